@@ -1,0 +1,73 @@
+import type { Driver } from "../engine/driver.ts";
+import type { Project } from "../engine/store/project.ts";
+
+export interface Flag {
+  /** `text` is JSON or free text, and gets a `--NAME-file` twin that takes a path or `-` for stdin. */
+  type: "boolean" | "string" | "text" | "number";
+  help: string;
+  /** The word that stands for the value in help. */
+  value?: string;
+  multiple?: boolean;
+  required?: boolean;
+  choices?: readonly string[];
+}
+
+/** One row of the table that parsing, help, completions, allow rules and MCP tools all derive from. */
+export interface Command {
+  name: string;
+  group: "Run" | "Report" | "Inspect" | "History" | "Author" | "Set up";
+  summary: string;
+  /** More for `--help`, where the summary is not enough. */
+  details?: string;
+  /** The positional arguments as help shows them, such as `FILE` or `[PATH...]`. Without it there are none. */
+  arguments?: string;
+  flags: Record<string, Flag>;
+  example: string;
+  /** Launches nothing that a workflow or config names, so it is allow-listed in harnesses and offered over MCP. */
+  safe?: boolean;
+  load(): Promise<Handler>;
+}
+
+/** One invocation. Handlers print only through it, so MCP can call the same ones. */
+export interface Call {
+  readonly positionals: string[];
+  /** The project around the working directory. */
+  readonly project: Project;
+  /** Where relative arguments start from. */
+  readonly cwd: string;
+  /** Whether a person is at a terminal on both stdin and stdout. */
+  readonly interactive: boolean;
+  has(flag: string): boolean;
+  /** A `string` or `text` flag; a `-file` twin has already been read. */
+  text(flag: string): string | undefined;
+  texts(flag: string): string[];
+  number(flag: string): number | undefined;
+  /** A path argument made project-relative. Refuses one outside the project. */
+  path(argument: string): string;
+  /** The driver of `--slug`, or of the only live run when the flag is left out. */
+  driver(): Promise<Driver>;
+  /** Writes a line to stdout: text as it is, anything else as one line of JSON. */
+  print(value: unknown): void;
+  /** Writes a line to stderr. */
+  warn(text: string): void;
+}
+
+/** Gives the exit code; nothing means 0. Failures are thrown as `MaestroError`. */
+export type Handler = (call: Call) => number | void | Promise<number | void>;
+
+export const SLUG: Flag = { type: "string", value: "SLUG", help: "The run; optional when only one is live" };
+export const STEP: Flag = {
+  type: "string",
+  value: "STEP",
+  required: true,
+  help: "The step, as it was served",
+};
+export const TOKEN: Flag = { type: "string", value: "TOKEN", help: "The token that came with the action" };
+export const JSON_OUTPUT: Flag = { type: "boolean", help: "Print JSON" };
+
+/** The flags of every verb that prints the next action. */
+export const SERVING: Record<string, Flag> = {
+  slug: SLUG,
+  serial: { type: "boolean", help: "Serve one worker at a time" },
+  "inline-prompts": { type: "boolean", help: "Put whole prompts in the action instead of in files" },
+};

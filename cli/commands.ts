@@ -1,0 +1,27 @@
+import type { Command } from "./command.ts";
+import { EXECUTION_COMMANDS } from "./table/execution.ts";
+import { HARNESS_COMMANDS } from "./table/harness.ts";
+import { HISTORY_COMMANDS } from "./table/history.ts";
+import { INSPECT_COMMANDS } from "./table/inspect.ts";
+import { LANGUAGE_COMMANDS } from "./table/language.ts";
+import { PACK_COMMANDS } from "./table/pack.ts";
+import { PROTOCOL_COMMANDS } from "./table/protocol.ts";
+import { SETUP_COMMANDS } from "./table/setup.ts";
+import { TESTING_COMMANDS } from "./table/testing.ts";
+import { TIERS_COMMANDS } from "./table/tiers.ts";
+import { UI_COMMANDS } from "./table/ui.ts";
+
+/** Every verb. */
+export const COMMANDS: readonly Command[] = [
+  ...PROTOCOL_COMMANDS,
+  ...EXECUTION_COMMANDS,
+  ...HARNESS_COMMANDS,
+  ...INSPECT_COMMANDS,
+  ...HISTORY_COMMANDS,
+  ...LANGUAGE_COMMANDS,
+  ...TESTING_COMMANDS,
+  ...TIERS_COMMANDS,
+  ...PACK_COMMANDS,
+  ...UI_COMMANDS,
+  ...SETUP_COMMANDS,
+];

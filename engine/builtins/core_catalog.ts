@@ -1,0 +1,3 @@
+import type { BuiltinEntry } from "./builtin.ts";
+
+export const CORE_BUILTINS: Record<string, BuiltinEntry> = {};

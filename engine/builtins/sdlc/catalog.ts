@@ -1,0 +1,3 @@
+import type { BuiltinEntry } from "../builtin.ts";
+
+export const SDLC_BUILTINS: Record<string, BuiltinEntry> = {};

@@ -1,0 +1,114 @@
+import type { Values } from "../workflow/json.ts";
+import type { Reporter, Via, Worktree } from "./state.ts";
+
+interface Addressed {
+  step: string;
+  /** The attempt or question being answered. A report without one always counts. */
+  token?: string;
+}
+
+/** The result of an agent step or a built-in. */
+export interface Completed extends Addressed {
+  type: "complete";
+  outputs: Values;
+  via: Reporter;
+  /** Vouches for artifacts that were not touched. So does `"unchanged": true` among the outputs. */
+  unchanged?: boolean;
+  telemetry?: Values;
+  /** What failed checks said. The driver fills it in; any complaint fails the attempt. */
+  complaints?: string[];
+}
+
+/** The result of a script. */
+export interface Exited extends Addressed {
+  type: "exit";
+  exitCode: number;
+  stdout: string;
+  via: Reporter;
+  /** The project-relative file that holds the whole output. */
+  log?: string;
+  /** Why the process did not run or end normally. */
+  reason?: string;
+  telemetry?: Values;
+  complaints?: string[];
+}
+
+export interface Failed extends Addressed {
+  type: "fail";
+  reason: string;
+  via: Reporter;
+  telemetry?: Values;
+  /** Skips any retries that are left. */
+  final?: boolean;
+}
+
+export interface Decided extends Addressed {
+  type: "decide";
+  option: string;
+  input?: string;
+  via: Via;
+}
+
+/** The text for an option that was chosen without it. */
+export interface InputGiven extends Addressed {
+  type: "gate-input";
+  input: string;
+  via: Via;
+}
+
+/** Exactly one of the first five. */
+export interface InterviewResponse {
+  accept?: boolean;
+  /** Counts from 1. */
+  option?: number;
+  answer?: string;
+  assume?: boolean;
+  defer?: string;
+  discussion?: string;
+}
+
+export interface Answered extends Addressed {
+  type: "interview";
+  responses: Record<string, InterviewResponse>;
+  raise?: string[];
+  /** Accept only the current question, as `interview-record` does. */
+  single?: boolean;
+  via: Via;
+}
+
+/** What leads, workers and people send. */
+export type Report = Completed | Exited | Failed | Decided | InputGiven | Answered;
+
+/** Everything that can move a run. */
+export type RunEvent =
+  | Report
+  | { type: "note"; text: string; step?: string }
+  | { type: "pause"; at?: string }
+  | { type: "unpause" }
+  /** A resuming `init`: the claimed steps get new tokens, and proof is looked at again. */
+  | { type: "resume"; claimed: string[] }
+  | { type: "reset"; steps: string[]; cascade?: boolean }
+  /** Catches up with the world: changed files at a gate, placeholders that now resolve, expired timeouts. */
+  | { type: "refresh" }
+  | { type: "worktree"; step: string; worktree: Worktree }
+  | { type: "child-started"; step: string; lane: string; slug: string }
+  | { type: "child-ended"; step: string; lane: string; outputs?: Values; failure?: string };
+
+/** What happened inside one event, in order: the material of the log, reports and coverage. */
+export type Trace =
+  | { kind: "entered"; step: string; visit: number }
+  | { kind: "retried"; step: string; reason: string }
+  | { kind: "finished"; step: string; status: "done" | "failed" | "skipped"; reason?: string }
+  | { kind: "asked"; step: string; about: "fail" | "exhausted" | "branch_fail" | "proof"; reason: string }
+  | {
+    kind: "routed";
+    step: string;
+    to: string;
+    by: "route" | "option" | "on_fail" | "on_exhausted";
+    /** The index of the route, or the id of the option. */
+    choice?: number | string;
+    /** The conditions that held, each with the value it saw. */
+    why?: string;
+  }
+  | { kind: "cancelled"; step: string }
+  | { kind: "ended"; status: "done" | "failed"; reason?: string };

@@ -1,0 +1,197 @@
+/**
+ * The state of a run: what `state.yaml` holds and what the journal rebuilds.
+ *
+ * @module
+ */
+import type { Json, Values } from "../workflow/json.ts";
+import type { Node } from "../workflow/plan.ts";
+
+export const STATE_FORMAT = 1;
+
+/** The channel that a decision arrived through. The caller's entry point sets it, never a flag. */
+export type Via = "lead" | "hook" | "mcp" | "ui" | "tty";
+
+/** Who reported a result: a channel, or Maestro after doing the work itself. */
+export type Reporter = Via | "engine";
+
+export interface State {
+  /** With `run_format`, the layout that this file shares with the Python reference. */
+  version: 1;
+  run_format: 3;
+  /** The version of what Maestro adds to that layout. A ledger of the reference has none. */
+  format: typeof STATE_FORMAT;
+  /** The journal record that this state is the result of. */
+  seq: number;
+  slug: string;
+  created_at: string;
+  updated_at: string;
+  inputs: Values;
+  /** `plan` is the digest of `plan.json`. */
+  workflow: { file: string; sha256: string; plan: string };
+  memory?: { snapshot: string; sha256: string };
+  upgrade?: { source_state_backup: string };
+  /** Set on the child run of one map item. */
+  parent?: Parent;
+  run: RunStatus;
+  frames: Record<string, Frame>;
+  steps: Record<string, StepEntry>;
+  gates: GateDecision[];
+  notes: { at: string; text: string; at_steps: string[] }[];
+}
+
+export interface RunStatus {
+  status: "running" | "done" | "failed";
+  /** The steps that wait for someone: active leaves, and containers with a question or child runs. */
+  cursors: string[];
+  /** How many attempts have started. Tokens derive from it, so it never goes back. */
+  serial: number;
+  outputs?: Values;
+  reason?: string;
+  /** Nothing is served; with `at`, only that step is held back. */
+  pause?: { at?: string };
+  /** Finished steps whose proof had vanished at a resume. A gate holds the run until someone decides. */
+  lost_proof?: { token: string; files: Record<string, string[]> };
+}
+
+export interface Parent {
+  slug: string;
+  /** The map step in the parent, and that step's token when it started this child. */
+  step: string;
+  token: string;
+  /** The ids that lead from the main workflow to the map's body. A branch is written `node[branch]`. */
+  route: string[];
+  index: number;
+  item: Json;
+  /** What the item could see of `steps` and `loop`, frozen when the child started. */
+  outer: { steps: Values; loop: Values };
+}
+
+export interface Frame {
+  workflow: string;
+  sha256: string;
+  inputs: Values;
+  /** Inputs that cite `${env.*}`. They are stored unexpanded and resolved again at launch. */
+  deferred?: string[];
+}
+
+export type StepStatus = "pending" | "running" | "done" | "failed" | "skipped";
+
+export interface StepEntry {
+  /** An active leaf is `pending` and among the cursors; only containers are `running`. */
+  status: StepStatus;
+  /** Failed attempts of this visit. */
+  attempts: number;
+  visits: number;
+  outputs: Values;
+  node_type?: Node["type"];
+  execution?: "worker" | "lead";
+  model?: string;
+  skill?: string;
+  artifact?: string[];
+  /** Why the last attempt failed, or why the step was skipped. */
+  reason?: string;
+  started_at?: string;
+  started_at_ms?: number;
+  finished_at?: string;
+  duration_ms?: number;
+  telemetry?: Values;
+  pending_ask?: { kind: "fail" | "exhausted" | "branch_fail"; reason: string; branch?: string };
+  pending_gate_input?: { option: string; field: string; via: Via };
+  interview?: InterviewProgress;
+
+  /** Names the current attempt or question. */
+  token?: string;
+  /** The token last reported, so that a repeat of it changes nothing. */
+  reported?: string;
+  via?: Reporter;
+  /** A strict placeholder had no value on entry, so the step cannot be served yet. */
+  unresolved?: string;
+  /** Config values as they were on entry, by placeholder name. */
+  config?: Values;
+  /** Hashes of artifacts that already existed when the visit began. */
+  baseline?: Record<string, string>;
+  /** Hashes of the artifacts that proved the step. */
+  proof?: Record<string, string>;
+  /** Artifacts that were vouched for though untouched. */
+  unchanged?: string[];
+  /** Hashes of the files that a gate is showing. */
+  shown?: Record<string, string>;
+  /** A retry is not served before this time. */
+  not_before_ms?: number;
+  cache_key?: string;
+  cached?: true;
+  worktree?: Worktree;
+  /** In a dag: the fallback step whose result stands for this one's. */
+  replaced_by?: string;
+
+  /** A parallel's branches by id, or a map's started items by index. */
+  branches?: Record<string, Lane>;
+  items?: Json[];
+  /** How many lanes have started, and how many lanes or dag steps are still open. */
+  started?: number;
+  open?: number;
+}
+
+export interface Lane {
+  /** `asking`: it failed, and a person has yet to say what follows. */
+  status: "running" | "done" | "failed" | "skipped" | "cancelled" | "asking";
+  outputs?: Values;
+  reason?: string;
+  /** The slug of its child run. */
+  run?: string;
+}
+
+export interface Worktree {
+  /** Project-relative, like `repo`. */
+  path: string;
+  repo: string;
+  branch: string;
+  /** The commit that the branch started from. */
+  base: string;
+}
+
+export interface GateDecision {
+  step: string;
+  option: string;
+  at: string;
+  visit: number;
+  via: Via;
+  input?: string;
+  synthesized?: "fail" | "exhausted" | "branch_fail" | "proof";
+  shown?: Record<string, string>;
+}
+
+export type AnswerSource =
+  | "accepted-proposal"
+  | "chosen-alternative"
+  | "user-answer"
+  | "assumption"
+  | "deferred";
+
+export interface Question {
+  id: string;
+  title: string;
+  question: string;
+  kind: "decision" | "direction";
+  proposal: string;
+  why: string;
+  must_resolve: string[];
+  alternatives: { label: string; tradeoff: string }[];
+}
+
+export interface InterviewProgress {
+  /** Frozen on entry, so that an answer always belongs to the question that was asked. */
+  questions: Question[];
+  answers: Record<string, string>;
+  turns: { section: string; source: AnswerSource; confirmed_at: string; via: Via; discussion?: string }[];
+  raised: { text: string; raised_at: string }[];
+}
+
+export function isFinished(entry: StepEntry | undefined): boolean {
+  return entry !== undefined && entry.status !== "pending" && entry.status !== "running";
+}
+
+/** UTC, to the second. */
+export function timestamp(ms: number): string {
+  return `${new Date(ms).toISOString().slice(0, 19)}Z`;
+}

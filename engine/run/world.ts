@@ -1,0 +1,44 @@
+import type { Values } from "../workflow/json.ts";
+
+export type FileKind = "file" | "blank" | "missing" | "directory" | "outside" | "special";
+
+/** The project's files, by project-relative path with `/`. Nothing outside the project is reachable. */
+export interface Files {
+  /** `file` is a regular file with more than white space in it. */
+  kind(path: string): FileKind;
+  /** Normalised text; `undefined` unless the path is a regular file. */
+  read(path: string): string | undefined;
+  /** SHA-256, ignoring line endings and a BOM in text; `undefined` unless the path is a regular file. */
+  hash(path: string): string | undefined;
+  /** The names in a folder, sorted; empty when there is none. */
+  list(directory: string): string[];
+  /** The regular files that match, sorted. */
+  glob(pattern: string): string[];
+  /** Replaces a file in one step, making its folders. */
+  write(path: string, text: string): void;
+  remove(path: string): void;
+}
+
+export interface CachedResult {
+  outputs: Values;
+  /** The hash of each artifact. */
+  proof: Record<string, string>;
+}
+
+/** All that the engine may ask of its surroundings. A simulation supplies one that lives in memory. */
+export interface World {
+  /** Milliseconds since the epoch. */
+  now(): number;
+  files: Files;
+  /** `maestro.config.yaml`. */
+  config: Values;
+  env(name: string): string | undefined;
+  /** The run's memory snapshot: `{knowledge: {domain: text}}`. */
+  memory(): Values;
+  recall(key: string): CachedResult | undefined;
+  remember(key: string, result: CachedResult): void;
+  /** The absolute path of the project, for prompts. It is never stored. */
+  root: string;
+  /** No worktrees and no child runs: isolated steps are served as they are, and every map runs inline. */
+  simulated?: boolean;
+}

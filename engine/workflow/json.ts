@@ -1,0 +1,38 @@
+export type Json = null | boolean | number | string | Json[] | Values;
+
+/** Named values: inputs, outputs, arguments. */
+export interface Values {
+  [name: string]: Json;
+}
+
+export function isValues(value: unknown): value is Values {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that users chose, so that `constructor` is a name like any other. */
+export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** Parses JSON; `undefined` when the text is something else. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function mapValues<T, U>(
+  record: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** Rebuilds a value with every string in it, at any depth, replaced. */
+export function mapStrings(value: Json, change: (text: string) => Json): Json {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  return isValues(value) ? mapValues(value, (item) => mapStrings(item, change)) : value;
+}

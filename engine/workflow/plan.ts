@@ -1,0 +1,250 @@
+/**
+ * The compiled form of a workflow and its children: what `plan.json` holds and all that the engine runs.
+ *
+ * It is the native language with shorthand spelled out, so keys keep the names that authors write. A key
+ * that the author left out stays out, and `DEFAULTS` applies when the step runs.
+ *
+ * @module
+ */
+import type { Json, Values } from "./json.ts";
+
+export const PLAN_FORMAT = 1;
+
+export const DEFAULTS = {
+  model: "haiku",
+  agent: "general",
+  maxVisits: 10,
+  agentRetries: 1,
+  scriptTimeout: 300,
+  concurrency: 8,
+} as const;
+
+/** Text that may hold `${...}` placeholders. */
+export type Template = string;
+
+/** Values whose strings, at any depth, are templates. A lone placeholder keeps its type. */
+export type TemplateValues = Values;
+
+export interface Plan {
+  format: typeof PLAN_FORMAT;
+  /** Key of the entry workflow in `files`. */
+  main: string;
+  /** Every workflow that the run can reach, by project-relative path. */
+  files: Record<string, Workflow>;
+  /** Names read through `${env.*}`, whose values are redacted from whatever is recorded. */
+  env: string[];
+  /** Whether any `over`, `show` or `reads` holds a wildcard. The matcher is loaded only then. */
+  globs: boolean;
+}
+
+export type Dialect = "native" | "dag" | "json-steps";
+
+/** `self-serve`: the file, or one that includes it, is in `.workflows/`. */
+export type Tier = "package" | "self-serve";
+
+/** Steps that share a namespace: a file's nodes, a branch, a map's body or a dag. */
+export interface Graph {
+  /** Absent in a dag, where `needs` orders the steps. */
+  start?: string;
+  nodes: Node[];
+}
+
+export interface Workflow extends Graph {
+  file: string;
+  /** The normalised text that was compiled. A run halts when the file no longer matches it. */
+  source: string;
+  sha256: string;
+  dialect: Dialect;
+  tier: Tier;
+  /** The author's `name`, else the file's base name. */
+  name: string;
+  description?: string;
+  meta?: Values;
+  start: string;
+  inputs: Record<string, InputSpec>;
+  /** A JSON file whose fields are inputs too, when it exists. */
+  inputs_file?: string;
+  defaults: Defaults;
+  /** Wins over `maestro.config.yaml` for `${config.*}`. */
+  config?: Values;
+  phases?: { id: string; title: string }[];
+  outputs: TemplateValues;
+}
+
+export interface Defaults {
+  model?: Template;
+  agent?: Template;
+  max_visits?: number | Template;
+  /** What a placeholder with no value does to the step that uses it. @default "empty" */
+  on_missing?: "empty" | "fail" | "abort-run";
+}
+
+export interface InputSpec {
+  type: "string" | "number" | "boolean" | "list" | "json";
+  required?: boolean;
+  default?: Json;
+  description?: string;
+}
+
+/** A list of values is an enumeration. `scalar` is what the list form, `outputs: [a, b]`, declares. */
+export type OutputType = "scalar" | "string" | "number" | "boolean" | "list" | "object" | "any" | Json[];
+
+/** A node id, `end` or `abort`. */
+export type Target = string;
+
+export interface Route {
+  /** Conditions that must all hold; absent on the last route. */
+  when?: string[];
+  to: Target;
+}
+
+interface Common {
+  id: string;
+  label?: string;
+  ui?: Json;
+  phase?: string;
+  /** Conditions that must all hold, or the node is skipped. */
+  when?: string[];
+  /** In a dag: the steps that must have finished first. */
+  needs?: string[];
+  /** `next` becomes a single route. Empty in a dag, and on a gate unless it has `when`. */
+  routes: Route[];
+  max_visits?: number | Template;
+  /** A node id, `abort` or `ask`. @default "ask" */
+  on_exhausted?: string;
+}
+
+/** Any node that can fail. */
+interface Working extends Common {
+  /** A node id, `abort`, `abort-run`, `continue` or `ask`. A node of one of the last three names wins, `ask` aside. */
+  on_fail?: string;
+  retries?: number;
+  /** Seconds to wait before each retry. */
+  backoff?: number;
+  /** Seconds that one attempt may take. */
+  timeout?: number;
+}
+
+export interface Check {
+  call: string;
+  with: TemplateValues;
+}
+
+/** A node that does one piece of work and reports outputs. */
+interface Task extends Working {
+  outputs?: Record<string, OutputType>;
+  artifact?: Template[];
+  checks?: Check[];
+  cache?: { reads: Template[] };
+}
+
+export interface AgentNode extends Task {
+  type: "agent";
+  instruction: Template;
+  skill?: Template;
+  agent?: Template;
+  model?: Template;
+  execution?: "worker" | "lead";
+  inputs?: TemplateValues;
+  /** Already inherited from an enclosing parallel, map or dag. */
+  isolate?: "worktree";
+  tools?: string[];
+}
+
+export interface ScriptNode extends Task {
+  type: "script";
+  /** With `skill`, the compiler fills `run` and `cwd` from the skill's `entry_script`. */
+  run: Template[];
+  skill?: string;
+  cwd?: Template;
+  env?: Record<string, Template>;
+  /** Text is sent as it is; anything else as JSON. */
+  stdin?: Json;
+  sandbox?: boolean;
+  /** Only `maestro exec` or `maestro run` may report the result. */
+  confirm?: "direct";
+}
+
+export interface BuiltinNode extends Task {
+  type: "builtin";
+  call: string;
+  with?: TemplateValues;
+  /** Set by the compiler for a built-in of kind `served`. */
+  served?: true;
+}
+
+export interface GateOption {
+  id: string;
+  label: string;
+  to: Target;
+  input?: string;
+}
+
+export interface GateNode extends Common {
+  type: "gate";
+  prompt: Template;
+  options: GateOption[];
+  /** Paths or globs of the files that the decision covers. */
+  show?: Template[];
+  confirm?: "direct";
+}
+
+export interface InterviewNode extends Common {
+  type: "interview";
+  artifact: Template;
+  sections?: { id: string; title: Template; proposal?: Template; prompt?: Template }[];
+  questions_artifact?: Template;
+  skill?: Template;
+  context?: Json;
+  batch_size?: number;
+  presentation?: "chat" | "popup";
+  discuss?: { inputs?: TemplateValues; agent?: Template; model?: Template };
+}
+
+export type LaneFailure = "fail_all" | "continue" | "ask";
+
+export interface ParallelNode extends Working {
+  type: "parallel";
+  branches: (Graph & { id: string; start: string; label?: string })[];
+  join?: "all" | "any";
+  on_branch_fail?: LaneFailure;
+}
+
+export interface SubworkflowNode extends Working {
+  type: "subworkflow";
+  /** A key of `Plan.files`. */
+  workflow: string;
+  inputs?: TemplateValues;
+}
+
+export interface MapNode extends Working {
+  type: "map";
+  /** A list, a lone placeholder that gives a list, or a glob. */
+  over: Json[] | Template;
+  as?: string;
+  body: Graph & { start: string };
+  concurrency?: number;
+  on_item_fail?: LaneFailure;
+  separate_runs?: boolean;
+  /** One item's result. Without it: the outputs of the item's steps, merged in file order. */
+  outputs?: TemplateValues;
+}
+
+export interface DagNode extends Working {
+  type: "dag";
+  body: Graph;
+  outputs?: TemplateValues;
+}
+
+export type TaskNode = AgentNode | ScriptNode | BuiltinNode;
+export type ContainerNode = ParallelNode | SubworkflowNode | MapNode | DagNode;
+export type Node = TaskNode | ContainerNode | GateNode | InterviewNode;
+
+export function isTask(node: Node): node is TaskNode {
+  return node.type === "agent" || node.type === "script" || node.type === "builtin";
+}
+
+export function isContainer(node: Node): node is ContainerNode {
+  return node.type === "parallel" || node.type === "subworkflow" || node.type === "map" ||
+    node.type === "dag";
+}

@@ -1,0 +1,25 @@
+import type { BuiltinCatalog } from "./builtin_spec.ts";
+
+export interface SkillInfo {
+  name: string;
+  /** The project-relative folder that holds its `SKILL.md`. */
+  directory: string;
+  description?: string;
+  /** Relative to `directory`. */
+  entryScript?: string;
+}
+
+/** All that the compiler may ask of the world, so that it runs on a disk, in a test and in a browser. */
+export interface Sources {
+  /** The text of a project-relative file; `undefined` when there is none. */
+  read(path: string): string | undefined;
+  /** The names in a project-relative folder; empty when there is none. */
+  list(directory: string): string[];
+  builtins: BuiltinCatalog;
+}
+
+/** Where skills are sought, in order. */
+export const SKILL_FOLDERS = [".agents/skills", ".claude/skills", ".cursor/skills"] as const;
+
+export const PACKAGE_WORKFLOWS = ".maestro/workflows";
+export const SELF_SERVE_WORKFLOWS = ".workflows";

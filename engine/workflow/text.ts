@@ -1,0 +1,14 @@
+/** Drops a BOM and unifies line endings, so that how a file was saved never changes its meaning or hash. */
+export function normalizeText(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+/** Shortens text to `limit` characters, marking the cut. */
+export function truncate(text: string, limit: number): string {
+  return text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
+}
+
+/** Lists values for a message: `"a", "b"`. */
+export function quoteAll(values: Iterable<unknown>): string {
+  return Array.from(values, (value) => JSON.stringify(value)).join(", ");
+}
