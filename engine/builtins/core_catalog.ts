@@ -1,3 +1,72 @@
 import type { BuiltinEntry } from "./builtin.ts";
 
-export const CORE_BUILTINS: Record<string, BuiltinEntry> = {};
+const PATH = { type: "string", required: true, description: "A file in the project" } as const;
+const COLLECTION = { type: "string", required: true, description: "The name of a collection" } as const;
+
+export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
+  set: {
+    summary: "Make its arguments its outputs",
+    kind: "capability",
+    args: { "*": { type: "any", description: "Any value, under any name" } },
+    outputs: { "*": "any" },
+    load: () => Promise.resolve((args) => ({ outputs: args })),
+  },
+  file_nonempty: {
+    summary: "Check that a file holds more than white space",
+    kind: "check",
+    args: { path: PATH },
+    outputs: {},
+    load: async () => (await import("./core/file_checks.ts")).fileNonempty,
+  },
+  choice_in: {
+    summary: "Check that a field of a JSON file has one of the allowed values",
+    kind: "check",
+    args: {
+      path: PATH,
+      key: { type: "string", required: true, description: "A top-level field of the file" },
+      allowed: { type: "list", required: true, description: "The values that it may have" },
+    },
+    outputs: {},
+    load: async () => (await import("./core/file_checks.ts")).choiceIn,
+  },
+  json_schema: {
+    summary: "Check a JSON file against a JSON Schema",
+    kind: "check",
+    args: {
+      path: PATH,
+      schema: { type: "any", required: true, description: "The schema, or the path of a JSON file with it" },
+    },
+    outputs: {},
+    load: async () => (await import("./core/json_schema.ts")).jsonSchema,
+  },
+  collection_has: {
+    summary: "Check that a collection holds a document",
+    kind: "check",
+    args: { collection: COLLECTION, path: { ...PATH, description: "The path that it was ingested from" } },
+    outputs: {},
+    load: async () => (await import("./core/collections.ts")).collectionHas,
+  },
+  ingest_to_collection: {
+    summary: "Copy a text file into a collection, replacing the document of the same path",
+    kind: "capability",
+    args: { collection: COLLECTION, path: PATH },
+    outputs: { id: "string", change: ["created", "updated", "unchanged"] },
+    load: async () => (await import("./core/collections.ts")).ingestToCollection,
+  },
+  upsert_context_card: {
+    summary: "Write a card into a collection, replacing the one that has any of its keys",
+    kind: "capability",
+    args: {
+      collection: COLLECTION,
+      keys: {
+        type: "any",
+        required: true,
+        description: "The term, or list of terms, that the card explains",
+      },
+      title: { type: "string", description: "Its heading; the first key by default" },
+      body: { type: "any", description: "Its text" },
+    },
+    outputs: { id: "string", change: ["created", "updated", "unchanged"] },
+    load: async () => (await import("./core/collections.ts")).upsertContextCard,
+  },
+};
