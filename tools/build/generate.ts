@@ -1,0 +1,36 @@
+// Turns the files that Maestro carries into modules, so that every form of it holds them alike.
+import { existsSync } from "node:fs";
+import { join } from "pathe";
+import { normalizeText } from "../../engine/workflow/text.ts";
+import { REPO, writeAtomically } from "./paths.ts";
+
+const PACK_FOLDERS = ["schemas", "skills", "workflows"];
+
+function* filesUnder(folder: string): Generator<string> {
+  if (!existsSync(join(REPO, folder))) return;
+  for (const entry of Deno.readDirSync(join(REPO, folder))) {
+    if (entry.name.startsWith(".")) continue;
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory) yield* filesUnder(path);
+    else yield path;
+  }
+}
+
+function writeModule(name: string, type: string, value: unknown): void {
+  const source = `// Written by tools/build.ts.\nconst value: ${type} = ${JSON.stringify(value, null, 1)};\n`;
+  writeAtomically(join(REPO, "generated", name), `${source}export default value;\n`);
+}
+
+/** Writes `generated/pack.ts`: the text of every skill, role, workflow and schema, by its path in the checkout. */
+export function generatePack(): void {
+  const paths = PACK_FOLDERS.flatMap((folder) => [...filesUnder(folder)]).sort();
+  const entries = paths.map((path) => [path, normalizeText(Deno.readTextFileSync(join(REPO, path)))]);
+  writeModule("pack.ts", "Record<string, string>", Object.fromEntries(entries));
+}
+
+/** Writes `generated/page.ts`: the builder's HTML. With `reuse`, the last one stays, or else an empty one. */
+export async function generatePage(reuse: boolean): Promise<void> {
+  if (reuse && existsSync(join(REPO, "generated/page.ts"))) return;
+  const missing = reuse || !existsSync(join(REPO, "tools/build_page.ts"));
+  writeModule("page.ts", "string", missing ? "" : await (await import("../build_page.ts")).buildPage());
+}
