@@ -1,0 +1,83 @@
+import { MaestroError } from "../workflow/errors.ts";
+import { toolPath, WINDOWS } from "./environment.ts";
+
+/** Settings that keep git from starting other programs, or anything that outlives the call. */
+const SETTINGS = [
+  `core.hooksPath=${WINDOWS ? "NUL" : "/dev/null"}`,
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "gc.auto=0",
+  "log.showSignature=false",
+  "maintenance.auto=false",
+  "protocol.ext.allow=never",
+  "submodule.recurse=false",
+].flatMap((setting) => ["-c", setting]);
+
+/** Set while git runs a hook, these would send the call to another repository. */
+const REDIRECTS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|EXTERNAL_DIFF)$/;
+
+export interface GitResult {
+  ok: boolean;
+  /** Without its last line break. */
+  stdout: string;
+  stderr: string;
+}
+
+/**
+ * Runs git in `folder` (absolute, or relative to the project at `root`) with hooks off and no prompts.
+ *
+ * @throws {MaestroError} If git is not installed.
+ */
+export async function tryGit(root: string, folder: string, args: string[]): Promise<GitResult> {
+  const inherited = Object.entries(Deno.env.toObject())
+    .filter(([name]) => !REDIRECTS.test(name) && name.toUpperCase() !== "PATH");
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: toolPath(root),
+    GIT_EDITOR: ":",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+    LC_ALL: "C",
+  };
+  try {
+    const { success, stdout, stderr } = await new Deno.Command("git", {
+      args: ["--no-pager", ...SETTINGS, "-C", folder, ...args],
+      cwd: root,
+      clearEnv: true,
+      env,
+      stdin: "null",
+    }).output();
+    const decoder = new TextDecoder();
+    return {
+      ok: success,
+      stdout: decoder.decode(stdout).replace(/\r?\n$/, ""),
+      stderr: decoder.decode(stderr).trim(),
+    };
+  } catch (cause) {
+    if (!(cause instanceof Deno.errors.NotFound)) throw cause;
+    throw new MaestroError("setup", "Cannot find git", "Install git and put it on PATH", { cause });
+  }
+}
+
+/**
+ * Like {@linkcode tryGit}, giving what git printed.
+ *
+ * @throws {MaestroError} With git's own words, if it fails.
+ */
+export async function git(root: string, folder: string, args: string[]): Promise<string> {
+  const { ok, stdout, stderr } = await tryGit(root, folder, args);
+  if (!ok) throw new MaestroError("setup", `git ${args[0]} failed in "${folder}": ${stderr || stdout}`);
+  return stdout;
+}
+
+/** The commit that a branch, tag or hash names, if any. */
+export async function commitOf(root: string, folder: string, name: string): Promise<string | undefined> {
+  const found = await tryGit(root, folder, [
+    "rev-parse",
+    "-q",
+    "--verify",
+    "--end-of-options",
+    `${name}^{commit}`,
+  ]);
+  return found.ok ? found.stdout : undefined;
+}

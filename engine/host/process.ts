@@ -1,0 +1,178 @@
+import { dirname } from "pathe";
+import { describeError } from "../workflow/errors.ts";
+import { endTree, pause } from "./process_tree.ts";
+
+export const EXIT_TIMED_OUT = 124;
+export const EXIT_NOT_LAUNCHED = 127;
+const EXIT_INTERRUPTED = 130;
+
+/** The end of stdout that is kept in memory, where a step's outputs are. The log has all of it. */
+const STDOUT_BYTES = 8 * 1024 * 1024;
+const STDERR_BYTES = 2048;
+/** A timer with a longer delay fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface ProcessRequest {
+  /** The absolute path of the project. */
+  root: string;
+  argv: string[];
+  /** Absolute, like `log`. */
+  cwd: string;
+  log: string;
+  env?: Record<string, string>;
+  /** Makes `env` the whole environment. */
+  clearEnv?: boolean;
+  stdin?: string;
+  /** Seconds. */
+  timeout?: number;
+  signal?: AbortSignal;
+  onSpawn?(pid: number): void;
+}
+
+export interface ProcessResult {
+  exitCode: number;
+  /** The end of each stream. */
+  stdout: string;
+  stderr: string;
+  /** Set when the process did not start, or did not end by itself. */
+  reason?: string;
+}
+
+/**
+ * Runs a program, with all its output going to the log. A timeout or an abort ends its whole process tree.
+ *
+ * @throws The signal's reason, once an aborted process has gone.
+ */
+export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
+  request.signal?.throwIfAborted();
+  Deno.mkdirSync(dirname(request.log), { recursive: true });
+  const log = Deno.openSync(request.log, { write: true, create: true, truncate: true, mode: 0o600 });
+  try {
+    const child = spawn(request);
+    if (typeof child !== "string") return await supervise(child, request, log);
+    writeAll(log, new TextEncoder().encode(`${child}\n`));
+    return { exitCode: EXIT_NOT_LAUNCHED, stdout: "", stderr: "", reason: child };
+  } finally {
+    log.close();
+  }
+}
+
+/** Gives the process, or why there is none. */
+function spawn({ argv, cwd, env, clearEnv, stdin }: ProcessRequest): Deno.ChildProcess | string {
+  try {
+    return new Deno.Command(argv[0], {
+      args: argv.slice(1),
+      cwd,
+      env,
+      clearEnv,
+      stdin: stdin === undefined ? "null" : "piped",
+      stdout: "piped",
+      stderr: "piped",
+      // A process group of its own, so that it can be ended as a whole.
+      detached: Deno.build.os !== "windows",
+    }).spawn();
+  } catch (error) {
+    // The runtime's own words repeat absolute paths, which must stay out of the ledger.
+    const why = error instanceof Deno.errors.NotFound
+      ? "no such program"
+      : describeError(error).replace(/^Failed to spawn '.*': /, "");
+    return `Cannot start "${argv[0]}": ${why}`;
+  }
+}
+
+async function supervise(
+  child: Deno.ChildProcess,
+  { root, stdin, timeout, signal, onSpawn }: ProcessRequest,
+  log: Deno.FsFile,
+): Promise<ProcessResult> {
+  let ending: Promise<void> | undefined;
+  let reason: string | undefined;
+  let timedOut = false;
+  const end = (): void => void (ending ??= endTree(root, child.pid));
+  const timer = timeout === undefined ? undefined : setTimeout(() => {
+    timedOut = true;
+    end();
+  }, Math.min(timeout * 1000, LONGEST_TIMER_MS));
+  signal?.addEventListener("abort", end);
+  onSpawn?.(child.pid);
+
+  const record = (chunk: Uint8Array): void => {
+    try {
+      writeAll(log, chunk);
+    } catch (error) {
+      reason = `Cannot write the log: ${describeError(error)}`;
+      end();
+    }
+  };
+  const streams = [
+    new Tail(child.stdout, STDOUT_BYTES, record),
+    new Tail(child.stderr, STDERR_BYTES, record),
+  ];
+  // A program need not read its input.
+  if (stdin !== undefined) new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+
+  const status = await child.status;
+  clearTimeout(timer);
+  // Ctrl-C can reach the child a moment before it reaches us.
+  if (signal && status.code === EXIT_INTERRUPTED) await pause(50);
+  await ending;
+  signal?.removeEventListener("abort", end);
+  const [stdout, stderr] = await Promise.all(streams.map((stream) => stream.finish()));
+  if (ending) signal?.throwIfAborted();
+
+  if (timedOut) return { exitCode: EXIT_TIMED_OUT, stdout, stderr, reason: `Timed out after ${timeout} s` };
+  if (reason) return { exitCode: status.code || 1, stdout, stderr, reason };
+  return {
+    exitCode: status.code,
+    stdout,
+    stderr,
+    reason: status.signal ? `Ended by ${status.signal}` : undefined,
+  };
+}
+
+function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
+  for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+}
+
+/** Passes a stream on and remembers its end. */
+class Tail {
+  readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #reading: Promise<void>;
+  #kept = new Uint8Array(0);
+  #length = 0;
+
+  constructor(stream: ReadableStream<Uint8Array>, readonly limit: number, pass: (chunk: Uint8Array) => void) {
+    this.#reader = stream.getReader();
+    this.#reading = (async () => {
+      for (let next; !(next = await this.#reader.read()).done;) {
+        pass(next.value);
+        this.#keep(next.value.subarray(-limit));
+      }
+    })().catch(() => {});
+  }
+
+  #keep(chunk: Uint8Array): void {
+    if (this.#length + chunk.length > 2 * this.limit) {
+      this.#kept.copyWithin(0, this.#length - this.limit, this.#length);
+      this.#length = this.limit;
+    }
+    const length = this.#length + chunk.length;
+    if (length > this.#kept.length) {
+      const grown = new Uint8Array(Math.min(2 * length, 2 * this.limit));
+      grown.set(this.#kept);
+      this.#kept = grown;
+    }
+    this.#kept.set(chunk, this.#length);
+    this.#length = length;
+  }
+
+  /** Reads what is left, without waiting for a background process that holds the pipe open. */
+  async finish(): Promise<string> {
+    // Counting ticks, not time, lets pending reads through however busy the process is.
+    let ticks = 0;
+    const timer = setInterval(() => ++ticks === 10 && this.#reader.cancel().catch(() => {}), 20);
+    await this.#reading;
+    clearInterval(timer);
+    return new TextDecoder().decode(this.#kept.subarray(0, this.#length).subarray(-this.limit));
+  }
+}

@@ -1,0 +1,64 @@
+import { toolPath, WINDOWS } from "./environment.ts";
+
+/** How long processes have to tidy up after SIGTERM. */
+const GRACE_MS = 2000;
+const POLL_MS = 20;
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+function signal(pid: number, name: Deno.Signal): boolean {
+  try {
+    Deno.kill(pid, name);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The output of a system tool; empty where it is not installed. */
+async function ask(root: string, program: string, args: string[]): Promise<string> {
+  try {
+    const { stdout } = await new Deno.Command(program, { args, env: { PATH: toolPath(root) } }).output();
+    return new TextDecoder().decode(stdout);
+  } catch {
+    return "";
+  }
+}
+
+export async function isAlive(root: string, pid: number): Promise<boolean> {
+  // A running process takes no notice of SIGCONT.
+  if (!WINDOWS) return signal(pid, "SIGCONT");
+  return (await ask(root, "tasklist", ["/FI", `PID eq ${pid}`, "/FO", "CSV", "/NH"])).includes(`"${pid}"`);
+}
+
+/** The live processes that are among `known`, in the group of `leader`, or descended from either. */
+async function family(root: string, leader: number, known: number[]): Promise<number[]> {
+  const table = await ask(root, "ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat="]);
+  if (!table) return [-leader, leader].filter((pid) => signal(pid, "SIGCONT"));
+  const rows = Array.from(
+    table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/gm),
+    (row) => row.slice(1).map(Number),
+  );
+  const found = new Set(
+    rows.filter(([pid, , group]) => group === leader || known.includes(pid)).map(([pid]) => pid),
+  );
+  for (const member of found) for (const [pid, parent] of rows) if (parent === member) found.add(pid);
+  return [...found];
+}
+
+/**
+ * Ends a process and all that it started. Its group holds those whose parent has gone, and the walk through
+ * parents finds those that made a group of their own.
+ */
+export async function endTree(root: string, leader: number): Promise<void> {
+  if (WINDOWS) return void await ask(root, "taskkill", ["/PID", String(leader), "/T", "/F"]);
+  let members = await family(root, leader, [leader]);
+  for (const pid of members) signal(pid, "SIGTERM");
+  for (const deadline = Date.now() + GRACE_MS; members.length && Date.now() < deadline;) {
+    await pause(POLL_MS);
+    members = await family(root, leader, members);
+  }
+  if (members.length) { for (const pid of [-leader, ...members]) signal(pid, "SIGKILL"); }
+}
