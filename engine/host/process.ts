@@ -1,6 +1,7 @@
 import { dirname } from "pathe";
 import { describeError } from "../workflow/errors.ts";
 import { endTree, pause } from "./process_tree.ts";
+import { Tail } from "./tail.ts";
 
 export const EXIT_TIMED_OUT = 124;
 export const EXIT_NOT_LAUNCHED = 127;
@@ -45,16 +46,26 @@ export interface ProcessResult {
  */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   request.signal?.throwIfAborted();
-  Deno.mkdirSync(dirname(request.log), { recursive: true });
-  const log = Deno.openSync(request.log, { write: true, create: true, truncate: true, mode: 0o600 });
+  const log = openLog(request.log);
   try {
     const child = spawn(request);
-    if (typeof child !== "string") return await supervise(child, request, log);
-    writeAll(log, new TextEncoder().encode(`${child}\n`));
-    return { exitCode: EXIT_NOT_LAUNCHED, stdout: "", stderr: "", reason: child };
+    return typeof child === "string" ? notLaunched(request, child) : await supervise(child, request, log);
   } finally {
     log.close();
   }
+}
+
+/** The result, and the log, of a program that never started. */
+export function notLaunched(request: Pick<ProcessRequest, "log">, reason: string): ProcessResult {
+  const log = openLog(request.log);
+  writeAll(log, new TextEncoder().encode(`${reason}\n`));
+  log.close();
+  return { exitCode: EXIT_NOT_LAUNCHED, stdout: "", stderr: "", reason };
+}
+
+function openLog(path: string): Deno.FsFile {
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  return Deno.openSync(path, { append: true, create: true, mode: 0o600 });
 }
 
 /** Gives the process, or why there is none. */
@@ -132,47 +143,4 @@ async function supervise(
 
 function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
-}
-
-/** Passes a stream on and remembers its end. */
-class Tail {
-  readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
-  readonly #reading: Promise<void>;
-  #kept = new Uint8Array(0);
-  #length = 0;
-
-  constructor(stream: ReadableStream<Uint8Array>, readonly limit: number, pass: (chunk: Uint8Array) => void) {
-    this.#reader = stream.getReader();
-    this.#reading = (async () => {
-      for (let next; !(next = await this.#reader.read()).done;) {
-        pass(next.value);
-        this.#keep(next.value.subarray(-limit));
-      }
-    })().catch(() => {});
-  }
-
-  #keep(chunk: Uint8Array): void {
-    if (this.#length + chunk.length > 2 * this.limit) {
-      this.#kept.copyWithin(0, this.#length - this.limit, this.#length);
-      this.#length = this.limit;
-    }
-    const length = this.#length + chunk.length;
-    if (length > this.#kept.length) {
-      const grown = new Uint8Array(Math.min(2 * length, 2 * this.limit));
-      grown.set(this.#kept);
-      this.#kept = grown;
-    }
-    this.#kept.set(chunk, this.#length);
-    this.#length = length;
-  }
-
-  /** Reads what is left, without waiting for a background process that holds the pipe open. */
-  async finish(): Promise<string> {
-    // Counting ticks, not time, lets pending reads through however busy the process is.
-    let ticks = 0;
-    const timer = setInterval(() => ++ticks === 10 && this.#reader.cancel().catch(() => {}), 20);
-    await this.#reading;
-    clearInterval(timer);
-    return new TextDecoder().decode(this.#kept.subarray(0, this.#length).subarray(-this.limit));
-  }
 }

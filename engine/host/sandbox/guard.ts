@@ -1,0 +1,118 @@
+/**
+ * Protects what a mount cannot: names that do not exist yet.
+ *
+ * At the top of the workspace each gets an empty placeholder to mount over. Anywhere else, one that appears is
+ * set aside before the step's result counts. Steps that overlap, in any process, share one session: removing
+ * a placeholder would undo the mounts of the others, and one step's leavings must not become another's baseline.
+ *
+ * @module
+ */
+import { dirname, join, relative } from "pathe";
+import { digest } from "../../workflow/digest.ts";
+import { tryParseJson } from "../../workflow/json.ts";
+import { isAlive } from "../process_tree.ts";
+import { PROTECTED_NAMES, type Survey, survey, withAccess } from "./protected.ts";
+
+/** Runs `work` while no other process is in a section of the same name. */
+export type Exclusive = <T>(name: string, work: () => T | Promise<T>) => Promise<T>;
+
+const CONFIG = "maestro.config.yaml";
+/** Folders, which git does not see, except for the config. A placeholder for `*.md` would disturb globs. */
+const PLACEHOLDERS = PROTECTED_NAMES.filter((name) => name.startsWith(".") || name === CONFIG);
+
+interface Session {
+  format: 1;
+  /** A process id for each step that is running. */
+  holders: number[];
+  placeholders: string[];
+  baseline: Survey;
+  /** When the last sweep began, and all that sweeps have set aside. */
+  sweptAt: number;
+  blocked: string[];
+}
+
+/** Runs `work` under guard. `blocked` lists the protected paths that were written meanwhile. */
+export async function guarded<T>(
+  { root, workspace, exclusive }: { root: string; workspace: string; exclusive: Exclusive },
+  work: (baseline: Survey) => Promise<T>,
+): Promise<{ result: T; blocked: string[] }> {
+  const file = join(root, `.maestro/local/sandbox/${digest(workspace).slice(0, 12)}.json`);
+  const entered = await exclusive("sandbox", async () => {
+    const old = load(file);
+    const holders: number[] = [];
+    for (const pid of old?.holders ?? []) if (pid === Deno.pid || await isAlive(root, pid)) holders.push(pid);
+    const session = old && holders.length ? old : begin(workspace, old?.placeholders ?? []);
+    return save(file, { ...session, holders: [...holders, Deno.pid] });
+  });
+
+  const [outcome] = await Promise.allSettled([work(entered.baseline)]);
+  const endedAt = Date.now();
+  const blocked = await exclusive("sandbox", () => {
+    const session = load(file) ?? entered;
+    // Steps that end together need only one sweep.
+    if (session.sweptAt <= endedAt) sweep(workspace, session);
+    session.holders.splice(session.holders.indexOf(Deno.pid) >>> 0, 1);
+    save(file, session);
+    if (!session.holders.length) {
+      for (const path of session.placeholders) removeIfEmpty(path);
+      Deno.removeSync(file);
+    }
+    return session.blocked.slice(entered.blocked.length);
+  });
+  if (outcome.status === "rejected") throw outcome.reason;
+  return { result: outcome.value, blocked };
+}
+
+/** `leftOver` are the placeholders of a session whose process was killed. */
+function begin(workspace: string, leftOver: string[]): Session {
+  for (const path of leftOver) removeIfEmpty(path);
+  const present = new Set(Array.from(Deno.readDirSync(workspace), ({ name }) => name));
+  const placeholders = PLACEHOLDERS.filter((name) => !present.has(name)).map((name) => {
+    const path = `${workspace}/${name}`;
+    if (name === CONFIG) Deno.writeTextFileSync(path, "", { append: true });
+    else Deno.mkdirSync(path, { recursive: true });
+    return path;
+  });
+  return { format: 1, holders: [], placeholders, baseline: survey(workspace), sweptAt: 0, blocked: [] };
+}
+
+/** Renames, and never deletes: something other than a step may have made the file. */
+function sweep(workspace: string, session: Session): void {
+  session.sweptAt = Date.now();
+  const before = session.baseline.entries;
+  const after = survey(workspace).entries;
+  for (const path of new Set([...Object.keys(before), ...Object.keys(after)])) {
+    const link = before[path]?.link;
+    const intact = path in after ? path in before && after[path].link === link : link === undefined;
+    if (intact) continue;
+    session.blocked.push(relative(workspace, path));
+    withAccess(dirname(path), () => {
+      if (path in after) Deno.renameSync(path, `${path}.blocked-${crypto.randomUUID().slice(0, 8)}`);
+      // The runtime makes links only with unlimited file permissions.
+      if (link !== undefined) new Deno.Command("/bin/ln", { args: ["-s", "--", link, path] }).outputSync();
+    });
+  }
+}
+
+function removeIfEmpty(path: string): void {
+  try {
+    const { isDirectory, size } = Deno.lstatSync(path);
+    if (isDirectory || size === 0) Deno.removeSync(path);
+  } catch {
+    // Someone has removed it or put it to use.
+  }
+}
+
+function load(file: string): Session | undefined {
+  try {
+    return tryParseJson(Deno.readTextFileSync(file)) as Session | undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function save(file: string, session: Session): Session {
+  Deno.mkdirSync(dirname(file), { recursive: true });
+  Deno.writeTextFileSync(file, JSON.stringify(session));
+  return session;
+}

@@ -1,0 +1,93 @@
+/**
+ * Runs a program that nobody has approved: no network, no secrets, and writes only in the workspace.
+ *
+ * @module
+ */
+import { join, normalize, relative } from "pathe";
+import { quoteAll } from "../../workflow/text.ts";
+import { isWithin, toolPath } from "../environment.ts";
+import {
+  EXIT_NOT_LAUNCHED,
+  notLaunched,
+  type ProcessRequest,
+  type ProcessResult,
+  runProcess,
+} from "../process.ts";
+import { WORKTREES } from "../worktree.ts";
+import { bubblewrapOptions } from "./bubblewrap.ts";
+import type { Confinement } from "./confinement.ts";
+import { type Exclusive, guarded } from "./guard.ts";
+import { seatbeltProfile } from "./seatbelt.ts";
+
+const PATH = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
+const NEVER_BARE = "A sandboxed step never runs without a sandbox";
+
+/** Like `runProcess`, except that `env` is all that the program inherits. Refuses where there is no sandbox. */
+export async function runSandboxed(request: ProcessRequest, exclusive: Exclusive): Promise<ProcessResult> {
+  const refuse = (reason: string): ProcessResult => notLaunched(request, reason);
+  const root = Deno.realPathSync(request.root);
+  const cwd = Deno.realPathSync(request.cwd);
+  const home = Deno.env.get("HOME")?.replace(/(.)\/+$/, "$1");
+  if (!isWithin(root, cwd)) return refuse("A sandboxed step cannot start outside the project");
+  if (home && isWithin(root, normalize(home))) {
+    return refuse(
+      "The project holds your home directory, which a sandboxed step must not see; move it to a folder of its own",
+    );
+  }
+  const worktrees = join(root, WORKTREES);
+  const workspace = isWithin(worktrees, cwd) && cwd !== worktrees
+    ? join(worktrees, relative(worktrees, cwd).split("/")[0])
+    : root;
+  const confinement = { root, workspace, cwd, home };
+  if (Deno.build.os === "linux") return await underBubblewrap(request, confinement, exclusive);
+  if (Deno.build.os === "darwin") return await underSeatbelt(request, confinement);
+  return refuse(`${NEVER_BARE}, and there is none for ${Deno.build.os}; use Linux, WSL or macOS`);
+}
+
+/** The step's variables are set inside, where `PATH` or `LD_PRELOAD` cannot affect the sandbox's own program. */
+function innerCommand({ argv, env }: ProcessRequest, scratch: string): string[] {
+  const variables = Object.entries({ PATH, HOME: scratch, TMPDIR: scratch, LANG: "C.UTF-8", ...env });
+  // `env` would take a program with `=` in its name for one more variable.
+  const command = argv[0].includes("=") ? ["/bin/sh", "-c", 'exec "$@"', "sh", ...argv] : argv;
+  return ["/usr/bin/env", "-i", "--", ...variables.map(([name, value]) => `${name}=${value}`), ...command];
+}
+
+async function underBubblewrap(
+  request: ProcessRequest,
+  confinement: Confinement,
+  exclusive: Exclusive,
+): Promise<ProcessResult> {
+  const { result, blocked } = await guarded({ ...confinement, exclusive }, (found) =>
+    runProcess({
+      ...request,
+      argv: ["bwrap", ...bubblewrapOptions(confinement, found), "--", ...innerCommand(request, "/tmp")],
+      cwd: confinement.root,
+      env: { PATH: toolPath(confinement.root) || "/usr/bin" },
+      clearEnv: true,
+    }));
+  if (blocked.length) {
+    const reason = `A sandboxed step may not write ${quoteAll(blocked.slice(0, 5))}; ` +
+      'what appeared there has been renamed to end in ".blocked-" and a code';
+    return { ...result, exitCode: result.exitCode || 1, reason };
+  }
+  if (result.exitCode === EXIT_NOT_LAUNCHED && result.reason) {
+    return { ...result, reason: `${result.reason}. ${NEVER_BARE}; install bubblewrap` };
+  }
+  if (result.exitCode === 1 && result.stderr.startsWith("bwrap: ")) {
+    const reason = `${result.stderr.trim()}. ${NEVER_BARE}; check that this system allows user namespaces`;
+    return { ...result, exitCode: EXIT_NOT_LAUNCHED, reason };
+  }
+  return result;
+}
+
+async function underSeatbelt(request: ProcessRequest, confinement: Confinement): Promise<ProcessResult> {
+  const scratch = join(confinement.root, ".maestro/local/sandbox", crypto.randomUUID());
+  Deno.mkdirSync(scratch, { recursive: true });
+  try {
+    const profile = seatbeltProfile(confinement, scratch);
+    const argv = ["/usr/bin/sandbox-exec", "-p", profile, ...innerCommand(request, scratch)];
+    return await runProcess({ ...request, argv, env: {}, clearEnv: true });
+  } finally {
+    Deno.removeSync(scratch, { recursive: true });
+  }
+}
