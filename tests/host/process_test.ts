@@ -1,0 +1,68 @@
+import { deepEqual, equal, ok, rejects } from "node:assert/strict";
+import { runProcess } from "../../engine/host/process.ts";
+import { TestProject } from "../support/cli.ts";
+import { isRunning, SPAWN_FAMILY, untilExists } from "./support.ts";
+
+function run(project, script, more = {}) {
+  const { root } = project;
+  return runProcess({
+    root,
+    cwd: root,
+    log: project.path("logs/step.log"),
+    argv: ["sh", "-c", script],
+    ...more,
+  });
+}
+
+Deno.test("both streams reach the log, and the exit code is the program's", async () => {
+  using project = new TestProject();
+  const result = await run(project, 'cat; echo "$A" >&2; exit 3', { stdin: "é\n", env: { A: "warned" } });
+  deepEqual(result, { exitCode: 3, stdout: "é\n", stderr: "warned\n", reason: undefined });
+  deepEqual(project.read("logs/step.log").split("\n").sort(), ["", "warned", "é"]);
+});
+
+Deno.test("a program that cannot start records 127", async () => {
+  using project = new TestProject({ "plain.txt": "" });
+  const missing = await run(project, "", { argv: ["no-such-program-here"] });
+  deepEqual([missing.exitCode, missing.reason], [
+    127,
+    'Cannot start "no-such-program-here": no such program',
+  ]);
+  const denied = await run(project, "", { argv: ["./plain.txt"] });
+  equal(denied.exitCode, 127);
+  ok(!denied.reason.includes(project.root));
+});
+
+Deno.test("a timeout records 124 and ends every descendant", async () => {
+  using project = new TestProject();
+  const result = await run(project, SPAWN_FAMILY, { timeout: 1.5 });
+  deepEqual([result.exitCode, result.reason], [124, "Timed out after 1.5 s"]);
+  const pids = project.read("pids").trim().split("\n");
+  deepEqual(pids.map(isRunning), [false, false, false]);
+});
+
+Deno.test("an abort ends even a program that ignores SIGTERM, and gives no result", async () => {
+  using project = new TestProject();
+  const controller = new AbortController();
+  const running = run(project, `trap '' TERM; ${SPAWN_FAMILY}`, { signal: controller.signal });
+  await untilExists(project, "ready");
+  controller.abort();
+  await rejects(running, { name: "AbortError" });
+  deepEqual(project.read("pids").trim().split("\n").map(isRunning), [false, false, false]);
+});
+
+Deno.test("large output is whole in the log, and only its end is in memory", async () => {
+  using project = new TestProject();
+  const { stdout } = await run(project, "yes 0123456789 | head -c 40000000; printf END");
+  equal(Deno.statSync(project.path("logs/step.log")).size, 40_000_003);
+  equal(stdout.length, 8 * 1024 * 1024);
+  ok(/^\d*\n(?:0123456789\n)+\d*END$/.test(stdout.slice(-100_000)));
+});
+
+Deno.test("neither unread input nor a process left in the background holds a step up", async () => {
+  using project = new TestProject();
+  const { exitCode, stdout } = await run(project, "sleep 600 & echo $!", { stdin: "x".repeat(1_000_000) });
+  equal(exitCode, 0);
+  ok(isRunning(stdout.trim()));
+  Deno.kill(Number(stdout));
+});

@@ -1,0 +1,85 @@
+import { deepEqual, equal, notEqual, rejects } from "node:assert/strict";
+import { git } from "../../engine/host/git.ts";
+import { ensureWorktree } from "../../engine/host/worktree.ts";
+import { TestProject } from "../support/cli.ts";
+
+const FILES = {
+  "a.txt": "a\n",
+  ".maestro/local/.gitignore": "*\n",
+  ".maestro/runs/job/journal.jsonl": "{}\n",
+};
+const REQUEST = { repo: ".", branch: "maestro/job/build" };
+
+Deno.test("a worktree starts from the named commit, and is reused with its work", async () => {
+  using project = new TestProject(FILES).commit();
+  const first = project.git("rev-parse", "HEAD");
+  project.commit();
+  const made = await ensureWorktree(project.root, { ...REQUEST, base: "HEAD~1" });
+  equal(made.base, first);
+  project.write(`${made.path}/draft.txt`, "unsaved");
+  project.commit();
+  deepEqual(await ensureWorktree(project.root, REQUEST), made);
+  equal(project.read(`${made.path}/draft.txt`), "unsaved");
+});
+
+Deno.test("run files are no dirt in a worktree, and stay out of its commits", async () => {
+  using project = new TestProject(FILES).commit();
+  const { path } = await ensureWorktree(project.root, REQUEST);
+  project.write(`${path}/.maestro/runs/job/journal.jsonl`, "changed\n");
+  project.write(`${path}/.maestro/runs/job/notes.md`, "new\n");
+  equal(project.git("-C", path, "status", "--porcelain"), "");
+  project.write(`${path}/a.txt`, "b\n");
+  project.commit(path);
+  equal(project.git("diff", "--name-only", "HEAD", REQUEST.branch), "a.txt");
+});
+
+Deno.test("a deleted worktree, and one begun in another clone, come back with their commits", async () => {
+  using project = new TestProject(FILES).commit();
+  const made = await ensureWorktree(project.root, REQUEST);
+  project.write(`${made.path}/b.txt`, "work");
+  project.commit(made.path);
+  Deno.removeSync(project.path(made.path), { recursive: true });
+  deepEqual(await ensureWorktree(project.root, made), made);
+  equal(project.read(`${made.path}/b.txt`), "work");
+
+  using clone = new TestProject();
+  clone.git("clone", "-q", project.root, ".");
+  deepEqual(await ensureWorktree(clone.root, made), made);
+  equal(clone.read(`${made.path}/b.txt`), "work");
+});
+
+Deno.test("nested repositories get worktrees of their own, also at the same moment", async () => {
+  using project = new TestProject({ "code/the api/a.txt": "api", "code/web/a.txt": "web" });
+  project.commit("code/the api").commit("code/web");
+  const [api, web, again] = await Promise.all(
+    ["code/the api", "code/web", "./code/web/"].map((repo) =>
+      ensureWorktree(project.root, { ...REQUEST, repo })
+    ),
+  );
+  notEqual(api.path, web.path);
+  deepEqual(again, web);
+  equal(project.read(`${api.path}/a.txt`), "api");
+});
+
+Deno.test("git runs neither hooks nor a file monitor", async () => {
+  using project = new TestProject(FILES).commit();
+  project.write(".git/hooks/post-checkout", `#!/bin/sh\ntouch '${project.path("ran")}'\n`);
+  Deno.chmodSync(project.path(".git/hooks/post-checkout"), 0o755);
+  project.git("config", "core.fsmonitor", project.path(".git/hooks/post-checkout"));
+  await ensureWorktree(project.root, REQUEST);
+  await git(project.root, ".", ["status"]);
+  equal(project.exists("ran"), false);
+  project.git("status");
+  equal(project.exists("ran"), true);
+});
+
+Deno.test("a worktree that cannot be made says why", async () => {
+  using project = new TestProject(FILES);
+  const make = (change) => ensureWorktree(project.root, { ...REQUEST, ...change });
+  await rejects(make({}), /not a git repository/);
+  project.commit();
+  await rejects(make({ branch: "two words" }), /"two words" cannot name a git branch/);
+  await rejects(make({ branch: "--force" }), /cannot name a git branch/);
+  await rejects(make({ base: "v9" }), /has no commit "v9"/);
+  await rejects(make({ branch: "main" }), /already (checked out|used)/);
+});
