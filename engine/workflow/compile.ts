@@ -1,0 +1,101 @@
+/** Text to plan: reads a workflow of any dialect with its children, lints them and spells them out. @module */
+import { describeMissing, loadAll, nearestWorkflow } from "./includes.ts";
+import { lintBuiltins } from "./lint/builtins.ts";
+import { lintFlow } from "./lint/flow.ts";
+import { lintReferences } from "./lint/references.ts";
+import { lintRoutes } from "./lint/routes.ts";
+import { lintSelfServe } from "./lint/self_serve.ts";
+import { lintSteps } from "./lint/steps.ts";
+import { collectUses } from "./lint/templates.ts";
+import { projectPath } from "./paths.ts";
+import { type Node, type Plan, PLAN_FORMAT } from "./plan.ts";
+import type { Problem } from "./problem.ts";
+import type { Sources } from "./sources.ts";
+import type { Unit } from "./unit.ts";
+import { hasWildcard } from "./wildcard.ts";
+
+export interface Compiled {
+  /** Absent when any problem is an error. */
+  plan?: Plan;
+  problems: Problem[];
+}
+
+/** Compiles the workflow at a project-relative path. Whatever the files hold, it gives problems and never throws. */
+export function compile(file: string, given: Sources): Compiled {
+  const sources = readingOnce(given);
+  const main = projectPath(file);
+  const text = main === undefined ? undefined : sources.read(main);
+  if (main === undefined || text === undefined) return { problems: [missingFile(file, sources)] };
+
+  const files = [...loadAll(main, text, sources).values()];
+  const units = files.flatMap(({ unit }) => unit ?? []);
+  const includers = spreadSelfServe(units);
+  const env = new Set<string>();
+  for (const unit of units) {
+    lintRoutes(unit);
+    lintSteps(unit);
+    lintBuiltins(unit);
+    const uses = collectUses(unit);
+    const references = lintReferences(unit, uses);
+    lintFlow(unit, references.reads);
+    if (unit.workflow.tier === "self-serve") lintSelfServe(unit, uses, includers.get(unit));
+    for (const name of references.env) env.add(name);
+  }
+
+  const problems = files.flatMap((loaded) => loaded.problems());
+  if (problems.some(({ level }) => level === "error")) return { problems };
+  const plan: Plan = {
+    format: PLAN_FORMAT,
+    main,
+    files: Object.fromEntries(units.map(({ workflow }) => [workflow.file, workflow])),
+    env: [...env].sort(),
+    globs: units.some(({ sites }) => sites.some(({ node }) => patternsOf(node).some(hasWildcard))),
+  };
+  return { plan, problems };
+}
+
+/** So that a file is read once, and cannot change between being found and being compiled. */
+function readingOnce(sources: Sources): Sources {
+  const texts = new Map<string, string | undefined>();
+  return {
+    builtins: sources.builtins,
+    list: (directory) => sources.list(directory),
+    read(path) {
+      if (!texts.has(path)) texts.set(path, sources.read(path));
+      return texts.get(path);
+    },
+  };
+}
+
+function missingFile(file: string, sources: Sources): Problem {
+  const suggestion = nearestWorkflow(file, sources);
+  const place = { file, line: 1, column: 1, length: 1, source: "" };
+  return {
+    level: "error",
+    code: "missing-file",
+    message: describeMissing(file),
+    ...place,
+    ...(suggestion && { suggestion }),
+  };
+}
+
+/** Makes all that a self-serve workflow includes self-serve too, and says which file did that to each. */
+function spreadSelfServe(units: Unit[]): Map<Unit, string> {
+  const includers = new Map<Unit, string>();
+  const queue = units.filter(({ workflow }) => workflow.tier === "self-serve");
+  for (const unit of queue) {
+    for (const child of unit.children.values()) {
+      if (child.workflow.tier === "self-serve") continue;
+      child.workflow.tier = "self-serve";
+      includers.set(child, includers.get(unit) ?? unit.workflow.file);
+      queue.push(child);
+    }
+  }
+  return includers;
+}
+
+function patternsOf(node: Node): string[] {
+  if (node.type === "map") return typeof node.over === "string" ? [node.over] : [];
+  if (node.type === "gate") return node.show ?? [];
+  return "cache" in node && node.cache ? node.cache.reads : [];
+}

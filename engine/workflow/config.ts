@@ -1,0 +1,75 @@
+import { readDocument } from "./document.ts";
+import { MaestroError } from "./errors.ts";
+import { isValues, type Values } from "./json.ts";
+import { formatProblems } from "./problem_format.ts";
+import { closed, expanding, type Fields, listOf, mapOf, numberIn, optional, text } from "./schema_parts.ts";
+import { checkShape } from "./shape.ts";
+import { unspell } from "./yaml_tags.ts";
+
+export const CONFIG_FILE = "maestro.config.yaml";
+
+/** Checks the keys that Maestro reads, and lets the author's own through unseen. */
+function open(fields: Fields) {
+  return expanding(
+    closed("the config", fields),
+    (input) =>
+      isValues(input)
+        ? Object.fromEntries(Object.entries(input).filter(([key]) => Object.hasOwn(fields, key)))
+        : input,
+  );
+}
+
+const amount = numberIn("integer", 1, 1e9);
+
+const CONFIG = open({
+  defaults: optional(
+    open({
+      model: optional(text, "The model of agent steps."),
+      agent: optional(text, "The role of agent steps."),
+      max_visits: optional(amount, "How often a step may be entered."),
+    }),
+    "Settings below each workflow's own.",
+  ),
+  models: optional(
+    open({
+      default: optional(text, "The fallback model."),
+      aliases: optional(mapOf(text), "Model names to replace."),
+    }),
+    "Which models to use.",
+  ),
+  memory: optional(
+    open({ promote_threshold: optional(amount, "Distinct runs before a lesson is known.") }),
+    "How lessons are learnt.",
+  ),
+  self_serve: optional(
+    closed("self_serve", { tools: optional(listOf(text), "The tool ceiling.") }),
+    "Limits on workflows in .workflows/.",
+  ),
+  limits: optional(
+    open({
+      steps: optional(amount, "Attempts in one run."),
+      run_seconds: optional(numberIn("number", 0.001, 1e9), "Seconds for one `maestro run`."),
+      concurrency: optional(amount, "Processes at once."),
+    }),
+    "Caps on a run.",
+  ),
+});
+
+/**
+ * Reads `maestro.config.yaml`. A number that would print otherwise, such as `3.10`, stays as it was typed.
+ *
+ * @throws {MaestroError} If the text is not YAML, or a key that Maestro reads has a wrong value.
+ */
+export function parseConfig(source: string): Values {
+  const document = readDocument(CONFIG_FILE, source);
+  const { value, findings } = checkShape(CONFIG, document.tree ?? {});
+  const problems = [...document.problems, ...findings.map(document.place)];
+  if (problems.length) {
+    throw new MaestroError("setup", `Cannot read ${CONFIG_FILE}\n${formatProblems(problems)}`);
+  }
+  const config = unspell(document.tree ?? {}, "text") as Values;
+  for (const [section, settings] of Object.entries(value as Record<string, Values>)) {
+    Object.assign(config[section] as Values, settings);
+  }
+  return config;
+}

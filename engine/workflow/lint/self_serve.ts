@@ -1,0 +1,36 @@
+/** What a workflow in `.workflows/`, and any that it includes, may not do. @module */
+import { own } from "../json.ts";
+import type { DocumentPath } from "../problem.ts";
+import type { Unit } from "../unit.ts";
+import { mayReadEnv } from "./names.ts";
+import type { Use } from "./templates.ts";
+
+/** `includer` is the self-serve workflow that leads to this one, when this one lives elsewhere. */
+export function lintSelfServe(unit: Unit, uses: Use[], includer?: string): void {
+  const subject = includer ? `A workflow included by self-serve ${includer}` : "A self-serve workflow";
+  const refuse = (code: string, deed: string, path: DocumentPath, needle?: string): void =>
+    unit.error(`self-serve-${code}`, `${subject} cannot ${deed}`, path, { needle });
+
+  for (const { node, path } of unit.sites) {
+    if (node.type === "script" && !node.sandbox) {
+      const deed = 'run a program outside the sandbox: add "sandbox: true", or have it promoted';
+      refuse("script", deed, [...path, node.skill ? "skill" : "run"]);
+    } else if (node.type === "agent" && node.isolate) {
+      refuse("worktree", 'make a worktree: remove "isolate", or have it promoted', [...path, "isolate"]);
+    } else if (node.type === "builtin") {
+      const kind = own(unit.sources.builtins, node.call)?.kind;
+      if (kind === "step" || kind === "served") {
+        refuse("builtin", `call "${node.call}": it may call only checks and capabilities`, [...path, "call"]);
+      }
+    }
+  }
+  for (const { placeholder, path } of uses) {
+    if (!mayReadEnv(placeholder)) continue;
+    refuse(
+      "env",
+      `use ${placeholder.source}, which can read the environment: use an input`,
+      path,
+      placeholder.source,
+    );
+  }
+}

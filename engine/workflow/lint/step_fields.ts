@@ -1,0 +1,93 @@
+/** What follows the id in `${steps.ID.…}` is something that the step has. @module */
+import { own } from "../json.ts";
+import { quoteAll, truncate } from "../text.ts";
+import type { Site, Unit } from "../unit.ts";
+import { ANY_NAME } from "./builtins.ts";
+import type { Segments } from "./names.ts";
+import type { Blame } from "./references.ts";
+
+const FACTS = ["outputs", "status", "reason", "visits", "worktree", "branch"];
+const SCRIPT_OUTPUTS = ["exit_code", "log"];
+const MAP_OUTPUTS = ["results", "failures", "count", "failed"];
+const INTERVIEW_OUTPUTS = [
+  "context_path",
+  "summary",
+  "confirmed_count",
+  "assumption_count",
+  "deferred_count",
+  "raised_count",
+];
+
+export function lintStepField(unit: Unit, site: Site, segments: Segments, blame: Blame): void {
+  const { node } = site;
+  const [field, name, ...rest] = segments;
+  if (field === undefined && segments.length) return;
+  const fields = [
+    ...FACTS,
+    ...node.type === "parallel" ? ["branches"] : node.type === "dag" ? ["steps"] : [],
+  ];
+  if (field === undefined || !fields.includes(field)) {
+    return blame(
+      "warn",
+      "bad-placeholder",
+      `must go on with one of ${fields.join(", ")} after "${node.id}."`,
+      field,
+      fields,
+    );
+  }
+  if (name === undefined) return;
+  if (field === "outputs") lintOutput(unit, [site], `step "${node.id}"`, name, blame);
+  else if (field === "steps") {
+    const { ids } = site.inner[0];
+    if (ids.has(name)) lintStepField(unit, ids.get(name)!, rest, blame);
+    else blame("warn", "bad-placeholder", `names no step of dag "${node.id}"`, name, ids.keys());
+  } else if (field === "branches" && node.type === "parallel") {
+    const ids = node.branches.map(({ id }) => id);
+    const branch = site.inner[ids.indexOf(name)];
+    if (!branch) blame("warn", "bad-placeholder", `names no branch of "${node.id}"`, name, ids);
+    else if (rest[0] === "outputs" && rest[1]) {
+      lintOutput(unit, branch.sites, `branch "${name}"`, rest[1], blame);
+    }
+  }
+}
+
+function lintOutput(unit: Unit, sites: Site[], subject: string, name: string, blame: Blame): void {
+  // The last step is the likeliest to have it.
+  if (sites.findLast((site) => outputsOf(unit, site)?.includes(name) ?? true)) return;
+  const known = [...new Set(sites.flatMap((site) => outputsOf(unit, site)!))];
+  const has = known.length ? `; it has ${truncate(quoteAll(known), 200)}` : "";
+  blame("warn", "undeclared-output", `reads an output that ${subject} does not declare${has}`, name, known);
+}
+
+/** The names of a step's outputs; `undefined` when they cannot be known before it runs. */
+function outputsOf(unit: Unit, site: Site): string[] | undefined {
+  const { node, path } = site;
+  if (unit.refused(path, "outputs", "type", "options")) return undefined;
+  const declared = "outputs" in node ? Object.keys(node.outputs ?? {}) : [];
+  switch (node.type) {
+    case "agent":
+      return declared;
+    case "dag":
+      return node.outputs && declared;
+    case "script":
+      return !node.skill && declared.some((name) => name !== "stdout")
+        ? [...declared, ...SCRIPT_OUTPUTS]
+        : undefined;
+    case "builtin": {
+      const given = own(unit.sources.builtins, node.call)?.outputs;
+      return given && [...declared, ...Object.keys(ANY_NAME in given ? node.with ?? {} : given)];
+    }
+    case "gate":
+      return ["choice", ...node.options.flatMap(({ input }) => input ?? [])];
+    case "interview":
+      return INTERVIEW_OUTPUTS;
+    case "subworkflow": {
+      const child = unit.children.get(site);
+      return child && Object.keys(child.workflow.outputs);
+    }
+    case "map":
+      return MAP_OUTPUTS;
+    case "parallel":
+      return [];
+  }
+}

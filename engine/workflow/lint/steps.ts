@@ -1,0 +1,101 @@
+/** The rules of each type of step that its schema cannot state. @module */
+import type { InterviewNode, ParallelNode, ScriptNode } from "../plan.ts";
+import type { DocumentPath } from "../problem.ts";
+import { entryCommand, findSkill, listSkills } from "../skills.ts";
+import { SKILL_FOLDERS } from "../sources.ts";
+import { escapeTemplate } from "../template.ts";
+import type { Site, Unit } from "../unit.ts";
+
+export function lintSteps(unit: Unit): void {
+  const phases = new Set(unit.workflow.phases?.map(({ id }) => id));
+  lintDistinct(unit, unit.workflow.phases, ["phases"], "dup-id", "phase");
+  for (const site of unit.sites) {
+    const { node, path, scope } = site;
+    if (node.phase !== undefined && !phases.has(node.phase)) {
+      const message = `Phase "${node.phase}" is not declared under "phases"`;
+      unit.error("undeclared-phase", message, [...path, "phase"], unit.meant(node.phase, phases));
+    }
+    if (scope.kind === "branch" && (node.type === "parallel" || node.type === "interview")) {
+      const message = `A branch cannot hold a step of type "${node.type}": move it into a subworkflow`;
+      unit.error("branch-bad-type", message, [...path, "type"]);
+    }
+    if (node.type === "gate") {
+      lintDistinct(unit, node.options, [...path, "options"], "gate-dup-options", "option");
+    } else if (node.type === "parallel") lintParallel(unit, node, path);
+    else if (node.type === "interview") lintInterview(unit, node, path);
+    else if (node.type === "script") resolveScript(unit, site as Site<ScriptNode>);
+  }
+}
+
+function lintDistinct(
+  unit: Unit,
+  items: { id: string }[] | undefined,
+  path: DocumentPath,
+  code: string,
+  noun: string,
+): void {
+  const seen = new Set<string>();
+  items?.forEach(({ id }, index) => {
+    if (id && seen.has(id)) {
+      unit.error(code, `Another ${noun} is already named "${id}"`, [...path, index, "id"]);
+    }
+    seen.add(id);
+  });
+}
+
+function lintParallel(unit: Unit, { branches }: ParallelNode, path: DocumentPath): void {
+  lintDistinct(unit, branches, [...path, "branches"], "dup-id", "branch");
+  branches.forEach(({ id }, index) => {
+    if (!/[[\]/\\]/.test(id)) return;
+    const message = "A branch's id is part of step paths, so it cannot hold a slash or a bracket";
+    unit.error("bad-id", message, [...path, "branches", index, "id"]);
+  });
+}
+
+function lintInterview(unit: Unit, node: InterviewNode, path: DocumentPath): void {
+  lintDistinct(unit, node.sections, [...path, "sections"], "interview-dup-sections", "section");
+  if (node.sections && node.questions_artifact) {
+    const message = 'An interview has "sections" or "questions_artifact", not both';
+    unit.error("interview-multiple-sources", message, [...path, "questions_artifact"], { atKey: true });
+  } else if (
+    !node.sections && !node.questions_artifact && !unit.refused(path, "sections", "questions_artifact")
+  ) {
+    unit.error("interview-no-source", 'An interview step needs "sections" or "questions_artifact"', path);
+  }
+}
+
+/** Checks that a script says what to run, and fills `run` and `cwd` in from its skill. */
+function resolveScript(unit: Unit, { node, path }: Site<ScriptNode>): void {
+  const at = [...path, "skill"];
+  if (node.skill === undefined) {
+    if (!node.run && !unit.refused(path, "run", "skill")) {
+      unit.error("missing-key", 'A script step needs "run" or "skill"', path);
+    }
+    return;
+  }
+  if (node.run || node.cwd) {
+    const key = node.run ? "run" : "cwd";
+    const message =
+      `A script with "skill" has no "${key}": the skill's entry_script runs in the skill's folder`;
+    return unit.error("run-and-skill", message, [...path, key], { atKey: true });
+  }
+  const skill = findSkill(node.skill, unit.sources);
+  if (!skill) {
+    const message = `Cannot find skill "${node.skill}" in ${SKILL_FOLDERS.join(", ")}`;
+    return unit.error("unknown-skill", message, at, unit.meant(node.skill, skillNames(unit)));
+  }
+  if (!skill.entryScript) {
+    return unit.error(
+      "skill-no-script",
+      `Skill "${node.skill}" has no entry_script: use it in an agent step`,
+      at,
+    );
+  }
+  node.run = entryCommand(skill.entryScript).map(escapeTemplate);
+  node.cwd = escapeTemplate(skill.directory);
+}
+
+/** A generator, so that no skill is read unless a suggestion is wanted. */
+function* skillNames({ sources }: Unit): Generator<string> {
+  for (const { name } of listSkills(sources)) yield name;
+}

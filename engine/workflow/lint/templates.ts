@@ -1,0 +1,145 @@
+/** Finds every placeholder of a file, and refuses templates and conditions that cannot be read. @module */
+import { parseCondition } from "../condition.ts";
+import { MaestroError } from "../errors.ts";
+import type { Node } from "../plan.ts";
+import type { DocumentPath } from "../problem.ts";
+import {
+  MAX_PLACEHOLDER_DEPTH,
+  parseTemplate,
+  type Part,
+  type Placeholder,
+  TemplateError,
+} from "../template.ts";
+import type { Scope, Site, Unit } from "../unit.ts";
+
+/**
+ * What a template is for. `fixed` ones (paths, items, caps) are recorded or acted on by the engine itself;
+ * a `default` is filled in before any step exists.
+ */
+export type Purpose = "text" | "fixed" | "default" | "condition";
+
+/** One placeholder, with what is needed to resolve and to blame it. */
+export interface Use {
+  placeholder: Placeholder;
+  path: DocumentPath;
+  /** Where step ids are sought first. */
+  scope: Scope;
+  site?: Site;
+  purpose: Purpose;
+  /** It is part of another placeholder's name. */
+  nested: boolean;
+}
+
+type Context = Pick<Use, "scope" | "site" | "purpose">;
+
+const TEXT_KEYS: Record<Node["type"], string[]> = {
+  agent: ["instruction", "inputs", "skill", "agent", "model"],
+  script: ["run", "env", "stdin"],
+  builtin: ["with"],
+  gate: ["prompt"],
+  interview: ["sections", "skill", "context", "discuss"],
+  subworkflow: ["inputs"],
+  parallel: [],
+  map: [],
+  dag: [],
+};
+const FIXED_KEYS = ["max_visits", "artifact", "questions_artifact", "cwd", "show", "cache", "over"];
+
+export function collectUses(unit: Unit): Use[] {
+  const uses: Use[] = [];
+  const { workflow, scopes: [top] } = unit;
+
+  const record = (parts: Part[], path: DocumentPath, context: Context, nested: boolean): void => {
+    for (const placeholder of parts) {
+      if (typeof placeholder === "string") continue;
+      uses.push({ placeholder, path, nested, ...context });
+      record(placeholder.name, path, context, true);
+    }
+  };
+
+  /** Visits every string at any depth under `holder[key]`, and writes back one that needed mending. */
+  const visit = (
+    holder: object,
+    key: string | number,
+    above: DocumentPath,
+    context: Context,
+    name = key,
+  ): void => {
+    const value: unknown = Reflect.get(holder, key);
+    if (typeof value === "string" && value.includes("${")) {
+      const path = [...above, name];
+      const { text, parts } = readTemplate(unit, value, path);
+      if (text !== value) Reflect.set(holder, key, text);
+      record(parts, path, context, false);
+    } else if (typeof value === "object" && value !== null) {
+      const path = [...above, name];
+      for (const inner of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+        visit(value, inner, path, context);
+      }
+    }
+  };
+
+  const visitConditions = (when: string[] | undefined, above: DocumentPath, site: Site): void =>
+    when?.forEach((condition, index) => {
+      const path = [...above, "when", index];
+      try {
+        const parts = parseTemplate(parseCondition(condition).subject);
+        record(parts, path, { scope: site.scope, site, purpose: "condition" }, false);
+        if (parts.some((part) => typeof part !== "string") || /^\s*(?:true|false)\s*$/i.test(condition)) {
+          return;
+        }
+        const message = "This condition has no placeholder, so its result never changes: write names as ${…}";
+        unit.warn("constant-condition", message, path);
+      } catch (error) {
+        if (!(error instanceof MaestroError)) throw error;
+        unit.error("bad-condition", `${error.message}. ${error.advice}`, path);
+      }
+    });
+
+  for (const [name, spec] of Object.entries(workflow.inputs)) {
+    visit(spec, "default", ["inputs", name], { scope: top, purpose: "default" });
+  }
+  visit(workflow, "inputs_file", [], { scope: top, purpose: "default" });
+  visit(workflow, "defaults", [], { scope: top, purpose: "fixed" });
+  visit(workflow, "outputs", [], { scope: top, purpose: "text" });
+
+  for (const site of unit.sites) {
+    const { node, path, scope, inner } = site;
+    const text: Context = { scope, site, purpose: "text" };
+    const fixed: Context = { scope, site, purpose: "fixed" };
+    for (const key of TEXT_KEYS[node.type]) visit(node, key, path, text);
+    for (const key of FIXED_KEYS) if (key in node) visit(node, key, path, fixed);
+    if (node.type === "map" || node.type === "dag") {
+      visit(node, "outputs", path, { ...text, scope: inner[0] });
+    }
+    if ("checks" in node) {
+      node.checks?.forEach((check, index) =>
+        visit(check, "with", [...path, "checks", index], text, check.call)
+      );
+    }
+    visitConditions(node.when, path, site);
+    node.routes.forEach(({ when }, index) => when && visitConditions(when, [...path, "routes", index], site));
+  }
+  return uses;
+}
+
+/** Parses a template. A `${` that is empty or never closed is warned of and escaped, so it stays text. */
+function readTemplate(unit: Unit, written: string, path: DocumentPath): { text: string; parts: Part[] } {
+  let text = written;
+  for (let mended = 0;; mended++) {
+    try {
+      return { text, parts: parseTemplate(text) };
+    } catch (error) {
+      if (!(error instanceof TemplateError)) throw error;
+      const needle = text.slice(error.offset, error.offset + 40).split(/\s/)[0];
+      if (mended === MAX_PLACEHOLDER_DEPTH || error.message.includes("nest")) {
+        unit.error("bad-placeholder", `${error.message}. ${error.advice}`, path, { needle });
+        return { text: written, parts: [] };
+      }
+      unit.warn("bad-placeholder", `${error.message}, so it stays as text. ${error.advice}`, path, {
+        needle,
+      });
+      text = `${text.slice(0, error.offset)}$${text.slice(error.offset)}`;
+    }
+  }
+}

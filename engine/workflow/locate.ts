@@ -1,0 +1,53 @@
+import { projectPath } from "./paths.ts";
+import type { Tier } from "./plan.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS, type Sources } from "./sources.ts";
+
+export interface Located {
+  file: string;
+  tier: Tier;
+  /** The package workflow of the same id, which this one hides. */
+  shadows?: string;
+}
+
+/** What follows a workflow's id in its file's name, in order of preference. */
+const ENDINGS = [".yaml", ".yml", ".json", "/workflow.yaml", "/workflow.json"];
+
+/**
+ * Finds a workflow by its project-relative path, or else by id. `from` is the tier of the workflow that asks:
+ * an id in a package workflow never resolves to a self-serve one.
+ */
+export function locateWorkflow(idOrPath: string, sources: Sources, from?: Tier): Located | undefined {
+  const path = projectPath(idOrPath);
+  if (path === undefined) return undefined;
+  const isId = !path.includes("/") && !/\.(?:ya?ml|json)$/i.test(path);
+  if (isId) {
+    const packaged = fileIn(PACKAGE_WORKFLOWS, path, sources);
+    const own = from === "package" ? undefined : fileIn(SELF_SERVE_WORKFLOWS, path, sources);
+    if (own) return { file: own, tier: "self-serve", ...(packaged && { shadows: packaged }) };
+    if (packaged) return { file: packaged, tier: "package" };
+  }
+  if (sources.read(path) !== undefined) return { file: path, tier: tierOf(path) };
+  // Where `maestro register` puts a workflow.
+  const registered = isId ? SKILL_FOLDERS.flatMap((folder) => fileIn(folder, path, sources) ?? []) : [];
+  return registered.length ? { file: registered[0], tier: "package" } : undefined;
+}
+
+/** The ids that `locateWorkflow` could find. */
+export function workflowIds(sources: Sources, from?: Tier): string[] {
+  const folders = from === "package" ? [PACKAGE_WORKFLOWS] : [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
+  const names = folders.flatMap((folder) => sources.list(folder));
+  const ids = new Set(names.map((name) => name.replace(/\.(?:ya?ml|json)$/, "")));
+  return [...ids].filter((id) => folders.some((folder) => fileIn(folder, id, sources))).sort();
+}
+
+/** The tier that a file's place gives it, under any spelling that some file system takes for `.workflows`. */
+export function tierOf(file: string): Tier {
+  const folders = (projectPath(file) ?? file).toUpperCase().toLowerCase().split("/").slice(0, -1);
+  // Windows ignores trailing dots, spaces and stream names, and knows the folder by a short name too.
+  const isSelfServe = (name: string): boolean => /^(?:\.workflows[. ]*(?::.*)?|workfl~\d+)$/.test(name);
+  return folders.some(isSelfServe) ? "self-serve" : "package";
+}
+
+function fileIn(folder: string, id: string, sources: Sources): string | undefined {
+  return ENDINGS.map((ending) => `${folder}/${id}${ending}`).find((file) => sources.read(file) !== undefined);
+}
