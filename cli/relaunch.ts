@@ -37,7 +37,9 @@ export async function relaunch(root: string, startedIn: string): Promise<number>
   return (await child.status).code;
 }
 
-/** Linux names the running binary even after an upgrade has replaced its file. */
 function ownProgram(): string {
-  return Deno.build.os === "linux" ? "/proc/self/exe" : Deno.execPath();
+  // `deno task install` may have written a script that starts Deno, in place of a binary.
+  const launcher = Deno.env.get("MAESTRO_LAUNCHER");
+  // Linux names the running binary even after an upgrade has replaced its file.
+  return launcher ?? (Deno.build.os === "linux" ? "/proc/self/exe" : Deno.execPath());
 }

@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
 import { bundle } from "./build/bundle.ts";
+import { reporting } from "./build/deno.ts";
 import { generatePack, generatePage } from "./build/generate.ts";
 import { REPO } from "./build/paths.ts";
 
@@ -14,5 +15,6 @@ export async function build(out: string, skipPage = false): Promise<string> {
 
 if (import.meta.main) {
   const { values } = parseArgs({ options: { out: { type: "string" }, "skip-page": { type: "boolean" } } });
-  console.log(`Built ${await build(resolve(values.out ?? join(REPO, "dist")), values["skip-page"])}`);
+  const out = resolve(values.out ?? join(REPO, "dist"));
+  await reporting(async () => `Built ${await build(out, values["skip-page"])}`);
 }

@@ -3,23 +3,9 @@
 import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
 import { build } from "./build.ts";
-import { runDeno } from "./build/deno.ts";
+import { reporting, runDeno } from "./build/deno.ts";
 import { REPO } from "./build/paths.ts";
-
-/** How far below the project root the binary can be started and still find it. */
-const MOST_DEPTH = 32;
-
-const ROOT_MARKERS = Array.from({ length: MOST_DEPTH }, (_, level) => `${"../".repeat(level + 1)}.maestro`);
-
-/** Paths are relative to wherever the binary starts. docs/install.md explains each line. */
-const PERMISSIONS = [
-  `--allow-read=${[".", ...ROOT_MARKERS].join(",")}`,
-  "--allow-write=.",
-  "--allow-net=127.0.0.1",
-  "--allow-env",
-  "--allow-run",
-  "--no-prompt",
-];
+import { PERMISSIONS } from "./build/permissions.ts";
 
 export interface CompileOptions {
   /** @default "dist/maestro" */
@@ -57,5 +43,5 @@ export async function compile({ out, target, entry }: CompileOptions = {}): Prom
 if (import.meta.main) {
   const text = { type: "string" } as const;
   const { values } = parseArgs({ options: { out: text, target: text, entry: text } });
-  console.log(`Compiled ${await compile(values)}`);
+  await reporting(async () => `Compiled ${await compile(values)}`);
 }

@@ -1,9 +1,18 @@
+import { describeError } from "../../engine/workflow/errors.ts";
 import { REPO } from "./paths.ts";
 
-/** Runs Deno in the checkout. Its output is shown only when it fails, which also ends this process. */
+/** Runs Deno in the checkout. Its output is shown only when it fails. */
 export async function runDeno(args: string[], program = Deno.execPath(), env = {}): Promise<void> {
   const { success, stderr } = await new Deno.Command(program, { args, env, cwd: REPO }).output();
-  if (success) return;
-  console.error(`deno ${args[0]} failed:\n${new TextDecoder().decode(stderr)}`);
-  Deno.exit(1);
+  if (!success) throw new Error(`Cannot ${args[0]}: ${new TextDecoder().decode(stderr).trim()}`);
+}
+
+/** Prints what a task gives; if it fails, says why and ends the process. */
+export async function reporting(task: () => Promise<string>): Promise<void> {
+  try {
+    console.log(await task());
+  } catch (error) {
+    console.error(describeError(error));
+    Deno.exit(1);
+  }
 }

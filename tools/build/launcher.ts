@@ -1,0 +1,22 @@
+import { join } from "pathe";
+import { writeAtomically } from "./paths.ts";
+import { PERMISSIONS } from "./permissions.ts";
+
+/** Writes a `maestro` script into `folder` that runs `entry` on this Deno, confined as the binary is. */
+export function writeLauncher(folder: string, entry: string): string {
+  const argv = [Deno.execPath(), "run", "--no-config", "--no-lock", ...PERMISSIONS, entry];
+  if (Deno.build.os === "windows") {
+    const path = join(folder, "maestro.cmd");
+    const command = argv.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
+    writeAtomically(path, `@setlocal\r\n@set "MAESTRO_LAUNCHER=%~f0"\r\n@${command} %*\r\n`);
+    return path;
+  }
+  const path = join(folder, "maestro");
+  const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+  writeAtomically(
+    path,
+    `#!/bin/sh\nMAESTRO_LAUNCHER=${quote(path)} exec ${argv.map(quote).join(" ")} "$@"\n`,
+  );
+  Deno.chmodSync(path, 0o755);
+  return path;
+}

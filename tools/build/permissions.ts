@@ -1,0 +1,14 @@
+/** How far below the project root the binary can be started and still find it. */
+const MOST_DEPTH = 32;
+
+const ROOT_MARKERS = Array.from({ length: MOST_DEPTH }, (_, level) => `${"../".repeat(level + 1)}.maestro`);
+
+/** Paths are relative to wherever the binary starts. docs/install.md explains each line. */
+export const PERMISSIONS: string[] = [
+  `--allow-read=${[".", ...ROOT_MARKERS].join(",")}`,
+  "--allow-write=.",
+  "--allow-net=127.0.0.1",
+  "--allow-env",
+  "--allow-run",
+  "--no-prompt",
+];
