@@ -25,6 +25,8 @@ export interface Command {
   example: string;
   /** Launches nothing that a workflow or config names, so it is allow-listed in harnesses and offered over MCP. */
   safe?: boolean;
+  /** Flags that the row does not declare stay among the positionals, in order, instead of being refused. */
+  passthrough?: boolean;
   load(): Promise<Handler>;
 }
 

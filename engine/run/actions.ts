@@ -26,6 +26,8 @@ export interface AgentAction {
 export interface WaveAction {
   action: "run_agents";
   agents: AgentAction[];
+  /** How many more workers are ready than fit in one action. Later calls serve them. */
+  more?: number;
 }
 
 export interface ScriptAction {

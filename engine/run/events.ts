@@ -91,8 +91,15 @@ export type RunEvent =
   /** Catches up with the world: changed files at a gate, placeholders that now resolve, expired timeouts. */
   | { type: "refresh" }
   | { type: "worktree"; step: string; worktree: Worktree }
-  | { type: "child-started"; step: string; lane: string; slug: string }
-  | { type: "child-ended"; step: string; lane: string; outputs?: Values; failure?: string };
+  | ChildNews & { type: "child-started"; slug: string }
+  | ChildNews & { type: "child-ended"; outputs?: Values; failure?: string };
+
+interface ChildNews {
+  step: string;
+  lane: string;
+  /** The child's `parent.token`. News of an earlier attempt's child is dropped. */
+  attempt: string;
+}
 
 /** What happened inside one event, in order: the material of the log, reports and coverage. */
 export type Trace =

@@ -45,20 +45,24 @@ export interface RunStatus {
   cursors: string[];
   /** How many attempts have started. Tokens derive from it, so it never goes back. */
   serial: number;
+  /** Where `serial` stood when the run last started over. */
+  first_serial?: number;
   outputs?: Values;
   reason?: string;
   /** Nothing is served; with `at`, only that step is held back. */
   pause?: { at?: string };
+  /** When each running container with a `timeout` fails, in milliseconds since the epoch. */
+  deadlines?: Record<string, number>;
   /** Finished steps whose proof had vanished at a resume. A gate holds the run until someone decides. */
   lost_proof?: { token: string; files: Record<string, string[]> };
 }
 
 export interface Parent {
   slug: string;
-  /** The map step in the parent, and that step's token when it started this child. */
+  /** The map step in the parent, and the attempt of it that this child belongs to. */
   step: string;
   token: string;
-  /** The ids that lead from the main workflow to the map's body. A branch is written `node[branch]`. */
+  /** The segments of the item's path, from the main workflow down, such as `["design", "lld[0]"]`. */
   route: string[];
   index: number;
   item: Json;
@@ -95,11 +99,16 @@ export interface StepEntry {
   finished_at?: string;
   duration_ms?: number;
   telemetry?: Values;
-  pending_ask?: { kind: "fail" | "exhausted" | "branch_fail"; reason: string; branch?: string };
+  pending_ask?: {
+    kind: "fail" | "exhausted" | "branch_fail";
+    reason: string;
+    token: string;
+    branch?: string;
+  };
   pending_gate_input?: { option: string; field: string; via: Via };
   interview?: InterviewProgress;
 
-  /** Names the current attempt or question. */
+  /** Names the current attempt. */
   token?: string;
   /** The token last reported, so that a repeat of it changes nothing. */
   reported?: string;
@@ -139,6 +148,8 @@ export interface Lane {
   reason?: string;
   /** The slug of its child run. */
   run?: string;
+  /** How many times it has been started again, so that a retry gets a child run of its own. */
+  attempt?: number;
 }
 
 export interface Worktree {
@@ -194,4 +205,11 @@ export function isFinished(entry: StepEntry | undefined): boolean {
 /** UTC, to the second. */
 export function timestamp(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 19)}Z`;
+}
+
+export const RUNS_FOLDER = ".maestro/runs";
+
+/** The tracked folder of a run. */
+export function runFolder(slug: string): string {
+  return `${RUNS_FOLDER}/${slug}`;
 }

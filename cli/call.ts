@@ -1,0 +1,89 @@
+import { relative, resolve } from "pathe";
+import { MaestroError } from "../engine/workflow/errors.ts";
+import { normalizeText } from "../engine/workflow/text.ts";
+import { MAX_TEXT_SIZE } from "../engine/store/files.ts";
+import { exists, LOCAL_FOLDER, owningCheckout, Project } from "../engine/store/project.ts";
+import { Driver } from "../engine/driver.ts";
+import type { Call, Command } from "./command.ts";
+import { type Arguments, checkArguments } from "./flags.ts";
+
+/** Where a call is made from, and where its output goes. */
+export interface Setting {
+  project: Project;
+  cwd: string;
+  print(line: string): void;
+  warn(line: string): void;
+  /** Whether stdin is the user's. Without it, `-` names no input and nobody can be asked anything. */
+  ownsStdin?: boolean;
+  /** Lets a long-lived caller keep runs in memory between calls. */
+  drivers?: Map<string, Driver>;
+}
+
+/** Checks a command's arguments, reads its `-file` flags and runs it. Gives the exit code. */
+export async function runCommand(command: Command, args: Arguments, setting: Setting): Promise<number> {
+  checkArguments(command, args);
+  for (const [name, { type }] of Object.entries(command.flags)) {
+    if (type !== "text") continue;
+    for (const path of args.flags.get(`${name}-file`) ?? []) {
+      args.flags.set(name, [
+        ...args.flags.get(name) ?? [],
+        await readFlagFile(`--${name}-file`, path, setting),
+      ]);
+    }
+  }
+  return await (await command.load())(callOf(args, setting)) ?? 0;
+}
+
+function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
+  const { project, cwd } = setting;
+  return {
+    positionals,
+    project,
+    cwd,
+    get interactive(): boolean {
+      return setting.ownsStdin === true && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+    },
+    has: (flag) => flags.has(flag),
+    text: (flag) => flags.get(flag)?.[0],
+    texts: (flag) => flags.get(flag) ?? [],
+    number: (flag) => flags.has(flag) ? Number(flags.get(flag)![0]) : undefined,
+    path(argument): string {
+      const absolute = resolve(cwd, argument);
+      project.files.confine(absolute);
+      return relative(project.root, absolute) || ".";
+    },
+    async driver(): Promise<Driver> {
+      const slug = flags.get("slug")?.[0] ?? await (await import("./only_run.ts")).onlyRun(project);
+      const driver = setting.drivers?.get(slug) ?? new Driver(ownerOf(project, slug), slug);
+      setting.drivers?.set(slug, driver);
+      return driver;
+    },
+    print: (value) => setting.print(typeof value === "string" ? value : JSON.stringify(value)),
+    warn: setting.warn,
+  };
+}
+
+/** In a worktree that git or a harness made, a run that is being driven from the main checkout stays there. */
+function ownerOf(project: Project, slug: string): Project {
+  const drivenIn = (root: string): boolean => exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`);
+  const main = drivenIn(project.root) ? undefined : owningCheckout(project.root);
+  return main && drivenIn(main) ? new Project(main) : project;
+}
+
+async function readFlagFile(flag: string, path: string, { cwd, ownsStdin }: Setting): Promise<string> {
+  try {
+    if (path === "-" && ownsStdin) return normalizeText(await new Response(Deno.stdin.readable).text());
+    const absolute = resolve(cwd, path);
+    if (Deno.statSync(absolute).size > MAX_TEXT_SIZE) {
+      throw new Error(`it is over ${MAX_TEXT_SIZE / 2 ** 20} MB`);
+    }
+    return normalizeText(Deno.readTextFileSync(absolute));
+  } catch (cause) {
+    const reason = (cause as Error).message.replace(/ \(os error.*|, specify the required.*/s, "");
+    throw new MaestroError(
+      "usage",
+      `Cannot read ${flag} ${path}: ${reason}`,
+      "Name a file in the project, or - for stdin",
+    );
+  }
+}

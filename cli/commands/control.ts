@@ -1,0 +1,25 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/interview_brief.ts";
+import { waitForMove } from "../../engine/operations/wait.ts";
+import type { Call } from "../command.ts";
+import { nextOptions } from "./steps.ts";
+
+export async function wait(call: Call): Promise<void> {
+  const driver = await call.driver();
+  call.print(await waitForMove(driver, { ...nextOptions(call, driver), seconds: call.number("timeout") }));
+}
+
+export async function note(call: Call): Promise<void> {
+  const driver = await call.driver();
+  const text = call.text("text")!;
+  if (!text.trim()) throw new MaestroError("usage", "The note is blank", "Give it with --text");
+  await driver.send({ type: "note", text, step: call.text("step") });
+  call.print({ ok: true, notes: await driver.read((run) => run.state.notes.length) });
+}
+
+export async function interviewBrief(call: Call): Promise<void> {
+  const mode = (call.text("mode") ?? "subagent") as DiscussAction["mode"];
+  call.print(
+    await (await call.driver()).read((run) => briefOf(run, call.text("step")!, call.text("section")!, mode)),
+  );
+}

@@ -1,0 +1,36 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { type InitRequest, initRun } from "../../engine/operations/init.ts";
+import type { Call } from "../command.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+import { pairsOf } from "./steps.ts";
+
+const MOST_CURSORS_LISTED = 50;
+
+export async function init(call: Call): Promise<number | void> {
+  if (call.interactive && !call.has("slug")) {
+    return await (await import("./init_picker.ts")).pickAndInit(call);
+  }
+
+  const named = call.text("workflow");
+  if (!call.has("slug") && named !== undefined) {
+    throw new MaestroError(
+      "usage",
+      "A new run needs a name",
+      `Add --slug, as in: maestro init --slug my-feature --workflow ${named}`,
+    );
+  }
+  const slug = call.text("slug") ?? (await call.driver()).slug;
+  const request: InitRequest = { slug, inputs: pairsOf(call, "input"), force: call.has("force") };
+  if (named !== undefined) request.workflow = workflowArgument(call, named);
+  const { created, workflow, cursors, status, todo, warnings } = await initRun(call.project, request);
+  for (const warning of warnings) call.warn(`warning: ${warning}`);
+  call.print({
+    ok: true,
+    created,
+    slug,
+    workflow,
+    cursors: cursors.slice(0, MOST_CURSORS_LISTED),
+    status,
+    todo,
+  });
+}

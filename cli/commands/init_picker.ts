@@ -1,0 +1,98 @@
+import { cancel, intro, isCancel, log, outro, select, text } from "@clack/prompts";
+import { compile } from "../../engine/workflow/compile.ts";
+import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
+import type { Values } from "../../engine/workflow/json.ts";
+import { locateWorkflow, workflowIds } from "../../engine/workflow/locate.ts";
+import type { Workflow } from "../../engine/workflow/plan.ts";
+import { truncate } from "../../engine/workflow/text.ts";
+import { checkSlug, slugify } from "../../engine/store/ledger.ts";
+import { compileOrRefuse, sourcesOf } from "../../engine/operations/compile.ts";
+import { initRun } from "../../engine/operations/init.ts";
+import type { Call } from "../command.ts";
+import { offerInstall } from "../install/offer.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+import { pairsOf } from "./steps.ts";
+
+class Cancelled extends Error {}
+
+/** `maestro init` for a person: it asks for whatever the flags left out. */
+export async function pickAndInit(call: Call): Promise<number> {
+  intro("Start a run");
+  try {
+    const named = call.text("workflow");
+    if (named === undefined) await offerInstall(call);
+    const { plan } = compileOrRefuse(
+      call.project,
+      named === undefined ? await pickWorkflow(call) : workflowArgument(call, named),
+    );
+    const inputs = await askInputs(plan.files[plan.main], pairsOf(call, "input"));
+    const slug = await askSlug(call, String(Object.values(inputs)[0] ?? plan.files[plan.main].name));
+    const { warnings } = await initRun(call.project, { slug, workflow: plan.main, inputs });
+    for (const warning of warnings) log.warn(warning);
+    log.info(
+      `Claude Code or Cursor:  /maestro ${slug}\nCodex:                  $maestro ${slug}\nA terminal:             maestro run --slug ${slug}`,
+    );
+    outro(`Run "${slug}" is ready`);
+    return 0;
+  } catch (error) {
+    if (!(error instanceof Cancelled)) throw error;
+    cancel("No run was started");
+    return 130;
+  }
+}
+
+function answered<T>(answer: T): Exclude<T, symbol> {
+  if (isCancel(answer)) throw new Cancelled();
+  return answer as Exclude<T, symbol>;
+}
+
+/** Offers the workflows that no other one calls. */
+async function pickWorkflow({ project }: Call): Promise<string> {
+  const sources = sourcesOf(project);
+  const plans = workflowIds(sources).flatMap((id) => {
+    const found = locateWorkflow(id, sources);
+    return (found && compile(found.file, sources).plan) ?? [];
+  });
+  const called = new Set(
+    plans.flatMap(({ main, files }) => Object.keys(files).filter((file) => file !== main)),
+  );
+  const options = plans.map(({ main, files }) => files[main])
+    .filter(({ file, meta }) => !called.has(file) || meta?.entry === true)
+    .map(({ file, name, description = "" }) => ({
+      value: file,
+      label: name,
+      hint: truncate(description.split("\n")[0], 80),
+    }));
+  if (options.length) return answered(await select({ message: "Which workflow?", options }));
+  throw new MaestroError(
+    "setup",
+    "This project has no workflows",
+    'Add the pack with "maestro install", or name a file with --workflow',
+  );
+}
+
+async function askInputs({ inputs: declared }: Workflow, given: Values): Promise<Values> {
+  const inputs = { ...given };
+  for (const [name, { required, default: fallback, description }] of Object.entries(declared)) {
+    if (name === "slug" || name in inputs || !required || fallback !== undefined) continue;
+    const message = description ? `${name}: ${description.trim()}` : name;
+    inputs[name] = answered(
+      await text({ message, validate: (value) => value?.trim() ? undefined : "It is required" }),
+    );
+  }
+  return inputs;
+}
+
+async function askSlug({ project }: Call, about: string): Promise<string> {
+  const taken = project.slugs();
+  const validate = (slug = ""): string | undefined => {
+    try {
+      checkSlug(slug);
+      return taken.includes(slug) ? "There is already a run of that name" : undefined;
+    } catch (error) {
+      return describeError(error);
+    }
+  };
+  const initialValue = slugify(about).split("-").slice(0, 5).join("-");
+  return answered(await text({ message: "A name for the run", initialValue, validate }));
+}

@@ -1,0 +1,189 @@
+/**
+ * The verbs that a lead calls at every step.
+ *
+ * @module
+ */
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { isValues, type Json, own, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { toText } from "../../engine/workflow/template.ts";
+import { truncate } from "../../engine/workflow/text.ts";
+import type { Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
+import { trailingObject, typeOutput } from "../../engine/run/outputs.ts";
+import { locate } from "../../engine/run/scope.ts";
+import type { Driver, NextOptions } from "../../engine/driver.ts";
+import type { Call } from "../command.ts";
+
+/** How a serving verb was asked to serve. */
+export function nextOptions(call: Call, driver: Driver): NextOptions {
+  return {
+    serial: call.has("serial"),
+    peek: call.has("peek"),
+    inlinePrompts: call.has("inline-prompts"),
+    absolutePaths: call.cwd !== driver.project.root,
+  };
+}
+
+/** The `NAME=VALUE` pairs of a repeatable flag. */
+export function pairsOf(call: Call, flag: string): Record<string, string> {
+  return Object.fromEntries(
+    call.texts(flag).map((pair) => {
+      const cut = pair.indexOf("=");
+      if (cut > 0) return [pair.slice(0, cut).trim(), pair.slice(cut + 1)];
+      throw new MaestroError(
+        "usage",
+        `Cannot read --${flag} "${truncate(pair, 60)}"`,
+        `Write --${flag} NAME=VALUE`,
+      );
+    }),
+  );
+}
+
+export async function next(call: Call): Promise<void> {
+  const driver = await call.driver();
+  call.print(await driver.next(nextOptions(call, driver)));
+}
+
+export async function complete(call: Call): Promise<number | void> {
+  const driver = await call.driver();
+  const event = await resultOf(call, driver);
+  if (!call.has("check")) return call.print(await driver.report(event, nextOptions(call, driver)));
+  const complaints = await driver.check(event);
+  if (!complaints.length) return call.print({ ok: true });
+  throw new MaestroError(
+    "transition",
+    `This result would fail:\n${complaints.join("\n")}`,
+    "Repair it and check again",
+  );
+}
+
+export async function completeBatch(call: Call): Promise<number> {
+  const results = jsonFlag(call, "results", Array.isArray, "a JSON list") as Json[];
+  const reports = results.map((result, index): Report => {
+    const { step, token, outputs = {}, fail, telemetry, unchanged } = isValues(result)
+      ? result
+      : {} as Values;
+    if (typeof step !== "string" || !isValues(outputs)) {
+      const shapes = 'Write {"step": "...", "outputs": {...}} or {"step": "...", "fail": "why"}';
+      throw new MaestroError(
+        "transition",
+        `Result ${index + 1} of --results is malformed, so none was recorded`,
+        shapes,
+      );
+    }
+    const report = {
+      step,
+      via: "lead",
+      ...(token ? { token: String(token) } : {}),
+      ...(isValues(telemetry) && { telemetry }),
+    } as const;
+    return fail === undefined || fail === null || fail === false
+      ? { type: "complete", ...report, outputs, unchanged: unchanged === true }
+      : { type: "fail", ...report, reason: toText(fail) };
+  });
+  const driver = await call.driver();
+  const served = await driver.reportAll(reports, nextOptions(call, driver));
+  call.print(served);
+  const refused = served.batch!.filter(({ error }) => error);
+  for (const { error } of refused) call.warn(`error: ${error}`);
+  return refused.length ? 4 : 0;
+}
+
+export function fail(call: Call): Promise<void> {
+  return report(call, {
+    type: "fail",
+    ...addressOf(call),
+    reason: call.text("reason")!,
+    ...telemetryOf(call),
+  });
+}
+
+export function gateRecord(call: Call): Promise<void> {
+  return report(call, {
+    type: "decide",
+    ...addressOf(call),
+    option: call.text("option")!,
+    input: call.text("input"),
+  });
+}
+
+export function gateInputRecord(call: Call): Promise<void> {
+  return report(call, { type: "gate-input", ...addressOf(call), input: call.text("input")! });
+}
+
+export function interviewRecord(call: Call): Promise<void> {
+  const response: InterviewResponse = {
+    accept: call.has("accept"),
+    option: call.number("option"),
+    answer: call.text("answer"),
+    assume: call.has("assume"),
+    defer: call.text("defer"),
+    discussion: call.text("discussion"),
+  };
+  const responses = { [call.text("section")!]: response };
+  return report(call, {
+    type: "interview",
+    ...addressOf(call),
+    responses,
+    raise: call.texts("raise"),
+    single: true,
+  });
+}
+
+export function interviewRecordBatch(call: Call): Promise<void> {
+  const responses = jsonFlag(call, "responses", isValues, "a JSON object") as Record<
+    string,
+    InterviewResponse
+  >;
+  return report(call, { type: "interview", ...addressOf(call), responses, raise: call.texts("raise") });
+}
+
+async function report(call: Call, event: Report): Promise<void> {
+  const driver = await call.driver();
+  call.print(await driver.report(event, nextOptions(call, driver)));
+}
+
+/** Whatever arrives through these verbs is the lead's word. */
+function addressOf(call: Call): { step: string; token?: string; via: "lead" } {
+  return { step: call.text("step")!, token: call.text("token"), via: "lead" };
+}
+
+function telemetryOf(call: Call): { telemetry?: Values } {
+  return call.has("telemetry")
+    ? { telemetry: jsonFlag(call, "telemetry", isValues, "a JSON object") as Values }
+    : {};
+}
+
+async function resultOf(call: Call, driver: Driver): Promise<Completed | Exited> {
+  const common = { ...addressOf(call), ...telemetryOf(call) };
+  const exitCode = call.number("exit-code");
+  if (
+    (exitCode !== undefined || call.has("stdout")) &&
+    (call.has("outputs") || call.has("output") || exitCode === undefined)
+  ) {
+    throw new MaestroError("usage", "A script's result is --exit-code, with any --stdout, and no outputs");
+  }
+  if (exitCode !== undefined) return { type: "exit", ...common, exitCode, stdout: call.text("stdout") ?? "" };
+
+  const reply = call.text("outputs");
+  const outputs = reply === undefined
+    ? {}
+    : trailingObject(reply) ?? jsonFlag(call, "outputs", isValues, "a JSON object") as Values;
+  if (call.has("output")) {
+    const node = await driver.read((run) => locate(run, common.step).node);
+    for (const [name, text] of Object.entries(pairsOf(call, "output"))) {
+      outputs[name] = typeOutput(text, node.type === "agent" ? own(node.outputs, name) : undefined);
+    }
+  }
+  return { type: "complete", ...common, outputs, unchanged: call.has("unchanged") };
+}
+
+function jsonFlag(call: Call, flag: string, fits: (value: unknown) => boolean, shape: string): Json {
+  const text = call.text(flag)!;
+  const value = tryParseJson(text);
+  if (fits(value)) return value!;
+  throw new MaestroError(
+    "transition",
+    `--${flag} must be ${shape}, not: ${truncate(text, 120)}`,
+    `Nothing was recorded. If the shell is mangling its quotes, put it in a file and use --${flag}-file`,
+  );
+}

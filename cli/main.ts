@@ -1,0 +1,62 @@
+import { resolve } from "pathe";
+import { describeError, EXIT_CODES, MaestroError } from "../engine/workflow/errors.ts";
+import { didYouMean } from "../engine/workflow/suggest.ts";
+import { writeAll } from "../engine/store/disk.ts";
+import { findRoot, Project } from "../engine/store/project.ts";
+import { runCommand } from "./call.ts";
+import type { Command } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { readArguments } from "./flags.ts";
+import { isOutOfReach, relaunch, takeStartingFolder } from "./relaunch.ts";
+
+const print = (line: string): void => writeAll(Deno.stdout, `${line}\n`);
+const warn = (line: string): void => writeAll(Deno.stderr, `${line}\n`);
+
+function commandNamed(verb: string): Command {
+  const command = COMMANDS.find(({ name }) => name === verb);
+  if (command) return command;
+  const hint = didYouMean(verb, COMMANDS.map(({ name }) => name));
+  throw new MaestroError("usage", `There is no verb "${verb}"${hint}`, 'List them with "maestro --help"');
+}
+
+async function main(words: string[]): Promise<number> {
+  // `--root` may come before the verb.
+  const verbAt = words[0] === "--root" ? 2 : words[0]?.startsWith("--root=") ? 1 : 0;
+  const verb = words.at(verbAt);
+  const rest = [...words.slice(0, verbAt), ...words.slice(verbAt + 1)];
+  if (verb === "--version" || verb === "-V" || verb === "version") {
+    print(`maestro ${(await import("./version.ts")).VERSION}`);
+    return 0;
+  }
+  if (verb === undefined || verb === "help" || verb === "--help" || verb === "-h") {
+    const { helpOf, overview } = await import("./help.ts");
+    const topic = words.at(verbAt + 1);
+    print(topic ? helpOf(commandNamed(topic)) : overview());
+    return 0;
+  }
+
+  const command = commandNamed(verb);
+  const args = readArguments(command, rest);
+  if (args.flags.has("help")) {
+    print((await import("./help.ts")).helpOf(command));
+    return 0;
+  }
+  const startedIn = takeStartingFolder();
+  const named = args.flags.get("root")?.at(-1);
+  const root = named === undefined ? findRoot(startedIn) : resolve(startedIn, named);
+  if (isOutOfReach(root)) return await relaunch(root, startedIn);
+
+  const project = new Project(root);
+  // From outside the project, relative arguments can only mean its files.
+  const cwd = `${resolve(startedIn)}/`.startsWith(`${project.root}/`) ? resolve(startedIn) : project.root;
+  return await runCommand(command, args, { project, cwd, print, warn, ownsStdin: true });
+}
+
+function fail(error: unknown): number {
+  if (error instanceof Deno.errors.BrokenPipe) return 0;
+  warn(`error: ${describeError(error)}`);
+  if (Deno.env.get("MAESTRO_DEBUG")) console.error(error);
+  return EXIT_CODES[error instanceof MaestroError ? error.kind : "usage"];
+}
+
+main(Deno.args).catch(fail).then(Deno.exit);

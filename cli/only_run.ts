@@ -1,0 +1,34 @@
+import { MaestroError } from "../engine/workflow/errors.ts";
+import { quoteAll } from "../engine/workflow/text.ts";
+import { owningCheckout, Project } from "../engine/store/project.ts";
+import { Driver } from "../engine/driver.ts";
+
+/**
+ * The run that is meant when `--slug` is left out: the only live one, or the only one there is.
+ *
+ * @throws {MaestroError} If that leaves any doubt.
+ */
+export async function onlyRun(project: Project): Promise<string> {
+  const slugs = project.slugs();
+  const main = slugs.length ? undefined : owningCheckout(project.root);
+  if (main) return onlyRun(new Project(main));
+  if (slugs.length === 1) return slugs[0];
+
+  const live: string[] = [];
+  for (const slug of slugs) {
+    // A run that cannot be read may well be the one that is meant.
+    const status = await Promise.resolve().then(() =>
+      new Driver(project, slug).read((run) => run.state.run.status)
+    )
+      .catch(() => "running");
+    if (status === "running") live.push(slug);
+  }
+  if (live.length === 1) return live[0];
+  if (!slugs.length) {
+    throw new MaestroError("setup", `There are no runs in ${project.root}`, 'Start one with "maestro init"');
+  }
+  const message = live.length
+    ? `${live.length} runs are live: ${quoteAll(live.slice(0, 10))}`
+    : "No run is live";
+  throw new MaestroError("setup", message, 'Name one with --slug; "maestro runs" lists them');
+}

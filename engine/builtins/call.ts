@@ -1,0 +1,74 @@
+import type { BuiltinSpec } from "../workflow/builtin_spec.ts";
+import { describeError, MaestroError } from "../workflow/errors.ts";
+import { own, type Values } from "../workflow/json.ts";
+import type { Check } from "../workflow/plan.ts";
+import { didYouMean } from "../workflow/suggest.ts";
+import { quoteAll, truncate } from "../workflow/text.ts";
+import { describeType, hasType, typeOutput } from "../run/outputs.ts";
+import type { BuiltinContext, BuiltinEntry, BuiltinResult } from "./builtin.ts";
+import { BUILTINS } from "./catalog.ts";
+
+/** @throws {MaestroError} If there is no such built-in. */
+export function builtinNamed(name: string): BuiltinEntry {
+  const entry = own(BUILTINS, name);
+  if (entry) return entry;
+  const hint = didYouMean(name, Object.keys(BUILTINS));
+  throw new MaestroError(
+    "usage",
+    `There is no built-in "${name}"${hint}`,
+    'List them with "maestro builtin"',
+  );
+}
+
+/**
+ * Calls a built-in with its arguments typed; text is read as the type that is wanted.
+ *
+ * @throws {MaestroError} If the arguments do not fit, or the built-in cannot do its work.
+ */
+export async function callBuiltin(
+  name: string,
+  args: Values,
+  context: BuiltinContext,
+): Promise<BuiltinResult> {
+  const entry = builtinNamed(name);
+  return await (await entry.load())(typedArguments(name, entry, args), context);
+}
+
+/** Runs every check, and gives all that they complain of. A check that cannot run has not passed. */
+export async function runChecks(checks: Check[], context: BuiltinContext): Promise<string[]> {
+  const complaints: string[] = [];
+  for (const { call, with: args } of checks) {
+    try {
+      if (builtinNamed(call).kind !== "check") throw new MaestroError("usage", "it is not a check");
+      complaints.push(...(await callBuiltin(call, args, context)).complaints ?? []);
+    } catch (error) {
+      complaints.push(`${call}: ${describeError(error)}`);
+    }
+  }
+  return complaints;
+}
+
+function typedArguments(name: string, { args: declared }: BuiltinSpec, given: Values): Values {
+  const refuse = (reason: string): never => {
+    throw new MaestroError(
+      "usage",
+      `Built-in "${name}" ${reason}`,
+      `Its arguments are ${quoteAll(Object.keys(declared))}`,
+    );
+  };
+  const typed: Values = {};
+  for (const [key, value] of Object.entries(given)) {
+    const { type, required } = own(declared, key) ?? own(declared, "*") ??
+      refuse(`has no argument "${key}"${didYouMean(key, Object.keys(declared))}`);
+    // A placeholder with no value leaves an optional argument out.
+    if ((value === "" || value === null) && !required && own(declared, key)) continue;
+    typed[key] = typeOutput(value, type);
+    if (!hasType(typed[key], type)) {
+      refuse(`needs ${describeType(type)} as "${key}", not ${truncate(JSON.stringify(value), 80)}`);
+    }
+  }
+  for (const [key, { required }] of Object.entries(declared)) {
+    if (required && own(typed, key) === undefined) refuse(`needs the argument "${key}"`);
+  }
+  return typed;
+}

@@ -1,0 +1,317 @@
+/**
+ * The one loop behind every interface: lock, load, apply, save, serve.
+ *
+ * @module
+ */
+import { describeError, MaestroError } from "./workflow/errors.ts";
+import type { Plan } from "./workflow/plan.ts";
+import type { AgentAction, AskAction, Served } from "./run/actions.ts";
+import type { JournalRecord } from "./run/change.ts";
+import type { Completed, Exited, Report, RunEvent, Trace } from "./run/events.ts";
+import { agentAction } from "./run/prompt.ts";
+import { judge } from "./run/results.ts";
+import { Run } from "./run/run.ts";
+import { questionsOf } from "./run/serve.ts";
+import { Claims } from "./store/claims.ts";
+import { readText } from "./store/disk.ts";
+import { Ledger } from "./store/ledger.ts";
+import type { Project } from "./store/project.ts";
+import { worldOf } from "./store/world.ts";
+import type { AutoScript } from "./operations/chores.ts";
+import { catchUp, type Chores, handOut, lacksWorktree, type NextOptions, offer } from "./operations/offer.ts";
+import { Session } from "./operations/session.ts";
+
+export type { NextOptions, Session };
+
+export interface TransactOptions {
+  /** Go ahead though a workflow file has been edited since the run took it up. */
+  allowEdited?: boolean;
+  /** Stands in for `plan.json` if that is lost, for a caller that is about to replace it. */
+  sparePlan?: (file: string) => Plan;
+}
+
+/** How long a serving call keeps running sandboxed scripts before it leaves the rest to the lead. */
+const AUTO_SCRIPT_BUDGET_MS = 20_000;
+const MOST_AUTO_SCRIPTS_LISTED = 20;
+/** How far `state.yaml` may fall behind the journal during a batch. */
+const SNAPSHOT_INTERVAL_MS = 2_000;
+
+/** Drives one run. It keeps the run in memory between calls, and reloads when another process has moved it. */
+export class Driver {
+  readonly ledger: Ledger;
+  readonly claims: Claims;
+  #held?: { run: Run; version: string | undefined };
+  #batches = 0;
+  #snapshotDue?: number;
+
+  /** @throws {MaestroError} If the slug cannot name a run. */
+  constructor(readonly project: Project, readonly slug: string) {
+    this.ledger = new Ledger(project, slug);
+    this.claims = new Claims(this.ledger);
+  }
+
+  /** Whether the run has been started. A damaged one is an error, never "no". */
+  exists(): boolean {
+    return this.ledger.exists();
+  }
+
+  /** Serves the next action, claiming any workers in it. */
+  next(options: NextOptions = {}): Promise<Served> {
+    return this.#serve(options);
+  }
+
+  /** Records a report, then serves the next action. */
+  report(event: RunEvent, options: NextOptions = {}): Promise<Served> {
+    return this.#serve(options, (session) => session.apply(event));
+  }
+
+  /** Records each report on its own merits, then serves the next action with how each one fared. */
+  async reportAll(reports: Report[], options: NextOptions = {}): Promise<Served> {
+    const batch: NonNullable<Served["batch"]> = [];
+    const served = await this.#serve(options, async (session) => {
+      for (const report of reports) {
+        const { step } = report;
+        try {
+          const failed = (await session.apply(report))?.trace.some((fact) => isFailureOf(step, fact));
+          batch.push({ step, status: failed ? "failed-recorded" : "done" });
+        } catch (error) {
+          if (!isRefusal(error, session)) throw error;
+          batch.push({ step, status: "error", error: describeError(error) });
+        }
+      }
+    });
+    return { ...served, batch };
+  }
+
+  /** Records an event and serves nothing, so it claims no work; false when it changed nothing. */
+  async send(event: RunEvent): Promise<boolean> {
+    const harmless = event.type === "note" || event.type === "pause";
+    return Boolean(await this.transact((session) => session.apply(event), { allowEdited: harmless }));
+  }
+
+  /** Records the results of work done without the lock, dropping any whose step has moved on meanwhile. */
+  sendIfCurrent(events: RunEvent[]): Promise<boolean> {
+    return this.transact(async (session) => {
+      let moved = false;
+      for (const event of events) {
+        try {
+          if (await session.apply(event)) moved = true;
+        } catch (error) {
+          if (!isRefusal(error, session)) throw error;
+        }
+      }
+      return moved;
+    }, { allowEdited: true });
+  }
+
+  /**
+   * Says what is wrong with a result, recording nothing.
+   *
+   * @throws {MaestroError} If it would be refused outright.
+   */
+  check(event: Completed | Exited): Promise<string[]> {
+    return this.transact((session) => {
+      const { failure } = judge(session.run, event);
+      return failure ? [failure] : session.check(event);
+    });
+  }
+
+  /** All that is waiting for a person. It claims nothing. */
+  questions(): Promise<AskAction[]> {
+    return this.transact(async (session) => questionsOf(session.run, await catchUp(session)));
+  }
+
+  /** Claims up to `most` ready agent steps, lead steps among them, for a caller that runs agents itself. */
+  async claimAgents(most: number, options: NextOptions = { inlinePrompts: true }): Promise<AgentAction[]> {
+    for (;;) {
+      const { agents, unready } = await this.transact(async (session) => {
+        const { workers, leads } = await catchUp(session);
+        const agents = [...workers, ...leads].slice(0, most).map((step) => agentAction(session.run, step));
+        const unready = agents.filter((agent) => lacksWorktree(session.run, agent)).map(({ step }) => step);
+        if (!unready.length) { for (const agent of agents) handOut(session, agent, options); }
+        return { agents, unready };
+      });
+      if (!unready.length) return agents;
+      await (await import("./operations/chores.ts")).makeWorktrees(this, unready);
+    }
+  }
+
+  /** Runs built-ins and tends child runs until none is left to do, and lists what ran. */
+  async doChores(): Promise<AutoScript[]> {
+    const { doChores } = await import("./operations/chores.ts");
+    const ran: AutoScript[] = [];
+    await this.batch(async () => {
+      while (await doChores(this, ran, false));
+    });
+    return ran;
+  }
+
+  /** Looks at the run, even after an edit or on a read-only disk. `look` must change nothing. */
+  async read<T>(look: (run: Run) => T): Promise<T> {
+    let locked = false;
+    try {
+      return await this.#locked(() => {
+        locked = true;
+        return this.#session((session) => look(session.run), { allowEdited: true });
+      });
+    } catch (error) {
+      if (locked || !(error instanceof MaestroError) || !error.cause) throw error;
+      this.claims.load();
+      return look(await this.#load({ allowEdited: true }, false));
+    }
+  }
+
+  /** Every record since the run was first started. */
+  async journal(): Promise<JournalRecord[]> {
+    const { readJournal } = await import("./store/journal.ts");
+    return this.read(() => readJournal(this.ledger).records);
+  }
+
+  /** Runs `work` under the lock. What it applies is durable when this returns, and discarded if it throws. */
+  transact<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions = {}): Promise<T> {
+    return this.#locked(() => this.#session(work, options));
+  }
+
+  /** Starts the run from what `make` gives; false, without calling it, when there is one already. */
+  create(
+    event: JournalRecord["event"],
+    make: () => Promise<{ run: Run; trace?: Trace[] }>,
+  ): Promise<boolean> {
+    return this.ledger.locked(async () => {
+      if (this.ledger.version()) return false;
+      const { run, trace } = await make();
+      run.state.seq = 0;
+      this.ledger.holdsPlan = false;
+      this.claims.load();
+      const session = new Session(run, this.ledger, this.claims);
+      session.replaceRun(run, event, trace);
+      this.#save(session);
+      return true;
+    });
+  }
+
+  /** Runs many transactions, writing `state.yaml` now and then and at the end rather than after each. */
+  async batch<T>(work: () => Promise<T>): Promise<T> {
+    this.#batches++;
+    try {
+      return await work();
+    } finally {
+      if (--this.#batches === 0 && this.#snapshotDue !== undefined) await this.read(() => {});
+    }
+  }
+
+  async #serve(options: NextOptions, first?: (session: Session) => Promise<unknown>): Promise<Served> {
+    const attempt = async (tidy: boolean, before?: typeof first): Promise<Served | Chores> => {
+      const result = await this.transact(async (session) => {
+        await before?.(session);
+        // A step that cannot be served must not take the report before it down too.
+        const offered = await offer(session, options, tidy).catch((error) => {
+          if (isRefusal(error, session)) return error;
+          throw error;
+        });
+        session.continues = "chores" in offered;
+        return offered;
+      });
+      if (result instanceof MaestroError) throw result;
+      return result;
+    };
+    let result = await attempt(false, first);
+    if (!("chores" in result)) return result;
+
+    const { doChores, makeWorktrees } = await import("./operations/chores.ts");
+    const ran: AutoScript[] = [];
+    const started = Date.now();
+    const served = await this.batch(async () => {
+      let tidy = false;
+      while ("chores" in result) {
+        if (result.chores === "worktrees") await makeWorktrees(this, result.steps);
+        tidy = result.chores === "steps" &&
+          !await doChores(this, ran, Date.now() - started < AUTO_SCRIPT_BUDGET_MS);
+        result = await attempt(tidy);
+      }
+      return result;
+    });
+    return ran.length ? { ...served, auto_scripts: ran.slice(-MOST_AUTO_SCRIPTS_LISTED) } : served;
+  }
+
+  #locked<T>(work: () => Promise<T>): Promise<T> {
+    return this.exists() ? this.ledger.locked(work) : Promise.reject(this.ledger.missing());
+  }
+
+  async #session<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions): Promise<T> {
+    const run = await this.#load(options, true);
+    this.claims.load();
+    const session = new Session(run, this.ledger, this.claims);
+    // Whatever was half applied when something threw must not be used again.
+    this.#held = undefined;
+    const result = await work(session);
+    this.#save(session);
+    return result;
+  }
+
+  async #load({ allowEdited, sparePlan }: TransactOptions, writable: boolean): Promise<Run> {
+    const world = worldOf(this.project, this.slug, await this.project.config());
+    const fresh = this.#held === undefined || this.#held.version !== this.ledger.version();
+    let run = this.#held?.run;
+    if (fresh || !run) {
+      const { state, plan = sparePlan?.(state.workflow.file) } = await this.ledger.load(writable);
+      if (!plan) throw this.#lostPlan();
+      run = new Run(plan, state, world);
+      this.#snapshotDue = undefined;
+    }
+    run.world = world;
+    if (run.plan.globs) await this.project.files.enableGlobs();
+    if (!allowEdited && (fresh || !this.#batches)) this.#refuseEdited(run.plan);
+    return run;
+  }
+
+  #save(session: Session): void {
+    const { run } = session;
+    const now = Date.now();
+    if (session.commit()) this.#snapshotDue ??= now + SNAPSHOT_INTERVAL_MS;
+    const deferred = (session.continues || this.#batches > 0) && now < this.#snapshotDue!;
+    if (this.#snapshotDue !== undefined && !deferred) {
+      this.ledger.saveSnapshot(run.snapshot());
+      this.#snapshotDue = undefined;
+    }
+    // Last, so that as little as can be lies between claiming a step and handing it over.
+    this.claims.save(run.cursors);
+    if (this.ledger.holdsPlan) this.#held = { run, version: this.ledger.version() };
+  }
+
+  /** The workflow files that no longer say what the run took up. */
+  editedFiles(plan: Plan): string[] {
+    const { root } = this.project;
+    return Object.values(plan.files).filter(({ file, source }) => readText(`${root}/${file}`) !== source)
+      .map(({ file }) => file);
+  }
+
+  #refuseEdited(plan: Plan): void {
+    const edited = this.editedFiles(plan);
+    if (!edited.length) return;
+    throw new MaestroError(
+      "setup",
+      `${edited.join(", ")} changed since run "${this.slug}" took it up`,
+      `Undo the edit; or take it up with "maestro rebase --slug ${this.slug}"; or start over with "maestro reset --all"`,
+    );
+  }
+
+  #lostPlan(): MaestroError {
+    const { folder } = this.ledger;
+    return new MaestroError(
+      "setup",
+      `${folder}/plan.json is missing, or is not the plan that the journal names`,
+      `Restore it (git checkout -- ${folder}/plan.json), or compile it again with "maestro rebase --slug ${this.slug}"`,
+    );
+  }
+}
+
+/** A refusal leaves the run as it was, so the session can go on. */
+function isRefusal(error: unknown, session: Session): error is MaestroError {
+  return error instanceof MaestroError && error.kind === "transition" && !session.run.touched;
+}
+
+function isFailureOf(step: string, fact: Trace): boolean {
+  return (fact.kind === "retried" || (fact.kind === "finished" && fact.status === "failed")) &&
+    fact.step === step;
+}

@@ -1,0 +1,66 @@
+/**
+ * The child runs of a map with `separate_runs`: starting them, and bringing their results home.
+ *
+ * @module
+ */
+import { isValues, type Json, type Values } from "../workflow/json.ts";
+import { toText } from "../workflow/template.ts";
+import type { RunEvent } from "../run/events.ts";
+import type { Run } from "../run/run.ts";
+import { childStart, type Start } from "../run/start.ts";
+import type { Parent } from "../run/state.ts";
+import { slugify } from "../store/ledger.ts";
+import { Driver } from "../driver.ts";
+import { beginRun } from "./begin.ts";
+
+/** Gives the events that tell the parent which children have started and which have ended. */
+export async function tendChildRuns(parent: Driver, step: string): Promise<RunEvent[]> {
+  const { run, memory, lanes } = await parent.read((run) => ({
+    run,
+    memory: run.world.memory(),
+    lanes: Object.entries(run.entry(step)?.branches ?? {})
+      .filter(([, { status }]) => status === "running")
+      .map(([lane, { run: slug }]) => ({ lane, slug, start: childStart(run, step, lane) })),
+  }));
+  const events: RunEvent[] = [];
+  for (const { lane, slug, start } of lanes) {
+    const address = { step, lane, attempt: start.parent.token };
+    if (slug === undefined || !new Driver(parent.project, slug).exists()) {
+      events.push({ type: "child-started", ...address, slug: await startChild(parent, run, start, memory) });
+      continue;
+    }
+    const { status, outputs, reason } = await new Driver(parent.project, slug).read((child) =>
+      child.state.run
+    );
+    if (status === "done") events.push({ type: "child-ended", ...address, outputs });
+    if (status === "failed") {
+      events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}` });
+    }
+  }
+  return events;
+}
+
+/** Takes the first slug that is free or already this item's. An older child is never adopted, nor its approvals. */
+async function startChild(
+  { project, slug: parentSlug }: Driver,
+  { plan }: Run,
+  start: Pick<Start, "inputs"> & { parent: Parent },
+  memory: Values,
+): Promise<string> {
+  const { step, token, index, item } = start.parent;
+  const base = `${parentSlug}--${step.split("/").at(-1)}--${slugify(nameOf(item)) || index}`;
+  for (let version = 1;; version++) {
+    const child = new Driver(project, version === 1 ? base : `${base}--v${version}`);
+    if (await beginRun(child, plan, start, { type: "init" }, memory)) return child.slug;
+    const theirs = await child.read((run) => run.state.parent);
+    if (
+      theirs?.slug === parentSlug && theirs.step === step && theirs.token === token && theirs.index === index
+    ) {
+      return child.slug;
+    }
+  }
+}
+
+function nameOf(item: Json): string {
+  return isValues(item) ? toText(item.name ?? item.id ?? item.repo) : toText(item);
+}

@@ -1,0 +1,109 @@
+/**
+ * The work that Maestro does itself between two holds of the run's lock.
+ *
+ * @module
+ */
+import { describeError, MaestroError } from "../workflow/errors.ts";
+import type { AgentNode } from "../workflow/plan.ts";
+import { toText } from "../workflow/template.ts";
+import type { Served } from "../run/actions.ts";
+import type { RunEvent } from "../run/events.ts";
+import { builtinCallOf, launchOf } from "../run/launch.ts";
+import { agentInputs } from "../run/prompt.ts";
+import { locate, type Place } from "../run/scope.ts";
+import { limit } from "../run/settings.ts";
+import { builtinNamed } from "../builtins/call.ts";
+import type { Driver } from "../driver.ts";
+import { runBuiltinStep } from "./builtins.ts";
+import { autoBuiltins, autoScripts, catchUp } from "./offer.ts";
+
+export type AutoScript = NonNullable<Served["auto_scripts"]>[number];
+
+/** A chore may be slow, and whoever waits for it loses nothing by waiting. */
+const CHORE_WAIT_SECONDS = 3600;
+
+/**
+ * Does one round: the built-ins that are ready, short sandboxed scripts if asked, and news of child runs.
+ *
+ * @param ran Gets a row for each step that was run.
+ * @returns Whether the run moved.
+ */
+export function doChores(driver: Driver, ran: AutoScript[], withScripts: boolean): Promise<boolean> {
+  const { project } = driver;
+  // Calls that race each other must not both run the same built-in.
+  return project.exclusive(`chores-${driver.slug}`, async () => {
+    const { state, calls, launches, parents } = await driver.transact(async (session) => {
+      const frontier = await catchUp(session);
+      const { run } = session;
+      const automatic = Deno.env.get("MAESTRO_AUTO_SCRIPTS") !== "0";
+      const scripts = automatic && withScripts ? autoScripts(run, frontier) : [];
+      return {
+        state: run.state,
+        calls: automatic ? autoBuiltins(run, frontier).map((step) => builtinCallOf(run, step)) : [],
+        launches: scripts.slice(0, limit(run.world.config, "concurrency")).map((step) => launchOf(run, step)),
+        parents: frontier.parents,
+      };
+    });
+
+    const events: RunEvent[] = [];
+    const timed = async (step: string, work: Promise<RunEvent>): Promise<void> => {
+      const started = performance.now();
+      const event = await work;
+      const failed = event.type === "fail" ||
+        (event.type === "complete" && Boolean(event.complaints?.length));
+      const seconds = Math.round(performance.now() - started) / 1000;
+      ran.push({ step, exit_code: event.type === "exit" ? event.exitCode : Number(failed), seconds });
+      events.push(event);
+    };
+    for (const call of calls) {
+      // The plan is a tracked file, so its word is not enough to run what fetches or merges.
+      if (builtinNamed(call.call).kind !== "served") {
+        await timed(call.step, runBuiltinStep(project, state, call));
+      }
+    }
+    if (launches.length) {
+      const { launchScript } = await import("./exec.ts");
+      await Promise.all(launches.map((launch) => timed(launch.step, launchScript(project, launch))));
+    }
+    if (parents.length) {
+      const { tendChildRuns } = await import("./child_runs.ts");
+      for (const step of parents) events.push(...await tendChildRuns(driver, step));
+    }
+    return await driver.sendIfCurrent(events);
+  }, CHORE_WAIT_SECONDS);
+}
+
+/** Makes the worktrees of isolated steps. A step whose worktree cannot be made fails. */
+export async function makeWorktrees(driver: Driver, steps: string[]): Promise<void> {
+  const { ensureWorktree } = await import("../host/worktree.ts");
+  const requests = await driver.read((run) =>
+    steps.filter((step) => run.cursors.has(step)).map((step) => {
+      const inputs = agentInputs(run, locate(run, step) as Place<AgentNode>);
+      const { token, worktree } = run.entry(step)!;
+      const ownBranch = `maestro/${run.state.slug}/${step.replace(/[/[\]]+/g, "-")}`;
+      const base = worktree?.base ?? (toText(inputs.base) || undefined);
+      return {
+        step,
+        token,
+        repo: toText(inputs.repo_path) || ".",
+        branch: toText(inputs.branch) || ownBranch,
+        base,
+      };
+    })
+  );
+  const events: RunEvent[] = [];
+  for (const { step, token, ...request } of requests) {
+    try {
+      const make = (): ReturnType<typeof ensureWorktree> => ensureWorktree(driver.project.root, request);
+      events.push({
+        type: "worktree",
+        step,
+        worktree: await driver.project.exclusive("worktrees", make, CHORE_WAIT_SECONDS),
+      });
+    } catch (error) {
+      if (!(error instanceof MaestroError)) throw error;
+      events.push({ type: "fail", step, token, reason: describeError(error), via: "engine", final: true });
+    }
+  }
+  await driver.sendIfCurrent(events);
+}

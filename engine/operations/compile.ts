@@ -1,0 +1,47 @@
+import { compile } from "../workflow/compile.ts";
+import { MaestroError } from "../workflow/errors.ts";
+import { locateWorkflow } from "../workflow/locate.ts";
+import type { Plan } from "../workflow/plan.ts";
+import type { Problem } from "../workflow/problem.ts";
+import { formatProblems } from "../workflow/problem_format.ts";
+import type { Sources } from "../workflow/sources.ts";
+import type { Project } from "../store/project.ts";
+import { BUILTINS } from "../builtins/catalog.ts";
+
+export function sourcesOf({ files }: Project): Sources {
+  return { read: (path) => files.read(path), list: (directory) => files.list(directory), builtins: BUILTINS };
+}
+
+/** Refuses a workflow that has lint errors. */
+export class LintError extends MaestroError {
+  constructor(file: string, readonly problems: Problem[]) {
+    const errors = problems.filter(({ level }) => level === "error");
+    super(
+      "lint",
+      `${file} has ${errors.length} ${errors.length === 1 ? "error" : "errors"}\n${formatProblems(errors)}`,
+    );
+  }
+}
+
+export interface CompiledWorkflow {
+  plan: Plan;
+  warnings: Problem[];
+  /** The package workflow that this self-serve one hides. */
+  shadows?: string;
+}
+
+/**
+ * Compiles a workflow named by its id or project-relative path.
+ *
+ * @throws {LintError} If it has errors, or does not exist.
+ */
+export function compileOrRefuse(project: Project, idOrPath: string): CompiledWorkflow {
+  const sources = sourcesOf(project);
+  const { file = idOrPath, shadows } = locateWorkflow(idOrPath, sources) ?? {};
+  const { plan, problems } = compile(file, sources);
+  if (plan) return { plan, warnings: problems, shadows };
+  if (problems[0]?.code !== "missing-file") throw new LintError(file, problems);
+  const { message, suggestion } = problems[0];
+  const hint = suggestion && !message.includes(suggestion) ? `: did you mean "${suggestion}"?` : "";
+  throw new MaestroError("setup", message + hint, 'List the workflows with "maestro workflows"');
+}

@@ -1,0 +1,126 @@
+import { MaestroError } from "../workflow/errors.ts";
+import { own, type Values } from "../workflow/json.ts";
+import type { Plan } from "../workflow/plan.ts";
+import { nearest } from "../workflow/suggest.ts";
+import type { TodoItem } from "../run/actions.ts";
+import { frontierOf } from "../run/serve.ts";
+import type { RunStatus } from "../run/state.ts";
+import { todoOf } from "../run/todo.ts";
+import type { Project } from "../store/project.ts";
+import { Driver, type Session } from "../driver.ts";
+import { beginRun, currentMemory, freshRun } from "./begin.ts";
+
+export interface InitRequest {
+  slug: string;
+  /** An id or a project-relative path. Optional when the run exists. */
+  workflow?: string;
+  inputs?: Values;
+  /** Start over though the run exists. Its history stays in the journal. */
+  force?: boolean;
+}
+
+export interface InitResult {
+  driver: Driver;
+  created: boolean;
+  workflow: string;
+  status: RunStatus["status"];
+  cursors: string[];
+  todo: TodoItem[];
+  /** For the user's eyes: lint warnings, undeclared inputs, shadowing. */
+  warnings: string[];
+}
+
+/**
+ * Starts a run, or resumes the one that has this slug.
+ *
+ * @throws {MaestroError} If the workflow has errors, an input is wrong, or the slug is another workflow's run.
+ */
+export async function initRun(project: Project, request: InitRequest): Promise<InitResult> {
+  const { slug, inputs = {}, force } = request;
+  const driver = new Driver(project, slug);
+  const warnings: string[] = [];
+  const summarize = ({ run, claims }: Session, created: boolean): InitResult => {
+    const todo = todoOf(run);
+    if (todo.length) claims.tell("todo", JSON.stringify(todo));
+    const { workflow: { file }, run: { status } } = run.state;
+    return { driver, created, workflow: file, status, cursors: [...run.cursors], todo, warnings };
+  };
+
+  const exists = driver.exists();
+  if (!exists || force) {
+    const workflow = request.workflow ?? (exists ? await driver.read((run) => run.plan.main) : undefined);
+    if (workflow === undefined) throw driver.ledger.missing();
+    const plan = await compileFor(project, workflow, inputs, warnings);
+    if (await beginRun(driver, plan, { inputs }, { type: "init" })) {
+      return await driver.transact((session) => summarize(session, true), { allowEdited: true });
+    }
+    if (force) {
+      return await driver.transact(async (session) => {
+        const start = { inputs, serial: session.run.state.run.serial };
+        const { run, trace } = await freshRun(driver, plan, start, currentMemory(project));
+        session.replaceRun(run, { type: "init", force: true }, trace);
+        return summarize(session, true);
+      }, { allowEdited: true, sparePlan: () => plan });
+    }
+  }
+
+  return await driver.transact(async (session) => {
+    const { run, claims } = session;
+    if (request.workflow !== undefined) await refuseOtherWorkflow(driver, run.plan, request.workflow);
+    const ignored = Object.keys(inputs).filter((name) =>
+      String(own(run.state.inputs, name)) !== String(inputs[name])
+    );
+    if (ignored.length) {
+      warnings.push(
+        `Run "${slug}" was resumed, and keeps its own ${ignored.join(", ")}; --force starts over`,
+      );
+    }
+    await session.apply({ type: "resume", claimed: frontierOf(run, claims.has).claimed });
+    return summarize(session, false);
+  });
+}
+
+async function compileFor(
+  project: Project,
+  workflow: string,
+  inputs: Values,
+  warnings: string[],
+): Promise<Plan> {
+  const { compileOrRefuse } = await import("./compile.ts");
+  const { plan, shadows, warnings: problems } = compileOrRefuse(project, workflow);
+  const { file, inputs: declared, inputs_file } = plan.files[plan.main];
+  if (shadows) warnings.push(`${file} shadows ${shadows}`);
+  if (problems.length) {
+    warnings.push(
+      `${file} has ${problems.length} lint ${
+        problems.length > 1 ? "warnings" : "warning"
+      }; see "maestro validate ${file}"`,
+    );
+  }
+  for (const name of Object.keys(inputs)) {
+    if (own(declared, name) || name === "slug") continue;
+    const meant = nearest(name, Object.keys(declared));
+    if (meant) throw new MaestroError("setup", `${file} has no input "${name}": did you mean "${meant}"?`);
+    if (!inputs_file) warnings.push(`${file} does not declare the input "${name}"`);
+  }
+  return plan;
+}
+
+async function refuseOtherWorkflow(
+  { project, slug }: Driver,
+  { main }: Plan,
+  workflow: string,
+): Promise<void> {
+  if (workflow === main) return;
+  const [{ sourcesOf }, { locateWorkflow }] = await Promise.all([
+    import("./compile.ts"),
+    import("../workflow/locate.ts"),
+  ]);
+  const found = locateWorkflow(workflow, sourcesOf(project));
+  if (found?.file === main || found?.shadows === main) return;
+  throw new MaestroError(
+    "setup",
+    `Run "${slug}" belongs to ${main}, not ${found?.file ?? workflow}`,
+    "Choose another slug, or start this one over with --force",
+  );
+}

@@ -1,0 +1,101 @@
+/**
+ * Handing the next action to a lead: claims, prompt files and the todo list around the engine's choice.
+ *
+ * @module
+ */
+import { DEFAULTS } from "../workflow/plan.ts";
+import { type Action, type AgentAction, isAsk, type Served } from "../run/actions.ts";
+import type { Run } from "../run/run.ts";
+import { locate } from "../run/scope.ts";
+import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
+import { todoOf } from "../run/todo.ts";
+import { exists } from "../store/project.ts";
+import type { Session } from "./session.ts";
+
+export interface NextOptions extends ServeOptions {
+  /** Put whole prompts in the action, and write no prompt files. */
+  inlinePrompts?: boolean;
+  /** Give `prompt_file` as an absolute path, for a caller that is not at the project's root. */
+  absolutePaths?: boolean;
+}
+
+/** The longest timeout of a sandboxed script that a serving call will wait out itself. */
+const MAX_AUTO_TIMEOUT = 60;
+
+/** Brings the run up to date with the clock and the files, and says what is open. */
+export async function catchUp(session: Session): Promise<Frontier> {
+  await session.apply({ type: "refresh" });
+  const { run, claims } = session;
+  const frontier = frontierOf(run, claims.has);
+  let expired = false;
+  for (const step of frontier.claimed) {
+    const token = run.entry(step)?.token;
+    const deadline = token === undefined ? undefined : claims.deadlineOf(token);
+    if (deadline === undefined || !run.cursors.has(step)) continue;
+    if (deadline > run.world.now()) frontier.dueAt = Math.min(deadline, frontier.dueAt ?? Infinity);
+    else {
+      await session.apply({ type: "fail", step, reason: "It ran out of time", via: "engine", final: true });
+      expired = true;
+    }
+  }
+  return expired ? catchUp(session) : frontier;
+}
+
+/** The built-ins that need no one's permission. */
+export function autoBuiltins(run: Run, frontier: Frontier): string[] {
+  return frontier.builtins.filter((step) => !("served" in locate(run, step).node));
+}
+
+/** The sandboxed scripts that are short enough to run inside a serving call. */
+export function autoScripts(run: Run, frontier: Frontier): string[] {
+  return frontier.scripts.filter((step) => {
+    const { node } = locate(run, step);
+    return node.type === "script" && node.sandbox &&
+      (node.timeout ?? DEFAULTS.scriptTimeout) <= MAX_AUTO_TIMEOUT;
+  });
+}
+
+export function agentsOf(action: Action): AgentAction[] {
+  if (action.action === "run_agents") return action.agents;
+  return action.action === "run_agent" || action.action === "run_lead" ? [action] : [];
+}
+
+export function lacksWorktree(run: Run, { step, isolate }: AgentAction): boolean {
+  const worktree = run.entry(step)!.worktree;
+  return isolate !== null && !(worktree && exists(`${run.world.root}/${worktree.path}/.git`));
+}
+
+/** What must happen, without the lock, before an action can be served. */
+export type Chores = { chores: "steps" } | { chores: "worktrees"; steps: string[] };
+
+/** @param tidy Whether built-ins, sandboxed scripts and child runs have just been seen to. */
+export async function offer(session: Session, options: NextOptions, tidy: boolean): Promise<Served | Chores> {
+  const frontier = await catchUp(session);
+  const { run, claims } = session;
+  if (!options.peek && !tidy) {
+    const automatic = autoBuiltins(run, frontier).length || autoScripts(run, frontier).length;
+    if (automatic || frontier.parents.length) return { chores: "steps" };
+  }
+  const action: Served = serve(run, options, frontier);
+  const agents = agentsOf(action);
+  const unready = options.peek ? [] : agents.filter((agent) => lacksWorktree(run, agent));
+  if (unready.length) return { chores: "worktrees", steps: unready.map(({ step }) => step) };
+
+  for (const agent of agents) if (agent.action === "run_agent") handOut(session, agent, options);
+  if (options.peek) return action;
+  if (isAsk(action) || action.action === "wait") claims.tell("idleAt", run.state.seq);
+  const todo = todoOf(run);
+  if (todo.length && claims.tell("todo", JSON.stringify(todo))) action.todo = todo;
+  return action;
+}
+
+/** Claims a worker, and swaps its prompt for a pointer so that the lead never reads or retypes it. */
+export function handOut({ run, claims }: Session, agent: AgentAction, options: NextOptions): void {
+  const { step, token, timeout } = agent;
+  if (!options.peek) claims.add(step, token, timeout && run.world.now() + timeout * 1000);
+  if (options.inlinePrompts) return;
+  const path = claims.promptPath(token);
+  claims.writePrompt(token, agent.prompt);
+  agent.prompt = `Read ${path} and do what it says.`;
+  agent.prompt_file = options.absolutePaths ? path : path.slice(run.world.root.length + 1);
+}

@@ -1,0 +1,99 @@
+import type { Values } from "../workflow/json.ts";
+import { applyEvent } from "../run/apply.ts";
+import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
+import type { Completed, Exited, RunEvent, Trace } from "../run/events.ts";
+import { isRepeat } from "../run/address.ts";
+import { redact } from "../run/redact.ts";
+import { checksOf, judge } from "../run/results.ts";
+import type { Outcome, Run } from "../run/run.ts";
+import { findPlace } from "../run/scope.ts";
+import { timestamp } from "../run/state.ts";
+import type { Claims } from "../store/claims.ts";
+import type { Ledger } from "../store/ledger.ts";
+
+/** The fields of an event that say why a record exists. Its results are in the record's change. */
+const CAUSE_FIELDS = ["step", "token", "via", "option", "exitCode", "steps", "at", "lane", "slug"];
+
+/** One hold of the lock. What is applied here is written together when it ends, or not at all. */
+export class Session {
+  readonly #lines: string[] = [];
+  #planStaged = false;
+  /** Set when another session is sure to follow, which can write the snapshot for both. */
+  continues = false;
+
+  constructor(public run: Run, readonly ledger: Ledger, readonly claims: Claims) {}
+
+  /**
+   * Applies an event, running the step's checks first if it is a result.
+   *
+   * @returns What changed, if anything did.
+   * @throws {MaestroError} If the event is refused.
+   */
+  async apply(event: RunEvent): Promise<Outcome | undefined> {
+    const isResult = event.type === "complete" || event.type === "exit";
+    const complaints = isResult && !isRepeat(this.run, event) ? await this.check(event) : [];
+    const outcome = applyEvent(this.run, isResult && complaints.length ? { ...event, complaints } : event);
+    if (!outcome) return undefined;
+
+    const fields = event as unknown as Values;
+    const cause: JournalRecord["event"] = { type: event.type };
+    for (const key of CAUSE_FIELDS) if (fields[key] !== undefined) cause[key] = fields[key];
+    if (fields.telemetry) cause.telemetry = redact(this.run, fields.telemetry);
+    this.#record({
+      event: cause,
+      ...(outcome.trace.length && { trace: outcome.trace }),
+      change: outcome.change,
+    });
+    return outcome;
+  }
+
+  /** What a result's checks complain of. @throws {MaestroError} If the result would be refused outright. */
+  async check(event: Completed | Exited): Promise<string[]> {
+    if (event.complaints?.length) return event.complaints;
+    if (!hasChecks(this.run, event.step)) return [];
+    const checks = checksOf(this.run, judge(this.run, event));
+    const { checkStep } = await import("./builtins.ts");
+    return await checkStep(this.ledger.project, this.run, event.step, checks);
+  }
+
+  /**
+   * Puts another run in this one's place, recording its whole state after the history so far. This is how a run
+   * starts, starts over, goes back, or takes up a new plan.
+   */
+  replaceRun(run: Run, event: JournalRecord["event"], trace: Trace[] = []): void {
+    const { state, plan } = run;
+    const { file, sha256 } = plan.files[plan.main];
+    const samePlan = plan === this.run.plan && this.ledger.holdsPlan;
+    state.workflow = {
+      file,
+      sha256,
+      plan: samePlan ? this.run.state.workflow.plan : this.ledger.stagePlan(plan),
+    };
+    state.seq = this.run.state.seq;
+    this.#planStaged ||= !samePlan;
+    this.run = run;
+    this.#record({ event, ...(trace.length && { trace }), state: run.snapshot() });
+  }
+
+  /** Makes all that was applied durable; false when there was nothing. */
+  commit(): boolean {
+    if (!this.#lines.length) return false;
+    this.ledger.append(this.#lines.splice(0));
+    if (this.#planStaged) this.ledger.adoptPlan();
+    this.#planStaged = false;
+    return true;
+  }
+
+  #record(record: Omit<JournalRecord, "format" | "seq" | "at">): void {
+    const { state, world } = this.run;
+    state.updated_at = timestamp(world.now());
+    this.#lines.push(
+      this.ledger.format({ format: JOURNAL_FORMAT, seq: ++state.seq, at: state.updated_at, ...record }),
+    );
+  }
+}
+
+function hasChecks(run: Run, step: string): boolean {
+  const node = findPlace(run, step)?.node;
+  return node !== undefined && "checks" in node && node.checks !== undefined;
+}

@@ -1,0 +1,54 @@
+import { isAsk, type Served } from "../run/actions.ts";
+import { frontierOf } from "../run/serve.ts";
+import { Driver, type NextOptions } from "../driver.ts";
+
+/** Less than the two minutes that a harness gives a shell command. */
+const DEFAULT_SECONDS = 100;
+const POLL_MS = 50;
+
+export interface WaitOptions extends NextOptions {
+  /** @default 100 */
+  seconds?: number;
+  signal?: AbortSignal;
+}
+
+/**
+ * Serves the next action once it differs from the question or wait that the lead was last given, or when time
+ * is up. An answer that came before this call ends it at once.
+ */
+export async function waitForMove(driver: Driver, options: WaitOptions = {}): Promise<Served> {
+  const deadline = Date.now() + (options.seconds ?? DEFAULT_SECONDS) * 1000;
+  const idleAt = await driver.read(() => driver.claims.idleAt);
+  let todo: Served["todo"];
+  for (let seen = idleAt;;) {
+    const version = driver.ledger.version();
+    const action = await driver.next(options);
+    todo = action.todo ?? todo;
+    const { seq, dueAt, children } = await driver.read((run) => {
+      const { dueAt, parents } = frontierOf(run);
+      const lanes = parents.flatMap((step) => Object.values(run.entry(step)!.branches!));
+      return {
+        seq: run.state.seq,
+        dueAt,
+        children: lanes.flatMap((lane) => lane.status === "running" ? lane.run ?? [] : []),
+      };
+    });
+    const idle = isAsk(action) || action.action === "wait";
+    if (!idle || seq !== (seen ??= seq) || Date.now() >= deadline || options.signal?.aborted) {
+      return { ...action, ...(todo && { todo }) };
+    }
+
+    const ledgers = children.map((slug) => new Driver(driver.project, slug).ledger);
+    const versions = ledgers.map((ledger) => ledger.version());
+    const moved = (): boolean =>
+      driver.ledger.version() !== version ||
+      ledgers.some((ledger, index) => ledger.version() !== versions[index]);
+    const due = action.action === "wait" && action.due_in !== undefined
+      ? Date.now() + action.due_in * 1000
+      : dueAt;
+    const until = Math.min(deadline, due ?? Infinity);
+    do await new Promise((resume) => setTimeout(resume, POLL_MS)); while (
+      !moved() && Date.now() < until && !options.signal?.aborted
+    );
+  }
+}

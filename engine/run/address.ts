@@ -1,0 +1,71 @@
+/**
+ * Matching a report to the attempt or question that it answers.
+ *
+ * @module
+ */
+import { MaestroError } from "../workflow/errors.ts";
+import { quoteAll } from "../workflow/text.ts";
+import type { Run } from "./run.ts";
+import { isWithin, locate, type Place } from "./scope.ts";
+import type { StepEntry } from "./state.ts";
+
+interface Address {
+  step: string;
+  token?: string;
+}
+
+/** The token that a report for this step must carry. */
+export function tokenOf(entry: Readonly<StepEntry>): string {
+  return entry.pending_ask?.token ?? entry.token!;
+}
+
+/** Whether this very report has been recorded already. */
+export function isRepeat(run: Run, { step, token }: Address): boolean {
+  return token !== undefined && run.entry(step)?.reported === token;
+}
+
+/** Whether `pause --at` is holding a step back. */
+export function isHeld(run: Run, path: string): boolean {
+  const at = run.state.run.pause?.at;
+  return at !== undefined && (isWithin(path, at) || path.endsWith(`/${at}`) || path.includes(`/${at}/`));
+}
+
+export function refusal(run: Run, message: string, advice?: string): MaestroError {
+  return new MaestroError(
+    "transition",
+    message,
+    advice ?? `Run "maestro next --slug ${run.state.slug}" to see what is due`,
+  );
+}
+
+/** @throws {MaestroError} Unless the step is open, under this token if one is given. */
+export function openStep(run: Run, { step, token }: Address): Place {
+  const place = locate(run, step);
+  if (!run.cursors.has(step)) {
+    const { status } = run.state.run;
+    const active = [...run.cursors].slice(0, 5);
+    const instead = status === "running" ? `active: ${quoteAll(active)}` : `the run is ${status}`;
+    throw refusal(run, `Step "${step}" is not active (${instead})`);
+  }
+  const entry = run.entry(step)!;
+  if (token !== undefined && token !== tokenOf(entry)) {
+    throw refusal(
+      run,
+      `Token "${token}" is not that of the current attempt of "${step}", so nothing was recorded`,
+    );
+  }
+  if (isHeld(run, step)) {
+    throw refusal(run, `The run is paused at "${step}"`, 'A person goes on with "maestro resume"');
+  }
+  if (entry.unresolved && !entry.pending_ask) throw unresolvedError(run, step);
+  return place;
+}
+
+export function unresolvedError(run: Run, step: string): MaestroError {
+  return refusal(
+    run,
+    `Cannot serve step "${step}": ${run.entry(step)!.unresolved}`,
+    `Everything reported so far is recorded. Supply what is missing and run "maestro next --slug ${run.state.slug}", ` +
+      'or fix the workflow and run "maestro rebase"',
+  );
+}

@@ -1,0 +1,107 @@
+import type { GateNode } from "../workflow/plan.ts";
+import { isRepeat, refusal } from "./address.ts";
+import type { RunEvent } from "./events.ts";
+import { failAttempt } from "./flow.ts";
+import { decide, giveInput } from "./gates.ts";
+import { recordAnswers } from "./interview.ts";
+import { endLane, laneAttempt } from "./lanes.ts";
+import { differingPaths } from "./paths.ts";
+import { filesShown, prepare } from "./prepare.ts";
+import { vanishedProof } from "./proof.ts";
+import { redact } from "./redact.ts";
+import { resetSteps } from "./reset.ts";
+import { recordFailure, recordResult } from "./results.ts";
+import type { Outcome, Run } from "./run.ts";
+import { locate, type Place } from "./scope.ts";
+import { timestamp } from "./state.ts";
+
+/**
+ * Moves a run by one event, as far as it goes without anyone's help.
+ *
+ * @returns What changed; nothing for a repeated report or an event with no effect.
+ * @throws {MaestroError} If the event is refused, in which case nothing has changed.
+ */
+export function applyEvent(run: Run, event: RunEvent): Outcome | undefined {
+  if ("token" in event && isRepeat(run, event)) return undefined;
+  dispatch(run, event);
+  return run.settle();
+}
+
+function dispatch(run: Run, event: RunEvent): void {
+  const status = run.state.run;
+  switch (event.type) {
+    case "complete":
+    case "exit":
+      return recordResult(run, event);
+    case "fail":
+      return recordFailure(run, event);
+    case "decide":
+      return decide(run, event);
+    case "gate-input":
+      return giveInput(run, event);
+    case "interview":
+      return recordAnswers(run, event);
+    case "note": {
+      const steps = event.step === undefined ? [...run.cursors].slice(0, 20) : [locate(run, event.step).path];
+      return run.addNote({ at: timestamp(run.world.now()), text: redact(run, event.text), at_steps: steps });
+    }
+    case "pause":
+      if (status.status !== "running") throw refusal(run, `Cannot pause a run that is ${status.status}`);
+      status.pause = event.at === undefined ? {} : { at: event.at };
+      return;
+    case "unpause":
+      delete status.pause;
+      return;
+    case "resume":
+      return resume(run, event.claimed);
+    case "reset":
+      return resetSteps(run, event.steps, event.cascade === true);
+    case "refresh":
+      return refresh(run);
+    case "worktree":
+      if (run.cursors.has(event.step)) run.edit(event.step).worktree = event.worktree;
+      return;
+    case "child-started":
+    case "child-ended": {
+      const { step, lane } = event;
+      if (laneAttempt(run, step, lane) !== event.attempt) return;
+      if (event.type === "child-started") {
+        return run.setLane(step, lane, { ...run.entry(step)!.branches![lane], run: event.slug });
+      }
+      const { failure, outputs = {} } = event;
+      return endLane(run, locate(run, step), lane, failure === undefined ? { outputs } : { failure });
+    }
+  }
+}
+
+function resume(run: Run, claimed: string[]): void {
+  const status = run.state.run;
+  if (status.status !== "running") return;
+  for (const step of claimed) run.edit(step).token = run.newToken();
+  const files = vanishedProof(run);
+  if (JSON.stringify(files) === JSON.stringify(status.lost_proof?.files ?? {})) return;
+  const [step] = Object.keys(files);
+  if (step === undefined) delete status.lost_proof;
+  else {
+    status.lost_proof = { token: run.newToken(), files };
+    run.tell({ kind: "asked", step, about: "proof", reason: `Gone: ${files[step].join(", ")}` });
+  }
+}
+
+function refresh(run: Run): void {
+  for (const step of run.cursors) {
+    const { unresolved, shown, pending_ask, pending_gate_input } = run.state.steps[step];
+    if (pending_ask || pending_gate_input) continue;
+    if (unresolved) prepare(run, locate(run, step));
+    else if (shown) {
+      const now = filesShown(run, locate(run, step) as Place<GateNode>);
+      if (differingPaths(shown, now).length) {
+        Object.assign(run.edit(step), { shown: now, token: run.newToken() });
+      }
+    }
+  }
+  for (const [step, deadline] of Object.entries(run.state.run.deadlines ?? {})) {
+    if (deadline > run.world.now() || run.entry(step)?.status !== "running") continue;
+    failAttempt(run, locate(run, step), "It ran out of time", true);
+  }
+}

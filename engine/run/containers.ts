@@ -1,0 +1,94 @@
+/**
+ * Opening the scopes of a container, and what the end of a scope means to its owner.
+ *
+ * @module
+ */
+import { describeError, MaestroError } from "../workflow/errors.ts";
+import { mapValues, type Values } from "../workflow/json.ts";
+import type { ContainerNode, SubworkflowNode } from "../workflow/plan.ts";
+import { type Lookup, renderValue } from "../workflow/template.ts";
+import { clearInside, setDeadline } from "./clear.ts";
+import { openDag } from "./dag.ts";
+import { endRun, failAttempt, refuseMissing, startScope, succeed } from "./flow.ts";
+import { bindInputs } from "./inputs.ts";
+import { endLane, itemsOf, openLanes } from "./lanes.ts";
+import { callerOf, inputsOf, lookupIn } from "./lookup.ts";
+import { capOf } from "./prepare.ts";
+import type { Run } from "./run.ts";
+import { innerScope, type Place, type Scope, scopeInParent } from "./scope.ts";
+
+export type Ending = { failure: string } | { last?: Place; decided?: boolean };
+
+/** Starts an attempt of a container from nothing. */
+export function openContainer(run: Run, place: Place<ContainerNode>): void {
+  const { node, path, scope } = place;
+  clearInside(run, place);
+  const entry = run.edit(path);
+  for (const key of ["branches", "items", "started", "open"] as const) delete entry[key];
+  entry.status = "running";
+  if (node.timeout) setDeadline(run, path, run.world.now() + node.timeout * 1000);
+
+  const missing: string[] = [];
+  const lookup = lookupIn(run, scope, {
+    observe: (name, value) => value === undefined && missing.push(name),
+  });
+  try {
+    capOf(run, place);
+    if (node.type === "subworkflow") bindFrame(run, { ...place, node }, lookup);
+    if (node.type === "map") entry.items = itemsOf(run, node, lookup);
+  } catch (error) {
+    if (!(error instanceof MaestroError)) throw error;
+    if (!refuseMissing(run, place, missing)) failAttempt(run, place, describeError(error), true);
+    return;
+  }
+  if (refuseMissing(run, place, missing)) return;
+  if (node.type === "subworkflow") startScope(run, innerScope(run, place));
+  else if (node.type === "dag") openDag(run, place);
+  else openLanes(run, { ...place, node });
+}
+
+export function closeScope(run: Run, scope: Scope, ending: Ending): void {
+  const { owner, lane } = scope;
+  if ("failure" in ending) {
+    if (!owner) endRun(run, ending);
+    else if (lane !== undefined) endLane(run, owner, lane, ending);
+    else failAttempt(run, owner, ending.failure);
+    return;
+  }
+  const outputs = outputsOf(run, scope, ending.last);
+  if (!owner) endRun(run, { outputs });
+  else if (lane !== undefined) endLane(run, owner, lane, { outputs });
+  else succeed(run, owner, outputs, ending.decided);
+}
+
+function outputsOf(run: Run, scope: Scope, last: Place | undefined): Values {
+  const node = (scope.owner ?? scopeInParent(run)?.owner)?.node;
+  if (node?.type === "parallel") return run.entry(last!.path)!.outputs;
+  const templates = node?.type === "map" || node?.type === "dag" ? node.outputs : scope.workflow.outputs;
+  if (templates) return renderValue(templates, lookupIn(run, scope)) as Values;
+  const merged: Values = {};
+  for (const { id } of scope.graph.nodes) Object.assign(merged, run.entry(scope.prefix + id)?.outputs);
+  return merged;
+}
+
+function bindFrame(run: Run, { node, path, scope }: Place<SubworkflowNode>, lookup: Lookup): void {
+  const workflow = run.plan.files[node.workflow];
+  const caller = callerOf(scope);
+  const inherited = (caller && run.state.frames[caller.path].deferred) ?? [];
+  const deferred: string[] = [];
+  const given = mapValues(node.inputs ?? {}, (template, input) =>
+    renderValue(template, (name) => {
+      if (name.startsWith("env.") || (name.startsWith("inputs.") && inherited.includes(name.slice(7)))) {
+        deferred.push(input);
+      }
+      return lookup(name);
+    }));
+  const slug = inputsOf(run, scope).slug;
+  const inputs = bindInputs(workflow, { slug, ...given }, run.world.files, lookupIn(run, scope), deferred);
+  run.setFrame(path, {
+    workflow: workflow.file,
+    sha256: workflow.sha256,
+    inputs,
+    ...(deferred.length && { deferred }),
+  });
+}

@@ -1,0 +1,102 @@
+import { MaestroError } from "../workflow/errors.ts";
+import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
+import type { InputSpec, Workflow } from "../workflow/plan.ts";
+import { type Lookup, renderValue, toText } from "../workflow/template.ts";
+import { truncate } from "../workflow/text.ts";
+import type { Files } from "./world.ts";
+
+/** A list, from a list, JSON text or text with commas. */
+export function toList(value: Json | undefined): Json[] {
+  if (Array.isArray(value)) return value;
+  if (typeof value !== "string") return value === undefined || value === null ? [] : [value];
+  const parsed = value.trimStart().startsWith("[") ? tryParseJson(value) : undefined;
+  return Array.isArray(parsed) ? parsed : value.split(",").map((item) => item.trim()).filter(Boolean);
+}
+
+/**
+ * Applies a workflow's declarations to the inputs that it was given. Undeclared ones pass through.
+ *
+ * @param elsewhere Resolves what a default cites besides other inputs.
+ * @param unexpanded Inputs that stand for a value to come, and so cannot be typed yet.
+ * @throws {MaestroError} If one is missing or of the wrong type.
+ */
+export function bindInputs(
+  workflow: Workflow,
+  given: Values,
+  files: Files,
+  elsewhere: Lookup,
+  unexpanded: string[] = [],
+): Values {
+  const supplied = { ...readInputsFile(workflow, files), ...given };
+  const bound: Values = { ...supplied };
+  const seen = new Set(unexpanded);
+  const bind = (name: string): Json | undefined => {
+    const spec = own(workflow.inputs, name);
+    if (!spec || seen.has(name)) return own(bound, name);
+    seen.add(name);
+    let value = own(supplied, name);
+    if (value === undefined && spec.default !== undefined) {
+      value = renderValue(
+        spec.default,
+        (cited) => cited.startsWith("inputs.") ? bind(cited.slice(7)) : elsewhere(cited),
+      );
+    }
+    if (value !== undefined) return bound[name] = coerce(workflow, name, spec.type, value);
+    if (!spec.required) return undefined;
+    throw new MaestroError(
+      "setup",
+      `${workflow.file} needs the input "${name}"${spec.description ? ` (${spec.description.trim()})` : ""}`,
+      `Give it as --input ${name}=VALUE, or under "inputs" of the step that calls the workflow`,
+    );
+  };
+  for (const name of Object.keys(workflow.inputs)) bind(name);
+  return bound;
+}
+
+function readInputsFile({ inputs_file: path }: Workflow, files: Files): Values {
+  const text = path && files.read(path);
+  if (!text?.trim()) return {};
+  const values = tryParseJson(text);
+  if (isValues(values)) return values;
+  throw new MaestroError(
+    "setup",
+    `Cannot read inputs from ${path}: it is not a JSON object`,
+    "Fix or remove it",
+  );
+}
+
+const EXPECTED: Record<InputSpec["type"], string> = {
+  string: "text",
+  number: "a number, such as 3 or 0.5",
+  boolean: "true or false (also yes, no, 1 or 0)",
+  list: 'a list, as a,b or ["a","b"]',
+  json: "JSON",
+};
+
+function coerce(workflow: Workflow, name: string, type: InputSpec["type"], value: Json): Json {
+  const typed = convert(type, value);
+  if (typed !== undefined) return typed;
+  throw new MaestroError(
+    "setup",
+    `Input "${name}" of ${workflow.file} cannot be ${truncate(JSON.stringify(value), 80)}`,
+    `It must be ${EXPECTED[type]}`,
+  );
+}
+
+function convert(type: InputSpec["type"], value: Json): Json | undefined {
+  const text = toText(value).trim();
+  switch (type) {
+    case "string":
+      // A list that a parent passes to an input with no declared type stays a list.
+      return typeof value === "object" && value !== null ? value : toText(value);
+    case "number":
+      if (!text) return "";
+      return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text) && isFinite(+text) ? +text : undefined;
+    case "boolean":
+      return /^(?:1|true|yes)$/i.test(text) || (/^(?:0|false|no|)$/i.test(text) ? false : undefined);
+    case "list":
+      return text.startsWith("[") && !Array.isArray(tryParseJson(text)) ? undefined : toList(value);
+    case "json":
+      return typeof value === "string" && text ? tryParseJson(text) : value;
+  }
+}

@@ -1,0 +1,152 @@
+/**
+ * Fixes, as a leaf step is entered, all that must not drift while it is open.
+ *
+ * @module
+ */
+import { digest } from "../workflow/digest.ts";
+import { describeError, MaestroError } from "../workflow/errors.ts";
+import type { Json, Values } from "../workflow/json.ts";
+import { DEFAULTS, type GateNode, isTask, type Node, type TaskNode } from "../workflow/plan.ts";
+import { type Lookup, renderValue, toText } from "../workflow/template.ts";
+import { openInterview } from "./interview.ts";
+import { lookupAt, lookupIn } from "./lookup.ts";
+import { differingPaths, expandPaths, hashFiles, renderPaths } from "./paths.ts";
+import type { Run } from "./run.ts";
+import type { Place, Scope } from "./scope.ts";
+import { aliasOf, defaultOf, setting } from "./settings.ts";
+import type { CachedResult } from "./world.ts";
+
+/** A lookup for the keys in which a missing value is an error rather than empty text. */
+export function strictly(lookup: Lookup, key: string): Lookup {
+  return (name) => {
+    const value = lookup(name);
+    if (value === undefined || value === null) {
+      throw new MaestroError("transition", `"${key}" cites \${${name}}, which has no value`);
+    }
+    return value;
+  };
+}
+
+export function capOf(run: Run, { node, scope }: Place): number {
+  const cap = node.max_visits ?? defaultOf(run.world.config, scope, "max_visits") ?? DEFAULTS.maxVisits;
+  const text = toText(renderValue(cap, strictly(lookupIn(run, scope), "max_visits")));
+  if (/^\s*[1-9]\d*\s*$/.test(text)) return Number(text);
+  throw new MaestroError("transition", `"max_visits" must be a whole number above 0, not "${text}"`);
+}
+
+/** The model that a step runs on, after defaults and aliases. */
+export function modelOf(run: Run, scope: Scope, wanted: string | undefined, lookup: Lookup): string {
+  const { config } = run.world;
+  const model = wanted ?? defaultOf(config, scope, "model") ?? setting(config, "models", "default") ??
+    DEFAULTS.model;
+  return aliasOf(config, toText(renderValue(model, strictly(lookup, "model"))));
+}
+
+export function filesShown(run: Run, place: Place<GateNode>): Record<string, string> {
+  const { files } = run.world;
+  const lookup = lookupAt(run, place);
+  return hashFiles(
+    files,
+    (place.node.show ?? []).flatMap((template) => expandPaths(files, template, lookup)),
+  );
+}
+
+/**
+ * Records what the step uses of config, and resolves its strict keys. One that cannot be resolved leaves the
+ * step open but `unresolved`, so the result that led here is kept and a later call can try again.
+ *
+ * @returns The names that had no value.
+ */
+export function prepare(run: Run, place: Place): string[] {
+  const entry = run.edit(place.path);
+  const missing: string[] = [];
+  const config: Values = {};
+  const lookup = lookupIn(run, place.scope, {
+    observe(name, value) {
+      if (value === undefined || (name.startsWith("env.") && run.world.env(name.slice(4)) === undefined)) {
+        missing.push(name);
+      } else if (name.startsWith("config.")) config[name] = value;
+    },
+  });
+  const resolved = renderValue(argumentsOf(place.node), lookup);
+  const missed = [...missing];
+  if (isTask(place.node)) { for (const check of place.node.checks ?? []) renderValue(check.with, lookup); }
+  try {
+    capOf(run, place);
+    resolveStrictKeys(run, place, lookup, resolved);
+    delete entry.unresolved;
+  } catch (error) {
+    if (!(error instanceof MaestroError)) throw error;
+    entry.unresolved = describeError(error);
+    missed.push(...missing);
+  }
+  if (Object.keys(config).length) entry.config = config;
+  else delete entry.config;
+  return missed;
+}
+
+/** An earlier result of the same work, provided that its artifacts are as it left them. */
+export function recallResult(run: Run, path: string): CachedResult | undefined {
+  const key = run.entry(path)!.cache_key;
+  const result = key === undefined ? undefined : run.world.recall(key);
+  if (!result) return undefined;
+  const now = hashFiles(run.world.files, Object.keys(result.proof));
+  return differingPaths(result.proof, now).length ? undefined : result;
+}
+
+function resolveStrictKeys(run: Run, place: Place, lookup: Lookup, resolved: Json): void {
+  const { node, scope, path } = place;
+  const entry = run.edit(path);
+  if ("artifact" in node && node.artifact) {
+    entry.artifact = [node.artifact].flat().flatMap((template) =>
+      renderPaths(template, strictly(lookup, "artifact"))
+    );
+  }
+  if ((node.type === "agent" || node.type === "interview") && node.skill) {
+    entry.skill = toText(renderValue(node.skill, strictly(lookup, "skill")));
+  }
+  if (node.type === "agent") {
+    entry.execution = node.execution ?? "worker";
+    entry.model = modelOf(run, scope, node.model, lookup);
+    // Kept across retries: proof is measured from the start of the visit.
+    if (entry.artifact) entry.baseline ??= hashFiles(run.world.files, entry.artifact);
+  }
+  if (node.type === "gate" && node.show) entry.shown = filesShown(run, { ...place, node });
+  if (node.type === "interview") entry.interview = openInterview(run, { ...place, node }, lookup);
+  if (isTask(node) && node.cache) entry.cache_key = cacheKey(run, { ...place, node }, lookup, resolved);
+}
+
+function cacheKey(run: Run, { node, scope, path }: Place<TaskNode>, lookup: Lookup, resolved: Json): string {
+  const { files } = run.world;
+  const { artifact, model, skill } = run.entry(path)!;
+  const reads = hashFiles(
+    files,
+    node.cache!.reads.flatMap((template) => expandPaths(files, template, lookup)),
+  );
+  const expanded = run.plan.env.length
+    ? renderValue(argumentsOf(node), lookupIn(run, scope, { expandEnv: true }))
+    : resolved;
+  const checks = node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
+  const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
+  return digest(
+    JSON.stringify([scope.workflow.name, node.id, expanded, artifact, model, skill, contract, reads]),
+  );
+}
+
+/** The templates that make up what a step is asked to do. */
+function argumentsOf(node: Node): Json {
+  switch (node.type) {
+    case "agent":
+      return [node.instruction, node.inputs ?? null, node.agent ?? null];
+    case "script":
+      return [node.run, node.cwd ?? null, node.env ?? null, node.stdin ?? null];
+    case "builtin":
+      return node.with ?? null;
+    case "gate":
+      return node.prompt;
+    case "interview":
+      return node.context ?? null;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,157 @@
+/**
+ * Choosing the one action that is due.
+ *
+ * @module
+ */
+import type { Action, AskAction, WaitAction } from "./actions.ts";
+import { isHeld, unresolvedError } from "./address.ts";
+import { gateAction, inputAction, proofGate } from "./gates.ts";
+import { interviewAction } from "./interview.ts";
+import { scriptAction } from "./launch.ts";
+import { agentAction } from "./prompt.ts";
+import type { Run } from "./run.ts";
+import { limit } from "./settings.ts";
+
+/** The open steps, by what each is waiting for. */
+export interface Frontier {
+  scripts: string[];
+  builtins: string[];
+  inputs: string[];
+  workers: string[];
+  /** Workers that someone has been given. */
+  claimed: string[];
+  gates: string[];
+  interviews: string[];
+  leads: string[];
+  /** Maps that wait for child runs. */
+  parents: string[];
+  unresolved: string[];
+  /** Held back by a pause. */
+  held: string[];
+  /** When the first retry that is backing off, or the first container's timeout, comes due. */
+  dueAt?: number;
+}
+
+export interface ServeOptions {
+  /** One worker at a time. */
+  serial?: boolean;
+  /** Show claimed workers again, and rank workers last. */
+  peek?: boolean;
+}
+
+/** Whether the attempt of a step with this token has been handed out. */
+export type IsClaimed = (step: string, token: string) => boolean;
+
+export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
+  const frontier: Frontier = {
+    scripts: [],
+    builtins: [],
+    inputs: [],
+    workers: [],
+    claimed: [],
+    gates: [],
+    interviews: [],
+    leads: [],
+    parents: [],
+    unresolved: [],
+    held: [],
+  };
+  const { pause, lost_proof, deadlines = {} } = run.state.run;
+  const stopped = lost_proof !== undefined || (pause !== undefined && pause.at === undefined);
+  const now = run.world.now();
+  const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
+  for (const deadline of Object.values(deadlines)) dueBy(deadline);
+  for (const step of run.cursors) {
+    const entry = run.state.steps[step];
+    const type = entry.node_type;
+    if (type === "agent" && !entry.pending_ask && isClaimed?.(step, entry.token!)) {
+      frontier.claimed.push(step);
+    } else if (stopped || (pause && isHeld(run, step))) frontier.held.push(step);
+    else if (entry.pending_ask) {
+      frontier.gates.push(step);
+      if (entry.status === "running" && type === "map") frontier.parents.push(step);
+    } else if (entry.unresolved) frontier.unresolved.push(step);
+    else if (entry.not_before_ms && entry.not_before_ms > now) dueBy(entry.not_before_ms);
+    else if (type === "agent") (entry.execution === "lead" ? frontier.leads : frontier.workers).push(step);
+    else if (type === "script") frontier.scripts.push(step);
+    else if (type === "builtin") frontier.builtins.push(step);
+    else if (type === "gate") (entry.pending_gate_input ? frontier.inputs : frontier.gates).push(step);
+    else if (type === "interview") frontier.interviews.push(step);
+    else frontier.parents.push(step);
+  }
+  return frontier;
+}
+
+/** All that is waiting for a person, most urgent first. */
+export function questionsOf(run: Run, frontier: Frontier = frontierOf(run)): AskAction[] {
+  const lost = proofGate(run);
+  return lost ? [lost] : [
+    ...frontier.inputs.map((step) => inputAction(run, step)),
+    ...frontier.gates.map((step) => gateAction(run, step)),
+    ...frontier.interviews.map((step) => interviewAction(run, step)),
+  ];
+}
+
+/**
+ * The next action, with whole prompts. It changes nothing: claiming is the caller's business.
+ *
+ * @throws {MaestroError} If all that is left is a step with a strict placeholder that has no value.
+ */
+export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier = frontierOf(run)): Action {
+  const { slug, workflow, parent, run: { status, outputs = {}, reason = "" } } = run.state;
+  const origin = parent && { parent_slug: parent.slug };
+  if (status === "done") {
+    return { action: "done", outputs, summary: `${workflow.file} finished for ${slug}`, ...origin };
+  }
+  if (status === "failed") return { action: "failed", reason, ...origin };
+
+  const { scripts, builtins, inputs, gates, interviews, leads, unresolved, claimed } = frontier;
+  const workers = options.peek ? [...claimed, ...frontier.workers] : frontier.workers;
+  const lost = proofGate(run);
+  if (lost) return lost;
+  if (builtins.length || scripts.length) return scriptAction(run, builtins[0] ?? scripts[0]);
+  if (inputs.length) return inputAction(run, inputs[0]);
+  if (workers.length && !options.peek) return wave(run, workers, options);
+  if (gates.length) return gateAction(run, gates[0]);
+  if (interviews.length) return interviewAction(run, interviews[0]);
+  if (leads.length) return agentAction(run, leads[0]);
+  if (workers.length) return wave(run, workers, options);
+  if (unresolved.length) throw unresolvedError(run, unresolved[0]);
+  return waitAction(run, frontier);
+}
+
+function wave(run: Run, steps: string[], { serial }: ServeOptions): Action {
+  if (serial || steps.length === 1) return agentAction(run, steps[0]);
+  const agents = steps.slice(0, limit(run.world.config, "wave")).map((step) => agentAction(run, step));
+  return {
+    action: "run_agents",
+    agents,
+    ...(steps.length > agents.length && { more: steps.length - agents.length }),
+  };
+}
+
+const MOST_LISTED = 20;
+
+function waitAction(run: Run, { claimed, held, parents, dueAt }: Frontier): WaitAction {
+  const slug = `--slug ${run.state.slug}`;
+  const children = parents.flatMap((step) =>
+    Object.values(run.state.steps[step].branches!).flatMap((lane) =>
+      lane.status === "running" ? lane.run ?? [] : []
+    )
+  );
+  const hint = claimed.length
+    ? `${claimed.length} in flight. Report each as it ends; "maestro init ${slug}" reissues any that were lost`
+    : held.length
+    ? `The run is paused. Stop here; a person goes on with "maestro resume ${slug}"`
+    : children.length
+    ? `Drive each child run under its own slug, or leave it to its owner; then run "maestro next ${slug}"`
+    : `A retry is backing off. Run "maestro wait ${slug}"`;
+  return {
+    action: "wait",
+    in_flight: claimed.slice(0, MOST_LISTED),
+    hint,
+    ...(held.length && { paused: true }),
+    ...(children.length && { children: children.slice(0, MOST_LISTED) }),
+    ...(dueAt !== undefined && { due_in: Math.max(0, dueAt - run.world.now()) / 1000 }),
+  };
+}

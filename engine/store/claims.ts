@@ -1,0 +1,96 @@
+import { isValues, own, tryParseJson } from "../workflow/json.ts";
+import { inFolder, readText, replaceFile, signature, writeError } from "./disk.ts";
+import type { Ledger } from "./ledger.ts";
+
+const CLAIMS_FORMAT = 1;
+
+interface Handed {
+  format: typeof CLAIMS_FORMAT;
+  /** The token under which each step was handed out. */
+  tokens: Record<string, string>;
+  /** When a claimed step with a timeout fails, by token. */
+  deadlines: Record<string, number>;
+  /** The todo list that the lead last got. */
+  todo?: string;
+  /** The journal record as of which the lead was last told to ask or wait. */
+  idleAt?: number;
+}
+
+/**
+ * What this checkout has handed to a lead. None of it is tracked, so another clone is never left waiting.
+ * A claim lapses by itself when its step gets a new token.
+ */
+export class Claims {
+  readonly #path: string;
+  #handed: Handed = { format: CLAIMS_FORMAT, tokens: {}, deadlines: {} };
+  #signature?: string;
+  #changed = false;
+
+  constructor(readonly ledger: Ledger) {
+    this.#path = `${ledger.localFolder}/claims.json`;
+  }
+
+  /** Catches up with other processes. */
+  load(): void {
+    const current = signature(this.#path);
+    if (current === this.#signature && !this.#changed) return;
+    const stored = current && tryParseJson(readText(this.#path) ?? "");
+    const usable = isValues(stored) && stored.format === CLAIMS_FORMAT;
+    this.#handed = usable
+      ? stored as unknown as Handed
+      : { format: CLAIMS_FORMAT, tokens: {}, deadlines: {} };
+    this.#signature = current;
+    this.#changed = false;
+  }
+
+  readonly has = (step: string, token: string): boolean => own(this.#handed.tokens, step) === token;
+
+  add(step: string, token: string, deadline?: number): void {
+    this.#handed.tokens[step] = token;
+    if (deadline !== undefined) this.#handed.deadlines[token] = deadline;
+    this.#changed = true;
+  }
+
+  deadlineOf(token: string): number | undefined {
+    return own(this.#handed.deadlines, token);
+  }
+
+  get idleAt(): number | undefined {
+    return this.#handed.idleAt;
+  }
+
+  /** Remembers what the lead was told, and says whether that is news. */
+  tell<Key extends "todo" | "idleAt">(key: Key, value: Handed[Key]): boolean {
+    if (this.#handed[key] === value) return false;
+    this.#handed[key] = value;
+    return this.#changed = true;
+  }
+
+  /** Writes the claims out, dropping those of steps that are no longer open. */
+  save(open: ReadonlySet<string>): void {
+    if (!this.#changed) return;
+    const { tokens, deadlines } = this.#handed;
+    for (const step in tokens) {
+      if (open.has(step)) continue;
+      delete deadlines[tokens[step]];
+      delete tokens[step];
+    }
+    replaceFile(this.#path, JSON.stringify(this.#handed), `${this.#path}.tmp`);
+    this.#signature = signature(this.#path);
+    this.#changed = false;
+  }
+
+  /** The absolute path of an attempt's prompt. */
+  promptPath(token: string): string {
+    return `${this.ledger.localFolder}/prompts/${token}.md`;
+  }
+
+  writePrompt(token: string, prompt: string): void {
+    const path = this.promptPath(token);
+    try {
+      inFolder(path, () => Deno.writeTextFileSync(path, prompt));
+    } catch (cause) {
+      throw writeError(path, cause);
+    }
+  }
+}

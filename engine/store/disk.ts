@@ -1,0 +1,100 @@
+/**
+ * The few file operations that the store is made of, on absolute paths.
+ *
+ * @module
+ */
+import { MaestroError } from "../workflow/errors.ts";
+import { normalizeText } from "../workflow/text.ts";
+
+/** Gives `undefined` where the operation finds no such file. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  return unlessMissing(() => normalizeText(Deno.readTextFileSync(path)));
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/"));
+}
+
+/** Differs whenever the file has been written or replaced; `undefined` when there is none. */
+export function signature(path: string): string | undefined {
+  const info = unlessMissing(() => Deno.lstatSync(path));
+  if (info?.isSymlink) {
+    throw new MaestroError(
+      "setup",
+      `${path} is a symbolic link`,
+      "Replace it with the file that it points to",
+    );
+  }
+  return info && `${info.size}:${info.mtime?.getTime()}:${info.ctime?.getTime()}:${info.ino}`;
+}
+
+/** Runs a write, making the file's folder if that is what it lacked. */
+export function inFolder<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    Deno.mkdirSync(parentOf(path), { recursive: true });
+    return write();
+  }
+}
+
+export function writeAll(file: Pick<Deno.FsFile, "writeSync">, text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+}
+
+/**
+ * Replaces a file in one step, so that a reader or a crash finds the old text or the new.
+ *
+ * @param scratch Where the text is written first. It must be on the same disk.
+ * @param durable Also survive a power cut.
+ */
+export function replaceFile(
+  path: string,
+  text: string,
+  scratch = `${path}.${Deno.pid}.tmp`,
+  durable = false,
+): void {
+  try {
+    const file = inFolder(
+      scratch,
+      () => Deno.openSync(scratch, { write: true, create: true, truncate: true }),
+    );
+    try {
+      writeAll(file, text);
+      if (durable) file.syncDataSync();
+    } finally {
+      file.close();
+    }
+    inFolder(path, () => Deno.renameSync(scratch, path));
+  } catch (cause) {
+    try {
+      Deno.removeSync(scratch);
+    } catch {
+      // It was never made.
+    }
+    throw writeError(path, cause);
+  }
+}
+
+export function writeError(path: string, cause: unknown): MaestroError {
+  const reason = (cause as Error).message.replace(/ \(os error \d+\).*/s, "");
+  return new MaestroError(
+    "setup",
+    `Cannot write ${path}: ${reason}`,
+    "Nothing acknowledged is lost. Free some space or make the folder writable, then repeat the command",
+    { cause },
+  );
+}

@@ -1,0 +1,157 @@
+import { relative, resolve } from "pathe";
+import { digestChunks } from "../workflow/digest.ts";
+import { MaestroError } from "../workflow/errors.ts";
+import type { matchFiles } from "../workflow/glob.ts";
+import type { FileKind, Files } from "../run/world.ts";
+import { parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
+
+/** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
+export const MAX_TEXT_SIZE = 64 * 2 ** 20;
+
+/** What only the ledger and git may write. */
+const PROTECTED =
+  /(?:^|\/)\.git(?:\/|$)|^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
+
+const CARRIAGE_RETURN = 13;
+const LINE_FEED = 10;
+
+/** The project's files on disk. Real paths are checked, so a link cannot lead out of it. */
+export class DiskFiles implements Files {
+  #matchFiles?: typeof matchFiles;
+
+  /** @param root A real path, with `/`. */
+  constructor(readonly root: string) {}
+
+  /** Must come before `glob`. The matcher is kept off the start-up path of runs that have no globs. */
+  async enableGlobs(): Promise<void> {
+    this.#matchFiles ??= (await import("../workflow/glob.ts")).matchFiles;
+  }
+
+  /** Where a path really is, whether or not it exists yet; `undefined` when that is outside the project. */
+  locate(path: string): string | undefined {
+    const absolute = resolve(this.root, path);
+    if (!this.#contains(absolute) || path.includes("\0")) return undefined;
+    let existing = absolute;
+    let real: string | undefined;
+    while (!(real = unlessMissing(() => Deno.realPathSync(existing)))) existing = parentOf(existing);
+    real = resolve(real) + absolute.slice(existing.length);
+    return this.#contains(real) ? real : undefined;
+  }
+
+  /** @throws {MaestroError} If the path leads out of the project. */
+  confine(path: string): string {
+    const real = this.locate(path);
+    if (real) return real;
+    throw new MaestroError(
+      "setup",
+      `${path} is outside the project ${this.root}`,
+      "Use a path inside it, and no link out",
+    );
+  }
+
+  kind(path: string): FileKind {
+    const { kind, real } = this.#find(path);
+    if (kind !== "file") return kind;
+    for (const chunk of textChunks(real!)) if (chunk.some((byte) => byte > 32 || byte < 9)) return "file";
+    return "blank";
+  }
+
+  read(path: string): string | undefined {
+    const { kind, real, size } = this.#find(path);
+    if (size! > MAX_TEXT_SIZE) {
+      throw new MaestroError(
+        "setup",
+        `${path} is larger than ${MAX_TEXT_SIZE / 2 ** 20} MB`,
+        "Split it, or make it smaller",
+      );
+    }
+    return kind === "file" ? readText(real!) : undefined;
+  }
+
+  hash(path: string): string | undefined {
+    const { kind, real } = this.#find(path);
+    return kind === "file" ? digestChunks(textChunks(real!)) : undefined;
+  }
+
+  list(directory: string): string[] {
+    return this.#entries(directory).map(({ name }) => name).sort();
+  }
+
+  glob(pattern: string): string[] {
+    const inside = pattern.startsWith(`${this.root}/`) ? pattern.slice(this.root.length + 1) : pattern;
+    return this.#matchFiles!(
+      inside,
+      (folder) =>
+        this.#entries(folder).flatMap(({ name, isFile, isDirectory }) => {
+          const path = folder ? `${folder}/${name}` : name;
+          // A linked folder is not entered, so the walk can neither loop nor leave.
+          const usable = isDirectory
+            ? name !== ".git" && path !== ".maestro/local"
+            : isFile || this.#find(path).kind === "file";
+          return usable ? [{ name, isFolder: isDirectory }] : [];
+        }),
+    );
+  }
+
+  write(path: string, text: string): void {
+    replaceFile(this.#writable(path), text);
+  }
+
+  remove(path: string): void {
+    this.#writable(path);
+    unlessMissing(() => Deno.removeSync(resolve(this.root, path), { recursive: true }));
+  }
+
+  #contains(absolute: string): boolean {
+    return absolute === this.root ||
+      absolute.startsWith(this.root.endsWith("/") ? this.root : `${this.root}/`);
+  }
+
+  #writable(path: string): string {
+    const real = this.confine(path);
+    if (real !== this.root && !PROTECTED.test(relative(this.root, real))) return real;
+    throw new MaestroError(
+      "setup",
+      `Cannot write ${path}: it belongs to git or to a run's ledger`,
+      "Use another path",
+    );
+  }
+
+  #entries(directory: string): Deno.DirEntry[] {
+    const { kind, real } = this.#find(directory);
+    return kind === "directory" ? [...Deno.readDirSync(real!)] : [];
+  }
+
+  #find(path: string): { kind: FileKind; real?: string; size?: number } {
+    const real = this.locate(path);
+    if (!real) return { kind: "outside" };
+    const info = unlessMissing(() => Deno.statSync(real));
+    if (!info) return { kind: "missing" };
+    return { kind: info.isFile ? "file" : info.isDirectory ? "directory" : "special", real, size: info.size };
+  }
+}
+
+/** A file's bytes as `normalizeText` would leave them, a piece at a time. */
+function* textChunks(path: string): Generator<Uint8Array> {
+  const file = Deno.openSync(path);
+  try {
+    const buffer = new Uint8Array(64 * 1024);
+    let afterReturn = false;
+    for (let count, first = true; (count = file.readSync(buffer)); first = false) {
+      const marked = first && count >= 3 && buffer[0] === 0xef && buffer[1] === 0xbb && buffer[2] === 0xbf;
+      const chunk = buffer.subarray(marked ? 3 : 0, count);
+      if (!afterReturn && !chunk.includes(CARRIAGE_RETURN)) {
+        yield chunk;
+        continue;
+      }
+      let kept = 0;
+      for (const byte of chunk) {
+        if (byte !== LINE_FEED || !afterReturn) chunk[kept++] = byte === CARRIAGE_RETURN ? LINE_FEED : byte;
+        afterReturn = byte === CARRIAGE_RETURN;
+      }
+      yield chunk.subarray(0, kept);
+    }
+  } finally {
+    file.close();
+  }
+}

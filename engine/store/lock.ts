@@ -1,0 +1,61 @@
+import { MaestroError } from "../workflow/errors.ts";
+import { inFolder, writeError } from "./disk.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+
+/** Callers in this process queue here, so that each lock ties up one thread at most. */
+const queues = new Map<string, Promise<unknown>>();
+
+/**
+ * Runs `work` under an OS lock. The system frees it when its holder dies, so it is never expired or stolen.
+ *
+ * @param seconds How long to wait for it.
+ * @throws {MaestroError} If it stays taken for that long.
+ */
+export function withLock<T>(path: string, work: () => T | Promise<T>, seconds?: number): Promise<T> {
+  const result = (queues.get(path) ?? Promise.resolve()).then(async () => {
+    const file = openLockFile(path);
+    try {
+      await acquire(
+        file,
+        path,
+        seconds ?? Number(Deno.env.get("MAESTRO_LOCK_TIMEOUT") || DEFAULT_TIMEOUT_SECONDS),
+      );
+      return await work();
+    } finally {
+      file.close();
+    }
+  });
+  const turn: Promise<unknown> = result.catch(() => {}).then(() =>
+    queues.get(path) === turn && queues.delete(path)
+  );
+  queues.set(path, turn);
+  return result;
+}
+
+function openLockFile(path: string): Deno.FsFile {
+  try {
+    return inFolder(path, () => Deno.openSync(path, { write: true, create: true }));
+  } catch (cause) {
+    throw writeError(path, cause);
+  }
+}
+
+async function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const timeout = new Promise<never>((_, reject) => {
+    timer = setTimeout(() =>
+      reject(
+        new MaestroError(
+          "setup",
+          `Another process has held ${path} for more than ${seconds} s`,
+          "Let it finish or stop it, then repeat the command; MAESTRO_LOCK_TIMEOUT sets how long to wait",
+        ),
+      ), Math.min(seconds * 1000, 2 ** 31 - 1));
+  });
+  try {
+    await Promise.race([file.lock(true), timeout]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,121 @@
+import { dirname, resolve } from "pathe";
+import { MaestroError } from "../workflow/errors.ts";
+import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
+import { RUNS_FOLDER } from "../run/state.ts";
+import { readText, replaceFile, signature } from "./disk.ts";
+import { DiskFiles } from "./files.ts";
+import { withLock } from "./lock.ts";
+
+export const CONFIG_FILE = "maestro.config.yaml";
+
+/** All that belongs to this checkout alone, and that git ignores. */
+export const LOCAL_FOLDER = ".maestro/local";
+
+const CONFIG_CACHE_FORMAT = 1;
+
+/** A folder that workflows run in: usually a git repository. */
+export class Project {
+  /** A real, absolute path with `/`. */
+  readonly root: string;
+  readonly files: DiskFiles;
+  #config?: { source: string; values: Values };
+  #local?: string;
+
+  constructor(root: string) {
+    try {
+      this.root = resolve(Deno.realPathSync(root));
+    } catch (cause) {
+      throw new MaestroError("setup", `Cannot open the project ${root}`, "Name a folder that exists", {
+        cause,
+      });
+    }
+    this.files = new DiskFiles(this.root);
+  }
+
+  /** The absolute path of something in the local folder, which is made to ignore itself on first use. */
+  local(path: string): string {
+    this.#local ??= this.files.confine(LOCAL_FOLDER);
+    const ignore = `${this.#local}/.gitignore`;
+    if (!signature(ignore)) replaceFile(ignore, "*\n");
+    return `${this.#local}/${path}`;
+  }
+
+  /** Runs `work` while no other process is in a section of the same name. */
+  exclusive<T>(name: string, work: () => T | Promise<T>, seconds?: number): Promise<T> {
+    return withLock(this.local(`locks/${encodeURIComponent(name)}`), work, seconds);
+  }
+
+  /** The names of the folders that hold a ledger, ours or not. */
+  slugs(): string[] {
+    return this.files.list(RUNS_FOLDER).filter((slug) =>
+      ["journal.jsonl", "state.yaml"].some((name) => exists(`${this.root}/${RUNS_FOLDER}/${slug}/${name}`))
+    );
+  }
+
+  /** `maestro.config.yaml`. Its parsed form is kept beside its text, since parsing YAML would double a call's time. */
+  async config(): Promise<Values> {
+    const source = this.files.read(CONFIG_FILE);
+    if (source === undefined) return {};
+    if (this.#config?.source === source) return this.#config.values;
+
+    const cached = tryParseJson(readText(`${this.root}/${LOCAL_FOLDER}/config.json`) ?? "");
+    if (isValues(cached) && cached.format === CONFIG_CACHE_FORMAT && cached.source === source) {
+      return (this.#config = { source, values: cached.values as Values }).values;
+    }
+    const { parseConfig } = await import("../workflow/config.ts");
+    this.#config = { source, values: parseConfig(source) };
+    try {
+      replaceFile(
+        this.local("config.json"),
+        JSON.stringify({ format: CONFIG_CACHE_FORMAT, ...this.#config }),
+      );
+    } catch {
+      // A read-only project is only slower.
+    }
+    return this.#config.values;
+  }
+}
+
+/** A bare `.maestro` is not enough: another program of that name keeps one in the home folder. */
+const MARKERS = [RUNS_FOLDER, LOCAL_FOLDER, ".maestro/workflows"];
+
+/** The root of the project around a folder: the nearest that Maestro is set up in, else its repository, else itself. */
+export function findRoot(folder: string): string {
+  const start = resolve(folder);
+  const worktree = start.indexOf(`/${LOCAL_FOLDER}/worktrees/`);
+  if (worktree >= 0) return start.slice(0, worktree);
+
+  let repository: string | undefined;
+  for (let current = start;; current = dirname(current)) {
+    if (MARKERS.some((marker) => exists(`${current}/${marker}`))) {
+      // A repository belongs to a project above it only as a service of an umbrella, or nested in its repository.
+      const owns = !repository || repository.startsWith(`${current}/codebase/`) || exists(`${current}/.git`);
+      return owns ? current : repository!;
+    }
+    if (!repository && exists(`${current}/.git`)) repository = current;
+    if (dirname(current) === current) return repository ?? start;
+  }
+}
+
+export function findProject(folder: string = Deno.cwd()): Project {
+  return new Project(findRoot(folder));
+}
+
+/** The main checkout, when `root` is a linked git worktree. */
+export function owningCheckout(root: string): string | undefined {
+  try {
+    const link = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(Deno.readTextFileSync(`${root}/.git`));
+    return link ? resolve(root, link[1]) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Any error counts as absent: the compiled binary may not look outside the project. */
+export function exists(path: string): boolean {
+  try {
+    return Boolean(Deno.lstatSync(path));
+  } catch {
+    return false;
+  }
+}
