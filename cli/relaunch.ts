@@ -1,32 +1,80 @@
 // The binary may touch only the folder that it starts in, so from anywhere else it starts again at the root.
+import { resolve } from "pathe";
+import { exists, findRoot, LOCAL_FOLDER, owningCheckout, Project } from "../engine/store/project.ts";
+import { MaestroError } from "../engine/workflow/errors.ts";
 
-/** Carries the first process's working directory to the second. */
-const STARTED_IN = "MAESTRO_STARTED_IN";
+const RELAY_VARIABLE = "MAESTRO_RELAY";
 
-/** Where the user ran Maestro, which is where relative arguments start from. Call it once. */
-export function takeStartingFolder(): string {
-  const relayed = Deno.env.get(STARTED_IN);
-  if (relayed === undefined) return Deno.cwd();
-  // A script that calls Maestro starts somewhere of its own.
-  Deno.env.delete(STARTED_IN);
-  return relayed;
+/** What one process tells the next, which takes its own working directory for the root. */
+interface Relay {
+  /** Where relative arguments start from. */
+  cwd: string;
+  /** The linked worktree to go back to, if the run is not driven from this checkout either. */
+  worktree?: string;
+  /** Look no further. */
+  settled?: true;
 }
 
-/** Whether this process is barred from `root`, and so has to `relaunch` there. */
+/**
+ * Opens the project of this call. Where another process had to make the call, gives its exit code instead.
+ * Call it once, before anything reads stdin.
+ *
+ * @param named The value of `--root`.
+ * @param slug The run that the call is about: empty for whichever is live, `undefined` for none.
+ */
+export async function enterProject(
+  named: string | undefined,
+  slug: string | undefined,
+): Promise<{ project: Project; cwd: string } | number> {
+  const relay = takeRelay();
+  const here = resolve(Deno.cwd());
+  const root = relay ? here : named === undefined ? findRoot(here) : resolve(here, named);
+  // From outside the project, relative arguments can only mean its files.
+  const cwd = relay?.cwd ?? (`${here}/`.startsWith(`${root}/`) ? here : undefined);
+  if (root !== here && isOutOfReach(root)) return await relaunch(root, { cwd: cwd ?? "." });
+
+  const project = new Project(root);
+  const place = { project, cwd: resolve(project.root, cwd ?? ".") };
+  if (slug === undefined || relay?.settled || exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`)) return place;
+  if (relay?.worktree) return await relaunch(relay.worktree, { cwd: place.cwd, settled: true });
+  const owner = owningCheckout(root);
+  return owner && isOutOfReach(owner) ? await relaunch(owner, { cwd: place.cwd, worktree: root }) : place;
+}
+
+function takeRelay(): Relay | undefined {
+  const relay = Deno.env.get(RELAY_VARIABLE);
+  if (relay === undefined) return undefined;
+  // A script that calls Maestro starts somewhere of its own.
+  Deno.env.delete(RELAY_VARIABLE);
+  return JSON.parse(relay);
+}
+
+export function takeStartingFolder(): string {
+  return takeRelay()?.cwd ?? Deno.cwd();
+}
+
 export function isOutOfReach(root: string): boolean {
-  return root !== Deno.cwd() && Deno.permissions.querySync({ name: "write", path: root }).state !== "granted";
+  return Deno.permissions.querySync({ name: "write", path: root }).state !== "granted";
 }
 
 /** Runs this same call at `root`, on the same terminal or pipes, and gives its exit code. */
-export async function relaunch(root: string, startedIn: string): Promise<number> {
-  const child = new Deno.Command(ownProgram(), {
+export async function relaunch(root: string, relay: Relay | string): Promise<number> {
+  const command = new Deno.Command(ownProgram(), {
     args: Deno.args,
     cwd: root,
-    env: { [STARTED_IN]: startedIn },
+    env: { [RELAY_VARIABLE]: JSON.stringify(typeof relay === "string" ? { cwd: relay } : relay) },
     stdin: "inherit",
     stdout: "inherit",
     stderr: "inherit",
-  }).spawn();
+  });
+  let child: Deno.ChildProcess;
+  try {
+    child = command.spawn();
+  } catch (cause) {
+    throw new MaestroError("setup", `Cannot open the project ${root}`, "Name a folder that exists", {
+      cause,
+    });
+  }
 
   const isWindows = Deno.build.os === "windows";
   for (const signal of isWindows ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

@@ -1,3 +1,66 @@
-import type { Command } from "../command.ts";
+import { type Command, type Flag, JSON_OUTPUT } from "../command.ts";
 
-export const SETUP_COMMANDS: Command[] = [];
+const HARNESSES = "[claude-code] [codex] [cursor]";
+const DRY_RUN: Flag = { type: "boolean", help: "List what would change, and change nothing" };
+
+export const SETUP_COMMANDS: Command[] = [
+  {
+    name: "install",
+    group: "Set up",
+    summary: "Set this project up for Claude Code, Codex or Cursor, or upgrade it",
+    details: "Harnesses and stacks are detected when none are named, and your choices are remembered. " +
+      "Settings are merged, and a file that you edited is kept, with the stock one beside it as NAME.upstream.",
+    arguments: HARNESSES,
+    flags: {
+      stack: {
+        type: "string",
+        value: "LIST",
+        multiple: true,
+        help: "Such as go,react; or all, none or auto",
+      },
+      mcp: { type: "boolean", help: "Register the MCP server too" },
+      "no-mcp": { type: "boolean", help: "Take the MCP server out again" },
+      "no-hooks": { type: "boolean", help: "Leave hooks out; the lead then reports each step itself" },
+      hooks: { type: "boolean", help: "Put hooks back in" },
+      force: { type: "boolean", help: "Replace edited files too, keeping each as NAME.edited" },
+      "dry-run": DRY_RUN,
+      json: JSON_OUTPUT,
+    },
+    example: "maestro install claude-code --stack go,react",
+    load: async () => (await import("../commands/install.ts")).install,
+  },
+  {
+    name: "uninstall",
+    group: "Set up",
+    summary: "Remove what install added, for the harnesses named or for all",
+    details: "Runs, memory, edited files and your own settings stay.",
+    arguments: HARNESSES,
+    flags: { "dry-run": DRY_RUN, json: JSON_OUTPUT },
+    example: "maestro uninstall cursor",
+    load: async () => (await import("../commands/install.ts")).uninstall,
+  },
+  {
+    name: "doctor",
+    group: "Set up",
+    summary: "Check this machine and project, and say how to fix what is wrong",
+    details: "Changes nothing. Exits 1 when it finds a problem; warnings do not count.",
+    flags: { json: JSON_OUTPUT },
+    example: "maestro doctor",
+    load: async () => (await import("../commands/doctor.ts")).doctor,
+  },
+  {
+    name: "completions",
+    group: "Set up",
+    summary: "Print the completion script for a shell",
+    arguments: "bash|zsh|fish|powershell",
+    flags: {
+      word: {
+        type: "string",
+        value: "TEXT",
+        help: "For the scripts: complete this word, given those after --",
+      },
+    },
+    example: "maestro completions bash",
+    load: async () => (await import("../commands/completions.ts")).completions,
+  },
+];

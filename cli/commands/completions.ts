@@ -1,0 +1,61 @@
+import { STACKS } from "../../engine/builtins/sdlc/stacks.ts";
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { own } from "../../engine/workflow/json.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../engine/workflow/sources.ts";
+import { didYouMean } from "../../engine/workflow/suggest.ts";
+import type { Call, Command } from "../command.ts";
+import { COMMANDS } from "../commands.ts";
+import { COMPLETION_SCRIPTS } from "../install/completion_scripts.ts";
+
+/** Names come from the project's files, and a shell pastes them in unquoted. */
+const PLAIN_WORD = /^[\w.,-]+$/;
+
+export function completions(call: Call): void {
+  const word = call.text("word");
+  if (word !== undefined) {
+    const found = candidates(call, word).filter((name) => name.startsWith(word) && PLAIN_WORD.test(name));
+    if (found.length > 0) call.print(found.join("\n"));
+    return;
+  }
+  const [shell = ""] = call.positionals;
+  const script = own(COMPLETION_SCRIPTS, shell.toLowerCase());
+  if (script) return call.print(script);
+  const shells = Object.keys(COMPLETION_SCRIPTS);
+  throw new MaestroError(
+    "usage",
+    shell
+      ? `Cannot complete for "${shell}"${didYouMean(shell, shells)}`
+      : "Cannot print a script without a shell",
+    `Choose from: ${shells.join(", ")}`,
+  );
+}
+
+function candidates(call: Call, word: string): readonly string[] {
+  // Bash parts `--slug=x` at the equals sign.
+  const [verb, ...rest] = call.positionals.filter((typed) => typed !== "=");
+  if (verb === undefined || verb === "help") return COMMANDS.map((command) => command.name);
+  const command = COMMANDS.find(({ name }) => name === verb);
+  if (!command) return [];
+  if (word.startsWith("-")) return flagNames(command);
+
+  const name = /^--(.+)/.exec(rest.at(-1) ?? "")?.[1] ?? "";
+  const flag = own(command.flags, name);
+  // In the table's `arguments`, upper case stands for a value and lower case is meant literally.
+  if (!flag || flag.type === "boolean") return command.arguments?.match(/\b[a-z][a-z-]*/g) ?? [];
+  if (name === "slug") return call.project.slugs();
+  if (name === "stack") {
+    return [...STACKS, "all", "none", "auto"].map((stack) => word.replace(/[^,]*$/, stack));
+  }
+  if (name === "workflow") {
+    return [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS].flatMap((folder) => call.project.files.list(folder))
+      .flatMap((file) => /^[^.]+(?=\.(ya?ml|json)$)/.exec(file)?.[0] ?? []);
+  }
+  return flag.choices ?? [];
+}
+
+function flagNames({ flags }: Command): string[] {
+  const names = Object.entries(flags).flatMap(([name, { type }]) =>
+    type === "text" ? [name, `${name}-file`] : name
+  );
+  return [...names, "help"].map((name) => `--${name}`);
+}

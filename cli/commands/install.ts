@@ -1,0 +1,100 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import type { Call } from "../command.ts";
+import { choose, parseHarnesses, type Request } from "../install/choices.ts";
+import { HARNESSES } from "../install/harnesses.ts";
+import { runsToRebase } from "../install/live_runs.ts";
+import { readManifest } from "../install/manifest.ts";
+import { findProgram } from "../install/programs.ts";
+import { type Change, reconcile } from "../install/reconcile.ts";
+import { formatChanges, hasFailed } from "../install/report.ts";
+
+export function install(call: Call): Promise<void> {
+  return installAs(call, {
+    harnesses: parseHarnesses(call.positionals),
+    stacks: call.texts("stack").length > 0 ? call.texts("stack") : undefined,
+    hooks: switchOf(call, "hooks"),
+    mcp: switchOf(call, "mcp"),
+    force: call.has("force"),
+    dryRun: call.has("dry-run"),
+    json: call.has("json"),
+  });
+}
+
+/** Installs and reports, reading no flags from `call`. */
+export async function installAs(
+  call: Call,
+  { force = false, dryRun = false, json, ...request }: Request & {
+    force?: boolean;
+    dryRun?: boolean;
+    json?: boolean;
+  },
+): Promise<void> {
+  const { project } = call;
+  const installed = readManifest(project.files);
+  const choices = await choose(project.files, request, installed?.choices);
+  const { changes, written } = await reconcile(project, installed, choices, { dryRun, force });
+  const rebase = await runsToRebase(project, written);
+
+  if (json) {
+    call.print({ ok: !hasFailed(changes), dry_run: dryRun, ...choices, changes, needs_rebase: rebase });
+  } else {
+    const titles = choices.harnesses.map((name) => HARNESSES[name].title).join(", ");
+    const fresh = dryRun
+      ? []
+      : choices.harnesses.filter((name) => !installed?.choices.harnesses.includes(name));
+    call.print([
+      `${dryRun ? "Would install" : "Installing"} for ${titles} in ${project.root}`,
+      `Stacks: ${choices.stacks.join(", ") || "none"}${choices.detect_stacks ? " (detected)" : ""}`,
+      ...formatChanges(changes, dryRun),
+      ...rebase.map((slug) =>
+        `The workflow of live run "${slug}" changes. To go on: maestro rebase --slug ${slug}`
+      ),
+      ...fresh.map((name) => `${HARNESSES[name].title}: ${HARNESSES[name].nextStep}.`),
+    ].join("\n"));
+    if (!await findProgram("maestro")) {
+      call.warn("The harness runs `maestro` by name, but it is not on PATH.");
+    }
+  }
+  refuseFailures("install", changes);
+}
+
+export async function uninstall(call: Call): Promise<void> {
+  const { project } = call;
+  const named = parseHarnesses(call.positionals);
+  const dryRun = call.has("dry-run");
+  const installed = readManifest(project.files);
+  const harnesses =
+    installed?.choices.harnesses.filter((name) => named.length > 0 && !named.includes(name)) ?? [];
+  const { changes } = installed
+    ? await reconcile(project, installed, { ...installed.choices, harnesses }, { dryRun, removeOnly: true })
+    : { changes: [] };
+
+  if (call.has("json")) call.print({ ok: !hasFailed(changes), dry_run: dryRun, harnesses, changes });
+  else if (!installed) call.print(`Maestro is not installed in ${project.root}`);
+  else {
+    call.print([
+      `${dryRun ? "Would uninstall" : "Uninstalling"} from ${project.root}`,
+      ...formatChanges(changes, dryRun),
+      ...(project.slugs().length > 0 ? ["Runs stay in .maestro/runs."] : []),
+    ].join("\n"));
+  }
+  refuseFailures("uninstall", changes);
+}
+
+/** The setting of `--NAME` and `--no-NAME`; `undefined` when neither is given. */
+function switchOf(call: Call, name: string): boolean | undefined {
+  const [on, off] = [call.has(name), call.has(`no-${name}`)];
+  if (on && off) throw new MaestroError("usage", `Cannot take both --${name} and --no-${name}`);
+  return on || (off ? false : undefined);
+}
+
+function refuseFailures(verb: string, changes: Change[]): void {
+  const failed = changes.filter((change) => change.status === "failed");
+  if (failed.length === 0) return;
+  const more = failed.length > 1 ? `\n${failed.length - 1} more failed, as listed above.` : "";
+  throw new MaestroError(
+    "setup",
+    failed[0].note + more,
+    `The rest is done; \`maestro ${verb}\` again finishes.`,
+  );
+}

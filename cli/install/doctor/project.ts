@@ -1,0 +1,52 @@
+import { tryGit } from "../../../engine/host/git.ts";
+import { sourcesOf } from "../../../engine/operations/compile.ts";
+import { RUNS_FOLDER } from "../../../engine/run/state.ts";
+import type { Project } from "../../../engine/store/project.ts";
+import { compile } from "../../../engine/workflow/compile.ts";
+import { locateWorkflow, workflowIds } from "../../../engine/workflow/locate.ts";
+import { changedSources, peekAtRun } from "../live_runs.ts";
+import { failure, type Finding, fine, problem, some, warning } from "./finding.ts";
+
+export async function checkConfig(project: Project): Promise<Finding[]> {
+  await project.config();
+  return [];
+}
+
+export function checkWorkflows(project: Project): Finding[] {
+  const sources = sourcesOf(project);
+  const files = workflowIds(sources).map((id) => locateWorkflow(id, sources)!.file);
+  const findings = new Map<string, Finding>();
+  for (const file of files) {
+    // A fault in a child is met again through each workflow that includes it.
+    const error = compile(file, sources).problems.find(({ level }) => level === "error");
+    if (!error) continue;
+    const message = `${error.file}:${error.line}:${error.column}: ${error.message}`;
+    findings.set(message, problem(message, `\`maestro validate ${error.file}\` lists every fault.`));
+  }
+  return findings.size > 0 ? [...findings.values()] : [fine(`Valid workflows: ${files.length}`)];
+}
+
+export async function checkRuns(project: Project): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const slugs = project.slugs();
+  for (const slug of slugs) {
+    try {
+      const changed = changedSources(await peekAtRun(project, slug), (file) => project.files.hash(file));
+      if (changed.length === 0) continue;
+      const advice = `To go on under the new text: maestro rebase --slug ${slug}`;
+      findings.push(problem(`Run "${slug}" is halted: ${some(changed)} changed after it began`, advice));
+    } catch (error) {
+      findings.push(failure(error));
+    }
+  }
+  return findings.length > 0 ? findings : [fine(`Readable runs: ${slugs.length}`)];
+}
+
+export async function checkTracking({ root }: Project): Promise<Finding[]> {
+  const ledger = `${RUNS_FOLDER}/any/journal.jsonl`;
+  const ignored = await tryGit(root, ".", ["check-ignore", "--no-index", ledger]).catch(() => undefined);
+  if (!ignored?.ok) return [];
+  return [
+    warning(`git ignores ${RUNS_FOLDER}, so no other clone can resume a run`, "Take it out of .gitignore."),
+  ];
+}

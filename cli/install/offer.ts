@@ -1,0 +1,21 @@
+import { isCancel, multiselect } from "@clack/prompts";
+import type { Call } from "../command.ts";
+import { installAs } from "../commands/install.ts";
+import { detectHarnesses } from "./choices.ts";
+import { HARNESS_NAMES, HARNESSES } from "./harnesses.ts";
+import { readManifest } from "./manifest.ts";
+
+/** Offers a person at a terminal to install, unless that is done. Gives whether Maestro is now installed. */
+export async function offerInstall(call: Call): Promise<boolean> {
+  if (readManifest(call.project.files)) return true;
+  if (!call.interactive) return false;
+  const harnesses = await multiselect({
+    message: "Install Maestro in this project? Pick harnesses with the space bar, or none to skip.",
+    options: HARNESS_NAMES.map((name) => ({ value: name, label: HARNESSES[name].title })),
+    initialValues: await detectHarnesses(call.project.files),
+    required: false,
+  });
+  if (isCancel(harnesses) || harnesses.length === 0) return false;
+  await installAs(call, { harnesses });
+  return true;
+}

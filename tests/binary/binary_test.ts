@@ -1,0 +1,114 @@
+import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { TestProject } from "../support/cli.ts";
+import { finished, installTask, testConfined } from "./forms.ts";
+
+const FLOW = `nodes:
+  - { id: write, instruction: Write, outputs: [title], artifact: page.md, next: check }
+  - { id: check, type: script, run: [sh, -c, "cd below && maestro validate ../flow.yaml"], next: ship }
+  - { id: ship, type: gate, prompt: Ship?, options: [{ id: go, label: Go, to: end }] }
+`;
+
+testConfined("it installs, and drives a run from below the root", async (maestro) => {
+  using project = new TestProject({ "flow.yaml": FLOW, "below/a b/é/result.json": '{"title": "T"}' })
+    .commit();
+  const deep = project.path("below/a b/é");
+  await maestro.text(deep, "install", "claude-code", "codex", "cursor", "--stack", "all", "--mcp");
+  ok(project.exists(".claude/skills/maestro/SKILL.md") && !project.exists("below/a b/é/.maestro"));
+  await maestro.text(deep, "doctor");
+
+  await maestro.json(deep, "init", "--slug", "s", "--workflow", "../../../flow.yaml");
+  equal((await maestro.json(project.root, "next")).step, "write");
+  const report = ["complete", "--step", "write", "--outputs-file", "result.json"];
+  const refused = await maestro.call(deep, ...report);
+  equal(refused.code, 4);
+  match(refused.stderr, /page\.md/);
+
+  project.write("page.md", "Text");
+  const script = await maestro.json(deep, ...report);
+  const gate = await maestro.json(
+    deep,
+    "exec",
+    "--step",
+    "check",
+    "--token",
+    script.token,
+    "--",
+    ...script.argv,
+  );
+  deepStrictEqual([gate.step, gate.synthesized], ["ship", undefined]);
+  using elsewhere = new TestProject();
+  const decide = ["gate-record", "--step", "ship", "--option", "go"];
+  equal((await maestro.json(elsewhere.root, "--root", project.root, ...decide)).action, "done");
+});
+
+testConfined(
+  "in a worktree or a service's repository, it uses the owning checkout's ledger",
+  async (maestro) => {
+    using project = new TestProject({
+      "flow.yaml": "nodes: [{ id: a, instruction: Code, isolate: worktree, outputs: [n] }]",
+      ".maestro/workflows/keep": "",
+      ".gitignore": "codebase/",
+      "src/a.txt": "a",
+    }).commit();
+    using outside = new TestProject();
+    project.write("codebase/api/src/b.txt", "b");
+    project.commit("codebase/api");
+    project.git("worktree", "add", "-q", outside.path("linked"));
+    await maestro.json(project.root, "init", "--slug", "s", "--workflow", "flow.yaml");
+    const { token } = await maestro.json(project.root, "next");
+    const [, own] = /^worktree (.*\.maestro.*)$/m.exec(project.git("worktree", "list", "--porcelain"));
+
+    for (const folder of [own, outside.path("linked"), project.path("codebase/api")]) {
+      for (const cwd of [folder, `${folder}/src`]) {
+        equal(
+          (await maestro.json(cwd, "next", "--peek")).token,
+          token,
+          cwd,
+        );
+      }
+    }
+    const done = await finished(
+      maestro.spawn(`${own}/src`, "complete", "--step", "a", "--outputs-file", "-"),
+      '{"n":1}',
+    );
+    equal(JSON.parse(done.stdout).action, "done");
+  },
+);
+
+testConfined("it reaches no file outside the project, by path or by link", async (maestro) => {
+  using outside = new TestProject({ "page.md": "Text", "result.json": '{"title": "T"}' });
+  using project = new TestProject({ "flow.yaml": FLOW }).commit();
+  await maestro.json(project.root, "init", "--slug", "s", "--workflow", "flow.yaml");
+  Deno.symlinkSync(outside.path("page.md"), project.path("page.md"));
+  Deno.symlinkSync(outside.path("result.json"), project.path("result.json"));
+  const refusal = async (...args) =>
+    (await maestro.call(project.root, "complete", "--step", "write", ...args)).stderr;
+
+  match(await refusal("--outputs-file", outside.path("result.json")), /outside the project/);
+  match(await refusal("--outputs-file", "result.json"), /outside the project/);
+  match(await refusal("--output", "title=T"), /page\.md.*outside the project/);
+});
+
+testConfined("a signal to the first process stops the relaunched one's script", async (maestro) => {
+  const flow = 'nodes: [{ id: a, type: script, run: [sh, -c, "echo $$ > pid; exec sleep 60"] }]';
+  using project = new TestProject({ "below/flow.yaml": flow }).commit();
+  const child = maestro.spawn(project.path("below"), "run", "flow.yaml", "--slug", "s");
+  let result;
+  const ended = finished(child).then((value) => result = value);
+  while (!result && !(project.exists("pid") && project.read("pid"))) {
+    await new Promise((go) => setTimeout(go, 20));
+  }
+  equal(result, undefined);
+  child.kill("SIGTERM");
+  ok((await ended).code !== 0);
+  ok(!new Deno.Command("sh", { args: ["-c", `kill -0 ${project.read("pid")}`] }).outputSync().success);
+});
+
+Deno.test("the install task does not replace another program named maestro", async () => {
+  using folder = new TestProject({ maestro: "#!/bin/sh\necho 2.0.10\n" });
+  Deno.chmodSync(folder.path("maestro"), 0o755);
+  const { code, stderr } = await installTask(folder.root, "false");
+  equal(code, 1);
+  match(stderr, /is another program/);
+  match(folder.read("maestro"), /2\.0\.10/);
+});

@@ -1,0 +1,68 @@
+import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { TestProject } from "../support/cli.ts";
+import { programs, snapshot } from "./support.ts";
+
+async function doctor(project, ...folders) {
+  const PATH = folders.map((folder) => folder.root).join(":");
+  const { code, stdout } = await project.call(["doctor"], { env: { PATH } });
+  return { code, stdout, problems: stdout.match(/^problem .*/gm) ?? [] };
+}
+
+Deno.test("a fresh installation is healthy, and doctor changes nothing", async () => {
+  using project = new TestProject();
+  using path = programs();
+  match((await doctor(project, path)).problems[0], /not installed/);
+  await project.text("install", "claude-code", "codex", "cursor", "--mcp");
+  const before = snapshot(project);
+  const { code, problems } = await doctor(project, path);
+  deepStrictEqual([code, problems, snapshot(project)], [0, [], before]);
+});
+
+Deno.test("another maestro earlier on PATH is named, and so is none at all", async () => {
+  using project = new TestProject();
+  using ours = programs();
+  using theirs = programs({ maestro: "echo 2.0.10" });
+  using none = programs({ maestro: null });
+  await project.text("install", "codex");
+  const { code, problems } = await doctor(project, theirs, ours);
+  equal(code, 1);
+  ok(problems[0].endsWith(`Another program named maestro comes first on PATH: ${theirs.path("maestro")}`));
+  equal((await doctor(project, ours, theirs)).code, 0);
+  match((await doctor(project, none)).problems[0], /No `maestro` is on PATH/);
+});
+
+Deno.test("every fault is explained in one pass", async () => {
+  using project = new TestProject({ "own.yaml": "nodes: [{ id: a, instruction: One }]" }).commit();
+  using path = programs();
+  await project.text("install", "claude-code", "codex");
+  for (const slug of ["halted", "damaged"]) {
+    await project.json("init", "--slug", slug, "--workflow", "own.yaml");
+  }
+  project.write("own.yaml", "nodes: [{ id: a, instruction: Two }]");
+  project.write(".maestro/runs/damaged/journal.jsonl", "<<<<<<< HEAD\n{}\n");
+  project.write(".maestro/workflows/bad.yaml", "nodes: [{ id: a, instruction: x, next: b }]");
+  project.write("maestro.config.yaml", "a: [");
+  project.write(".gitignore", ".maestro/\n");
+  project.write(".claude/settings.json", "{}");
+  project.write(".claude/settings.local.json", '{"permissions": {"allow": ["Bash(maestro:*)"]}}');
+  project.write(".codex/rules/mine.rules", 'prefix_rule(pattern=["maestro"], decision="allow")');
+  project.write(".codex/hooks.json", "{");
+  Deno.removeSync(project.path(".claude/skills/maestro/SKILL.md"));
+
+  const { code, stdout } = await doctor(project, path);
+  equal(code, 1);
+  for (
+    const expected of [
+      /Missing: .claude\/skills\/maestro\/SKILL.md\n +Run `maestro install`/,
+      /Not what this version installs: .claude\/settings.json/,
+      /Cannot merge into ".codex\/hooks.json"/,
+      /settings.local.json allows every maestro command/,
+      /mine.rules allows every maestro command/,
+      /^problem .*maestro.config.yaml/m,
+      /bad.yaml:1:\d+: /,
+      /Run "halted" is halted: own.yaml/,
+      /^problem .*runs\/damaged/m,
+      /git ignores .maestro\/runs/,
+    ]
+  ) match(stdout, expected);
+});
