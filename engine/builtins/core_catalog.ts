@@ -11,6 +11,34 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { "*": "any" },
     load: () => Promise.resolve((args) => ({ outputs: args })),
   },
+  compare: {
+    summary: "Compare a value as a condition would, and keep the answer",
+    kind: "capability",
+    args: {
+      value: { type: "any", required: true, description: "The value to look for" },
+      in: { type: "list", description: "It must be one of these" },
+      not_in: { type: "list", description: "It must be none of these" },
+    },
+    outputs: { condition: "boolean" },
+    load: async () => (await import("./core/values.ts")).compare,
+  },
+  concat: {
+    summary: "Join lists into one",
+    kind: "capability",
+    args: { lists: { type: "list", required: true, description: "The lists, in order" } },
+    outputs: { items: "list" },
+    load: async () => (await import("./core/values.ts")).concat,
+  },
+  expand: {
+    summary: "List the items of a value that is known only at run time",
+    kind: "capability",
+    args: {
+      value: { type: "any", description: "A list, or a pattern of files whose * also matches /" },
+      range: { type: "any", description: "In place of value: how many numbers to list, from 0" },
+    },
+    outputs: { items: "list" },
+    load: async () => (await import("./core/values.ts")).expand,
+  },
   file_nonempty: {
     summary: "Check that a file holds more than white space",
     kind: "check",

@@ -3,14 +3,19 @@
  *
  * @module
  */
-import type { Json, Values } from "../json.ts";
+import type { Values } from "../json.ts";
 import type { Dialect } from "../plan.ts";
 import type { Sources } from "../sources.ts";
+import { translateDag } from "./dag/translate.ts";
+import { translateJsonSteps } from "./json_steps/translate.ts";
 import type { Translation } from "./translation.ts";
 
 export { detectDialect } from "./detect.ts";
 export type { Translation };
 
-export function translate(_dialect: Dialect, value: Json, _sources: Sources): Translation {
+/** `value` is a `Document.tree`, or plain JSON. A native workflow is given back as it is. */
+export function translate(dialect: Dialect, value: unknown, sources: Sources): Translation {
+  if (dialect === "dag") return translateDag(value, sources);
+  if (dialect === "json-steps") return translateJsonSteps(value);
   return { document: value as Values, findings: [], origin: (path) => path };
 }

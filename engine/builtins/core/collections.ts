@@ -1,0 +1,47 @@
+import { normalize } from "pathe";
+import { Collection } from "../../store/collections.ts";
+import { relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
+import { MaestroError } from "../../workflow/errors.ts";
+import type { Json } from "../../workflow/json.ts";
+import { toText } from "../../workflow/template.ts";
+import { normalizeText } from "../../workflow/text.ts";
+import type { Builtin } from "../builtin.ts";
+import { complain, faultOf } from "./file_checks.ts";
+
+export const collectionHas: Builtin = (args, { files }) => {
+  const collection = Collection.open(files, toText(args.collection));
+  const path = documentPath(args.path);
+  return complain(
+    collection.has(path) ? undefined : `Collection "${collection.name}" has no document "${path}"`,
+  );
+};
+
+export const ingestToCollection: Builtin = (args, { files }) => {
+  const collection = Collection.open(files, toText(args.collection));
+  const path = documentPath(args.path);
+  const text = files.read(path);
+  if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(files, path)}`);
+  if (text.includes("\0")) {
+    throw new MaestroError(
+      "usage",
+      `Cannot ingest "${path}": it is not UTF-8 text`,
+      "Extract its text in an earlier step",
+    );
+  }
+  // One file is replaced in one step, so concurrent runs need no lock.
+  return { outputs: collection.ingest(path, text) };
+};
+
+export const upsertContextCard: Builtin = async (args, { files, exclusive }) => {
+  const collection = Collection.open(files, toText(args.collection));
+  const keys = [...new Set([args.keys].flat().flat().map((key) => toText(key).trim()).filter(Boolean))];
+  if (!keys.length) throw new MaestroError("usage", 'Cannot write a card without a key: "keys" is empty');
+  const title = toText(args.title).trim() || keys[0];
+  const body = normalizeText(toText(args.body));
+  return { outputs: await exclusive("collections", () => collection.upsertCard(keys, title, body)) };
+};
+
+/** One spelling for each file, since a document is known by its path. */
+function documentPath(path: Json): string {
+  return relativePath(normalize(toText(path)));
+}

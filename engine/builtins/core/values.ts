@@ -1,0 +1,39 @@
+import { canonical } from "../../workflow/condition.ts";
+import { fromFnmatch, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
+import { MaestroError } from "../../workflow/errors.ts";
+import type { Json } from "../../workflow/json.ts";
+import { toText } from "../../workflow/template.ts";
+import { truncate } from "../../workflow/text.ts";
+import type { Builtin } from "../builtin.ts";
+
+const LONGEST_RANGE = 1_000_000;
+
+export const compare: Builtin = (args) => {
+  const value = canonical(toText(args.value));
+  const among = (list: Json): boolean => (list as Json[]).some((item) => canonical(toText(item)) === value);
+  return { outputs: { condition: (!args.in || among(args.in)) && !among(args.not_in ?? []) } };
+};
+
+// The output of a step that never ran is empty text.
+export const concat: Builtin = ({ lists }) => ({
+  outputs: { items: (lists as Json[]).filter((list) => list !== "").flat() },
+});
+
+export const expand: Builtin = ({ value, range }, { files }) => {
+  const refuse = (given: Json | undefined, wanted: string): never => {
+    throw new MaestroError(
+      "usage",
+      `Cannot list the items of ${truncate(JSON.stringify(given ?? ""), 200)}: it is not ${wanted}`,
+    );
+  };
+  if (range !== undefined) {
+    const length = /^\s*\d+\s*$/.test(toText(range)) ? Number(range) : Infinity;
+    if (length > LONGEST_RANGE) refuse(range, `a whole number from 0 to ${LONGEST_RANGE}`);
+    return { outputs: { items: Array.from({ length }, (_, index) => index) } };
+  }
+  if (Array.isArray(value)) return { outputs: { items: value } };
+  if (typeof value !== "string" || !value) return refuse(value, "a list or a pattern of files");
+  const path = relativePath(value);
+  const isFile = ["file", "blank"].includes(files.kind(path));
+  return { outputs: { items: isFile ? [path] : /[*?[]/.test(path) ? files.glob(fromFnmatch(path)) : [] } };
+};

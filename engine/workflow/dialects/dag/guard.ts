@@ -1,0 +1,41 @@
+import { type Condition, parseCondition } from "../../condition.ts";
+import { describeError, MaestroError } from "../../errors.ts";
+import type { Links } from "./links.ts";
+import type { Step } from "./steps.ts";
+
+/** What this dialect takes for false. Conditions already read `False` as `false` and `0.0` as `0`. */
+const FALSY = ["", "false", "0", "no", "No", "NO", "null"];
+
+/** An `if`: it holds when `subject` is among `literals`, or, `negated`, when it is not. */
+export interface Guard {
+  subject: string;
+  literals: string[];
+  negated: boolean;
+}
+
+/** Reads `${x}`, `not ${x}` or a comparison, which may stand inside the braces: `${x == 'a'}`. */
+export function readGuard(links: Links, step: Step): Guard | undefined {
+  const path = [...step.path, "if"];
+  const [, not, written] = /^(!\s*|not\s+)?(.*)$/s.exec(step.fields.if!.trim())!;
+  const text = written.replace(/^\$\{\s*([^\s{}=!]+)\s*((?:==|!=|in\b|not\s)[^{}]*)\}$/, "${$1} $2");
+  let condition: Condition;
+  try {
+    condition = parseCondition(links.rewriteText(text, { step, path, weighing: true }) || "false");
+  } catch (error) {
+    if (!(error instanceof MaestroError)) throw error;
+    // Worded again from the author's own text, which fails for the same reason.
+    return links.draft.error(
+      "condition",
+      describeError(error).replace(/".*": /s, `"${written}": `).replace("\n", ". "),
+      path,
+    );
+  }
+  const { subject, operator, literals } = condition;
+  if (!subject.includes("${") && !/^(?:true|false|yes|no|null|\d+)$/i.test(subject)) {
+    const message =
+      `"${subject}" is plain text, so this "if" never changes. Write a placeholder, as in \${inputs.NAME}`;
+    return links.draft.error("condition", message, path);
+  }
+  const negated = operator === "truthy" || operator === "!=" || operator === "not in";
+  return { subject, literals: operator === "truthy" ? FALSY : literals, negated: negated !== Boolean(not) };
+}

@@ -1,0 +1,226 @@
+import type { Json, Values } from "../../json.ts";
+import type { DocumentPath } from "../../problem.ts";
+import { nearest } from "../../suggest.ts";
+import { escapeTemplate } from "../../template.ts";
+import { writeCondition } from "../conditions.ts";
+import { type Draft, kebabCase } from "../draft.ts";
+import { type Exit, Flow } from "./flow.ts";
+import { isPattern } from "./fnmatch.ts";
+import { Reads } from "./reads.ts";
+import type { FieldsOf } from "./schema.ts";
+import { type Readable, Scope } from "./scope.ts";
+import { allSteps, type Step } from "./steps.ts";
+import { agentFields, capabilityFields, type NodeFields, sandboxFields } from "./tasks.ts";
+
+const RENAMES: Record<string, DocumentPath> = {
+  id: ["name"],
+  instruction: ["prompt"],
+  artifact: ["out"],
+  checks: ["check"],
+  cache: ["reads"],
+  with: [],
+  prompt: ["title"],
+  show: ["summary_from"],
+  options: ["allow"],
+  routes: ["cases"],
+  steps: ["do"],
+};
+
+/** Turns steps into native nodes, in file order. */
+export class NodeWriter {
+  /** For each gate choice that ends the run: the routes to it, and the first gate to offer it. */
+  readonly stops = new Map<string, { exits: Exit[]; gate: Step }>();
+  readonly mapIds: string[] = [];
+  readonly #ids = new Map<Step, string>();
+  readonly #reads = new Reads();
+  /** The first node of each step outside a map that has been written, by the step's name. */
+  readonly #entries = new Map<string, string>();
+  readonly #revising: Step<FieldsOf<"gate">>[];
+
+  /** `phaseIds` gives the native id of each phase. */
+  constructor(readonly draft: Draft, steps: Step[], readonly phaseIds: Map<string, string>) {
+    const all = allSteps(steps);
+    for (const step of all) if (step.fields.name) this.#ids.set(step, draft.newId(step.fields.name));
+    const top = new Set(steps);
+    for (const step of all) {
+      const { fields, phase } = step;
+      const role = fields.type === "capability" ? fields.call.replaceAll("_", "-") : fields.type;
+      if (!fields.name) {
+        this.#ids.set(step, draft.newId(top.has(step) && phase ? phaseIds.get(phase)! : role));
+      }
+    }
+    this.#revising = all.filter((step): step is Step<FieldsOf<"gate">> =>
+      step.fields.type === "gate" && Boolean(step.fields.revise_to)
+    );
+  }
+
+  /** A gate's feedback is the one thing that an earlier step may read. */
+  declareFeedback(scope: Scope): void {
+    for (const gate of this.#revising) this.#declare(gate, scope, ["choice", "feedback"]);
+  }
+
+  write(steps: Step[], flow: Flow, scope: Scope): void {
+    for (const step of steps) {
+      const first = flow.nodes.length;
+      this.#writeStep(step, flow, scope);
+      if (step.fields.name && !scope.item) this.#entries.set(step.fields.name, String(flow.nodes[first].id));
+    }
+  }
+
+  /** A node that stands for `step`, or, under another `id`, helps it. */
+  node(step: Step, fields: NodeFields, id = this.#ids.get(step)!): Values {
+    const phase = step.phase === undefined ? undefined : this.phaseIds.get(step.phase);
+    return this.draft.part(step.path, { id, type: fields.type, phase, ...fields }, RENAMES);
+  }
+
+  #writeStep(step: Step, flow: Flow, scope: Scope): void {
+    const { fields, path } = step;
+    const feedback = this.#revising.filter((gate) =>
+      gate.fields.revise_to === (scope.item ? scope.item.map : fields.name)
+    )
+      .map((gate) => `\${steps.${this.#ids.get(gate)}.outputs.feedback}`);
+    const site = { scope, path, reads: this.#reads, feedback };
+    switch (fields.type) {
+      case "agent":
+      case "sandbox": {
+        flow.add(
+          this.node(step, fields.type === "agent" ? agentFields(fields, site) : sandboxFields(fields, site)),
+        );
+        const names = Object.keys(fields.outputs ?? {});
+        const lists = names.filter((name) => fields.outputs![name] === "list");
+        return this.#declare(step, scope, names, { lists });
+      }
+      case "capability":
+        flow.add(this.node(step, capabilityFields(fields, site)));
+        return this.#declare(step, scope, ["id", "change"]);
+      case "gate":
+        return this.#writeGate(step, fields, flow, scope);
+      case "map":
+        return this.#writeMap(step, fields, flow, scope);
+      case "switch":
+        return this.#writeSwitch(step, fields, flow, scope);
+    }
+  }
+
+  #declare(step: Step, scope: Scope, outputs: string[], more?: Partial<Readable>): void {
+    const { name } = step.fields;
+    const fields = new Map(outputs.map((output) => [output, output]));
+    if (name) scope.declare(name, { id: this.#ids.get(step)!, fields, ...more }, [...step.path, "name"]);
+  }
+
+  #writeGate(step: Step, fields: FieldsOf<"gate">, flow: Flow, scope: Scope): void {
+    const { path } = step;
+    const exits: Exit[] = [];
+    const taken = new Set<string>();
+    const options = fields.allow!.map((choice, index) => {
+      let id = /^[a-z0-9][a-z0-9_-]*$/.test(choice) ? choice : kebabCase(choice);
+      if (!id || taken.has(id) || (id !== choice && fields.allow!.includes(id))) id = `choice-${index + 1}`;
+      taken.add(id);
+      const label = choice.replace(/^./u, (first) => first.toUpperCase());
+      const option = this.draft.part([...path, "allow", index], { id, label });
+      const exit: Exit = (target) => option.to = target;
+      if (choice === "approve") exits.push(exit);
+      else if (choice === "revise" && fields.revise_to) {
+        Object.assign(option, this.#revision(fields.revise_to, path));
+      } else if (this.stops.has(choice)) this.stops.get(choice)!.exits.push(exit);
+      else this.stops.set(choice, { exits: [exit], gate: step });
+      return option;
+    });
+    const prompt = scope.text(fields.title, [...path, "title"]);
+    const show = fields.summary_from &&
+      scope.glob(scope.patternPieces(fields.summary_from, [...path, "summary_from"]));
+    flow.add(this.node(step, { type: "gate", prompt, show: show || undefined, options }), exits);
+    if (!fields.revise_to) this.#declare(step, scope, ["choice"]);
+  }
+
+  #revision(name: string, gate: DocumentPath): Values {
+    const to = this.#entries.get(name) ?? this.draft.error(
+      "unknown-step",
+      `Cannot go back to "${name}": no earlier step outside a map has that "name"`,
+      [...gate, "revise_to"],
+      { suggestion: nearest(name, this.#entries.keys()) },
+    );
+    return { to: to ?? "end", input: "feedback" };
+  }
+
+  #writeMap(step: Step, fields: FieldsOf<"map">, flow: Flow, outer: Scope): void {
+    const id = this.#ids.get(step)!;
+    const { over, isFile } = this.#itemsOf(step, fields, flow, outer);
+    const variable = fields.as!;
+    const as = /^(?!item$|index$)[a-z][a-z0-9_]*$/.test(variable) ? variable : undefined;
+    const item = { variable, name: `loop.${as ?? "item"}`, isFile, map: fields.name };
+    const body = new Flow();
+    this.#reads.inMap(() => {
+      this.write(step.blocks[0], body, new Scope(this.draft, outer.config, item, outer));
+      return body.nodes.flatMap(({ artifact }) => typeof artifact === "string" ? [artifact] : []);
+    });
+    const concurrency = fields.concurrency || undefined;
+    const node = this.node(step, {
+      type: "map",
+      over: "",
+      as,
+      concurrency,
+      on_item_fail: "continue",
+      steps: body.asBody(),
+      on_fail: "abort",
+    });
+    // Set apart, because an empty list is a value too.
+    node.over = over;
+    flow.add(node);
+    this.mapIds.push(id);
+    const outputs = new Map([
+      ["outputs", "results"],
+      ...["results", "failures", "count"].map((name): [string, string] => [name, name]),
+    ]);
+    this.#declare(step, outer, [], { fields: outputs, lists: ["outputs", "results", "failures"] });
+  }
+
+  /** A map's `over`. What may turn out to be a list or a pattern is left to a step before the map. */
+  #itemsOf(step: Step, { over }: FieldsOf<"map">, flow: Flow, scope: Scope): { over: Json; isFile: boolean } {
+    const path = [...step.path, "over"];
+    const expand = (args: Json, isFile: boolean): { over: Json; isFile: boolean } => {
+      const id = this.draft.newId(`${this.#ids.get(step)}-items`);
+      flow.add(this.node(step, { type: "builtin", call: "expand", with: args, on_fail: "abort" }, id));
+      return { over: `\${steps.${id}.outputs.items}`, isFile };
+    };
+    if (Array.isArray(over)) return { over: scope.value(over, path), isFile: false };
+    if (typeof over !== "string") return expand(scope.value(over, path), false);
+
+    const pieces = scope.patternPieces(over, path);
+    if (pieces.every((piece) => typeof piece === "string") && pieces.some(isPattern)) {
+      return { over: scope.glob(pieces), isFile: true };
+    }
+    const [lone] = pieces.length === 1 ? pieces : [];
+    if (typeof lone === "object") {
+      const [, name, field] = /^\{\s*steps\.([^.]+)\.([^.\s]+)\s*\}$/.exec(over) ?? [];
+      const isList = Array.isArray(scope.configAt(lone.name)) || scope.step(name)?.lists?.includes(field);
+      if (isList) return { over: scope.template(pieces), isFile: false };
+    }
+    return expand({ value: scope.template(pieces) }, true);
+  }
+
+  #writeSwitch(step: Step, fields: FieldsOf<"switch">, flow: Flow, scope: Scope): void {
+    const value = scope.text(fields.on, [...step.path, "on"]);
+    const subject = `\${steps.${this.#ids.get(step)}.outputs.value}`;
+    const routes = Object.keys(fields.cases).map((key): Values => {
+      const path = [...step.path, "cases", key];
+      if ((key.includes('"') && key.includes("'")) || escapeTemplate(key) !== key) {
+        this.draft.error("switch", 'A case cannot hold "${", or both kinds of quote', path, { atKey: true });
+      }
+      return this.draft.part(path, { when: writeCondition(subject, [key]) });
+    });
+    // Without a default, a value that no case matches fails the item or the run.
+    routes.push({ to: "abort" });
+    flow.add(
+      this.node(step, { type: "builtin", call: "set", with: { value }, on_fail: "abort", routes }),
+      [],
+    );
+    const exits = step.blocks.flatMap((block, index) => {
+      flow.exits = [(target) => routes[index].to = target];
+      this.write(block, flow, scope);
+      return flow.exits;
+    });
+    flow.exits = exits;
+    this.#declare(step, scope, ["value"]);
+  }
+}
