@@ -24,7 +24,9 @@ import { isFinished } from "./state.ts";
 export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
   const places = [...new Set(paths)].map((path) => locate(run, path));
   for (const { path } of places) {
-    if (!run.entry(path)?.visits) throw refusal(run, `Cannot reset "${path}": the run has not reached it`);
+    if (!run.entry(path)?.node_type && !isFinished(run.entry(path))) {
+      throw refusal(run, `Cannot reset "${path}": the run has not reached it`);
+    }
   }
   const outermost = places.filter((place) =>
     !ancestry(place).slice(1).some(({ path }) => paths.includes(path))
