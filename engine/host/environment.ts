@@ -4,7 +4,7 @@ export const WINDOWS = Deno.build.os === "windows";
 
 /** What a program needs in order to start, and nothing that could be a credential. */
 const BASICS =
-  /^(?:PATH|PATHEXT|TMPDIR|TEMP|TMP|LANG|LC_\w+|TZ|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PROGRAMFILES)$/i;
+  /^(?:PATH|PATHEXT|TMPDIR|TEMP|TMP|LANG|LC_\w+|TZ|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PROGRAMFILES|MAESTRO_SKILL_CHAIN)$/i;
 
 /** The part of Maestro's environment that a skill's script gets. */
 export function reducedEnvironment(): Record<string, string> {

@@ -48,6 +48,11 @@ async function family(root: string, leader: number, known: number[]): Promise<nu
   return [...found];
 }
 
+/** Whether a process, or anything that it started, still runs. */
+export async function isTreeAlive(root: string, leader: number): Promise<boolean> {
+  return WINDOWS ? await isAlive(root, leader) : (await family(root, leader, [leader])).length > 0;
+}
+
 /**
  * Ends a process and all that it started. Its group holds those whose parent has gone, and the walk through
  * parents finds those that made a group of their own.

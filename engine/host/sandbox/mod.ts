@@ -26,7 +26,7 @@ const NEVER_BARE = "A sandboxed step never runs without a sandbox";
 export async function runSandboxed(request: ProcessRequest, exclusive: Exclusive): Promise<ProcessResult> {
   const refuse = (reason: string): ProcessResult => notLaunched(request, reason);
   const root = Deno.realPathSync(request.root);
-  const cwd = Deno.realPathSync(request.cwd);
+  const cwd = isWithin(root, request.cwd) ? Deno.realPathSync(request.cwd) : request.cwd;
   const home = Deno.env.get("HOME")?.replace(/(.)\/+$/, "$1");
   if (!isWithin(root, cwd)) return refuse("A sandboxed step cannot start outside the project");
   if (home && isWithin(root, normalize(home))) {

@@ -1,0 +1,143 @@
+/**
+ * Running one attempt of a script or a served built-in. The run's lock is never held meanwhile.
+ *
+ * @module
+ */
+import { MaestroError } from "../workflow/errors.ts";
+import { isValues, tryParseJson } from "../workflow/json.ts";
+import { isRepeat, openStep, refusal } from "../run/address.ts";
+import type { Report } from "../run/events.ts";
+import { builtinCallOf, commandLine, type Launch, launchOf, scriptAction } from "../run/launch.ts";
+import type { Run } from "../run/run.ts";
+import { frontierOf } from "../run/serve.ts";
+import { inFolder, readText, unlessMissing } from "../store/disk.ts";
+import { withLock } from "../store/lock.ts";
+import type { Project } from "../store/project.ts";
+import { isTreeAlive } from "../host/process_tree.ts";
+import type { Driver } from "../driver.ts";
+import { launchScript } from "./launch_script.ts";
+
+export { launchScript };
+
+export interface Attempt {
+  step: string;
+  token: string;
+}
+
+export interface AttemptOptions {
+  signal?: AbortSignal;
+  /** Called once it is certain that this process runs the attempt. */
+  onStart?(): void;
+  /** Stores the result, for a caller that writes several at once. */
+  record?(result: Report): Promise<unknown>;
+}
+
+/**
+ * Runs the served argv of a step and records the result. A repeat of a recorded attempt does nothing.
+ *
+ * @throws {MaestroError} If the step is not due, or `argv` is not the served one.
+ */
+export async function execStep(
+  driver: Driver,
+  { step, token, argv }: { step: string; token?: string; argv: string[] },
+  signal?: AbortSignal,
+): Promise<void> {
+  const served = await driver.transact(({ run }) => {
+    if (isRepeat(run, { step, token })) return undefined;
+    const { node } = openStep(run, { step, token });
+    if (node.type !== "script" && node.type !== "builtin") {
+      throw refusal(run, `Step "${step}" is not a script`);
+    }
+    if (!isDue(run, step)) throw refusal(run, `Step "${step}" is not due to run`);
+    const action = scriptAction(run, step);
+    if (JSON.stringify(action.argv) === JSON.stringify(argv)) return action;
+    throw refusal(
+      run,
+      `Step "${step}" runs ${commandLine(action.argv)}, not ${commandLine(argv) || "nothing"}`,
+      `Nothing was run. Use the served command:\n${action.command}`,
+    );
+  });
+  if (served) await runAttempt(driver, served, { signal });
+}
+
+/**
+ * Runs an attempt and records its result. Of callers that race, one runs it and the others wait for that.
+ *
+ * @returns The result; nothing if the step had moved on.
+ * @throws The signal's reason, leaving the attempt open.
+ */
+export function runAttempt(
+  driver: Driver,
+  attempt: Attempt,
+  options: AttemptOptions = {},
+): Promise<Report | undefined> {
+  const { signal, record = (result) => driver.sendIfCurrent([result]) } = options;
+  const lock = `${driver.ledger.localFolder}/attempts/${attempt.token}`;
+  return new Promise((settle, reject) => {
+    const stopWaiting = (): void => reject(signal!.reason);
+    signal?.addEventListener("abort", stopWaiting);
+    withLock(lock, async () => {
+      signal?.removeEventListener("abort", stopWaiting);
+      signal?.throwIfAborted();
+      const result = await perform(driver, attempt, `${lock}.pid`, options);
+      if (result) await record(result);
+      // Whoever still waits for the lock finds that the step has moved on.
+      unlessMissing(() => Deno.removeSync(lock));
+      return result;
+    }, Infinity).then(settle, reject);
+  });
+}
+
+async function perform(
+  driver: Driver,
+  attempt: Attempt,
+  pidFile: string,
+  { signal, onStart }: AttemptOptions,
+): Promise<Report | undefined> {
+  const { project } = driver;
+  const work = await driver.read((run) => workOf(run, attempt));
+  if (!work) return undefined;
+  await refuseOrphan(project, attempt, pidFile);
+  onStart?.();
+  if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
+
+  const until = Date.now() + work.timeout * 1000;
+  const onSpawn = (pid: number): void =>
+    inFolder(pidFile, () => Deno.writeTextFileSync(pidFile, JSON.stringify({ format: 1, pid, until })));
+  try {
+    return await launchScript(project, work, signal, onSpawn);
+  } finally {
+    unlessMissing(() => Deno.removeSync(pidFile));
+  }
+}
+
+function workOf(
+  run: Run,
+  { step, token }: Attempt,
+): Launch | { state: Run["state"]; call: ReturnType<typeof builtinCallOf> } | undefined {
+  const entry = run.entry(step);
+  if (!run.cursors.has(step) || entry?.token !== token || entry.pending_ask) return undefined;
+  if (run.state.run.pause && !isDue(run, step)) return undefined;
+  return entry.node_type === "script"
+    ? launchOf(run, step)
+    : { state: run.state, call: builtinCallOf(run, step) };
+}
+
+function isDue(run: Run, step: string): boolean {
+  const { scripts, builtins } = frontierOf(run);
+  return scripts.includes(step) || builtins.includes(step);
+}
+
+/** When Maestro is killed outright, its lock is freed but its script may live on. */
+async function refuseOrphan({ root }: Project, { step }: Attempt, pidFile: string): Promise<void> {
+  const left = tryParseJson(readText(pidFile) ?? "null");
+  // Past its timeout, the number more likely belongs to some other process.
+  if (!isValues(left) || Date.now() > Number(left.until) || !await isTreeAlive(root, Number(left.pid))) {
+    return;
+  }
+  throw new MaestroError(
+    "transition",
+    `Step "${step}" is still running as process ${left.pid}, though the Maestro that started it was killed`,
+    "Let it finish or end it, then repeat the command",
+  );
+}

@@ -1,0 +1,102 @@
+import { tryParseJson } from "../workflow/json.ts";
+import type { JournalRecord } from "../run/change.ts";
+import type { Report } from "../run/events.ts";
+import { withRoot } from "../store/portable.ts";
+import type { Driver } from "../driver.ts";
+import { catchUp } from "./offer.ts";
+import { type Needs, needsOf } from "./runner_needs.ts";
+import type { Progress } from "./runner_types.ts";
+
+/** One run in the runner's care: the main one, or a child. */
+export class Watch {
+  needs?: Needs;
+  /** Whether the run may have moved since `needs` was taken. */
+  stale = true;
+  /** When the last look ended, and how long it took. */
+  lookedAt = 0;
+  lookMs = 0;
+  /** Set when a child has ended, so that its result is fetched. */
+  hasNews = false;
+  /** The work in progress, by token. */
+  readonly tasks = new Map<string, AbortController>();
+  /** The agent steps that the runner has claimed and not reported, by token. */
+  readonly claimed = new Map<string, string>();
+
+  #version?: string;
+  #journalRead: number;
+  #unwritten?: { results: Report[]; written: Promise<unknown> };
+  #endBatch!: () => void;
+  readonly #batch: Promise<void>;
+
+  constructor(readonly driver: Driver, readonly tell?: (progress: Progress) => void) {
+    this.#journalRead = Deno.statSync(driver.ledger.journalPath).size;
+    this.#batch = driver.batch(() => new Promise<void>((resolve) => this.#endBatch = resolve));
+  }
+
+  /** Notices what other processes have done, and what has come due. */
+  poll(): void {
+    this.stale ||= this.driver.ledger.version() !== this.#version ||
+      Date.now() >= (this.needs?.dueAt ?? Infinity);
+  }
+
+  async look(): Promise<Needs> {
+    this.stale = false;
+    return this.needs = await this.driver.transact(async (session) => {
+      const started = performance.now();
+      this.#version = this.driver.ledger.version();
+      this.#tellTrace();
+      const needs = needsOf(session.run, await catchUp(session));
+      this.lookedAt = performance.now();
+      this.lookMs = this.lookedAt - started;
+      return needs;
+    });
+  }
+
+  /** Results that arrive together share one write to the disk. */
+  record(result: Report): Promise<unknown> {
+    if (!this.#unwritten) {
+      const results: Report[] = [];
+      // The read waits its turn for the lock, and meanwhile more results gather.
+      const written = this.driver.read(() => {}).finally(() => this.#unwritten = undefined)
+        .then(() => this.driver.sendIfCurrent(results));
+      this.#unwritten = { results, written };
+    }
+    this.#unwritten.results.push(result);
+    return this.#unwritten.written;
+  }
+
+  /** Frees the agent steps that were cut short, and brings `state.yaml` up to date. */
+  async close(): Promise<void> {
+    try {
+      await this.driver.transact(async (session) => {
+        const claimed = [...this.claimed].filter(([token, step]) =>
+          session.run.cursors.has(step) && session.run.entry(step)!.token === token
+        );
+        if (claimed.length) await session.apply({ type: "resume", claimed: claimed.map(([, step]) => step) });
+        this.#tellTrace();
+      }, { allowEdited: true });
+    } finally {
+      this.#endBatch();
+      await this.#batch;
+    }
+  }
+
+  /** The journal shows every move, whoever made it. The lock must be held, so that its lines are whole. */
+  #tellTrace(): void {
+    if (!this.tell) return;
+    const { ledger, project, slug } = this.driver;
+    const file = Deno.openSync(ledger.journalPath);
+    try {
+      const bytes = new Uint8Array(Math.max(0, file.statSync().size - this.#journalRead));
+      file.seekSync(this.#journalRead, Deno.SeekMode.Start);
+      for (let read = 0; read < bytes.length;) read += file.readSync(bytes.subarray(read)) ?? Infinity;
+      this.#journalRead += bytes.length;
+      for (const line of new TextDecoder().decode(bytes).split("\n")) {
+        const record = tryParseJson(withRoot(line, project.root)) as JournalRecord | undefined;
+        for (const fact of record?.trace ?? []) this.tell({ ...fact, slug });
+      }
+    } finally {
+      file.close();
+    }
+  }
+}
