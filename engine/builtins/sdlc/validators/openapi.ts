@@ -137,7 +137,7 @@ class Contract {
       if (!parameter) return [undefined];
       const { value, at } = parameter;
       const name = this.requireText(parameter, "name");
-      const location = String(value.in);
+      const location = typeof value.in === "string" ? value.in : "";
       if (!LOCATIONS.includes(location)) {
         this.file.error([...at, "in"], '"in" must be path, query, header or cookie');
       }

@@ -5,7 +5,7 @@ import { type Report, validator } from "./report.ts";
 const CASE_ID = /^TC-(?:[A-Z]+-)?\d+\b/i;
 
 const COVERS = /^covers\s*:/i;
-// What a wrapped list of ids continues with.
+// What a wrapped or bulleted list of ids continues with.
 const MORE_IDS = /^(?:(?:and\s+)?AC-\d+[\s,.;]*)+$/i;
 
 interface TestCase {
@@ -13,6 +13,8 @@ interface TestCase {
   line: number;
   covers: string[];
   hasBody: boolean;
+  /** The last line read belongs to the list of what it covers. */
+  listing?: boolean;
 }
 
 export const traceCriteria = validator(
@@ -81,10 +83,10 @@ function readCases(blocks: Block[]): TestCase[] {
 }
 
 function readBody(testCase: TestCase, block: Block): void {
-  let listing = false;
   for (const { text } of linesOf([block], "text")) {
-    listing = block.kind === "paragraph" && (COVERS.test(text) || (listing && MORE_IDS.test(text)));
-    if (listing) citedIds(text).forEach((id) => testCase.covers.push(id));
+    testCase.listing = block.kind === "paragraph" &&
+      (COVERS.test(text) || (testCase.listing && MORE_IDS.test(text)));
+    if (testCase.listing) citedIds(text).forEach((id) => testCase.covers.push(id));
     else testCase.hasBody = true;
   }
 }
