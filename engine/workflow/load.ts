@@ -26,7 +26,7 @@ export function loadWorkflow(file: string, text: string, sources: Sources): Load
   if (document.tree === undefined) return { problems: () => document.problems };
 
   const dialect = detectDialect(document.tree as Json);
-  const translation = dialect === "native" ? undefined : translate(dialect, document.value!, sources);
+  const translation = dialect === "native" ? undefined : translate(dialect, document.tree, sources);
   // What a dialect refuses is translated only in part, and linting that would blame the same slips again.
   if (translation?.findings.some(({ level }) => level === "error")) {
     return { problems: () => placeAll(document, translation.findings) };
@@ -61,7 +61,9 @@ function placeAll(document: Document, findings: Finding[]): Problem[] {
     // An alias or a repeated placeholder gives the same problem again.
     problems.set(`${problem.line}:${problem.column}:${problem.message}`, problem);
   }
-  const placed = [...problems.values()].sort((a, b) => a.line - b.line || a.column - b.column);
+  const placed = [...document.warnings, ...problems.values()].sort((a, b) =>
+    a.line - b.line || a.column - b.column
+  );
   for (const level of ["error", "warning"] as const) {
     if (counts[level] <= MOST_PROBLEMS) continue;
     const message = `${counts[level] - MOST_PROBLEMS} more ${level}s are not shown`;

@@ -35,9 +35,19 @@ export function locateWorkflow(idOrPath: string, sources: Sources, from?: Tier):
 /** The ids that `locateWorkflow` could find. */
 export function workflowIds(sources: Sources, from?: Tier): string[] {
   const folders = from === "package" ? [PACKAGE_WORKFLOWS] : [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
-  const names = folders.flatMap((folder) => sources.list(folder));
-  const ids = new Set(names.map((name) => name.replace(/\.(?:ya?ml|json)$/, "")));
-  return [...ids].filter((id) => folders.some((folder) => fileIn(folder, id, sources))).sort();
+  return [...new Set(folders.flatMap((folder) => idsIn(folder, sources)))].sort();
+}
+
+/** The file of every workflow in either tier, shadowed ones too. */
+export function workflowFiles(sources: Sources): string[] {
+  return [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS]
+    .flatMap((folder) => idsIn(folder, sources).map((id) => fileIn(folder, id, sources)!));
+}
+
+function idsIn(folder: string, sources: Sources): string[] {
+  const ids = new Set(sources.list(folder).map((name) => name.replace(/\.(?:ya?ml|json)$/, "")));
+  // An id has no dot, which sets a workflow apart from its scenarios, such as `review.test.yaml`.
+  return [...ids].filter((id) => !id.includes(".") && fileIn(folder, id, sources));
 }
 
 /** The tier that a file's place gives it, under any spelling that some file system takes for `.workflows`. */

@@ -64,7 +64,7 @@ function lowerNode(
   inherited?: string,
 ): void {
   // Most keys pass through as they are, so the node starts as a copy and is corrected below.
-  const { next: _, steps, isolate: own, ...kept } = written as Written & {
+  const { next: _, needs, steps, isolate: own, ...kept } = written as Written & {
     steps?: unknown[];
     isolate?: string;
   };
@@ -75,8 +75,12 @@ function lowerNode(
   scope.sites.push(site);
   unit.sites.push(site);
   if (node.id && !scope.ids.has(node.id)) scope.ids.set(node.id, site);
-  if (written.needs) node.needs = Array.from(written.needs, (need) => need ?? "");
-  // No limit was ever meant by 0, so the default applies.
+  if (needs && scope.kind === "dag") node.needs = Array.from(needs, (need) => need ?? "");
+  else if (needs) {
+    const message = 'Only a step in a dag has "needs": elsewhere, order steps with "next"';
+    unit.error("unknown-key", message, [...path, "needs"], { atKey: true });
+  }
+  // A limit of 0 could never be met, so it stands for the default.
   if ("timeout" in node && !node.timeout) delete node.timeout;
 
   if (node.type === "agent" || node.type === "script" || node.type === "builtin") {
@@ -94,7 +98,10 @@ function lowerNode(
       break;
     case "gate": {
       const options = filled(written.options, (option) => ({ id: "", label: "", to: "", ...option }));
-      Object.assign(node, { options });
+      Object.assign(node, { options, prompt: written.prompt ?? "" });
+      if (!written.prompt && !unit.refused(path, "prompt")) {
+        unit.warn("missing-key", 'This gate has no "prompt" to ask', path);
+      }
       break;
     }
     case "parallel": {

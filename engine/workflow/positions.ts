@@ -18,11 +18,12 @@ export class Positions {
   #root?: Span;
   #lineStarts?: number[];
 
-  constructor(private readonly text: string) {}
+  /** `parsed` gives the text that the parser read, which has the same offsets. */
+  constructor(private readonly text: string, private readonly parsed: () => string) {}
 
   /** Where a finding points; at the nearest value around it when its path leads nowhere. */
   find({ path, atKey, needle }: Pick<Finding, "path" | "atKey" | "needle">): Spot {
-    let span = this.#root ??= spansOf(this.text);
+    let span = this.#root ??= spansOf(this.parsed());
     for (const step of path) span = childOf(span, step) ?? span;
     if (needle && !span.children) {
       const index = this.text.slice(span.start, span.end).indexOf(needle);

@@ -4,6 +4,7 @@ import { isValues, own } from "./json.ts";
 import {
   anything,
   asTyped,
+  choosing,
   closed,
   either,
   expanding,
@@ -53,19 +54,22 @@ const inputs = mapOf(asTyped);
 const path = hinting(matching(/\S/, "a path"), { code: "artifact-not-string" });
 const conditions = oneOrMore(hinting(text, { code: "bad-condition" }));
 const laneFailure = oneOf("fail_all", "continue", "ask");
+const caption = hinting(text, WARN);
 const isolate = hinting(oneOf("worktree", "none"), WARN);
 
+const blankAsNone = (input: unknown): unknown => input === "" ? [] : input;
+
 /** One of {@link NODE_SCHEMAS}, chosen by `type`. */
-export const NODE: v.GenericSchema<unknown, unknown> = v.lazy((input) => {
+export const NODE: v.GenericSchema<unknown, unknown> = choosing((input) => {
   const type = isValues(input) ? input.type ?? "agent" : "agent";
   return (typeof type === "string" && own<v.GenericSchema>(NODE_SCHEMAS, type)) || UNKNOWN_NODE;
 });
 const steps = listOf(NODE, 1);
 
 const COMMON = {
-  id: required(id, "The step's name in routes, placeholders and paths."),
+  id: required(id, "The step's name in routes, placeholders and paths.", { code: "bad-id" }),
   type: optional(oneOf(...NODE_TYPES), "What kind of step this is. Default: agent."),
-  label: optional(text, "The name shown to people."),
+  label: optional(caption, "The name shown to people."),
   phase: optional(text, "The id of one of the workflow's phases."),
   when: optional(conditions, "A condition, or a list that must all hold. If not, the step is skipped.", true),
   needs: optional(oneOrMore(text), "In a dag: the steps that must finish first."),
@@ -73,7 +77,10 @@ const COMMON = {
   routes: optional(
     listOf(
       closed("a route", {
-        when: optional(conditions, "A condition, or a list that must all hold. The last route has none."),
+        when: optional(
+          expanding(conditions, blankAsNone),
+          "A condition, or a list that must all hold. The last route has none.",
+        ),
         to: required(text, "A step, end or abort."),
       }, WARN),
       1,
@@ -100,7 +107,10 @@ const WORKING = {
 const outputType = either(
   Array.isArray,
   listOf(anything, 1),
-  oneOf("string", "number", "boolean", "list", "object", "any", "scalar"),
+  hinting(oneOf("string", "number", "boolean", "list", "object", "any", "scalar"), {
+    ...WARN,
+    instead: "scalar",
+  }),
 );
 
 const TASK = {
@@ -109,7 +119,10 @@ const TASK = {
     either(isValues, mapOf(outputType), oneOrMore(text)),
     "The fields that it must report: names, or names with a type or a list of allowed values.",
   ),
-  artifact: optional(oneOrMore(path), "Files that must exist, and not be blank, when it completes."),
+  artifact: optional(
+    expanding(oneOrMore(path), blankAsNone),
+    "Files that must exist, and not be blank, when it completes.",
+  ),
   checks: optional(
     listOf(mapOf(expanding(values, (input) => input ?? {}))),
     "Built-in checks to run on completion, each as NAME: {arguments}. A complaint fails the attempt.",
@@ -137,6 +150,7 @@ const agent = node("agent", {
   instruction: required(
     matching(/\S/, "text that says what to do", { code: "empty-instruction" }),
     "What the agent is to do.",
+    { code: "empty-instruction" },
   ),
   inputs: optional(inputs, "Named values to give the agent."),
   skill: optional(text, "The skill that the agent follows."),
@@ -149,7 +163,10 @@ const agent = node("agent", {
 
 const script = node("script", {
   ...TASK,
-  run: optional(listOf(text, 1), "The program and its arguments. No shell reads them."),
+  run: optional(
+    listOf(text, 1, { expected: 'a list such as [npm, test] or [sh, -c, "a | b"]' }),
+    "The program and its arguments. No shell reads them.",
+  ),
   skill: optional(text, "In place of run: the skill whose entry_script to run."),
   cwd: optional(text, "The folder to run in. Default: the project's root."),
   env: optional(mapOf(text), "Environment variables to add."),
@@ -166,7 +183,7 @@ const builtin = node("builtin", {
 
 const gate = node("gate", {
   ...COMMON,
-  prompt: required(text, "The question for a person."),
+  prompt: optional(text, "The question for a person."),
   options: required(
     listOf(
       closed("an option", {
@@ -174,7 +191,7 @@ const gate = node("gate", {
         label: required(text, "What the person sees."),
         to: required(text, "A step, end or abort."),
         input: optional(text, "Also ask for text, and keep it as the output of this name."),
-      }, WARN),
+      }),
       1,
       { code: "gate-no-options" },
     ),
@@ -244,8 +261,14 @@ const parallel = node("parallel", {
     "Two or more lines of work that run at once.",
     { code: "parallel-too-few-branches" },
   ),
-  join: optional(oneOf("all", "any"), "Wait for every branch, or for the first success. Default: all."),
-  on_branch_fail: optional(laneFailure, "What a failed branch does to the rest. Default: fail_all."),
+  join: optional(
+    hinting(oneOf("all", "any"), WARN),
+    "Wait for every branch, or for the first success. Default: all.",
+  ),
+  on_branch_fail: optional(
+    hinting(laneFailure, WARN),
+    "What a failed branch does to the rest. Default: fail_all.",
+  ),
 });
 
 const map = node("map", {
@@ -296,9 +319,9 @@ export const WORKFLOW = closed("a workflow", {
     matching(/^[a-z0-9][a-z0-9-]*$/, "kebab-case", { code: "bad-name" }),
     "In kebab-case. Default: the file's name.",
   ),
-  description: optional(text, "What the workflow is for."),
+  description: optional(caption, "What the workflow is for."),
   inputs: optional(
-    mapOf(expanding(input, (value) => typeof value === "string" ? { type: value } : value ?? {})),
+    mapOf(expanding(input, (value) => typeof value === "object" ? value ?? {} : { type: value })),
     "The values that a run starts with. slug always exists.",
   ),
   inputs_file: optional(text, "A JSON file whose fields are inputs too, if it exists."),

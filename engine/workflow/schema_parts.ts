@@ -95,13 +95,9 @@ export function numberIn(
   }, hints);
 }
 
-export function listOf<T>(item: Schema<T>, least = 0, hints?: Hints): Schema<T[]> {
+export function listOf<T>(item: Schema<T>, least = 0, hints?: Hints & { expected?: string }): Schema<T[]> {
   const base = v.array(item);
-  const expected = least > 1
-    ? `a list of ${least} or more`
-    : least
-    ? "a list with something in it"
-    : "a list";
+  const expected = least ? `a list of ${least} or more` : "a list";
   return running({ ...base, least }, ({ value }, config) => {
     const fits = Array.isArray(value) && value.length >= least;
     return fits ? runOn(base, value, config) : refuse(value, expected, hints);
@@ -157,6 +153,7 @@ function runEntries(input: Values, check: (key: string, issues: Issue[]) => Data
 /** A map whose keys the author chooses. The stock record would drop one named `prototype`. */
 export function mapOf<T>(item: Schema<T>): Schema<Record<string, T>> {
   return running(v.record(v.string(), item), ({ value }, config) => {
+    if (Array.isArray(value) && !value.length) return { typed: true, value: {} };
     return isMap(value)
       ? runEntries(value, (key) => runOn(item, value[key], config))
       : refuse(value, "a map");
@@ -216,4 +213,9 @@ export function closed<F extends Fields>(noun: string, fields: F, unknown?: Hint
 /** Reads a shorthand as the longer form that `schema` takes. */
 export function expanding<T>(schema: Schema<T>, expand: (input: unknown) => unknown): Schema<T> {
   return running(schema, ({ value }, config) => runOn(schema, expand(value), config));
+}
+
+/** Whichever schema `choose` gives for the value. It may refer to schemas that are declared later. */
+export function choosing(choose: (input: unknown) => v.GenericSchema): Schema<unknown> {
+  return running(v.unknown(), ({ value }, config) => runOn(choose(value), value, config));
 }

@@ -1,6 +1,6 @@
 /** Checks a document against a valibot schema, and words what is wrong as findings. @module */
 import * as v from "valibot";
-import { isValues } from "./json.ts";
+import { isValues, type Json } from "./json.ts";
 import type { DocumentPath, Finding } from "./problem.ts";
 import { nearest } from "./suggest.ts";
 import { quoteAll, truncate } from "./text.ts";
@@ -14,6 +14,8 @@ export interface Hints {
   noun?: string;
   code?: string;
   level?: Finding["level"];
+  /** What stands in for the refused value, which is otherwise dropped. */
+  instead?: Json;
 }
 
 export type Issue = v.BaseIssue<unknown> & Hints;
@@ -39,7 +41,7 @@ export function checkShape<Schema extends v.GenericSchema>(
 ): Shaped<v.InferOutput<Schema>> {
   const { output, issues = [] } = v.safeParse(schema, tree);
   const holder = { output };
-  for (const issue of issues) drop(holder, ["output", ...pathOf(issue)]);
+  for (const issue of issues) replace(holder, ["output", ...pathOf(issue)], (issue as Issue).instead);
   const findings = findingsOf(issues);
   const valid = findings.every(({ level }) => level !== "error");
   return {
@@ -62,20 +64,23 @@ export function findingsOf(issues: readonly Issue[], prefix: DocumentPath = []):
 function findingOf(issue: Issue, path: DocumentPath): Finding {
   const { level = "error", code, noun, known = [], input } = issue;
   const key = String(path.at(-1));
+  const ignored = level === "warning" ? ", so it is ignored" : "";
   if (issue.path?.at(-1)?.origin === "key" && issue.kind === "schema") {
     if (input === undefined) {
       const message = `${capitalize(noun ?? "this map")} needs "${key}"`;
       return { level, code: code ?? "missing-key", message, path: path.slice(0, -1) };
     }
-    const message = `Unknown key "${key}"${noun ? ` in ${noun}` : ""}`;
+    const message = `Unknown key "${key}"${noun ? ` in ${noun}` : ""}${ignored}`;
     return { level, code: "unknown-key", message, path, atKey: true, suggestion: nearest(key, known) };
   }
   const wanted = known.length ? `one of ${quoteAll(known)}` : issue.expected;
+  // `a: b` in a list, or `{a}` anywhere, is a map to YAML.
+  const advice = wanted === "text" && describe(input) === "a map" ? ". Put quotes around it" : "";
   const demand = issue.message.startsWith("must ") ? issue.message : `must be ${wanted ?? "something else"}`;
   return {
     level,
     code: code ?? (issue.kind === "validation" ? "bad-value" : "bad-type"),
-    message: `${subjectOf(path)} ${demand}, not ${describe(input)}`,
+    message: `${subjectOf(path)} ${demand}, not ${describe(input)}${ignored}${advice}`,
     path,
     suggestion: typeof input === "string" ? nearest(input, known) : undefined,
   };
@@ -102,8 +107,10 @@ function pathOf(issue: Issue): DocumentPath {
   return issue.path?.map(({ key }) => key as string | number) ?? [];
 }
 
-function drop(root: object, path: DocumentPath): void {
+function replace(root: object, path: DocumentPath, instead: Json | undefined): void {
   let holder: unknown = root;
   for (const step of path.slice(0, -1)) holder = holder && Reflect.get(holder as object, step);
-  if (holder && typeof holder === "object") Reflect.deleteProperty(holder, path.at(-1)!);
+  if (!holder || typeof holder !== "object") return;
+  if (instead === undefined) Reflect.deleteProperty(holder, path.at(-1)!);
+  else Reflect.set(holder, path.at(-1)!, instead);
 }

@@ -73,5 +73,6 @@ function couldBe(type: OutputType, value: Json): boolean {
   if (Array.isArray(type)) return type.some((allowed) => String(allowed) === String(value));
   if (type === "list") return Array.isArray(value) || typeof value === "string";
   if (type === "object") return isValues(value);
-  return type === "string" || type === "scalar" ? typeof value !== "object" : typeof value === type;
+  if (type === "number") return typeof value === "number";
+  return type === "boolean" ? typeof value === "boolean" : typeof value !== "object";
 }

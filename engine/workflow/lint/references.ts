@@ -46,9 +46,11 @@ export function lintReferences(unit: Unit, uses: Use[]): References {
 function lintUse(unit: Unit, use: Use, segments: Segments, blame: Blame, found: References): void {
   const [root, name] = segments;
   if (root === undefined) return;
+  // Workflows for the Python engine may hold slips outside their steps, where it never looked.
+  const level = use.site ? "error" : "warn";
   if (!ROOTS.includes(root)) {
     const reason = `must start with one of ${ROOTS.join(", ")}. Write "$\${" for a literal "\${"`;
-    return blame("error", "bad-placeholder", reason, root, ROOTS);
+    return blame(level, "bad-placeholder", reason, root, ROOTS);
   }
   if (root === "config") return;
   if (segments.length < 2 || name === "") {
@@ -57,8 +59,6 @@ function lintUse(unit: Unit, use: Use, segments: Segments, blame: Blame, found: 
   if (root === "env") return lintEnv(use, segments, blame, found.env);
   if (name === undefined) return;
 
-  // The reference engine never looks at these two places, so what it lets by is only warned of.
-  const level = use.site ? "error" : "warn";
   if (root === "inputs") {
     const { inputs, inputs_file } = unit.workflow;
     if (name === "slug" || inputs_file || Object.hasOwn(inputs, name) || unit.refused([], "inputs")) return;

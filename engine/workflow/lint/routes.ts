@@ -52,11 +52,7 @@ function lintTargets(unit: Unit, { node, path, scope, plainRoute }: Site): void 
   );
   check(node.on_exhausted, CAP_POLICIES, "on_exhausted");
   if ("on_fail" in node) check(node.on_fail, FAILURE_POLICIES, "on_fail");
-  if (scope.kind === "dag") node.needs?.forEach((need, index) => check(need, [], "needs", index));
-  else if (node.needs) {
-    const message = 'Only a step in a dag has "needs": elsewhere, order steps with "next"';
-    unit.error("unknown-key", message, [...path, "needs"], { atKey: true });
-  }
+  node.needs?.forEach((need, index) => check(need, [], "needs", index));
   if (node.type !== "gate") return;
   node.options.forEach(({ to }, index) => {
     if (scope.kind !== "dag" || !to || ENDINGS.includes(to)) {

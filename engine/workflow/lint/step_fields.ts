@@ -28,7 +28,7 @@ export function lintStepField(unit: Unit, site: Site, segments: Segments, blame:
   ];
   if (field === undefined || !fields.includes(field)) {
     return blame(
-      "warn",
+      field === undefined ? "error" : "warn",
       "bad-placeholder",
       `must go on with one of ${fields.join(", ")} after "${node.id}."`,
       field,

@@ -83,7 +83,11 @@ export function collectUses(unit: Unit): Use[] {
     when?.forEach((condition, index) => {
       const path = [...above, "when", index];
       try {
-        const parts = parseTemplate(parseCondition(condition).subject);
+        const { subject, operator, literals } = parseCondition(condition);
+        if (operator !== "truthy" && !literals.length) {
+          unit.error("bad-condition", "The list is empty, so nothing is in it", path);
+        }
+        const parts = parseTemplate(subject);
         record(parts, path, { scope: site.scope, site, purpose: "condition" }, false);
         if (parts.some((part) => typeof part !== "string") || /^\s*(?:true|false)\s*$/i.test(condition)) {
           return;

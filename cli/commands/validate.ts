@@ -1,0 +1,35 @@
+import { sourcesOf } from "../../engine/operations/compile.ts";
+import { compile } from "../../engine/workflow/compile.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
+import { locateWorkflow, workflowFiles } from "../../engine/workflow/locate.ts";
+import { formatProblems } from "../../engine/workflow/problem_format.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, type Sources } from "../../engine/workflow/sources.ts";
+import type { Call } from "../command.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+
+export function validate(call: Call): number {
+  const sources = sourcesOf(call.project);
+  const found = filesNamed(call, sources).flatMap((file) => compile(file, sources).problems);
+  // A child that several of the files include is reported once.
+  const problems = [...new Map(found.map((one) => [JSON.stringify({ ...one, source: "" }), one])).values()];
+  const errors = problems.filter(({ level }) => level === "error").length;
+  const verdict = { ok: errors === 0, errors, warnings: problems.length - errors };
+  if (problems.length && !call.has("json")) call.warn(formatProblems(problems));
+  call.print(call.has("json") ? { ...verdict, problems } : verdict);
+  return errors ? EXIT_CODES.lint : 0;
+}
+
+function filesNamed(call: Call, sources: Sources): string[] {
+  const files = call.positionals.length
+    ? call.positionals.map((argument) => locate(call, workflowArgument(call, argument), sources))
+    : workflowFiles(sources);
+  if (files.length) return files;
+  const message = `There is no workflow in ${PACKAGE_WORKFLOWS}/ or ${SELF_SERVE_WORKFLOWS}/`;
+  throw new MaestroError("usage", message, 'Name a file: "maestro validate FILE"');
+}
+
+function locate(call: Call, idOrPath: string, sources: Sources): string {
+  const { file = idOrPath, shadows } = locateWorkflow(idOrPath, sources) ?? {};
+  if (shadows) call.warn(`note: ${file} shadows ${shadows}`);
+  return file;
+}

@@ -1,0 +1,18 @@
+// Writes the JSON Schemas in schemas/ from their valibot sources: `deno run -A tools/schemas.ts`.
+import { workflowJsonSchema } from "../engine/workflow/json_schema.ts";
+
+const SCHEMAS = {
+  "workflow.schema.json": workflowJsonSchema,
+};
+
+export const SCHEMAS_FOLDER = new URL("../schemas/", import.meta.url);
+
+/** The text that each file in schemas/ should hold, by name. */
+export function generatedSchemas(): [name: string, text: string][] {
+  return Object.entries(SCHEMAS).map(([name, make]) => [name, `${JSON.stringify(make(), null, 2)}\n`]);
+}
+
+if (import.meta.main) {
+  Deno.mkdirSync(SCHEMAS_FOLDER, { recursive: true });
+  for (const [name, text] of generatedSchemas()) Deno.writeTextFileSync(new URL(name, SCHEMAS_FOLDER), text);
+}
