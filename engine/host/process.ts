@@ -5,7 +5,7 @@ import { Tail } from "./tail.ts";
 
 export const EXIT_TIMED_OUT = 124;
 export const EXIT_NOT_LAUNCHED = 127;
-const EXIT_INTERRUPTED = 130;
+export const EXIT_INTERRUPTED = 130;
 
 /** The end of stdout that is kept in memory, where a step's outputs are. The log has all of it. */
 const STDOUT_BYTES = 8 * 1024 * 1024;

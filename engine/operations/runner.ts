@@ -237,8 +237,9 @@ class Runner {
 /** The agent has gone and cannot repair a refused result, so the reason goes to the next attempt. */
 async function recordAgent(driver: Driver, { step, token }: AgentAction, result: AgentResult): Promise<void> {
   const report = { step, token, via: result.via ?? "engine", telemetry: result.telemetry };
+  const remark = result.remark ? `; ${result.remark}` : "";
   const fail = (reason: string, final?: boolean): Promise<boolean> =>
-    driver.sendIfCurrent([{ type: "fail", ...report, reason, final }]);
+    driver.sendIfCurrent([{ type: "fail", ...report, reason: reason + remark, final }]);
   if ("fail" in result) return void await fail(result.fail, result.final);
   try {
     await driver.transact(

@@ -23,6 +23,8 @@ export interface AgentContext extends WorkContext {
 /** A result that the engine refuses, or an error thrown in its place, fails the attempt with that reason. */
 export type AgentResult = ({ outputs: Values } | { fail: string; final?: boolean }) & {
   telemetry?: Values;
+  /** Added to the reason if the attempt fails, since it may be the cause. */
+  remark?: string;
   /** @default "engine" */
   via?: Reporter;
 };

@@ -1,0 +1,51 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import type { AskAction } from "../../engine/run/actions.ts";
+import { frontierOf } from "../../engine/run/serve.ts";
+import { Driver } from "../../engine/driver.ts";
+import type { Call } from "../command.ts";
+import { askAtTerminal } from "../terminal/ask.ts";
+import { EXIT_PARKED } from "../terminal/ending.ts";
+
+export async function answer(call: Call): Promise<number | void> {
+  if (!call.interactive) {
+    throw new MaestroError(
+      "usage",
+      '"answer" needs a person at a terminal',
+      'Run it yourself in a terminal window, or answer in "maestro ui"',
+    );
+  }
+  const main = await call.driver();
+  for (let answered = 0;; answered++) {
+    const [driver, question] = await firstQuestion(main) ?? [];
+    if (!driver || !question) {
+      const onward = `A waiting lead goes on by itself; otherwise: maestro run --slug ${main.slug}`;
+      return call.print(
+        answered ? `Recorded. ${onward}` : `Nothing in "${main.slug}" is waiting for a person.`,
+      );
+    }
+    if (driver !== main) call.print(`In the child run "${driver.slug}":`);
+    const report = await askAtTerminal(question);
+    if (!report) {
+      call.print(`"${question.step}" is still waiting.`);
+      return EXIT_PARKED;
+    }
+    if (!await driver.send(report)) {
+      call.warn(`"${question.step}" was answered elsewhere first, and that answer stands.`);
+    }
+  }
+}
+
+/** The run's own questions come before those of its child runs. */
+async function firstQuestion(driver: Driver): Promise<[Driver, AskAction] | undefined> {
+  const [question] = await driver.questions();
+  if (question) return [driver, question];
+  const children = await driver.read((run) =>
+    frontierOf(run).parents.flatMap((step) => Object.values(run.entry(step)!.branches!))
+      .flatMap((lane) => lane.status === "running" ? lane.run ?? [] : [])
+  );
+  for (const slug of children) {
+    const child = new Driver(driver.project, slug);
+    const found = child.exists() && await firstQuestion(child);
+    if (found) return found;
+  }
+}

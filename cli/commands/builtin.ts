@@ -1,0 +1,77 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import type { BuiltinSpec } from "../../engine/workflow/builtin_spec.ts";
+import { own, type Values } from "../../engine/workflow/json.ts";
+import { describeType } from "../../engine/run/outputs.ts";
+import { exists } from "../../engine/store/project.ts";
+import { builtinNamed, callBuiltin } from "../../engine/builtins/call.ts";
+import { BUILTINS } from "../../engine/builtins/catalog.ts";
+import { builtinContext } from "../../engine/operations/builtins.ts";
+import type { Call } from "../command.ts";
+
+export async function builtin(call: Call): Promise<number | void> {
+  const [name, ...words] = call.positionals;
+  if (name === undefined) {
+    const rows = Object.entries(BUILTINS).sort(([a], [b]) => a < b ? -1 : 1);
+    return call.print(columns(rows.map(([name, { kind, summary }]) => [name, kind, summary])));
+  }
+  const spec = builtinNamed(name);
+  if (call.has("describe")) return call.print(describe(name, spec));
+
+  const args = argumentsOf(name, spec, words);
+  // Built-ins take paths from the project's root, and people type them from where they are.
+  for (const [key, value] of Object.entries(args)) {
+    const isPath = /(?:^|_)(?:path|file|dir)$/.test(key) && exists(`${call.cwd}/${value}`);
+    if (isPath && call.cwd !== call.project.root) args[key] = call.path(String(value));
+  }
+  const { outputs, complaints = [] } = await callBuiltin(name, args, await builtinContext(call.project));
+  call.print(outputs);
+  for (const complaint of complaints) call.warn(complaint);
+  return complaints.length ? 1 : 0;
+}
+
+function argumentsOf(name: string, { args: declared }: BuiltinSpec, words: string[]): Values {
+  const refuse = (reason: string): never => {
+    throw new MaestroError("usage", reason, `See "maestro builtin ${name} --describe"`);
+  };
+  const keyOf = (typed: string): string => own(declared, typed) ? typed : typed.replaceAll("-", "_");
+  const args: Values = {};
+  const unnamed: string[] = [];
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index];
+    const [, pairName, value] = /^(?:--)?([\w-]+)=(.*)$/s.exec(word) ?? [];
+    if (pairName) args[keyOf(pairName)] = value;
+    else if (word.startsWith("--")) {
+      const key = keyOf(word.slice(2));
+      const isSwitch = own(declared, key)?.type === "boolean" && !/^(?:true|false)$/.test(words[index + 1]);
+      args[key] = isSwitch || (words[++index] ?? refuse(`${word} needs a value`));
+    } else unnamed.push(word);
+  }
+  const first = Object.keys(declared).find((key) => declared[key].required);
+  if (unnamed.length && first !== undefined && !own(args, first)) args[first] = unnamed.shift()!;
+  if (unnamed.length) refuse(`Cannot tell which argument of "${name}" is "${unnamed[0]}"`);
+  return args;
+}
+
+function describe(name: string, { summary, args, outputs }: BuiltinSpec): string {
+  const section = (title: string, rows: string[][]): string[] =>
+    rows.length ? [`${title}:\n${columns(rows.map((row) => ["", ...row]))}`] : [];
+  return [
+    `${name}: ${summary}`,
+    ...section(
+      "Arguments",
+      Object.entries(args).map(([key, { type, required, description }]) => [
+        key,
+        `${describeType(type)}${required ? ", required" : ""}`,
+        description,
+      ]),
+    ),
+    ...section("Outputs", Object.entries(outputs).map(([key, type]) => [key, describeType(type)])),
+  ].join("\n\n");
+}
+
+function columns(rows: string[][]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd()).join(
+    "\n",
+  );
+}

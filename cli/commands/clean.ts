@@ -1,0 +1,13 @@
+import { cleanWorktrees } from "../../engine/operations/worktrees.ts";
+import type { Call } from "../command.ts";
+
+export async function clean(call: Call): Promise<void> {
+  const dryRun = call.has("dry-run");
+  const worktrees = await cleanWorktrees(call.project, { dryRun });
+  if (call.has("json")) return call.print({ worktrees });
+  if (!worktrees.length) call.print("There are no worktrees.");
+  for (const { path, branch, kept } of worktrees) {
+    const name = branch ? `${path} (${branch})` : path;
+    call.print(kept ? `Kept ${name}: ${kept}` : `${dryRun ? "Would remove" : "Removed"} ${name}`);
+  }
+}

@@ -1,0 +1,69 @@
+/**
+ * Handing agent steps to the user's own Claude Code or Codex, which signs in and checks permissions as ever.
+ *
+ * @module
+ */
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { toText } from "../../engine/workflow/template.ts";
+import { truncate } from "../../engine/workflow/text.ts";
+import { trailingObject } from "../../engine/run/outputs.ts";
+import type { Project } from "../../engine/store/project.ts";
+import { runProcess } from "../../engine/host/process.ts";
+import { logOf } from "../../engine/operations/launch_script.ts";
+import type { AgentResult, RunnerOptions } from "../../engine/operations/runner_types.ts";
+import { CLAUDE } from "./claude.ts";
+import { jsonLines, type Reply } from "./client.ts";
+import { CODEX } from "./codex.ts";
+
+/** @throws {MaestroError} If the client is not installed, before any attempt is spent on it. */
+export async function headlessAgent(
+  project: Project,
+  name: string,
+  extraArgs: string[],
+): Promise<RunnerOptions["agent"]> {
+  const client = name === "claude" ? CLAUDE : CODEX;
+  try {
+    await new Deno.Command(name, { args: ["--version"] }).output();
+  } catch (cause) {
+    throw new MaestroError("setup", `Cannot start "${name}"`, "Install it, sign in, and put it on PATH", {
+      cause,
+    });
+  }
+  const { root } = project;
+  return async (action, { slug, folder, signal }) => {
+    const log = logOf(slug, action);
+    // The engine keeps the step's timeout, and aborts the signal.
+    const { exitCode, stdout, reason } = await runProcess({
+      root,
+      argv: [name, ...client.args(action, project, folder), ...extraArgs],
+      cwd: folder,
+      env: {
+        MAESTRO_HEADLESS: "1",
+        MAESTRO_SLUG: slug,
+        MAESTRO_STEP: action.step,
+        ...(action.tools && { MAESTRO_TOOLS: JSON.stringify(action.tools) }),
+      },
+      stdin: action.action === "run_lead" ? `${action.prompt}\n${NO_LEAD}\n` : action.prompt,
+      log: `${root}/${log}`,
+      signal,
+    });
+    const reply = client.read(jsonLines(stdout), action);
+    const error = reply.error ?? reason ?? (exitCode ? `exit code ${exitCode}` : undefined);
+    const { usage } = reply;
+    return {
+      ...(error ? { fail: `${name} failed: ${truncate(error, 500)} (output in ${log})` } : resultOf(reply)),
+      ...(reply.denied?.length &&
+        { remark: `${name}'s permission rules denied ${[...new Set(reply.denied)].join(", ")}` }),
+      ...(usage && { telemetry: { ...usage, total_tokens: usage.input_tokens + usage.output_tokens } }),
+    };
+  };
+}
+
+const NO_LEAD = "There is no lead in this session, and nobody to ask. Do not run that command: " +
+  'make its JSON the last line of your reply, or {"fail": "the reason"} if you cannot do the work.';
+
+function resultOf({ text = "" }: Reply): AgentResult {
+  const outputs = trailingObject(text);
+  if (!outputs) return { fail: "The reply did not end with a JSON object" };
+  return outputs.fail ? { fail: toText(outputs.fail) } : { outputs };
+}

@@ -1,0 +1,55 @@
+import { own } from "../../engine/workflow/json.ts";
+import { COMMANDS } from "../commands.ts";
+import { type Client, fields, sum } from "./client.ts";
+
+/** Claude Code's tools for the names that the JSON step dialect uses. */
+const TOOLS: Record<string, string[]> = { read_file: ["Read"], write_file: ["Write", "Edit"] };
+const KNOWLEDGE_TOOL = "ask_knowledge_base";
+
+export const CLAUDE: Client = {
+  args({ model, tools, agent_type }, { root, files }, folder) {
+    const hasRole = files.kind(`.claude/agents/${agent_type}.md`) === "file";
+    return [
+      "--print",
+      "--output-format=json",
+      `--model=${model}`,
+      ...hasRole ? [`--agent=${agent_type}`] : [],
+      ...folder === root ? [] : [`--add-dir=${root}`],
+      ...tools ? toolArgs(tools) : [],
+    ];
+  },
+
+  read(events, action) {
+    const result = events.findLast(({ type }) => type === "result");
+    if (!result) return {};
+    const models = Object.entries(fields(result.modelUsage)).map(([model, used]) => {
+      const { inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens } = fields(used);
+      return {
+        model,
+        input: sum([inputTokens, cacheReadInputTokens, cacheCreationInputTokens]),
+        output: sum([outputTokens]),
+      };
+    }).sort((a, b) => b.input - a.input);
+    const text = String(result.result ?? result.errors ?? result.subtype);
+    return {
+      ...(result.is_error ? { error: text } : { text }),
+      denied: [result.permission_denials ?? []].flat().map((denial) => String(fields(denial).tool_name)),
+      usage: {
+        model: models[0]?.model ?? action.model,
+        input_tokens: sum(models.map(({ input }) => input)),
+        output_tokens: sum(models.map(({ output }) => output)),
+      },
+    };
+  },
+};
+
+/** These take tools away. None grants a permission. */
+function toolArgs(tools: string[]): string[] {
+  const isMcp = (tool: string): boolean => tool === KNOWLEDGE_TOOL || tool.startsWith("mcp__");
+  const builtIn = tools.filter((tool) => !isMcp(tool)).flatMap((tool) => own(TOOLS, tool) ?? tool);
+  const verbs = COMMANDS.filter(({ safe }) => safe).map(({ name }) => `mcp__maestro__${name}`);
+  return [
+    `--tools=${builtIn.join(",")}`,
+    tools.some(isMcp) ? `--disallowed-tools=${verbs.join(",")}` : "--strict-mcp-config",
+  ];
+}

@@ -1,0 +1,33 @@
+import { isValues, type Json, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import type { AgentAction } from "../../engine/run/actions.ts";
+import type { Project } from "../../engine/store/project.ts";
+
+/** How one harness's own CLI is made to do a step. The prompt goes to its stdin. */
+export interface Client {
+  /** The arguments for a step that works in `folder`. */
+  args(action: AgentAction, project: Project, folder: string): string[];
+  /** Makes sense of the JSON lines that it printed. */
+  read(events: Values[], action: AgentAction): Reply;
+}
+
+export interface Reply {
+  /** The agent's last message. */
+  text?: string;
+  error?: string;
+  /** The tools that the client's permission rules kept it from using. */
+  denied?: string[];
+  usage?: { model: string; input_tokens: number; output_tokens: number };
+}
+
+export function jsonLines(output: string): Values[] {
+  return output.split("\n").flatMap((line) => tryParseJson(line) ?? []).filter(isValues);
+}
+
+/** The value as an object; an empty one if it is anything else. */
+export function fields(value: Json | undefined): Values {
+  return isValues(value) ? value : {};
+}
+
+export function sum(values: (Json | undefined)[]): number {
+  return values.reduce<number>((total, value) => total + (Number(value) || 0), 0);
+}
