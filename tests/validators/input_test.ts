@@ -25,6 +25,7 @@ const MARKDOWN = [
   (text) => text.replace(/^## (.*)/gm, (_, title) => `## 1. **${title.replace(" and ", " & ")}:** ##`),
   (text) => text.toUpperCase(),
   (text) => text.toLowerCase(),
+  (text) => text.replaceAll(" ", "\u00A0"),
   (text) => text.replace(/^- /gm, "* ").replace(/^(\d)\. /gm, "$1) "),
   (text) => text.replace(/^\*\*(.*?):\*\* /gm, "- __$1__:\u00A0"),
   (text) => `---\ntitle: Café\n---\n${text}`,

@@ -40,7 +40,8 @@ const parser = markdownIt({ html: true });
 const FRONT_MATTER = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*(?=\n|$)/;
 
 export function parseMarkdown(text: string): Markdown {
-  const body = text.replace(FRONT_MATTER, lineBreaksOf);
+  // Many keyboards slip a no-break space in after "#".
+  const body = text.replace(FRONT_MATTER, lineBreaksOf).replaceAll("\u00A0", " ");
   const blocks = flatten(parser.parse(body, {}));
   const header: Block[] = [];
   const sections: Section[] = [];
@@ -123,7 +124,7 @@ function append(block: Block, inline: Token[]): void {
   };
   if (block.text !== "") add(" | ");
   for (const { type, content } of inline) {
-    if (type === "text" || type === "image") add(content.normalize().replaceAll("\u00A0", " "));
+    if (type === "text" || type === "image") add(content.normalize());
     else if (type === "softbreak" || type === "hardbreak") add("\n");
     else if (type === "html_inline") add(lineBreaksOf(content) || (/^<br/i.test(content) ? " " : ""));
     else if (type === "code_inline") {
