@@ -1,0 +1,120 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, untilExists } from "./support.ts";
+
+async function served(project) {
+  await project.json("init", "--slug", "job", "--workflow", "flow.json");
+  return await project.json("next");
+}
+
+function execArgs({ step, token, argv }) {
+  return ["exec", "--slug", "job", "--step", step, "--token", token, "--", ...argv];
+}
+
+/** Counts its runs in `runs`, then waits until the test writes `go`. */
+const HELD = "echo x >> runs; touch ready; until [ -e go ]; do sleep 0.05; done";
+
+Deno.test("exec runs the served command, records it and serves what follows", async () => {
+  using project = projectWith([
+    script("count", `echo noise >&2; echo '{"n": 2}'`, { next: "write" }),
+    { id: "write", instruction: "Write" },
+  ]);
+  const next = await project.json(...execArgs(await served(project)));
+  deepEqual([next.action, next.step], ["run_agent", "write"]);
+  const { via, outputs } = stateOf(project).steps.count;
+  deepEqual([via, outputs.n, outputs.exit_code], ["engine", 2, 0]);
+  match(outputs.log, /^\.maestro\/local\/runs\/job\/logs\//);
+  match(project.read(outputs.log), /noise/);
+  project.commit();
+  equal(project.git("ls-files", ".maestro/local"), "");
+});
+
+Deno.test("exec refuses another argv, an old token, a paused run and a step that is no script", async () => {
+  using project = projectWith([script("a", "touch ran", { next: "b" }), { id: "b", instruction: "Write" }]);
+  const action = await served(project);
+  const refused = async (change, words) => {
+    const { code, stderr } = await project.call(execArgs({ ...action, ...change }));
+    equal(code, 4);
+    match(stderr, words);
+  };
+  await refused({ argv: ["sh", "-c", "touch ran other"] }, /Use the served command/);
+  await refused({ argv: [...action.argv, "more"] }, /Nothing was run/);
+  await refused({ token: "t0old" }, /not that of the current attempt/);
+  await project.text("pause");
+  await refused({}, /not due/);
+  equal(project.exists("ran"), false);
+  await project.text("resume");
+  const next = await project.json(...execArgs(action));
+  await refused({ step: "b", token: next.token }, /not a script/);
+});
+
+Deno.test("racing and repeated calls run an attempt once, and leave the run's lock free", async () => {
+  using project = projectWith([script("a", HELD)]);
+  const args = execArgs(await served(project));
+  const racing = [project.json(...args), project.json(...args), project.json(...args)];
+  await untilExists(project, "ready");
+  await project.json("note", "--text", "written while the script runs");
+  project.write("go", "");
+  for (const { action } of [...await Promise.all(racing), await project.json(...args)]) equal(action, "done");
+  equal(project.read("runs"), "x\n");
+});
+
+Deno.test("Ctrl-C ends the script's processes, and the same command then runs it again", async () => {
+  using project = projectWith([script("a", `[ -e ready ] && exit; ${SPAWN_FAMILY}`)]);
+  const args = execArgs(await served(project));
+  const child = project.spawn(args);
+  await child.stdin.close();
+  await untilExists(project, "ready");
+  child.kill("SIGINT");
+  equal((await child.output()).code, 130);
+  deepEqual(project.read("pids").trim().split("\n").map(isRunning), [false, false, false]);
+  equal(stateOf(project).steps.a.attempts, 0);
+  equal((await project.json(...args)).action, "done");
+});
+
+Deno.test("a script that outlives a killed exec is not started beside itself", async () => {
+  using project = projectWith([script("a", HELD)]);
+  const action = await served(project);
+  const child = project.spawn(execArgs(action));
+  await child.stdin.close();
+  await untilExists(project, "ready");
+  await untilExists(project, `.maestro/local/runs/job/attempts/${action.token}.pid`);
+  child.kill("SIGKILL");
+  await child.output();
+  const { code, stderr } = await project.call(execArgs(action));
+  project.write("go", "");
+  deepEqual([code, project.read("runs")], [4, "x\n"]);
+  const [, pid] = stderr.match(/still running as process (\d+)/);
+  while (isRunning(pid));
+  equal((await project.json(...execArgs(action))).action, "done");
+});
+
+Deno.test("a timeout records 124, and a launch failure 127", async () => {
+  const cases = [
+    [script("a", "sleep 600", { timeout: 1 }), 124, /Timed out/],
+    [{ id: "a", type: "script", run: ["no-such-program-here"] }, 127, /no such program/],
+    [script("a", "true", { cwd: "nowhere" }), 127, /Cannot start in "nowhere"/],
+  ];
+  for (const [node, code, words] of cases) {
+    using project = projectWith([node]);
+    const gate = await project.json(...execArgs(await served(project)));
+    equal(stateOf(project).steps.a.outputs.exit_code, code);
+    match(gate.prompt, words);
+  }
+});
+
+Deno.test("a variable is expanded only at launch, and stays out of the ledger", async () => {
+  using project = projectWith([script("a", "echo ${env.API_KEY} | tee got", { outputs: ["stdout"] })]);
+  const action = await served(project);
+  const { code } = await project.call(execArgs(action), { env: { API_KEY: "s3cret  $(id)" } });
+  deepEqual([code, project.read("got")], [0, "s3cret  $(id)\n"]);
+  ok(!project.read(".maestro/runs/job/journal.jsonl").includes("s3cret"));
+});
+
+Deno.test("a skill's script gets its inputs, and a reduced environment", async () => {
+  using project = projectWith([{ id: "a", type: "script", skill: "probe", stdin: { n: 1 } }], {
+    ".claude/skills/probe/SKILL.md": "---\nname: probe\ndescription: Prints.\nentry_script: run.sh\n---\n",
+    ".claude/skills/probe/run.sh": 'echo "$(cat) $MAESTRO_SKILL [$API_KEY]"',
+  });
+  await project.call(execArgs(await served(project)), { env: { API_KEY: "s3cret" } });
+  equal(stateOf(project).steps.a.outputs.stdout, '{"n":1} probe []');
+});
