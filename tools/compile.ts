@@ -1,8 +1,9 @@
 // Builds dist/maestro. Flags: --out FILE; --target TRIPLE for another platform; --entry FILE to reuse a bundle.
 // MAESTRO_COMPILER names another Deno to compile with, and to serve as the binary's runtime.
 import { parseArgs } from "node:util";
-import { join, resolve } from "pathe";
+import { dirname, join, resolve } from "pathe";
 import { build } from "./build.ts";
+import { chunksIn } from "./build/bundle.ts";
 import { reporting, runDeno } from "./build/deno.ts";
 import { REPO } from "./build/paths.ts";
 import { PERMISSIONS } from "./build/permissions.ts";
@@ -19,6 +20,7 @@ export interface CompileOptions {
 export async function compile({ out, target, entry }: CompileOptions = {}): Promise<string> {
   const suffix = (target ?? Deno.build.target).includes("windows") ? ".exe" : "";
   const binary = resolve(out ?? join(REPO, `dist/maestro${suffix}`));
+  const bundle = entry ? resolve(entry) : await build(join(REPO, "dist"));
   const compiler = Deno.env.get("MAESTRO_COMPILER");
   await runDeno(
     [
@@ -30,9 +32,10 @@ export async function compile({ out, target, entry }: CompileOptions = {}): Prom
       ...(compiler ? ["--unstable-fs"] : []),
       ...(target ? ["--target", target] : []),
       ...PERMISSIONS,
+      ...chunksIn(dirname(bundle)).flatMap((chunk) => ["--include", chunk]),
       "--output",
       binary,
-      entry ? resolve(entry) : await build(join(REPO, "dist")),
+      bundle,
     ],
     compiler || undefined,
     compiler ? { DENORT_BIN: compiler } : {},

@@ -2,10 +2,9 @@
 import { stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
 import type { Values } from "../../engine/workflow/json.ts";
+import type { Registration } from "../hooks/registrations.ts";
 import type { Role } from "./pack.ts";
 import type { Entry } from "./settings/entry.ts";
-
-type Registration = { event: string; matcher?: string; command: string };
 
 export const HARNESS_NAMES = ["claude-code", "codex", "cursor"] as const;
 

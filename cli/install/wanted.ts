@@ -1,9 +1,8 @@
 import { COMMANDS } from "../commands.ts";
+import { REGISTRATIONS } from "../hooks/registrations.ts";
 import { HARNESSES, type Parts } from "./harnesses.ts";
 import type { Choices } from "./manifest.ts";
 import { forStacks, type Pack } from "./pack.ts";
-
-const REGISTRATIONS = { "claude-code": [], codex: [], cursor: [] };
 
 /** Everything that a project with these choices should hold. With no harness, that is nothing. */
 export function wantedParts(whole: Pack, choices: Choices): Required<Parts> {

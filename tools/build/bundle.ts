@@ -1,4 +1,6 @@
+// Start-up time is mostly the count and size of the files that Deno opens, so the bundle is shaped for that.
 import { join } from "pathe";
+import { rolldown } from "rolldown";
 import { runDeno } from "./deno.ts";
 import { writeAtomically } from "./paths.ts";
 
@@ -8,18 +10,50 @@ const CHUNK = /-[\w-]{8}\.js$/;
 /** Bundles the command line into `out`, and gives the path of its entry. */
 export async function bundle(out: string): Promise<string> {
   const draft = Deno.makeTempDirSync({ prefix: "maestro-bundle-" });
-  // The browser platform takes each package's ES build; a CommonJS one would load `node:module` at start-up.
-  const flags = ["--platform", "browser", "--external=node:*", "--code-splitting", "--minify"];
-  await runDeno(["bundle", ...flags, "--outdir", draft, "cli/main.ts"]);
-
-  const names = Array.from(Deno.readDirSync(draft), (entry) => entry.name);
-  // The entry goes last, so that it never names a chunk that is not there yet.
-  for (const name of [...names.filter((name) => name !== ENTRY), ENTRY]) {
-    writeAtomically(join(out, name), Deno.readTextFileSync(join(draft, name)));
+  try {
+    // The browser platform takes each package's ES build; a CommonJS one would load `node:module` at start-up.
+    const flags = ["--platform", "browser", "--external=node:*", "--code-splitting"];
+    await runDeno(["bundle", ...flags, "--outdir", draft, "cli/main.ts"]);
+    publish(await regroup(join(draft, ENTRY)), out);
+  } finally {
+    Deno.removeSync(draft, { recursive: true });
   }
-  for (const { name } of Deno.readDirSync(out)) {
-    if (CHUNK.test(name) && !names.includes(name)) Deno.removeSync(join(out, name));
-  }
-  Deno.removeSync(draft, { recursive: true });
   return join(out, ENTRY);
+}
+
+/** The paths of the files that a bundle's entry loads on demand. */
+export function chunksIn(folder: string): string[] {
+  return Array.from(Deno.readDirSync(folder), ({ name }) => join(folder, name)).filter((path) =>
+    CHUNK.test(path)
+  );
+}
+
+/** `deno bundle` cuts the entry into a file for each set of lazy importers, some thirty. This makes it one. */
+async function regroup(input: string): Promise<Map<string, string>> {
+  await using build = await rolldown({
+    input,
+    external: /^node:/,
+    platform: "neutral",
+    preserveEntrySignatures: false,
+  });
+  const { output } = await build.generate({
+    minify: true,
+    chunkFileNames: ({ name }) => `${name.replace(/-\w{8}$/, "")}-[hash].js`,
+  });
+  return new Map(output.flatMap((file) => file.type === "chunk" ? [[file.fileName, file.code]] : []));
+}
+
+function publish(files: Map<string, string>, out: string): void {
+  // Deno reads every file that a literal `import()` names before it runs a line.
+  const hideImports = (code: string) =>
+    code.replace(
+      /\bimport\((["`]\.\/([\w.-]+)["`])\)/g,
+      (call, path, name) => files.has(name) ? `import(String(${path}))` : call,
+    );
+
+  // The entry goes last, so that it never names a chunk that is not there yet.
+  for (const name of [...[...files.keys()].filter((name) => name !== ENTRY), ENTRY]) {
+    writeAtomically(join(out, name), hideImports(files.get(name)!));
+  }
+  for (const path of chunksIn(out)) if (!files.has(path.slice(out.length + 1))) Deno.removeSync(path);
 }

@@ -1,10 +1,12 @@
-import { join } from "pathe";
+import { dirname, join } from "pathe";
 import { writeAtomically } from "./paths.ts";
 import { PERMISSIONS } from "./permissions.ts";
 
 /** Writes a `maestro` script into `folder` that runs `entry` on this Deno, confined as the binary is. */
 export function writeLauncher(folder: string, entry: string): string {
-  const argv = [Deno.execPath(), "run", "--no-config", "--no-lock", ...PERMISSIONS, entry];
+  // Deno parts paths at commas, unless they are doubled.
+  const ownCode = `--allow-read=${dirname(entry).replaceAll(",", ",,")}`;
+  const argv = [Deno.execPath(), "run", "--no-config", "--no-lock", ...PERMISSIONS, ownCode, entry];
   if (Deno.build.os === "windows") {
     const path = join(folder, "maestro.cmd");
     const command = argv.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
