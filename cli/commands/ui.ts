@@ -1,0 +1,41 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { locateWorkflow } from "../../engine/workflow/locate.ts";
+import { sourcesOf } from "../../engine/operations/compile.ts";
+import page from "../../generated/page.ts";
+import { serveBuilder } from "../../ui/server/serve.ts";
+import type { Call } from "../command.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+
+export async function ui(call: Call): Promise<void> {
+  const { project } = call;
+  const exported = call.text("export");
+  if (exported !== undefined) {
+    if (!/\.html?$/i.test(exported)) {
+      throw new MaestroError(
+        "usage",
+        `Cannot export to "${exported}": a browser opens only .html`,
+        "Try --export builder.html",
+      );
+    }
+    project.files.write(call.path(exported), page);
+    return call.print(`Wrote ${exported}. Open it in a browser; it needs no server`);
+  }
+
+  const port = call.number("port");
+  if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65_535)) {
+    throw new MaestroError("usage", `Cannot use ${port} as a port`, "Give a whole number up to 65535");
+  }
+  const named = call.positionals.map((argument) => {
+    const found = locateWorkflow(workflowArgument(call, argument), sourcesOf(project));
+    if (found) return found.file;
+    throw new MaestroError(
+      "setup",
+      `Cannot find workflow "${argument}"`,
+      'List them with "maestro workflows"',
+    );
+  });
+  const { url, finished } = await serveBuilder(project, { page, port, named });
+  call.print(named.length ? `${url}&open=${encodeURIComponent(named[0])}` : url);
+  call.warn(`Serving ${project.root}. Open the link above; Ctrl-C stops it`);
+  await finished;
+}

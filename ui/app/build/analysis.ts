@@ -1,0 +1,89 @@
+/**
+ * All that the builder works out from the text of one workflow.
+ *
+ * @module
+ */
+import { isMap, isScalar, type Node, parseDocument } from "yaml";
+import { compile } from "../../../engine/workflow/compile.ts";
+import { detectDialect, translate } from "../../../engine/workflow/dialects/mod.ts";
+import { readDocument } from "../../../engine/workflow/document.ts";
+import { isValues, type Values } from "../../../engine/workflow/json.ts";
+import type { Dialect } from "../../../engine/workflow/plan.ts";
+import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
+import type { Sources } from "../../../engine/workflow/sources.ts";
+import { pathOf, tracksAt } from "../../diagram/levels.ts";
+import { endOf, nodeAt } from "../../edit/splice.ts";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export class Analysis {
+  readonly text: string;
+  readonly dialect: Dialect;
+  /** In the native language; `undefined` while the text cannot be read. */
+  readonly document?: Values;
+  /** Those of the workflows that it calls too. */
+  readonly problems: Problem[];
+  #origin = (path: DocumentPath): DocumentPath => path;
+  #tree?: Node | null;
+  #lineStarts?: number[];
+
+  constructor(readonly file: string, readonly sources: Sources) {
+    const { text, value } = readDocument(file, sources.read(file) ?? "");
+    this.text = text;
+    this.problems = compile(file, sources).problems;
+    this.dialect = detectDialect(value ?? null);
+    if (this.dialect === "native") {
+      this.document = value === null ? {} : isValues(value) ? value : undefined;
+    } else {
+      const translation = translate(this.dialect, value!, sources);
+      this.document = translation.document;
+      this.#origin = (path) => translation.origin(path);
+    }
+  }
+
+  /** Where a part of `document` stands in the text, from its key on. */
+  rangeOf(path: DocumentPath): Range | undefined {
+    this.#tree ??= parseDocument(this.text).contents;
+    const written = this.#origin(path);
+    const parent = nodeAt(this.#tree, written.slice(0, -1));
+    const pair = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === written.at(-1))
+      : undefined;
+    const first = (pair?.key ?? nodeAt(this.#tree, written)) as Node | undefined;
+    return first && written.length
+      ? { from: first.range![0], to: endOf(this.text, pair ?? first) }
+      : undefined;
+  }
+
+  rangeOfProblem({ line, column, length }: Problem): Range {
+    this.#lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+    const from = Math.min((this.#lineStarts[line - 1] ?? Infinity) + column - 1, this.text.length);
+    return { from, to: Math.min(from + length, this.text.length) };
+  }
+
+  /** The problems in a part of `document`; with an empty path, all of this file's. */
+  problemsIn(path: DocumentPath): Problem[] {
+    const own = this.problems.filter(({ file }) => file === this.file);
+    if (!path.length || !own.length) return own;
+    const range = this.rangeOf(path);
+    return range ? own.filter((problem) => covers(range, this.rangeOfProblem(problem).from)) : [];
+  }
+
+  /** The path of the innermost step on the line of an offset; empty when there is none. */
+  stepAt(offset: number, level: DocumentPath = []): DocumentPath {
+    const { text } = this;
+    const lead = /^[\s-]*/.exec(text.slice(offset, text.indexOf("\n", offset)))![0].length;
+    const steps = tracksAt(this.document ?? {}, level).flatMap((track) => track.steps);
+    const found = steps.map(({ key }) => pathOf(key)).find((path) =>
+      covers(this.rangeOf(path), offset + lead)
+    );
+    return found ? this.stepAt(offset, found) : level;
+  }
+}
+
+function covers(range: Range | undefined, offset: number): boolean {
+  return range !== undefined && range.from <= offset && offset <= range.to;
+}

@@ -1,0 +1,53 @@
+import { Braces, FileCode2, Languages } from "lucide-react";
+import type { ReactNode } from "react";
+import { convertWorkflow } from "../../../engine/workflow/dialects/convert.ts";
+import type { Dialect } from "../../../engine/workflow/plan.ts";
+import { Button, Empty } from "../parts/controls.tsx";
+import { toast } from "../parts/overlays.tsx";
+import { baseName } from "../parts/words.ts";
+import { createFile, draftOf, setText } from "../project.ts";
+import { go } from "../route.ts";
+import type { Analysis } from "./analysis.ts";
+
+export const DIALECT_NAMES: Record<Dialect, string> = {
+  native: "Native",
+  dag: "DAG dialect",
+  "json-steps": "JSON step dialect",
+};
+
+/** In place of the forms, for text that the canvas cannot edit. */
+export function DialectPane(
+  { analysis: { file, dialect, sources, problems } }: { analysis: Analysis },
+): ReactNode {
+  if (dialect === "native") {
+    return (
+      <Empty icon={FileCode2} title="The text cannot be read">
+        <p>The canvas and forms return as soon as it can.</p>
+      </Empty>
+    );
+  }
+  const target = file.replace(/\.json$/i, ".yaml");
+  const convert = (): void => {
+    const text = convertWorkflow(file, sources).text!;
+    if (draftOf(target)) setText(target, text);
+    else createFile(target, text);
+    go("build", target);
+    toast(`Converted. Nothing is written until you save ${baseName(target)}`);
+  };
+  return (
+    <Empty icon={Braces} title={DIALECT_NAMES[dialect]}>
+      <p>
+        Edit it as text, and the graph follows. To use the canvas and forms, convert it to the native
+        language; it will run the same.
+      </p>
+      <Button
+        look="primary"
+        icon={Languages}
+        disabled={problems.some(({ level }) => level === "error")}
+        onClick={convert}
+      >
+        Convert to native
+      </Button>
+    </Empty>
+  );
+}

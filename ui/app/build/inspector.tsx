@@ -1,0 +1,41 @@
+import type { ReactNode } from "react";
+import type { Card } from "../../diagram/diagram.ts";
+import { keyOf, pathOf } from "../../diagram/levels.ts";
+import { setAt } from "../../edit/values.ts";
+import { type Form, FormContext } from "../forms/context.ts";
+import { LinkForm } from "../forms/link_form.tsx";
+import { StepForm } from "../forms/step_form.tsx";
+import { WorkflowForm } from "../forms/workflow_form.tsx";
+import { attempt } from "../parts/overlays.tsx";
+import { editFile } from "../project.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Gestures } from "./gestures.tsx";
+
+/** The form of whatever is selected. */
+export function Inspector(
+  { analysis, gestures, onOpen }: { analysis: Analysis; gestures: Gestures; onOpen(card: Card): void },
+): ReactNode {
+  const { card, link } = gestures;
+  const step = card ?? (link?.from.step ? link.from : link?.to.step && link.to);
+  const form: Form = {
+    analysis,
+    step: pathOf(step?.key ?? ""),
+    edit: (change, field) => attempt(() => editFile(analysis.file, change, field)),
+    set: (path, value) => form.edit((draft) => setAt(draft, path, value), keyOf(path)),
+  };
+  const remove = (): void => gestures.remove();
+  return (
+    <FormContext value={form} key={card?.key ?? link?.key}>
+      {card && (
+        <StepForm
+          card={card}
+          onOpen={() => onOpen(card)}
+          onDuplicate={() => gestures.duplicate()}
+          onRemove={remove}
+        />
+      )}
+      {link && <LinkForm link={link} onInsert={(at) => gestures.insert(link, at)} onRemove={remove} />}
+      {!card && !link && <WorkflowForm />}
+    </FormContext>
+  );
+}

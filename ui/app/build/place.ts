@@ -1,0 +1,30 @@
+/**
+ * Where in a workflow the person is: which container is open, what is selected, and how they got there.
+ *
+ * @module
+ */
+import { create } from "zustand";
+import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import { go } from "../route.ts";
+
+export interface Place {
+  file: string;
+  /** The path of the open container; empty at the top. */
+  level: DocumentPath;
+  /** The key of a card or a link. */
+  selected?: string;
+  /** The subworkflow steps that led to this file, outermost first. */
+  callers: { file: string; level: DocumentPath; selected: string }[];
+}
+
+const usePlaces = create<{ place?: Place }>(() => ({}));
+
+export function usePlace(file: string): Place {
+  const place = usePlaces((places) => places.place);
+  return place?.file === file ? place : { file, level: [], callers: [] };
+}
+
+export function moveTo(place: Place): void {
+  usePlaces.setState({ place });
+  go("build", place.file);
+}

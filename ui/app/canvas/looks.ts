@@ -1,0 +1,63 @@
+import { Blocks, Bot, Cog, Columns3, Hand, type LucideIcon } from "lucide-react";
+import { MessagesSquare, Network, Repeat2, SquareTerminal } from "lucide-react";
+import { own, type Values } from "../../../engine/workflow/json.ts";
+import type { Node } from "../../../engine/workflow/plan.ts";
+import { toText } from "../../../engine/workflow/template.ts";
+import { listOf, mapsIn } from "../../diagram/diagram.ts";
+import { typeOf, valueAt } from "../../diagram/levels.ts";
+import { count } from "../parts/words.ts";
+
+export type Tone = "grey" | "accent" | "green" | "amber" | "red" | "blue" | "teal" | "pink";
+
+export interface TypeLook {
+  name: string;
+  purpose: string;
+  icon: LucideIcon;
+  tone: Tone;
+}
+
+export const TYPES: Record<Node["type"], TypeLook> = {
+  agent: { name: "Agent", purpose: "A model does the work", icon: Bot, tone: "accent" },
+  script: { name: "Script", purpose: "Run a command", icon: SquareTerminal, tone: "teal" },
+  builtin: { name: "Built-in", purpose: "A step inside the engine", icon: Cog, tone: "teal" },
+  gate: { name: "Gate", purpose: "A person decides", icon: Hand, tone: "amber" },
+  interview: { name: "Interview", purpose: "A person answers questions", icon: MessagesSquare, tone: "pink" },
+  parallel: { name: "Parallel", purpose: "Branches side by side", icon: Columns3, tone: "blue" },
+  map: { name: "Map", purpose: "The same steps for each item", icon: Repeat2, tone: "blue" },
+  dag: { name: "DAG", purpose: "Steps ordered by what they need", icon: Network, tone: "blue" },
+  subworkflow: { name: "Subworkflow", purpose: "Call another workflow", icon: Blocks, tone: "blue" },
+};
+
+export function lookOf(step: Values): TypeLook {
+  return own(TYPES, typeOf(step)) ?? { ...TYPES.agent, name: typeOf(step), tone: "grey" };
+}
+
+export function opens(step: Values | undefined): boolean {
+  return ["parallel", "map", "dag", "subworkflow"].includes(toText(step?.type));
+}
+
+/** The line under a card's title. */
+export function gistOf(step: Values): string {
+  switch (typeOf(step)) {
+    case "script":
+      return toText(step.skill) || listOf(step.run).map(toText).join(" ");
+    case "builtin":
+      return toText(step.call);
+    case "gate":
+      return toText(step.prompt);
+    case "interview":
+      return step.sections
+        ? count(listOf(step.sections).length, "question")
+        : "Questions from an earlier step";
+    case "subworkflow":
+      return toText(step.workflow).replace(/^.*\//, "");
+    case "parallel":
+      return mapsIn(step.branches).map(({ id }) => toText(id)).join(" · ");
+    case "map":
+      return `Each of ${Array.isArray(step.over) ? count(step.over.length, "item") : toText(step.over)}`;
+    case "dag":
+      return count(listOf(step.steps ?? valueAt(step, ["body", "nodes"])).length, "step");
+    default:
+      return toText(step.instruction);
+  }
+}

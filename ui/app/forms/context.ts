@@ -1,0 +1,20 @@
+import { createContext, useContext } from "react";
+import type { Json, Values } from "../../../engine/workflow/json.ts";
+import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import type { Analysis } from "../build/analysis.ts";
+
+/** What every field of a form needs. Paths are from the top of the document. */
+export interface Form {
+  analysis: Analysis;
+  /** The step that the form is about; empty for the workflow itself. */
+  step: DocumentPath;
+  /** `field` names where the person is typing, so that a burst of keys is undone as one. */
+  edit(change: (draft: Values) => void, field?: string): void;
+  set(path: DocumentPath, value: Json | undefined): void;
+}
+
+export const FormContext = createContext<Form>(null!);
+
+export function useForm(): Form {
+  return useContext(FormContext);
+}

@@ -1,0 +1,264 @@
+/**
+ * The control for a value of any shape. Lists, maps and groups hold further controls.
+ *
+ * @module
+ */
+import { ArrowUp, Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
+import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import { toText } from "../../../engine/workflow/template.ts";
+import { listOf, mapsIn } from "../../diagram/diagram.ts";
+import { keyOf, mapAt, valueAt } from "../../diagram/levels.ts";
+import { freeId, newBranch } from "../../edit/steps.ts";
+import { renameKey, setAt } from "../../edit/values.ts";
+import { childOf } from "../build/placeholders.ts";
+import { IconButton } from "../parts/controls.tsx";
+import { titleOf } from "../parts/words.ts";
+import { closedChoices, openChoices } from "./choices.ts";
+import { useForm } from "./context.ts";
+import { NameInput, Select, TemplateInput, ValueInput } from "./inputs.tsx";
+import { type Shape, shapeOf } from "./shape.ts";
+
+export interface ControlProps {
+  /** The key of the language that the value is under. Empty under a key that the author chose. */
+  name: string;
+  label: string;
+  path: DocumentPath;
+  shape: Shape;
+  /** Emptying it leaves empty text, rather than removing the key. */
+  keep?: boolean;
+  /** What applies when there is no value. */
+  fallback?: string;
+}
+
+const LONG_TEXT = ["instruction", "prompt"];
+const CODE = ["run", "when", "artifact", "show", "reads", "cwd", "questions_artifact", "inputs_file"];
+
+export function Control(props: ControlProps): ReactNode {
+  const { name, label, path, shape, keep, fallback } = props;
+  const form = useForm();
+  const value = valueAt(form.analysis.document, path);
+  const set = (value: Json | undefined): void => form.set(path, value ?? (keep ? "" : undefined));
+  const nested = typeof value === "object" && value !== null;
+
+  if (shape.kind === "list" && (shape.alone ? !isValues(value) : Array.isArray(value ?? []))) {
+    return <ListControl {...props} shape={shape} />;
+  }
+  if (shape.kind === "map" && isValues(value ?? {})) return <MapControl {...props} shape={shape} />;
+  if (shape.kind === "group" && isValues(value ?? {})) return <GroupControl {...props} shape={shape} />;
+  if (shape.kind === "flag") {
+    return (
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={value === true}
+        onChange={(event) => set(event.target.checked || undefined)}
+      />
+    );
+  }
+  const values = shape.kind === "choice" ? shape.values : closedChoices(form, name, path);
+  if (values && !nested) {
+    const blank = keep ? undefined : fallback ? `Default (${fallback})` : "None";
+    return <Select label={label} value={toText(value)} values={values} blank={blank} onChange={set} />;
+  }
+  // A value of the wrong shape is shown as it is, beside the linter's complaint.
+  if (shape.kind !== "text" || nested) {
+    return <ValueInput label={label} value={value} placeholder={fallback} onChange={set} />;
+  }
+  return (
+    <TemplateInput
+      label={label}
+      text={toText(value)}
+      look={LONG_TEXT.includes(name) && path.length === form.step.length + 1 ||
+          name === "description" && path.length === 1
+        ? "long"
+        : CODE.includes(name)
+        ? "code"
+        : undefined}
+      placeholder={fallback ?? (name === "skill" ? "Pick an installed skill" : undefined)}
+      choices={openChoices(form, name)}
+      onChange={(text) => set(text || undefined)}
+    />
+  );
+}
+
+export function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
+  return (
+    <button type="button" className="add" aria-label={`Add to ${label}`} onClick={onClick}>
+      <Plus aria-hidden />Add
+    </button>
+  );
+}
+
+function ListControl(
+  { name, label, path, shape: { item, alone }, keep }: ControlProps & { shape: { kind: "list" } },
+): ReactNode {
+  const form = useForm();
+  const value = valueAt(form.analysis.document, path);
+  const items = listOf(value);
+  const change = (alter: (items: Json[]) => void): void =>
+    form.edit((draft) => {
+      const list = listOf(valueAt(draft, path));
+      alter(list);
+      setAt(draft, path, list.length || keep ? list : undefined);
+    });
+  const add = (): void =>
+    change((list) => {
+      // The route without a condition stays last.
+      if (name === "routes" && list.length) list.splice(-1, 0, { when: "", to: "end" });
+      else list.push(newItem(name, item, mapsIn(list)));
+    });
+
+  if (alone && !Array.isArray(value) && name !== "needs") {
+    return (
+      <div className="row top">
+        <Control name={name} label={label} path={path} shape={item} />
+        {value !== undefined && <IconButton icon={Plus} label={`Add to ${label}`} onClick={add} />}
+      </div>
+    );
+  }
+  return (
+    <div className="stack tight">
+      {items.map((_, index) => {
+        const own = `${label} ${index + 1}`;
+        const at = Array.isArray(value) ? [...path, index] : path;
+        const raise = (): void => change((list) => list.splice(index - 1, 2, list[index], list[index - 1]));
+        return (
+          <div key={index} className={item.kind === "group" || item.kind === "map" ? "entry" : "row top"}>
+            <Control name={name} label={own} path={at} shape={item} keep />
+            <div className="entry-tools">
+              <IconButton
+                icon={X}
+                label={`Remove ${own}`}
+                onClick={() =>
+                  change((list) =>
+                    list.splice(index, 1)
+                  )}
+              />
+              {item.kind === "group" && index > 0 && (
+                <IconButton icon={ArrowUp} label={`Move ${own} up`} onClick={raise} />
+              )}
+            </div>
+          </div>
+        );
+      })}
+      <AddButton label={label} onClick={add} />
+    </div>
+  );
+}
+
+function newItem(name: string, item: Shape, others: Values[]): Json {
+  if (name === "branches") return newBranch(freeId("branch", others));
+  if (name === "checks") return { file_nonempty: { path: "" } };
+  if (item.kind !== "group") return "";
+  const id = freeId(name.replace(/s$/, ""), others);
+  const required = Object.keys(item.fields).filter((key) => item.fields[key].required);
+  return Object.fromEntries(
+    required.map((key) => [key, key === "id" ? id : key === "to" ? "end" : titleOf(id)]),
+  );
+}
+
+function MapControl(
+  { name, label, path, shape: { item }, keep }: ControlProps & { shape: { kind: "map" } },
+): ReactNode {
+  const form = useForm();
+  const { document, sources } = form.analysis;
+  const keys = Object.keys(mapAt(document, path) ?? {});
+  const add = (key: string): void =>
+    form.edit((draft) => setAt(draft, [...path, key], item.kind === "group" ? {} : ""));
+  const remove = (key: string): void =>
+    form.edit((draft) =>
+      keys.length > 1 ? setAt(draft, [...path, key], undefined) : setAt(draft, path, keep ? {} : undefined)
+    );
+  const rename = (from: string, to: string): void =>
+    form.edit((draft) => renameKey(mapAt(draft, path)!, from, to));
+
+  if (name === "checks" && keys.length === 1) {
+    const checks = openChoices(form, name)!().map(({ label }) => label);
+    return (
+      <div className="stack tight grow">
+        <Select label={label} value={keys[0]} values={checks} onChange={(check) => rename(keys[0], check!)} />
+        <Control name="with" label={`${label} arguments`} path={[...path, keys[0]]} shape={item} keep />
+      </div>
+    );
+  }
+  // A built-in and a called workflow say which names they take.
+  const step = mapAt(document, form.step) ?? {};
+  const callee = path.at(-1) === "with" ? toText(step.call) : String(path.at(-1));
+  const expected = name === "with"
+    ? own(sources.builtins, callee)?.args
+    : name === "inputs"
+    ? mapAt(childOf(form.analysis, step)?.value, ["inputs"])
+    : undefined;
+  return (
+    <div className="stack tight grow">
+      {keys.map((key, index) => {
+        const nameInput = (
+          <NameInput
+            label={`${label} ${index + 1} name`}
+            name={key}
+            taken={keys}
+            onRename={(to) => rename(key, to)}
+          />
+        );
+        const control = <Control name="" label={`${label} ${key}`} path={[...path, key]} shape={item} keep />;
+        const removal = <IconButton icon={X} label={`Remove ${label} ${key}`} onClick={() => remove(key)} />;
+        return item.kind === "group"
+          ? (
+            <div key={index} className="entry">
+              <div className="stack tight grow">{nameInput}{control}</div>
+              {removal}
+            </div>
+          )
+          : <div key={index} className="pair">{nameInput}{control}{removal}</div>;
+      })}
+      <div className="row wrap chips">
+        {Object.keys(expected ?? {}).filter((key) => !keys.includes(key)).map((key) => (
+          <button
+            key={key}
+            type="button"
+            className="chip"
+            onClick={() => add(key)}
+          >
+            <Plus aria-hidden />
+            {key}
+          </button>
+        ))}
+        <AddButton
+          label={label}
+          onClick={() => add(freeId("name", keys.map((id) => ({ id }))).replace("-", "_"))}
+        />
+      </div>
+    </div>
+  );
+}
+
+function GroupControl(
+  { label, path, shape: { fields } }: ControlProps & { shape: { kind: "group" } },
+): ReactNode {
+  return (
+    <div className="group">
+      {Object.entries(fields).filter(([key]) => key !== "steps").map((
+        [key, { schema, required, description }],
+      ) => (
+        <div key={keyOf([...path, key])} title={description}>
+          <span aria-hidden>{titleOf(key)}</span>
+          <Control
+            name={key}
+            label={`${label} ${key}`}
+            path={[...path, key]}
+            shape={shapeOf(schema)}
+            keep={required}
+            fallback={defaultIn(description)}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** The default that a field's description ends with. */
+export function defaultIn(description: string): string | undefined {
+  return /Default: (.*)\.$/.exec(description)?.[1];
+}

@@ -1,0 +1,85 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { isValues, type Json, type Values } from "../../../engine/workflow/json.ts";
+import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import { toText } from "../../../engine/workflow/template.ts";
+import { listOf } from "../../diagram/diagram.ts";
+import { valueAt } from "../../diagram/levels.ts";
+import { freeId } from "../../edit/steps.ts";
+import { renameKey, setAt } from "../../edit/values.ts";
+import { IconButton } from "../parts/controls.tsx";
+import { useForm } from "./context.ts";
+import { AddButton } from "./control.tsx";
+import { NameInput, Select, ValueInput } from "./inputs.tsx";
+
+const ENUMERATION = "one of";
+const TYPES = ["string", "number", "boolean", ENUMERATION, "list", "object", "scalar", "any"];
+
+/** The fields that a step must report. A list of bare names stays one until a type is chosen. */
+export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
+  const form = useForm();
+  const typed = (value: Json | undefined): Values =>
+    isValues(value) ? value : Object.fromEntries(listOf(value).map((name) => [toText(name), "scalar"]));
+  const outputs = typed(valueAt(form.analysis.document, path));
+  const names = Object.keys(outputs);
+  const change = (alter: (outputs: Values) => void): void =>
+    form.edit((draft) => {
+      const before = valueAt(draft, path);
+      const after = typed(before);
+      alter(after);
+      const bare = !isValues(before) && Object.values(after).every((type) => type === "scalar");
+      setAt(draft, path, !Object.keys(after).length ? undefined : bare ? Object.keys(after) : after);
+    });
+  const add = (): void =>
+    change((all) => all[freeId("result", names.map((id) => ({ id }))).replace("-", "_")] = "string");
+
+  return (
+    <div className="stack tight">
+      {Object.entries(outputs).map(([name, type], index) => (
+        <div key={index} className="pair">
+          <NameInput
+            label={`Output ${index + 1} name`}
+            name={name}
+            taken={names}
+            onRename={(to) => change((all) => renameKey(all, name, to))}
+          />
+          <div className="stack tight">
+            <Select
+              label={`Type of ${name}`}
+              value={Array.isArray(type) ? ENUMERATION : toText(type)}
+              values={TYPES}
+              onChange={(to) =>
+                change((all) => setAt(all, [name], to === ENUMERATION ? ["pass", "fail"] : to))}
+            />
+            {Array.isArray(type) && (
+              <Allowed
+                name={name}
+                values={type}
+                onChange={(values) => form.set([...path, name], values)}
+              />
+            )}
+          </div>
+          <IconButton
+            icon={X}
+            label={`Remove output ${name}`}
+            onClick={() => change((all) => delete all[name])}
+          />
+        </div>
+      ))}
+      <AddButton label="Outputs" onClick={add} />
+    </div>
+  );
+}
+
+function Allowed(
+  { name, values, onChange }: { name: string; values: Json[]; onChange(values: Json[]): void },
+): ReactNode {
+  return (
+    <ValueInput
+      label={`Allowed values of ${name}`}
+      look="code"
+      value={values}
+      onChange={(value) => onChange(listOf(value))}
+    />
+  );
+}

@@ -1,0 +1,103 @@
+import { CopyPlus, CornerDownRight, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { own } from "../../../engine/workflow/json.ts";
+import { NODE_SCHEMAS } from "../../../engine/workflow/schema.ts";
+import type { Fields } from "../../../engine/workflow/schema_parts.ts";
+import { toText } from "../../../engine/workflow/template.ts";
+import type { Card } from "../../diagram/diagram.ts";
+import { mapAt, typeOf } from "../../diagram/levels.ts";
+import { renameStep } from "../../edit/steps.ts";
+import { renameKey } from "../../edit/values.ts";
+import { Complaints } from "../build/problems.tsx";
+import { lookOf, opens } from "../canvas/looks.ts";
+import { Button, IconButton } from "../parts/controls.tsx";
+import { useForm } from "./context.ts";
+import { Section } from "./fields.tsx";
+import { NameInput } from "./inputs.tsx";
+
+/** What a step is about comes first. */
+const LEADING = ["instruction", "prompt", "run", "call", "with", "workflow", "over", "skill"];
+
+const SECTIONS = {
+  Result: ["outputs", "artifact", "checks", "cache"],
+  Flow: ["needs", "next", "routes", "when", "max_visits", "on_exhausted"],
+  Failure: ["retries", "backoff", "timeout", "on_fail"],
+  Name: ["label", "phase", "ui"],
+};
+
+const ELSEWHERE = ["id", "type", "steps", ...Object.values(SECTIONS).flat()];
+
+interface Props {
+  card: Card;
+  onOpen(): void;
+  onDuplicate(): void;
+  onRemove(): void;
+}
+
+export function StepForm({ card, onOpen, onDuplicate, onRemove }: Props): ReactNode {
+  const { analysis, step: path, edit } = useForm();
+  const step = card.step!;
+  const { icon: Icon, tone, name } = lookOf(step);
+  const fields: Fields = own<{ fields: Fields }>(NODE_SCHEMAS, typeOf(step))?.fields ?? {};
+  const inDag = card.track.order === "needs";
+  const applies = (key: string): boolean => {
+    if (Object.hasOwn(step, key)) return true;
+    if (key === "needs") return inDag;
+    if (key === "next") return !inDag && !step.routes && (step.type !== "gate" || Boolean(step.when));
+    return key !== "routes" && key !== "ui" && Object.hasOwn(fields, key);
+  };
+  const main = [...new Set([...LEADING, ...Object.keys(fields), ...Object.keys(step)])]
+    .filter((key) => applies(key) && !ELSEWHERE.includes(key));
+  const shown = [...main, ...Object.values(SECTIONS).flat()].filter((key) => key !== "branches");
+  const placed = new Set(shown.flatMap((key) => analysis.problemsIn([...path, key])));
+  const branch = (): void =>
+    edit((draft) => {
+      const written = mapAt(draft, path)!;
+      const to = written.next ?? "end";
+      renameKey(written, "next", "routes");
+      written.routes = [{ when: `\${steps.${written.id}.status} == done`, to }, { to: "end" }];
+    });
+
+  return (
+    <>
+      <div className="pane-head">
+        <span className="tile" data-tone={tone}>
+          <Icon aria-hidden />
+        </span>
+        <div className="grow step-name">
+          <h2 className="hint">{name}</h2>
+          <NameInput
+            label="Step id"
+            name={toText(step.id)}
+            taken={card.track.steps.map(({ step }) => step.id)}
+            onRename={(id) => edit((draft) => renameStep(draft, path, id))}
+          />
+        </div>
+        <IconButton icon={CopyPlus} label="Duplicate step" onClick={onDuplicate} />
+        <IconButton icon={Trash2} label="Delete step" onClick={onRemove} />
+      </div>
+      <div className="pane-body form">
+        <Section path={path} fields={fields} keys={main} always={step.type === "interview" ? [] : LEADING}>
+          <Complaints
+            problems={analysis.problemsIn(path).filter((problem) => !placed.has(problem) && !step.branches)}
+          />
+          {opens(step) && <Button icon={CornerDownRight} onClick={onOpen}>Open its steps</Button>}
+        </Section>
+        {Object.entries(SECTIONS).map(([title, keys]) => (
+          <Section
+            key={title}
+            title={title}
+            path={path}
+            fields={fields}
+            keys={keys.filter(applies)}
+            always={["next", "needs"]}
+          >
+            {title === "Flow" && applies("next") && (
+              <button type="button" className="add aside" onClick={branch}>Route by condition</button>
+            )}
+          </Section>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { Workflow } from "lucide-react";
+import type { ReactNode } from "react";
+import { WORKFLOW } from "../../../engine/workflow/schema.ts";
+import { useForm } from "./context.ts";
+import { Section } from "./fields.tsx";
+
+const ABOUT = ["name", "description"];
+const VALUES = ["inputs", "outputs", "inputs_file"];
+
+/** The keys of the file itself, shown while nothing is selected. */
+export function WorkflowForm(): ReactNode {
+  const { analysis: { document, file } } = useForm();
+  const { fields } = WORKFLOW;
+  const rest = Object.keys({ ...fields, ...document }).filter((key) =>
+    ![...ABOUT, ...VALUES, "nodes"].includes(key)
+  );
+  return (
+    <>
+      <div className="pane-head">
+        <span className="tile" data-tone="accent">
+          <Workflow aria-hidden />
+        </span>
+        <div className="grow">
+          <p className="hint">Workflow</p>
+          <h2 className="clip" title={file}>{file}</h2>
+        </div>
+      </div>
+      <div className="pane-body form">
+        <Section path={[]} fields={fields} keys={ABOUT} always={ABOUT} />
+        <Section title="Values" path={[]} fields={fields} keys={VALUES} always={["inputs"]} />
+        <Section title="Settings" path={[]} fields={fields} keys={rest} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,13 @@
+import { download } from "../parts/transfer.ts";
+import { baseName } from "../parts/words.ts";
+import type { Host } from "./host.ts";
+
+/** The offline page before a folder is picked: there are no files, and saving downloads one. */
+export const DOWNLOADS: Host = {
+  kind: "none",
+  workspace: () => Promise.resolve({ stamp: "" }),
+  save({ path, text }) {
+    download(baseName(path), new Blob([text]));
+    return Promise.resolve({});
+  },
+};

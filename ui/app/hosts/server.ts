@@ -1,0 +1,72 @@
+import { MaestroError } from "../../../engine/workflow/errors.ts";
+import { recall, remember } from "../parts/remembered.ts";
+import { linkTo } from "../route.ts";
+import type { Host } from "./host.ts";
+
+let token = recall<string>("token");
+
+/** Takes the token out of the link that `maestro ui` printed, so that it stays out of the address bar. */
+function takeToken(): void {
+  const given = new URLSearchParams(location.hash.slice(1));
+  if (!given.has("token")) return;
+  remember("token", token = given.get("token")!);
+  history.replaceState(
+    null,
+    "",
+    given.has("open") ? linkTo("build", given.get("open")!) : linkTo("workflows"),
+  );
+}
+
+async function request(path: string, body?: BodyInit): Promise<Response> {
+  const response = await fetch(`/api/${path}`, {
+    method: body === undefined ? "GET" : "POST",
+    headers: { Authorization: `Bearer ${token}` },
+    body,
+  }).catch((cause) => {
+    throw new MaestroError(
+      "setup",
+      'Cannot reach the server. Start "maestro ui" again and open its link in this tab; unsaved edits are kept',
+      undefined,
+      { cause },
+    );
+  });
+  if (!response.ok) throw new MaestroError("usage", (await response.json()).error);
+  return response;
+}
+
+async function get<T>(path: string, query: Record<string, string> = {}): Promise<T> {
+  return (await request(`${path}?${new URLSearchParams(query)}`)).json();
+}
+
+async function post<T>(path: string, body: object): Promise<T> {
+  return (await request(path, JSON.stringify(body))).json();
+}
+
+export function serverHost(): Host {
+  takeToken();
+  addEventListener("hashchange", takeToken);
+  const run = (slug: string): string => `runs/${encodeURIComponent(slug)}`;
+  return {
+    kind: "server",
+    workspace: (since = "") => get("workspace", { since }),
+    save: (save) => post("save", save),
+    runs: {
+      list: () => get("runs"),
+      view: (slug, since = "") => get(run(slug), { since }),
+      step: (slug, path) => get(`${run(slug)}/step`, { path }),
+      file: (slug, path) => get(`${run(slug)}/file`, { path }),
+    },
+    engine: {
+      start: (request) => post("runs", request),
+      answer: (slug, answer) => post(`${run(slug)}/answer`, answer),
+      exportAll: async () => (await request("export")).blob(),
+      async import(file, force) {
+        return (await request(
+          `import?${new URLSearchParams({ name: file.name, force: String(force) })}`,
+          file,
+        )).json();
+      },
+      promote: (ids, force) => post("promote", { ids, force }),
+    },
+  };
+}

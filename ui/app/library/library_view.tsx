@@ -1,0 +1,108 @@
+import { Download, FolderOpen, Upload } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { compile } from "../../../engine/workflow/compile.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
+import { FileButtons } from "../build/toolbar.tsx";
+import { CAN_OPEN_FOLDER, pickFolder } from "../hosts/folder.ts";
+import { Button, Notice } from "../parts/controls.tsx";
+import { attempt, show } from "../parts/overlays.tsx";
+import { download, pickFile } from "../parts/transfer.ts";
+import { sourcesOver, switchHost, useProject, useTexts } from "../project.ts";
+import { Import } from "./dialogs.tsx";
+import { TIER_NAMES, useListing } from "./listing.ts";
+import { WorkflowRow } from "./workflow_row.tsx";
+
+const TIERS = [
+  {
+    tier: "self-serve",
+    folder: SELF_SERVE_WORKFLOWS,
+    about: "Anyone may add one. Found first, and run with limits.",
+  },
+  { tier: "package", folder: PACKAGE_WORKFLOWS, about: "Reviewed and trusted." },
+] as const;
+
+export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
+  const { kind, engine } = useProject((project) => project.host);
+  const texts = useTexts();
+  const listing = useListing();
+  const [query, setQuery] = useState("");
+  const rows = useMemo(() => {
+    const sources = sourcesOver(texts);
+    const compiled = listing.map((listed) => ({ listed, ...compile(listed.file, sources) }));
+    const called = new Set(
+      compiled.flatMap(({ plan }) => Object.keys(plan?.files ?? {}).filter((file) => file !== plan!.main)),
+    );
+    // What people start comes before what only other workflows call.
+    return compiled.map((row) => ({ ...row, called: called.has(row.listed.file) })).sort((a, b) =>
+      +a.called - +b.called
+    );
+  }, [texts, listing]);
+
+  return (
+    <div className="library">
+      <div className="row">
+        <h1 className="grow">Workflows</h1>
+        {rows.length > 6 && (
+          <input
+            type="search"
+            aria-label="Find a workflow"
+            placeholder="Find a workflow"
+            value={query}
+            onChange={(event) => setQuery(event.target.value)}
+          />
+        )}
+        <FileButtons />
+      </div>
+      {kind === "none" && (
+        <Notice tone="accent" icon={FolderOpen}>
+          <p>
+            {CAN_OPEN_FOLDER
+              ? "Open a project's folder to edit its workflows in place and look at its runs. Until then, Save downloads the file."
+              : "This browser cannot open a folder, so Save downloads the file."}
+          </p>
+          {CAN_OPEN_FOLDER && (
+            <Button onClick={() => attempt(async () => switchHost(await pickFolder()))}>Open a folder</Button>
+          )}
+        </Notice>
+      )}
+      {TIERS.map(({ tier, folder, about }) => {
+        const own = rows.filter(({ listed }) => listed.tier === tier);
+        return (
+          <section key={tier} className="stack tight" aria-label={TIER_NAMES[tier]}>
+            <div className="row tier">
+              <h2>{TIER_NAMES[tier]}</h2>
+              <p className="hint grow">
+                <code>{folder}/</code> {about}
+              </p>
+              {engine && tier === "self-serve" && (
+                <>
+                  <Button
+                    look="quiet"
+                    icon={Upload}
+                    onClick={() =>
+                      attempt(async () => show(<Import file={await pickFile(".zip,.json,.yaml,.yml")} />))}
+                  >
+                    Import
+                  </Button>
+                  <Button
+                    look="quiet"
+                    icon={Download}
+                    disabled={!own.length}
+                    onClick={() => attempt(async () => download("workflows.zip", await engine.exportAll()))}
+                  >
+                    Download all
+                  </Button>
+                </>
+              )}
+            </div>
+            <ul className="workflows">
+              {own.filter(({ listed }) => listed.id.toLowerCase().includes(query.toLowerCase()))
+                .map((row) => <WorkflowRow key={row.listed.file} {...row} onStarted={onStarted} />)}
+              {!own.length && <li className="hint">None yet.</li>}
+            </ul>
+          </section>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { Bug } from "lucide-react";
+import { Component, type ReactNode } from "react";
+import { describeError } from "../../../engine/workflow/errors.ts";
+import { Button, Empty } from "./controls.tsx";
+
+/** Keeps a fault in one part from blanking the page, and with it the way to unsaved edits. */
+export class Boundary extends Component<{ children: ReactNode }, { failure?: string }> {
+  override state: { failure?: string } = {};
+
+  static getDerivedStateFromError(error: unknown): { failure: string } {
+    return { failure: describeError(error) };
+  }
+
+  override render(): ReactNode {
+    if (this.state.failure === undefined) return this.props.children;
+    return (
+      <Empty icon={Bug} title="This cannot be shown">
+        <p>{this.state.failure}. Your edits are kept.</p>
+        <Button onClick={() => this.setState({ failure: undefined })}>Try again</Button>
+      </Empty>
+    );
+  }
+}

@@ -1,0 +1,121 @@
+import { Activity, FlaskConical, Hand, LayoutList, Moon, PencilRuler, Sun, Unplug } from "lucide-react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { BuildView } from "./build/build_view.tsx";
+import { NoFile } from "./library/file_picker.tsx";
+import { LibraryView } from "./library/library_view.tsx";
+import { Boundary } from "./parts/boundary.tsx";
+import { Badge, IconButton, Notice } from "./parts/controls.tsx";
+import { Overlays } from "./parts/overlays.tsx";
+import { unlessSame, usePolled } from "./parts/polling.ts";
+import { useRemembered } from "./parts/remembered.ts";
+import { titleOf } from "./parts/words.ts";
+import { draftOf, refresh, useProject } from "./project.ts";
+import { linkTo, useRoute, VIEWS } from "./route.ts";
+import { TryView } from "./try/try_view.tsx";
+import { WatchView } from "./watch/watch_view.tsx";
+import type { RunRow } from "../protocol.ts";
+
+const ICONS = { workflows: LayoutList, build: PencilRuler, try: FlaskConical, watch: Activity };
+
+export function Shell(): ReactNode {
+  const { view, subject } = useRoute();
+  const host = useProject((project) => project.host);
+  const name = useProject((project) => project.workspace.name);
+  const isOpen = useProject((project) => draftOf(subject, project) !== undefined);
+  const disk = usePolled(host, 2000, () => refresh().then(() => true));
+  const runs = usePolled<RunRow[]>(
+    host,
+    view === "watch" ? 1000 : 3000,
+    async (last) => unlessSame(last, await host.runs?.list() ?? []),
+  );
+  const waiting = runs.value?.filter(({ status }) => status === "waiting").length ?? 0;
+  // Build and Try are about the same file, and each view is as it was left.
+  const subjects = useRef({ workflows: "", build: "", try: "", watch: "" }).current;
+  if (view === "watch") subjects.watch = subject;
+  else if (isOpen) subjects.build = subjects.try = subject;
+
+  useEffect(() => {
+    document.title = `${waiting ? `(${waiting}) ` : ""}${
+      [subject.split("/").at(-1), name, "Maestro"].filter(Boolean).join(" · ")
+    }`;
+  }, [waiting, subject, name]);
+
+  const content = (): ReactNode => {
+    if (view === "workflows") return <LibraryView onStarted={runs.again} />;
+    if (view === "watch") return <WatchView slug={subject} runs={runs} />;
+    if (!isOpen) return <NoFile view={view} file={subject} />;
+    return view === "build"
+      ? <BuildView key={subject} file={subject} />
+      : <TryView key={subject} file={subject} />;
+  };
+  return (
+    <>
+      <header className="top">
+        <div className="row">
+          <Logo />
+          <span className="brand">Maestro</span>
+          <span className="project clip">{name}</span>
+          {host.kind !== "server" && <Badge>Offline</Badge>}
+        </div>
+        <nav className="views" aria-label="Views">
+          {VIEWS.map((one) => {
+            const Icon = ICONS[one];
+            return (
+              <a key={one} href={linkTo(one, subjects[one])} aria-current={one === view ? "page" : undefined}>
+                <Icon aria-hidden />
+                {titleOf(one)}
+                {one === "watch" && waiting > 0 && (
+                  <Badge tone="amber" icon={Hand}>
+                    {waiting}
+                    <span className="unseen">waiting</span>
+                  </Badge>
+                )}
+              </a>
+            );
+          })}
+        </nav>
+        <div className="row">
+          <ThemeButton />
+        </div>
+      </header>
+      <main>
+        {disk.failure && (
+          <Notice tone="red" icon={Unplug}>
+            <p>{disk.failure}</p>
+          </Notice>
+        )}
+        {disk.value && <Boundary key={view + subject}>{content()}</Boundary>}
+      </main>
+      <Overlays />
+    </>
+  );
+}
+
+function ThemeButton(): ReactNode {
+  const [chosen, choose] = useRemembered<"light" | "dark" | "">("theme", "");
+  const dark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  useLayoutEffect(() => void (document.documentElement.dataset.theme = chosen), [chosen]);
+  return (
+    <IconButton
+      icon={dark ? Sun : Moon}
+      label={`Use the ${dark ? "light" : "dark"} theme`}
+      onClick={() => choose(dark ? "light" : "dark")}
+    />
+  );
+}
+
+function Logo(): ReactNode {
+  return (
+    <svg className="logo" viewBox="0 0 32 32" aria-hidden>
+      <rect width="32" height="32" rx="8" fill="var(--accent-solid)" />
+      <path
+        d="M8 23V10l8 9 8-9v13"
+        fill="none"
+        stroke="#fff"
+        strokeWidth="3"
+        strokeLinecap="round"
+        strokeLinejoin="round"
+      />
+    </svg>
+  );
+}

@@ -1,0 +1,4 @@
+import type { ReactNode } from "react";
+export function TryView({ file }: { file: string }): ReactNode {
+  return file;
+}

@@ -1,0 +1,67 @@
+import { Hand } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AskAction } from "../../../engine/run/actions.ts";
+import type { Run } from "../../../engine/run/run.ts";
+import { findPlace } from "../../../engine/run/scope.ts";
+import type { Answer } from "../../protocol.ts";
+import { Verbatim } from "../parts/controls.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { host } from "../project.ts";
+import { artifactsOf, FileList, type Reading, StepList } from "./facts.tsx";
+import { Question } from "./question.tsx";
+import { settleLooks } from "./looks.ts";
+
+interface Props extends Reading {
+  run: Run;
+  question: AskAction;
+  others: AskAction[];
+  onChoose(step: string): void;
+  onAnswer(answer: Answer): Promise<void>;
+}
+
+/** A question that a real run has for a person, with the documents that it is about. */
+export function Decision({ run, question, others, onChoose, onAnswer, ...reading }: Props): ReactNode {
+  const { step, token } = question;
+  const prompt = "prompt" in question ? question.prompt : "";
+  const shown = question.action === "ask_gate" ? question.show ?? [] : [];
+  const files = [...new Set([...shown, ...artifactsOf(run).filter((path) => prompt.includes(path))])];
+  const list = <FileList title="Under review" paths={files} {...reading} />;
+  const rest = others.map((other) => other.step).filter((other) => other !== step);
+  const answer = (given: Answer): Promise<void> => onAnswer(given).then(() => settleLooks(run.state, files));
+  return (
+    <>
+      <div className="pane-head asking" data-tone="amber">
+        <span className="tile" data-tone="amber">
+          <Hand aria-hidden />
+        </span>
+        <div className="grow">
+          <p className="hint">Waiting for you</p>
+          <h2 className="clip" title={step}>{findPlace(run, step)?.node.label ?? step}</h2>
+        </div>
+      </div>
+      <div className="pane-body">
+        {host().engine
+          ? (
+            <Question
+              key={question.action === "ask_gate" ? step : token}
+              question={question}
+              onAnswer={answer}
+            >
+              {list}
+            </Question>
+          )
+          : (
+            <>
+              <Markdown text={prompt} breaks />
+              {list}
+              <p className="hint">
+                The offline page only reads runs. Answer in <code>maestro ui</code>, or in a terminal:
+              </p>
+              <Verbatim label="Command" text={`maestro answer --slug ${run.state.slug}`} />
+            </>
+          )}
+        <StepList title="Also waiting" steps={rest} onChoose={onChoose} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+/**
+ * The small lists that the panes beside a run are made of.
+ *
+ * @module
+ */
+import { ChevronRight, FileText } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Run } from "../../../engine/run/run.ts";
+import type { GateDecision } from "../../../engine/run/state.ts";
+import type { Json } from "../../../engine/workflow/json.ts";
+import { toText } from "../../../engine/workflow/template.ts";
+import { truncate } from "../../../engine/workflow/text.ts";
+import { Badge } from "../parts/controls.tsx";
+import { ago, baseName } from "../parts/words.ts";
+
+const MOST_LISTED = 40;
+
+export interface Reading {
+  /** The file that is open. */
+  reading?: string;
+  onRead(path: string): void;
+}
+
+export function artifactsOf({ state }: Run): string[] {
+  return [...new Set(Object.values(state.steps).flatMap(({ proof }) => Object.keys(proof ?? {})))];
+}
+
+export function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="stack tight">
+      <h3 className="eyebrow">{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+function Listing<T>(
+  { title, items, draw }: { title: string; items: T[]; draw(item: T, index: number): ReactNode },
+): ReactNode {
+  return items.length > 0 && (
+    <Part title={title}>
+      {items.slice(0, MOST_LISTED).map(draw)}
+      {items.length > MOST_LISTED && (
+        <p className="hint">and {(items.length - MOST_LISTED).toLocaleString("en")} more</p>
+      )}
+    </Part>
+  );
+}
+
+export function Facts(
+  { title, values }: { title: string; values: Record<string, Json | undefined> },
+): ReactNode {
+  const known = Object.entries(values).filter(([, value]) => value !== undefined);
+  return known.length > 0 && (
+    <Part title={title}>
+      <dl className="facts">
+        {known.map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{truncate(toText(value), 2000)}</dd>
+          </div>
+        ))}
+      </dl>
+    </Part>
+  );
+}
+
+export function FileList(
+  { title, paths, reading, onRead }: Reading & { title: string; paths: string[] },
+): ReactNode {
+  const draw = (path: string): ReactNode => (
+    <button
+      key={path}
+      type="button"
+      className="listed"
+      aria-pressed={path === reading}
+      title={path}
+      onClick={() => onRead(path)}
+    >
+      <FileText aria-hidden />
+      <span className="clip grow">{baseName(path)}</span>
+      <small>Read</small>
+    </button>
+  );
+  return <Listing title={title} items={paths} draw={draw} />;
+}
+
+export function StepList(
+  { title, steps, onChoose }: { title: string; steps: string[]; onChoose(step: string): void },
+): ReactNode {
+  const draw = (step: string): ReactNode => (
+    <button
+      key={step}
+      type="button"
+      className="listed"
+      onClick={() => onChoose(step)}
+    >
+      <span className="clip grow">{step}</span>
+      <ChevronRight aria-hidden />
+    </button>
+  );
+  return <Listing title={title} items={steps} draw={draw} />;
+}
+
+export function Decisions({ decisions }: { decisions: GateDecision[] }): ReactNode {
+  const draw = ({ step, option, input, via, at }: GateDecision, index: number): ReactNode => (
+    <div key={index} className="decided">
+      <div className="row">
+        <strong className="clip grow">{option}</strong>
+        <Badge tone={via === "lead" ? "amber" : "green"}>via {via}</Badge>
+      </div>
+      {input && <p>{input}</p>}
+      <p className="hint clip">{step} · {ago(at)}</p>
+    </div>
+  );
+  return <Listing title="Decisions" items={decisions.toReversed()} draw={draw} />;
+}

@@ -1,0 +1,98 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { toText } from "../../../engine/workflow/template.ts";
+import { truncate } from "../../../engine/workflow/text.ts";
+import { IconButton, Switch } from "../parts/controls.tsx";
+import { count } from "../parts/words.ts";
+import { type Status, STATUSES, type Statuses, tally } from "./statuses.ts";
+
+const PAGE = 120;
+const URGENCY = Object.keys(STATUSES);
+
+/** The items of a map, those that need attention first. However many there are, one page is drawn. */
+export function Items(
+  { map, statuses, onOpen }: { map: string; statuses: Statuses; onOpen(index: number): void },
+): ReactNode {
+  const [only, setOnly] = useState<Status | "all">("all");
+  const [query, setQuery] = useState("");
+  const [wantedPage, setPage] = useState(0);
+  const items = useMemo(() => {
+    const values = statuses.run.entry(map)?.items ?? [];
+    return statuses.ofItems(map).map((status, index) => ({ status, index, name: toText(values[index]) }))
+      .sort((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
+  }, [map, statuses]);
+  const counts = tally(items.map(({ status }) => status));
+  const matching = items.filter(({ status, name }) =>
+    (only === "all" || status === only) && name.toLowerCase().includes(query.toLowerCase())
+  );
+  const pages = Math.max(1, Math.ceil(matching.length / PAGE));
+  const page = Math.min(wantedPage, pages - 1);
+
+  return (
+    <section className="items" aria-label="Items">
+      <div className="row">
+        <h2 className="grow">{count(items.length, "item")}</h2>
+        <input
+          type="search"
+          aria-label="Find an item"
+          placeholder="Find an item"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      </div>
+      <div className="shares" aria-hidden>
+        {counts.map(([status, n]) => (
+          <span key={status} data-tone={STATUSES[status].tone} style={{ flex: n }} />
+        ))}
+      </div>
+      <div className="row wrap">
+        <Switch<Status | "all">
+          label="Show"
+          value={only}
+          onChange={(status) => (setOnly(status), setPage(0))}
+          choices={[
+            ["all", "All"],
+            ...counts.map(([status, n]) =>
+              [status, `${STATUSES[status].words} ${n.toLocaleString("en")}`] as const
+            ),
+          ]}
+        />
+        <span className="grow" />
+        <IconButton
+          icon={ChevronLeft}
+          label="Previous page"
+          disabled={!page}
+          onClick={() =>
+            setPage(page - 1)}
+        />
+        <span className="hint">{page + 1} of {pages}</span>
+        <IconButton
+          icon={ChevronRight}
+          label="Next page"
+          disabled={page === pages - 1}
+          onClick={() => setPage(page + 1)}
+        />
+      </div>
+      <ul>
+        {matching.slice(page * PAGE, (page + 1) * PAGE).map(({ status, index, name }) => {
+          const { icon: Icon, tone, words } = STATUSES[status];
+          return (
+            <li key={index}>
+              <button
+                type="button"
+                data-tone={tone}
+                data-status={status}
+                title={truncate(name, 300)}
+                onClick={() => onOpen(index)}
+              >
+                <Icon role="img" aria-label={words} />
+                <span className="clip grow">{truncate(name, 80)}</span>
+                <small>{index}</small>
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}

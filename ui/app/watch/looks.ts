@@ -1,0 +1,33 @@
+/**
+ * What each document said when this person last read it. It is theirs alone, so it stays in their browser.
+ *
+ * @module
+ */
+import type { State } from "../../../engine/run/state.ts";
+import { recall, remember } from "../parts/remembered.ts";
+
+interface Look {
+  text: string;
+  /** What it said before, until the person decides on it. */
+  before?: string;
+}
+
+function keyOf({ slug, created_at }: State, path: string): string {
+  return `look.${slug}.${created_at}.${path}`;
+}
+
+/** Notes that a text is being read, and gives the different one that was read before it, if any. */
+export function lookAt(state: State, path: string, text: string): string | undefined {
+  const last = recall<Look>(keyOf(state, path));
+  const before = last?.text === text ? last.before : last?.text;
+  remember(keyOf(state, path), { text, before });
+  return before;
+}
+
+/** After a decision, changes count from what was decided on. */
+export function settleLooks(state: State, paths: string[]): void {
+  for (const path of paths) {
+    const last = recall<Look>(keyOf(state, path));
+    if (last) remember(keyOf(state, path), { text: last.text });
+  }
+}

@@ -1,0 +1,124 @@
+import { CircleAlert, Info } from "lucide-react";
+import type { ReactNode } from "react";
+import { findPlace } from "../../../engine/run/scope.ts";
+import type { Values } from "../../../engine/workflow/json.ts";
+import type { StepTexts } from "../../protocol.ts";
+import { gistOf, lookOf } from "../canvas/looks.ts";
+import { Badge, Notice, Verbatim } from "../parts/controls.tsx";
+import { unlessSame, usePolled } from "../parts/polling.ts";
+import { host } from "../project.ts";
+import { Decisions, Facts, FileList, Part, type Reading } from "./facts.tsx";
+import { STATUSES, type Statuses } from "./statuses.ts";
+
+interface Props {
+  statuses: Statuses;
+  path: string;
+}
+
+/** One step of a real run. */
+export function StepPane({ statuses, path, ...reading }: Props & Reading): ReactNode {
+  const { run } = statuses;
+  const { value: texts = {} } = usePolled<StepTexts>(
+    path,
+    1000,
+    async (last) => unlessSame(last, await host().runs!.step(run.state.slug, path)),
+  );
+  const entry = run.entry(path);
+  return (
+    <>
+      <StepHead statuses={statuses} path={path} />
+      <div className="pane-body" tabIndex={0}>
+        <StepResult statuses={statuses} path={path} />
+        <FileList
+          title="Files"
+          paths={[...entry?.artifact ?? [], ...Object.keys(entry?.shown ?? {})]}
+          {...reading}
+        />
+        <Texts texts={texts} />
+        <Facts
+          title="Details"
+          values={{
+            model: entry?.model,
+            skill: entry?.skill || undefined,
+            visits: entry?.visits,
+            "failed attempts": entry?.attempts || undefined,
+            took: entry?.duration_ms === undefined ? undefined : `${(entry.duration_ms / 1000).toFixed(1)} s`,
+            "reported via": entry?.via,
+            branch: entry?.worktree?.branch,
+            cached: entry?.cached,
+            ...entry?.telemetry,
+          }}
+        />
+      </div>
+    </>
+  );
+}
+
+export function StepHead({ statuses, path }: Props): ReactNode {
+  const node = findPlace(statuses.run, path)?.node;
+  const { icon: Icon, tone, name } = lookOf({ type: node?.type ?? "agent" });
+  const { words, ...look } = STATUSES[statuses.ofStep(path)];
+  return (
+    <div className="pane-head">
+      <span className="tile" data-tone={tone}>
+        <Icon aria-hidden />
+      </span>
+      <div className="grow">
+        <p className="hint clip" title={path}>{name} · {path}</p>
+        <h2 className="clip">{node?.label ?? node?.id}</h2>
+      </div>
+      <Badge {...look}>{words}</Badge>
+    </div>
+  );
+}
+
+export function StepResult({ statuses: { run }, path }: Props): ReactNode {
+  const entry = run.entry(path);
+  const reason = entry?.unresolved ?? entry?.reason;
+  const skipped = entry?.status === "skipped";
+  const node = findPlace(run, path)?.node as Values | undefined;
+  return (
+    <>
+      {reason && (
+        <Notice tone={skipped ? "grey" : "red"} icon={skipped ? Info : CircleAlert}>
+          <p>{reason}</p>
+        </Notice>
+      )}
+      {!entry?.node_type && node && (
+        <Part title="As written">
+          <p className="written">{gistOf(node)}</p>
+        </Part>
+      )}
+      <Facts title="Outputs" values={entry?.outputs ?? {}} />
+      <Facts title="Answers" values={entry?.interview?.answers ?? {}} />
+      <Decisions decisions={run.state.gates.filter(({ step }) => step === path)} />
+    </>
+  );
+}
+
+export function Texts({ texts: { prompt, rerendered, command, log } }: { texts: StepTexts }): ReactNode {
+  return (
+    <>
+      {prompt && (
+        <Part title="Prompt">
+          <Verbatim label="Prompt" text={prompt} />
+          {rerendered && (
+            <p className="hint">
+              Rendered from the run's present values. The one that was sent is not in this checkout.
+            </p>
+          )}
+        </Part>
+      )}
+      {command && (
+        <Part title="Command">
+          <Verbatim label="Command" text={command} />
+        </Part>
+      )}
+      {log !== undefined && (
+        <Part title="Log">
+          <Verbatim label="Log" text={log || "(no output)"} />
+        </Part>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { truncate } from "../../engine/workflow/text.ts";
+import type { Link } from "./diagram.ts";
+
+export const LABEL_HEIGHT = 20;
+
+/** The words on a link; empty when it has none. */
+export function labelOf({ label, loop }: Link): string {
+  const words = [truncate(label ?? "", 26), loop?.cap && `max ${truncate(loop.cap, 14)}`];
+  return words.filter(Boolean).join(" · ") || (loop ? "again" : "");
+}
+
+/** An estimate, because the layout is made before anything is drawn. */
+export function labelWidth(link: Link): number {
+  const text = labelOf(link);
+  return text ? Math.ceil(text.length * 6.1) + (link.loop ? 32 : 18) : 0;
+}

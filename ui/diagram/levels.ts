@@ -1,0 +1,76 @@
+/**
+ * Finds the tracks of one level of a workflow as it is written: the top, or the inside of a container.
+ *
+ * @module
+ */
+import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
+import type { DocumentPath } from "../../engine/workflow/problem.ts";
+import { toText } from "../../engine/workflow/template.ts";
+import { mapsIn, type Track } from "./diagram.ts";
+
+/** In a document, the key of a step is its path, and the key of a track is the path of its list. */
+export function keyOf(path: DocumentPath): string {
+  return path.join(".");
+}
+
+export function pathOf(key: string): DocumentPath {
+  return key ? key.split(".").map((part) => /^\d+$/.test(part) ? Number(part) : part) : [];
+}
+
+export function valueAt(value: Json | undefined, path: DocumentPath): Json | undefined {
+  for (const key of path) {
+    value = Array.isArray(value) ? value[Number(key)] : isValues(value) ? own(value, String(key)) : undefined;
+  }
+  return value;
+}
+
+export function mapAt(value: Json | undefined, path: DocumentPath): Values | undefined {
+  const found = valueAt(value, path);
+  return isValues(found) ? found : undefined;
+}
+
+export function typeOf(step: Values): string {
+  return toText(step.type) || "agent";
+}
+
+/** `level` is the path of a container, or empty for the top. Anything else has no tracks. */
+export function tracksAt(document: Values, level: DocumentPath): Track[] {
+  const track = (owner: Values, path: DocumentPath, order: Track["order"], label?: string): Track => ({
+    key: keyOf(path),
+    label,
+    order,
+    steps: mapsIn(valueAt(document, path)).map((step, index) => ({ key: keyOf([...path, index]), step })),
+    start: toText(owner.start) || undefined,
+    maxVisits: valueAt(document, ["defaults", "max_visits"]),
+  });
+  if (!level.length) return [track(document, ["nodes"], "routes")];
+  const container = mapAt(document, level);
+  switch (container?.type) {
+    case "map":
+      return [track(container, [...level, "steps"], "written", "Each item")];
+    case "dag":
+      return [track(container, [...level, "steps"], "needs")];
+    case "parallel":
+      return mapsIn(container.branches).map((branch, index) =>
+        track(branch, [...level, "branches", index, "steps"], "routes", toText(branch.label ?? branch.id))
+      );
+    default:
+      return [];
+  }
+}
+
+/** The path of the container that a step is in. */
+export function levelOf(step: DocumentPath): DocumentPath {
+  return step.slice(0, step.at(-4) === "branches" ? -4 : -2);
+}
+
+/** The path of the innermost step that `path` leads through; empty when there is none. */
+export function stepAround(path: DocumentPath): DocumentPath {
+  let length = path[0] === "nodes" && typeof path[1] === "number" ? 2 : 0;
+  while (length) {
+    const next = path[length] === "branches" ? length + 2 : length;
+    if (path[next] !== "steps" || typeof path[next + 1] !== "number") break;
+    length = next + 2;
+  }
+  return path.slice(0, length);
+}

@@ -1,0 +1,88 @@
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { exportWorkflows, importWorkflows } from "../../engine/operations/archive.ts";
+import { promoteWorkflows } from "../../engine/operations/self_serve.ts";
+import type { Project } from "../../engine/store/project.ts";
+import { digest } from "../../engine/workflow/digest.ts";
+import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
+import { bearing, confined, sameOrigin } from "./guards.ts";
+import { ANSWER, bodyOf, PROMOTION, RUN, SAVE } from "./requests.ts";
+import { Runs } from "./runs.ts";
+import { SourceFiles } from "./sources.ts";
+
+const MOST_BODY_MB = 64;
+
+export interface AppOptions {
+  project: Project;
+  page: string;
+  token: string;
+  named: string[];
+  /** Known only once the server listens. */
+  port(): number;
+}
+
+/** The routes. The page itself is the same for everyone and holds no secret; all else needs the token. */
+export function createApp({ project, page, token, named, port }: AppOptions): Hono {
+  const sources = new SourceFiles(project, named);
+  const runs = new Runs(project);
+  const query = (context: Context, name: string): string => context.req.query(name) ?? "";
+  const tooLarge = (context: Context): Response =>
+    context.json({ error: `Cannot take more than ${MOST_BODY_MB} MB at once` }, 413);
+  const app = new Hono();
+
+  app.use(confined(page), sameOrigin(port));
+  app.get("/", (c) => c.html(page));
+  app.use("/api/*", bearing(token), bodyLimit({ maxSize: MOST_BODY_MB * 2 ** 20, onError: tooLarge }));
+
+  app.get("/api/workspace", async (c) => {
+    const workspace = await sources.workspace();
+    return ifChanged(c, digest(JSON.stringify(workspace)), () => workspace);
+  });
+  app.post("/api/save", async (c) => c.json(await sources.save(await bodyOf(c.req, SAVE))));
+  app.get(
+    "/api/export",
+    () => new Response(new Blob([exportWorkflows(project).zip.slice()], { type: "application/zip" })),
+  );
+  app.post("/api/import", async (c) => {
+    const bytes = new Uint8Array(await c.req.arrayBuffer());
+    return c.json(await importWorkflows(project, bytes, query(c, "name"), query(c, "force") === "true"));
+  });
+  app.post("/api/promote", async (c) => {
+    const { ids, force } = await bodyOf(c.req, PROMOTION);
+    return c.json(await promoteWorkflows(project, ids, force));
+  });
+
+  app.get("/api/runs", async (c) => c.json(await runs.list()));
+  app.post("/api/runs", async (c) => c.json(await runs.start(await bodyOf(c.req, RUN))));
+  app.get("/api/runs/:slug", async (c) => {
+    const slug = c.req.param("slug");
+    return ifChanged(c, await runs.stamp(slug), () => runs.view(slug));
+  });
+  app.get(
+    "/api/runs/:slug/step",
+    async (c) => c.json(await runs.step(c.req.param("slug"), query(c, "path"))),
+  );
+  app.get(
+    "/api/runs/:slug/file",
+    async (c) => c.json(await runs.file(c.req.param("slug"), query(c, "path"))),
+  );
+  app.post("/api/runs/:slug/answer", async (c) => {
+    await runs.answer(c.req.param("slug"), await bodyOf(c.req, ANSWER));
+    return c.json({});
+  });
+
+  app.notFound((c) => c.json({ error: "There is nothing at this address" }, 404));
+  app.onError((error, c) => {
+    const status = !(error instanceof MaestroError) ? 500 : error.kind === "transition" ? 409 : 400;
+    return c.json({ error: describeError(error) }, status);
+  });
+  return app;
+}
+
+/** The page asks again and again, and is sent the value only when it has not seen this stamp. */
+async function ifChanged(context: Context, stamp: string, value: () => unknown): Promise<Response> {
+  const seen = context.req.query("since") === stamp;
+  return new Response(JSON.stringify({ stamp, value: seen ? undefined : await value() }), {
+    headers: { "Content-Type": "application/json" },
+  });
+}

@@ -1,0 +1,39 @@
+/**
+ * The shapes of what the page sends. Anything else is refused before it reaches a file or a run.
+ *
+ * @module
+ */
+import * as v from "valibot";
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { isValues, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import type { InterviewResponse } from "../../engine/run/events.ts";
+
+const text = v.string();
+const addressed = { step: text, token: v.pipe(text, v.nonEmpty()) };
+
+export const SAVE = v.strictObject({ path: text, text, base: v.nullable(text) });
+
+export const RUN = v.strictObject({ slug: text, workflow: text, inputs: v.custom<Values>(isValues) });
+
+export const PROMOTION = v.strictObject({ ids: v.array(text), force: v.boolean() });
+
+export const ANSWER = v.variant("type", [
+  v.strictObject({ type: v.literal("decide"), ...addressed, option: text, input: v.optional(text) }),
+  v.strictObject({ type: v.literal("gate-input"), ...addressed, input: text }),
+  // The engine judges each response, and words what is wrong with one.
+  v.strictObject({
+    type: v.literal("interview"),
+    ...addressed,
+    responses: v.custom<Record<string, InterviewResponse>>(isValues),
+  }),
+]);
+
+/** @throws {MaestroError} If the body is not JSON of that shape. */
+export async function bodyOf<S extends v.GenericSchema>(
+  request: { text(): Promise<string> },
+  schema: S,
+): Promise<v.InferOutput<S>> {
+  const result = v.safeParse(schema, tryParseJson(await request.text()));
+  if (result.success) return result.output;
+  throw new MaestroError("usage", `Cannot read the request: ${v.summarize(result.issues)}`);
+}

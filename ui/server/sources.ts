@@ -1,0 +1,107 @@
+/**
+ * The server's only way to workflow and scenario sources on the disk.
+ *
+ * @module
+ */
+import { basename, dirname, relative } from "pathe";
+import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
+import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
+import type { Project } from "../../engine/store/project.ts";
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import { own } from "../../engine/workflow/json.ts";
+import { projectPath } from "../../engine/workflow/paths.ts";
+import type { Save, Saved } from "../protocol.ts";
+import {
+  decodeExactly,
+  gather,
+  hasSourceEnding,
+  isScenario,
+  type Reader,
+  TIER_FOLDERS,
+  type Workspace,
+} from "../workspace.ts";
+
+/** Git's folder under any name that some file system takes for it, and all of `.maestro` but its workflows. */
+const OFF_LIMITS = /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!workflows(?:\/|$))/i;
+
+export class SourceFiles implements Reader {
+  /** @param named Workflows outside the two tiers that the person asked for. */
+  constructor(readonly project: Project, readonly named: string[]) {}
+
+  workspace(): Promise<Workspace> {
+    return gather(basename(this.project.root), this, this.named);
+  }
+
+  entries(folder: string): ReturnType<Reader["entries"]> {
+    const real = this.#locate(folder);
+    const entries = real && unlessMissing(() => Deno.statSync(real))?.isDirectory
+      ? [...Deno.readDirSync(real)]
+      : [];
+    return Promise.resolve(entries.map(({ name, isDirectory }) => ({ name, isFolder: isDirectory })));
+  }
+
+  text(path: string): Promise<string | undefined> {
+    const real = this.#locate(path);
+    return Promise.resolve(real && readExactly(real));
+  }
+
+  /**
+   * Writes a source, unless it is no longer what the page started from.
+   *
+   * @throws {MaestroError} If the path is not that of a workflow or a scenario.
+   */
+  async save({ path, text, base }: Save): Promise<Saved> {
+    const real = projectPath(path) === path && hasSourceEnding(path) ? this.#locate(path) : undefined;
+    if (!real || !await this.#isSource(path)) {
+      throw new MaestroError(
+        "usage",
+        `Cannot save ${path}: the builder writes only workflows and scenarios`,
+        `Save it as YAML or JSON in ${TIER_FOLDERS.join(" or ")}, with no link that leads elsewhere`,
+      );
+    }
+    // Nothing is awaited from here on, so that no other request comes between the look and the write.
+    const info = unlessMissing(() => Deno.statSync(real));
+    const current = info ? readExactly(real) : null;
+    if (current === undefined) {
+      throw new MaestroError(
+        "usage",
+        `Cannot save over ${path}: it is not a UTF-8 text file`,
+        "Choose another name",
+      );
+    }
+    if (current === text) return {};
+    if (current !== base) return { conflict: current };
+    replaceFile(real, text, `${real}.${crypto.randomUUID()}.tmp`);
+    if (info?.mode && Deno.build.os !== "windows") Deno.chmodSync(real, info.mode & 0o777);
+    return {};
+  }
+
+  async #isSource(path: string): Promise<boolean> {
+    if (TIER_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) || this.named.includes(path)) {
+      return true;
+    }
+    const { sources } = await this.workspace();
+    const besideWorkflow = isScenario(path) &&
+      Object.keys(sources).some((file) => dirname(file) === dirname(path));
+    return besideWorkflow || own(sources, path) !== undefined;
+  }
+
+  /** Where a path really is; `undefined` when a link leads out of the project, or to a file of another kind. */
+  #locate(path: string): string | undefined {
+    const real = this.project.files.locate(path);
+    if (!real || OFF_LIMITS.test(path) || OFF_LIMITS.test(relative(this.project.root, real))) {
+      return undefined;
+    }
+    return hasSourceEnding(path) && !hasSourceEnding(real) ? undefined : real;
+  }
+}
+
+function readExactly(real: string): string | undefined {
+  try {
+    const { isFile, size } = Deno.statSync(real);
+    return isFile && size <= MAX_TEXT_SIZE ? decodeExactly(Deno.readFileSync(real)) : undefined;
+  } catch {
+    // One unreadable file must not hide the rest of the project.
+    return undefined;
+  }
+}

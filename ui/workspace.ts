@@ -1,0 +1,95 @@
+/**
+ * The part of a project that the builder sees: workflows, their scenarios, skills' front matter and the
+ * config. The server gathers it from the disk, and the offline page from a folder that the person picked.
+ *
+ * @module
+ */
+import { readDocument } from "../engine/workflow/document.ts";
+import { isValues, type Json } from "../engine/workflow/json.ts";
+import { projectPath } from "../engine/workflow/paths.ts";
+import { parseSkill } from "../engine/workflow/skills.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS } from "../engine/workflow/sources.ts";
+
+export const CONFIG_FILE = "maestro.config.yaml";
+export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
+
+const MOST_DEPTH = 6;
+
+/** Text by project-relative path, exactly as it is stored. */
+export type Texts = Record<string, string>;
+
+export interface Workspace {
+  name: string;
+  /** What the builder may edit. */
+  sources: Texts;
+  /** What it only reads. */
+  context: Texts;
+}
+
+export interface Reader {
+  /** Empty when there is no such folder. */
+  entries(folder: string): Promise<{ name: string; isFolder: boolean }[]>;
+  /** `undefined` when there is no such file, or it may not be read. */
+  text(path: string): Promise<string | undefined>;
+}
+
+export function hasSourceEnding(path: string): boolean {
+  return /\.(?:ya?ml|json)$/i.test(path);
+}
+
+export function isScenario(path: string): boolean {
+  return /\.test\.ya?ml$/i.test(path);
+}
+
+/** `named` are workflows outside the two tiers. Those that a workflow calls by path are found too. */
+export async function gather(name: string, reader: Reader, named: string[] = []): Promise<Workspace> {
+  const sources = new Map<string, string>();
+  const context = new Map<string, string>();
+  const take = async (path: string, into = sources): Promise<void> => {
+    const text = await reader.text(path);
+    if (text !== undefined) into.set(path, text);
+  };
+  const walk = async (folder: string, depth: number): Promise<void> => {
+    for (const { name, isFolder } of await reader.entries(folder)) {
+      if (isFolder && depth < MOST_DEPTH && !name.startsWith(".")) await walk(`${folder}/${name}`, depth + 1);
+      else if (!isFolder && hasSourceEnding(name)) await take(`${folder}/${name}`);
+    }
+  };
+  for (const folder of TIER_FOLDERS) await walk(folder, 0);
+  for (const path of named) await take(path);
+  await take(CONFIG_FILE, context);
+
+  for (const folder of SKILL_FOLDERS) {
+    for (const { name } of await reader.entries(folder)) {
+      const text = await reader.text(`${folder}/${name}/SKILL.md`);
+      if (text === undefined) continue;
+      context.set(`${folder}/${name}/SKILL.md`, `---\n${JSON.stringify(parseSkill(text).fields)}\n---\n`);
+      for (const ending of ["yaml", "json"]) await take(`${folder}/${name}/workflow.${ending}`);
+    }
+  }
+
+  for (const text of sources.values()) {
+    for (const [, called] of text.matchAll(/\bworkflow["']?:\s*["']?([^"'\n#,}]+\.(?:ya?ml|json))/gi)) {
+      const path = projectPath(called);
+      const child = path === undefined || sources.has(path) ? undefined : await reader.text(path);
+      if (child !== undefined && isWorkflow(readDocument(path!, child).value)) sources.set(path!, child);
+    }
+  }
+  const sorted = (texts: Map<string, string>): Texts =>
+    Object.fromEntries([...texts].sort(([a], [b]) => a < b ? -1 : 1));
+  return { name, sources: sorted(sources), context: sorted(context) };
+}
+
+/** Whether a value lists steps, as a workflow of any dialect does. */
+export function isWorkflow(value: Json | undefined): boolean {
+  return isValues(value) && Array.isArray(value.nodes ?? value.steps);
+}
+
+/** A file's text with its BOM; `undefined` unless it is UTF-8, since saving anything else would damage it. */
+export function decodeExactly(bytes: Uint8Array | ArrayBuffer): string | undefined {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
