@@ -1,0 +1,161 @@
+// A scripted model on loopback, speaking the APIs that Claude Code and Codex call. It keeps no state: a script
+// sees only what the client sent with that request.
+
+export type Client = "claude" | "codex";
+
+export interface ToolCall {
+  name: string;
+  /** An object; or text, for Codex's tools that take code. */
+  // deno-lint-ignore no-explicit-any
+  input: any;
+  /** Codex groups some tools, such as those of subagents and MCP servers. */
+  namespace?: string;
+}
+
+export type Item =
+  | { kind: "told"; text: string }
+  | { kind: "said"; text: string }
+  | { kind: "call"; id: string } & ToolCall
+  | { kind: "result"; id: string; text: string };
+
+/** One request, in a form that both APIs share. */
+export interface Conversation {
+  client: Client;
+  model: string;
+  system: string;
+  tools: string[];
+  items: Item[];
+}
+
+/** Text ends the turn; tool calls continue it. */
+export type Reply = string | ToolCall[];
+export type Script = (conversation: Conversation) => Reply | Promise<Reply>;
+
+/** What every reply claims to have cost. */
+export const USAGE = { input_tokens: 100, output_tokens: 20 };
+
+/** Use with `await using`. */
+export class MockModel {
+  /** Every request so far, with its answer. */
+  readonly exchanges: { conversation: Conversation; reply: Reply }[] = [];
+  readonly #server: Deno.HttpServer<Deno.NetAddr>;
+
+  constructor(readonly script: Script) {
+    this.#server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (r) => this.#answer(r));
+  }
+
+  get url() {
+    return `http://127.0.0.1:${this.#server.addr.port}`;
+  }
+
+  async #answer(request: Request) {
+    const path = request.method === "POST" && new URL(request.url).pathname;
+    if (path !== "/v1/messages" && path !== "/v1/responses") return new Response(null, { status: 404 });
+    const body = await request.json();
+    const conversation = path === "/v1/messages" ? readMessages(body) : readResponses(body);
+    // Clients make side requests, such as for a title, and offer no tools in them.
+    const reply = conversation.tools.length ? await this.script(conversation) : "Nothing to add";
+    if (conversation.tools.length) this.exchanges.push({ conversation, reply });
+    const events = path === "/v1/messages" ? messageEvents(body.model, reply) : responseEvents(reply);
+    return new Response(
+      events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""),
+      {
+        headers: { "content-type": "text/event-stream" },
+      },
+    );
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.#server.shutdown();
+  }
+}
+
+function textOf(content): string {
+  return typeof content === "string"
+    ? content
+    : (content ?? []).map((part) => part.text ?? part.encrypted_content ?? "").join("\n");
+}
+
+function readMessages({ model, system, tools = [], messages }): Conversation {
+  const items = messages.flatMap(({ role, content }) =>
+    (typeof content === "string" ? [{ type: "text", text: content }] : content).flatMap((block): Item[] => {
+      if (block.type === "tool_use") {
+        return [{ kind: "call", id: block.id, name: block.name, input: block.input }];
+      }
+      if (block.type === "tool_result") {
+        return [{ kind: "result", id: block.tool_use_id, text: textOf(block.content) }];
+      }
+      return block.type === "text"
+        ? [{ kind: role === "assistant" ? "said" : "told", text: block.text }]
+        : [];
+    })
+  );
+  return { client: "claude", model, system: textOf(system), tools: tools.map(({ name }) => name), items };
+}
+
+function readResponses({ model, instructions = "", tools = [], input }): Conversation {
+  const items = input.flatMap((item): Item[] => {
+    const { type, call_id: id, name, namespace } = item;
+    if (type === "function_call") {
+      return [{ kind: "call", id, name, namespace, input: JSON.parse(item.arguments) }];
+    }
+    if (type === "custom_tool_call") return [{ kind: "call", id, name, input: item.input }];
+    if (type?.endsWith("_call_output")) return [{ kind: "result", id, text: textOf(item.output) }];
+    return item.content
+      ? [{ kind: item.role === "assistant" ? "said" : "told", text: textOf(item.content) }]
+      : [];
+  });
+  const offered = [...tools, ...input.flatMap((item) => item.tools ?? [])];
+  const names = offered.flatMap((tool) => tool.tools ?? tool).map(({ name, type }) => name ?? type);
+  return { client: "codex", model, system: instructions, tools: names, items };
+}
+
+const newId = (prefix: string) => `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;
+
+function messageEvents(model: string, reply: Reply) {
+  const blocks = typeof reply === "string"
+    ? [[{ type: "text", text: "" }, { type: "text_delta", text: reply }]]
+    : reply.map(({ name, input }) => [
+      { type: "tool_use", id: newId("toolu"), name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(input) },
+    ]);
+  const message = { id: newId("msg"), type: "message", role: "assistant", model, content: [], usage: USAGE };
+  return [
+    { type: "message_start", message },
+    ...blocks.flatMap(([content_block, delta], index) => [
+      { type: "content_block_start", index, content_block },
+      { type: "content_block_delta", index, delta },
+      { type: "content_block_stop", index },
+    ]),
+    {
+      type: "message_delta",
+      delta: { stop_reason: typeof reply === "string" ? "end_turn" : "tool_use" },
+      usage: USAGE,
+    },
+    { type: "message_stop" },
+  ];
+}
+
+function responseEvents(reply: Reply) {
+  const id = newId("resp");
+  const items = typeof reply === "string"
+    ? [{
+      type: "message",
+      id: newId("msg"),
+      role: "assistant",
+      content: [{ type: "output_text", text: reply }],
+    }]
+    : reply.map(({ input, ...tool }) => ({
+      ...tool,
+      call_id: newId("call"),
+      ...(typeof input === "string"
+        ? { type: "custom_tool_call", input }
+        : { type: "function_call", arguments: JSON.stringify(input) }),
+    }));
+  const usage = { ...USAGE, total_tokens: USAGE.input_tokens + USAGE.output_tokens };
+  return [
+    { type: "response.created", response: { id } },
+    ...items.map((item) => ({ type: "response.output_item.done", item })),
+    { type: "response.completed", response: { id, usage } },
+  ];
+}

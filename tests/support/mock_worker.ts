@@ -1,0 +1,70 @@
+// A script for the mock model that plays a worker. It understands these lines in a step's instruction:
+//
+//   Try: COMMAND     run this in the shell first
+//   Content: TEXT    what to write to each artifact
+//   Draft: TEXT      what to write instead, until told that the result is wrong
+//   Result: JSON     the last line of the reply
+import type { Client, Conversation, Reply, ToolCall } from "./mock_model.ts";
+
+const POINTER = /^Read (.+\/prompts\/\w+\.md) and do what it says\.$/m;
+const WHOLE_PROMPT = /^Your reply's last line must be/m;
+
+export function shellCall(client: Client, command: string): ToolCall {
+  return client === "claude"
+    ? { name: "Bash", input: { command } }
+    : codeCall(`text((await tools.exec_command(${JSON.stringify({ cmd: command })})).output)`);
+}
+
+export function readCall(client: Client, path: string): ToolCall {
+  return client === "claude"
+    ? { name: "Read", input: { file_path: path } }
+    : shellCall(client, `cat '${path}'`);
+}
+
+function writeCall(client: Client, path: string, text: string): ToolCall {
+  const patch = `*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch`;
+  return client === "claude"
+    ? { name: "Write", input: { file_path: path, content: `${text}\n` } }
+    : codeCall(`text(await tools.apply_patch(${JSON.stringify(patch)}))`);
+}
+
+/** Codex's models reach the shell and files from JavaScript. */
+function codeCall(code: string): ToolCall {
+  return { name: "exec", input: code };
+}
+
+/** The pointer or whole prompt that this conversation was given, if it is a worker's. */
+export function taskOf({ items }: Conversation) {
+  const firstReply = items.findIndex(({ kind }) => kind !== "told");
+  return items.slice(0, firstReply < 0 ? undefined : firstReply)
+    .map((item) => item.kind === "told" ? item.text : "")
+    .find((text) => POINTER.test(text) || WHOLE_PROMPT.test(text));
+}
+
+export function worker(conversation: Conversation): Reply {
+  const { client, items } = conversation;
+  const task = taskOf(conversation)!;
+  const path = POINTER.exec(task)?.[1];
+  const read = items.find((item) => item.kind === "result");
+  if (path && !read) return [readCall(client, path)];
+
+  // Claude Code numbers the lines of a file.
+  const prompt = path ? read!.text.replace(/^ *\d+\t/gm, "") : task;
+  const line = (name: string) => new RegExp(`^${name}: (.*)$`, "m").exec(prompt)?.[1];
+  const artifacts = /^Write th.+ without which the step is not done:\n((?:- .+\n)+)/m.exec(prompt)?.[1]
+    .trim().split("\n").map((entry) => entry.slice(2)) ?? [];
+
+  const lastReply = items.findLastIndex(({ kind }) => kind === "said");
+  const corrected = lastReply >= 0 || prompt.includes("The last attempt at this failed");
+  const text = (!corrected && line("Draft")) || line("Content") || "Done";
+  const plan = [
+    ...(lastReply < 0 && path ? [readCall(client, path)] : []),
+    ...(lastReply < 0 && line("Try") ? [shellCall(client, line("Try")!)] : []),
+    // Claude Code overwrites only a file that has been read.
+    ...artifacts.flatMap((
+      file,
+    ) => [...(corrected ? [readCall(client, file)] : []), writeCall(client, file, text)]),
+  ];
+  const next = plan[items.slice(lastReply + 1).filter(({ kind }) => kind === "call").length];
+  return next ? [next] : `Finished.\n${line("Result") ?? '{"ok": true}'}`;
+}
