@@ -1,3 +1,99 @@
-import type { Command } from "../command.ts";
+import { type Command, type Flag, JSON_OUTPUT } from "../command.ts";
 
-export const TIERS_COMMANDS: Command[] = [];
+const force = (help: string): Flag => ({ type: "boolean", help });
+
+export const TIERS_COMMANDS: Command[] = [
+  {
+    name: "workflows",
+    group: "Inspect",
+    summary: "List the workflows that an id finds",
+    details: "With ids, only those. --json also gives the text of each, as definition_yaml.",
+    arguments: "[ID...]",
+    flags: { json: JSON_OUTPUT },
+    example: "maestro workflows --json",
+    safe: true,
+    load: async () => (await import("../commands/workflows.ts")).workflows,
+  },
+  {
+    name: "convert",
+    group: "Author",
+    summary: "Print a workflow of another dialect as native YAML",
+    arguments: "WORKFLOW",
+    flags: {},
+    example: "maestro convert workflow.json > ingest.yaml",
+    safe: true,
+    load: async () => (await import("../commands/convert.ts")).convert,
+  },
+  {
+    name: "register",
+    group: "Author",
+    summary: "Expose a workflow as a skill",
+    arguments: "WORKFLOW",
+    flags: {
+      name: { type: "string", value: "NAME", help: "The skill's name; the workflow's by default" },
+      force: force("Replace another skill of that name"),
+    },
+    example: "maestro register workflow.yaml",
+    load: async () => (await import("../commands/register.ts")).register,
+  },
+  {
+    name: "save",
+    group: "Author",
+    summary: "Validate a workflow and write it to .workflows/, as self-serve",
+    details: "Give a file, - for stdin, or --content. A refusal gives every reason, and writes nothing.",
+    arguments: "[FILE]",
+    flags: {
+      content: { type: "text", value: "TEXT", help: "The workflow itself" },
+      id: { type: "string", value: "ID", help: "What it is found by; its own id or name by default" },
+      force: force("Replace a different workflow of that id"),
+    },
+    example: "maestro save draft.json",
+    load: async () => (await import("../commands/self_serve.ts")).save,
+  },
+  {
+    name: "promote",
+    group: "Author",
+    summary: "Move self-serve workflows to .maestro/workflows/, where they are trusted",
+    arguments: "ID...",
+    flags: { force: force("Replace a package workflow of that id, or halt a live run") },
+    example: "maestro promote ingest-logs",
+    load: async () => (await import("../commands/self_serve.ts")).promote,
+  },
+  {
+    name: "export",
+    group: "Author",
+    summary: "Zip workflows to hand them on",
+    details: "With no ids, all of .workflows/. A named one brings the self-serve workflows that it includes.",
+    arguments: "[ID...]",
+    flags: {
+      out: { type: "string", value: "FILE", help: "Where to write it (workflows.zip)" },
+      force: force("Replace that file"),
+    },
+    example: "maestro export ingest-logs --out ingest-logs.zip",
+    load: async () => (await import("../commands/archive.ts")).exportArchive,
+  },
+  {
+    name: "import",
+    group: "Author",
+    summary: "Validate a zip of workflows, or one workflow, and add them to .workflows/",
+    arguments: "FILE",
+    flags: { force: force("Replace different workflows of the same ids") },
+    example: "maestro import workflows.zip",
+    load: async () => (await import("../commands/archive.ts")).importArchive,
+  },
+  {
+    name: "collections",
+    group: "Inspect",
+    summary: "Create, list or search the collections that workflows file documents in",
+    arguments: "create NAME... | list | search QUERY",
+    flags: {
+      description: { type: "text", value: "TEXT", help: "create: what belongs in it" },
+      collection: { type: "string", value: "NAME", multiple: true, help: "search: look only here" },
+      limit: { type: "number", value: "N", help: "search: how many hits at most (10)" },
+      json: JSON_OUTPUT,
+    },
+    example: 'maestro collections search "disk full" --collection logs',
+    safe: true,
+    load: async () => (await import("../commands/collections.ts")).collections,
+  },
+];

@@ -66,7 +66,9 @@ export function reportCycles(draft: Draft, steps: Step[]): void {
 
 /** The steps that a false `if` can keep from running, whether their own or one upstream. */
 export function skippableSteps(steps: Step[]): Set<Step> {
-  const followers = new Map(steps.map((step) => [step, [...step.inner?.steps.values() ?? []]]));
+  const followers = new Map(
+    steps.map((step) => [step, [...step.inner?.steps.values() ?? [], ...step.standsFor]]),
+  );
   for (const step of steps) {
     for (const other of [...step.dependencies, ...step.weighs]) followers.get(other)!.push(step);
   }

@@ -3,12 +3,12 @@ import type { DocumentPath } from "../../problem.ts";
 import { nearest } from "../../suggest.ts";
 import { escapeTemplate } from "../../template.ts";
 import { writeCondition } from "../conditions.ts";
-import { type Draft, kebabCase } from "../draft.ts";
+import type { Draft } from "../draft.ts";
 import { type Exit, Flow } from "./flow.ts";
 import { isPattern } from "./fnmatch.ts";
 import { Reads } from "./reads.ts";
 import type { FieldsOf } from "./schema.ts";
-import { type Readable, Scope } from "./scope.ts";
+import type { Readable, Scope } from "./scope.ts";
 import { allSteps, type Step } from "./steps.ts";
 import { agentFields, capabilityFields, type NodeFields, sandboxFields } from "./tasks.ts";
 
@@ -111,13 +111,9 @@ export class NodeWriter {
   #writeGate(step: Step, fields: FieldsOf<"gate">, flow: Flow, scope: Scope): void {
     const { path } = step;
     const exits: Exit[] = [];
-    const taken = new Set<string>();
     const options = fields.allow!.map((choice, index) => {
-      let id = /^[a-z0-9][a-z0-9_-]*$/.test(choice) ? choice : kebabCase(choice);
-      if (!id || taken.has(id) || (id !== choice && fields.allow!.includes(id))) id = `choice-${index + 1}`;
-      taken.add(id);
       const label = choice.replace(/^./u, (first) => first.toUpperCase());
-      const option = this.draft.part([...path, "allow", index], { id, label });
+      const option = this.draft.part([...path, "allow", index], { id: choice, label });
       const exit: Exit = (target) => option.to = target;
       if (choice === "approve") exits.push(exit);
       else if (choice === "revise" && fields.revise_to) {
@@ -151,7 +147,7 @@ export class NodeWriter {
     const item = { variable, name: `loop.${as ?? "item"}`, isFile, map: fields.name };
     const body = new Flow();
     this.#reads.inMap(() => {
-      this.write(step.blocks[0], body, new Scope(this.draft, outer.config, item, outer));
+      this.write(step.blocks[0], body, outer.within(item));
       return body.nodes.flatMap(({ artifact }) => typeof artifact === "string" ? [artifact] : []);
     });
     const concurrency = fields.concurrency || undefined;
@@ -187,7 +183,7 @@ export class NodeWriter {
     if (typeof over !== "string") return expand(scope.value(over, path), false);
 
     const pieces = scope.patternPieces(over, path);
-    if (pieces.every((piece) => typeof piece === "string") && pieces.some(isPattern)) {
+    if (pieces.some((piece) => typeof piece === "string" && isPattern(piece))) {
       return { over: scope.glob(pieces), isFile: true };
     }
     const [lone] = pieces.length === 1 ? pieces : [];

@@ -39,8 +39,20 @@ export interface Item {
 export class Scope {
   readonly #steps = new Map<string, Readable>();
 
-  /** `config` is the native document's, and gains a value when a `$` needs one. */
-  constructor(readonly draft: Draft, readonly config: Values, readonly item?: Item, readonly outer?: Scope) {}
+  constructor(
+    readonly draft: Draft,
+    /** The native document's, which gains a value when a `$` needs one. */
+    readonly config: Values,
+    /** Native config is never read through, so a first step passes on the JSON files that it names. */
+    readonly configFiles: { id?: string; paths: string[] } = { paths: [] },
+    readonly item?: Item,
+    readonly outer?: Scope,
+  ) {}
+
+  /** The scope of a map's steps. */
+  within(item: Item): Scope {
+    return new Scope(this.draft, this.config, this.configFiles, item, this);
+  }
 
   declare(name: string, step: Readable, path: DocumentPath): void {
     if (this.#steps.has(name)) this.draft.error("duplicate-id", `Another step is also named "${name}"`, path);
@@ -100,8 +112,10 @@ export class Scope {
     }
     if (root === "config") {
       let value: Json = this.config;
-      for (const key of keys) {
-        if (typeof value === "string" && /\.json$/i.test(value)) break;
+      for (const [depth, key] of keys.entries()) {
+        if (typeof value === "string" && /\.json$/i.test(value)) {
+          return this.#inFile(value, keys.slice(depth));
+        }
         const field = fieldOf(value, key);
         if (field === undefined) {
           return refuse(`"config" has no "${key}"`, nearest(key, isValues(value) ? Object.keys(value) : []));
@@ -119,6 +133,13 @@ export class Scope {
     const output = step.fields.get(field);
     if (output) return ["steps", step.id, "outputs", output, ...rest].join(".");
     return refuse(`step "${name}" has no "${field}" among its "outputs"`, nearest(field, step.fields.keys()));
+  }
+
+  #inFile(path: string, keys: string[]): string {
+    const files = this.configFiles;
+    files.id ??= this.draft.newId("config-files");
+    if (!files.paths.includes(path)) files.paths.push(path);
+    return ["steps", files.id, "outputs", "paths", files.paths.indexOf(path), ...keys].join(".");
   }
 
   template(pieces: Piece[]): string {

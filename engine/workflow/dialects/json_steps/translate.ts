@@ -4,6 +4,7 @@ import { Draft, kebabCase } from "../draft.ts";
 import { readShape } from "../shape.ts";
 import type { Translation } from "../translation.ts";
 import { Flow } from "./flow.ts";
+import { relativePath } from "./fnmatch.ts";
 import { NodeWriter } from "./nodes.ts";
 import { UPLOADS } from "./reads.ts";
 import { JSON_WORKFLOW } from "./schema.ts";
@@ -32,6 +33,18 @@ export function translateJsonSteps(value: unknown): Translation {
   writer.declareFeedback(scope);
   writer.write(steps, flow, scope);
   const outputs = writeEndings(writer, flow, steps.at(-1)!);
+  const { configFiles } = scope;
+  if (configFiles.id) {
+    const paths = configFiles.paths.map((path) => escapeTemplate(relativePath(path)));
+    const node = {
+      id: configFiles.id,
+      type: "builtin",
+      call: "set",
+      with: { paths },
+      next: flow.nodes[0].id,
+    };
+    flow.nodes.unshift(draft.part(["config"], node));
+  }
 
   const { id, title, description, tag, hint } = workflow;
   return draft.finish(draft.part([], {

@@ -1,0 +1,44 @@
+import { basename, resolve } from "pathe";
+import { exportWorkflows, importWorkflows } from "../../engine/operations/archive.ts";
+import { inFolder, writeError } from "../../engine/store/disk.ts";
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import type { Call } from "../command.ts";
+import { onlyArgument } from "../only_argument.ts";
+import { readUserFile } from "../user_file.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+import { announce } from "./self_serve.ts";
+
+export function exportArchive(call: Call): void {
+  const { zip, entries } = exportWorkflows(
+    call.project,
+    call.positionals.map((id) => workflowArgument(call, id)),
+  );
+  const file = call.text("out") ?? "workflows.zip";
+  const path = resolve(call.cwd, file);
+  try {
+    inFolder(path, () => Deno.writeFileSync(path, zip, { createNew: !call.has("force") }));
+  } catch (cause) {
+    if (!(cause instanceof Deno.errors.AlreadyExists)) throw writeError(file, cause);
+    throw new MaestroError(
+      "setup",
+      `${file} exists`,
+      "Name another file with --out, or add --force to replace it",
+    );
+  }
+  call.print({ ok: true, file, entries });
+}
+
+export async function importArchive(call: Call): Promise<void> {
+  const file = onlyArgument(call, "zip or workflow file to import", "import workflows.zip");
+  const bytes = await readUserFile(call, file);
+  const { workflows, skipped } = await importWorkflows(
+    call.project,
+    bytes,
+    basename(file),
+    call.has("force"),
+  );
+  for (const entry of skipped) {
+    call.warn(`warning: skipped ${JSON.stringify(entry)}, which is not a workflow file`);
+  }
+  call.print({ ok: true, workflows: workflows.map((saved) => announce(call, saved)) });
+}

@@ -1,0 +1,40 @@
+import { promoteWorkflows, type Saved, saveWorkflow } from "../../engine/operations/self_serve.ts";
+import { idOfFile } from "../../engine/operations/staging.ts";
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import type { Call } from "../command.ts";
+import { onlyArgument } from "../only_argument.ts";
+import { readUserFile } from "../user_file.ts";
+
+export async function save(call: Call): Promise<void> {
+  const content = call.text("content");
+  if (content !== undefined && call.positionals.length) {
+    throw new MaestroError("usage", "Give either a file or --content, not both");
+  }
+  const file = content === undefined
+    ? onlyArgument(call, "file to save, or - for stdin", "save draft.json")
+    : "";
+  const saved = await saveWorkflow(call.project, {
+    text: content ?? new TextDecoder().decode(await readUserFile(call, file)),
+    id: call.text("id"),
+    fallbackId: idOfFile(file),
+    force: call.has("force"),
+  });
+  call.print({ ok: true, ...announce(call, saved) });
+}
+
+export async function promote(call: Call): Promise<void> {
+  if (!call.positionals.length) {
+    throw new MaestroError("usage", "Name the workflows to promote", 'List them with "maestro workflows"');
+  }
+  call.print({
+    ok: true,
+    promoted: await promoteWorkflows(call.project, call.positionals, call.has("force")),
+  });
+}
+
+/** Puts what a person should know of a saved workflow on stderr, and gives the rest. */
+export function announce(call: Call, { warnings, ...saved }: Saved): Omit<Saved, "warnings"> {
+  for (const warning of warnings) call.warn(warning);
+  if (saved.shadows) call.warn(`warning: ${saved.file} shadows ${saved.shadows}`);
+  return saved;
+}

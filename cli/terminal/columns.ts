@@ -1,0 +1,12 @@
+import { printable } from "./printable.ts";
+
+/** Lines up rows of cells, which may hold users' text. */
+export function columns(rows: string[][]): string {
+  const cells = rows.map((row) => row.map((cell) => printable(cell.replace(/\s+/g, " "))));
+  const widths = cells[0].map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column].length), 0)
+  );
+  return cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd()).join(
+    "\n",
+  );
+}

@@ -1,0 +1,24 @@
+import { resolve } from "pathe";
+import { MAX_TEXT_SIZE } from "../engine/store/files.ts";
+import { describeError, MaestroError } from "../engine/workflow/errors.ts";
+import type { Call } from "./command.ts";
+
+/** The bytes of a file that the user named, which may be outside the project; `-` is stdin. */
+export async function readUserFile({ cwd }: Call, path: string): Promise<Uint8Array> {
+  try {
+    if (path === "-") return new Uint8Array(await new Response(Deno.stdin.readable).arrayBuffer());
+    const absolute = resolve(cwd, path);
+    if (Deno.statSync(absolute).size > MAX_TEXT_SIZE) {
+      throw new Error(`it is over ${MAX_TEXT_SIZE / 2 ** 20} MB`);
+    }
+    return Deno.readFileSync(absolute);
+  } catch (cause) {
+    const reason = describeError(cause).replace(/ \(os error.*|, specify the required.*/s, "");
+    throw new MaestroError(
+      "usage",
+      `Cannot read ${path}: ${reason}`,
+      "Name a file in the project, or - for stdin",
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,214 @@
+/**
+ * The way into `.workflows/`, and from there to the package tier.
+ *
+ * @module
+ */
+import { MaestroError } from "../workflow/errors.ts";
+import { graphsIn } from "../workflow/graph.ts";
+import { isValues, tryParseJson } from "../workflow/json.ts";
+import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
+import type { Graph, Node, Plan } from "../workflow/plan.ts";
+import { formatProblems } from "../workflow/problem_format.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts";
+import { didYouMean } from "../workflow/suggest.ts";
+import { normalizeText, quoteAll } from "../workflow/text.ts";
+import type { Scope } from "../run/scope.ts";
+import { toolsOf } from "../run/settings.ts";
+import { RUNS_FOLDER } from "../run/state.ts";
+import { type Change, Collection } from "../store/collections.ts";
+import type { Project } from "../store/project.ts";
+import { sourcesOf } from "./compile.ts";
+import { applyChanges, type Changes, checkId, compileStaged, declaredId, idOfFile } from "./staging.ts";
+
+export interface Incoming {
+  /** Its name within `.workflows/`, such as `digest.json`. */
+  name: string;
+  text: string;
+}
+
+export interface Saved {
+  id: string;
+  file: string;
+  change: Change;
+  /** The package workflow that it now hides. */
+  shadows?: string;
+  warnings: string[];
+}
+
+export interface Promoted {
+  id: string;
+  from: string;
+  file: string;
+}
+
+/**
+ * Validates a workflow of any dialect, and writes it to `.workflows/`.
+ *
+ * @param request.id Default: the workflow's own `id` or `name`, else `fallbackId`.
+ * @throws {MaestroError} With every reason, if it is refused. Nothing is written then.
+ */
+export async function saveWorkflow(
+  project: Project,
+  request: { text: string; id?: string; fallbackId?: string; force?: boolean },
+): Promise<Saved> {
+  const text = normalizeText(request.text);
+  const extension = text.trimStart().startsWith("{") ? "json" : "yaml";
+  const id = request.id ?? declaredId(text) ?? request.fallbackId;
+  if (id === undefined) {
+    // Text that cannot be read has no id either, and the reason for that is the one to give.
+    const file = `${SELF_SERVE_WORKFLOWS}/unnamed.${extension}`;
+    compileStaged(project, new Map([[file, text]]), file);
+    throw new MaestroError(
+      "usage",
+      "Cannot tell what to call this workflow",
+      'Give it a "name", or add --id',
+    );
+  }
+  const [saved] = await admitWorkflows(
+    project,
+    [{ name: `${checkId(id)}.${extension}`, text }],
+    request.force,
+  );
+  return saved;
+}
+
+/** Validates workflows, which may include each other, and then writes all of them or none. */
+export async function admitWorkflows(
+  project: Project,
+  incoming: Incoming[],
+  force = false,
+): Promise<Saved[]> {
+  const config = await project.config();
+  return await project.exclusive("workflows", () => {
+    const sources = sourcesOf(project);
+    const changes: Changes = new Map();
+    const entries = incoming.map(({ name, text }) => {
+      const id = checkId(idOfFile(name)!);
+      const file = `${SELF_SERVE_WORKFLOWS}/${name}`;
+      const found = locateWorkflow(id, sources);
+      const old = found?.tier === "self-serve" ? found.file : undefined;
+      const change: Change = !old
+        ? "created"
+        : old === file && sources.read(old) === text
+        ? "unchanged"
+        : "updated";
+      if (old && old !== file) changes.set(old, undefined);
+      if (change !== "unchanged") changes.set(file, text);
+      const shadows = old
+        ? found!.shadows
+        : found?.file.startsWith(`${PACKAGE_WORKFLOWS}/`)
+        ? found.file
+        : undefined;
+      return { id, file, change, shadows, old };
+    });
+    const saved = entries.map(({ old: _, ...entry }): Saved => {
+      const { plan, warnings } = compileStaged(project, changes, entry.file);
+      const nodes = nodesOf(plan, plan.files[plan.main]);
+      const allowed = (wanted?: string[]): string[] =>
+        toolsOf(config, { workflow: plan.files[plan.main] } as Scope, wanted)!;
+      refuseTools(entry.file, nodes, allowed);
+      return {
+        ...entry,
+        warnings: [...warnings.map((one) => formatProblems([one])), ...missingCollections(project, nodes)],
+      };
+    });
+    const replaced = entries.filter(({ change }) => change === "updated").map(({ old }) => old);
+    if (replaced.length && !force) {
+      throw new MaestroError(
+        "setup",
+        `Cannot replace ${replaced.join(", ")}: the text differs. Nothing was written`,
+        "Add --force to replace it, or use another id",
+      );
+    }
+    applyChanges(project, changes);
+    return saved;
+  });
+}
+
+/**
+ * Moves self-serve workflows into `.maestro/workflows/`, where they are trusted.
+ *
+ * @throws {MaestroError} If one would not compile there; or, without `force`, would replace a package workflow
+ * or halt a live run. Nothing is moved then.
+ */
+export function promoteWorkflows(project: Project, ids: string[], force = false): Promise<Promoted[]> {
+  return project.exclusive("workflows", () => {
+    const sources = sourcesOf(project);
+    const changes: Changes = new Map();
+    const moves = [...new Set(ids)].map((named): Promoted => {
+      const id = idOfFile(named) ?? named;
+      const { file: from, tier, shadows } = locateWorkflow(id, sources) ?? {};
+      if (!from || tier !== "self-serve") {
+        const reason = from ? "it is a package workflow already" : `it is not in ${SELF_SERVE_WORKFLOWS}/`;
+        const hint = from ? "" : didYouMean(id, workflowIds(sources));
+        throw new MaestroError("setup", `Cannot promote "${id}": ${reason}${hint}`);
+      }
+      const live = liveRunsOf(project, [from, shadows]);
+      if (!force && (shadows || live.length)) {
+        const harm = shadows ? `replace ${shadows}` : `halt the run ${quoteAll(live)}`;
+        throw new MaestroError("setup", `Promoting "${id}" would ${harm}`, "Add --force to do so");
+      }
+      const file = PACKAGE_WORKFLOWS + from.slice(SELF_SERVE_WORKFLOWS.length);
+      if (shadows) changes.set(shadows, undefined);
+      changes.set(from, undefined).set(file, sources.read(from));
+      return { id, from, file };
+    });
+    for (const { id, from, file } of moves) {
+      // By id, a package workflow never finds a self-serve child: it would silently get another, or none.
+      const children = Object.keys(compileStaged(project, new Map(), from).plan.files);
+      const left = children.filter((child) =>
+        child.startsWith(`${SELF_SERVE_WORKFLOWS}/`) && !changes.has(child)
+      );
+      if (left.length) {
+        const together = [...ids, ...left.map(idOfFile)].join(" ");
+        const message = `Cannot promote "${id}" without ${left.join(", ")}, which it includes`;
+        throw new MaestroError("setup", message, `Run: maestro promote ${together}`);
+      }
+      compileStaged(project, changes, file);
+    }
+    applyChanges(project, changes);
+    return moves;
+  });
+}
+
+/** Every node of one file, at any depth. */
+function nodesOf(plan: Plan, graph: Graph): Node[] {
+  return graph.nodes.flatMap((node) =>
+    node.type === "subworkflow"
+      ? [node]
+      : [node, ...graphsIn(plan, node).flatMap((inner) => nodesOf(plan, inner))]
+  );
+}
+
+/** A run would drop these tools without a word, so the author hears of them now. */
+function refuseTools(file: string, nodes: Node[], allowed: (wanted?: string[]) => string[]): void {
+  const reasons = nodes.flatMap((node) => {
+    if (node.type !== "agent" || !node.tools) return [];
+    const beyond = node.tools.filter((tool) => !allowed([tool]).length);
+    return beyond.length ? [`step "${node.id}" asks for ${quoteAll(beyond)}`] : [];
+  });
+  if (!reasons.length) return;
+  throw new MaestroError(
+    "lint",
+    `${file} asks for tools above the self-serve ceiling: ${reasons.join("; ")}`,
+    `Choose from ${quoteAll(allowed())}. The ceiling is self_serve.tools in maestro.config.yaml`,
+  );
+}
+
+function missingCollections({ files }: Project, nodes: Node[]): string[] {
+  const existing = Collection.names(files);
+  const named = new Set(nodes.map((node) => node.type === "builtin" && node.with?.collection));
+  return [...named].flatMap((name) =>
+    typeof name === "string" && !name.includes("${") && !existing.includes(name.toLowerCase().normalize())
+      ? [`warning: there is no collection "${name}" yet; before a run: maestro collections create "${name}"`]
+      : []
+  );
+}
+
+function liveRunsOf(project: Project, files: (string | undefined)[]): string[] {
+  return project.slugs().filter((slug) => {
+    const state = tryParseJson(project.files.read(`${RUNS_FOLDER}/${slug}/state.yaml`) ?? "");
+    if (!isValues(state) || !isValues(state.run) || !isValues(state.workflow)) return false;
+    return state.run.status === "running" && files.includes(String(state.workflow.file));
+  });
+}

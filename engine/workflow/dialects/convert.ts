@@ -1,0 +1,46 @@
+import { Document, isScalar, visit } from "yaml";
+import { compile } from "../compile.ts";
+import { readDocument } from "../document.ts";
+import type { Values } from "../json.ts";
+import type { Workflow } from "../plan.ts";
+import type { Problem } from "../problem.ts";
+import type { Sources } from "../sources.ts";
+import { translate } from "./mod.ts";
+
+const LINE_WIDTH = 100;
+const LONGEST_INLINE_LIST = 70;
+
+export interface Converted {
+  /** Absent when any problem is an error. */
+  text?: string;
+  problems: Problem[];
+}
+
+/** Compiles the workflow at a project-relative path, and gives it as native YAML. */
+export function convertWorkflow(file: string, sources: Sources): Converted {
+  const { plan, problems } = compile(file, sources);
+  return { text: plan && nativeYamlOf(plan.files[plan.main], sources), problems };
+}
+
+/** Native YAML that behaves as a compiled workflow does. A native workflow is given as it was written. */
+export function nativeYamlOf({ file, source, dialect }: Workflow, sources: Sources): string {
+  if (dialect === "native") return source;
+  return toYaml(translate(dialect, readDocument(file, source).tree, sources).document);
+}
+
+/** Block style, but with short lists of words on one line and a blank line between steps. */
+function toYaml(workflow: Values): string {
+  // With `compat`, text such as `no` is quoted, so that tools on YAML 1.1 read the file as we do.
+  const document = new Document(workflow, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
+  visit(document, {
+    Seq(_, list, ancestors) {
+      const words = list.items.filter(isScalar).map(({ value }) => String(value));
+      const line = words.join(", ");
+      list.flow = words.length === list.items.length && line.length < LONGEST_INLINE_LIST &&
+        !line.includes("\n");
+      if (!/^(?:nodes|steps)$/.test(String((ancestors.at(-1) as { key?: unknown }).key))) return;
+      for (const step of list.items.slice(1)) Object.assign(step as object, { spaceBefore: true });
+    },
+  });
+  return document.toString({ lineWidth: LINE_WIDTH, flowCollectionPadding: false, blockQuote: "literal" });
+}
