@@ -1,22 +1,29 @@
 import { sourcesOf } from "../../engine/operations/compile.ts";
-import { compile } from "../../engine/workflow/compile.ts";
+import { lint } from "../../engine/workflow/compile.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
 import { locateWorkflow, workflowFiles } from "../../engine/workflow/locate.ts";
+import type { Problem } from "../../engine/workflow/problem.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, type Sources } from "../../engine/workflow/sources.ts";
+import { truncate } from "../../engine/workflow/text.ts";
 import type { Call } from "../command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 export function validate(call: Call): number {
   const sources = sourcesOf(call.project);
-  const found = filesNamed(call, sources).flatMap((file) => compile(file, sources).problems);
+  const found = filesNamed(call, sources).flatMap((file) => lint(file, sources));
   // A child that several of the files include is reported once.
   const problems = [...new Map(found.map((one) => [JSON.stringify({ ...one, source: "" }), one])).values()];
   const errors = problems.filter(({ level }) => level === "error").length;
   const verdict = { ok: errors === 0, errors, warnings: problems.length - errors };
   if (problems.length && !call.has("json")) call.warn(formatProblems(problems));
-  call.print(call.has("json") ? { ...verdict, problems } : verdict);
+  call.print(call.has("json") ? { ...verdict, problems: problems.map(shortened) } : verdict);
   return errors ? EXIT_CODES.lint : 0;
+}
+
+/** A minified file is one line, which every problem would otherwise repeat whole. */
+function shortened(problem: Problem): Problem {
+  return { ...problem, source: truncate(problem.source, 500) };
 }
 
 function filesNamed(call: Call, sources: Sources): string[] {

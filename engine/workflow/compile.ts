@@ -1,4 +1,5 @@
 /** Text to plan: reads a workflow of any dialect with its children, lints them and spells them out. @module */
+import { digest } from "./digest.ts";
 import { describeMissing, loadAll, nearestWorkflow } from "./includes.ts";
 import { lintBuiltins } from "./lint/builtins.ts";
 import { lintFlow } from "./lint/flow.ts";
@@ -21,16 +22,36 @@ export interface Compiled {
 }
 
 /** Compiles the workflow at a project-relative path. Whatever the files hold, it gives problems and never throws. */
-export function compile(file: string, given: Sources): Compiled {
-  const sources = readingOnce(given);
+export function compile(file: string, sources: Sources): Compiled {
+  const { units, env, problems } = analyse(file, readingOnce(sources));
+  if (problems.some(({ level }) => level === "error")) return { problems };
+  for (const { workflow } of units) workflow.sha256 = digest(workflow.source);
+  const plan: Plan = {
+    format: PLAN_FORMAT,
+    main: units[0].workflow.file,
+    files: Object.fromEntries(units.map(({ workflow }) => [workflow.file, workflow])),
+    env: [...env].sort(),
+    globs: units.some(({ sites }) => sites.some(({ node }) => patternsOf(node).some(hasWildcard))),
+  };
+  return { plan, problems };
+}
+
+/** The problems that {@link compile} would give, without the cost of a plan. */
+export function lint(file: string, sources: Sources): Problem[] {
+  return analyse(file, readingOnce(sources)).problems;
+}
+
+function analyse(file: string, sources: Sources): { units: Unit[]; env: Set<string>; problems: Problem[] } {
+  const env = new Set<string>();
   const main = projectPath(file);
   const text = main === undefined ? undefined : sources.read(main);
-  if (main === undefined || text === undefined) return { problems: [missingFile(file, sources)] };
+  if (main === undefined || text === undefined) {
+    return { units: [], env, problems: [missingFile(file, sources)] };
+  }
 
   const files = [...loadAll(main, text, sources).values()];
   const units = files.flatMap(({ unit }) => unit ?? []);
   const includers = spreadSelfServe(units);
-  const env = new Set<string>();
   for (const unit of units) {
     lintRoutes(unit);
     lintSteps(unit);
@@ -41,17 +62,7 @@ export function compile(file: string, given: Sources): Compiled {
     if (unit.workflow.tier === "self-serve") lintSelfServe(unit, uses, includers.get(unit));
     for (const name of references.env) env.add(name);
   }
-
-  const problems = files.flatMap((loaded) => loaded.problems());
-  if (problems.some(({ level }) => level === "error")) return { problems };
-  const plan: Plan = {
-    format: PLAN_FORMAT,
-    main,
-    files: Object.fromEntries(units.map(({ workflow }) => [workflow.file, workflow])),
-    env: [...env].sort(),
-    globs: units.some(({ sites }) => sites.some(({ node }) => patternsOf(node).some(hasWildcard))),
-  };
-  return { plan, problems };
+  return { units, env, problems: files.flatMap((loaded) => loaded.problems()) };
 }
 
 /** So that a file is read once, and cannot change between being found and being compiled. */

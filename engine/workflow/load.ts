@@ -1,6 +1,6 @@
 /** Reads one file of any dialect into a unit, and places the unit's findings back in that file. @module */
 import { detectDialect, translate } from "./dialects/mod.ts";
-import { digest } from "./digest.ts";
+
 import { type Document, readDocument } from "./document.ts";
 import { isValues, type Json } from "./json.ts";
 import { tierOf } from "./locate.ts";
@@ -43,7 +43,7 @@ export function loadWorkflow(file: string, text: string, sources: Sources): Load
   unit.workflow = lowerWorkflow(unit, salvaged, {
     file,
     source: document.text,
-    sha256: digest(document.text),
+
     dialect,
     tier: tierOf(file),
     name: /([^/]*?)(?:\/workflow)?(?:\.[^./]*)?$/.exec(file)![1],

@@ -13,12 +13,14 @@ import type { Scope, Site, Unit } from "./unit.ts";
 import { unspell } from "./yaml_tags.ts";
 
 type Written = Salvaged<WrittenNode>;
-type FileFacts = Pick<Workflow, "file" | "source" | "sha256" | "dialect" | "tier" | "name">;
+/** The hash is left to `compile`, which needs it only for a plan. */
+type FileFacts = Pick<Workflow, "file" | "source" | "dialect" | "tier" | "name">;
 
 export function lowerWorkflow(unit: Unit, written: Salvaged<WrittenWorkflow>, facts: FileFacts): Workflow {
   const { $schema: _, version: _version, ui: _ui, nodes, start, inputs, phases, ...rest } = written;
   const workflow = {
     ...facts,
+    sha256: "",
     defaults: {},
     outputs: {},
     ...rest,

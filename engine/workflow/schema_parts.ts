@@ -17,7 +17,8 @@ type Run = (dataset: Dataset, config: v.Config<Issue>) => Dataset;
 
 /** `base` as tools see it, with `run` deciding what it accepts. */
 function running<T, Base extends object>(base: Base, run: Run): Omit<Base, keyof Schema<T>> & Schema<T> {
-  return { ...base, "~run": run } as unknown as Base & Schema<T>;
+  // The Standard Schema entry is bound to `base`, so it would skip `run`.
+  return { ...base, "~standard": undefined, "~run": run } as unknown as Base & Schema<T>;
 }
 
 function runOn(schema: v.GenericSchema, value: unknown, config: v.Config<Issue>): Dataset {

@@ -23,7 +23,7 @@ const INTERPRETERS = new Map([
 /** Splits a `SKILL.md` into its front matter and body. */
 export function parseSkill(source: string): ParsedSkill {
   const text = normalizeText(source);
-  const match = /^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(text);
+  const match = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/.exec(text);
   const fields = match ? frontMatter(match[1]) : {};
   const field = (key: string): string | undefined =>
     typeof fields[key] === "string" ? fields[key].trim() || undefined : undefined;

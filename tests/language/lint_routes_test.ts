@@ -93,3 +93,23 @@ pin(
     '7:73 error route-in-dag: In a dag, an option leads to "end" (go on) or "abort"',
   ],
 );
+
+pin(
+  "lint of routes: a dag's step reads one that it does not wait for",
+  nodes(
+    "id: d, type: dag, outputs: {s: '${steps.c.status}'}, steps: [{id: a, instruction: x, on_fail: spare}, " +
+      "{id: spare, instruction: '${steps.a.reason}'}, {id: b, instruction: x, needs: a}, " +
+      "{id: c, needs: b, instruction: '${steps.a.status}'}, " +
+      "{id: m, type: map, over: [1], steps: [{id: i, instruction: '${steps.b.status}'}]}]",
+  ),
+  ['2:303 warning missing-need: "m" may start before "b" has finished: add "b" to its "needs"'],
+);
+
+pin(
+  "lint of routes: a fallback that has already run is no cycle, but two that await each other are",
+  nodes(
+    "id: d, type: dag, steps: [{id: a, instruction: x}, {id: b, instruction: x, needs: a, on_fail: a}, " +
+      "{id: x, instruction: x, on_fail: y}, {id: y, instruction: x, on_fail: x}]",
+  ),
+  ["2:109 error dag-cycle: Steps wait for each other: x -> y -> x"],
+);

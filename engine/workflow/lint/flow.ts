@@ -1,11 +1,11 @@
 /** What only the whole graph shows: dead steps, loops with no brake, stale reads and cycles of needs. @module */
 import { linksOf, reachable } from "../graph.ts";
-import type { Node } from "../plan.ts";
+import type { Graph, Node } from "../plan.ts";
 import type { Scope, Unit } from "../unit.ts";
 import { describePath, lapFrom, loopsOf } from "./cycles.ts";
-import type { ConditionRead } from "./references.ts";
+import type { SiblingRead } from "./references.ts";
 
-/** Edges that the search for stale reads may follow in one file, which keeps a huge loop's lint linear. */
+/** Edges that the searches behind reads may follow in one file, which keeps a huge graph's lint linear. */
 const SEARCH_BUDGET = 1_000_000;
 
 /** Errors after which a step may only seem unreachable. */
@@ -22,27 +22,46 @@ const BROKEN_ROUTES = new Set([
   "unknown-key",
 ]);
 
-export function lintFlow(unit: Unit, reads: ConditionRead[]): void {
+export function lintFlow(unit: Unit, reads: SiblingRead[]): void {
   const routesHold = !unit.findings.some(({ level, code }) => level === "error" && BROKEN_ROUTES.has(code));
   const loops = new Map<Scope, Map<string, Set<string>>>();
   for (const scope of unit.scopes) {
     if (scope.ids.size < scope.sites.length) continue;
-    loops.set(scope, loopsOf(scope.graph));
+    const graph = scope.kind === "dag" ? waitsOf(scope.graph) : scope.graph;
+    loops.set(scope, loopsOf(graph));
     if (routesHold && scope.kind !== "dag") lintReach(unit, scope);
-    lintLoops(unit, scope, loops.get(scope)!);
+    lintLoops(unit, { ...scope, graph }, loops.get(scope)!);
   }
 
   const budget = { edges: SEARCH_BUDGET };
-  for (const { reader, read, path, needle } of reads) {
-    const loop = loops.get(reader.scope)?.get(reader.node.id);
-    const [from, stale] = [reader.node.id, read.node.id];
-    if (
-      reader.scope.kind === "dag" || !loop?.has(stale) || !canBypass(reader.scope, from, stale, loop, budget)
-    ) continue;
-    const message =
-      `A later lap can reach "${from}" without passing "${stale}", and would then read its old result`;
-    unit.warn("stale-read", message, path, { needle });
+  for (
+    const { reader: { scope, node: { id: reader } }, read: { node: { id: read } }, path, needle } of reads
+  ) {
+    const loop = loops.get(scope)?.get(reader);
+    if (scope.kind === "dag") {
+      if (!routesHold || leadsTo(scope.graph, read, reader, () => true, budget) !== false) continue;
+      const message = `"${reader}" may start before "${read}" has finished: add "${read}" to its "needs"`;
+      unit.warn("missing-need", message, path, { needle });
+    } else if (
+      loop?.has(read) && leadsTo(scope.graph, reader, reader, (id) => id !== read && loop.has(id), budget)
+    ) {
+      const message =
+        `A later lap can reach "${reader}" without passing "${read}", and would then read its old result`;
+      unit.warn("stale-read", message, path, { needle });
+    }
   }
+}
+
+/** A dag with only the edges along which one step waits for another. A fallback that is needed starts anyway. */
+function waitsOf({ nodes }: Graph): Graph {
+  const needed = new Set<string | undefined>(nodes.flatMap(({ needs }) => needs ?? []));
+  return {
+    nodes: nodes.map((node) => ({
+      ...node,
+      on_exhausted: undefined,
+      ...("on_fail" in node && needed.has(node.on_fail) && { on_fail: undefined }),
+    })),
+  };
 }
 
 function lintReach(unit: Unit, { graph, sites }: Scope): void {
@@ -78,21 +97,24 @@ function isBrake(node: Node): boolean {
   return node.type !== "parallel";
 }
 
-/** Whether some lap from `reader` back to itself avoids `read`. It searches backwards, since `read` is usually near. */
-function canBypass(
-  scope: Scope,
-  reader: string,
-  read: string,
-  loop: Set<string>,
+/**
+ * Whether a path through steps that `passes` allows leads from one step to another; `undefined` once the
+ * budget is spent. It searches backwards, since what a step reads is usually just before it.
+ */
+function leadsTo(
+  graph: Graph,
+  from: string,
+  to: string,
+  passes: (id: string) => boolean,
   budget: { edges: number },
-): boolean {
-  const backward = linksOf(scope.graph, "backward");
-  const seen = new Set([reader]);
+): boolean | undefined {
+  const backward = linksOf(graph, "backward");
+  const seen = new Set([to]);
   for (const current of seen) {
     for (const id of backward.get(current)!) {
-      if (budget.edges-- <= 0) return false;
-      if (id === reader) return true;
-      if (id !== read && loop.has(id)) seen.add(id);
+      if (budget.edges-- <= 0) return undefined;
+      if (id === from) return true;
+      if (passes(id)) seen.add(id);
     }
   }
   return false;

@@ -8,8 +8,8 @@ import type { Use } from "./templates.ts";
 const ROOTS = ["inputs", "steps", "loop", "run", "config", "memory", "env"];
 const RUN_FACTS = ["slug", "dir"];
 
-/** A condition that reads another step of its own scope. */
-export interface ConditionRead {
+/** A read of another step of the same scope whose timing matters: any in a dag, and elsewhere a condition's. */
+export interface SiblingRead {
   reader: Site;
   read: Site;
   path: DocumentPath;
@@ -18,7 +18,7 @@ export interface ConditionRead {
 
 export interface References {
   env: Set<string>;
-  reads: ConditionRead[];
+  reads: SiblingRead[];
 }
 
 /** Blames one placeholder. With `word`, it suggests the placeholder with the nearest of `known` in its place. */
@@ -106,7 +106,7 @@ function lintStep(
   id: string,
   rest: Segments,
   blame: Blame,
-  reads: ConditionRead[],
+  reads: SiblingRead[],
 ): void {
   if (use.purpose === "default") {
     return blame("warn", "bad-placeholder", "has no value before the run starts");
@@ -119,11 +119,11 @@ function lintStep(
     return blame("warn", "bad-placeholder", reason, id, idsAround(use.scope));
   }
   lintStepField(unit, read, rest, blame);
-  const { site: reader, purpose, path, placeholder } = use;
-  if (
-    purpose === "condition" && reader && reader !== read && reader.scope === scope && rest[0] !== "visits"
-  ) {
-    reads.push({ reader, read, path, needle: placeholder.source });
+  let reader = use.site;
+  while (scope?.kind === "dag" && reader && reader.scope !== scope) reader = reader.scope.owner;
+  if (!reader || reader === read || reader.scope !== scope) return;
+  if (scope.kind === "dag" || (use.purpose === "condition" && rest[0] !== "visits")) {
+    reads.push({ reader, read, path: use.path, needle: use.placeholder.source });
   }
 }
 

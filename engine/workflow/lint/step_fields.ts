@@ -1,7 +1,8 @@
 /** What follows the id in `${steps.ID.…}` is something that the step has. @module */
 import { own } from "../json.ts";
+import type { ParallelNode } from "../plan.ts";
 import { quoteAll, truncate } from "../text.ts";
-import type { Site, Unit } from "../unit.ts";
+import type { Scope, Site, Unit } from "../unit.ts";
 import { ANY_NAME } from "./builtins.ts";
 import type { Segments } from "./names.ts";
 import type { Blame } from "./references.ts";
@@ -42,13 +43,22 @@ export function lintStepField(unit: Unit, site: Site, segments: Segments, blame:
     if (ids.has(name)) lintStepField(unit, ids.get(name)!, rest, blame);
     else blame("warn", "bad-placeholder", `names no step of dag "${node.id}"`, name, ids.keys());
   } else if (field === "branches" && node.type === "parallel") {
-    const ids = node.branches.map(({ id }) => id);
-    const branch = site.inner[ids.indexOf(name)];
-    if (!branch) blame("warn", "bad-placeholder", `names no branch of "${node.id}"`, name, ids);
+    const branches = branchesOf(site, node);
+    const branch = branches.get(name);
+    if (!branch) blame("warn", "bad-placeholder", `names no branch of "${node.id}"`, name, branches.keys());
     else if (rest[0] === "outputs" && rest[1]) {
       lintOutput(unit, branch.sites, `branch "${name}"`, rest[1], blame);
     }
   }
+}
+
+const branchIndexes = new WeakMap<Site, Map<string, Scope>>();
+
+function branchesOf(site: Site, { branches }: ParallelNode): Map<string, Scope> {
+  if (!branchIndexes.has(site)) {
+    branchIndexes.set(site, new Map(branches.map(({ id }, index) => [id, site.inner[index]])));
+  }
+  return branchIndexes.get(site)!;
 }
 
 function lintOutput(unit: Unit, sites: Site[], subject: string, name: string, blame: Blame): void {
