@@ -12,7 +12,7 @@ export async function bundle(out: string): Promise<string> {
   const draft = Deno.makeTempDirSync({ prefix: "maestro-bundle-" });
   try {
     // The browser platform takes each package's ES build; a CommonJS one would load `node:module` at start-up.
-    const flags = ["--platform", "browser", "--external=node:*", "--code-splitting"];
+    const flags = ["--platform", "browser", "--external=node:*", "--code-splitting", "--minify"];
     await runDeno(["bundle", ...flags, "--outdir", draft, "cli/main.ts"]);
     publish(await regroup(join(draft, ENTRY)), out);
   } finally {
