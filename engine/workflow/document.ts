@@ -1,11 +1,13 @@
 /** The one reader of the YAML and JSON that people write: workflows, scenarios, config and front matter. @module */
 import { constructFromEvents, type Event, EVENT_ID, parseEvents, YAMLException } from "js-yaml";
 import { DOCUMENT_LIMITS, expansionExcess, limitOf } from "./document_limits.ts";
+
 import type { Json } from "./json.ts";
 import { canMend, mend, restore } from "./mend.ts";
 import { Positions, type Spot } from "./positions.ts";
 import type { Finding, Problem } from "./problem.ts";
 import { normalizeText } from "./text.ts";
+import { explain } from "./yaml_errors.ts";
 import { unspell, YAML_TAGS } from "./yaml_tags.ts";
 
 export { DOCUMENT_LIMITS };
@@ -90,7 +92,7 @@ export function readDocument(file: string, rawText: string): Document {
       ? error
       : { reason: String(error), mark: undefined };
     const spot = positions.at(Math.min(mark?.position ?? 0, text.trimEnd().length));
-    refuse(/maxDepth|maxTotal/.test(reason) ? "too-large" : "bad-yaml", explain(reason, spot), spot);
+    refuse(/maxDepth|maxTotal/.test(reason) ? "too-large" : "bad-yaml", explain(reason, spot, text), spot);
   }
 
   let value: Json | undefined;
@@ -107,21 +109,4 @@ export function readDocument(file: string, rawText: string): Document {
       return { level, code, message, file, ...positions.find(where), ...(suggestion && { suggestion }) };
     },
   };
-}
-
-/** Puts the parser's complaint in an author's terms, with the way out for the usual slips. */
-function explain(reason: string, { source, column }: Spot): string {
-  if (reason.includes("maxDepth")) return `Lists and maps nest more than ${DOCUMENT_LIMITS.depth} deep`;
-  if (reason.includes("maxTotal")) return `Aliases expand to more than ${limitOf("values")}`;
-  if (reason.includes("duplicated")) {
-    return `Key "${/^[^:"']*/.exec(source.slice(column - 1))![0].trim()}" appears twice: keep one`;
-  }
-  const complaint = `Cannot read the YAML: ${reason}`;
-  if (/^ *\t/.test(source)) return `${complaint}. Indent with spaces, not tabs`;
-  if (/^(?:<{7}|={7}|>{7})/.test(source)) return `${complaint}. Resolve the merge conflict`;
-  if (/^ *[\u00A0\u3000]/.test(source)) return `${complaint}. Indent with plain spaces`;
-  if (/: +$/.test(source.slice(0, column - 1).slice(-80)) || /alias|tag/.test(reason)) {
-    return `${complaint}. Put quotes around text that starts with punctuation`;
-  }
-  return complaint;
 }
