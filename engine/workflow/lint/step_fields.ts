@@ -8,16 +8,21 @@ import type { Segments } from "./names.ts";
 import type { Blame } from "./references.ts";
 
 const FACTS = ["outputs", "status", "reason", "visits", "worktree", "branch"];
-const SCRIPT_OUTPUTS = ["exit_code", "log"];
-const MAP_OUTPUTS = ["results", "failures", "count", "failed"];
-const INTERVIEW_OUTPUTS = [
-  "context_path",
-  "summary",
-  "confirmed_count",
-  "assumption_count",
-  "deferred_count",
-  "raised_count",
-];
+
+/** The outputs that a step has by its type alone. */
+export const OWN_OUTPUTS = {
+  script: ["exit_code", "log"],
+  gate: ["choice"],
+  map: ["results", "failures", "count", "failed"],
+  interview: [
+    "context_path",
+    "summary",
+    "confirmed_count",
+    "assumption_count",
+    "deferred_count",
+    "raised_count",
+  ],
+};
 
 export function lintStepField(unit: Unit, site: Site, segments: Segments, blame: Blame): void {
   const { node } = site;
@@ -81,22 +86,22 @@ function outputsOf(unit: Unit, site: Site): string[] | undefined {
       return node.outputs && declared;
     case "script":
       return !node.skill && declared.some((name) => name !== "stdout")
-        ? [...declared, ...SCRIPT_OUTPUTS]
+        ? [...declared, ...OWN_OUTPUTS.script]
         : undefined;
     case "builtin": {
       const given = own(unit.sources.builtins, node.call)?.outputs;
       return given && [...declared, ...Object.keys(ANY_NAME in given ? node.with ?? {} : given)];
     }
     case "gate":
-      return ["choice", ...node.options.flatMap(({ input }) => input ?? [])];
+      return [...OWN_OUTPUTS.gate, ...node.options.flatMap(({ input }) => input ?? [])];
     case "interview":
-      return INTERVIEW_OUTPUTS;
+      return OWN_OUTPUTS.interview;
     case "subworkflow": {
       const child = unit.children.get(site);
       return child && Object.keys(child.workflow.outputs);
     }
     case "map":
-      return MAP_OUTPUTS;
+      return OWN_OUTPUTS.map;
     case "parallel":
       return [];
   }
