@@ -7,6 +7,7 @@ import { builtinNamed, callBuiltin } from "../../engine/builtins/call.ts";
 import { BUILTINS } from "../../engine/builtins/catalog.ts";
 import { builtinContext } from "../../engine/operations/builtins.ts";
 import type { Call } from "../command.ts";
+import { columns } from "../terminal/columns.ts";
 
 export async function builtin(call: Call): Promise<number | void> {
   const [name, ...words] = call.positionals;
@@ -20,7 +21,8 @@ export async function builtin(call: Call): Promise<number | void> {
   const args = argumentsOf(name, spec, words);
   // Built-ins take paths from the project's root, and people type them from where they are.
   for (const [key, value] of Object.entries(args)) {
-    const isPath = /(?:^|_)(?:path|file|dir)$/.test(key) && exists(`${call.cwd}/${value}`);
+    const isPath = /(?:^|_)(?:path|file|dir|prd|decisions|questions)$/.test(key) &&
+      exists(`${call.cwd}/${value}`);
     if (isPath && call.cwd !== call.project.root) args[key] = call.path(String(value));
   }
   const { outputs, complaints = [] } = await callBuiltin(name, args, await builtinContext(call.project));
@@ -67,11 +69,4 @@ function describe(name: string, { summary, args, outputs }: BuiltinSpec): string
     ),
     ...section("Outputs", Object.entries(outputs).map(([key, type]) => [key, describeType(type)])),
   ].join("\n\n");
-}
-
-function columns(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd()).join(
-    "\n",
-  );
 }

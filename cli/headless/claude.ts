@@ -46,7 +46,9 @@ export const CLAUDE: Client = {
 /** These take tools away. None grants a permission. */
 function toolArgs(tools: string[]): string[] {
   const isMcp = (tool: string): boolean => tool === KNOWLEDGE_TOOL || tool.startsWith("mcp__");
-  const builtIn = tools.filter((tool) => !isMcp(tool)).flatMap((tool) => own(TOOLS, tool) ?? tool);
+  const builtIn = tools.filter((tool) => !isMcp(tool)).flatMap((tool) =>
+    own(TOOLS, tool) ?? tool.replace(/^[a-z]/, (first) => first.toUpperCase())
+  );
   const verbs = COMMANDS.filter(({ safe }) => safe).map(({ name }) => `mcp__maestro__${name}`);
   return [
     `--tools=${builtIn.join(",")}`,

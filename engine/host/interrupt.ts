@@ -1,5 +1,7 @@
 import { WINDOWS } from "./environment.ts";
+import { pause } from "./process_tree.ts";
 
+const TIDY_MS = 5000;
 const SIGNALS: Deno.Signal[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Runs `work` with a signal that Ctrl-C, a closed terminal or a polite kill aborts. */
@@ -11,5 +13,19 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
     return await work(controller.signal);
   } finally {
     for (const name of SIGNALS) Deno.removeSignalListener(name, abort);
+  }
+}
+
+/** For a process that an interrupt would simply end: it still ends, but `work` gets to tidy up first. */
+export async function tidyingFirst<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  let given: AbortSignal | undefined;
+  try {
+    return await interruptibly((signal) => work(given = signal));
+  } finally {
+    if (given?.aborted) {
+      // Other work that is still tidying up absorbs this, and sends it again in its turn.
+      Deno.kill(Deno.pid, "SIGTERM");
+      await pause(TIDY_MS);
+    }
   }
 }

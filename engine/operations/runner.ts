@@ -85,14 +85,17 @@ class Runner {
         (first, { needs }) => Math.min(first, needs?.dueAt ?? first),
         polledAt + POLL_MS,
       );
-      if (idle || Date.now() >= dueAt) {
+      if (idle || Date.now() >= dueAt) { for (const watch of watches) watch.poll(); }
+      if (Date.now() >= dueAt) {
         polledAt = Date.now();
-        for (const watch of watches) watch.poll();
+        // A chain of built-ins never waits for anything, and would keep signals and timers out.
+        await new Promise((resolve) => setTimeout(resolve));
       }
-      if (this.#failure || watches.some((watch) => this.#wantsLook(watch))) continue;
+      const stopping = this.#failure || this.options.signal?.aborted;
+      if (stopping || watches.some((watch) => this.#wantsLook(watch))) continue;
       if (idle) return { status: "parked", waiting: watches.flatMap(({ needs }) => needs!.obstacles) };
       await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, dueAt - Date.now());
+        const timer = setTimeout(resolve, Math.max(0, dueAt - Date.now()));
         this.#wake = () => resolve(clearTimeout(timer));
       });
     }

@@ -41,15 +41,19 @@ export class Watch {
 
   async look(): Promise<Needs> {
     this.stale = false;
-    return this.needs = await this.driver.transact(async (session) => {
+    const needs = await this.driver.transact(async (session) => {
       const started = performance.now();
-      this.#version = this.driver.ledger.version();
+      const { seq } = session.run.state;
       this.#tellTrace();
       const needs = needsOf(session.run, await catchUp(session));
+      this.#version = session.run.state.seq === seq ? this.driver.ledger.version() : undefined;
       this.lookedAt = performance.now();
       this.lookMs = this.lookedAt - started;
       return needs;
     });
+    // What the look itself wrote is no news.
+    this.#version ??= this.driver.ledger.version();
+    return this.needs = needs;
   }
 
   /** Results that arrive together share one write to the disk. */

@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
-import { projectWith, script, stateOf } from "./support.ts";
+import { projectWith, script, stateOf, untilExists } from "./support.ts";
 
 const RUN = ["run", "flow.json", "--slug", "job"];
 const test = (name, fn) => testNeeding("bubblewrap", findProgram("bwrap"), name, fn);
@@ -144,4 +144,27 @@ test("without a sandbox it refuses, and takes no bwrap from the project", async 
   match(stdout, /never runs without a sandbox; install bubblewrap/);
   equal(stateOf(project).steps.a.outputs.exit_code, 127);
   ok(!project.exists("ran"));
+});
+
+test("a serving call that is stopped still takes its placeholders away", async () => {
+  using project = projectWith([step("mkdir -p new/.git; touch ready; sleep 600", { timeout: 60 })]);
+  await project.json("init", "--slug", "job", "--workflow", "flow.json");
+  const child = project.spawn(["next"]);
+  await child.stdin.close();
+  await untilExists(project, "ready");
+  child.kill("SIGTERM");
+  equal((await child.output()).signal, "SIGTERM");
+  deepEqual([names(project), project.exists("new/.git")], [[".maestro", "flow.json", "new", "ready"], false]);
+});
+
+test("in a worktree it writes there, and not in the project", async () => {
+  const text = "echo x > made; echo x > ../../../../made; echo x > .git; git status --porcelain";
+  const build = { id: "build", instruction: "Build", isolate: "worktree", next: "a" };
+  using project = projectWith([build, step(text, { cwd: "${steps.build.worktree}" })]).commit();
+  await project.json("init", "--slug", "job", "--workflow", "flow.json");
+  await project.json("next");
+  await project.json("complete", "--step", "build");
+  await project.text(...RUN);
+  match(printed(project), /^\?\? made$/m);
+  equal(project.exists("made"), false);
 });

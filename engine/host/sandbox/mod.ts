@@ -13,6 +13,7 @@ import {
   type ProcessResult,
   runProcess,
 } from "../process.ts";
+import { tidyingFirst } from "../interrupt.ts";
 import { WORKTREES } from "../worktree.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
@@ -24,6 +25,7 @@ const NEVER_BARE = "A sandboxed step never runs without a sandbox";
 
 /** Like `runProcess`, except that `env` is all that the program inherits. Refuses where there is no sandbox. */
 export async function runSandboxed(request: ProcessRequest, exclusive: Exclusive): Promise<ProcessResult> {
+  if (!request.signal) return await tidyingFirst((signal) => runSandboxed({ ...request, signal }, exclusive));
   const refuse = (reason: string): ProcessResult => notLaunched(request, reason);
   const root = Deno.realPathSync(request.root);
   const cwd = isWithin(root, request.cwd) ? Deno.realPathSync(request.cwd) : request.cwd;
