@@ -11,7 +11,10 @@ export const MANIFEST_FORMAT = 1;
 /** The record travels through git, so it is not trusted to name any other place. */
 const OwnPath = v.pipe(
   v.string(),
-  v.regex(/^(\.mcp\.json$|\.(agents|claude|codex|cursor|maestro\/(workflows|schemas))\/(?!.*\.\.))/),
+  v.regex(
+    /^(\.mcp\.json$|\.(agents|claude|codex|cursor|maestro\/(workflows|schemas))\/(?!.*\.\.))/,
+    ({ received }) => `${received} is no place that Maestro installs to`,
+  ),
 );
 const Keys = v.array(v.string());
 const AnyJson = v.optional(v.custom<Json>(() => true));
