@@ -1,4 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { Project } from "../../engine/store/project.ts";
+import { Driver } from "../../engine/driver.ts";
 import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, untilExists } from "./support.ts";
 
 async function served(project) {
@@ -39,10 +41,11 @@ Deno.test("exec refuses another argv, an old token, a paused run and a step that
   await refused({ argv: ["sh", "-c", "touch ran other"] }, /Use the served command/);
   await refused({ argv: [...action.argv, "more"] }, /Nothing was run/);
   await refused({ token: "t0old" }, /not that of the current attempt/);
-  await project.text("pause");
+  const driver = new Driver(new Project(project.root), "job");
+  await driver.send({ type: "pause" });
   await refused({}, /not due/);
   equal(project.exists("ran"), false);
-  await project.text("resume");
+  await driver.send({ type: "unpause" });
   const next = await project.json(...execArgs(action));
   await refused({ step: "b", token: next.token }, /not a script/);
 });
