@@ -70,10 +70,16 @@ function ownerOf(project: Project, slug: string): Project {
   return main && drivenIn(main) ? new Project(main) : project;
 }
 
-async function readFlagFile(flag: string, path: string, { cwd, ownsStdin }: Setting): Promise<string> {
+async function readFlagFile(
+  flag: string,
+  path: string,
+  { project, cwd, ownsStdin }: Setting,
+): Promise<string> {
   try {
     if (path === "-" && ownsStdin) return normalizeText(await new Response(Deno.stdin.readable).text());
     const absolute = resolve(cwd, path);
+    // Deno's permissions follow a link out of the project.
+    if (absolute.startsWith(`${project.root}/`)) project.files.confine(absolute);
     if (Deno.statSync(absolute).size > MAX_TEXT_SIZE) {
       throw new Error(`it is over ${MAX_TEXT_SIZE / 2 ** 20} MB`);
     }

@@ -1,13 +1,12 @@
-import { resolve } from "pathe";
 import { describeError, EXIT_CODES, MaestroError } from "../engine/workflow/errors.ts";
 import { didYouMean } from "../engine/workflow/suggest.ts";
 import { writeAll } from "../engine/store/disk.ts";
-import { findRoot, Project } from "../engine/store/project.ts";
+
 import { runCommand } from "./call.ts";
-import type { Command } from "./command.ts";
+import { type Command, SLUG } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { readArguments } from "./flags.ts";
-import { isOutOfReach, relaunch, takeStartingFolder } from "./relaunch.ts";
+import { enterProject } from "./relaunch.ts";
 
 const print = (line: string): void => writeAll(Deno.stdout, `${line}\n`);
 const warn = (line: string): void => writeAll(Deno.stderr, `${line}\n`);
@@ -41,15 +40,10 @@ async function main(words: string[]): Promise<number> {
     print((await import("./help.ts")).helpOf(command));
     return 0;
   }
-  const startedIn = takeStartingFolder();
-  const named = args.flags.get("root")?.at(-1);
-  const root = named === undefined ? findRoot(startedIn) : resolve(startedIn, named);
-  if (isOutOfReach(root)) return await relaunch(root, startedIn);
-
-  const project = new Project(root);
-  // From outside the project, relative arguments can only mean its files.
-  const cwd = `${resolve(startedIn)}/`.startsWith(`${project.root}/`) ? resolve(startedIn) : project.root;
-  return await runCommand(command, args, { project, cwd, print, warn, ownsStdin: true });
+  const slug = args.flags.get("slug")?.at(-1) ?? (command.flags.slug === SLUG ? "" : undefined);
+  const place = await enterProject(args.flags.get("root")?.at(-1), slug);
+  if (typeof place === "number") return place;
+  return await runCommand(command, args, { ...place, print, warn, ownsStdin: true });
 }
 
 function fail(error: unknown): number {

@@ -1,7 +1,7 @@
 import { MaestroError } from "../engine/workflow/errors.ts";
 import { quoteAll } from "../engine/workflow/text.ts";
 import { owningCheckout, Project } from "../engine/store/project.ts";
-import { Driver } from "../engine/driver.ts";
+import { listRuns } from "../engine/operations/runs.ts";
 
 /**
  * The run that is meant when `--slug` is left out: the only live one, or the only one there is.
@@ -14,15 +14,10 @@ export async function onlyRun(project: Project): Promise<string> {
   if (main) return onlyRun(new Project(main));
   if (slugs.length === 1) return slugs[0];
 
-  const live: string[] = [];
-  for (const slug of slugs) {
-    // A run that cannot be read may well be the one that is meant.
-    const status = await Promise.resolve().then(() =>
-      new Driver(project, slug).read((run) => run.state.run.status)
-    )
-      .catch(() => "running");
-    if (status === "running") live.push(slug);
-  }
+  // A run that cannot be read may well be the one that is meant.
+  const live = (await listRuns(project)).filter(({ status }) => status !== "done" && status !== "failed").map(
+    ({ slug }) => slug,
+  );
   if (live.length === 1) return live[0];
   if (!slugs.length) {
     throw new MaestroError("setup", `There are no runs in ${project.root}`, 'Start one with "maestro init"');

@@ -1,7 +1,13 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
+import { rebase as rebaseRun } from "../../engine/operations/rebase.ts";
 import { resetAll } from "../../engine/operations/reset.ts";
+import type { Served } from "../../engine/run/actions.ts";
+import type { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
+import { columns } from "../terminal/columns.ts";
 import { nextOptions } from "./steps.ts";
+
+const MOST_CHANGES_LISTED = 50;
 
 export async function reset(call: Call): Promise<void> {
   if (call.has("all") === call.has("step")) {
@@ -9,6 +15,27 @@ export async function reset(call: Call): Promise<void> {
   }
   const driver = await call.driver();
   if (call.has("all")) await resetAll(driver);
-  else await driver.send({ type: "reset", steps: call.texts("step"), cascade: call.has("cascade") });
-  call.print(await driver.next(nextOptions(call, driver)));
+  else {
+    await rebaseRun(driver, { keep: true });
+    await driver.send({ type: "reset", steps: call.texts("step"), cascade: call.has("cascade") });
+  }
+  call.print(await serve(call, driver));
+}
+
+export async function rebase(call: Call): Promise<void> {
+  const driver = await call.driver();
+  const effects = await rebaseRun(driver, { keep: call.has("keep"), dryRun: call.has("dry-run") });
+  const changes = effects.slice(0, MOST_CHANGES_LISTED);
+  const more = effects.length > changes.length ? `\n… and ${effects.length - changes.length} more` : "";
+  const table = changes.length
+    ? columns(changes.map(({ change, step, effect }) => [change, step, effect])) + more
+    : "No step has changed.";
+  if (call.has("dry-run")) return call.print(table);
+  call.warn(table);
+  call.print({ ...await serve(call, driver), changes });
+}
+
+/** A person at a terminal will not dispatch a worker, so none is claimed for them. */
+function serve(call: Call, driver: Driver): Promise<Served> {
+  return driver.next({ ...nextOptions(call, driver), peek: call.interactive });
 }

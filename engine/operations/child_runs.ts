@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { isValues, type Json, type Values } from "../workflow/json.ts";
-import { toText } from "../workflow/template.ts";
+import type { Values } from "../workflow/json.ts";
 import type { RunEvent } from "../run/events.ts";
+import { nameOfItem } from "../run/lanes.ts";
 import type { Run } from "../run/run.ts";
 import { childStart, type Start } from "../run/start.ts";
 import type { Parent } from "../run/state.ts";
@@ -48,7 +48,7 @@ async function startChild(
   memory: Values,
 ): Promise<string> {
   const { step, token, index, item } = start.parent;
-  const base = `${parentSlug}--${step.split("/").at(-1)}--${slugify(nameOf(item)) || index}`;
+  const base = `${parentSlug}--${step.split("/").at(-1)}--${slugify(nameOfItem(item)) || index}`;
   for (let version = 1;; version++) {
     const child = new Driver(project, version === 1 ? base : `${base}--v${version}`);
     if (await beginRun(child, plan, start, { type: "init" }, memory)) return child.slug;
@@ -59,8 +59,4 @@ async function startChild(
       return child.slug;
     }
   }
-}
-
-function nameOf(item: Json): string {
-  return isValues(item) ? toText(item.name ?? item.id ?? item.repo) : toText(item);
 }

@@ -7,8 +7,8 @@ import { describeError, MaestroError } from "../workflow/errors.ts";
 import type { AgentNode } from "../workflow/plan.ts";
 import { toText } from "../workflow/template.ts";
 import type { Served } from "../run/actions.ts";
-import type { RunEvent } from "../run/events.ts";
-import { builtinCallOf, launchOf } from "../run/launch.ts";
+import type { Report, RunEvent } from "../run/events.ts";
+import { builtinCallOf } from "../run/launch.ts";
 import { agentInputs } from "../run/prompt.ts";
 import { locate, type Place } from "../run/scope.ts";
 import { limit } from "../run/settings.ts";
@@ -32,7 +32,7 @@ export function doChores(driver: Driver, ran: AutoScript[], withScripts: boolean
   const { project } = driver;
   // Calls that race each other must not both run the same built-in.
   return project.exclusive(`chores-${driver.slug}`, async () => {
-    const { state, calls, launches, parents } = await driver.transact(async (session) => {
+    const { state, calls, scripts, parents } = await driver.transact(async (session) => {
       const frontier = await catchUp(session);
       const { run } = session;
       const automatic = Deno.env.get("MAESTRO_AUTO_SCRIPTS") !== "0";
@@ -40,36 +40,40 @@ export function doChores(driver: Driver, ran: AutoScript[], withScripts: boolean
       return {
         state: run.state,
         calls: automatic ? autoBuiltins(run, frontier).map((step) => builtinCallOf(run, step)) : [],
-        launches: scripts.slice(0, limit(run.world.config, "concurrency")).map((step) => launchOf(run, step)),
+        scripts: scripts.slice(0, limit(run.world.config, "concurrency")).map((step) => ({
+          step,
+          token: run.entry(step)!.token!,
+        })),
         parents: frontier.parents,
       };
     });
 
     const events: RunEvent[] = [];
-    const timed = async (step: string, work: Promise<RunEvent>): Promise<void> => {
+    const timed = async (step: string, work: Promise<Report | undefined>): Promise<Report | undefined> => {
       const started = performance.now();
-      const event = await work;
-      const failed = event.type === "fail" ||
-        (event.type === "complete" && Boolean(event.complaints?.length));
+      const result = await work;
+      const failed = result?.type === "fail" ||
+        (result?.type === "complete" && Boolean(result.complaints?.length));
       const seconds = Math.round(performance.now() - started) / 1000;
-      ran.push({ step, exit_code: event.type === "exit" ? event.exitCode : Number(failed), seconds });
-      events.push(event);
+      if (result) {
+        ran.push({ step, exit_code: result.type === "exit" ? result.exitCode : Number(failed), seconds });
+      }
+      return result;
     };
     for (const call of calls) {
       // The plan is a tracked file, so its word is not enough to run what fetches or merges.
-      if (builtinNamed(call.call).kind !== "served") {
-        await timed(call.step, runBuiltinStep(project, state, call));
-      }
+      if (builtinNamed(call.call).kind === "served") continue;
+      events.push((await timed(call.step, runBuiltinStep(project, state, call)))!);
     }
-    if (launches.length) {
-      const { launchScript } = await import("./exec.ts");
-      await Promise.all(launches.map((launch) => timed(launch.step, launchScript(project, launch))));
+    if (scripts.length) {
+      const { runAttempt } = await import("./exec.ts");
+      await Promise.all(scripts.map((attempt) => timed(attempt.step, runAttempt(driver, attempt))));
     }
     if (parents.length) {
       const { tendChildRuns } = await import("./child_runs.ts");
       for (const step of parents) events.push(...await tendChildRuns(driver, step));
     }
-    return await driver.sendIfCurrent(events);
+    return await driver.sendIfCurrent(events) || scripts.length > 0;
   }, CHORE_WAIT_SECONDS);
 }
 

@@ -7,6 +7,7 @@ import { redact } from "../run/redact.ts";
 import { checksOf, judge } from "../run/results.ts";
 import type { Outcome, Run } from "../run/run.ts";
 import { findPlace } from "../run/scope.ts";
+import { identityOf } from "../run/start.ts";
 import { timestamp } from "../run/state.ts";
 import type { Claims } from "../store/claims.ts";
 import type { Ledger } from "../store/ledger.ts";
@@ -38,6 +39,7 @@ export class Session {
     const fields = event as unknown as Values;
     const cause: JournalRecord["event"] = { type: event.type };
     for (const key of CAUSE_FIELDS) if (fields[key] !== undefined) cause[key] = fields[key];
+    if (event.type === "interview") cause.answered = Object.keys(event.responses);
     if (fields.telemetry) cause.telemetry = redact(this.run, fields.telemetry);
     this.#record({
       event: cause,
@@ -62,13 +64,9 @@ export class Session {
    */
   replaceRun(run: Run, event: JournalRecord["event"], trace: Trace[] = []): void {
     const { state, plan } = run;
-    const { file, sha256 } = plan.files[plan.main];
+
     const samePlan = plan === this.run.plan && this.ledger.holdsPlan;
-    state.workflow = {
-      file,
-      sha256,
-      plan: samePlan ? this.run.state.workflow.plan : this.ledger.stagePlan(plan),
-    };
+    state.workflow = identityOf(plan, samePlan ? this.run.state.workflow.plan : this.ledger.stagePlan(plan));
     state.seq = this.run.state.seq;
     this.#planStaged ||= !samePlan;
     this.run = run;
@@ -86,9 +84,15 @@ export class Session {
 
   #record(record: Omit<JournalRecord, "format" | "seq" | "at">): void {
     const { state, world } = this.run;
-    state.updated_at = timestamp(world.now());
+    const now = world.now();
+    state.updated_at = timestamp(now);
     this.#lines.push(
-      this.ledger.format({ format: JOURNAL_FORMAT, seq: ++state.seq, at: state.updated_at, ...record }),
+      this.ledger.format({
+        format: JOURNAL_FORMAT,
+        seq: ++state.seq,
+        at: new Date(now).toISOString(),
+        ...record,
+      }),
     );
   }
 }

@@ -6,7 +6,15 @@
  */
 import { own, type Values } from "../workflow/json.ts";
 import type { Trace } from "./events.ts";
-import type { Frame, GateDecision, Lane, RunStatus, State, StepEntry } from "./state.ts";
+import {
+  type Frame,
+  type GateDecision,
+  type Lane,
+  type RunStatus,
+  type State,
+  type StepEntry,
+  timestamp,
+} from "./state.ts";
 
 export const JOURNAL_FORMAT = 1;
 
@@ -30,6 +38,7 @@ export interface JournalRecord {
   format: typeof JOURNAL_FORMAT;
   /** Counts from 1 without gaps. */
   seq: number;
+  /** UTC, to the millisecond. */
   at: string;
   /** The cause: `type`, and where they apply `step`, `token`, `via`, `option`, `reason` and `telemetry`. */
   event: Values & { type: string };
@@ -56,7 +65,7 @@ export function replay(records: Iterable<JournalRecord>): State {
     if (record.state) cursors = new Set((state = record.state).run.cursors);
     if (record.change) applyChange(state, cursors, record.change);
     state.seq = record.seq;
-    state.updated_at = record.at;
+    state.updated_at = timestamp(Date.parse(record.at));
   }
   state.run.cursors = [...cursors];
   return state;

@@ -102,7 +102,7 @@ export function attempt(run: Run, place: Place): void {
   entry.status = "pending";
   run.addCursor(path);
   if (refuseMissing(run, place, prepare(run, place))) return;
-  const cached = isTask(node) && recallResult(run, path);
+  const cached = isTask(node) && recallResult(run, { ...place, node });
   if (!cached) return;
   Object.assign(entry, { cached: true, proof: cached.proof, via: "engine" });
   succeed(run, place, cached.outputs);
@@ -211,6 +211,7 @@ export function endRun(run: Run, ending: { outputs: Values } | { failure: string
     Object.assign(status, { status: "failed", reason: ending.failure });
   } else Object.assign(status, { status: "done", outputs: ending.outputs });
   delete status.lost_proof;
+  delete status.kept;
   run.tell({ kind: "ended", status: "failure" in ending ? "failed" : "done", reason: status.reason });
 }
 

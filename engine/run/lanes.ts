@@ -4,7 +4,7 @@
  * @module
  */
 import { MaestroError } from "../workflow/errors.ts";
-import { type Json, own, type Values } from "../workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../workflow/json.ts";
 import { DEFAULTS, type MapNode, type ParallelNode } from "../workflow/plan.ts";
 import { lonePlaceholder, type Lookup, parseTemplate, renderValue, toText } from "../workflow/template.ts";
 import { truncate } from "../workflow/text.ts";
@@ -30,6 +30,11 @@ export function itemsOf(run: Run, { over, separate_runs }: MapNode, lookup: Look
     `"over" gives ${items.length} items, and the limit is ${most}`,
     "Split the list",
   );
+}
+
+/** What to call an item in a slug or a list. */
+export function nameOfItem(item: Json): string {
+  return toText(isValues(item) ? item.name ?? item.id ?? item.repo : item);
 }
 
 export function hasChildRuns(run: Run, { node }: Place): boolean {

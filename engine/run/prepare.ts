@@ -5,7 +5,7 @@
  */
 import { digest } from "../workflow/digest.ts";
 import { describeError, MaestroError } from "../workflow/errors.ts";
-import type { Json, Values } from "../workflow/json.ts";
+import { type Json, own, type Values } from "../workflow/json.ts";
 import { DEFAULTS, type GateNode, isTask, type Node, type TaskNode } from "../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../workflow/template.ts";
 import { openInterview } from "./interview.ts";
@@ -58,7 +58,8 @@ export function filesShown(run: Run, place: Place<GateNode>): Record<string, str
  * @returns The names that had no value.
  */
 export function prepare(run: Run, place: Place): string[] {
-  const entry = run.edit(place.path);
+  const { node, path } = place;
+  const entry = run.edit(path);
   const missing: string[] = [];
   const config: Values = {};
   const lookup = lookupIn(run, place.scope, {
@@ -68,12 +69,13 @@ export function prepare(run: Run, place: Place): string[] {
       } else if (name.startsWith("config.")) config[name] = value;
     },
   });
-  const resolved = renderValue(argumentsOf(place.node), lookup);
+  delete entry.config;
+  renderValue(argumentsOf(node), lookup);
   const missed = [...missing];
   if (isTask(place.node)) { for (const check of place.node.checks ?? []) renderValue(check.with, lookup); }
   try {
     capOf(run, place);
-    resolveStrictKeys(run, place, lookup, resolved);
+    resolveStrictKeys(run, place, lookup);
     delete entry.unresolved;
   } catch (error) {
     if (!(error instanceof MaestroError)) throw error;
@@ -81,20 +83,47 @@ export function prepare(run: Run, place: Place): string[] {
     missed.push(...missing);
   }
   if (Object.keys(config).length) entry.config = config;
-  else delete entry.config;
+  if (isTask(node) && node.cache) entry.cache_key = workKey(run, { ...place, node });
   return missed;
 }
 
 /** An earlier result of the same work, provided that its artifacts are as it left them. */
-export function recallResult(run: Run, path: string): CachedResult | undefined {
-  const key = run.entry(path)!.cache_key;
-  const result = key === undefined ? undefined : run.world.recall(key);
+export function recallResult(run: Run, place: Place<TaskNode>): CachedResult | undefined {
+  const key = run.entry(place.path)!.cache_key;
+  const result = takeKept(run, place) ?? (key === undefined ? undefined : run.world.recall(key));
   if (!result) return undefined;
   const now = hashFiles(run.world.files, Object.keys(result.proof));
   return differingPaths(result.proof, now).length ? undefined : result;
 }
 
-function resolveStrictKeys(run: Run, place: Place, lookup: Lookup, resolved: Json): void {
+/** Stands for all that a step is being asked to do. */
+export function workKey(run: Run, place: Place<TaskNode>): string {
+  const { node, scope, path } = place;
+  const { files } = run.world;
+  const { artifact, model, skill } = run.entry(path)!;
+  const lookup = lookupAt(run, place);
+  const reads = hashFiles(
+    files,
+    node.cache?.reads.flatMap((template) => expandPaths(files, template, lookup)) ?? [],
+  );
+  const asked = renderValue(argumentsOf(node), lookupAt(run, place, { expandEnv: node.cache !== undefined }));
+  const checks = node.cache && node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
+  const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
+  return digest(
+    JSON.stringify([scope.workflow.name, node.id, asked, artifact, model, skill, contract, reads]),
+  );
+}
+
+function takeKept(run: Run, place: Place<TaskNode>): CachedResult | undefined {
+  const status = run.state.run;
+  const kept = own(status.kept, place.path);
+  if (!kept) return undefined;
+  const { [place.path]: _, ...others } = status.kept!;
+  status.kept = others;
+  return kept.key === workKey(run, place) ? kept : undefined;
+}
+
+function resolveStrictKeys(run: Run, place: Place, lookup: Lookup): void {
   const { node, scope, path } = place;
   const entry = run.edit(path);
   if ("artifact" in node && node.artifact) {
@@ -113,24 +142,6 @@ function resolveStrictKeys(run: Run, place: Place, lookup: Lookup, resolved: Jso
   }
   if (node.type === "gate" && node.show) entry.shown = filesShown(run, { ...place, node });
   if (node.type === "interview") entry.interview = openInterview(run, { ...place, node }, lookup);
-  if (isTask(node) && node.cache) entry.cache_key = cacheKey(run, { ...place, node }, lookup, resolved);
-}
-
-function cacheKey(run: Run, { node, scope, path }: Place<TaskNode>, lookup: Lookup, resolved: Json): string {
-  const { files } = run.world;
-  const { artifact, model, skill } = run.entry(path)!;
-  const reads = hashFiles(
-    files,
-    node.cache!.reads.flatMap((template) => expandPaths(files, template, lookup)),
-  );
-  const expanded = run.plan.env.length
-    ? renderValue(argumentsOf(node), lookupIn(run, scope, { expandEnv: true }))
-    : resolved;
-  const checks = node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
-  const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
-  return digest(
-    JSON.stringify([scope.workflow.name, node.id, expanded, artifact, model, skill, contract, reads]),
-  );
 }
 
 /** The templates that make up what a step is asked to do. */

@@ -47,7 +47,7 @@ export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
 
   const status = run.state.run;
   status.status = "running";
-  for (const key of ["outputs", "reason", "lost_proof"] as const) delete status[key];
+  for (const key of ["outputs", "reason", "lost_proof", "kept"] as const) delete status[key];
   const reopened = new Map<string, Place<ContainerNode>>();
   const dags = new Set<Scope>();
   for (const place of entered) {
@@ -124,7 +124,7 @@ function reopenLane(run: Run, container: Place, target: Place): void {
 }
 
 /** Lanes that were cancelled along with a failed container start again. */
-function resumeLanes(run: Run, container: Place<ContainerNode>): void {
+export function resumeLanes(run: Run, container: Place<ContainerNode>): void {
   const entry = run.edit(container.path);
   for (const [id, { status }] of Object.entries(entry.branches!)) {
     if (status === "cancelled") startLane(run, container, id);
@@ -135,7 +135,7 @@ function resumeLanes(run: Run, container: Place<ContainerNode>): void {
 }
 
 /** So do the steps of a dag that were cancelled, or whose failure ended it. */
-function resumeDag(run: Run, scope: Scope): void {
+export function resumeDag(run: Run, scope: Scope): void {
   let open = 0;
   for (const place of enteredPlaces(run, scope)) {
     const entry = run.entry(place.path)!;

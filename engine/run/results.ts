@@ -14,7 +14,7 @@ import { keptOutputs, outputProblems, sizeProblem, stdoutFields } from "./output
 import { inspectProof, type Proof } from "./proof.ts";
 import { redact } from "./redact.ts";
 import type { Run } from "./run.ts";
-import type { Place } from "./scope.ts";
+import { findPlace, type Place } from "./scope.ts";
 
 /** A result that may be recorded. */
 export interface Verdict {
@@ -101,7 +101,20 @@ export function recordResult(run: Run, event: Completed | Exited): void {
   if (entry.artifact) entry.proof = proof!.hashes;
   if (proof?.unchanged.length && place.node.type === "agent") entry.unchanged = proof.unchanged;
   if (entry.cache_key) run.world.remember(entry.cache_key, { outputs, proof: proof!.hashes });
+  if (run.state.run.kept) dropStaleKept(run, place, proof!);
   succeed(run, place, outputs);
+}
+
+/** Work done again may undermine what a rebase kept: an agent's may have changed what scripts saw, a new artifact anything. */
+function dropStaleKept(run: Run, { node, path }: Place<TaskNode>, proof: Proof): void {
+  const status = run.state.run;
+  if (proof.unchanged.length < (run.entry(path)!.artifact?.length ?? 0)) delete status.kept;
+  else if (node.type === "agent") {
+    const ofAgents = Object.entries(status.kept!).filter(([step]) =>
+      findPlace(run, step)?.node.type === "agent"
+    );
+    status.kept = Object.fromEntries(ofAgents);
+  }
 }
 
 export function recordFailure(run: Run, event: Failed): void {

@@ -42,7 +42,7 @@ export function startRun(plan: Plan, start: Start, world: World): { run: Run; tr
     created_at: now,
     updated_at: now,
     inputs,
-    workflow: { file: main.file, sha256: main.sha256, plan: planDigest },
+    workflow: identityOf(plan, planDigest),
     ...(memory && { memory }),
     ...(parent && { parent }),
     run: { status: "running", cursors: [], serial, ...(serial && { first_serial: serial }) },
@@ -60,6 +60,12 @@ export function startRun(plan: Plan, start: Start, world: World): { run: Run; tr
   const trace = run.settle()?.trace ?? [];
   run.snapshot();
   return { run, trace };
+}
+
+/** How a state names its plan. */
+export function identityOf(plan: Plan, planDigest: string): State["workflow"] {
+  const { file, name, meta, sha256 } = plan.files[plan.main];
+  return { file, name: typeof meta?.id === "string" ? meta.id : name, sha256, plan: planDigest };
 }
 
 /** What the child run of one item starts from: all that the item can see of the parent, frozen. */

@@ -27,9 +27,9 @@ export interface State {
   updated_at: string;
   inputs: Values;
   /** `plan` is the digest of `plan.json`. */
-  workflow: { file: string; sha256: string; plan: string };
+  workflow: { file: string; name: string; sha256: string; plan: string };
   memory?: { snapshot: string; sha256: string };
-  upgrade?: { source_state_backup: string };
+  upgrade?: { manifest: string; source_state_backup: string };
   /** Set on the child run of one map item. */
   parent?: Parent;
   run: RunStatus;
@@ -53,6 +53,8 @@ export interface RunStatus {
   pause?: { at?: string };
   /** When each running container with a `timeout` fails, in milliseconds since the epoch. */
   deadlines?: Record<string, number>;
+  /** Results of unchanged steps that a rebase has put ahead of the run again. Each stands if its step is asked the same. */
+  kept?: Record<string, { key: string; outputs: Values; proof: Record<string, string> }>;
   /** Finished steps whose proof had vanished at a resume. A gate holds the run until someone decides. */
   lost_proof?: { token: string; files: Record<string, string[]> };
 }
@@ -200,6 +202,11 @@ export interface InterviewProgress {
 
 export function isFinished(entry: StepEntry | undefined): boolean {
   return entry !== undefined && entry.status !== "pending" && entry.status !== "running";
+}
+
+/** Whether an open step is a question. */
+export function awaitsPerson({ pending_ask, node_type }: Readonly<StepEntry>): boolean {
+  return pending_ask !== undefined || node_type === "gate" || node_type === "interview";
 }
 
 /** UTC, to the second. */

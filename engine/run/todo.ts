@@ -8,7 +8,7 @@ import { type ContainerNode, type Graph, isContainer, type Node } from "../workf
 import type { TodoItem } from "./actions.ts";
 import type { Run } from "./run.ts";
 import { findPlace, innerScope, isWithin, type Place, placeOf, rootScope, type Scope } from "./scope.ts";
-import { isFinished } from "./state.ts";
+import { awaitsPerson, isFinished } from "./state.ts";
 
 export function titleOf(node: Node): string {
   return node.label ?? node.id;
@@ -27,8 +27,7 @@ export function describeNow(run: Run, within?: string): string {
   const working: string[] = [];
   for (const step of run.cursors) {
     if (within !== undefined && !isWithin(step, within)) continue;
-    const { node_type, pending_ask } = run.state.steps[step];
-    (pending_ask || node_type === "gate" || node_type === "interview" ? asking : working).push(step);
+    (awaitsPerson(run.state.steps[step]) ? asking : working).push(step);
   }
   const steps = asking.length ? asking : working;
   const titles = new Set(steps.slice(0, 3).map((step) => titleOf(findPlace(run, step)!.node)));

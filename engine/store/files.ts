@@ -3,14 +3,14 @@ import { digestChunks } from "../workflow/digest.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import type { matchFiles } from "../workflow/glob.ts";
 import type { FileKind, Files } from "../run/world.ts";
-import { parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
+import { inFolder, parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
 
 /** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
 export const MAX_TEXT_SIZE = 64 * 2 ** 20;
 
-/** What only the ledger and git may write. */
-const PROTECTED =
-  /(?:^|\/)\.git(?:\/|$)|^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
+/** What only the ledger may write. */
+export const LEDGER_FILE = /^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
+const GIT_FILE = /(?:^|\/)\.git(?:\/|$)/i;
 
 const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
@@ -97,6 +97,12 @@ export class DiskFiles implements Files {
     replaceFile(this.#writable(path), text);
   }
 
+  /** Copies a regular file, byte for byte. */
+  copy(from: string, to: string): void {
+    const target = this.#writable(to);
+    inFolder(target, () => Deno.copyFileSync(this.confine(from), target));
+  }
+
   remove(path: string): void {
     this.#writable(path);
     unlessMissing(() => Deno.removeSync(resolve(this.root, path), { recursive: true }));
@@ -109,7 +115,8 @@ export class DiskFiles implements Files {
 
   #writable(path: string): string {
     const real = this.confine(path);
-    if (real !== this.root && !PROTECTED.test(relative(this.root, real))) return real;
+    const inside = relative(this.root, real);
+    if (inside && !LEDGER_FILE.test(inside) && !GIT_FILE.test(inside)) return real;
     throw new MaestroError(
       "setup",
       `Cannot write ${path}: it belongs to git or to a run's ledger`,

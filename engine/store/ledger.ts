@@ -28,6 +28,9 @@ export function slugify(text: string): string {
   return plain.replace(/[^a-z0-9_]+/g, "-").slice(0, 60).replace(/^[-_]+|-+$/g, "");
 }
 
+/** Refuses a ledger of the Python reference that has yet to be imported. */
+export class NeedsUpgrade extends MaestroError {}
+
 export interface Stored {
   state: State;
   /** Absent when `plan.json` is missing or not the run's own. */
@@ -73,7 +76,7 @@ export class Ledger {
     const snapshot = readText(this.statePath);
     if (snapshot === undefined) return false;
     if (/^(?:version|slug):/m.test(snapshot)) {
-      throw new MaestroError(
+      throw new NeedsUpgrade(
         "setup",
         `${this.folder} holds a run of the Python Maestro`,
         `Preview its import with "maestro upgrade-run --slug ${this.slug}", then add --apply`,
@@ -103,14 +106,20 @@ export class Ledger {
     return withLock(this.project.local(`runs/${this.slug}/lock`), work);
   }
 
+  /** The state, if that takes no more than reading the snapshot. It needs no lock. */
+  sealedState(): State | undefined {
+    if (readText(this.#sealPath) !== this.#seal()) return undefined;
+    return tryParseJson(withRoot(Deno.readTextFileSync(this.statePath), this.project.root)) as
+      | State
+      | undefined;
+  }
+
   /** @param writable Whether to mend what a crash or a checkout left out of date. */
   async load(writable: boolean): Promise<Stored> {
-    if (readText(this.#sealPath) === this.#seal()) {
-      const state = tryParseJson(withRoot(Deno.readTextFileSync(this.statePath), this.project.root));
+    const sealed = this.sealedState();
+    if (sealed) {
       this.holdsPlan = true;
-      if (state) {
-        return { state: state as unknown as State, plan: JSON.parse(Deno.readTextFileSync(this.planPath)) };
-      }
+      return { state: sealed, plan: JSON.parse(Deno.readTextFileSync(this.planPath)) };
     }
     const { recover } = await import("./journal.ts");
     const { journal, state, plan, staged, current } = recover(this);

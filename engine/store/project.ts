@@ -1,12 +1,11 @@
 import { dirname, resolve } from "pathe";
 import { MaestroError } from "../workflow/errors.ts";
 import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
+import { CONFIG_FILE } from "../workflow/sources.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { readText, replaceFile, signature } from "./disk.ts";
 import { DiskFiles } from "./files.ts";
 import { withLock } from "./lock.ts";
-
-export const CONFIG_FILE = "maestro.config.yaml";
 
 /** All that belongs to this checkout alone, and that git ignores. */
 export const LOCAL_FOLDER = ".maestro/local";
@@ -89,11 +88,21 @@ export function findRoot(folder: string): string {
   for (let current = start;; current = dirname(current)) {
     if (MARKERS.some((marker) => exists(`${current}/${marker}`))) {
       // A repository belongs to a project above it only as a service of an umbrella, or nested in its repository.
-      const owns = !repository || repository.startsWith(`${current}/codebase/`) || exists(`${current}/.git`);
+      const owns = !repository || repository.startsWith(`${current}/codebase/`) || isRepository(current);
       return owns ? current : repository!;
     }
-    if (!repository && exists(`${current}/.git`)) repository = current;
+    if (!repository && isRepository(current)) repository = current;
     if (dirname(current) === current) return repository ?? start;
+  }
+}
+
+/** Asks about `HEAD`, which is all that the compiled binary may know of a folder above it. */
+function isRepository(folder: string): boolean {
+  try {
+    return Boolean(Deno.lstatSync(`${folder}/.git/HEAD`));
+  } catch (error) {
+    // In a worktree or a submodule, `.git` is a file.
+    return (error as { code?: string }).code === "ENOTDIR";
   }
 }
 

@@ -23,3 +23,4 @@ export const SKILL_FOLDERS = [".agents/skills", ".claude/skills", ".cursor/skill
 
 export const PACKAGE_WORKFLOWS = ".maestro/workflows";
 export const SELF_SERVE_WORKFLOWS = ".workflows";
+export const CONFIG_FILE = "maestro.config.yaml";

@@ -1,0 +1,35 @@
+import { describeNow, todoOf } from "../../engine/run/todo.ts";
+import { listRuns } from "../../engine/operations/runs.ts";
+import type { Call } from "../command.ts";
+import { columns } from "../terminal/columns.ts";
+import { printable } from "../terminal/printable.ts";
+
+const BOXES = { completed: "[x]", in_progress: "[>]", pending: "[ ]" };
+
+export async function todo(call: Call): Promise<void> {
+  const list = await (await call.driver()).read((run) => {
+    const { slug, workflow, run: { status } } = run.state;
+    const tasks = todoOf(run);
+    const items = tasks.map(({ content, status }) => ({ label: content.split(" — ")[0], status }));
+    return { slug, workflow: workflow.file, status, items, now: describeNow(run), tasks };
+  });
+  if (call.has("json")) return call.print(list);
+  const lines = list.tasks.map(({ content, status }) => `${BOXES[status]} ${content}`);
+  call.print(
+    printable([`${list.slug}: ${list.status}`, ...lines.length ? lines : [list.now]].join("\n").trim()),
+  );
+}
+
+export async function runs(call: Call): Promise<void> {
+  const runs = await listRuns(call.project);
+  if (call.has("json") || !call.interactive) return call.print({ runs });
+  if (!runs.length) return call.print('There are no runs yet. Start one with "maestro init".');
+  const rows = runs.map(({ slug, status, waiting, paused, workflow_id, active, updated_at, error }) => [
+    slug,
+    waiting ? "waiting on you" : paused && status === "running" ? "paused" : status,
+    workflow_id ?? "",
+    updated_at?.replace("T", " ").slice(0, 16) ?? "",
+    error?.split("\n")[0] ?? active.slice(0, 2).join(", ") + (active.length > 2 ? ", …" : ""),
+  ]);
+  call.print(columns([["Run", "State", "Workflow", "Updated (UTC)", "At"], ...rows]));
+}

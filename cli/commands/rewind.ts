@@ -1,0 +1,26 @@
+import { fork as forkRun, type Revisited, rewind as rewindRun } from "../../engine/operations/rewind.ts";
+import type { Call } from "../command.ts";
+import { printable } from "../terminal/printable.ts";
+
+export async function rewind(call: Call): Promise<void> {
+  tell(call, await rewindRun(await call.driver(), { step: call.text("to")!, visit: call.number("visit") }));
+}
+
+export async function fork(call: Call): Promise<void> {
+  const step = call.text("to");
+  const to = step === undefined ? undefined : { step, visit: call.number("visit") };
+  tell(call, await forkRun(await call.driver(), call.text("as")!, to), " The run's own folder was copied.");
+}
+
+function tell(call: Call, result: Revisited, more = ""): void {
+  if (call.has("json")) return call.print({ ok: true, ...result });
+  const { slug, active, left } = result;
+  call.print(printable([
+    `Run "${slug}" ${active.length ? `is at ${active.slice(0, 5).join(", ")}` : "has ended"}.${more}`,
+    left.length
+      ? `No work file was changed. These are as the undone steps left them:\n${
+        left.map((path) => `  ${path}`).join("\n")
+      }`
+      : "No work file was changed, so any edits that later steps made are still there.",
+  ].join("\n")));
+}

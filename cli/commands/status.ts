@@ -1,0 +1,125 @@
+import type { Values } from "../../engine/workflow/json.ts";
+import { isContainer } from "../../engine/workflow/plan.ts";
+import { toText } from "../../engine/workflow/template.ts";
+import { truncate } from "../../engine/workflow/text.ts";
+import { enteredPlaces } from "../../engine/run/clear.ts";
+import type { Run } from "../../engine/run/run.ts";
+import { innerScope, innerScopes, type Place, rootScope, type Scope } from "../../engine/run/scope.ts";
+import { awaitsPerson } from "../../engine/run/state.ts";
+import { describeNow } from "../../engine/run/todo.ts";
+import type { Driver } from "../../engine/driver.ts";
+import type { Call } from "../command.ts";
+import { columns } from "../terminal/columns.ts";
+import { duration } from "../terminal/duration.ts";
+import { printable } from "../terminal/printable.ts";
+
+const MARKS = { done: "✓", failed: "✗", skipped: "–", running: "▸", pending: "·" };
+const MOST_LANES_SHOWN = 12;
+const MOST_STEPS_SHOWN = 40;
+const MOST_DECISIONS_SHOWN = 10;
+
+export async function status(call: Call): Promise<void> {
+  const driver = await call.driver();
+  call.print(
+    await driver.read((run) => call.has("json") ? JSON.stringify(run.snapshot()) : describeRun(run, driver)),
+  );
+}
+
+function describeRun(run: Run, driver: Driver): string {
+  const { slug, workflow, gates, parent, run: { status, reason, pause, lost_proof, outputs = {} } } =
+    run.state;
+  const edited = status === "running" ? driver.editedFiles(run.plan) : [];
+  const head = [
+    `${slug}: ${status}  (${workflow.file}${parent ? `, an item of ${parent.slug}` : ""})`,
+    lost_proof ? "waiting on you: files that proved finished work are gone" : describeNow(run),
+    pause && `${pause.at ? `pauses at ${pause.at}` : "paused"}; "maestro resume" lifts it`,
+    edited.length && `${edited.join(", ")} changed; "maestro rebase --dry-run" shows what that means`,
+    reason,
+    describeValues(outputs, 200),
+  ];
+  const rows = rowsOf(run, rootScope(run), driver);
+  const decisions = gates.slice(-MOST_DECISIONS_SHOWN).map(({ at, step, option, via, input }) => [
+    at.replace("T", " ").slice(0, 16),
+    step,
+    option,
+    `via ${via}`,
+    truncate(input ?? "", 60),
+  ]);
+  return [
+    printable(head.filter(Boolean).join("\n")),
+    columns([["", "Step", "State", "Visits", "Time", ""], ...rows]),
+    decisions.length &&
+    `Decisions${gates.length > decisions.length ? ` (the last of ${gates.length})` : ""}\n${
+      columns(decisions)
+    }`,
+  ].filter(Boolean).join("\n\n");
+}
+
+/** The steps that have been entered, with the insides of the containers that are open or failed. */
+function rowsOf(run: Run, scope: Scope, driver: Driver): string[][] {
+  const places = enteredPlaces(run, scope);
+  const shown = places.length > MOST_STEPS_SHOWN
+    ? places.filter(({ path }, index) =>
+      run.entry(path)!.status === "failed" || index >= places.length - MOST_STEPS_SHOWN
+    )
+    : places;
+  const earlier = places.length - shown.length;
+  return [
+    ...earlier ? [["", `… ${earlier} earlier steps`, "", "", "", ""]] : [],
+    ...shown.flatMap((place) => {
+      const { status } = run.entry(place.path)!;
+      const opened = status === "running" || status === "failed";
+      return [rowOf(run, place, driver), ...opened ? innerRows(run, place, driver) : []];
+    }),
+  ];
+}
+
+function innerRows(run: Run, place: Place, driver: Driver): string[][] {
+  const lanes = Object.entries(run.entry(place.path)!.branches ?? {});
+  if (!lanes.length) return innerScopes(run, place).flatMap((scope) => rowsOf(run, scope, driver));
+  const notable = lanes.length > MOST_LANES_SHOWN
+    ? lanes.filter(([, { status }]) => status !== "done")
+    : lanes;
+  const { node } = place;
+  const rows = notable.slice(0, MOST_LANES_SHOWN).flatMap(([id, lane]) =>
+    lane.run || !isContainer(node)
+      ? [[
+        MARKS[lane.status as keyof typeof MARKS] ?? "·",
+        `${place.path}[${id}]`,
+        lane.status,
+        "",
+        "",
+        `run ${lane.run}`,
+      ]]
+      : rowsOf(run, innerScope(run, { ...place, node }, id), driver)
+  );
+  const more = notable.length - MOST_LANES_SHOWN;
+  return more > 0 ? [...rows, ["", `… ${more} more`, "", "", "", ""]] : rows;
+}
+
+function rowOf(run: Run, { path }: Place, driver: Driver): string[] {
+  const entry = run.entry(path)!;
+  const { status, visits, outputs, reason, unresolved, branches, items, cached, token, started_at_ms } =
+    entry;
+  const active = run.cursors.has(path);
+  const asking = active && awaitsPerson(entry);
+  const working = active && status === "pending" && (driver.claims.has(path, token!) ? "in flight" : "ready");
+  const lanes = Object.values(branches ?? {});
+  const progress = branches &&
+    `${lanes.filter((lane) => lane.status === "done").length} of ${(items ?? lanes).length} done`;
+  const ms = entry.duration_ms ??
+    ((active || status === "running") && started_at_ms ? run.world.now() - started_at_ms : undefined);
+  return [
+    asking ? "?" : active ? MARKS.running : MARKS[status],
+    path,
+    asking ? "waiting on you" : unresolved ? "blocked" : working || (cached ? "done (kept)" : status),
+    String(visits),
+    ms === undefined ? "" : duration(ms),
+    truncate(unresolved ?? reason ?? progress ?? describeValues(outputs, 70), 70),
+  ];
+}
+
+function describeValues(values: Values, limit: number): string {
+  const pairs = Object.entries(values).filter(([name]) => name !== "log" && name !== "ok");
+  return truncate(pairs.map(([name, value]) => `${name}=${truncate(toText(value), limit)}`).join(" "), limit);
+}

@@ -1,0 +1,9 @@
+import { upgradeRun as upgrade } from "../../engine/operations/upgrade.ts";
+import type { Call } from "../command.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+
+export async function upgradeRun(call: Call): Promise<void> {
+  const named = call.text("workflow");
+  const workflow = named === undefined ? undefined : workflowArgument(call, named);
+  call.print(await upgrade(await call.driver(), { workflow, apply: call.has("apply") }));
+}

@@ -1,0 +1,118 @@
+/**
+ * The files under `.maestro/memory/`. Candidates are the record; knowledge and the index are rendered from them.
+ *
+ * @module
+ */
+import { MaestroError } from "../../workflow/errors.ts";
+import { isValues, tryParseJson, type Values } from "../../workflow/json.ts";
+import { setting } from "../../run/settings.ts";
+import type { Files } from "../../run/world.ts";
+
+export const MEMORY_FOLDER = ".maestro/memory";
+
+/** In a file of its own, so that the others keep the layout that the Python reference reads and writes. */
+const FORMAT_FILE = `${MEMORY_FOLDER}/format.json`;
+const MEMORY_FORMAT = 1;
+const DEFAULT_THRESHOLD = 3;
+const MOST_KNOWN_PER_DOMAIN = 40;
+
+export interface Lesson {
+  key: string;
+  text: string;
+  /** The distinct runs that have reported it. */
+  slugs: string[];
+  authoritative: boolean;
+}
+
+export type Lessons = Map<string, Lesson[]>;
+
+export function thresholdOf(config: Values): number {
+  return Number(setting(config, "memory", "promote_threshold")) || DEFAULT_THRESHOLD;
+}
+
+/** A domain as it names a file; `undefined` if it could name anything else. */
+export function domainName(written: string): string | undefined {
+  const domain = written.normalize().trim().toLowerCase().replace(/\s+/g, "-");
+  return /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,79}$/u.test(domain) && !domain.includes("..") ? domain : undefined;
+}
+
+/** The lessons that runs are told: authoritative ones first, then the most seen. */
+export function knownOf(lessons: Lesson[], threshold: number): Lesson[] {
+  return lessons.filter(({ authoritative, slugs }) => authoritative || slugs.length >= threshold)
+    .sort((a, b) => Number(b.authoritative) - Number(a.authoritative) || b.slugs.length - a.slugs.length)
+    .slice(0, MOST_KNOWN_PER_DOMAIN);
+}
+
+/** @throws {MaestroError} If a file is damaged or from a newer version. */
+export function readLessons(files: Files): Lessons {
+  const stored = tryParseJson(files.read(FORMAT_FILE) ?? "");
+  if (isValues(stored) && Number(stored.format) > MEMORY_FORMAT) {
+    throw new MaestroError(
+      "setup",
+      `${MEMORY_FOLDER} was written by a newer Maestro than this one`,
+      "Upgrade Maestro",
+    );
+  }
+  const names = files.list(`${MEMORY_FOLDER}/candidates`).filter((name) => name.endsWith(".json"));
+  return new Map(names.map((name) => {
+    const path = `${MEMORY_FOLDER}/candidates/${name}`;
+    const lessons = tryParseJson(files.read(path) ?? "");
+    if (Array.isArray(lessons) && lessons.every(isLesson)) {
+      return [name.slice(0, -5), lessons as unknown as Lesson[]];
+    }
+    throw new MaestroError(
+      "setup",
+      `${path} is damaged`,
+      "Nothing was changed. Resolve any merge conflict in it, or restore it from git",
+    );
+  }));
+}
+
+/** Stores the candidates, and renders from them what is known. */
+export function writeLessons(files: Files, all: Lessons, threshold: number): void {
+  const put = (path: string, text: string | undefined): void => {
+    if (text === undefined) files.remove(path);
+    else if (files.read(path) !== text) files.write(path, text);
+  };
+  const domains = [...all].sort(([a], [b]) => a < b ? -1 : 1);
+  for (const [domain] of domains) refuseHandWritten(files, domain);
+  put(FORMAT_FILE, `${JSON.stringify({ format: MEMORY_FORMAT })}\n`);
+  const index: string[] = [];
+  for (const [domain, lessons] of domains) {
+    lessons.sort((a, b) => a.key < b.key ? -1 : 1);
+    put(
+      `${MEMORY_FOLDER}/candidates/${domain}.json`,
+      lessons.length ? `${JSON.stringify(lessons, null, 2)}\n` : undefined,
+    );
+    const bullets = knownOf(lessons, threshold).map(({ text, authoritative, slugs }) =>
+      `- ${text} _(${
+        authoritative ? "authoritative" : `seen: ${slugs.length} — ${slugs.slice(-5).join(", ")}`
+      })_\n`
+    );
+    put(
+      knowledgePath(domain),
+      bullets.length ? `# ${domain} — lessons from earlier runs\n\n${bullets.join("")}` : undefined,
+    );
+    if (bullets.length) index.push(`- [${domain}](knowledge/${domain}.md): ${bullets.length} known\n`);
+  }
+  put(`${MEMORY_FOLDER}/index.md`, `# Memory\n\n${index.join("") || "Nothing is known yet.\n"}`);
+}
+
+function knowledgePath(domain: string): string {
+  return `${MEMORY_FOLDER}/knowledge/${domain}.md`;
+}
+
+function refuseHandWritten(files: Files, domain: string): void {
+  const text = files.read(knowledgePath(domain));
+  if (text === undefined || text.startsWith(`# ${domain} — `)) return;
+  throw new MaestroError(
+    "setup",
+    `${knowledgePath(domain)} was written by hand, and the lessons of "${domain}" would replace it`,
+    "Nothing was changed. Rename it to a domain of its own",
+  );
+}
+
+function isLesson(value: unknown): boolean {
+  return isValues(value) && typeof value.key === "string" && typeof value.text === "string" &&
+    Array.isArray(value.slugs);
+}

@@ -1,0 +1,60 @@
+import type { Plan } from "../workflow/plan.ts";
+import type { Effect } from "../run/history/effects.ts";
+import { rebaseRun } from "../run/history/reconcile.ts";
+import { bindInputs } from "../run/inputs.ts";
+import { lookupIn } from "../run/lookup.ts";
+import { Run } from "../run/run.ts";
+import { findPlace, rootScope } from "../run/scope.ts";
+import type { Driver } from "../driver.ts";
+import { compileOrRefuse } from "./compile.ts";
+
+export interface RebaseOptions {
+  /** Let every finished result stand, even of a step that changed. */
+  keep?: boolean;
+  dryRun?: boolean;
+}
+
+/**
+ * Makes a run take up its workflow as that is now, and says what the edit means for it.
+ *
+ * @throws {MaestroError} If the workflow has errors, or now needs an input that the run lacks.
+ */
+export function rebase(driver: Driver, { keep = false, dryRun }: RebaseOptions = {}): Promise<Effect[]> {
+  const compiled = (file: string): Plan => compileOrRefuse(driver.project, file).plan;
+  return driver.transact(async (session) => {
+    const before = session.run;
+    const plan = compiled(before.plan.main);
+    if (driver.ledger.holdsPlan && JSON.stringify(plan) === JSON.stringify(before.plan)) return [];
+    if (plan.globs) await driver.project.files.enableGlobs();
+
+    const run = new Run(plan, structuredClone(before.snapshot()), before.world);
+    rebindInputs(run);
+    const { effects, trace } = rebaseRun(run, before, keep);
+    const changes = effects.slice(0, 20).map(({ step, change }) => `${step} ${change}`);
+    if (!dryRun) session.replaceRun(run, { type: "rebase", changes }, trace);
+    return effects;
+  }, { allowEdited: true, sparePlan: compiled });
+}
+
+/** An input that the edit added gets its default. */
+function rebindInputs(run: Run): void {
+  const { state, plan, world } = run;
+  const elsewhere = lookupIn(run, rootScope(run));
+  if (!state.parent) state.inputs = bindInputs(plan.files[plan.main], state.inputs, world.files, elsewhere);
+  for (const [path, frame] of Object.entries(state.frames)) {
+    const node = findPlace(run, path)?.node;
+    if (node?.type !== "subworkflow" || run.entry(path)?.status !== "running") continue;
+    const workflow = plan.files[node.workflow];
+    const optional = Object.fromEntries(
+      Object.entries(workflow.inputs).map(([name, spec]) => [name, { ...spec, required: false }]),
+    );
+    const inputs = bindInputs(
+      { ...workflow, inputs: optional },
+      frame.inputs,
+      world.files,
+      elsewhere,
+      frame.deferred,
+    );
+    state.frames[path] = { ...frame, sha256: workflow.sha256, inputs };
+  }
+}

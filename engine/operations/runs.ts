@@ -1,0 +1,31 @@
+import { describeError } from "../workflow/errors.ts";
+import { type RunSummary, summaryOf } from "../run/history/summary.ts";
+import { NeedsUpgrade } from "../store/ledger.ts";
+import type { Project } from "../store/project.ts";
+import { Driver } from "../driver.ts";
+
+/** Every run, newest first. One that cannot be read is a row too, with the reason. */
+export async function listRuns(project: Project): Promise<RunSummary[]> {
+  const rows: RunSummary[] = [];
+  for (const slug of project.slugs()) {
+    try {
+      const driver = new Driver(project, slug);
+      rows.push(summaryOf(driver.ledger.sealedState() ?? await driver.read((run) => run.snapshot())));
+    } catch (error) {
+      const status = error instanceof NeedsUpgrade ? "needs-upgrade" : "damaged";
+      const unknown = { workflow: null, updated_at: null, parent_slug: null, repo: null };
+      rows.push({
+        slug,
+        status,
+        ...unknown,
+        active: [],
+        waiting: false,
+        kind: "feature",
+        error: describeError(error),
+      });
+    }
+  }
+  return rows.sort((a, b) =>
+    Number((b.updated_at ?? "") > (a.updated_at ?? "")) - Number((b.updated_at ?? "") < (a.updated_at ?? ""))
+  );
+}

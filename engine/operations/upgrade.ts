@@ -1,0 +1,102 @@
+/**
+ * Importing a run of the Python reference.
+ *
+ * @module
+ */
+import { digest } from "../workflow/digest.ts";
+import { readDocument } from "../workflow/document.ts";
+import { MaestroError } from "../workflow/errors.ts";
+import { own } from "../workflow/json.ts";
+import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
+import { worldOf } from "../store/world.ts";
+import type { Driver } from "../driver.ts";
+import { currentMemory, freshRun } from "./begin.ts";
+import { compileOrRefuse } from "./compile.ts";
+
+export interface Upgrade {
+  needed: boolean;
+  /** `compatible-rebase` goes on at the same cursor. `legacy-rebuild` starts again, with the same inputs and files. */
+  mode?: "compatible-rebase" | "legacy-rebuild";
+  workflow?: string;
+  cursors?: string[];
+  selected_repos?: string[];
+  /** What does not carry over as it is. */
+  validations?: string[];
+  applied?: boolean;
+  backup?: string;
+}
+
+const MANIFEST_FORMAT = 1;
+
+/** Previews the import of a run or, with `apply`, makes it after backing the old ledger up. */
+export async function upgradeRun(
+  driver: Driver,
+  options: { workflow?: string; apply?: boolean } = {},
+): Promise<Upgrade> {
+  const { project, slug, ledger } = driver;
+  const statePath = `${ledger.folder}/state.yaml`;
+  const text = ledger.version() ? undefined : project.files.read(statePath);
+  if (text === undefined) return { needed: false };
+  const foreign = readForeign(driver, statePath, text);
+
+  const { plan } = compileOrRefuse(project, options.workflow ?? foreign.workflow.file);
+  if (plan.globs) await project.files.enableGlobs();
+  const { run, unknown } = adoptLedger(plan, foreign, slug, worldOf(project, slug, await project.config()));
+  const lost = foreign.run.status === "running"
+    ? foreign.run.cursors.filter((step) => unknown.includes(step))
+    : [];
+  const edited = [
+    foreign.workflow,
+    ...Object.values(foreign.frames ?? {}).map(({ workflow: file, sha256 }) => ({ file, sha256 })),
+  ]
+    .filter(({ file, sha256 }) => (own(plan.files, file)?.sha256 ?? sha256) !== sha256);
+  const preview: Upgrade = {
+    needed: true,
+    mode: lost.length ? "legacy-rebuild" : "compatible-rebase",
+    workflow: plan.main,
+    cursors: lost.length ? [] : [...run.cursors],
+    selected_repos: selectedRepositories(driver),
+    validations: [
+      ...new Set(edited.map(({ file }) => `${file} has been edited since the run took it up`)),
+      ...lost.length
+        ? [`${plan.main} has no step ${lost.join(", ")}, so the run starts again; its files stay`]
+        : unknown.map((step) => `${plan.main} has no step ${step}, so its result is dropped`),
+    ],
+  };
+  if (!options.apply) return { ...preview, applied: false };
+
+  const backup = `${ledger.folder}/state.pre-upgrade-${digest(text).slice(0, 12)}.yaml`;
+  await driver.create({ type: "import", mode: preview.mode! }, async () => {
+    project.files.copy(statePath, backup);
+    const manifest = `${ledger.folder}/run-upgrade.json`;
+    project.files.write(
+      manifest,
+      `${JSON.stringify({ format: MANIFEST_FORMAT, ...preview, backup }, null, 2)}\n`,
+    );
+    const inputs = {
+      ...foreign.inputs,
+      ...(own(plan.files[plan.main].inputs, "upgrade_manifest") && { upgrade_manifest: manifest }),
+    };
+    const made = lost.length ? await freshRun(driver, plan, { inputs }, currentMemory(project)) : { run };
+    made.run.state.upgrade = { manifest, source_state_backup: backup };
+    return made;
+  });
+  return { ...preview, applied: true, backup };
+}
+
+function readForeign({ ledger }: Driver, path: string, text: string): ForeignLedger {
+  const { value } = readDocument(path, text);
+  if (isForeignLedger(value) && value.format === undefined) return value;
+  throw new MaestroError(
+    "setup",
+    `${path} is damaged: it is no ledger of the Python Maestro, and it has no journal.jsonl`,
+    `Nothing was changed. Restore the run's folder (git checkout -- ${ledger.folder}), or move it away to start again`,
+  );
+}
+
+/** The repositories that the old run wrote a design for. */
+function selectedRepositories({ project, ledger }: Driver): string[] {
+  return project.files.list(`${ledger.folder}/lld`).filter((name) => name.endsWith(".md")).map((name) =>
+    name.slice(0, -3)
+  );
+}

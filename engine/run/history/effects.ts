@@ -1,0 +1,120 @@
+/**
+ * What an edit of the workflow means for one run.
+ *
+ * @module
+ */
+import { findNode, graphsIn } from "../../workflow/graph.ts";
+import type { Graph, Node, Plan } from "../../workflow/plan.ts";
+import type { Run } from "../run.ts";
+import { rootScope } from "../scope.ts";
+import { isFinished } from "../state.ts";
+
+/** The keys that say where a step leads or how it is shown, rather than what its work is. */
+const NOT_WORK = new Set([
+  ...[
+    "label",
+    "ui",
+    "phase",
+    "routes",
+    "needs",
+    "max_visits",
+    "on_exhausted",
+    "on_fail",
+    "retries",
+    "backoff",
+    "timeout",
+  ],
+  ...[
+    "branches",
+    "body",
+    "concurrency",
+    "on_branch_fail",
+    "on_item_fail",
+    "cache",
+    "model",
+    "presentation",
+    "batch_size",
+  ],
+]);
+
+function workOf(node: Node): string {
+  const work = Object.entries(node).filter(([key]) => !NOT_WORK.has(key)).sort(([a], [b]) => a < b ? -1 : 1);
+  const options = node.type === "gate" ? node.options.map(({ id, input }) => [id, input]) : [];
+  return JSON.stringify([work.filter(([key]) => key !== "options"), options]);
+}
+
+export interface Effect {
+  step: string;
+  change: "added" | "removed" | "changed" | "rerouted";
+  effect: string;
+}
+
+/** Compares two runs of the same state under different plans. */
+export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
+  const effects: Effect[] = [];
+  const live = before.state.run.status === "running";
+  const compare = (
+    old: Graph | undefined,
+    now: Graph | undefined,
+    prefix: string,
+    isCurrent: boolean,
+  ): void => {
+    for (const { id } of old?.nodes ?? []) {
+      if (now && findNode(now, id)) continue;
+      const step = prefix + id;
+      const effect = before.cursors.has(step) || before.entry(step)?.status === "running"
+        ? "it was current, so the run goes on from the step before it"
+        : isFinished(before.entry(step))
+        ? "its result is dropped"
+        : "not reached yet";
+      effects.push({ step, change: "removed", effect });
+    }
+    for (const node of now?.nodes ?? []) {
+      const step = prefix + node.id;
+      const was = old && findNode(old, node.id);
+      const entry = before.entry(step);
+      if (!was) {
+        const effect = isCurrent
+          ? "runs if the run comes to it; rewind to take in one that lies behind"
+          : "not reached yet";
+        effects.push({ step, change: "added", effect });
+        continue;
+      }
+      const open = before.cursors.has(step) || entry?.status === "running";
+      if (workOf(was) !== workOf(node)) {
+        const finished = keep || !live ? "its result stands" : "it is done again";
+        effects.push({
+          step,
+          change: "changed",
+          effect: open ? "it starts afresh" : entry?.status === "done" ? finished : "not reached yet",
+        });
+      } else if (settingsOf(was) !== settingsOf(node)) {
+        effects.push({
+          step,
+          change: "rerouted",
+          effect: isFinished(entry) ? "its result stands" : "applies from now on",
+        });
+      }
+      const lanes = Object.keys(entry?.branches ?? { "*": true });
+      const [inOld, inNew] = [segmentsOf(before.plan, was, lanes), segmentsOf(after.plan, node, lanes)];
+      for (const segment of new Set([...inNew.keys(), ...inOld.keys()])) {
+        compare(inOld.get(segment), inNew.get(segment), `${step}${segment}/`, entry !== undefined);
+      }
+    }
+  };
+  compare(rootScope(before).graph, rootScope(after).graph, "", true);
+  return effects;
+}
+
+function settingsOf(node: Node): string {
+  return JSON.stringify(
+    Object.entries(node).filter(([key]) => !["branches", "body", "ui", "label"].includes(key)),
+  );
+}
+
+/** A container's graphs, by what follows its path: nothing, or a lane. */
+function segmentsOf(plan: Plan, node: Node, lanes: string[]): Map<string, Graph> {
+  if (node.type === "parallel") return new Map(node.branches.map((branch) => [`[${branch.id}]`, branch]));
+  if (node.type === "map") return new Map(lanes.map((lane) => [`[${lane}]`, node.body]));
+  return new Map(graphsIn(plan, node).map((graph) => ["", graph]));
+}

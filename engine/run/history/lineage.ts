@@ -1,0 +1,39 @@
+import { MaestroError } from "../../workflow/errors.ts";
+import type { JournalRecord } from "../change.ts";
+
+/** The records that led to the present: since the run last started over, less those that a rewind undid. */
+export function lineageOf(records: JournalRecord[]): JournalRecord[] {
+  let lineage: JournalRecord[] = [];
+  for (const record of records) {
+    const { type, to_seq } = record.event;
+    if (type === "rewind") lineage = lineage.filter(({ seq }) => seq <= Number(to_seq));
+    else if (record.state && type !== "rebase") lineage = [];
+    lineage.push(record);
+  }
+  return lineage;
+}
+
+/**
+ * The records up to the moment when a step was last entered, or entered for the given visit; `undefined`
+ * when the run reached it before these records begin.
+ *
+ * @throws {MaestroError} If there was no such visit.
+ */
+export function untilEntry(
+  lineage: JournalRecord[],
+  step: string,
+  visit?: number,
+): JournalRecord[] | undefined {
+  const index = lineage.findLastIndex(({ trace }) =>
+    trace?.some((fact) =>
+      fact.kind === "entered" && fact.step === step && (visit ?? fact.visit) === fact.visit
+    )
+  );
+  if (index >= 0) return lineage.slice(0, index + 1);
+  if (visit === undefined) return undefined;
+  throw new MaestroError(
+    "transition",
+    `Step "${step}" has had no visit ${visit}`,
+    '"maestro log" shows its visits',
+  );
+}

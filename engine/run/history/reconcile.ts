@@ -1,0 +1,121 @@
+/**
+ * Fitting a state to a plan other than the one that it was made under.
+ *
+ * @module
+ */
+import { isContainer, isTask } from "../../workflow/plan.ts";
+import { clear, enteredPlaces } from "../clear.ts";
+import type { Trace } from "../events.ts";
+import { advance, attempt, goTo, laterIn, startScope } from "../flow.ts";
+import { hasChildRuns, startLane } from "../lanes.ts";
+import { workKey } from "../prepare.ts";
+import { resetSteps, resumeDag, resumeLanes } from "../reset.ts";
+import type { Run } from "../run.ts";
+import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";
+import { isFinished, type RunStatus } from "../state.ts";
+import { type Effect, effectsOn } from "./effects.ts";
+
+/** Drops whatever the run's plan has no place for, and finds every open scope something to do. */
+export function fitToPlan(run: Run): void {
+  for (const [path, { node_type }] of Object.entries(run.state.steps)) {
+    const place = findPlace(run, path);
+    if (place && (node_type ?? place.node.type) === place.node.type) continue;
+    run.dropCursor(path);
+    run.replace(path, undefined);
+    run.setFrame(path, undefined);
+  }
+  if (run.state.run.status === "running") reopenScope(run, rootScope(run));
+}
+
+function reopenScope(run: Run, scope: Scope): void {
+  const entered = enteredPlaces(run, scope);
+  const open = entered.filter(({ path }) => run.cursors.has(path) || run.entry(path)!.status === "running");
+  for (const place of open) if (run.entry(place.path)!.status === "running") reopenContainer(run, place);
+  if (isDag(scope)) return resumeDag(run, scope);
+  if (open.length) return;
+
+  // The current step is gone: leave the last finished one again, by the routes that it has now.
+  const endOf = ({ path }: Place): number => run.entry(path)!.started_at_ms ?? 0;
+  const last = entered.filter(({ path }) => isFinished(run.entry(path))).sort((a, b) => endOf(a) - endOf(b))
+    .at(-1);
+  if (!last) return startScope(run, scope);
+  const { node, path } = last;
+  const chosen = node.type === "gate" &&
+    node.options.find(({ id }) => id === run.entry(path)!.outputs.choice);
+  if (chosen) goTo(run, last, chosen.to, true);
+  else if (node.type === "gate" || run.entry(path)!.status === "failed") goTo(run, last, node.id, true);
+  else advance(run, last);
+}
+
+function reopenContainer(run: Run, place: Place): void {
+  const { node, path } = place;
+  if (!isContainer(node)) return;
+  const entry = run.edit(path);
+  if (node.type === "parallel") {
+    const lanes = Object.entries(entry.branches!).filter(([id]) => innerScope(run, { ...place, node }, id));
+    Object.assign(entry, { branches: Object.fromEntries(lanes), started: node.branches.length });
+  }
+  const inline = !hasChildRuns(run, place);
+  for (const scope of innerScopes(run, place)) {
+    if (inline && (scope.lane === undefined || entry.branches![scope.lane].status === "running")) {
+      reopenScope(run, scope);
+    }
+  }
+  if (node.type === "parallel") {
+    for (const { id } of node.branches) if (!Object.hasOwn(entry.branches!, id)) startLane(run, place, id);
+  }
+  if (entry.branches) resumeLanes(run, { ...place, node });
+}
+
+/**
+ * Moves a run, whose plan is already the new one, from under `before`. Open steps that changed are served afresh.
+ * Finished ones that changed are done again, unless `keep`; the unchanged work after them stands where it can.
+ */
+export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effect[]; trace: Trace[] } {
+  const effects = effectsOn(run, before, keep);
+  const changed = effects.filter(({ change }) => change === "changed").map(({ step }) => step);
+  fitToPlan(run);
+  const trace = run.settle()?.trace ?? [];
+
+  const live = run.state.run.status === "running";
+  const redone = keep || !live ? [] : changed.filter((step) => run.entry(step)?.status === "done");
+  const reopened = Object.keys(run.state.steps).filter((step) => {
+    const was = findPlace(before, step)?.node;
+    const { status, pending_ask } = run.entry(step)!;
+    if (status === "running") return changed.includes(step) && !keep;
+    return run.cursors.has(step) && !pending_ask && was &&
+      JSON.stringify(was) !== JSON.stringify(findPlace(run, step)!.node);
+  });
+  if (redone.length) {
+    const kept = keepable(
+      run,
+      new Set(changed),
+      Math.min(...redone.map((step) => run.entry(step)!.started_at_ms ?? 0)),
+    );
+    resetSteps(run, redone, false);
+    run.state.run.kept = kept;
+  }
+  for (const step of reopened) {
+    const place = findPlace(run, step)!;
+    laterIn(run, place.scope, () => {
+      if (!run.cursors.has(step) && run.entry(step)?.status !== "running") return;
+      const { node_type, started_at, started_at_ms, baseline } = run.entry(step)!;
+      clear(run, place);
+      Object.assign(run.edit(step), { node_type, started_at, started_at_ms, ...(baseline && { baseline }) });
+      attempt(run, place);
+    });
+  }
+  trace.push(...run.settle()?.trace ?? []);
+  return { effects, trace };
+}
+
+/** The unchanged work done since a moment, which is what the run will have to pass again. */
+function keepable(run: Run, changed: Set<string>, since: number): RunStatus["kept"] {
+  const kept: RunStatus["kept"] = {};
+  for (const [path, { status, outputs, proof = {}, started_at_ms = 0 }] of Object.entries(run.state.steps)) {
+    const place = findPlace(run, path)!;
+    if (status !== "done" || changed.has(path) || !isTask(place.node) || started_at_ms < since) continue;
+    kept[path] = { key: workKey(run, { ...place, node: place.node }), outputs, proof };
+  }
+  return kept;
+}

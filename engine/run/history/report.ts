@@ -1,0 +1,174 @@
+/**
+ * Where a run's time and tokens went.
+ *
+ * @module
+ */
+import { isValues, type Values } from "../../workflow/json.ts";
+import type { JournalRecord } from "../change.ts";
+import type { State } from "../state.ts";
+
+export interface StepTotals {
+  /** The items of a map count together, as `step[*]/inner`. */
+  step: string;
+  type: string;
+  visits: number;
+  /** Visits after the first. */
+  loops: number;
+  retries: number;
+  failures: number;
+  ms: number;
+  tokens: number;
+}
+
+export interface RunReport {
+  slug: string;
+  workflow: string;
+  status: State["run"]["status"];
+  elapsed_ms: number;
+  /** Time during which at least one question was open. */
+  waiting_ms: number;
+  retries: number;
+  loops: number;
+  /** The top-level steps. */
+  stages: { stage: string; ms: number }[];
+  steps: StepTotals[];
+  /** Only what a harness reported. */
+  models: {
+    model: string;
+    attempts: number;
+    input_tokens: number;
+    output_tokens: number;
+    total_tokens: number;
+  }[];
+  decisions: State["gates"];
+}
+
+/** Totals since the run last started over. Work that was rewound still took its time, so it counts. */
+export function reportOf(journal: readonly JournalRecord[], state: State, now: number): RunReport {
+  const records = journal.slice(
+    journal.findLastIndex(({ event }) => ["init", "fork", "import"].includes(event.type)),
+  );
+  const steps = new Map<string, StepTotals>();
+  const models = new Map<string, RunReport["models"][number]>();
+  const known = new Map<string, { type?: string; model?: string }>();
+  const openSince = new Map<string, number>();
+  const questions = new Set<string>();
+  let waiting = 0;
+  let previous = Date.parse(records[0].at);
+  const start = previous;
+
+  const totals = (path: string): StepTotals => {
+    const step = path.replace(/\[\d+\]/g, "[*]");
+    if (!steps.has(step)) {
+      steps.set(step, { step, type: "", visits: 0, loops: 0, retries: 0, failures: 0, ms: 0, tokens: 0 });
+    }
+    return Object.assign(steps.get(step)!, { type: known.get(path)?.type ?? "" });
+  };
+  const close = (path: string, time: number): void => {
+    totals(path).ms += time - (openSince.get(path) ?? time);
+    openSince.delete(path);
+    questions.delete(path);
+  };
+  const open = (path: string, time: number): void => {
+    if (!openSince.has(path)) openSince.set(path, time);
+    if (["gate", "interview"].includes(totals(path).type)) questions.add(path);
+  };
+
+  for (const { at, event, trace = [], change, state: whole } of records) {
+    const time = Date.parse(at);
+    if (questions.size) waiting += time - previous;
+    previous = time;
+    for (const [path, entry] of Object.entries(whole?.steps ?? change?.steps ?? {})) {
+      const before = known.get(path);
+      known.set(path, { type: entry?.node_type ?? before?.type, model: entry?.model ?? before?.model });
+    }
+    if (whole) {
+      for (const path of [...openSince.keys(), ...questions]) close(path, time);
+      const running = Object.keys(whole.steps).filter((path) => whole.steps[path].status === "running");
+      for (const path of [...running, ...whole.run.cursors]) open(path, time);
+      for (const path of whole.run.cursors) if (whole.steps[path].pending_ask) questions.add(path);
+    }
+    for (const { step, synthesized } of change?.gates ?? []) if (synthesized) questions.delete(step);
+    if (isValues(event.telemetry)) {
+      const step = String(event.step);
+      totals(step).tokens += countTokens(models, event.telemetry, known.get(step)?.model);
+    }
+    for (const fact of trace) {
+      if (fact.kind === "entered") {
+        totals(fact.step).visits++;
+        totals(fact.step).loops += Number(fact.visit > 1);
+      }
+      if (fact.kind === "retried") totals(fact.step).retries++;
+      if (fact.kind === "entered" || fact.kind === "retried") open(fact.step, time);
+      if (fact.kind === "finished" || fact.kind === "cancelled") close(fact.step, time);
+      if (fact.kind === "finished" && fact.status === "failed") totals(fact.step).failures++;
+      if (fact.kind === "asked") questions.add(fact.step);
+    }
+  }
+
+  const { status } = state.run;
+  const ended = records.findLast(({ trace }) => trace?.some(({ kind }) => kind === "ended"));
+  const end = status === "running" ? now : ended ? Date.parse(ended.at) : previous;
+  if (status === "running" && questions.size) waiting += end - previous;
+  for (const path of [...openSince.keys()]) close(path, end);
+  const rows = [...steps.values()];
+  return {
+    slug: state.slug,
+    workflow: state.workflow.file,
+    status,
+    elapsed_ms: end - start,
+    waiting_ms: waiting,
+    retries: rows.reduce((sum, { retries }) => sum + retries, 0),
+    loops: rows.reduce((sum, { loops }) => sum + loops, 0),
+    stages: rows.filter(({ step }) => !step.includes("/")).map(({ step, ms }) => ({ stage: step, ms })),
+    steps: rows,
+    models: [...models.values()],
+    decisions: state.gates,
+  };
+}
+
+function countTokens(
+  models: Map<string, RunReport["models"][number]>,
+  telemetry: Values,
+  asked = "unknown",
+): number {
+  const model = typeof telemetry.model === "string" ? telemetry.model : asked;
+  const [input, output] = [Number(telemetry.input_tokens) || 0, Number(telemetry.output_tokens) || 0];
+  const total = Number(telemetry.total_tokens ?? telemetry.tokens) || input + output;
+  if (!total) return 0;
+  const row = models.get(model) ?? { model, attempts: 0, input_tokens: 0, output_tokens: 0, total_tokens: 0 };
+  models.set(model, {
+    model,
+    attempts: row.attempts + 1,
+    input_tokens: row.input_tokens + input,
+    output_tokens: row.output_tokens + output,
+    total_tokens: row.total_tokens + total,
+  });
+  return total;
+}
+
+export interface Trouble extends StepTotals {
+  workflow: string;
+  /** How many runs reached the step. */
+  runs: number;
+}
+
+/** The steps that loop and fail, over many runs, worst first. */
+export function troubleAcross(reports: RunReport[]): Trouble[] {
+  const merged = new Map<string, Trouble>();
+  for (const { workflow, steps } of reports) {
+    for (const step of steps) {
+      const key = `${workflow}#${step.step}`;
+      const row = merged.get(key);
+      if (!row) merged.set(key, { workflow, runs: 1, ...step });
+      else {
+        row.runs++;
+        for (const field of ["visits", "loops", "retries", "failures", "ms", "tokens"] as const) {
+          row[field] += step[field];
+        }
+      }
+    }
+  }
+  const weight = ({ loops, retries, failures }: Trouble): number => loops + retries + failures;
+  return [...merged.values()].filter(weight).sort((a, b) => weight(b) - weight(a));
+}

@@ -1,0 +1,69 @@
+import type { Plan } from "../../workflow/plan.ts";
+import { type JournalRecord, replay } from "../change.ts";
+import { setDeadline } from "../clear.ts";
+import type { Trace } from "../events.ts";
+import { hasChildRuns } from "../lanes.ts";
+import { prepare } from "../prepare.ts";
+import { resetSteps } from "../reset.ts";
+import { Run } from "../run.ts";
+import { locate } from "../scope.ts";
+import type { State } from "../state.ts";
+import type { World } from "../world.ts";
+import { lineageOf, untilEntry } from "./lineage.ts";
+import { fitToPlan } from "./reconcile.ts";
+
+export interface Destination {
+  step: string;
+  /** @default the latest */
+  visit?: number;
+}
+
+/** A copy of the state as it was when a step was entered, or as it is now. It takes the records over. */
+export function stateAt(now: Run, records: JournalRecord[], to?: Destination): State {
+  const lineage = lineageOf(records);
+  const past = to && untilEntry(lineage, locate(now, to.step).path, to.visit);
+  const { serial, pause } = now.state.run;
+  const state = replay(past ?? lineage);
+  state.run = { ...state.run, serial, ...(pause && { pause }) };
+  state.notes = [...now.state.notes];
+  return state;
+}
+
+/**
+ * Makes a state from another time or place ready to go on. Nothing that was handed out for it counts: open steps
+ * get new tokens and new child runs, and files that are on disk by now are no proof.
+ */
+export function revisit(plan: Plan, state: State, world: World, step?: string): { run: Run; trace: Trace[] } {
+  const run = new Run(plan, state, world);
+  delete state.run.lost_proof;
+  for (const path of Object.keys(state.run.deadlines ?? {})) setDeadline(run, path, undefined);
+  fitToPlan(run);
+  const trace = run.settle()?.trace ?? [];
+  // It was passed in the same moment as it was entered, or before the journal begins.
+  if (step !== undefined && !run.cursors.has(step) && run.entry(step)?.status !== "running") {
+    resetSteps(run, [step], false);
+    trace.push(...run.settle()?.trace ?? []);
+  }
+  for (const path of run.cursors) reissue(run, path);
+  run.settle();
+  return { run, trace };
+}
+
+/** Gives an open step a new token, and measures its proof from now. */
+export function reissue(run: Run, path: string): void {
+  const place = locate(run, path);
+  const entry = run.edit(path);
+  entry.token = run.newToken();
+  delete entry.reported;
+  if (entry.pending_ask) entry.pending_ask = { ...entry.pending_ask, token: run.newToken() };
+  if (hasChildRuns(run, place)) {
+    for (const [id, { status }] of Object.entries(entry.branches!)) {
+      if (status === "running") run.setLane(path, id, { status });
+    }
+  } else if (!entry.pending_ask) {
+    const { interview } = entry;
+    delete entry.baseline;
+    prepare(run, place);
+    if (interview?.turns.length) entry.interview = { ...entry.interview, ...interview };
+  }
+}

@@ -1,0 +1,57 @@
+import type { Values } from "../../workflow/json.ts";
+import { nameOfItem } from "../lanes.ts";
+import { awaitsPerson, type State } from "../state.ts";
+
+/** One row of the list of runs. */
+export interface RunSummary {
+  slug: string;
+  status: State["run"]["status"] | "needs-upgrade" | "damaged";
+  workflow: string | null;
+  workflow_id?: string;
+  /** The first few. */
+  active: string[];
+  current_step?: string | null;
+  /** Whether a person is being asked something. */
+  waiting: boolean;
+  paused?: boolean;
+  inputs?: Values;
+  started_at?: string;
+  updated_at: string | null;
+  finished_at?: string | null;
+  duration_ms?: number | null;
+  /** `repo-lld` is any child run. */
+  kind: "feature" | "repo-lld";
+  parent_slug: string | null;
+  /** A child run's item. */
+  repo: string | null;
+  error?: string;
+}
+
+const MOST_ACTIVE_LISTED = 20;
+
+export function summaryOf(
+  { slug, workflow, run, steps, inputs, parent, created_at, updated_at }: State,
+): RunSummary {
+  const ends = run.status === "running"
+    ? []
+    : Object.values(steps).flatMap(({ finished_at }) => finished_at ?? []);
+  const finished = run.status === "running" ? null : ends.sort().at(-1) ?? updated_at;
+  return {
+    slug,
+    status: run.status,
+    workflow: workflow.file,
+    workflow_id: workflow.name,
+    active: run.cursors.slice(0, MOST_ACTIVE_LISTED),
+    current_step: run.cursors[0] ?? null,
+    waiting: run.lost_proof !== undefined || run.cursors.some((step) => awaitsPerson(steps[step])),
+    paused: run.pause !== undefined,
+    inputs,
+    started_at: created_at,
+    updated_at,
+    finished_at: finished,
+    duration_ms: finished === null ? null : Date.parse(finished) - Date.parse(created_at),
+    kind: parent ? "repo-lld" : "feature",
+    parent_slug: parent?.slug ?? null,
+    repo: parent ? nameOfItem(parent.item) : null,
+  };
+}

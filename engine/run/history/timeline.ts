@@ -1,0 +1,134 @@
+/**
+ * The journal told in words.
+ *
+ * @module
+ */
+
+import { truncate } from "../../workflow/text.ts";
+import type { JournalRecord } from "../change.ts";
+import type { Trace } from "../events.ts";
+import type { GateDecision, Reporter } from "../state.ts";
+
+export interface Moment {
+  seq: number;
+  at: string;
+  step?: string;
+  kind: Trace["kind"] | "run" | "decided" | "answered" | "note";
+  text: string;
+  /** The channel of a decision or result. */
+  via?: Reporter;
+}
+
+const CHANNELS: Record<Reporter, string> = {
+  lead: "relayed by the lead",
+  hook: "captured by a hook",
+  mcp: "through an MCP form",
+  ui: "in the page",
+  tty: "at a terminal",
+  engine: "run by Maestro",
+};
+
+export function describeChannel(via: Reporter): string {
+  return CHANNELS[via];
+}
+
+export function timelineOf(records: readonly JournalRecord[]): Moment[] {
+  return records.flatMap((record) => {
+    const { seq, at, event, change, trace = [] } = record;
+    const cause = describeCause(record);
+    const decided = new Set(change?.gates?.map(({ step }) => step));
+    const moments: Omit<Moment, "seq" | "at">[] = [
+      ...cause ? [cause] : [],
+      ...(change?.gates ?? []).map(describeDecision),
+      ...(change?.notes ?? []).map(({ text }) => ({ kind: "note" as const, text })),
+      ...trace.flatMap((fact) => {
+        // The decision has said that the gate is done.
+        if (fact.kind === "finished" && fact.status === "done" && decided.has(fact.step)) return [];
+        const step = "step" in fact ? fact.step : undefined;
+        const reported = step === event.step && (fact.kind === "finished" || fact.kind === "retried");
+        const via = reported && event.type !== "decide" ? event.via as Reporter : undefined;
+        const cached = fact.kind === "finished" && change?.steps?.[fact.step]?.cached;
+        const source = cached ? " (an earlier result stands)" : via ? ` (${CHANNELS[via]})` : "";
+        return { step, kind: fact.kind, text: describeFact(fact) + source, via };
+      }),
+    ];
+    return moments.map((moment) => ({ seq, at, ...moment }));
+  });
+}
+
+function describeDecision({ step, option, input, via, shown }: GateDecision): Omit<Moment, "seq" | "at"> {
+  const files = Object.keys(shown ?? {});
+  const seeing = files.length ? `, seeing ${truncate(files.join(", "), 160)}` : "";
+  return {
+    step,
+    kind: "decided",
+    via,
+    text: `a person chose "${option}" (${CHANNELS[via]})${seeing}${input ? `: ${input}` : ""}`,
+  };
+}
+
+function describeFact(fact: Trace): string {
+  switch (fact.kind) {
+    case "entered":
+      return fact.visit > 1 ? `started, visit ${fact.visit}` : "started";
+    case "retried":
+      return `will be tried again: ${fact.reason}`;
+    case "finished":
+      return fact.reason ? `${fact.status}: ${fact.reason}` : fact.status;
+    case "asked":
+      return `asks a person. ${fact.reason}`;
+    case "routed": {
+      const because = {
+        route: fact.why ?? (fact.choice ? "no other route matched" : ""),
+        option: `"${fact.choice}" was chosen`,
+        on_fail: "it failed",
+        on_exhausted: fact.why,
+      };
+      return `→ ${fact.to}${because[fact.by] ? `, because ${because[fact.by]}` : ""}`;
+    }
+    case "cancelled":
+      return "cancelled";
+    case "ended":
+      return fact.status === "done" ? "The run is done" : `The run failed. ${fact.reason}`;
+  }
+}
+
+function describeCause({ event, state, change }: JournalRecord): Omit<Moment, "seq" | "at"> | undefined {
+  const step = event.step as string | undefined;
+  const said = (text: string): Omit<Moment, "seq" | "at"> => ({ step, kind: "run", text });
+  switch (event.type) {
+    case "init":
+      return said(`${event.force ? "Started over" : "Started"} with ${state!.workflow.file}`);
+    case "import":
+      return said("Imported from the Python Maestro");
+    case "fork":
+      return said(`Forked from "${event.from}"`);
+    case "rewind":
+      return said(`rewound to here, as of record ${event.to_seq}`);
+    case "rebase":
+      return said(
+        `Took up the edited workflow${[event.changes ?? []].flat().map((line) => `; ${line}`).join("")}`,
+      );
+    case "reset":
+      return said(event.all ? "Reset to the start" : `Reset ${[event.steps].flat().join(", ")}`);
+    case "resume":
+      return said("Resumed");
+    case "pause":
+      return said(event.at ? `Will pause at "${event.at}"` : "Paused");
+    case "unpause":
+      return said("The pause was lifted");
+    case "child-started":
+      return said(`item ${event.lane} goes on as run "${event.slug}"`);
+    case "worktree":
+      return said(`works on branch ${change?.steps?.[step!]?.worktree?.branch}`);
+    case "interview": {
+      const via = event.via as Reporter;
+      const turns = change?.steps?.[step!]?.interview?.turns ?? [];
+      const asked = [event.answered].flat();
+      const told = turns.filter(({ section }) => asked.includes(section)).map(({ section, source }) =>
+        `${section} (${source})`
+      );
+      return { step, kind: "answered", via, text: `a person answered ${told.join(", ")}, ${CHANNELS[via]}` };
+    }
+  }
+}
