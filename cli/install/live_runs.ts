@@ -1,11 +1,11 @@
 import { Ledger, type Stored } from "../../engine/store/ledger.ts";
 import type { Project } from "../../engine/store/project.ts";
 
-/** A run as it stands, read without changing it. */
+/** A run as it stands, read without writing anything, not even a lock. */
 export function peekAtRun(project: Project, slug: string): Promise<Stored> {
   const ledger = new Ledger(project, slug);
   ledger.exists();
-  return ledger.locked(() => ledger.load(false));
+  return ledger.load(false);
 }
 
 /** The workflow files of a live run that are no longer what it started with. */
