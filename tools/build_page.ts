@@ -51,8 +51,11 @@ async function bundleScript(): Promise<string> {
     env: { NODE_ENV: "production" },
   }).output();
   if (!success) throw new Error(`Cannot bundle the builder:\n${new TextDecoder().decode(stderr)}`);
-  // An HTML parser acts on these two sequences even inside a script.
-  return new TextDecoder().decode(stdout).replace(/<(?=\/script|!--)/gi, "\\x3c");
+  return new TextDecoder().decode(stdout)
+    // An HTML parser acts on these two sequences even inside a script.
+    .replace(/<(?=\/script|!--)/gi, "\\x3c")
+    // `deno bundle` patches code around this name even inside the string that embeds the page, breaking its hash.
+    .replaceAll(".__esModule", ".\\u005f_esModule");
 }
 
 function styles(): string {

@@ -5,6 +5,7 @@
  */
 import type { AskAction } from "../engine/run/actions.ts";
 import type { Answered, Decided, InputGiven } from "../engine/run/events.ts";
+import type { Moment } from "../engine/run/history/timeline.ts";
 import type { State } from "../engine/run/state.ts";
 import type { Values } from "../engine/workflow/json.ts";
 import type { Plan } from "../engine/workflow/plan.ts";
@@ -30,22 +31,6 @@ export interface RunRequest {
   slug: string;
   workflow: string;
   inputs: Values;
-}
-
-export interface RunRow {
-  slug: string;
-  workflow: string;
-  status: "waiting" | "running" | "paused" | "done" | "failed";
-  updatedAt: string;
-  /** The step that it waits at, or why it cannot be read. */
-  detail?: string;
-}
-
-export interface Moment {
-  at: string;
-  step?: string;
-  kind: string;
-  text: string;
 }
 
 export interface RunView {

@@ -5,6 +5,8 @@
  */
 import type { JournalRecord } from "../engine/run/change.ts";
 import type { Trace } from "../engine/run/events.ts";
+import { lineageOf } from "../engine/run/history/lineage.ts";
+import { timelineOf } from "../engine/run/history/timeline.ts";
 import { commandLine, scriptAction } from "../engine/run/launch.ts";
 import { agentAction } from "../engine/run/prompt.ts";
 import { Run } from "../engine/run/run.ts";
@@ -53,17 +55,14 @@ export function detachedRun(plan: Plan, state: State, config: Values = {}): Run 
 
 export function viewOf(run: Run, records: JournalRecord[], edited: string[]): RunView {
   const frontier = frontierOf(run);
-  const sinceStart = records.slice(records.findLastIndex(({ event }) => event.type === "init"));
-  const timeline = records.flatMap(({ at, trace = [] }) =>
-    trace.map((t) => ({ at, kind: t.kind, step: "step" in t ? t.step : undefined, text: t.kind }))
-  );
+  const timeline = timelineOf(records);
   return {
     plan: run.plan,
     state: run.snapshot(),
     questions: questionsOf(run, frontier),
     held: frontier.held,
     edited,
-    routes: routesIn(sinceStart.flatMap(({ trace }) => trace ?? [])),
+    routes: routesIn(lineageOf(records).flatMap(({ trace }) => trace ?? [])),
     timeline: timeline.slice(-MOST_MOMENTS),
     earlier: Math.max(timeline.length - MOST_MOMENTS, 0),
   };
@@ -97,7 +96,7 @@ export function belongsTo({ steps, gates }: State, path: string): boolean {
   );
 }
 
-/** `bytes` is absent when there is no such file. */
+/** `size` is absent when there is no such file. */
 export async function runFileOf(
   path: string,
   size: number | undefined,

@@ -23,8 +23,8 @@ interface Draft {
   base: string | null;
   past: string[];
   future: string[];
-  /** Keystrokes in one field, close together, are undone as one. */
-  typing?: { field: string; at: number };
+  /** The field being typed in, the last keystroke's time, and the text before the first. */
+  typing?: { field: string; at: number; from: string };
 }
 
 interface Project {
@@ -70,7 +70,11 @@ export function createFile(path: string, text: string, base: string | null = nul
   update(path, { text: normalizeText(text), base, past: [], future: [] });
 }
 
-/** `field` names where the person is typing. */
+function beforeTyping({ text, typing }: Draft, field: string | undefined): string {
+  return typing && typing.field === field ? typing.from : text;
+}
+
+/** `field` names where the person is typing. Keystrokes in one field, close together, are undone as one. */
 export function setText(path: string, text: string, field?: string): void {
   const draft = draftOf(path)!;
   if (text === draft.text) return;
@@ -78,11 +82,16 @@ export function setText(path: string, text: string, field?: string): void {
   const sameBurst = field !== undefined && draft.typing?.field === field &&
     at - draft.typing.at < TYPING_PAUSE_MS;
   const past = sameBurst ? draft.past : [...draft.past.slice(-MOST_UNDO), draft.text];
-  update(path, { text, past, future: [], typing: field === undefined ? undefined : { field, at } });
+  const typing = field === undefined ? undefined : { field, at, from: beforeTyping(draft, field) };
+  update(path, { text, past, future: [], typing });
 }
 
+/**
+ * With `field`, the change must set that field outright. It is made to the text as it was before the typing
+ * began, so what a value needed on the way, such as quotes for a trailing space, leaves no trace.
+ */
 export function editFile(path: string, change: (draft: Values) => void, field?: string): void {
-  setText(path, editText(draftOf(path)!.text, change), field);
+  setText(path, editText(beforeTyping(draftOf(path)!, field), change), field);
 }
 
 export function undo(path: string): void {

@@ -1,5 +1,6 @@
 import { Activity, FlaskConical, Hand, LayoutList, Moon, PencilRuler, Sun, Unplug } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import type { RunSummary } from "../../engine/run/history/summary.ts";
 import { BuildView } from "./build/build_view.tsx";
 import { NoFile } from "./library/file_picker.tsx";
 import { LibraryView } from "./library/library_view.tsx";
@@ -13,7 +14,6 @@ import { draftOf, refresh, useProject } from "./project.ts";
 import { linkTo, useRoute, VIEWS } from "./route.ts";
 import { TryView } from "./try/try_view.tsx";
 import { WatchView } from "./watch/watch_view.tsx";
-import type { RunRow } from "../protocol.ts";
 
 const ICONS = { workflows: LayoutList, build: PencilRuler, try: FlaskConical, watch: Activity };
 
@@ -23,12 +23,12 @@ export function Shell(): ReactNode {
   const name = useProject((project) => project.workspace.name);
   const isOpen = useProject((project) => draftOf(subject, project) !== undefined);
   const disk = usePolled(host, 2000, () => refresh().then(() => true));
-  const runs = usePolled<RunRow[]>(
+  const runs = usePolled<RunSummary[]>(
     host,
     view === "watch" ? 1000 : 3000,
     async (last) => unlessSame(last, await host.runs?.list() ?? []),
   );
-  const waiting = runs.value?.filter(({ status }) => status === "waiting").length ?? 0;
+  const waiting = runs.value?.filter((run) => run.waiting).length ?? 0;
   // Build and Try are about the same file, and each view is as it was left.
   const subjects = useRef({ workflows: "", build: "", try: "", watch: "" }).current;
   if (view === "watch") subjects.watch = subject;
@@ -50,7 +50,7 @@ export function Shell(): ReactNode {
   };
   return (
     <>
-      <header className="top">
+      <header className="masthead">
         <div className="row">
           <Logo />
           <span className="brand">Maestro</span>

@@ -41,12 +41,15 @@ export interface Reference {
   label?: string;
 }
 
+/** `capped` is the end of the loop whose `max_visits` runs out first. A person's choice is never capped. */
+export type Loop = { cap: string; capped: Card } | { cap?: undefined };
+
 export interface Link extends Reference {
   key: string;
   from: Card;
   to: Card;
   /** Set when the link leads back to a step that comes before its source. */
-  loop?: { cap?: string };
+  loop?: Loop;
 }
 
 export interface Diagram {
@@ -71,7 +74,7 @@ export function referencesOf(step: Values): Reference[] {
   add("next", ["next"], step.next);
   const routes = mapsIn(step.routes);
   routes.forEach(({ when, to }, index) => {
-    const label = listOf(when).map(shortCondition).join(" and ") ||
+    const label = listOf(when).map(shortened).join(" and ") ||
       (routes.length > 1 ? "otherwise" : undefined);
     add("route", ["routes", index, "to"], to, label);
   });
@@ -132,7 +135,7 @@ function drawTrack(track: Track): Diagram {
     const references = referencesOf(card.step!);
     const routed = references.some(({ kind }) => kind === "next" || kind === "route" || kind === "option");
     if (!routed && track.order !== "needs") {
-      const following = track.order === "written" ? steps[index + 1]?.step!.id : undefined;
+      const following = track.order === "written" ? steps[index + 1]?.step?.id : undefined;
       link(card, { kind: "next", at: ["next"], target: toText(following ?? "end") });
     }
     for (const reference of references) link(card, reference);
@@ -159,19 +162,20 @@ function markLoops(cards: Card[], links: Link[]): void {
       if (!link) {
         open.set(card, false);
         stack.pop();
-      } else if (open.get(link.to)) link.loop = { cap: capOf(link) };
+      } else if (open.get(link.to)) link.loop = loopOf(link);
       else if (!open.has(link.to)) stack.push(enter(link.to));
     }
   }
 }
 
-/** A person's choice is never capped. */
-function capOf({ kind, to }: Link): string | undefined {
-  if (kind === "option" || kind === "needs") return undefined;
-  return shortCondition(to.step?.max_visits ?? to.track.maxVisits ?? DEFAULTS.maxVisits);
+function loopOf({ kind, from, to }: Link): Loop {
+  if (kind === "option" || kind === "needs") return {};
+  const capOf = ({ step, track }: Card): Json => step?.max_visits ?? track.maxVisits ?? DEFAULTS.maxVisits;
+  const capped = Number(capOf(from)) < Number(capOf(to)) ? from : to;
+  return { cap: shortened(capOf(capped)), capped };
 }
 
 /** `${steps.review.outputs.verdict} == pass` reads `verdict == pass`. */
-function shortCondition(condition: Json): string {
-  return toText(condition).replace(/\$\{(?:[^{}]*\.)?([^.{}]+)\}/g, "$1");
+export function shortened(template: Json): string {
+  return toText(template).replace(/\$\{(?:[^{}]*\.)?([^.{}]+)\}/g, "$1");
 }

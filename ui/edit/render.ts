@@ -33,9 +33,9 @@ export function inline(value: Json, style: Style, flow: boolean): string {
 }
 
 /** A value outside brackets. Text keeps the quotes or block style of `old`, the node it replaces. */
-export function block(value: Json, style: Style, old?: Node | null): Rendered {
+export function block(value: Json, style: Style, old?: Node): Rendered {
   if (style === "json") return { head: inline(value, style, false), body: [] };
-  if (typeof value === "string") return text(value, isScalar(old) ? old.type : undefined);
+  if (typeof value === "string") return text(value, old);
   if (value === null || typeof value !== "object") return { head: inline(value, style, false), body: [] };
   const head = inline(value, style, false);
   const items = Object.values(value);
@@ -66,7 +66,15 @@ function collection(value: Json[] | Record<string, Json>, style: Style, roomy = 
   );
 }
 
-function text(value: string, type: Scalar.Type | undefined): Rendered {
+/** Text on one line, in the quotes of the node that it replaces. */
+export function quotedLike(old: Node | undefined, value: string, style: Style, flow: boolean): string {
+  const type = isScalar(old) && style === "yaml" ? old.type : undefined;
+  if (type === Scalar.QUOTE_SINGLE && !value.includes("\n")) return `'${value.replaceAll("'", "''")}'`;
+  return inline(value, type === Scalar.QUOTE_DOUBLE ? "json" : style, flow);
+}
+
+function text(value: string, old: Node | undefined): Rendered {
+  const type = isScalar(old) ? old.type : undefined;
   const wasBlock = type === Scalar.BLOCK_FOLDED || type === Scalar.BLOCK_LITERAL;
   if (/^\S/.test(value) && (wasBlock || value.includes("\n"))) {
     const scalar = Object.assign(new Scalar(value), { type: wasBlock ? type : Scalar.BLOCK_LITERAL });
@@ -74,10 +82,7 @@ function text(value: string, type: Scalar.Type | undefined): Rendered {
     const [head, ...body] = new Document([scalar]).toString({ lineWidth }).slice(2, -1).split("\n");
     return { head, body: body.map((line) => line.slice(2)) };
   }
-  if (type === Scalar.QUOTE_SINGLE && !value.includes("\n")) {
-    return { head: `'${value.replaceAll("'", "''")}'`, body: [] };
-  }
-  return { head: inline(value, type === Scalar.QUOTE_DOUBLE ? "json" : "yaml", false), body: [] };
+  return { head: quotedLike(old, value, "yaml", false), body: [] };
 }
 
 /** Whether text needs no quotes, in YAML 1.1 too, where `yes` and `1:30` are not text. */

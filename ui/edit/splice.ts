@@ -8,7 +8,7 @@ import type { CST, Node, Pair, YAMLMap, YAMLSeq } from "yaml";
 import type { Json } from "../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import type { Change } from "./changes.ts";
-import { block, entry, inline, ROOMY_LISTS, type Style } from "./render.ts";
+import { block, entry, inline, quotedLike, ROOMY_LISTS, type Style } from "./render.ts";
 
 type Collection = YAMLMap | YAMLSeq;
 
@@ -20,7 +20,8 @@ interface Span {
 
 /** `undefined` when the text has no node at the change's path, as below an alias. */
 export function splice(text: string, change: Change, style: Style): string | undefined {
-  const root = parseDocument(text, { keepSourceTokens: true }).contents;
+  const { contents: root, errors } = parseDocument(text, { keepSourceTokens: true });
+  if (errors.length) return undefined;
   if (change.kind === "insert" || change.kind === "swap") {
     const collection = nodeAt(root, change.path);
     if (!isCollection(collection)) return undefined;
@@ -51,7 +52,9 @@ function replace(text: string, parent: Collection, index: number, value: Json, s
   const empty = !old || old.range![0] === old.range![1];
   const afterMark = isPair(item) ? text.indexOf(":", (item.key as Node).range![1]) + 1 : span.start + 1;
   if (parent.flow) {
-    const written = inline(value, style, true);
+    const written = typeof value === "string"
+      ? quotedLike(old, value, style, true)
+      : inline(value, style, true);
     if (empty) return cut(text, { start: afterMark, end: span.end }, ` ${written}`);
     return cut(text, { start: old.range![0], end: span.end }, written);
   }

@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { exportWorkflows, importWorkflows } from "../../engine/operations/archive.ts";
+import { listRuns } from "../../engine/operations/runs.ts";
 import { promoteWorkflows } from "../../engine/operations/self_serve.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/workflow/digest.ts";
@@ -52,7 +53,7 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
     return c.json(await promoteWorkflows(project, ids, force));
   });
 
-  app.get("/api/runs", async (c) => c.json(await runs.list()));
+  app.get("/api/runs", async (c) => c.json(await listRuns(project)));
   app.post("/api/runs", async (c) => c.json(await runs.start(await bodyOf(c.req, RUN))));
   app.get("/api/runs/:slug", async (c) => {
     const slug = c.req.param("slug");

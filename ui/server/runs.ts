@@ -10,7 +10,7 @@ import { logOf } from "../../engine/operations/launch_script.ts";
 import { readText, unlessMissing } from "../../engine/store/disk.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
-import type { Answer, RunFile, RunRequest, RunRow, RunView, StepTexts } from "../protocol.ts";
+import type { Answer, RunFile, RunRequest, RunView, StepTexts } from "../protocol.ts";
 import { belongsTo, briefOf, runFileOf, viewOf } from "../runs.ts";
 
 const LOG_TAIL_BYTES = 200_000;
@@ -20,21 +20,6 @@ export class Runs {
   #driver?: Driver;
 
   constructor(readonly project: Project) {}
-
-  async list(): Promise<RunRow[]> {
-    const rows: RunRow[] = [];
-    for (const slug of this.project.slugs()) {
-      rows.push(
-        await new Driver(this.project, slug).read((run) => ({
-          slug,
-          workflow: run.plan.main,
-          status: viewOf(run, [], []).questions.length ? "waiting" : run.state.run.status,
-          updatedAt: run.state.updated_at,
-        })),
-      );
-    }
-    return rows;
-  }
 
   /** Differs whenever `view` would. It asks a gate again if the files that it shows have changed. */
   async stamp(slug: string): Promise<string> {
@@ -61,10 +46,8 @@ export class Runs {
       // A ledger comes with a clone, so even its tokens are not trusted to be plain names.
       const attempt = token !== undefined && /^\w+$/.test(token) ? token : undefined;
       const sent = attempt && readText(driver.claims.promptPath(attempt));
-      const log = attempt && entry!.node_type === "script"
-        ? this.#tail(logOf(slug, { step, token: attempt }))
-        : undefined;
-      return sent ? { prompt: sent } : { ...briefOf(run, step), log };
+      const log = attempt && this.#tail(logOf(slug, { step, token: attempt }));
+      return sent ? { prompt: sent, log } : { ...briefOf(run, step), log };
     });
   }
 

@@ -52,7 +52,7 @@ export class SourceFiles implements Reader {
    */
   async save({ path, text, base }: Save): Promise<Saved> {
     const real = projectPath(path) === path && hasSourceEnding(path) ? this.#locate(path) : undefined;
-    if (!real || !await this.#isSource(path)) {
+    if (!real || !await this.#isSource(path, real)) {
       throw new MaestroError(
         "usage",
         `Cannot save ${path}: the builder writes only workflows and scenarios`,
@@ -76,10 +76,12 @@ export class SourceFiles implements Reader {
     return {};
   }
 
-  async #isSource(path: string): Promise<boolean> {
-    if (TIER_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) || this.named.includes(path)) {
-      return true;
-    }
+  async #isSource(path: string, real: string): Promise<boolean> {
+    // By where it really is: a linked folder inside a tier may lead anywhere in the project.
+    const tiers = TIER_FOLDERS.map((folder) => this.#locate(folder)).filter((tier) =>
+      tier && tier !== this.project.root
+    );
+    if (tiers.some((tier) => real.startsWith(`${tier}/`)) || this.named.includes(path)) return true;
     const { sources } = await this.workspace();
     const besideWorkflow = isScenario(path) &&
       Object.keys(sources).some((file) => dirname(file) === dirname(path));

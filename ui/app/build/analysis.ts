@@ -4,13 +4,14 @@
  * @module
  */
 import { isMap, isScalar, type Node, parseDocument } from "yaml";
-import { compile } from "../../../engine/workflow/compile.ts";
+import { lint } from "../../../engine/workflow/compile.ts";
 import { detectDialect, translate } from "../../../engine/workflow/dialects/mod.ts";
 import { readDocument } from "../../../engine/workflow/document.ts";
 import { isValues, type Values } from "../../../engine/workflow/json.ts";
 import type { Dialect } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
+import { unspell } from "../../../engine/workflow/yaml_tags.ts";
 import { pathOf, tracksAt } from "../../diagram/levels.ts";
 import { endOf, nodeAt } from "../../edit/splice.ts";
 
@@ -31,17 +32,24 @@ export class Analysis {
   #lineStarts?: number[];
 
   constructor(readonly file: string, readonly sources: Sources) {
-    const { text, value } = readDocument(file, sources.read(file) ?? "");
+    const { text, tree, value } = readDocument(file, sources.read(file) ?? "");
     this.text = text;
-    this.problems = compile(file, sources).problems;
+    this.problems = lint(file, sources);
     this.dialect = detectDialect(value ?? null);
     if (this.dialect === "native") {
       this.document = value === null ? {} : isValues(value) ? value : undefined;
     } else {
-      const translation = translate(this.dialect, value!, sources);
-      this.document = translation.document;
+      const translation = translate(this.dialect, tree, sources);
+      const whole = translation.findings.every(({ level }) => level !== "error");
+      this.document = whole ? unspell(translation.document, "value") as Values : undefined;
       this.#origin = (path) => translation.origin(path);
     }
+  }
+
+  /** Whether the canvas and forms may change the text. They need it native, and strictly YAML. */
+  get editable(): boolean {
+    return this.dialect === "native" && this.document !== undefined &&
+      !this.problemsIn([]).some(({ code }) => code === "loose-yaml");
   }
 
   /** Where a part of `document` stands in the text, from its key on. */

@@ -34,7 +34,7 @@ export function BuildView({ file }: { file: string }): ReactNode {
   const diagram = useMemo(() => diagramOf(tracksAt(document, place.level)), [document, keyOf(place.level)]);
   const select = (selected: string | undefined): void => moveTo({ ...place, selected });
   const gestures = new Gestures(file, diagram, place.selected, select);
-  const editable = analysis.dialect === "native" && analysis.document !== undefined;
+  const { editable } = analysis;
   const [wantsSource, setWantsSource] = useRemembered("source", innerWidth >= 1280);
   const showSource = wantsSource || !editable;
   const [jump, setJump] = useState<Range>();
@@ -121,6 +121,7 @@ function rangeOfLink(analysis: Analysis, { kind, from, to, at }: Link): Range | 
 function Palette({ onAdd }: { onAdd(type: string): void }): ReactNode {
   return (
     <div className="palette floating" role="group" aria-label="Add a step">
+      <b className="eyebrow" aria-hidden>Add</b>
       {Object.entries(TYPES).map(([type, { name, purpose, icon: Icon, tone }]) => (
         <button
           key={type}

@@ -21,8 +21,8 @@ export function DialectPane(
 ): ReactNode {
   if (dialect === "native") {
     return (
-      <Empty icon={FileCode2} title="The text cannot be read">
-        <p>The canvas and forms return as soon as it can.</p>
+      <Empty icon={FileCode2} title="This is not valid YAML">
+        <p>Fix the text, and the canvas and forms return.</p>
       </Empty>
     );
   }

@@ -7,6 +7,7 @@ import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 import { Decoration, type EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { readDocument } from "../../../engine/workflow/document.ts";
 import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
+import { OWN_OUTPUTS } from "../../../engine/workflow/lint/step_fields.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/template.ts";
@@ -14,20 +15,6 @@ import { listOf, mapsIn } from "../../diagram/diagram.ts";
 import { levelOf, mapAt, typeOf, valueAt } from "../../diagram/levels.ts";
 import { CONFIG_FILE } from "../../workspace.ts";
 import type { Analysis } from "./analysis.ts";
-
-const OWN_OUTPUTS: Record<string, string[]> = {
-  script: ["exit_code", "log"],
-  gate: ["choice"],
-  interview: [
-    "context_path",
-    "summary",
-    "confirmed_count",
-    "assumption_count",
-    "deferred_count",
-    "raised_count",
-  ],
-  map: ["results", "failures", "count", "failed"],
-};
 
 /** `step` is the path of the step being written; empty for the workflow's own fields. */
 export function placeholdersAt(analysis: Analysis, step: DocumentPath): Completion[] {

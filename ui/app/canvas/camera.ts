@@ -4,8 +4,10 @@ import { type Box, middleOf } from "../../diagram/geometry.ts";
 import type { Layout } from "../../diagram/layout.ts";
 
 /** Below this, cards are hard to read, so a large graph is scrolled rather than shrunk. */
-const READABLE_ZOOM = 0.78;
-const MARGIN = 36;
+const READABLE_ZOOM = 0.72;
+const CLOSEST_FIT = 1.1;
+/** The top and bottom leave room for what floats there. */
+const MARGIN = { x: 20, y: 58 };
 
 /**
  * Keeps the graph in view: whole when it is readable that way, and otherwise around the card `focus`. Gives
@@ -19,49 +21,52 @@ export function useCamera(
   ready: boolean,
 ): () => void {
   const flow = useReactFlow();
-  const [size, setSize] = useState({ width: 0, height: 0 });
-  const shown = useRef<{ scene?: string; layout?: Layout; size?: object }>({});
-  const { bounds } = layout;
-  const fit = Math.min(
-    (size.width - MARGIN * 2) / bounds.width,
-    (size.height - MARGIN * 2) / bounds.height,
-    1.1,
-  );
+  const [room, setRoom] = useState<{ width: number; height: number }>();
+  const shown = useRef<{ scene?: string; layout?: Layout; room?: object }>({});
+  const { bounds, boxes } = layout;
+  const across = Math.min((room?.width ?? 0) / bounds.width, CLOSEST_FIT);
+  const fit = Math.min(across, (room?.height ?? 0) / bounds.height);
 
+  /** Centres on a box, as far as that shows no emptiness beyond the graph. */
   const look = (at: Box, zoom: number, duration: number): void => {
-    const along = (middle: number, from: number, length: number, room: number): number => {
-      if (length * zoom <= room - MARGIN * 2 + 1) return room / 2 - (from + length / 2) * zoom;
-      return Math.min(
-        MARGIN - from * zoom,
-        Math.max(room - MARGIN - (from + length) * zoom, room / 2 - middle * zoom),
-      );
+    const along = (axis: "x" | "y", side: "width" | "height"): number => {
+      const spare = room![side] - bounds[side] * zoom;
+      const centred = room![side] / 2 - (middleOf(at)[axis] - bounds[axis]) * zoom;
+      return MARGIN[axis] - bounds[axis] * zoom +
+        (spare >= 0 ? spare / 2 : Math.min(0, Math.max(spare, centred)));
     };
-    const x = along(middleOf(at).x, bounds.x, bounds.width, size.width);
-    const y = along(middleOf(at).y, bounds.y, bounds.height, size.height);
-    flow.setViewport({ x, y, zoom }, { duration, interpolate: "linear" });
+    flow.setViewport({ x: along("x", "width"), y: along("y", "height"), zoom }, {
+      duration,
+      interpolate: "linear",
+    });
   };
 
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect: { width, height } }]) => setSize({ width, height }));
+    const observer = new ResizeObserver(([{ contentRect: { width, height } }]) =>
+      setRoom({ width: width - MARGIN.x * 2, height: height - MARGIN.y * 2 })
+    );
     observer.observe(frame.current!);
     return () => observer.disconnect();
   }, [frame]);
 
   useEffect(() => {
-    if (!size.width || !ready) return;
+    if (!room || !ready) return;
     const before = shown.current;
-    shown.current = { scene, layout, size };
-    const box = layout.boxes.get(focus ?? "");
-    if (before.scene !== scene || before.size !== size) {
-      return look(box ?? layout.boxes.values().next().value ?? bounds, Math.max(fit, READABLE_ZOOM), 0);
+    shown.current = { scene, layout, room };
+    const box = boxes.get(focus ?? "");
+    if (before.scene !== scene || before.room !== room) {
+      const zoom = fit >= READABLE_ZOOM ? fit : Math.max(READABLE_ZOOM, Math.min(across, 0.9));
+      return look(box ?? boxes.values().next().value ?? bounds, zoom, 0);
     }
-    if (before.layout !== layout && fit >= READABLE_ZOOM) return look(bounds, fit, 160);
+    if (before.layout !== layout && fit >= READABLE_ZOOM) return look(bounds, fit, 0);
     if (!box) return;
-    const { x, y, zoom } = flow.getViewport();
-    const inside = box.x * zoom + x >= 0 && (box.x + box.width) * zoom + x <= size.width &&
-      box.y * zoom + y >= MARGIN && (box.y + box.height) * zoom + y <= size.height - MARGIN;
-    if (!inside) look(box, zoom, 200);
-  }, [scene, layout, size, focus, ready]);
+    const { zoom, ...shift } = flow.getViewport();
+    const isInside = (axis: "x" | "y", side: "width" | "height"): boolean => {
+      const start = box[axis] * zoom + shift[axis];
+      return start >= 0 && start + box[side] * zoom <= room[side] + MARGIN[axis] * 1.5;
+    };
+    if (!isInside("x", "width") || !isInside("y", "height")) look(box, zoom, 200);
+  }, [scene, layout, room, focus, ready]);
 
   return () => look(bounds, Math.max(fit, 0.02), 200);
 }

@@ -2,7 +2,7 @@ import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Ban, ChevronRight, CircleHelp, Flag, type LucideIcon, Play } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
 import { truncate } from "../../../engine/workflow/text.ts";
-import type { Card } from "../../diagram/diagram.ts";
+import { type Card, shortened } from "../../diagram/diagram.ts";
 import { gistOf, lookOf, opens, type Tone } from "./looks.ts";
 
 /** What a view adds to a card: a problem, or a status. It has words and a shape as well as a colour. */
@@ -65,7 +65,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
         </span>
         <span className="card-text">
           <strong>{card.title}</strong>
-          <small>{truncate(mark?.detail ?? gistOf(step), 80)}</small>
+          <small>{truncate(mark?.detail ?? shortened(gistOf(step).replaceAll("**", "")), 80)}</small>
         </span>
         {mark?.words && (
           <span className="card-mark">

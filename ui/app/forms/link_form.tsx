@@ -65,10 +65,10 @@ export function LinkForm(
               />
             </label>
           )}
-        {loop?.cap && (
+        {loop?.cap !== undefined && (
           <Section
-            title="Loop"
-            path={pathOf(to.key)}
+            title={`Cap on ${loop.capped.title}`}
+            path={pathOf(loop.capped.key)}
             fields={GATE}
             keys={["max_visits", "on_exhausted"]}
             always={["max_visits", "on_exhausted"]}

@@ -1,9 +1,10 @@
 import { type JournalRecord, replay } from "../../../engine/run/change.ts";
+import { type RunSummary, summaryOf } from "../../../engine/run/history/summary.ts";
 import type { Run } from "../../../engine/run/run.ts";
-import { runFolder, RUNS_FOLDER } from "../../../engine/run/state.ts";
+import { runFolder, RUNS_FOLDER, type State, STATE_FORMAT } from "../../../engine/run/state.ts";
 import { withRoot } from "../../../engine/store/portable.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
-import { tryParseJson } from "../../../engine/workflow/json.ts";
+import { isValues, tryParseJson } from "../../../engine/workflow/json.ts";
 import { normalizeText } from "../../../engine/workflow/text.ts";
 import { briefOf, detachedRun, runFileOf, viewOf } from "../../runs.ts";
 import type { Folder } from "./folder.ts";
@@ -27,8 +28,12 @@ export function folderRuns(folder: Folder): RunReader {
   };
   return {
     async list() {
-      await folder.entries(RUNS_FOLDER);
-      return [];
+      const rows: RunSummary[] = [];
+      for (const { name } of await folder.entries(RUNS_FOLDER)) {
+        const state = tryParseJson(await folder.text(`${runFolder(name)}/state.yaml`) ?? "");
+        if (isValues(state) && state.format === STATE_FORMAT) rows.push(summaryOf(state as unknown as State));
+      }
+      return rows.sort((a, b) => b.updated_at!.localeCompare(a.updated_at!));
     },
     async view(slug, since) {
       const journal = await folder.file(`${runFolder(slug)}/journal.jsonl`);

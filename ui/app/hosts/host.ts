@@ -1,5 +1,6 @@
 import type { Imported } from "../../../engine/operations/archive.ts";
-import type { Answer, RunFile, RunRequest, RunRow, RunView, Save, Saved, StepTexts } from "../../protocol.ts";
+import type { RunSummary } from "../../../engine/run/history/summary.ts";
+import type { Answer, RunFile, RunRequest, RunView, Save, Saved, StepTexts } from "../../protocol.ts";
 import type { Workspace } from "../../workspace.ts";
 
 /** A value with a stamp of its version. The value is left out for a caller that gave that stamp. */
@@ -19,7 +20,7 @@ export interface Host {
 }
 
 export interface RunReader {
-  list(): Promise<RunRow[]>;
+  list(): Promise<RunSummary[]>;
   view(slug: string, since?: string): Promise<Stamped<RunView>>;
   step(slug: string, step: string): Promise<StepTexts>;
   file(slug: string, path: string): Promise<RunFile>;

@@ -48,9 +48,9 @@ export function Reader({ state, path, onClose }: { state: State; path: string; o
             onChange={setWanted}
             choices={[["document", "Document"], [
               "changes",
-              <>
+              <span key="changes" className="row">
                 <i className="dot" />Changes since your last look
-              </>,
+              </span>,
             ]]}
           />
         )}

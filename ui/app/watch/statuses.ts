@@ -8,6 +8,7 @@ import {
   SkipForward,
   X,
 } from "lucide-react";
+import type { RunSummary } from "../../../engine/run/history/summary.ts";
 import type { Run } from "../../../engine/run/run.ts";
 import type { Lane } from "../../../engine/run/state.ts";
 import type { Tone } from "../canvas/looks.ts";
@@ -64,6 +65,11 @@ export class Statuses {
   ofItems(path: string): Status[] {
     return (this.run.entry(path)?.items ?? []).map((_, index) => this.ofLane(path, index));
   }
+}
+
+export function statusOfRun({ status, waiting, paused }: RunSummary): Status {
+  if (status !== "running") return status === "done" ? "done" : "failed";
+  return waiting ? "waiting" : paused ? "paused" : "running";
 }
 
 /** How many there are of each status that occurs, most urgent first. */

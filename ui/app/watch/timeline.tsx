@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Moment } from "../../protocol.ts";
+import type { Moment } from "../../../engine/run/history/timeline.ts";
 import type { Tone } from "../canvas/looks.ts";
 import { useRemembered } from "../parts/remembered.ts";
 
@@ -11,13 +11,18 @@ interface Props {
   onChoose(step: string): void;
 }
 
-const TONES: Record<string, Tone> = {
-  done: "green",
-  failed: "red",
+const TONES: Partial<Record<Moment["kind"], Tone>> = {
+  entered: "blue",
   retried: "red",
   asked: "amber",
   decided: "accent",
+  answered: "accent",
 };
+
+function toneOf(kind: Moment["kind"], text: string): Tone {
+  if (kind !== "finished" && kind !== "ended") return TONES[kind] ?? "grey";
+  return /^(?:The run )?failed/.test(text) ? "red" : text.startsWith("skipped") ? "grey" : "green";
+}
 
 /** What happened, latest first. */
 export function Timeline({ moments, earlier, slug, onChoose }: Props): ReactNode {
@@ -31,7 +36,7 @@ export function Timeline({ moments, earlier, slug, onChoose }: Props): ReactNode
       {open && (
         <ol tabIndex={0}>
           {moments.map(({ at, step, kind, text }, index) => (
-            <li key={earlier + index} data-tone={TONES[kind] ?? "grey"}>
+            <li key={earlier + index} data-tone={toneOf(kind, text)}>
               <time dateTime={at} title={new Date(at).toLocaleString()}>
                 {new Date(at).toTimeString().slice(0, 8)}
               </time>

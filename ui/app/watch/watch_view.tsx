@@ -1,13 +1,13 @@
 import { Activity, CircleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { RunRow } from "../../protocol.ts";
+import type { RunSummary } from "../../../engine/run/history/summary.ts";
 import { Empty } from "../parts/controls.tsx";
 import type { Polled } from "../parts/polling.ts";
 import { ago, baseName } from "../parts/words.ts";
 import { host } from "../project.ts";
 import { linkTo } from "../route.ts";
 import { RunPanes } from "./run_panes.tsx";
-import { STATUSES } from "./statuses.ts";
+import { STATUSES, statusOfRun } from "./statuses.ts";
 
 const GROUPS = {
   "Waiting for a person": ["waiting"],
@@ -16,13 +16,15 @@ const GROUPS = {
 };
 const MOST_LISTED = 200;
 
-export function WatchView({ slug, runs }: { slug: string; runs: Polled<RunRow[]> }): ReactNode {
+export function WatchView({ slug, runs }: { slug: string; runs: Polled<RunSummary[]> }): ReactNode {
   const [query, setQuery] = useState("");
-  const rows = (runs.value ?? []).toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+  const rows = runs.value ?? [];
   const groups = Object.entries(GROUPS).map(([title, statuses]) => (
     {
       title,
-      rows: rows.filter((row) => statuses.includes(row.status) && row.slug.includes(query.toLowerCase())),
+      rows: rows.filter((row) =>
+        statuses.includes(statusOfRun(row)) && row.slug.includes(query.toLowerCase())
+      ),
     }
   )).filter(({ rows }) => rows.length);
   const first = groups[0]?.rows[0].slug;
@@ -85,20 +87,20 @@ export function WatchView({ slug, runs }: { slug: string; runs: Polled<RunRow[]>
   );
 }
 
-function Row({ row, current }: { row: RunRow; current: boolean }): ReactNode {
-  const { icon: Icon, tone, words } = STATUSES[row.status];
+function Row({ row, current }: { row: RunSummary; current: boolean }): ReactNode {
+  const { icon: Icon, tone, words } = STATUSES[statusOfRun(row)];
   return (
     <a
       href={linkTo("watch", row.slug)}
       aria-current={current || undefined}
       data-tone={tone}
-      title={row.detail}
+      title={row.error ?? row.current_step ?? undefined}
     >
       <Icon role="img" aria-label={words} />
       <strong className="clip">{row.slug}</strong>
       <small className="clip">
         {row.workflow
-          ? `${baseName(row.workflow).replace(/\.\w+$/, "")} · ${ago(row.updatedAt)}`
+          ? `${baseName(row.workflow).replace(/\.\w+$/, "")} · ${ago(row.updated_at!)}`
           : "Cannot be read"}
       </small>
     </a>

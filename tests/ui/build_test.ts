@@ -1,0 +1,201 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { readDocument } from "../../engine/workflow/document.ts";
+import { button, card, drag, field, save, served, shows, testPage, visit } from "./builder.ts";
+
+const FILE = ".maestro/workflows/draft.yaml";
+const DRAFT = `# Keep this comment.
+inputs:
+  topic:   { required: true }   # and this one
+nodes:
+  - id: write
+    instruction: Write.
+    outputs: [words]
+    next: check
+
+  - id: check
+    instruction: Check.
+`;
+
+async function opened(page, files, file = FILE) {
+  const ui = await served(files);
+  await page.goto(ui.link);
+  await visit(page, "build", file);
+  await page.locator(".card").first().waitFor();
+  return ui;
+}
+
+const handle = (page, id) => card(page, id).locator(".react-flow__handle");
+const source = (page) => field(page, "Workflow source");
+
+async function rename(page, id) {
+  await field(page, "Step id").fill(id);
+  await page.keyboard.press("Enter");
+}
+
+testPage(
+  "a workflow with a loop and a gate is built by mouse, run by the CLI, watched and approved",
+  async (page) => {
+    await using ui = await served();
+    await page.goto(ui.link);
+    await button(page, "New").click();
+    await field(page, "Name").fill("Draft");
+    await button(page, "Create").click();
+    await card(page, "work").click();
+    await rename(page, "write");
+    await field(page, "Instruction").fill("Write a page.");
+
+    await button(page, "Add Agent").click();
+    await rename(page, "review");
+    const { x, y } = await card(page, "review").boundingBox();
+    await drag(page, handle(page, "review"), { x: x - 40, y: y + 150 });
+    await page.getByRole("dialog").getByText("Gate", { exact: true }).click();
+    await drag(page, handle(page, "review"), card(page, "write"));
+    await field(page, "Max visits").fill("3");
+    await page.getByRole("button", { name: "Loop again == true · max 3" }).waitFor();
+    await drag(page, handle(page, "gate"), card(page, "write"));
+    await page.getByRole("button", { name: "Loop revise" }).waitFor();
+    await page.getByText("No problems").waitFor();
+    await Promise.all([page.waitForResponse(/api\/save/), button(page, "Save").click()]);
+
+    const { project } = ui;
+    await project.json("init", "--slug", "demo", "--workflow", "draft");
+    await page.getByRole("link", { name: "Watch" }).click();
+    await shows(page, "write", "running", "Running");
+    const complete = (step, outputs = {}) =>
+      project.json("complete", "--step", step, "--outputs", JSON.stringify(outputs));
+    await complete("write");
+    await shows(page, "write", "done", "Done");
+    await complete("review", { again: true });
+    await shows(page, "write", "running", "visit 2");
+    await complete("write");
+    equal((await complete("review", { again: false })).action, "ask_gate");
+    await shows(page, "gate", "waiting", "Needs you");
+
+    const lead = project.json("wait");
+    ok(await button(page, "Record decision").isDisabled());
+    await page.getByRole("radio", { name: "Approve" }).check();
+    await button(page, "Record decision").click();
+    await shows(page, "gate", "done", "Done");
+    equal((await lead).action, "done");
+    const { gates } = JSON.parse(project.read(".maestro/runs/demo/state.yaml"));
+    deepEqual(gates.map(({ option, via }) => [option, via]), [["approve", "ui"]]);
+  },
+);
+
+testPage(
+  "forms, canvas and text follow each other, and a save changes only what was edited",
+  async (page) => {
+    const onDisk = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+    await using ui = await opened(page, {
+      [FILE]: onDisk(DRAFT),
+      ".claude/skills/proofread/SKILL.md": "---\ndescription: Finds typos\n---\n",
+    });
+    await source(page).getByText("Check.").click();
+    await field(page, "Instruction").fill("Count ");
+    await page.keyboard.type("${steps.write.outputs.w");
+    await page.getByRole("option", { name: "steps.write.outputs.words" }).click();
+    await field(page, "Skill").click();
+    await page.getByRole("option", { name: /proofread.*Finds typos/ }).click();
+    await save(page);
+    equal(
+      ui.project.read(FILE),
+      onDisk(DRAFT.replace("Check.", () => "Count ${steps.write.outputs.words}\n    skill: proofread")),
+    );
+
+    await source(page).getByText("next").click();
+    await page.keyboard.press("End");
+    await page.keyboard.type("k");
+    await card(page, "write").getByText("1 error").waitFor();
+    await source(page).locator(".cm-lintRange-error").getByText("checkk").waitFor();
+    await page.getByRole("group", { name: "Next field" }).getByText(/checkk/).last().waitFor();
+
+    while (await button(page, "Undo").isEnabled()) await page.keyboard.press("ControlOrMeta+z");
+    await save(page);
+    equal(ui.project.read(FILE), onDisk(DRAFT));
+    await page.keyboard.press("ControlOrMeta+Shift+z");
+    await card(page, "check").getByText("Count").waitFor();
+  },
+);
+
+testPage(
+  "a file that changed on disk is followed while clean, and never overwritten silently",
+  async (page) => {
+    await using ui = await opened(page, { [FILE]: DRAFT });
+    ui.project.write(FILE, DRAFT.replace("Write.", "Theirs, first."));
+    await card(page, "write").getByText("Theirs, first.").click();
+    await field(page, "Instruction").fill("Mine.");
+    const theirs = DRAFT.replace("Write.", "Theirs, second.");
+    ui.project.write(FILE, theirs);
+    await save(page);
+    await page.getByRole("dialog", { name: "draft.yaml changed on disk" }).getByText("Theirs, second")
+      .waitFor();
+    equal(ui.project.read(FILE), theirs);
+    await Promise.all([page.waitForResponse(/api\/save/), button(page, "Overwrite with mine").click()]);
+    equal(ui.project.read(FILE), DRAFT.replace("Write.", "Mine."));
+  },
+);
+
+testPage("every container opens, by keyboard too, and breadcrumbs lead back", async (page) => {
+  const inner =
+    "{ id: fan, type: parallel, branches: [{ id: l, steps: [{ id: each, type: map, over: [1], steps: " +
+    "[{ id: ci, type: dag, steps: [{ id: lint, instruction: L }, { id: spare, instruction: S }] }] }] }, " +
+    "{ id: r, steps: [{ id: other, instruction: O }] }] }";
+  const child = ".maestro/workflows/child.yaml";
+  await using ui = await opened(page, {
+    [FILE]: "nodes: [{ id: call, type: subworkflow, workflow: child }]",
+    [child]: `nodes: [${inner}]`,
+  });
+  await card(page, "call").dblclick();
+  await button(page, "Open fan").click();
+  await page.getByRole("group", { name: "Graph" }).focus();
+  for (const id of ["each", "ci"]) {
+    await card(page, id).waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+  }
+  await card(page, "spare").click();
+  await page.keyboard.press("Delete");
+  await save(page);
+  equal(ui.project.read(child), `nodes: [${inner.replace(", { id: spare, instruction: S }", "")}]`);
+  const crumbs = page.getByRole("navigation", { name: "Breadcrumbs" });
+  deepEqual(await crumbs.getByRole("button").allTextContents(), [
+    "draft.yaml",
+    "child.yaml",
+    "fan",
+    "each",
+    "ci",
+  ]);
+  await button(crumbs, "draft.yaml").click();
+  await card(page, "call").waitFor();
+});
+
+testPage("the head of a link is dragged to another step", async (page) => {
+  await using ui = await opened(page, {
+    [FILE]:
+      `${DRAFT}    next: ask\n  - { id: ask, type: gate, prompt: Ok?, options: [{ id: again, label: Again, to: check }, { id: ok, label: Ok, to: end }] }\n`,
+  });
+  await page.getByRole("button", { name: "Loop again" }).click();
+  await drag(page, page.locator(".grip"), card(page, "write"));
+  await save(page);
+  match(ui.project.read(FILE), /label: Again, to: write }/);
+});
+
+testPage("a pasted workflow of another dialect is a graph, is edited as text, and converts", async (page) => {
+  await using ui = await served();
+  await page.goto(ui.link);
+  await button(page, "Paste").click();
+  await page.getByRole("textbox", { name: /YAML or JSON/ }).fill(JSON.stringify({
+    schema: 1,
+    id: "notes",
+    title: "Notes",
+    steps: [{ type: "agent", prompt: "Sum up.", out: "sum.md" }],
+  }));
+  await button(page, "Create").click();
+  await page.locator(".card").first().waitFor();
+  equal(await button(page, "Add Agent").count(), 0);
+  await button(page, "Convert to native").click();
+  await button(page, "Add Agent").waitFor();
+  await save(page);
+  ok(readDocument("", ui.project.read(".maestro/workflows/notes.yaml")).value.nodes);
+  await ui.project.text("validate", "notes");
+});

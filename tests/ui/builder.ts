@@ -1,0 +1,91 @@
+// `maestro ui` as a real process, and its page in a real browser.
+import { deepEqual } from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { TestProject } from "../support/cli.ts";
+import { findProgram, testNeeding } from "../support/needs.ts";
+
+export const CHROMIUM = findProgram("chromium");
+
+/** A project that is being served. Use with `await using`. */
+export async function served(files = {}, ...args) {
+  const project = new TestProject({ ".maestro/workflows/.keep": "", ...files });
+  const child = project.spawn(["ui", "--port", "0", ...args]);
+  const reader = child.stdout.getReader();
+  const link = new TextDecoder().decode((await reader.read()).value).trim();
+  reader.releaseLock();
+  if (!link) throw new Error(await new Response(child.stderr).text());
+  const { origin, hash } = new URL(link);
+  const token = new URLSearchParams(hash.slice(1)).get("token");
+  return {
+    project,
+    link,
+    origin,
+    token,
+    /** Calls the API as the page does, and gives the status with the JSON. */
+    async api(path, body = undefined, headers = {}) {
+      const response = await fetch(`${origin}/api/${path}`, {
+        method: body === undefined ? "GET" : "POST",
+        body: JSON.stringify(body),
+        headers: { Authorization: `Bearer ${token}`, ...headers },
+      });
+      return { status: response.status, body: await response.json() };
+    },
+    async [Symbol.asyncDispose]() {
+      child.kill();
+      await Promise.all([child.stdin.close(), child.output()]);
+      project[Symbol.dispose]();
+    },
+  };
+}
+
+/** A test with a page at laptop size. It fails on any error in the page, and on any request to elsewhere. */
+export function testPage(name, fn) {
+  testNeeding("chromium", CHROMIUM, name, async () => {
+    const browser = await chromium.launch({ executablePath: CHROMIUM });
+    try {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, reducedMotion: "reduce" });
+      page.setDefaultTimeout(Number(Deno.env.get("UI_TIMEOUT") ?? 30_000));
+      const faults = [];
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on(
+        "console",
+        (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+      );
+      page.on(
+        "request",
+        (request) =>
+          /^(?:file:|data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
+      );
+      await fn(page).finally(() => deepEqual(faults, []));
+    } finally {
+      await browser.close();
+    }
+  });
+}
+
+export const card = (page, id) => page.locator(`.card[data-step="${id}"]`);
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+
+/** Waits until a card has a status, and says it in words as well as in colour. */
+export function shows(page, id, status, words) {
+  return page.locator(`.card[data-step="${id}"][data-status="${status}"]`).getByText(words).waitFor();
+}
+
+export function visit(page, view, subject = "") {
+  return page.evaluate((hash) => location.hash = hash, `#/${view}/${subject}`);
+}
+
+/** Drags from a card's handle to the middle of another element, or to a point. */
+export async function drag(page, handle, target) {
+  await handle.hover();
+  await page.mouse.down();
+  const { x, y, width = 0, height = 0 } = "x" in target ? target : await target.boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
+  await page.mouse.up();
+}
+
+/** Saves by keyboard, and waits until the server has answered. */
+export async function save(page) {
+  await Promise.all([page.waitForResponse(/api\/save/), page.keyboard.press("ControlOrMeta+s")]);
+}
