@@ -1,8 +1,10 @@
 // Writes the JSON Schemas in schemas/ from their valibot sources: `deno run -A tools/schemas.ts`.
+import { scenarioJsonSchema } from "../engine/run/simulation/scenario_json_schema.ts";
 import { workflowJsonSchema } from "../engine/workflow/json_schema.ts";
 
 const SCHEMAS = {
   "workflow.schema.json": workflowJsonSchema,
+  "scenario.schema.json": scenarioJsonSchema,
 };
 
 export const SCHEMAS_FOLDER = new URL("../schemas/", import.meta.url);

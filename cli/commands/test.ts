@@ -1,0 +1,45 @@
+import { type FileResult, findScenarioFiles, ScenarioRunner } from "../../engine/operations/scenarios.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
+import { exists } from "../../engine/store/project.ts";
+import { resolve } from "pathe";
+import type { Call } from "../command.ts";
+import { printable } from "../terminal/printable.ts";
+import { junitReport } from "../testing/junit.ts";
+import { describeCoverage, describeFile, isBroken, percentCovered } from "../testing/report.ts";
+
+export async function test(call: Call): Promise<number> {
+  const named = call.positionals.map((argument) =>
+    exists(resolve(call.cwd, argument)) ? call.path(argument) : argument
+  );
+  const runner = new ScenarioRunner(call.project, call.text("only"));
+  const results: FileResult[] = [];
+  for (const file of await findScenarioFiles(call.project, named)) results.push(await runner.run(file));
+
+  const scenarios = results.flatMap((result) => result.scenarios);
+  const passed = scenarios.filter(({ failures }) => !failures.length).length;
+  const failed = scenarios.length - passed + results.filter(isBroken).length;
+  if (!passed && !failed) {
+    throw new MaestroError("usage", `No scenario has "${call.text("only")}" in its name`, "Check --only");
+  }
+  const least = call.number("min-coverage");
+  const measured = call.has("coverage") || least !== undefined;
+  if (measured && !named.length) runner.includeAllWorkflows();
+  const coverage = measured ? runner.coverage.byFile() : undefined;
+  const tooLow = coverage !== undefined && percentCovered(coverage) < (least ?? 0);
+
+  if (call.has("junit")) call.project.files.write(call.path(call.text("junit")!), junitReport(results));
+  if (call.has("json")) call.print({ ok: !failed && !tooLow, passed, failed, files: results, coverage });
+  else {
+    const lines = [
+      ...results.filter(({ scenarios, problems }) => scenarios.length || problems.length).flatMap(
+        describeFile,
+      ),
+      ...coverage ? ["", ...describeCoverage(coverage)] : [],
+      ...tooLow ? [`Coverage is below ${least}%`] : [],
+      "",
+      `${passed} passed, ${failed} failed`,
+    ];
+    call.print(lines.map(printable).join("\n"));
+  }
+  return failed || tooLow ? EXIT_CODES.lint : 0;
+}

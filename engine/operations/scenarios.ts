@@ -1,0 +1,140 @@
+/**
+ * Finding and running a project's scenario files. Nothing in the project is written.
+ *
+ * @module
+ */
+import { compile, type Compiled } from "../workflow/compile.ts";
+import { MaestroError } from "../workflow/errors.ts";
+import { locateWorkflow, workflowFiles } from "../workflow/locate.ts";
+import type { Problem } from "../workflow/problem.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS, type Sources } from "../workflow/sources.ts";
+import { escapeGlob } from "../workflow/wildcard.ts";
+import { Coverage } from "../run/simulation/coverage.ts";
+import type { Backdrop } from "../run/simulation/memory_files.ts";
+import { playScenario } from "../run/simulation/play.ts";
+import type { Failure, Rule } from "../run/simulation/scenario.ts";
+import { readScenarioFile, SCENARIO_ENDING, scenarioPathOf } from "../run/simulation/scenario_file.ts";
+import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
+import type { Project } from "../store/project.ts";
+import { sourcesOf } from "./compile.ts";
+
+export interface ScenarioResult {
+  name: string;
+  seconds: number;
+  failures: (Omit<Failure, "at"> & { line: number })[];
+}
+
+export interface FileResult {
+  file: string;
+  /** Errors keep the file's scenarios from running. */
+  problems: Problem[];
+  scenarios: ScenarioResult[];
+}
+
+const WORKFLOW_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
+
+/**
+ * The scenario files that project-relative paths or workflow ids name; with none, those in both workflow folders.
+ *
+ * @throws {MaestroError} If one of them names no scenario file.
+ */
+export async function findScenarioFiles(project: Project, named: string[]): Promise<string[]> {
+  const { files } = project;
+  await files.enableGlobs();
+  const under = (folder: string): string[] =>
+    (folder === "." ? [".", ...WORKFLOW_FOLDERS] : [folder]).flatMap((one) =>
+      files.glob(`${escapeGlob(one)}/**/*.test.{yaml,yml}`)
+    );
+  const found = (named.length ? named : [undefined]).flatMap((path) => {
+    const workflow = path && locateWorkflow(path, sourcesOf(project))?.file;
+    const candidates = path === undefined
+      ? WORKFLOW_FOLDERS.flatMap(under)
+      : SCENARIO_ENDING.test(path)
+      ? [path]
+      : workflow
+      ? [scenarioPathOf(workflow)]
+      : under(path);
+    const existing = candidates.filter((file) => files.read(file) !== undefined);
+    if (existing.length) return existing;
+    throw new MaestroError(
+      "usage",
+      `There is no scenario file (*.test.yaml) ${workflow ? "beside" : "at"} ${
+        workflow || path || WORKFLOW_FOLDERS.join(" or ")
+      }`,
+      `Write a first one with "maestro test --scaffold ${workflow || "WORKFLOW"}"`,
+    );
+  });
+  return [...new Set(found)];
+}
+
+/** Runs scenario files, compiling each workflow once and merging their coverage. */
+export class ScenarioRunner {
+  readonly coverage: Coverage = new Coverage();
+  readonly #sources: Sources;
+  readonly #backdrop: Backdrop;
+  readonly #compiled = new Map<string, Compiled>();
+
+  /** @param only Run just the scenarios whose name holds this text. */
+  constructor(project: Project, readonly only: string = "") {
+    this.#sources = sourcesOf(project);
+    this.#backdrop = definitionsIn(project);
+  }
+
+  async run(file: string): Promise<FileResult> {
+    const { document, plan, scenarios, problems } = readScenarioFile(
+      file,
+      this.#sources.read(file)!,
+      this.#sources,
+      (path) => this.#compile(path),
+    );
+    const result: FileResult = { file, problems, scenarios: [] };
+    if (!plan) return result;
+    this.coverage.include(plan);
+    const place = (level: Problem["level"], message: string, path: Failure["at"]): Problem =>
+      document.place({ level, code: "unused-reply", message, path, atKey: typeof path.at(-1) === "string" });
+
+    const unused = new Set<Rule>(this.only ? [] : scenarios[0].rules.filter(({ shared }) => shared));
+    for (
+      const scenario of scenarios.filter(({ name }) => name.toLowerCase().includes(this.only.toLowerCase()))
+    ) {
+      const started = performance.now();
+      const { failures, log, book } = await playScenario(plan, scenario, SIMULATED_BUILTINS, this.#backdrop);
+      if (log && !failures.length) this.coverage.add(plan, log.simulation.traces);
+      for (const rule of unused) if (book.usedOf(rule)) unused.delete(rule);
+      result.scenarios.push({
+        name: scenario.name,
+        seconds: (performance.now() - started) / 1000,
+        failures: failures.map(({ at, ...failure }) => ({ ...failure, line: place("error", "", at).line })),
+      });
+    }
+    for (const { pattern, at } of unused) {
+      problems.push(place("warning", `No scenario used the reply to "${pattern.text}"`, at));
+    }
+    return result;
+  }
+
+  /** Counts the project's other workflows too, so that one with no scenarios is not overlooked. */
+  includeAllWorkflows(): void {
+    for (const file of workflowFiles(this.#sources)) {
+      const { plan } = this.#compile(file);
+      if (plan) this.coverage.include(plan);
+    }
+  }
+
+  #compile(file: string): Compiled {
+    if (!this.#compiled.has(file)) this.#compiled.set(file, compile(file, this.#sources));
+    return this.#compiled.get(file)!;
+  }
+}
+
+/** All that a scenario sees of the real project: its skills and workflow folders, which hold such things as schemas. */
+export function definitionsIn({ files }: Project): Backdrop {
+  const folders = [...SKILL_FOLDERS, ...WORKFLOW_FOLDERS];
+  const shows = (path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
+  return {
+    kind: (path) => shows(path) ? files.kind(path) : "missing",
+    read: (path) => shows(path) ? files.read(path) : undefined,
+    list: (folder) => shows(`${folder}/`) ? files.list(folder) : [],
+    glob: (pattern) => shows(pattern) ? files.glob(pattern) : [],
+  };
+}
