@@ -1,11 +1,11 @@
 import { relative, resolve } from "pathe";
 import { MaestroError } from "../engine/workflow/errors.ts";
 import { normalizeText } from "../engine/workflow/text.ts";
-import { MAX_TEXT_SIZE } from "../engine/store/files.ts";
 import { exists, LOCAL_FOLDER, owningCheckout, Project } from "../engine/store/project.ts";
 import { Driver } from "../engine/driver.ts";
 import type { Call, Command } from "./command.ts";
 import { type Arguments, checkArguments } from "./flags.ts";
+import { readUserFile } from "./user_file.ts";
 
 /** Where a call is made from, and where its output goes. */
 export interface Setting {
@@ -27,7 +27,7 @@ export async function runCommand(command: Command, args: Arguments, setting: Set
     for (const path of args.flags.get(`${name}-file`) ?? []) {
       args.flags.set(name, [
         ...args.flags.get(name) ?? [],
-        await readFlagFile(`--${name}-file`, path, setting),
+        await readFlagFile(path, setting),
       ]);
     }
   }
@@ -70,26 +70,9 @@ function ownerOf(project: Project, slug: string): Project {
   return main && drivenIn(main) ? new Project(main) : project;
 }
 
-async function readFlagFile(
-  flag: string,
-  path: string,
-  { project, cwd, ownsStdin }: Setting,
-): Promise<string> {
-  try {
-    if (path === "-" && ownsStdin) return normalizeText(await new Response(Deno.stdin.readable).text());
-    const absolute = resolve(cwd, path);
-    // Deno's permissions follow a link out of the project.
-    if (absolute.startsWith(`${project.root}/`)) project.files.confine(absolute);
-    if (Deno.statSync(absolute).size > MAX_TEXT_SIZE) {
-      throw new Error(`it is over ${MAX_TEXT_SIZE / 2 ** 20} MB`);
-    }
-    return normalizeText(Deno.readTextFileSync(absolute));
-  } catch (cause) {
-    const reason = (cause as Error).message.replace(/ \(os error.*|, specify the required.*/s, "");
-    throw new MaestroError(
-      "usage",
-      `Cannot read ${flag} ${path}: ${reason}`,
-      "Name a file in the project, or - for stdin",
-    );
+async function readFlagFile(path: string, setting: Setting): Promise<string> {
+  if (path === "-" && !setting.ownsStdin) {
+    throw new MaestroError("usage", "There is no stdin to read here", "Name a file");
   }
+  return normalizeText(new TextDecoder().decode(await readUserFile(setting, path)));
 }

@@ -1,5 +1,4 @@
-// The stand-alone build of `parseArgs`: loading `node:util` for it would cost as much as the rest of a call.
-import { parseArgs } from "@pkgjs/parseargs";
+// `parseArgs` is not used: loading it, from `node:util` or from npm, costs as much as the rest of a call.
 import { MaestroError } from "../engine/workflow/errors.ts";
 import { own } from "../engine/workflow/json.ts";
 import { didYouMean } from "../engine/workflow/suggest.ts";
@@ -10,11 +9,6 @@ export interface Arguments {
   flags: Map<string, string[]>;
   positionals: string[];
 }
-
-type Token =
-  | { kind: "option"; index: number; name: string; rawName: string; value?: string }
-  | { kind: "positional"; value: string }
-  | { kind: "option-terminator" };
 
 export const COMMON_FLAGS: Record<string, Flag> = {
   root: { type: "string", value: "DIR", help: "The project, if not the one around the working directory" },
@@ -48,37 +42,32 @@ export function usageError(command: Command, message: string): MaestroError {
 /** @throws {MaestroError} If a flag is unknown, or lacks its value. */
 export function readArguments(command: Command, args: string[]): Arguments {
   const known = { ...COMMON_FLAGS, ...flagsOf(command) };
-  const options = Object.fromEntries(
-    Object.entries(known).map((
-      [name, { type }],
-    ) => [name, { type: type === "boolean" ? "boolean" : "string" }]),
-  );
-  // Not strict, because free text may well begin with a dash.
-  const { tokens } = parseArgs({ args, options, strict: false, tokens: true }) as { tokens: Token[] };
   const parsed: Arguments = { flags: new Map(), positionals: [] };
-  let passedThrough = -1;
-  for (const token of tokens) {
-    if (token.kind === "positional") parsed.positionals.push(token.value);
-    if (token.kind !== "option") continue;
-    const { value, rawName, index } = token;
-    const name = args[index] === "-h" ? "help" : token.name;
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index];
+    if (word === "--") return { ...parsed, positionals: parsed.positionals.concat(args.slice(index + 1)) };
+    const [, name = "", inline] = /^--([^=]+)(?:=(.*))?$/s.exec(word === "-h" ? "--help" : word) ?? [];
     const flag = own(known, name);
-    if (!flag && command.passthrough) {
-      if (index !== passedThrough) parsed.positionals.push(args[passedThrough = index]);
-    } else if (!flag) {
+    if (!flag && (command.passthrough || !/^-./s.test(word))) parsed.positionals.push(word);
+    else if (!flag) {
       const hint = didYouMean(
-        `--${args[index].replace(/^-+|=.*/gs, "")}`,
+        `--${word.replace(/^-+|=.*/gs, "")}`,
         Object.keys(known).map((other) => `--${other}`),
       );
-      throw usageError(command, `"${command.name}" has no flag ${args[index].split("=")[0]}${hint}`);
+      throw usageError(command, `"${command.name}" has no flag ${word.split("=")[0]}${hint}`);
     } else if (flag.type === "boolean") {
-      if (value !== undefined) throw usageError(command, `${rawName} takes no value`);
+      if (inline !== undefined) throw usageError(command, `--${name} takes no value`);
       parsed.flags.set(name, []);
-    } else if (
-      value === undefined || (value.startsWith("--") && args[index] === rawName && own(known, value.slice(2)))
-    ) {
-      throw usageError(command, `${rawName} needs a value`);
-    } else parsed.flags.set(name, [...parsed.flags.get(name) ?? [], value]);
+    } else {
+      // Free text may well begin with a dash, so only a known flag counts as the next one.
+      const value = inline ?? args.at(++index);
+      if (
+        value === undefined || (inline === undefined && value.startsWith("--") && own(known, value.slice(2)))
+      ) {
+        throw usageError(command, `--${name} needs a value`);
+      }
+      parsed.flags.set(name, [...parsed.flags.get(name) ?? [], value]);
+    }
   }
   return parsed;
 }

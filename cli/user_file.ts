@@ -4,10 +4,15 @@ import { describeError, MaestroError } from "../engine/workflow/errors.ts";
 import type { Call } from "./command.ts";
 
 /** The bytes of a file that the user named, which may be outside the project; `-` is stdin. */
-export async function readUserFile({ cwd }: Call, path: string): Promise<Uint8Array> {
+export async function readUserFile(
+  { project, cwd }: Pick<Call, "project" | "cwd">,
+  path: string,
+): Promise<Uint8Array> {
   try {
     if (path === "-") return new Uint8Array(await new Response(Deno.stdin.readable).arrayBuffer());
     const absolute = resolve(cwd, path);
+    // Deno's permissions follow a link out of the project.
+    if (absolute.startsWith(`${project.root}/`)) project.files.confine(absolute);
     if (Deno.statSync(absolute).size > MAX_TEXT_SIZE) {
       throw new Error(`it is over ${MAX_TEXT_SIZE / 2 ** 20} MB`);
     }

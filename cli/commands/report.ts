@@ -5,6 +5,7 @@ import { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
 import { duration } from "../terminal/duration.ts";
+import { printable } from "../terminal/printable.ts";
 
 interface Page {
   title: string;
@@ -111,7 +112,8 @@ function toText(page: Page): string {
 }
 
 function toMarkdown(page: Page): string {
-  const escape = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&#@~]/g, "\\$&");
+  const escape = (text: string): string =>
+    printable(text).replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&#@~]/g, "\\$&");
   const line = (cells: string[]): string => `| ${cells.map(escape).join(" | ")} |`;
   const tables = filled(page).map(([name, [header, ...rows]]) =>
     [`### ${name}\n`, line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n")

@@ -92,8 +92,12 @@ function refresh(run: Run): void {
   for (const step of run.cursors) {
     const { unresolved, shown, pending_ask, pending_gate_input } = run.state.steps[step];
     if (pending_ask || pending_gate_input) continue;
-    if (unresolved) prepare(run, locate(run, step));
-    else if (shown) {
+    if (unresolved) {
+      const before = { ...run.entry(step)! };
+      prepare(run, locate(run, step));
+      // Failing in the same way again is nothing to record.
+      if (run.entry(step)!.unresolved === unresolved) run.replace(step, before);
+    } else if (shown) {
       const now = filesShown(run, locate(run, step) as Place<GateNode>);
       if (differingPaths(shown, now).length) {
         Object.assign(run.edit(step), { shown: now, token: run.newToken() });

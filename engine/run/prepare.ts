@@ -72,7 +72,7 @@ export function prepare(run: Run, place: Place): string[] {
   delete entry.config;
   renderValue(argumentsOf(node), lookup);
   const missed = [...missing];
-  if (isTask(place.node)) { for (const check of place.node.checks ?? []) renderValue(check.with, lookup); }
+  for (const check of isTask(node) && node.checks || []) renderValue(check.with, lookup);
   try {
     capOf(run, place);
     resolveStrictKeys(run, place, lookup);

@@ -61,7 +61,11 @@ const SELF_SERVE_TOOLS = [
 ];
 
 /** The tools that a step may use; `undefined` means any. */
-export function toolsOf(config: Values, scope: Scope, wanted: string[] | undefined): string[] | undefined {
+export function toolsOf(
+  config: Values,
+  scope: Pick<Scope, "workflow">,
+  wanted: string[] | undefined,
+): string[] | undefined {
   if (scope.workflow.tier !== "self-serve") return wanted;
   const configured = setting(config, "self_serve", "tools");
   const ceiling = Array.isArray(configured) ? configured.map(String) : SELF_SERVE_TOOLS;

@@ -6,12 +6,14 @@
 import { MaestroError } from "../workflow/errors.ts";
 import { normalizeText } from "../workflow/text.ts";
 
+const NAMES_NO_FILE = ["ENOTDIR", "ENAMETOOLONG", "ELOOP"];
+
 /** Gives `undefined` where the operation finds no such file. */
 export function unlessMissing<T>(operation: () => T): T | undefined {
   try {
     return operation();
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") {
+    if (error instanceof Deno.errors.NotFound || NAMES_NO_FILE.includes((error as { code: string }).code)) {
       return undefined;
     }
     throw error;

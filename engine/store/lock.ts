@@ -41,21 +41,18 @@ function openLockFile(path: string): Deno.FsFile {
   }
 }
 
-async function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const timeout = new Promise<never>((_, reject) => {
-    timer = setTimeout(() =>
+function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
+  return new Promise((resolve, reject) => {
+    // The first `setTimeout` of a process loads Node's timers, which takes longer than the rest of a call.
+    const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
+    deadline.onabort = () =>
       reject(
         new MaestroError(
           "setup",
           `Another process has held ${path} for more than ${seconds} s`,
           "Let it finish or stop it, then repeat the command; MAESTRO_LOCK_TIMEOUT sets how long to wait",
         ),
-      ), Math.min(seconds * 1000, 2 ** 31 - 1));
+      );
+    file.lock(true).then(resolve, reject).finally(() => deadline.onabort = null);
   });
-  try {
-    await Promise.race([file.lock(true), timeout]);
-  } finally {
-    clearTimeout(timer);
-  }
 }

@@ -4,9 +4,8 @@ import { isValues, type Values } from "./json.ts";
 import { formatProblems } from "./problem_format.ts";
 import { closed, expanding, type Fields, listOf, mapOf, numberIn, optional, text } from "./schema_parts.ts";
 import { checkShape } from "./shape.ts";
+import { CONFIG_FILE } from "./sources.ts";
 import { unspell } from "./yaml_tags.ts";
-
-export const CONFIG_FILE = "maestro.config.yaml";
 
 /** Checks the keys that Maestro reads, and lets the author's own through unseen. */
 function open(fields: Fields) {
