@@ -49,20 +49,16 @@ function takeRelay(): Relay | undefined {
   return JSON.parse(relay);
 }
 
-export function takeStartingFolder(): string {
-  return takeRelay()?.cwd ?? Deno.cwd();
-}
-
-export function isOutOfReach(root: string): boolean {
+function isOutOfReach(root: string): boolean {
   return Deno.permissions.querySync({ name: "write", path: root }).state !== "granted";
 }
 
 /** Runs this same call at `root`, on the same terminal or pipes, and gives its exit code. */
-export async function relaunch(root: string, relay: Relay | string): Promise<number> {
+async function relaunch(root: string, relay: Relay): Promise<number> {
   const command = new Deno.Command(ownProgram(), {
     args: Deno.args,
     cwd: root,
-    env: { [RELAY_VARIABLE]: JSON.stringify(typeof relay === "string" ? { cwd: relay } : relay) },
+    env: { [RELAY_VARIABLE]: JSON.stringify(relay) },
     stdin: "inherit",
     stdout: "inherit",
     stderr: "inherit",
