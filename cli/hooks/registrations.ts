@@ -1,5 +1,7 @@
 // The hooks that the installer registers with each harness.
 
+export type HookHarness = "claude-code" | "codex" | "cursor";
+
 /** `event` is the harness's own name. Keys other than `event` and `matcher` are copied into the handler. */
 export interface Registration {
   event: string;
@@ -9,25 +11,35 @@ export interface Registration {
   loop_limit?: number;
 }
 
-const CLAUDE = "maestro hook claude-code";
-const CODEX = "maestro hook codex";
-const CURSOR = "maestro hook cursor";
+/** Seconds for a hook that records a result, which may run checks, built-ins and sandboxed scripts. */
+const RECORDING_TIMEOUT = 300;
 
-export const REGISTRATIONS: Record<"claude-code" | "codex" | "cursor", Registration[]> = {
-  "claude-code": [
-    { event: "PreToolUse", command: CLAUDE },
-    { event: "PostToolUse", matcher: "Agent|AskUserQuestion", command: CLAUDE },
-    { event: "UserPromptSubmit", command: CLAUDE },
-    { event: "SubagentStop", command: CLAUDE },
-    { event: "Stop", command: CLAUDE },
-  ],
-  codex: [
-    { event: "PreToolUse", command: CODEX },
-    { event: "SubagentStop", command: CODEX },
-    { event: "Stop", command: CODEX },
-  ],
-  cursor: [
-    { event: "preToolUse", command: CURSOR },
-    { event: "stop", command: CURSOR },
-  ],
+/** Exit code 2 would block the harness, and another program named `maestro`, or none, may well be on PATH. */
+function on(harness: HookHarness, hooks: Omit<Registration, "command">[]): Registration[] {
+  return hooks.map((hook) => ({ ...hook, command: `maestro hook ${harness} || exit 0` }));
+}
+
+export const REGISTRATIONS: Record<HookHarness, Registration[]> = {
+  "claude-code": on("claude-code", [
+    { event: "SessionStart", matcher: "compact" },
+    { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
+    { event: "PreToolUse" },
+    { event: "PostToolUse", matcher: "Agent|AskUserQuestion", timeout: RECORDING_TIMEOUT },
+    { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
+    { event: "Stop" },
+  ]),
+  codex: on("codex", [
+    { event: "SessionStart", matcher: "compact" },
+    { event: "UserPromptSubmit" },
+    { event: "PreToolUse" },
+    { event: "PostToolUse", matcher: ".*wait_agent", timeout: RECORDING_TIMEOUT },
+    { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
+    { event: "Stop" },
+  ]),
+  cursor: on("cursor", [
+    { event: "beforeSubmitPrompt" },
+    { event: "preToolUse" },
+    { event: "subagentStop", timeout: RECORDING_TIMEOUT },
+    { event: "stop", loop_limit: 50 },
+  ]),
 };

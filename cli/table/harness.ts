@@ -1,3 +1,23 @@
 import type { Command } from "../command.ts";
 
-export const HARNESS_COMMANDS: Command[] = [];
+export const HARNESS_COMMANDS: Command[] = [
+  {
+    name: "hook",
+    group: "Set up",
+    summary: "Answer one of a harness's hooks",
+    details: 'The harness calls it, with the event on stdin. "maestro install" sets that up.',
+    arguments: "claude-code|codex|cursor",
+    flags: {},
+    example: "maestro hook claude-code",
+    load: async () => (await import("../hooks/hook.ts")).hook,
+  },
+  {
+    name: "mcp",
+    group: "Set up",
+    summary: "Serve the safe verbs as MCP tools, over stdio",
+    details: 'Gates and interviews go to the person by elicitation. "maestro install --mcp" sets it up.',
+    flags: {},
+    example: "maestro mcp",
+    load: async () => (await import("../mcp/server.ts")).mcp,
+  },
+];

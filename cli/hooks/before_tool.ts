@@ -1,0 +1,43 @@
+/**
+ * What happens before any tool call, in every harness.
+ *
+ * @module
+ */
+import { holdToCeiling } from "./ceiling.ts";
+import { guardLedger } from "./guard.ts";
+import { drives, noticeDriving } from "./lead.ts";
+import { type ToolUse, toolUseOf } from "./tool_use.ts";
+import type { Hook, Response } from "./wire.ts";
+import { attemptNamedIn, checkDispatch } from "./workers.ts";
+
+export async function beforeTool(hook: Hook): Promise<Response> {
+  const use = toolUseOf(hook);
+  const { agent_id: agent } = hook.payload;
+  const denial = guardLedger(hook, use);
+  if (denial) return denial;
+  if (use.engineCalls.some(({ verb }) => verb === "hook") && hook.conversation.lead()) {
+    return { deny: 'Only the harness calls "maestro hook".' };
+  }
+  if (agent) return await beforeSubagentTool(hook, agent, use);
+  if (use.name === "Agent" || use.name === "Task") return await checkDispatch(hook, String(use.input.prompt));
+  await noticeDriving(hook, use.engineCalls);
+}
+
+async function beforeSubagentTool(hook: Hook, agent: string, use: ToolUse): Promise<Response> {
+  const { conversation } = hook;
+  let worker = conversation.worker(agent);
+  if (!worker) {
+    // No harness says which task a subagent was given, but a worker's first act is to open its prompt.
+    const opened = use.shell?.commands.flat() ?? use.reads;
+    worker = conversation.lead() && await attemptNamedIn(hook, opened.join(" "));
+    if (!worker) return undefined;
+    conversation.saveWorker(agent, worker);
+  }
+  const { slug } = worker;
+  if (use.engineCalls.some((call) => drives(call) && (call.flags.get("slug") ?? slug) === slug)) {
+    return {
+      deny: "A worker does not move the run. End your reply with the JSON line, and it is recorded for you.",
+    };
+  }
+  return holdToCeiling(hook, worker, use);
+}

@@ -1,0 +1,51 @@
+import { Conversation } from "../../engine/store/conversations.ts";
+import { describeError } from "../../engine/workflow/errors.ts";
+import { own } from "../../engine/workflow/json.ts";
+import type { Call } from "../command.ts";
+import { respondToClaudeCode } from "./claude_code.ts";
+import { respondToCodex } from "./codex.ts";
+import { respondToCursor } from "./cursor.ts";
+import type { HookHarness } from "./registrations.ts";
+import { encode, type Hook, type Payload, type Response } from "./wire.ts";
+
+const RESPONDERS: Record<HookHarness, (hook: Hook) => Response | Promise<Response>> = {
+  "claude-code": respondToClaudeCode,
+  codex: respondToCodex,
+  cursor: respondToCursor,
+};
+
+/** Answers one firing. Whatever goes wrong, the harness carries on: no exit code here is one that blocks it. */
+export async function hook(call: Call): Promise<number | void> {
+  const { project, positionals } = call;
+  const harness = positionals[0] as HookHarness;
+  const respond = own(RESPONDERS, harness);
+  if (!respond || call.interactive) {
+    call.warn(
+      `error: A harness runs "maestro hook ${Object.keys(RESPONDERS).join("|")}", with its event on stdin`,
+    );
+    call.warn('Set that up with "maestro install"');
+    return 1;
+  }
+  try {
+    const payload: Payload = JSON.parse(readStdin());
+    const id = payload.conversation_id ?? payload.session_id;
+    // Cursor runs Claude Code's hooks beside its own.
+    if (!id || (harness !== "cursor" && payload.conversation_id)) return;
+    const fired: Hook = { harness, payload, project, conversation: new Conversation(project, id) };
+    const response = await respond(fired);
+    if (response) call.print(encode(fired, response));
+  } catch (error) {
+    call.warn(`warning: Maestro's hook did nothing: ${describeError(error)}`);
+  }
+}
+
+/** Streams would take longer to load than the rest of a hook takes to run. */
+function readStdin(): string {
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(64 * 1024);
+  let text = "";
+  for (let count; (count = Deno.stdin.readSync(buffer));) {
+    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+  }
+  return text;
+}

@@ -1,0 +1,57 @@
+/**
+ * Knowing which run a conversation leads, and telling its lead what comes next.
+ *
+ * @module
+ */
+import { Driver } from "../../engine/driver.ts";
+import type { AgentAction, Served } from "../../engine/run/actions.ts";
+import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
+import { COMMANDS } from "../commands.ts";
+import type { EngineCall } from "./tool_use.ts";
+import type { Hook } from "./wire.ts";
+
+/** Whether the call takes the next action of a run, as only its lead does. */
+export function drives({ verb, flags }: EngineCall): boolean {
+  const serves = COMMANDS.some((command) => command.name === verb && "serial" in command.flags);
+  return serves && !["peek", "check", "help"].some((flag) => flags.has(flag));
+}
+
+export async function noticeDriving({ project, conversation }: Hook, calls: EngineCall[]): Promise<void> {
+  const call = calls.findLast(drives);
+  if (!call) return;
+  const slug = call.flags.get("slug") ?? await (await import("../only_run.ts")).onlyRun(project);
+  // The run may be started by the same command line, so it need not exist yet.
+  conversation.drive(new Driver(project, slug).slug);
+}
+
+/** Serves the next action, in words for the lead. */
+export async function nextFor({ conversation }: Hook, driver: Driver): Promise<string> {
+  conversation.drive(driver.slug);
+  const served = await orExplain(() => driver.next({ absolutePaths: true }));
+  if (typeof served === "string") return served;
+  // Hooks of one wave reach the lead in any order, so none may say to wait when another has brought work.
+  if (served.action === "wait" && served.in_flight.length && !served.todo) {
+    return "Other workers are running.";
+  }
+  return `Next, for --slug ${driver.slug}: ${JSON.stringify(slim(served))}`;
+}
+
+/** Gives the lead a refusal in words, where silence would leave it guessing. */
+export async function orExplain<T>(work: () => Promise<T>): Promise<T | string> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof MaestroError) return `Maestro stopped at this: ${describeError(error)}`;
+    throw error;
+  }
+}
+
+/** A lead that only dispatches has no use for the rest of a worker's action. */
+function slim(served: Served): object {
+  const essentials = ({ step, token, agent_type, model, prompt }: AgentAction) => (
+    { step, token, agent_type, model, prompt }
+  );
+  if (served.action === "run_agents") return { ...served, agents: served.agents.map(essentials) };
+  if (served.action !== "run_agent") return served;
+  return { action: served.action, ...essentials(served), todo: served.todo };
+}

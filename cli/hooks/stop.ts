@@ -1,0 +1,67 @@
+/**
+ * Keeping a lead at work while there is work that needs nobody else.
+ *
+ * @module
+ */
+import { Driver } from "../../engine/driver.ts";
+import type { Run } from "../../engine/run/run.ts";
+import { frontierOf } from "../../engine/run/serve.ts";
+import type { Hook, Response } from "./wire.ts";
+
+/** How often a lead is kept from stopping while the run does not move. */
+const MOST_NUDGES = 2;
+
+/** @param isInFlight Whether a worker is busy with the attempt that was handed out under this token. */
+export async function beforeStop(hook: Hook, isInFlight: (token: string) => boolean): Promise<Response> {
+  const { project, conversation } = hook;
+  const lead = conversation.lead();
+  if (!lead || lead.interrupted) return undefined;
+  const driver = new Driver(project, lead.slug);
+  const { seq, advice } = await driver.read((run) => ({
+    seq: run.state.seq,
+    advice: adviceFor(run, driver, isInFlight),
+  }));
+  const times = lead.nudged?.seq === seq ? lead.nudged.times : 0;
+  if (!advice || times >= MOST_NUDGES) return undefined;
+  conversation.note({ nudged: { seq, times: times + 1 } });
+  return {
+    goOn: `${NUDGE} "${lead.slug}" is not finished. ${advice} If you cannot go on, say why and stop.`,
+  };
+}
+
+/** How a nudge begins, for harnesses that deliver it as if the person had typed it. */
+export const NUDGE = "The Maestro run";
+
+function adviceFor(run: Run, driver: Driver, isInFlight: (token: string) => boolean): string | undefined {
+  const { status, pause, lost_proof } = run.state.run;
+  if (status !== "running" || lost_proof || driver.editedFiles(run.plan).length) return undefined;
+  const frontier = frontierOf(run, driver.claims.has);
+  const { gates, inputs, interviews, leads, held, claimed, workers, scripts, builtins, dueAt } = frontier;
+  // A lead's own step is often a talk with the person, and a lead that may not stop answers for them.
+  const needsPerson = [gates, inputs, interviews, leads, held].some((steps) => steps.length);
+  if (needsPerson || (pause && pause.at === undefined)) return undefined;
+  if (claimed.some((step) => isInFlight(run.entry(step)!.token!))) return undefined;
+
+  const slug = `--slug ${run.state.slug}`;
+  if (claimed.length) {
+    return `It served workers that are not running. Start those that "maestro next ${slug} --peek" shows.`;
+  }
+  if (workers.length || scripts.length || builtins.length) {
+    return `Run "maestro next ${slug}" and do what it says.`;
+  }
+  return dueAt === undefined || frontier.parents.length ? undefined : `Run "maestro wait ${slug}".`;
+}
+
+/** Once the person has spoken, the lead is free to stop until it takes up the run again. */
+export function noticePerson({ conversation, payload }: Hook): undefined {
+  if (!payload.prompt?.includes(NUDGE)) conversation.note({ interrupted: true });
+}
+
+export function afterCompaction({ conversation }: Hook): Response {
+  const lead = conversation.lead();
+  if (!lead || lead.interrupted) return undefined;
+  const peek = `maestro next --slug ${lead.slug} --peek`;
+  return {
+    context: `You are leading a Maestro run, by the skill "maestro". "${peek}" shows where it stands.`,
+  };
+}

@@ -1,0 +1,126 @@
+/**
+ * Following a worker from its dispatch to its recorded result.
+ *
+ * @module
+ */
+import { Driver } from "../../engine/driver.ts";
+import { isHeld } from "../../engine/run/address.ts";
+import type { Completed, Failed } from "../../engine/run/events.ts";
+import { trailingObject } from "../../engine/run/outputs.ts";
+import { agentAction } from "../../engine/run/prompt.ts";
+import type { Run } from "../../engine/run/run.ts";
+import type { WorkerNotes } from "../../engine/store/conversations.ts";
+import { MaestroError } from "../../engine/workflow/errors.ts";
+import type { Values } from "../../engine/workflow/json.ts";
+import { truncate } from "../../engine/workflow/text.ts";
+import type { Hook, Response } from "./wire.ts";
+
+const MOST_SEND_BACKS = 2;
+const PROMPT_PATH = /\.maestro[\\/]+local[\\/]+runs[\\/]+([a-z0-9._-]+)[\\/]+prompts[\\/]+(\w+)\.md/;
+const POINTER = /^Read [^\n]+\.md and do what it says\.?$/;
+const NO_RESULT = "The reply does not end with a JSON object on a line of its own";
+
+/** The open attempt whose prompt file the text names. */
+export async function attemptNamedIn({ project }: Hook, text: string): Promise<WorkerNotes | undefined> {
+  const [, slug, token] = PROMPT_PATH.exec(text) ?? [];
+  if (!slug) return undefined;
+  return await new Driver(project, slug).read((run) => {
+    const step = [...run.cursors].find((step) => isOpen(run, { step, token }));
+    if (step === undefined) return undefined;
+    const { tools, artifacts, skill } = agentAction(run, step);
+    return { slug, step, token, tools, artifacts, skill: skill ?? undefined };
+  });
+}
+
+/** Lets a dispatch through only as it was served: a lead that adds words could steer a reviewer. */
+export async function checkDispatch(hook: Hook, prompt: string): Promise<Response> {
+  const attempt = await attemptNamedIn(hook, prompt);
+  const verbatim = POINTER.test(prompt.trim());
+  if (attempt && verbatim) return void hook.conversation.drive(attempt.slug);
+  if (attempt) return { deny: "Give the worker the action's prompt word for word, adding nothing." };
+  const slug = verbatim && PROMPT_PATH.exec(prompt)?.[1];
+  return slug ? { deny: `That attempt is over. Run "maestro next --slug ${slug}".` } : undefined;
+}
+
+/** Why a reply would not complete its step; nothing if it would, or if the worker can no longer change that. */
+export async function objectionTo(
+  { project }: Hook,
+  worker: WorkerNotes,
+  reply: string,
+): Promise<string | void> {
+  const driver = new Driver(project, worker.slug);
+  if (!await driver.read((run) => isOpen(run, worker) && !isHeld(run, worker.step))) return;
+  const result = resultOf(worker, reply);
+  if (!result) return NO_RESULT;
+  if (result.type === "fail") return;
+  try {
+    return (await driver.check(result)).join("\n");
+  } catch (error) {
+    if (isRefusal(error)) return error.message;
+    if (!(error instanceof MaestroError)) throw error;
+  }
+}
+
+/** Sends a worker back to repair its result while it still has its context. */
+export async function sendBack(
+  hook: Hook,
+  agent: string,
+  worker: WorkerNotes,
+  reply: string,
+): Promise<Response> {
+  const { sentBack = 0 } = worker;
+  const objection = sentBack < MOST_SEND_BACKS && await objectionTo(hook, worker, reply);
+  if (!objection) return undefined;
+  hook.conversation.saveWorker(agent, { ...worker, sentBack: sentBack + 1 });
+  return {
+    goOn: `Maestro cannot accept this result:\n${truncate(objection, 4_000)}\n` +
+      'Put it right and end with the JSON line again, or end with {"fail": "the reason"}.',
+  };
+}
+
+/**
+ * Records how an attempt ended. A result that is refused fails the attempt, with the reason.
+ *
+ * @returns False when there was nothing to record: the step has moved on, or this is a repeat.
+ */
+export function record(
+  driver: Driver,
+  worker: WorkerNotes,
+  ending: { reply: string } | { crash: string },
+  telemetry?: Values,
+): Promise<boolean> {
+  return driver.transact(async (session) => {
+    if (!isOpen(session.run, worker)) return false;
+    const result = "crash" in ending
+      ? failure(worker, ending.crash)
+      : resultOf(worker, ending.reply) ?? failure(worker, NO_RESULT);
+    try {
+      await session.apply({ ...result, telemetry });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      await session.apply({ ...failure(worker, error.message), telemetry });
+    }
+    return true;
+  });
+}
+
+function isOpen(run: Run, { step, token }: { step: string; token: string }): boolean {
+  const entry = run.entry(step);
+  return run.cursors.has(step) && entry?.token === token && entry.node_type === "agent" && !entry.pending_ask;
+}
+
+function resultOf(worker: WorkerNotes, reply: string): Completed | Failed | undefined {
+  const outputs = trailingObject(reply);
+  if (!outputs) return undefined;
+  // A step may well declare a boolean or a count named "fail".
+  if (typeof outputs.fail === "string" && outputs.fail) return failure(worker, outputs.fail);
+  return { type: "complete", step: worker.step, token: worker.token, outputs, via: "hook" };
+}
+
+function failure({ step, token }: WorkerNotes, reason: string): Failed {
+  return { type: "fail", step, token, reason, via: "hook" };
+}
+
+function isRefusal(error: unknown): error is MaestroError {
+  return error instanceof MaestroError && error.kind === "transition";
+}

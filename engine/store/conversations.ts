@@ -1,0 +1,111 @@
+import { isValues, tryParseJson } from "../workflow/json.ts";
+import { readText, replaceFile, unlessMissing } from "./disk.ts";
+import { LOCAL_FOLDER, type Project } from "./project.ts";
+
+const CONVERSATION_FORMAT = 1;
+const FOLDER = "conversations";
+
+/** What hooks remember of a lead. */
+export interface LeadNotes {
+  /** The run that it drove last. */
+  slug: string;
+  /** The person has spoken since, so the lead may have other things to do. */
+  interrupted?: boolean;
+  /** A result was recorded at a moment when the lead could not be told. */
+  behind?: boolean;
+  /** How often it was kept from stopping while the journal stood at `seq`. */
+  nudged?: { seq: number; times: number };
+  /** The question that a tool call is putting to the person. */
+  asking?: { call: string; step: string; token: string; page: number };
+  /** Which page of a gate's options comes next. */
+  turned?: { token: string; page: number };
+}
+
+/** What hooks remember of a subagent that has taken up a step. */
+export interface WorkerNotes {
+  slug: string;
+  step: string;
+  token: string;
+  tools?: string[];
+  artifacts: string[];
+  skill?: string;
+  model?: string;
+  sentBack?: number;
+  /** Its last message, kept until the harness says what it cost. */
+  reply?: string;
+}
+
+/**
+ * One conversation in a harness. Each agent has a file of its own, since their hooks fire at the same time.
+ * All of it is local, and losing it costs the lead a call, no more.
+ */
+export class Conversation {
+  readonly #name: string;
+
+  constructor(readonly project: Project, id: string) {
+    this.#name = fileName(id);
+  }
+
+  lead(): LeadNotes | undefined {
+    return this.#read("lead");
+  }
+
+  /** Makes this the one conversation that drives the run. */
+  drive(slug: string): void {
+    const notes = this.lead();
+    if (notes?.slug === slug) return this.note({ interrupted: undefined, behind: undefined });
+    for (const name of this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}`)) {
+      const other = new Conversation(this.project, name);
+      if (other.lead()?.slug === slug && name !== this.#name) other.forget();
+    }
+    this.#write("lead", { slug });
+  }
+
+  /** Changes the lead's notes, if it drives a run. */
+  note(change: Partial<LeadNotes>): void {
+    const notes = this.lead();
+    const changed = notes && { ...notes, ...change };
+    if (changed && JSON.stringify(changed) !== JSON.stringify(notes)) this.#write("lead", changed);
+  }
+
+  worker(agent: string): WorkerNotes | undefined {
+    return this.#read(`worker-${fileName(agent)}`);
+  }
+
+  workers(): WorkerNotes[] {
+    return this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`).flatMap((file) => {
+      const agent = /^worker-(.+)\.json$/.exec(file)?.[1];
+      return (agent && this.worker(agent)) || [];
+    });
+  }
+
+  saveWorker(agent: string, notes: WorkerNotes): void {
+    this.#write(`worker-${fileName(agent)}`, notes);
+  }
+
+  dropWorker(agent: string): void {
+    unlessMissing(() => Deno.removeSync(this.#path(`worker-${fileName(agent)}`)));
+  }
+
+  forget(): void {
+    this.project.files.remove(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`);
+  }
+
+  #path(file: string): string {
+    return `${this.project.root}/${LOCAL_FOLDER}/${FOLDER}/${this.#name}/${file}.json`;
+  }
+
+  #read<Notes>(file: string): Notes | undefined {
+    const stored = tryParseJson(readText(this.#path(file)) ?? "null");
+    return isValues(stored) && stored.format === CONVERSATION_FORMAT ? stored as Notes : undefined;
+  }
+
+  #write(file: string, notes: LeadNotes | WorkerNotes): void {
+    const path = this.project.local(`${FOLDER}/${this.#name}/${file}.json`);
+    replaceFile(path, JSON.stringify({ format: CONVERSATION_FORMAT, ...notes }));
+  }
+}
+
+function fileName(id: string): string {
+  return id.replace(/[^\w-]/g, "_").slice(0, 120);
+}

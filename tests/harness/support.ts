@@ -1,0 +1,104 @@
+// An installed project that a real client drives.
+import { TestProject } from "../support/cli.ts";
+import { ClientHome } from "../support/clients.ts";
+import { leadAndWorkers, type LeadOptions } from "../support/mock_lead.ts";
+import { type Client, type Item, MockModel } from "../support/mock_model.ts";
+import { taskOf } from "../support/mock_worker.ts";
+
+/** A wave, a worker whose first draft fails its check, a script and a gate. */
+export const RELEASE = `name: release
+nodes:
+  - id: plan
+    instruction: |
+      Content: the plan
+      Result: {"parts": 2}
+    artifact: out/plan.md
+    outputs: { parts: number }
+    next: build
+  - id: build
+    type: parallel
+    branches:
+      - { id: api, start: write, steps: [{ id: write, instruction: "Content: api", artifact: out/api.md }] }
+      - { id: web, start: write, steps: [{ id: write, instruction: "Content: web", artifact: out/web.md }] }
+    next: judge
+  - id: judge
+    instruction: |
+      Draft: {"verdict": "maybe"}
+      Content: {"verdict": "pass"}
+    artifact: out/verdict.json
+    checks:
+      - choice_in: { path: out/verdict.json, key: verdict, allowed: [pass, fail] }
+    next: join
+  - id: join
+    type: script
+    run: [sh, -c, "cat out/api.md out/web.md > out/all.md"]
+    next: approve
+  - id: approve
+    type: gate
+    prompt: Publish these \${steps.plan.outputs.parts} parts?
+    options:
+      - { id: drop, label: Drop, to: abort }
+      - { id: publish, label: Publish, to: end }
+`;
+
+export interface Setup extends LeadOptions {
+  hooks?: boolean;
+}
+
+/** Use with `await using`. The workflow's id is `main`. */
+export async function installed(client: Client, workflow: string, setup: Setup = {}) {
+  const project = new TestProject({
+    ".maestro/workflows/main.yaml": workflow,
+    // What a person would approve when asked.
+    ".claude/settings.local.json": JSON.stringify({
+      permissions: { allow: ["Write", "Bash(maestro exec *)"] },
+    }),
+  }).commit();
+  const flags = [...setup.mcp ? ["--mcp"] : [], ...setup.hooks === false ? ["--no-hooks"] : []];
+  await project.text("install", client === "claude" ? "claude-code" : client, "--stack", "none", ...flags);
+  const model = new MockModel(leadAndWorkers(setup));
+  const home = new ClientHome(project, model);
+  const leadExchanges = () => model.exchanges.filter(({ conversation }) => !taskOf(conversation));
+  return {
+    project,
+    model,
+    home,
+    leadExchanges,
+    /** All that the lead has been sent and has said. */
+    leadItems(): Item[] {
+      const { conversation, reply } = leadExchanges().at(-1)!;
+      return [
+        ...conversation.items,
+        ...typeof reply === "string" ? [{ kind: "said", text: reply } as const] : [],
+      ];
+    },
+    state: (slug = "demo") => JSON.parse(project.read(`.maestro/runs/${slug}/state.yaml`)),
+    /** One headless turn, which goes on from the last if there was one. Gives the lead's last words. */
+    async say(message: string) {
+      const again = model.exchanges.length > 0;
+      const args = client === "claude" ? ["-p", message, ...again ? ["--continue"] : []] : [
+        "exec",
+        "-s",
+        "workspace-write",
+        "--dangerously-bypass-hook-trust",
+        ...again ? ["resume", "--last"] : [],
+        message,
+      ];
+      const { code, stdout, stderr } = await home.run(client, ...args);
+      if (code !== 0) throw new Error(`${client} exited with ${code}:\n${stdout}\n${stderr}`);
+      return stdout.trim();
+    },
+    async [Symbol.asyncDispose]() {
+      await model[Symbol.asyncDispose]();
+      home[Symbol.dispose]();
+      project[Symbol.dispose]();
+    },
+  };
+}
+
+/** The lead's tool calls in order: a Maestro verb, or else the tool's name. */
+export function callsIn(items: Item[]) {
+  return items.flatMap((item) =>
+    item.kind === "call" ? /maestro ([\w-]+) --/.exec(JSON.stringify(item.input))?.[1] ?? item.name : []
+  );
+}

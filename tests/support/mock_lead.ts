@@ -1,0 +1,143 @@
+// A script for the mock model that plays a lead by the installed skill, and its workers. It takes every action
+// from the conversation that the client sent, and reports by hand only when no action has arrived.
+import type { Conversation, Item, Reply, Script, ToolCall } from "./mock_model.ts";
+import { shellCall, taskOf, worker } from "./mock_worker.ts";
+
+export interface LeadOptions {
+  /** On Claude Code, wait for each worker instead of leaving it in the background. */
+  foreground?: boolean;
+  /** Call the engine through MCP. */
+  mcp?: boolean;
+}
+
+/** What the person says to start a run. */
+export function request(client: string, workflow: string, slug = "demo") {
+  return `${client === "claude" ? "/" : "$"}maestro Run workflow ${workflow} as ${slug}.`;
+}
+
+export function leadAndWorkers(options: LeadOptions = {}): Script {
+  return (conversation) =>
+    taskOf(conversation) ? worker(conversation) : new Lead(conversation, options).reply();
+}
+
+const textOf = (item: Item) => item.kind === "call" ? JSON.stringify(item.input) : item.text;
+
+class Lead {
+  readonly items: Item[];
+  readonly slug: string;
+  readonly workflow: string;
+
+  constructor(readonly conversation: Conversation, readonly options: LeadOptions) {
+    this.items = conversation.items;
+    [, this.workflow, this.slug] = /Run workflow (\S+) as ([\w-]+)\./.exec(this.#heard())!;
+  }
+
+  reply(): Reply {
+    if (!this.#heard().includes("# Lead a run")) return "The client did not give me the lead skill";
+    const actions = this.#actions();
+    if (!actions.length) {
+      const [init, next] = [this.#engine("init", { workflow: this.workflow }), this.#engine("next")];
+      return [[init], [next], `Stuck: ${textOf(this.items.at(-1)!)}`][this.#calls().length];
+    }
+    const served = actions.flatMap((action) =>
+      action.agents ?? (action.action === "run_agent" ? action : [])
+    );
+    const fresh = served.filter((agent) => !this.#dispatchOf(agent));
+    if (fresh.length) return fresh.map((agent) => this.#dispatch(agent));
+
+    const latest = actions.at(-1);
+    if (latest.action === "done" || latest.action === "failed") return `The run is ${latest.action}`;
+    if (
+      latest.action === "run_script" && !this.#calls().some((call) => textOf(call).includes(latest.token))
+    ) {
+      return [shellCall(this.conversation.client, latest.command)];
+    }
+    if (latest.action.startsWith("ask_")) return this.#ask(latest);
+    if (served.some((agent) => !this.#replyOf(agent))) {
+      return this.conversation.client === "claude"
+        ? "Waiting for workers"
+        : [{ name: "wait_agent", namespace: "collaboration", input: {} }];
+    }
+    const results = (latest.agents ?? [latest]).map(({ step, token }) => (
+      { step, token, outputs: JSON.parse(/\{.*\}/.exec(this.#replyOf({ token })!)![0]) }
+    ));
+    const report = this.#engine("complete-batch", { results: JSON.stringify(results) });
+    const repeated = this.#calls().some((call) => textOf(call) === JSON.stringify(report.input));
+    return repeated ? `Stuck: ${textOf(this.items.at(-1)!)}` : [report];
+  }
+
+  #heard(from = 0) {
+    return this.items.slice(from).filter(({ kind }) => kind === "told" || kind === "result").map(textOf).join(
+      "\n",
+    );
+  }
+
+  #calls() {
+    return this.items.filter((item) => item.kind === "call");
+  }
+
+  /** Every action so far but waits, each with where it came. */
+  #actions() {
+    return this.items.flatMap((item, at) =>
+      item.kind === "call"
+        ? []
+        : [...item.text.matchAll(/\{"(?:action|todo)":.*\}/g)].map(([json]) => ({ ...JSON.parse(json), at }))
+    ).filter(({ action }) => action !== "wait");
+  }
+
+  #engine(verb: string, flags: Record<string, string> = {}): ToolCall {
+    const { client } = this.conversation;
+    const input = { slug: this.slug, ...flags };
+    const tool = verb.replaceAll("-", "_");
+    if (this.options.mcp) {
+      return client === "claude"
+        ? { name: `mcp__maestro__${tool}`, input }
+        : { name: tool, namespace: "mcp__maestro", input };
+    }
+    const words = Object.entries(input).map(([flag, value]) =>
+      `--${flag} ${/^[\w.-]+$/.test(value) ? value : `'${value}'`}`
+    );
+    return shellCall(client, `maestro ${verb} ${words.join(" ")}`);
+  }
+
+  #dispatch({ step, token, agent_type, model, prompt }): ToolCall {
+    if (this.conversation.client === "codex") {
+      const input = { task_name: token, message: prompt, agent_type, fork_turns: "none" };
+      return { name: "spawn_agent", namespace: "collaboration", input };
+    }
+    const input = { description: step, prompt, subagent_type: agent_type, model };
+    return { name: "Agent", input: this.options.foreground ? { ...input, run_in_background: false } : input };
+  }
+
+  #dispatchOf({ token }) {
+    return this.#calls().find(({ input }) => (input.prompt ?? input.message)?.includes(`/${token}.md`));
+  }
+
+  /** What a worker said as it ended, from its result, its notice or its message. */
+  #replyOf({ token }) {
+    const { id } = this.#dispatchOf({ token })!;
+    const item = this.items.findLast((item) =>
+      item.kind === "result" ? item.id === id && item.text.includes("Finished.") : item.kind === "told" &&
+        (item.text.includes(`<tool-use-id>${id}<`) || item.text.includes(`Sender: /root/${token}\n`))
+    );
+    const text = item && textOf(item);
+    return text?.slice(text.indexOf("Finished.", text.indexOf(id)));
+  }
+
+  #ask(action): Reply {
+    const since = this.#heard(action.at + 1);
+    const asked = this.items.slice(action.at).filter((item) => item.kind === "call").length;
+    if (this.conversation.tools.includes("AskUserQuestion") && !this.options.mcp) {
+      if (asked > since.split("Ask the same question again").length - 1) return "Waiting for you";
+      const questions = (action.questions ?? [action]).map(({ prompt }) => {
+        const labels = action.options?.slice(0, 4).map(({ label }) => label) ?? ["Yes", "No"];
+        const options = labels.map((label) => ({ label, description: "" }));
+        return { question: prompt, header: "Question", options, multiSelect: false };
+      });
+      return [{ name: "AskUserQuestion", input: { questions } }];
+    }
+    const option = action.options?.find(({ label }) => since.includes(`I choose ${label}.`));
+    if (!option || asked) return `Waiting for you: ${action.prompt}`;
+    return [this.#engine("gate-record", { step: action.step, token: action.token, option: option.id })];
+  }
+}
