@@ -1,5 +1,6 @@
 // The binary may touch only the folder that it starts in, so from anywhere else it starts again at the root.
 import { resolve } from "pathe";
+import { unlessMissing } from "../engine/store/disk.ts";
 import { exists, findRoot, LOCAL_FOLDER, owningCheckout, Project } from "../engine/store/project.ts";
 import { MaestroError } from "../engine/workflow/errors.ts";
 
@@ -50,7 +51,8 @@ function takeRelay(): Relay | undefined {
 }
 
 function isOutOfReach(root: string): boolean {
-  return Deno.permissions.querySync({ name: "write", path: root }).state !== "granted";
+  const isBarred = (path: string) => Deno.permissions.querySync({ name: "write", path }).state !== "granted";
+  return isBarred(root) || isBarred(unlessMissing(() => Deno.realPathSync(root)) ?? root);
 }
 
 /** Runs this same call at `root`, on the same terminal or pipes, and gives its exit code. */

@@ -75,6 +75,52 @@ testConfined(
   },
 );
 
+testConfined("a hook fired below the root records a worker's result", async (maestro) => {
+  using project = new TestProject({ "flow.yaml": FLOW, "below/keep": "" }).commit();
+  const below = project.path("below");
+  const fire = async (event) => {
+    const payload = JSON.stringify({ session_id: "one", cwd: below, ...event });
+    const { code, stdout, stderr } = await finished(maestro.spawn(below, "hook", "claude-code"), payload);
+    deepStrictEqual([code, stderr], [0, ""]);
+    return stdout;
+  };
+  await maestro.json(below, "init", "--slug", "s", "--workflow", "../flow.yaml");
+  const { prompt } = await maestro.json(below, "next");
+  await fire({ hook_event_name: "PreToolUse", tool_name: "Agent", tool_input: { prompt } });
+  project.write("page.md", "Text");
+  const tool_response = { status: "completed", agentId: "a", prompt, content: [{ text: '{"title": "T"}' }] };
+  const said = await fire({ hook_event_name: "PostToolUse", tool_name: "Agent", tool_response });
+  match(JSON.parse(said).hookSpecificOutput.additionalContext, /"action":"run_script","step":"check"/);
+});
+
+testConfined("it serves the builder on loopback", async (maestro) => {
+  using project = new TestProject({ "below/keep": "" }).commit();
+  const child = maestro.spawn(project.path("below"), "ui", "--port", "0");
+  try {
+    let printed = "";
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      if (/http:\S+\s/.test(printed += text)) break;
+    }
+    const response = await fetch(/http:\/\/127\.0\.0\.1:\S+/.exec(printed)[0]);
+    match(await response.text(), /<!doctype html>/i);
+  } finally {
+    child.kill("SIGTERM");
+    await Promise.all([child.status, child.stdin.close(), child.stderr.cancel()]);
+  }
+});
+
+testConfined("--root may be a link, and a missing one is refused", async (maestro) => {
+  using project = new TestProject({ "flow.yaml": FLOW }).commit();
+  using elsewhere = new TestProject();
+  Deno.symlinkSync(project.root, elsewhere.path("link"));
+  for (const cwd of [project.root, elsewhere.root]) {
+    equal((await maestro.json(cwd, "--root", elsewhere.path("link"), "validate", "flow.yaml")).ok, true);
+  }
+  const { code, stderr } = await maestro.call(project.root, "--root", elsewhere.path("none"), "next");
+  equal(code, 3);
+  match(stderr, /Cannot open the project/);
+});
+
 testConfined("it reaches no file outside the project, by path or by link", async (maestro) => {
   using outside = new TestProject({ "page.md": "Text", "result.json": '{"title": "T"}' });
   using project = new TestProject({ "flow.yaml": FLOW }).commit();
