@@ -1,0 +1,88 @@
+/**
+ * Maestro as a library: the compiler, the driver and the runner that the command line is made of.
+ *
+ * @example Drive a run one action at a time, as a lead agent does
+ * ```ts
+ * import { deepStrictEqual } from "node:assert";
+ * import { initRun, Project } from "@maestro/engine";
+ *
+ * const project = new Project(Deno.makeTempDirSync());
+ * project.files.write(
+ *   "greet.yaml",
+ *   `
+ * inputs: { name: { required: true } }
+ * nodes: [{ id: greet, instruction: "Greet \${inputs.name}", outputs: { greeting: string } }]
+ * outputs: { said: "\${steps.greet.outputs.greeting}" }`,
+ * );
+ * const { driver } = await initRun(project, { slug: "hello", workflow: "greet.yaml", inputs: { name: "world" } });
+ *
+ * deepStrictEqual((await driver.next()).action, "run_agent");
+ * const action = await driver.report({ type: "complete", step: "greet", outputs: { greeting: "Hi" }, via: "lead" });
+ * deepStrictEqual(action.action === "done" && action.outputs, { said: "Hi" });
+ * Deno.removeSync(project.root, { recursive: true });
+ * ```
+ *
+ * @example Let the runner do scripts and built-ins, and supply the agent yourself
+ * ```ts
+ * import { deepStrictEqual } from "node:assert";
+ * import { driveRun, initRun, Project } from "@maestro/engine";
+ *
+ * const project = new Project(Deno.makeTempDirSync());
+ * project.files.write(
+ *   "count.yaml",
+ *   `
+ * nodes:
+ *   - id: each
+ *     type: map
+ *     over: [one, three]
+ *     steps: [{ id: count, instruction: "\${loop.item}", outputs: { letters: number } }]
+ * outputs: { counts: "\${steps.each.outputs.results}" }`,
+ * );
+ * const { driver } = await initRun(project, { slug: "count", workflow: "count.yaml" });
+ * const ending = await driveRun(driver, {
+ *   agent: ({ prompt }) => ({ outputs: { letters: prompt.indexOf("\n") } }),
+ * });
+ * deepStrictEqual(ending, { status: "done", outputs: { counts: [{ letters: 3 }, { letters: 5 }] } });
+ * Deno.removeSync(project.root, { recursive: true });
+ * ```
+ *
+ * @example Lint text that is on no disk
+ * ```ts
+ * import { deepStrictEqual } from "node:assert";
+ * import { BUILTINS, compile } from "@maestro/engine";
+ *
+ * const text = "nodes:\n  - { id: a, instruction: Work, nxet: end }\n";
+ * const { problems } = compile("a.yaml", { read: () => text, list: () => [], builtins: BUILTINS });
+ * deepStrictEqual(problems.map(({ code, line, suggestion }) => [code, line, suggestion]), [["unknown-key", 2, "next"]]);
+ * ```
+ *
+ * @module
+ */
+export { compile, type Compiled } from "./engine/workflow/compile.ts";
+export { describeError, type ErrorKind, MaestroError } from "./engine/workflow/errors.ts";
+export type { Json, Values } from "./engine/workflow/json.ts";
+export type { Node, Plan, Workflow } from "./engine/workflow/plan.ts";
+export type { Problem } from "./engine/workflow/problem.ts";
+export { formatProblems } from "./engine/workflow/problem_format.ts";
+export type { Sources } from "./engine/workflow/sources.ts";
+
+export type * from "./engine/run/actions.ts";
+export type { JournalRecord } from "./engine/run/change.ts";
+export type * from "./engine/run/events.ts";
+export { reportOf, type RunReport } from "./engine/run/history/report.ts";
+export type { RunSummary } from "./engine/run/history/summary.ts";
+export { type Moment, timelineOf } from "./engine/run/history/timeline.ts";
+export type { State, StepEntry, Via } from "./engine/run/state.ts";
+
+export { BUILTINS } from "./engine/builtins/catalog.ts";
+export { findProject, Project } from "./engine/store/project.ts";
+
+export { Driver, type NextOptions } from "./engine/driver.ts";
+export { compileOrRefuse, LintError, sourcesOf } from "./engine/operations/compile.ts";
+export { type InitRequest, type InitResult, initRun } from "./engine/operations/init.ts";
+export { rebase } from "./engine/operations/rebase.ts";
+export { fork, rewind } from "./engine/operations/rewind.ts";
+export { driveRun } from "./engine/operations/runner.ts";
+export type * from "./engine/operations/runner_types.ts";
+export { listRuns } from "./engine/operations/runs.ts";
+export { waitForMove } from "./engine/operations/wait.ts";

@@ -1,0 +1,57 @@
+// Lints the workflows in the manual, and runs its commands.
+import { deepEqual, equal, match } from "node:assert/strict";
+import { dirname, join } from "pathe";
+import { commandLine } from "../engine/run/launch.ts";
+import { CLI_REFERENCE, cliReference } from "../tools/cli_reference.ts";
+import { MAESTRO, REPO, TestProject } from "./support/cli.ts";
+
+const PAGES = ["README.md", ...[...Deno.readDirSync(join(REPO, "docs"))].map(({ name }) => `docs/${name}`)]
+  .filter((page) => page.endsWith(".md"));
+const textOf = (page) => Deno.readTextFileSync(join(REPO, page));
+
+for (const page of PAGES) {
+  const blocks = [...textOf(page).matchAll(/^```(\w+) (.+)\n([^]*?)^```$/gm)];
+  if (!blocks.length) continue;
+  Deno.test(`the examples in ${page} work`, async () => {
+    using project = new TestProject().commit();
+    using tools = new TestProject({ maestro: `#!/bin/sh\nexec ${commandLine(MAESTRO)} "$@"\n` });
+    Deno.chmodSync(tools.path("maestro"), 0o755);
+    for (const [index, [, language, tags, text]] of blocks.entries()) {
+      const file = /file=(\S+)/.exec(tags)?.[1] ?? (tags === "workflow" && `example-${index}.${language}`);
+      if (file) project.write(file, text);
+      if (tags.startsWith("workflow")) await project.text("validate", file);
+      if (tags !== "run") continue;
+      const env = { PATH: `${tools.root}:${Deno.env.get("PATH")}`, NO_COLOR: "1" };
+      const { code, stdout, stderr } = await new Deno.Command("sh", {
+        args: ["-ec", text],
+        cwd: project.root,
+        env,
+      }).output();
+      equal(code, 0, `${text}\n${new TextDecoder().decode(stdout)}${new TextDecoder().decode(stderr)}`);
+    }
+  });
+}
+
+Deno.test("every link in the manual leads somewhere, and the README lists every page", () => {
+  const links = PAGES.flatMap((page) =>
+    [...textOf(page).replace(/```[^]*?```|`[^`\n]*`/g, "").matchAll(/\]\((?!https?:)([^)#]+)/g)]
+      .map(([, target]) => join(dirname(page), target))
+  );
+  const exists = (path) =>
+    [...Deno.readDirSync(join(REPO, dirname(path)))].some(({ name }) =>
+      path.replace(/\/$/, "").endsWith(name)
+    );
+  deepEqual(links.filter((path) => !exists(path)), []);
+  deepEqual(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page})`)), []);
+});
+
+Deno.test("the command line's page is up to date", () => {
+  equal(Deno.readTextFileSync(CLI_REFERENCE), cliReference(), "Run: deno run -A tools/cli_reference.ts");
+});
+
+Deno.test("the demo loops once, passes its gate and commits", async () => {
+  const args = ["run", "-A", join(REPO, "tools/demo.ts")];
+  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  equal(code, 0, new TextDecoder().decode(stderr));
+  match(new TextDecoder().decode(stdout), /stand-in[^]*demo: done.*\nlaps=2[^]*✓ +commit/);
+});
