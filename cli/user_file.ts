@@ -18,7 +18,10 @@ export async function readUserFile(
     }
     return Deno.readFileSync(absolute);
   } catch (cause) {
-    const reason = describeError(cause).replace(/ \(os error.*|, specify the required.*/s, "");
+    const reason = describeError(cause).replace(/ \(os error.*/s, "").replace(
+      /^Requires read access.*/s,
+      "it is outside the project",
+    );
     throw new MaestroError(
       "usage",
       `Cannot read ${path}: ${reason}`,

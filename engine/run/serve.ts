@@ -35,6 +35,8 @@ export interface Frontier {
 export interface ServeOptions {
   /** One worker at a time. */
   serial?: boolean;
+  /** The most workers in a wave, if fewer than `limits.wave`. */
+  most?: number;
   /** Show claimed workers again, and rank workers last. */
   peek?: boolean;
 }
@@ -120,9 +122,11 @@ export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier =
   return waitAction(run, frontier);
 }
 
-function wave(run: Run, steps: string[], { serial }: ServeOptions): Action {
+function wave(run: Run, steps: string[], { serial, most = Infinity }: ServeOptions): Action {
   if (serial || steps.length === 1) return agentAction(run, steps[0]);
-  const agents = steps.slice(0, limit(run.world.config, "wave")).map((step) => agentAction(run, step));
+  const agents = steps.slice(0, Math.min(most, limit(run.world.config, "wave"))).map((step) =>
+    agentAction(run, step)
+  );
   return {
     action: "run_agents",
     agents,

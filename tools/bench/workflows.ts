@@ -7,7 +7,10 @@ import { stringify } from "yaml";
 import type { Values } from "../../engine/workflow/json.ts";
 
 export function toYaml(workflow: Values): string {
-  return stringify(workflow, { lineWidth: 0, aliasDuplicateObjects: false });
+  return stringify({ defaults: { max_visits: 100_000 }, ...workflow }, {
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  });
 }
 
 export function range(count: number): number[] {
