@@ -35,6 +35,11 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     args: {
       value: { type: "any", description: "A list, or a pattern of files whose * also matches /" },
       range: { type: "any", description: "In place of value: how many numbers to list, from 0" },
+      except: {
+        type: "list",
+        description:
+          "Files to leave out, each as {path, failures}: the path for every {item} that a map dropped",
+      },
     },
     outputs: { items: "list" },
     load: async () => (await import("./core/values.ts")).expand,

@@ -2,7 +2,7 @@ import { normalize } from "pathe";
 import { Collection } from "../../store/collections.ts";
 import { relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../workflow/errors.ts";
-import type { Json } from "../../workflow/json.ts";
+import { type Json, tryParseJson } from "../../workflow/json.ts";
 import { toText } from "../../workflow/template.ts";
 import { normalizeText } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
@@ -34,12 +34,18 @@ export const ingestToCollection: Builtin = (args, { files }) => {
 
 export const upsertContextCard: Builtin = async (args, { files, exclusive }) => {
   const collection = Collection.open(files, toText(args.collection));
-  const keys = [...new Set([args.keys].flat().flat().map((key) => toText(key).trim()).filter(Boolean))];
+  const keys = [...new Set(listed(args.keys).map((key) => toText(key).trim()).filter(Boolean))];
   if (!keys.length) throw new MaestroError("usage", 'Cannot write a card without a key: "keys" is empty');
   const title = toText(args.title).trim() || keys[0];
   const body = normalizeText(toText(args.body));
   return { outputs: await exclusive("collections", () => collection.upsertCard(keys, title, body)) };
 };
+
+/** A key may itself be a list; from a command line, a list is JSON text. */
+function listed(keys: Json): Json[] {
+  const parsed = typeof keys === "string" ? tryParseJson(keys) : keys;
+  return Array.isArray(parsed) ? parsed.flat() : [keys];
+}
 
 /** One spelling for each file, since a document is known by its path. */
 function documentPath(path: Json): string {

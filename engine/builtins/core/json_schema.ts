@@ -16,7 +16,7 @@ const WRAPPERS = new Set([
   "prefixItems",
   "$ref",
   "allOf",
-  "false",
+  "additionalProperties",
 ]);
 
 export const jsonSchema: Builtin = (args, { files }) => {
@@ -26,10 +26,16 @@ export const jsonSchema: Builtin = (args, { files }) => {
   if ("complaint" in file) return complain(file.complaint);
 
   const errors = validate(schema, file.value);
-  const specific = errors.filter(({ keyword }) => !WRAPPERS.has(keyword));
-  const complaints = (specific.length ? specific : errors).map(({ instanceLocation, error }) => {
+  // The validator also calls a known field "additional" when something is wrong inside it.
+  const known = new Set(
+    errors.flatMap(({ keyword, instanceLocation }) => keyword === "false" ? [] : instanceLocation),
+  );
+  const specific = errors.filter(({ keyword, instanceLocation }) =>
+    !WRAPPERS.has(keyword) && !(keyword === "false" && known.has(instanceLocation))
+  );
+  const complaints = (specific.length ? specific : errors).map(({ instanceLocation, keyword, error }) => {
     const place = decodeURI(instanceLocation.slice(1));
-    return `"${path}"${place && ` at ${place}`}: ${error}`;
+    return `"${path}"${place && ` at ${place}`}: ${keyword === "false" ? "It is not allowed." : error}`;
   });
   const hidden = complaints.splice(MOST_COMPLAINTS).length;
   return { outputs: {}, complaints: hidden ? [...complaints, `… and ${hidden} more`] : complaints };

@@ -1,7 +1,8 @@
+import { normalize } from "pathe";
 import { canonical } from "../../workflow/condition.ts";
-import { fromFnmatch, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
+import { fromFnmatch, isPattern, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../workflow/errors.ts";
-import type { Json } from "../../workflow/json.ts";
+import { isValues, type Json, type Values } from "../../workflow/json.ts";
 import { toText } from "../../workflow/template.ts";
 import { truncate } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
@@ -19,7 +20,7 @@ export const concat: Builtin = ({ lists }) => ({
   outputs: { items: (lists as Json[]).filter((list) => list !== "").flat() },
 });
 
-export const expand: Builtin = ({ value, range }, { files }) => {
+export const expand: Builtin = ({ value, range, except = [] }, { files }) => {
   const refuse = (given: Json | undefined, wanted: string): never => {
     throw new MaestroError(
       "usage",
@@ -35,5 +36,12 @@ export const expand: Builtin = ({ value, range }, { files }) => {
   if (typeof value !== "string" || !value) return refuse(value, "a list or a pattern of files");
   const path = relativePath(value);
   const isFile = ["file", "blank"].includes(files.kind(path));
-  return { outputs: { items: isFile ? [path] : /[*?[]/.test(path) ? files.glob(fromFnmatch(path)) : [] } };
+  const found = isFile ? [path] : isPattern(path) ? files.glob(fromFnmatch(path)) : [];
+  const dropped = new Set((except as Json[]).filter(isValues).flatMap(droppedFiles));
+  return { outputs: { items: found.filter((file) => !dropped.has(file)) } };
 };
+
+function droppedFiles({ path, failures }: Values): string[] {
+  const items = [failures].flat().filter(isValues).map(({ item }) => toText(item));
+  return items.map((item) => normalize(toText(path).replaceAll("{item}", () => item)));
+}

@@ -69,19 +69,30 @@ export class NodeWriter {
     const { links, links: { draft } } = this;
     const { path, fields, onError, fallback } = step;
     const id = links.nodeId(step);
-    const work = this.#workOf(step);
+    const { steps, ...work } = this.#workOf(step);
     const when = oneOrMany(this.#conditionsOf(step));
     const needs = [...step.needs.keys()].map((need) => links.nodeId(need));
     const before: Values[] = [];
+    const prepare = (key: "for_each" | "if", more: Fields): string => {
+      const helper = draft.newId(`${id}-${key === "if" ? "holds" : "items"}`);
+      const start = { id: helper, type: "builtin", needs: asDag ? [...needs] : [], when, call: "set" };
+      before.push(draft.part([...path, key], { ...start, ...more, on_fail: "abort" }));
+      needs.push(helper);
+      // It would run at once, not when the fallback is called for.
+      if (step.standsFor.length) {
+        draft.error("on-error", `In a fallback, "${key}" must be one input or output`, [...path, key]);
+      }
+      return helper;
+    };
     if (typeof work.over === "string" && !lonePlaceholder(parseTemplate(work.over))) {
       // As `over`, such text would be a glob. Behind a lone placeholder it is a list.
-      const source = draft.newId(`${id}-items`);
-      const setter = { type: "builtin", call: "set", with: { text: work.over }, on_fail: "abort" };
-      before.push(
-        draft.part([...path, "for_each"], { id: source, needs: asDag ? [...needs] : [], when, ...setter }),
-      );
-      work.over = `\${steps.${source}.outputs.text}`;
-      needs.push(source);
+      work.over = `\${steps.${prepare("for_each", { with: { text: work.over } })}.outputs.text}`;
+    }
+    const { guard } = this.#resolved.get(step)!;
+    if (step.kind === "if" && guard!.subject.includes("${env.")) {
+      // An unset variable would fail a step that is given it, but is simply false in a condition.
+      const helper = prepare("if", { when: writeCondition(guard!.subject, guard!.literals, guard!.negated) });
+      work.with = { value: `\${steps.${helper}.status}`, in: ["done"] };
     }
     const node = draft.part(path, {
       id,
@@ -93,6 +104,7 @@ export class NodeWriter {
       timeout: fields.timeout_seconds,
       ...onError.kind === "retry" && { retries: onError.count, backoff: onError.seconds || undefined },
       on_fail: fallback ? links.nodeId(fallback) : onError.kind === "continue" ? "continue" : "abort",
+      steps,
     }, {
       needs: ["depends_on"],
       when: ["if"],
@@ -142,7 +154,7 @@ export class NodeWriter {
     const { draft } = this.links;
     const body = loop.inner!;
     if (![...body.steps.values()].some(({ fallback }) => fallback)) return this.nodesOf(body, false);
-    const dag = { id: draft.newId("body"), type: "dag", steps: this.nodesOf(body), on_fail: "abort" };
+    const dag = { id: draft.newId("body"), type: "dag", on_fail: "abort", steps: this.nodesOf(body) };
     return [draft.part([...loop.path, "body"], dag)];
   }
 

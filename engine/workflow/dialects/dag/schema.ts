@@ -106,8 +106,6 @@ export function readOpen<T>(
       return { ...finding, level: "error", message, suggestion: undefined };
     }
     const suggestion = key === "needs" ? "depends_on" : finding.suggestion;
-    return suggestion
-      ? { ...finding, level: "error", suggestion }
-      : { ...finding, message: `${finding.message} is ignored` };
+    return suggestion ? { ...finding, level: "error", message: `Unknown key "${key}"`, suggestion } : finding;
   });
 }

@@ -36,7 +36,7 @@ export function translateDag(value: unknown, sources: Sources): Translation {
   if (draft.failed) return draft.finish();
 
   const { id, name, version, status } = workflow;
-  const dag = { id: links.rootId, label: name, type: "dag", steps: writer.nodesOf(top), on_fail: "abort" };
+  const dag = { id: links.rootId, label: name, type: "dag", on_fail: "abort", steps: writer.nodesOf(top) };
   return draft.finish(draft.part([], {
     name: kebabCase(id) || undefined,
     description: workflow.description?.trim() || undefined,

@@ -5,7 +5,7 @@ import { escapeTemplate } from "../../template.ts";
 import { writeCondition } from "../conditions.ts";
 import type { Draft } from "../draft.ts";
 import { type Exit, Flow } from "./flow.ts";
-import { isPattern } from "./fnmatch.ts";
+import { type Items, ItemSources } from "./items.ts";
 import { Reads } from "./reads.ts";
 import type { FieldsOf } from "./schema.ts";
 import type { Readable, Scope } from "./scope.ts";
@@ -26,6 +26,10 @@ const RENAMES: Record<string, DocumentPath> = {
   steps: ["do"],
 };
 
+const MAP_FIELDS = new Map(
+  Object.entries({ outputs: "results", results: "results", failures: "failures", count: "count" }),
+);
+
 /** Turns steps into native nodes, in file order. */
 export class NodeWriter {
   /** For each gate choice that ends the run: the routes to it, and the first gate to offer it. */
@@ -33,6 +37,7 @@ export class NodeWriter {
   readonly mapIds: string[] = [];
   readonly #ids = new Map<Step, string>();
   readonly #reads = new Reads();
+  readonly #items = new ItemSources();
   /** The first node of each step outside a map that has been written, by the step's name. */
   readonly #entries = new Map<string, string>();
   readonly #revising: Step<FieldsOf<"gate">>[];
@@ -141,14 +146,17 @@ export class NodeWriter {
 
   #writeMap(step: Step, fields: FieldsOf<"map">, flow: Flow, outer: Scope): void {
     const id = this.#ids.get(step)!;
-    const { over, isFile } = this.#itemsOf(step, fields, flow, outer);
+    const items = this.#items.of(fields.over, [...step.path, "over"], outer);
+    const over = this.#overOf(step, items, flow);
     const variable = fields.as!;
     const as = /^(?!item$|index$)[a-z][a-z0-9_]*$/.test(variable) ? variable : undefined;
-    const item = { variable, name: `loop.${as ?? "item"}`, isFile, map: fields.name };
+    const item = { variable, name: `loop.${as ?? "item"}`, isFile: items.isFile, map: fields.name };
     const body = new Flow();
     this.#reads.inMap(() => {
       this.write(step.blocks[0], body, outer.within(item));
-      return body.nodes.flatMap(({ artifact }) => typeof artifact === "string" ? [artifact] : []);
+      const written = body.nodes.flatMap(({ artifact }) => typeof artifact === "string" ? [artifact] : []);
+      this.#items.wrote(id, item.name, written);
+      return written;
     });
     const concurrency = fields.concurrency || undefined;
     const node = this.node(step, {
@@ -157,42 +165,21 @@ export class NodeWriter {
       as,
       concurrency,
       on_item_fail: "continue",
-      steps: body.asBody(),
       on_fail: "abort",
+      steps: body.asBody(),
     });
     // Set apart, because an empty list is a value too.
     node.over = over;
     flow.add(node);
     this.mapIds.push(id);
-    const outputs = new Map([
-      ["outputs", "results"],
-      ...["results", "failures", "count"].map((name): [string, string] => [name, name]),
-    ]);
-    this.#declare(step, outer, [], { fields: outputs, lists: ["outputs", "results", "failures"] });
+    this.#declare(step, outer, [], { fields: MAP_FIELDS, lists: ["outputs", "results", "failures"] });
   }
 
-  /** A map's `over`. What may turn out to be a list or a pattern is left to a step before the map. */
-  #itemsOf(step: Step, { over }: FieldsOf<"map">, flow: Flow, scope: Scope): { over: Json; isFile: boolean } {
-    const path = [...step.path, "over"];
-    const expand = (args: Json, isFile: boolean): { over: Json; isFile: boolean } => {
-      const id = this.draft.newId(`${this.#ids.get(step)}-items`);
-      flow.add(this.node(step, { type: "builtin", call: "expand", with: args, on_fail: "abort" }, id));
-      return { over: `\${steps.${id}.outputs.items}`, isFile };
-    };
-    if (Array.isArray(over)) return { over: scope.value(over, path), isFile: false };
-    if (typeof over !== "string") return expand(scope.value(over, path), false);
-
-    const pieces = scope.patternPieces(over, path);
-    if (pieces.some((piece) => typeof piece === "string" && isPattern(piece))) {
-      return { over: scope.glob(pieces), isFile: true };
-    }
-    const [lone] = pieces.length === 1 ? pieces : [];
-    if (typeof lone === "object") {
-      const [, name, field] = /^\{\s*steps\.([^.]+)\.([^.\s]+)\s*\}$/.exec(over) ?? [];
-      const isList = Array.isArray(scope.configAt(lone.name)) || scope.step(name)?.lists?.includes(field);
-      if (isList) return { over: scope.template(pieces), isFile: false };
-    }
-    return expand({ value: scope.template(pieces) }, true);
+  #overOf(step: Step, items: Items, flow: Flow): Json {
+    if ("over" in items) return items.over;
+    const id = this.draft.newId(`${this.#ids.get(step)}-items`);
+    flow.add(this.node(step, { type: "builtin", call: "expand", with: items.expand, on_fail: "abort" }, id));
+    return `\${steps.${id}.outputs.items}`;
   }
 
   #writeSwitch(step: Step, fields: FieldsOf<"switch">, flow: Flow, scope: Scope): void {

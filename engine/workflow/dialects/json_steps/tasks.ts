@@ -29,7 +29,7 @@ export function agentFields(step: FieldsOf<"agent">, site: TaskSite): NodeFields
   for (const feedback of site.feedback) {
     if (!paragraphs[0].includes(feedback)) paragraphs.push(`Feedback from review, if any: ${feedback}`);
   }
-  if (out) paragraphs.push(`Write your answer, and nothing else, to ${out}`);
+  if (out) paragraphs.push(`Put your answer, and nothing else, in the file ${out}`);
   const { checks, artifact, ...rest } = taskFields(step, site, prompt, out);
   if (step.kind === "json") checks.unshift({ json_schema: { path: out!, schema: true } });
   return {
