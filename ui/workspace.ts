@@ -8,9 +8,13 @@ import { readDocument } from "../engine/workflow/document.ts";
 import { isValues, type Json } from "../engine/workflow/json.ts";
 import { projectPath } from "../engine/workflow/paths.ts";
 import { parseSkill } from "../engine/workflow/skills.ts";
-import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS } from "../engine/workflow/sources.ts";
+import {
+  CONFIG_FILE,
+  PACKAGE_WORKFLOWS,
+  SELF_SERVE_WORKFLOWS,
+  SKILL_FOLDERS,
+} from "../engine/workflow/sources.ts";
 
-export const CONFIG_FILE = "maestro.config.yaml";
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
 const MOST_DEPTH = 6;
@@ -35,10 +39,6 @@ export interface Reader {
 
 export function hasSourceEnding(path: string): boolean {
   return /\.(?:ya?ml|json)$/i.test(path);
-}
-
-export function isScenario(path: string): boolean {
-  return /\.test\.ya?ml$/i.test(path);
 }
 
 /** `named` are workflows outside the two tiers. Those that a workflow calls by path are found too. */

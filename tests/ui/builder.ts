@@ -85,7 +85,11 @@ export async function drag(page, handle, target) {
   await page.mouse.up();
 }
 
-/** Saves by keyboard, and waits until the server has answered. */
+/** Saves by keyboard, and gives what was sent once the server has answered. */
 export async function save(page) {
-  await Promise.all([page.waitForResponse(/api\/save/), page.keyboard.press("ControlOrMeta+s")]);
+  const [response] = await Promise.all([
+    page.waitForResponse(/api\/save/),
+    page.keyboard.press("ControlOrMeta+s"),
+  ]);
+  return response.request().postDataJSON();
 }

@@ -1,28 +1,6 @@
 import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { served } from "./builder.ts";
-
-const FILE = ".maestro/workflows/review.yaml";
-const REVIEW = `nodes:
-  - id: write
-    instruction: Write
-    artifact: \${run.dir}/page.md
-    next: approve
-  - id: approve
-    type: gate
-    prompt: Publish?
-    show: \${run.dir}/page.md
-    confirm: direct
-    options: [{ id: publish, label: Publish, to: announce }, { id: drop, label: Drop, to: abort }]
-  - { id: announce, instruction: Announce }
-`;
-const PAGE = ".maestro/runs/demo/page.md";
-
-async function atGate({ project, api }) {
-  await project.json("init", "--slug", "demo", "--workflow", "review");
-  project.write(PAGE, "# Draft\n");
-  await project.json("complete", "--step", "write", "--outputs", "{}");
-  return (await api("runs/demo")).body.value.questions[0];
-}
+import { PAGE, REVIEW, REVIEW_FILE as FILE, written } from "./samples.ts";
 
 /** `fetch` will not send another Host, so this speaks to the server directly. */
 async function statusWithHost({ origin, token }, host) {
@@ -135,9 +113,9 @@ Deno.test("a save never replaces text that the page has not seen", async () => {
   equal(Deno.readFileSync(ui.project.path(FILE)).length, 2);
 });
 
-Deno.test("an answer is recorded as via ui, claims no work, and the first one stands", async () => {
+Deno.test("an answer is recorded as via ui, reaches the lead, and the first one stands", async () => {
   await using ui = await served({ [FILE]: REVIEW });
-  const { step, token } = await atGate(ui);
+  const { step, token } = await written(ui.project, "# Draft\n");
   const answer = { type: "decide", step, token, option: "publish" };
   for (
     const forged of [{ ...answer, via: "tty" }, { ...answer, token: undefined }, {
@@ -150,18 +128,18 @@ Deno.test("an answer is recorded as via ui, claims no work, and the first one st
     equal((await ui.api("runs/demo/answer", forged)).status, 400);
   }
   equal((await ui.api("runs/demo/answer", answer)).status, 200);
-  equal((await ui.api("runs/demo/answer", { ...answer, option: "drop" })).status, 409);
+  equal((await ui.api("runs/demo/answer", { ...answer, option: "revise" })).status, 409);
   deepEqual((await ui.api("runs/demo")).body.value.state.gates.map(({ option, via }) => [option, via]), [[
     "publish",
     "ui",
   ]]);
   const { action, step: next } = await ui.project.json("wait");
-  deepEqual([action, next], ["run_agent", "announce"]);
+  deepEqual([action, next], ["run_script", "announce"]);
 });
 
 Deno.test("an answer to a document that has since changed is refused, and the gate is asked again", async () => {
   await using ui = await served({ [FILE]: REVIEW });
-  const { step, token } = await atGate(ui);
+  const { step, token } = await written(ui.project, "# Draft\n");
   ui.project.write(PAGE, "# Something else\n");
   match(
     (await ui.api("runs/demo/answer", { type: "decide", step, token, option: "publish" })).body.error,
@@ -175,7 +153,7 @@ Deno.test("an answer to a document that has since changed is refused, and the ga
 Deno.test("a run gives out its own files only", async () => {
   await using ui = await served({ [FILE]: REVIEW, ".env": "PRIVATE" });
   await using outside = await served({ "x.md": "PRIVATE" });
-  await atGate(ui);
+  await written(ui.project, "# Draft\n");
   const get = (path) => ui.api(`runs/demo/file?${new URLSearchParams({ path })}`);
   deepEqual((await get(PAGE)).body, { text: "# Draft\n" });
   for (const path of [".env", `${PAGE}/../../../../.env`, "constructor"]) {

@@ -4,6 +4,7 @@
  * @module
  */
 import { basename, dirname, relative } from "pathe";
+import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
 import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
@@ -15,7 +16,6 @@ import {
   decodeExactly,
   gather,
   hasSourceEnding,
-  isScenario,
   type Reader,
   TIER_FOLDERS,
   type Workspace,
@@ -83,7 +83,7 @@ export class SourceFiles implements Reader {
     );
     if (tiers.some((tier) => real.startsWith(`${tier}/`)) || this.named.includes(path)) return true;
     const { sources } = await this.workspace();
-    const besideWorkflow = isScenario(path) &&
+    const besideWorkflow = SCENARIO_ENDING.test(path) &&
       Object.keys(sources).some((file) => dirname(file) === dirname(path));
     return besideWorkflow || own(sources, path) !== undefined;
   }

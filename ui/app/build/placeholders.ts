@@ -10,10 +10,11 @@ import { isValues, type Json, own, type Values } from "../../../engine/workflow/
 import { OWN_OUTPUTS } from "../../../engine/workflow/lint/step_fields.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
 import { toText } from "../../../engine/workflow/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";
 import { levelOf, mapAt, typeOf, valueAt } from "../../diagram/levels.ts";
-import { CONFIG_FILE } from "../../workspace.ts";
+
 import type { Analysis } from "./analysis.ts";
 
 /** `step` is the path of the step being written; empty for the workflow's own fields. */

@@ -1,8 +1,9 @@
 import { useMemo } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
+import { SCENARIO_ENDING } from "../../../engine/run/simulation/scenario_file.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { Tier } from "../../../engine/workflow/plan.ts";
-import { isScenario } from "../../workspace.ts";
+
 import { sourcesOver, useProject, useTexts } from "../project.ts";
 
 export const TIER_NAMES: Record<Tier, string> = { "self-serve": "Self-serve", package: "Package" };
@@ -23,19 +24,20 @@ export function useListing(): Listed[] {
   const context = useProject(({ workspace }) => workspace.context);
   return useMemo(() => {
     const sources = sourcesOver(texts);
-    return Object.keys(texts).filter((file) => !Object.hasOwn(context, file) && !isScenario(file)).map(
-      (file): Listed => {
-        const id = idOfFile(file) ?? file;
-        const found = locateWorkflow(id, sources);
-        const shadowedBy = found?.shadows === file ? found.file : undefined;
-        return {
-          file,
-          id,
-          tier: tierOf(file),
-          shadowedBy,
-          shadows: found?.file === file ? found.shadows : undefined,
-        };
-      },
-    ).sort((a, b) => a.id.localeCompare(b.id));
+    return Object.keys(texts).filter((file) => !Object.hasOwn(context, file) && !SCENARIO_ENDING.test(file))
+      .map(
+        (file): Listed => {
+          const id = idOfFile(file) ?? file;
+          const found = locateWorkflow(id, sources);
+          const shadowedBy = found?.shadows === file ? found.file : undefined;
+          return {
+            file,
+            id,
+            tier: tierOf(file),
+            shadowedBy,
+            shadows: found?.file === file ? found.shadows : undefined,
+          };
+        },
+      ).sort((a, b) => a.id.localeCompare(b.id));
   }, [texts, context]);
 }

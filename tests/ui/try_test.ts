@@ -1,0 +1,58 @@
+import { equal, match, ok } from "node:assert/strict";
+import { button, field, served, shows, testPage, visit } from "./builder.ts";
+import { REVIEW, REVIEW_FILE } from "./samples.ts";
+
+const SCENARIOS = ".maestro/workflows/review.test.yaml";
+
+async function saveAs(page, name) {
+  await button(page, "Save as scenario").click();
+  await field(page, "What this walk shows").fill(name);
+  await Promise.all([page.waitForResponse(/api\/save/), button(page, "Save scenario").click()]);
+}
+
+async function decide(page, option, feedback = undefined) {
+  await page.getByRole("radio", { name: option }).check();
+  if (feedback) await field(page, "Feedback").fill(feedback);
+  await button(page, "Record decision").click();
+}
+
+testPage(
+  "a walk shows each prompt, goes back, and is saved as a scenario that guards the workflow",
+  async (page) => {
+    await using ui = await served({ [REVIEW_FILE]: REVIEW });
+    const { project } = ui;
+    await page.goto(ui.link);
+    await visit(page, "try", REVIEW_FILE);
+    const prompt = page.getByRole("group", { name: "Prompt" });
+    await page.getByRole("textbox", { name: /topic/ }).fill("owls");
+    await prompt.getByText("Write about owls.").waitFor();
+    await field(page, "words").fill("many");
+    await button(page, "Complete").click();
+    await page.getByRole("status").getByText(/words.*number/).waitFor();
+    await button(page, "Fail").click();
+    await prompt.getByText(/last attempt at this failed/).waitFor();
+    await button(page, "Back").click();
+    await prompt.getByText(/last attempt/).waitFor({ state: "detached" });
+    await field(page, "words").fill("300");
+    await button(page, "Complete").click();
+    await page.getByText("Publish these 300 words?").waitFor();
+    await saveAs(page, "stops at the gate");
+    const first = `# Mine.\n${project.read(SCENARIOS)}`;
+    project.write(SCENARIOS, first);
+
+    await decide(page, "Revise", "Shorter");
+    await prompt.getByText("Write about owls. Shorter").waitFor();
+    await button(page, "Skip to a question").click();
+    await decide(page, "Publish");
+    await shows(page, "announce", "running", "Running");
+    await button(page, "Complete").click();
+    await page.getByText("The workflow finished.").waitFor();
+    await saveAs(page, "is revised once");
+    ok(project.read(SCENARIOS).startsWith(first));
+    ok(!project.exists(".maestro/runs"));
+
+    match(await project.text("test"), /2 passed/);
+    project.write(REVIEW_FILE, REVIEW.replace("to: write", "to: end"));
+    equal((await project.call(["test"])).code, 1);
+  },
+);

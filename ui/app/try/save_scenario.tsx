@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from "react";
+import { scenarioPathOf } from "../../../engine/run/simulation/scenario_file.ts";
+import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
+import { scenarioOf, scenarioText } from "../../../engine/run/simulation/writer.ts";
+import { readDocument } from "../../../engine/workflow/document.ts";
+import { MaestroError } from "../../../engine/workflow/errors.ts";
+import { mapsIn } from "../../diagram/diagram.ts";
+import { valueAt } from "../../diagram/levels.ts";
+import { editText } from "../../edit/edit.ts";
+import { inFormOf } from "../../edit/file_form.ts";
+import { setAt } from "../../edit/values.ts";
+import { Dialog, toast } from "../parts/overlays.tsx";
+import { baseName } from "../parts/words.ts";
+import { draftOf, host, isUnsaved, refresh } from "../project.ts";
+
+/** Adds the walk to the workflow's scenario file, leaving the rest of that file as it is. */
+export function SaveScenario({ simulation }: { simulation: Simulation }): ReactNode {
+  const [name, setName] = useState("");
+  const { main } = simulation.run.plan;
+  const path = scenarioPathOf(main);
+  const save = async (): Promise<void> => {
+    const scenario = await scenarioOf(simulation, name.trim());
+    await refresh();
+    const { text: before = "", base = null } = draftOf(path) ?? {};
+    const others = mapsIn(valueAt(readDocument(path, before).value, ["scenarios"]));
+    if (others.some((other) => other.name === scenario.name)) {
+      throw new MaestroError("usage", `${baseName(path)} already has a scenario of that name`);
+    }
+    const text = before.trim()
+      ? editText(before, (draft) => setAt(draft, ["scenarios", others.length], scenario))
+      : scenarioText(scenario);
+    const { conflict } = await host().save({ path, text: inFormOf(base ?? "", text), base });
+    if (conflict !== undefined) {
+      throw new MaestroError("usage", `${path} changed just now, so nothing was written`, "Save again");
+    }
+    toast(`Added to ${baseName(path)}. Run it with maestro test`);
+  };
+  return (
+    <Dialog title="Save as a scenario" action="Save scenario" onSubmit={save}>
+      <label className="stack tight">
+        <span>What this walk shows</span>
+        <input
+          required
+          placeholder="a rejected draft is revised"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </label>
+      <p className="hint">
+        It is added to <code>{path}</code>, with these replies and the path that they took.
+        {isUnsaved(draftOf(main)!) &&
+          " The workflow has unsaved edits: save those too, or the test may fail."}
+      </p>
+    </Dialog>
+  );
+}

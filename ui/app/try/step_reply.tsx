@@ -1,0 +1,68 @@
+import type { ReactNode } from "react";
+import type { AskAction } from "../../../engine/run/actions.ts";
+import { gateAction } from "../../../engine/run/gates.ts";
+import { interviewAction, unanswered } from "../../../engine/run/interview.ts";
+import type { Reply } from "../../../engine/run/simulation/reply.ts";
+import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
+import type { Answer } from "../../protocol.ts";
+import { briefOf } from "../../runs.ts";
+import { Button } from "../parts/controls.tsx";
+import { Question } from "../watch/question.tsx";
+import type { Statuses } from "../watch/statuses.ts";
+import { StepHead, StepResult, Texts } from "../watch/step_pane.tsx";
+import { ReplyForm } from "./reply_form.tsx";
+import { isWork } from "./walk.ts";
+
+interface Props {
+  simulation: Simulation;
+  statuses: Statuses;
+  step: string;
+  onReply(reply: Reply): void;
+}
+
+/** One step of a simulation: the way to answer it while it is open, and its result afterwards. */
+export function StepReply({ simulation, statuses, step, onReply }: Props): ReactNode {
+  const need = simulation.needOf(step);
+  const answer = (given: Answer): void =>
+    onReply(
+      given.type === "interview"
+        ? { answers: given.responses }
+        : { option: "option" in given ? given.option : undefined, input: given.input },
+    );
+  const body = (): ReactNode => {
+    if (isWork(simulation, step)) return <ReplyForm simulation={simulation} step={step} onReply={onReply} />;
+    if (need === "decision") {
+      return <Question question={gateAction(simulation.run, step)} onAnswer={answer} />;
+    }
+    if (need === "interview") {
+      return (
+        <>
+          <Button onClick={() => onReply({})}>Make up every answer</Button>
+          <Question question={wholeInterview(simulation, step)} onAnswer={answer} />
+        </>
+      );
+    }
+    return (
+      <>
+        <StepResult statuses={statuses} path={step} />
+        <Texts texts={{ ...briefOf(simulation.run, step), rerendered: false }} />
+      </>
+    );
+  };
+  return (
+    <>
+      <StepHead statuses={statuses} path={step} />
+      <div className="pane-body" tabIndex={0}>{body()}</div>
+    </>
+  );
+}
+
+/** A simulation takes an interview in one reply, so every question is asked at once. */
+function wholeInterview({ run }: Simulation, step: string): AskAction {
+  const questions = unanswered(run.entry(step)!.interview!).map(({ id, question, ...rest }) => ({
+    section: id,
+    prompt: question,
+    ...rest,
+  }));
+  return { ...interviewAction(run, step), action: "ask_interview_batch", questions };
+}
