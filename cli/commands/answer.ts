@@ -3,7 +3,6 @@ import type { AskAction } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
-import { askAtTerminal } from "../terminal/ask.ts";
 import { EXIT_PARKED } from "../terminal/ending.ts";
 
 export async function answer(call: Call): Promise<number | void> {
@@ -15,6 +14,7 @@ export async function answer(call: Call): Promise<number | void> {
     );
   }
   const main = await call.driver();
+  const { askAtTerminal } = await import("../terminal/ask.ts");
   for (let answered = 0;; answered++) {
     const [driver, question] = await firstQuestion(main) ?? [];
     if (!driver || !question) {

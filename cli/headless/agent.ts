@@ -7,6 +7,7 @@ import { MaestroError } from "../../engine/workflow/errors.ts";
 import { toText } from "../../engine/workflow/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { trailingObject } from "../../engine/run/outputs.ts";
+import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { runProcess } from "../../engine/host/process.ts";
 import { logOf } from "../../engine/operations/launch_script.ts";
@@ -32,17 +33,15 @@ export async function headlessAgent(
   const { root } = project;
   return async (action, { slug, folder, signal }) => {
     const log = logOf(slug, action);
+    const { step, token, tools, artifacts, skill } = action;
+    const notes: WorkerNotes = { slug, step, token, tools, artifacts, ...(skill && { skill }) };
     // The engine keeps the step's timeout, and aborts the signal.
     const { exitCode, stdout, reason } = await runProcess({
       root,
       argv: [name, ...client.args(action, project, folder), ...extraArgs],
       cwd: folder,
-      env: {
-        MAESTRO_HEADLESS: "1",
-        MAESTRO_SLUG: slug,
-        MAESTRO_STEP: action.step,
-        ...(action.tools && { MAESTRO_TOOLS: JSON.stringify(action.tools) }),
-      },
+      // Where the hooks are installed, they hold the session to the step's tools.
+      env: { MAESTRO_WORKER: JSON.stringify(notes) },
       stdin: action.action === "run_lead" ? `${action.prompt}\n${NO_LEAD}\n` : action.prompt,
       log: `${root}/${log}`,
       signal,

@@ -3,7 +3,12 @@ import { COMMANDS } from "../commands.ts";
 import { type Client, fields, sum } from "./client.ts";
 
 /** Claude Code's tools for the names that the JSON step dialect uses. */
-const TOOLS: Record<string, string[]> = { read_file: ["Read"], write_file: ["Write", "Edit"] };
+const TOOLS: Record<string, string[]> = {
+  read_file: ["Read"],
+  write_file: ["Write", "Edit"],
+  list_files: ["Glob"],
+  exec: ["Bash"],
+};
 const KNOWLEDGE_TOOL = "ask_knowledge_base";
 
 export const CLAUDE: Client = {
@@ -47,9 +52,11 @@ export const CLAUDE: Client = {
 function toolArgs(tools: string[]): string[] {
   const isMcp = (tool: string): boolean => tool === KNOWLEDGE_TOOL || tool.startsWith("mcp__");
   const builtIn = tools.filter((tool) => !isMcp(tool)).flatMap((tool) =>
-    own(TOOLS, tool) ?? tool.replace(/^[a-z]/, (first) => first.toUpperCase())
+    own(TOOLS, tool) ?? tool.replace(/\(.*/s, "").replace(/^[a-z]/, (first) => first.toUpperCase())
   );
-  const verbs = COMMANDS.filter(({ safe }) => safe).map(({ name }) => `mcp__maestro__${name}`);
+  const verbs = COMMANDS.filter(({ safe }) => safe).map(({ name }) =>
+    `mcp__maestro__${name.replaceAll("-", "_")}`
+  );
   return [
     `--tools=${builtIn.join(",")}`,
     tools.some(isMcp) ? `--disallowed-tools=${verbs.join(",")}` : "--strict-mcp-config",

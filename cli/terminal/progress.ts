@@ -6,6 +6,7 @@
 import { truncate } from "../../engine/workflow/text.ts";
 import { writeAll } from "../../engine/store/disk.ts";
 import type { Progress } from "../../engine/operations/runner_types.ts";
+import { duration } from "./duration.ts";
 import { printable } from "./printable.ts";
 
 const FRAME_MS = 100;
@@ -119,11 +120,6 @@ export class ProgressView {
 
 function paint(color: number, text: string): string {
   return Deno.noColor ? text : `\x1b[${color}m${text}\x1b[0m`;
-}
-
-function duration(ms: number): string {
-  const seconds = Math.round(ms / 1000);
-  return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
 function tailOf(path: string): string[] {

@@ -17,8 +17,6 @@ import { isTreeAlive } from "../host/process_tree.ts";
 import type { Driver } from "../driver.ts";
 import { launchScript } from "./launch_script.ts";
 
-export { launchScript };
-
 export interface Attempt {
   step: string;
   token: string;

@@ -25,7 +25,7 @@ Deno.test("run takes a workflow to its end, and prints a line for each step", as
   const printed = await project.text(...RUN, "--input", "who=Zoë");
   match(
     printed,
-    /started +greet\ndone +greet \(\d+\.\d s\)\ndone +keep\nRun "job" is done\.\n {2}text: hi Zoë\n$/,
+    /started +greet\ndone +greet \([\d.]+ m?s\)\ndone +keep\nRun "job" is done\.\n {2}text: hi Zoë\n$/,
   );
   equal(stateOf(project).run.status, "done");
   const piped = await project.call(["run", "flow.json", "--inputs-file", "-", "--outputs-only"], {
