@@ -1,3 +1,4 @@
+import { resolve } from "pathe";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import type { Call } from "../command.ts";
 import { choose, parseHarnesses, type Request } from "../install/choices.ts";
@@ -30,6 +31,7 @@ export async function installAs(
   },
 ): Promise<void> {
   const { project } = call;
+  refuseHome(project.root);
   const installed = readManifest(project.files);
   const choices = await choose(project.files, request, installed?.choices);
   const { changes, written } = await reconcile(project, installed, choices, { dryRun, force });
@@ -79,6 +81,17 @@ export async function uninstall(call: Call): Promise<void> {
     ].join("\n"));
   }
   refuseFailures("uninstall", changes);
+}
+
+/** There, `.claude` and `.codex` are the settings of every project. A repository of dotfiles makes it the root. */
+function refuseHome(root: string): void {
+  const home = Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE");
+  if (!home || resolve(root, home) !== root) return;
+  throw new MaestroError(
+    "setup",
+    `Cannot install in ${root}: it is your home folder, whose harness settings apply to every project`,
+    "Go to a project's own repository, or name its folder with --root.",
+  );
 }
 
 /** The setting of `--NAME` and `--no-NAME`; `undefined` when neither is given. */

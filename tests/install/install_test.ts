@@ -167,6 +167,16 @@ Deno.test("harnesses and stacks are detected, and choices are remembered", async
   ok(!project.exists(".claude/skills/go-testing"));
 });
 
+Deno.test("a repository of dotfiles does not get the home folder's settings changed", async () => {
+  using home = new TestProject({ "notes/todo.txt": "x" }).commit();
+  const DENO_DIR = Deno.env.get("DENO_DIR") ?? `${Deno.env.get("HOME")}/.cache/deno`;
+  const options = { cwd: "notes", env: { HOME: home.root, DENO_DIR } };
+  match((await home.call(["install", "codex"], options)).stderr, /it is your home folder/);
+  deepStrictEqual(snapshot(home), { "notes/todo.txt": "x" });
+  equal((await home.call(["--root", ".", "install", "codex"], options)).code, 0);
+  ok(home.exists("notes/.codex/hooks.json"));
+});
+
 Deno.test("a mistyped name or a damaged record changes nothing", async () => {
   using project = new TestProject();
   const refusal = async (...args) => {
