@@ -12,7 +12,6 @@ import { formatProblems } from "../workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 import { normalizeText, quoteAll } from "../workflow/text.ts";
-import type { Scope } from "../run/scope.ts";
 import { toolsOf } from "../run/settings.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { type Change, Collection } from "../store/collections.ts";
@@ -105,7 +104,7 @@ export async function admitWorkflows(
       const { plan, warnings } = compileStaged(project, changes, entry.file);
       const nodes = nodesOf(plan, plan.files[plan.main]);
       const allowed = (wanted?: string[]): string[] =>
-        toolsOf(config, { workflow: plan.files[plan.main] } as Scope, wanted)!;
+        toolsOf(config, { workflow: plan.files[plan.main] }, wanted)!;
       refuseTools(entry.file, nodes, allowed);
       return {
         ...entry,

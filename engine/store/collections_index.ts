@@ -37,8 +37,10 @@ interface Header {
   core: Omit<AsPlainObject, "index">;
 }
 
+const FIELDS = ["title", "text"] as const;
+
 const OPTIONS: Options<Indexed> = {
-  fields: ["title", "text"],
+  fields: [...FIELDS],
   tokenize: termsOf,
   processTerm: (term) => term,
   autoVacuum: false,
@@ -58,73 +60,90 @@ export function termsOf(text: string): string[] {
 /** An index of `files` that can answer for `terms`, and for the longer words that start with them. */
 export function openIndex(project: Project, files: string[], terms: string[]): MiniSearch<Indexed> {
   const current = new Map(files.map((file) => [file, signature(`${project.root}/${file}`) ?? ""]));
-  const cache = readCache(project);
-  if (!cache) return refresh(project, new MiniSearch(OPTIONS), {}, current, true);
+  const cached = unlessMissing(() => Deno.readTextFileSync(`${project.root}/${LOCAL_FOLDER}/${INDEX_FILE}`));
+  const usable = cached && load(project, cached, current, terms);
+  if (usable) return usable;
 
-  const { header, lines } = cache;
-  const pending = files.filter((file) => header.files[file] !== current.get(file));
-  const bytes = pending.reduce((sum, file) => sum + parseInt(current.get(file) || "0"), 0);
-  const rewrite = bytes > MOST_PENDING_BYTES;
-  const wanted = rewrite
-    ? lines.split("\n").filter(Boolean)
-    : [...new Set(terms.flatMap((term) => linesOf(lines, term)))];
-  let index: MiniSearch<Indexed>;
+  const text = build(project, current);
   try {
-    index = MiniSearch.loadJS({ ...header.core, index: JSON.parse(`[${wanted.join()}]`) }, OPTIONS);
-  } catch {
-    return refresh(project, new MiniSearch(OPTIONS), {}, current, true);
-  }
-  return refresh(project, index, header.files, current, rewrite);
-}
-
-/** Brings an index from the files that it knows to those that there are. */
-function refresh(
-  project: Project,
-  index: MiniSearch<Indexed>,
-  known: Header["files"],
-  current: Map<string, string>,
-  save: boolean,
-): MiniSearch<Indexed> {
-  for (const file of Object.keys(known)) if (known[file] !== current.get(file)) index.discard(file);
-  for (const [file, stamp] of current) {
-    if (known[file] === stamp) continue;
-    const source = project.files.read(file);
-    if (source === undefined) current.delete(file);
-    else {
-      const { header: { path, title, keys = [] }, text } = parseEntry(source, file);
-      index.add({ id: file, title: [path, title, ...keys].join(" "), text });
-    }
-  }
-  if (save) writeCache(project, index, Object.fromEntries(current));
-  return index;
-}
-
-function readCache(project: Project): { header: Header; lines: string } | undefined {
-  const text = unlessMissing(() => Deno.readTextFileSync(`${project.root}/${LOCAL_FOLDER}/${INDEX_FILE}`)) ??
-    "";
-  const end = text.indexOf("\n");
-  const header = tryParseJson(text.slice(0, end)) as Header | undefined;
-  // The blank last line shows that the file is whole.
-  return header?.format === INDEX_FORMAT && text.endsWith("\n\n")
-    ? { header, lines: text.slice(end) }
-    : undefined;
-}
-
-function writeCache(project: Project, index: MiniSearch<Indexed>, files: Header["files"]): void {
-  const { index: terms, ...core } = index.toJSON();
-  const lines = [JSON.stringify({ format: INDEX_FORMAT, files, core })];
-  for (const [term, fields] of terms) {
-    // A discarded entry would otherwise stay under each of its terms for ever.
-    for (const counts of core.dirtCount ? Object.values(fields) : []) {
-      for (const id of Object.keys(counts)) if (!(id in core.documentIds)) delete counts[id];
-    }
-    lines.push(JSON.stringify([term, fields]));
-  }
-  try {
-    replaceFile(project.local(INDEX_FILE), `${lines.join("\n")}\n\n`);
+    replaceFile(project.local(INDEX_FILE), text);
   } catch {
     // A read-only project is only slower.
   }
+  return load(project, text, current, terms)!;
+}
+
+/** Loads a cache and brings it up to date; `undefined` when it is damaged, or too far behind. */
+function load(
+  project: Project,
+  text: string,
+  current: Map<string, string>,
+  terms: string[],
+): MiniSearch<Indexed> | undefined {
+  const header = tryParseJson(text.slice(0, text.indexOf("\n"))) as Header | undefined;
+  // The blank last line shows that the file is whole.
+  if (header?.format !== INDEX_FORMAT || !text.endsWith("\n\n")) return;
+  const pending = [...current.keys()].filter((file) => header.files[file] !== current.get(file));
+  // A signature starts with the file's size.
+  if (pending.reduce((sum, file) => sum + parseInt(current.get(file) || "0"), 0) > MOST_PENDING_BYTES) return;
+  const lines = tryParseJson(`[${[...new Set(terms.flatMap((term) => linesOf(text, term)))].join()}]`);
+  if (!lines) return;
+
+  const index = MiniSearch.loadJS({ ...header.core, index: lines as AsPlainObject["index"] }, OPTIONS);
+  for (const [file, stamp] of Object.entries(header.files)) {
+    if (stamp !== current.get(file)) index.discard(file);
+  }
+  for (const file of pending) index.add(readEntry(project, file));
+  return index;
+}
+
+/** Writes the library's stored form directly: adding each word to its tree takes several times as long. */
+function build(project: Project, current: Map<string, string>): string {
+  const files = [...current.keys()];
+  const fieldLength: AsPlainObject["fieldLength"] = {};
+  const averageFieldLength = FIELDS.map(() => 0);
+  /** For each term and field: a document's number, then how often it has the term, and so on. */
+  const postings = new Map<string, number[][]>();
+  files.forEach((file, id) => {
+    const entry = readEntry(project, file);
+    fieldLength[id] = FIELDS.map((name, field) => {
+      let distinct = 0;
+      for (const term of termsOf(entry[name])) {
+        let lists = postings.get(term);
+        if (!lists) postings.set(term, lists = FIELDS.map(() => []));
+        const list = lists[field];
+        if (list[list.length - 2] === id) list[list.length - 1]++;
+        else {
+          list.push(id, 1);
+          distinct++;
+        }
+      }
+      averageFieldLength[field] += distinct / files.length;
+      return distinct;
+    });
+  });
+
+  const { index: _, ...empty } = new MiniSearch(OPTIONS).toJSON();
+  const documents = { documentCount: files.length, nextId: files.length, documentIds: { ...files } };
+  const core = { ...empty, ...documents, fieldLength, averageFieldLength };
+  const lines = [JSON.stringify({ format: INDEX_FORMAT, files: Object.fromEntries(current), core })];
+  for (const [term, lists] of postings) {
+    const fields = lists.flatMap((list, field) => {
+      const counts = [];
+      for (let at = 0; at < list.length; at += 2) counts.push(`"${list[at]}":${list[at + 1]}`);
+      return counts.length ? `"${field}":{${counts.join()}}` : [];
+    });
+    lines.push(`["${term}",{${fields.join()}}]`);
+  }
+  return `${lines.join("\n")}\n\n`;
+}
+
+/** A file that has just vanished counts as empty. */
+function readEntry({ files }: Project, file: string): Indexed {
+  const source = files.read(file);
+  if (source === undefined) return { id: file, title: "", text: "" };
+  const { header: { path, title, keys = [] }, text } = parseEntry(source, file);
+  return { id: file, title: [path, title, keys].flat().join(" "), text };
 }
 
 /** The cache's lines for the terms that `term` matches. */

@@ -65,6 +65,9 @@ Deno.test("ingest replaces by path, and leaves git clean when nothing changed", 
   );
   for (
     const [path, reason] of [["pic.png", /not UTF-8 text/], ["a", /is a folder/], [
+      "a/../.env.local",
+      /may hold secrets/,
+    ], [
       "../x",
       /outside the project/,
     ]] as const
@@ -176,6 +179,23 @@ Deno.test("the index follows every change, and a damaged one is rebuilt", async 
     kb.write(index, damage(kb.read(index)));
     deepEqual([await kb.titles("apple pear"), await kb.titles("plum")], [["b.txt"], ["big.txt"]]);
   }
+});
+
+Deno.test("an entry scores the same from the cache as when it is indexed on the fly", async () => {
+  const files = {
+    "a red.txt": "red red blue",
+    "b.txt": "blue green, green and red",
+    "c.txt": "Grün red reddish",
+  };
+  using kb = await withCollection(files);
+  const search = () => searchCollections(kb.project, { query: "red green grun" });
+  for (const path of Object.keys(files)) {
+    await kb.ingest(path);
+    await search();
+  }
+  const onTheFly = await search();
+  Deno.removeSync(kb.path(".maestro/local/collections.index"));
+  deepEqual([await search(), onTheFly.length], [onTheFly, 3]);
 });
 
 Deno.test("a collection of a later format is refused, not misread", async () => {

@@ -8,6 +8,9 @@ import { normalizeText } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
 import { complain, faultOf } from "./file_checks.ts";
 
+/** An agent often chooses the path, so the usual homes of credentials are out of bounds. */
+const PRIVATE = /(?:^|\/)(?:\.git\/|\.maestro\/local\/|\.env(?:\.[^/]*)?$)/i;
+
 export const collectionHas: Builtin = (args, { files }) => {
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
@@ -19,6 +22,13 @@ export const collectionHas: Builtin = (args, { files }) => {
 export const ingestToCollection: Builtin = (args, { files }) => {
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
+  if (PRIVATE.test(path)) {
+    throw new MaestroError(
+      "usage",
+      `Cannot ingest "${path}": it may hold secrets, and collections are committed`,
+      "Copy what is safe to another file",
+    );
+  }
   const text = files.read(path);
   if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(files, path)}`);
   if (text.includes("\0")) {

@@ -6,6 +6,7 @@ import {
   asTyped,
   closed,
   either,
+  expanding,
   flag,
   listOf,
   mapOf,
@@ -38,9 +39,14 @@ export const INPUT_TYPES = {
   object: "json",
 } as const;
 
+const inputType = oneOf(...Object.keys(INPUT_TYPES) as (keyof typeof INPUT_TYPES)[]);
+
 const input = closed("an input", {
   name: required(filled, "Its name in ${inputs.NAME}."),
-  type: optional(oneOf(...Object.keys(INPUT_TYPES) as (keyof typeof INPUT_TYPES)[]), "Default: string."),
+  type: optional(
+    expanding(inputType, (typed) => typeof typed === "string" ? typed.toLowerCase() : typed),
+    "Default: string.",
+  ),
   required: optional(flag, "Refuse to start without it."),
   default: optional(asTyped, "Its value when none is given."),
   description: optional(text, "What it is for."),

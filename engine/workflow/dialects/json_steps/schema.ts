@@ -85,6 +85,10 @@ function step<const Type extends (typeof TYPES)[number], F extends Fields>(type:
 const TASK = {
   check: optional(check, "What must hold when it completes."),
   outputs: optional(mapOf(output), "The fields that it must report, with their types."),
+  timeout: optional(
+    numberIn("number", 1, 31_536_000),
+    "Seconds for one attempt. Default: 60 for a sandbox step.",
+  ),
   reads: optional(listOf(filled), "More files whose change makes it run again."),
   cache: optional(flag, "false: run it even when nothing has changed."),
 };

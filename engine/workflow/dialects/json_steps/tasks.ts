@@ -13,6 +13,9 @@ export type NodeFields = Record<string, Json | undefined>;
 
 type Task = FieldsOf<"agent" | "sandbox">;
 
+/** The dialect's own cap. It is also short enough for the engine to run the step without a turn of the lead. */
+const SANDBOX_SECONDS = 60;
+
 export interface TaskSite {
   scope: Scope;
   path: DocumentPath;
@@ -45,7 +48,13 @@ export function agentFields(step: FieldsOf<"agent">, site: TaskSite): NodeFields
 export function sandboxFields(step: FieldsOf<"sandbox">, site: TaskSite): NodeFields {
   const command = site.scope.pieces(step.run, [...site.path, "run"], true);
   const run = ["sh", "-c", site.scope.template(command)];
-  return { type: "script", sandbox: true, run, ...taskFields(step, site, command) };
+  return {
+    type: "script",
+    sandbox: true,
+    run,
+    ...taskFields(step, site, command),
+    timeout: step.timeout ?? SANDBOX_SECONDS,
+  };
 }
 
 export function capabilityFields(step: FieldsOf<"capability">, { scope, path }: TaskSite): NodeFields {
@@ -93,6 +102,7 @@ function taskFields(
       step.outputs ?? {},
       (spec) => typeof spec === "string" ? OUTPUT_TYPES[spec] : spec.enum ?? OUTPUT_TYPES[spec.type],
     ),
+    timeout: step.timeout,
     cache: step.cache !== false ? { reads: [...new Set([...declared, ...inferred])] } : undefined,
     on_fail: "abort",
   };
