@@ -1,3 +1,10 @@
 import type { BuiltinEntry } from "../builtin.ts";
+import { DELIVERY_BUILTINS } from "./delivery/catalog.ts";
+import { DESIGN_BUILTINS } from "./design/catalog.ts";
+import { WORKSPACE_BUILTINS } from "./workspace/catalog.ts";
 
-export const SDLC_BUILTINS: Record<string, BuiltinEntry> = {};
+export const SDLC_BUILTINS: Record<string, BuiltinEntry> = {
+  ...WORKSPACE_BUILTINS,
+  ...DESIGN_BUILTINS,
+  ...DELIVERY_BUILTINS,
+};

@@ -1,0 +1,20 @@
+// Approvals are read from the ledger, which only the engine writes.
+import type { GateDecision } from "../../run/state.ts";
+import { own } from "../../workflow/json.ts";
+import type { BuiltinContext } from "../builtin.ts";
+
+/** The last decision that covered a file, provided that it was `option` and the file is as it was shown. */
+export function decisionOn(
+  { run, files }: BuiltinContext,
+  path: string,
+  option: string,
+): GateDecision | undefined {
+  const last = run?.state.gates.findLast(({ shown }) => own(shown, path) !== undefined);
+  return last?.option === option && last.shown![path] === files.hash(path) ? last : undefined;
+}
+
+/** Whether there is such a decision, and it rests on more than the lead's word. */
+export function decidedDirectly(context: BuiltinContext, path: string, option: string): boolean {
+  const decision = decisionOn(context, path, option);
+  return decision !== undefined && decision.via !== "lead";
+}

@@ -1,0 +1,73 @@
+// Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
+import { git, tryGit } from "../../../host/git.ts";
+import { MaestroError } from "../../../workflow/errors.ts";
+import type { Builtin, BuiltinContext } from "../../builtin.ts";
+import { featureOf } from "../feature.ts";
+import { readSealed } from "../stored.ts";
+import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
+import { forEachRepo } from "../workspace/standing.ts";
+import { openWork, toProject } from "./branch.ts";
+import { MANIFEST, type Manifest } from "./manifest.ts";
+import type { Implementation } from "./pool.ts";
+
+export const INTEGRATION = "qa/integration.json";
+
+export type Merged = {
+  name: string;
+  folder: string;
+  /** The user's commit, the verified one, and the merge of the two. */
+  target: string;
+  commit: string;
+  merged: string;
+  /** Whether the merge is other code than was verified, and so must be tested again. */
+  differs: boolean;
+  conflicts: string[];
+};
+
+const AS_MAESTRO = ["-c", "user.name=Maestro", "-c", "user.email=maestro@localhost"];
+const MERGE = ["merge", "--ff", "--no-edit", "--no-gpg-sign", "--no-verify-signatures", "--end-of-options"];
+
+export const mergeForTest: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const { repositories } = readSealed<Manifest>(context.files, feature.path(MANIFEST), String(args.sha256));
+  const repos = await forEachRepo(
+    repositories,
+    (repo) => merge(context, repo, `maestro/${feature.slug}/integration`),
+  );
+  const conflicted = repos.filter(({ conflicts }) => conflicts.length);
+  return {
+    outputs: {
+      sha256: feature.write(INTEGRATION, { repos }),
+      retest: repos.filter(({ differs }) => differs).map(({ name, folder }) => ({
+        name,
+        folder,
+        to_project: toProject(context.root, folder),
+      })),
+      folders: Object.fromEntries(repos.map(({ name, folder }) => [name, folder])),
+      conflicts: conflicted.map(describeConflict).join("\n"),
+    },
+  };
+};
+
+export function describeConflict({ name, target, conflicts }: Merged): string {
+  return `${name} conflicts with commit ${short(target)} in ${someOf(conflicts)}`;
+}
+
+async function merge(context: BuiltinContext, repo: Implementation, branch: string): Promise<Merged> {
+  const { root } = context;
+  const { name, commit } = repo;
+  const target = await headOf(root, repo);
+  const { folder } = await openWork(context, repo, branch, target);
+  await git(root, folder, ["checkout", "--quiet", "--force", "-B", branch, target]);
+  await git(root, folder, ["clean", "--quiet", "--force", "-d"]);
+  const result = await tryGit(root, folder, [...AS_MAESTRO, ...MERGE, commit]);
+  const unmerged = result.ok ? "" : await git(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
+  if (!result.ok) {
+    await tryGit(root, folder, ["merge", "--abort"]);
+    if (!unmerged) throw new MaestroError("setup", `Cannot merge ${name} for testing: ${result.stderr}`);
+  }
+  const merged = await git(root, folder, ["rev-parse", "HEAD"]);
+  const changed = await changedFiles(root, folder, [commit, merged], ["--", ":/", ":(exclude).maestro"]);
+  const conflicts = unmerged.split("\0").filter(Boolean);
+  return { name, folder, target, commit, merged, differs: changed?.length !== 0, conflicts };
+}

@@ -1,0 +1,61 @@
+// Judges a round of QA by exit codes, and by whether the code under test stayed the code that was merged.
+import { commitOf } from "../../../host/git.ts";
+import type { Values } from "../../../workflow/json.ts";
+import type { Builtin } from "../../builtin.ts";
+import { featureOf } from "../feature.ts";
+import { readSealed } from "../stored.ts";
+import { uncommitted } from "../workspace/history.ts";
+import { describeConflict, INTEGRATION, type Merged } from "./merge.ts";
+
+export const QA_RESULT = "qa/result.json";
+
+export interface QaResult {
+  passed: boolean;
+  evidence: string;
+  /** The verified commit of each repository that was tested. */
+  commits: Record<string, string>;
+}
+
+export const judgeQa: Builtin = async (args, context) => {
+  const { files, root } = context;
+  const feature = featureOf(args, context);
+  const { repos } = readSealed<{ repos: Merged[] }>(files, feature.path(INTEGRATION), String(args.sha256));
+  const names = repos.map(({ name }) => name);
+  const judged = (passed: boolean, evidence: string, blamed: string[] = []) => {
+    const commits = Object.fromEntries(repos.map(({ name, commit }) => [name, commit]));
+    feature.write(QA_RESULT, { passed, evidence, commits });
+    return { outputs: { passed, evidence, repos: blamed } };
+  };
+
+  const conflicted = repos.filter(({ conflicts }) => conflicts.length);
+  if (conflicted.length) {
+    const evidence = conflicted.map((repo) =>
+      `${
+        describeConflict(repo)
+      }. Merge that commit into the feature branch, keeping the intent of both sides.`
+    );
+    return judged(false, evidence.join("\n"), conflicted.map(({ name }) => name));
+  }
+  const failures = (args.failures ?? []) as { item: Values; error: string }[];
+  if (failures.length) {
+    const broken = repos.filter(({ name }) => failures.some(({ item }) => item.name === name));
+    const evidence = broken.map(({ name, target }, index) =>
+      `${name} fails once commit ${target} is merged in, so merge it and fix that. ${failures[index].error}`
+    );
+    return judged(false, evidence.join("\n"), broken.map(({ name }) => name));
+  }
+  for (const { name, folder, merged } of repos) {
+    const edited = await uncommitted(root, folder, ["--untracked-files=no"]);
+    if (!edited.length && await commitOf(root, folder, "HEAD") === merged) continue;
+    return {
+      outputs: {},
+      complaints: [`The code of ${name} was changed during QA, so that round does not count`],
+    };
+  }
+  if (args.acceptance === "done") return judged(true, "The acceptance script passed on the merged code");
+  const suspects = names.filter((name) => ((args.suspects ?? []) as string[]).includes(name));
+  const evidence = `The acceptance script failed. See ${feature.path("qa/report.md")} and ${
+    args.log ?? "its output"
+  }`;
+  return judged(false, evidence, suspects.length ? suspects : names);
+};

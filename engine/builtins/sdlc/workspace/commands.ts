@@ -1,0 +1,88 @@
+// Proposing a repository's commands, and storing them once a person has confirmed exactly those.
+import { isMap, parseDocument } from "yaml";
+import { CONFIG_FILE } from "../../../workflow/sources.ts";
+import { MaestroError } from "../../../workflow/errors.ts";
+import { isValues, own } from "../../../workflow/json.ts";
+import type { Builtin } from "../../builtin.ts";
+import { decidedDirectly } from "../decisions.ts";
+import { featureOf } from "../feature.ts";
+import { type Commands, detectCommands } from "./detect_commands.ts";
+import { repoNamed } from "./repos.ts";
+
+const KINDS = ["test", "contract"] as const;
+
+function proposalOf(repo: string): string {
+  return `commands/${repo}.json`;
+}
+
+export const proposeCommands: Builtin = (args, context) => {
+  const { files, config, run } = context;
+  const repo = repoNamed(files, args.repo as string | undefined);
+  const stored = isValues(config.commands) ? own(config.commands, repo.name) : undefined;
+  const known = isValues(stored) ? stored : {};
+  const confirmed = known.test !== undefined;
+  const feature = run && !confirmed ? featureOf(args, context) : undefined;
+  const name = proposalOf(repo.name);
+  const typed = KINDS.filter((kind) => args[kind] !== undefined);
+
+  const earlier = typed.length ? feature?.read<Commands>(name) : undefined;
+  const { test, contract } = earlier ??
+    (confirmed ? { test: "", contract: "" } : detectCommands(files, repo.path));
+  const commands: Commands = { test, contract };
+  for (const kind of KINDS) {
+    if (!earlier && known[kind] !== undefined) commands[kind] = String(known[kind] || "");
+  }
+  for (const kind of typed) commands[kind] = String(args[kind]).trim().replace(/^`(.*)`$|^none$/i, "$1");
+  feature?.write(name, commands);
+  const summary = KINDS.map((kind) => `- ${kind}: ${commands[kind] || "(none)"}`).join("\n");
+  return { outputs: { confirmed, ...commands, summary } };
+};
+
+export const storeCommands: Builtin = (args, context) => {
+  const { files } = context;
+  const feature = featureOf(args, context);
+  const repo = repoNamed(files, args.repo as string | undefined).name;
+  const name = proposalOf(repo);
+  if (!decidedDirectly(context, feature.path(name), "confirm")) {
+    throw new MaestroError(
+      "transition",
+      `No person has confirmed the commands in ${feature.path(name)}`,
+      `Confirm them at the gate, or write them in ${CONFIG_FILE} yourself`,
+    );
+  }
+  const commands = feature.read<Commands>(name)!;
+  // A repository that has no tests today is asked about again in the next run.
+  const kinds = KINDS.filter((kind) => commands[kind]);
+  return context.exclusive("config", () => {
+    const text = files.read(CONFIG_FILE) ?? "";
+    const edited = withCommands(text, repo, kinds.map((kind) => [kind, commands[kind]]));
+    if (kinds.length) files.write(CONFIG_FILE, edited);
+    return { outputs: { stored: kinds } };
+  });
+};
+
+/** Edits the YAML in place, keeping its comments and the way its values are written. */
+function withCommands(text: string, repo: string, commands: [string, string][]): string {
+  const document = parseDocument(text, { schema: "failsafe" });
+  for (const path of [["commands"], ["commands", repo]]) {
+    const node = document.getIn(path, true);
+    if (isMap(node)) continue;
+    if (document.getIn(path)) {
+      throw new MaestroError(
+        "setup",
+        `"${path.join(".")}" in ${CONFIG_FILE} is not a mapping`,
+        "Rename or remove it",
+      );
+    }
+    const { comment, commentBefore } = (node ?? {}) as { comment?: string; commentBefore?: string };
+    const notes = [commentBefore, comment].filter(Boolean).join("\n") || undefined;
+    document.setIn(path, Object.assign(document.createNode({}), { commentBefore: notes }));
+  }
+  for (const [kind, command] of commands) {
+    document.setIn(
+      ["commands", repo, kind],
+      Object.assign(document.createNode(command), { type: "QUOTE_DOUBLE" }),
+    );
+  }
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}

@@ -1,0 +1,45 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: archive
+description: Fold corrections into the final design, publish it, and keep what the feature taught.
+inputs:
+  repos: { type: list, description: The released branches and commits }
+defaults: { model: sonnet }
+outputs:
+  folder: ${steps.publish.outputs.folder}
+nodes:
+  - id: copy
+    type: builtin
+    call: plan_fold
+    next: fold
+
+  - id: fold
+    label: Fold in the corrections
+    when: ${steps.copy.outputs.count}
+    agent: planner
+    skill: design-correction-fold
+    instruction: Fold every correction into the copies of the documents that it names. Edit only the copies.
+    inputs:
+      corrections: ${run.dir}/approved-corrections.md
+      copies: ${steps.copy.outputs.folder}
+    outputs: { applied: list }
+    checks:
+      - validate_fold: { applied: "${steps.fold.outputs.applied}" }
+    next: seal
+
+  - id: seal
+    type: builtin
+    call: seal_fold
+    with: { applied: "${steps.fold.outputs.applied}" }
+    next: publish
+
+  - id: publish
+    type: builtin
+    call: publish_design
+    with: { to: "docs/features/${run.slug}", sha256: "${steps.seal.outputs.sha256}" }
+    next: retrospect
+
+  - id: retrospect
+    label: Retrospect
+    type: subworkflow
+    workflow: retrospect
+    inputs: { repos: "${inputs.repos}" }

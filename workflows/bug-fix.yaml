@@ -1,0 +1,135 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: bug-fix
+description: Show a bug with a failing test, then fix it on a branch of its own, test it and review it.
+inputs:
+  bug: { required: true, description: "What happens, and what should" }
+  repo: { description: "In an umbrella workspace, the repository" }
+defaults: { model: sonnet }
+outputs:
+  branch: ${steps.branch.outputs.branch}
+  commit: ${steps.verify.outputs.commit}
+  verdict: ${steps.verify.outputs.verdict}
+  reproduced: ${steps.proof.outputs.proven}
+nodes:
+  - id: branch
+    type: builtin
+    call: open_branch
+    with: { repo: "${inputs.repo}", branch: "fix/${run.slug}" }
+    on_fail: abort
+    next: commands
+
+  - id: commands
+    label: Find the test command
+    type: subworkflow
+    workflow: repo-commands
+    inputs: { repo: "${steps.branch.outputs.repo}" }
+    next: before
+
+  # A test that fails proves nothing in a suite that was failing anyway.
+  - id: before
+    label: Run the tests as they are
+    type: script
+    when: ${config.commands.${steps.branch.outputs.repo}.test}
+    run: [sh, -c, "${config.commands.${steps.branch.outputs.repo}.test}"]
+    cwd: ${steps.branch.outputs.folder}
+    confirm: direct
+    timeout: 1800
+    on_fail: continue
+    next: reproduce
+
+  - id: reproduce
+    label: Write a failing test
+    agent: qa
+    skill: bug-reproduce
+    isolate: worktree
+    instruction: Commit a test that fails because of this bug. Do not fix the bug.
+    inputs:
+      bug: ${inputs.bug}
+      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      output_of_a_run_that_wrongly_passed: ${steps.red.outputs.log}
+      lessons: ${memory.knowledge.testing}
+      repo_path: ${steps.branch.outputs.repo_path}
+      branch: ${steps.branch.outputs.branch}
+    outputs: { test: string, cause: string }
+    checks:
+      - branch_committed: { work: "${steps.branch.outputs.work}" }
+    max_visits: 3
+    next: pin
+
+  - id: pin
+    type: builtin
+    call: branch_committed
+    with: { work: "${steps.branch.outputs.work}" }
+    on_fail: abort
+    next: red
+
+  - id: red
+    label: See the test fail
+    type: script
+    when: ${config.commands.${steps.branch.outputs.repo}.test}
+    run: [sh, -c, "${config.commands.${steps.branch.outputs.repo}.test}"]
+    cwd: ${steps.branch.outputs.folder}
+    confirm: direct
+    timeout: 1800
+    on_fail: continue
+    routes:
+      - { when: "${steps.red.status} == done", to: reproduce }
+      - { to: fix }
+
+  - id: fix
+    label: Fix the bug
+    agent: implementer
+    skill: repo-implement
+    isolate: worktree
+    instruction: Fix the cause of this bug, so that the failing test passes as it is written, and commit the fix.
+    inputs:
+      bug: ${inputs.bug}
+      failing_test: ${steps.reproduce.outputs.test}
+      its_output: ${steps.red.outputs.log}
+      likely_cause: ${steps.reproduce.outputs.cause}
+      feedback: ${steps.accept.outputs.feedback}
+      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      lessons: ${memory.knowledge.implementation}
+      repo_path: ${steps.branch.outputs.repo_path}
+      branch: ${steps.branch.outputs.branch}
+    outputs: { summary: string }
+    checks:
+      - branch_committed: { work: "${steps.branch.outputs.work}" }
+    next: verify
+
+  - id: verify
+    label: Test and review
+    type: subworkflow
+    workflow: verify-change
+    inputs:
+      work: ${steps.branch.outputs.work}
+      goal: "Fix this bug, keeping the test that shows it: ${inputs.bug}"
+      feedback: ${steps.accept.outputs.feedback}
+      report: ${run.dir}/review.md
+    on_fail: abort
+    next: proof
+
+  - id: proof
+    type: builtin
+    call: judge_reproduction
+    with:
+      work: ${steps.branch.outputs.work}
+      commit: ${steps.pin.outputs.commit}
+      before: ${steps.before.status}
+      after: ${steps.red.status}
+      exit_code: ${steps.red.outputs.exit_code}
+    next: accept
+
+  - id: accept
+    label: Accept the fix
+    type: gate
+    prompt: |-
+      ${steps.fix.outputs.summary}
+      ${steps.proof.outputs.evidence}.
+      ${steps.verify.outputs.evidence}.
+      Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
+    show: ${run.dir}/review.md
+    options:
+      - { id: accept, label: Accept, to: end }
+      - { id: revise, label: Ask for changes, to: fix, input: feedback }
+      - { id: reject, label: Reject, to: abort }

@@ -1,0 +1,111 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: delivery-qa
+description: Merge the verified commits for testing, and run the tests and the acceptance cases on the result.
+inputs:
+  guidance: { description: What a person said after earlier rounds failed }
+defaults: { model: sonnet }
+outputs:
+  built: ${steps.manifest.outputs.count}
+  passed: ${steps.judge.outputs.passed}
+  evidence: ${steps.judge.outputs.evidence}
+  repos: ${steps.judge.outputs.repos}
+  guidance: ${steps.conflict.outputs.guidance}
+nodes:
+  - id: manifest
+    type: builtin
+    call: write_manifest
+    on_fail: abort
+    routes:
+      - { when: "${steps.manifest.outputs.count} == 0", to: end }
+      - { to: merge }
+
+  - id: merge
+    label: Merge for testing
+    type: builtin
+    call: merge_for_test
+    with: { sha256: "${steps.manifest.outputs.sha256}" }
+    routes:
+      - { when: "${steps.merge.outputs.conflicts}", to: conflict }
+      - { to: suites }
+
+  - id: conflict
+    label: Merge conflict
+    type: gate
+    prompt: |-
+      Your checked-out branch has moved, and the feature no longer merges with it.
+      ${steps.merge.outputs.conflicts}
+    options:
+      - { id: resolve, label: Have it resolved on the feature branch, to: judge }
+      - { id: guide, label: Say how to resolve it, to: judge, input: guidance }
+      - { id: again, label: I changed my branch; merge again, to: merge }
+      - { id: reject, label: Reject the feature, to: abort }
+
+  # Only merges that differ from the verified commit: the others have been tested.
+  - id: suites
+    label: Test the merges
+    type: map
+    over: ${steps.merge.outputs.retest}
+    as: repo
+    on_item_fail: continue
+    steps:
+      - id: test
+        label: Run the tests
+        type: script
+        when: ${config.commands.${loop.repo.name}.test}
+        run: [sh, -c, "${config.commands.${loop.repo.name}.test}"]
+        cwd: ${loop.repo.folder}
+        confirm: direct
+        timeout: 1800
+        on_fail: abort
+      - id: contract
+        label: Check the contract
+        type: script
+        when: ${config.commands.${loop.repo.name}.contract}
+        run: [sh, -c, "${config.commands.${loop.repo.name}.contract}"]
+        cwd: ${loop.repo.folder}
+        env: { MAESTRO_CONTRACT: "${loop.repo.to_project}/${run.dir}/openapi.yaml" }
+        confirm: direct
+        timeout: 1800
+        on_fail: abort
+    routes:
+      - { when: "${steps.suites.outputs.failed}", to: judge }
+      - { to: automate }
+
+  - id: automate
+    label: Automate the test cases
+    agent: qa
+    skill: qa-automation
+    instruction: >-
+      Automate the test cases against the merged code, which you must not change. Keep the tests beside run.sh,
+      which will be run with `sh` from the project's root. Leave out cases that need a deferred repository.
+    inputs:
+      test_cases: ${run.dir}/test-cases.md
+      contract: ${run.dir}/openapi.yaml
+      corrections: ${run.dir}/approved-corrections.md
+      merged_code: ${steps.merge.outputs.folders}
+      deferred: ${steps.manifest.outputs.deferred}
+      guidance: ${inputs.guidance}
+      lessons: ${memory.knowledge.testing}
+    artifact: ["${run.dir}/qa/run.sh", "${run.dir}/qa/report.md"]
+    outputs: { summary: string, suspects: list }
+    next: acceptance
+
+  - id: acceptance
+    label: Run the acceptance tests
+    type: script
+    run: [sh, "${run.dir}/qa/run.sh"]
+    confirm: direct
+    timeout: 1800
+    on_fail: continue
+    next: judge
+
+  - id: judge
+    type: builtin
+    call: judge_qa
+    with:
+      sha256: ${steps.merge.outputs.sha256}
+      failures: ${steps.suites.outputs.failures}
+      acceptance: ${steps.acceptance.status}
+      log: ${steps.acceptance.outputs.log}
+      suspects: ${steps.automate.outputs.suspects}
+    on_fail: manifest

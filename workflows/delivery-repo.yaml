@@ -1,0 +1,123 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: delivery-repo
+description: Plan, implement, test and review one repository's part of a feature, in a worktree.
+inputs:
+  repo: { type: json, required: true, description: An item of select_batch }
+  folder: { default: "${run.dir}/repos/${inputs.repo.name}" }
+  lld: { default: "${run.dir}/lld/${inputs.repo.name}.md" }
+defaults: { model: sonnet }
+nodes:
+  - id: commands
+    label: Find the test command
+    type: subworkflow
+    workflow: repo-commands
+    inputs: { repo: "${inputs.repo.name}" }
+    next: branch
+
+  - id: branch
+    type: builtin
+    call: open_branch
+    with: { repo: "${inputs.repo.name}", branch: "${inputs.repo.branch}", base: "${inputs.repo.base}" }
+    on_fail: abort
+    next: tasks
+
+  - id: tasks
+    label: Plan the tasks
+    type: subworkflow
+    workflow: derived-document
+    inputs:
+      title: the task plan of "${inputs.repo.name}"
+      skill: repo-tasks
+      path: ${inputs.folder}/tasks.json
+      sources:
+        repository: ${steps.branch.outputs.folder}
+        lld: ${inputs.lld}
+        contract: ${run.dir}/openapi.yaml
+        corrections: ${run.dir}/approved-corrections.md
+      feedback: ${steps.approve_tasks.outputs.feedback}
+    on_fail: abort
+    next: risk
+
+  - id: risk
+    type: builtin
+    call: validate_tasks
+    with: { path: "${inputs.folder}/tasks.json" }
+    on_fail: abort
+    routes:
+      # Rework follows a plan that was already accepted.
+      - { when: "${inputs.repo.rework}", to: implement }
+      - { when: "${steps.risk.outputs.needs_human_gate}", to: approve_tasks }
+      - { to: implement }
+
+  - id: approve_tasks
+    label: Approve risky tasks
+    type: gate
+    prompt: >-
+      The plan for "${inputs.repo.name}" has tasks that touch data, access, payments or production settings.
+      Go ahead? ${steps.tasks.outputs.summary}
+    show: ${inputs.folder}/tasks.json
+    options:
+      - { id: approve, label: Go ahead, to: implement }
+      - { id: revise, label: Change the plan, to: tasks, input: feedback }
+      - { id: defer, label: Defer this repository, to: end }
+
+  - id: implement
+    label: Implement
+    agent: implementer
+    skill: repo-implement
+    isolate: worktree
+    instruction: Carry out the tasks that the branch still lacks, and any `rework` or `guidance`, and commit.
+    inputs:
+      tasks: ${inputs.folder}/tasks.json
+      lld: ${inputs.lld}
+      contract: ${run.dir}/openapi.yaml
+      corrections: ${run.dir}/approved-corrections.md
+      rework: ${inputs.repo.rework}
+      guidance: ${steps.stuck.outputs.guidance}
+      last_verdict: ${steps.verify.outputs.evidence}
+      test_command: ${config.commands.${inputs.repo.name}.test}
+      lessons: ${memory.knowledge.implementation}
+      repo_path: ${inputs.repo.path}
+      branch: ${inputs.repo.branch}
+      base: ${inputs.repo.base}
+    outputs: { summary: string }
+    checks:
+      - branch_committed: { work: "${steps.branch.outputs.work}" }
+    next: verify
+
+  - id: verify
+    label: Test and review
+    type: subworkflow
+    workflow: verify-change
+    inputs:
+      work: ${steps.branch.outputs.work}
+      goal: Build ${inputs.lld} and keep to ${run.dir}/openapi.yaml, as amended by ${run.dir}/approved-corrections.md.
+      feedback: ${inputs.repo.rework} ${steps.stuck.outputs.guidance}
+      report: ${inputs.folder}/review.md
+      contract: ${steps.branch.outputs.to_project}/${run.dir}/openapi.yaml
+    on_fail: abort
+    routes:
+      - { when: "${steps.verify.outputs.verdict} in [failing, blocked]", to: stuck }
+      - { to: record }
+
+  - id: stuck
+    label: The fixes did not work
+    type: gate
+    prompt: 'After three fixes, "${inputs.repo.name}" is ${steps.verify.outputs.evidence}.'
+    show: ${inputs.folder}/review.md
+    options:
+      - { id: retry, label: Try again with guidance, to: implement, input: guidance }
+      - { id: accept, label: "Go on, marked as it is", to: record }
+      - { id: defer, label: Defer this repository, to: record }
+
+  - id: record
+    type: builtin
+    call: record_implementation
+    with:
+      work: ${steps.branch.outputs.work}
+      commit: ${steps.verify.outputs.commit}
+      verdict: ${steps.verify.outputs.verdict}
+      evidence: ${steps.verify.outputs.evidence}
+      design: ${inputs.repo.design}
+      choice: ${steps.stuck.outputs.choice}
+    on_fail: verify

@@ -1,0 +1,112 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: design-document
+description: Interview, write and approve one document. The PRD, the HLD and each LLD all go through it.
+inputs:
+  kind: { required: true, description: "prd, hld or lld, which names its skills" }
+  title: { required: true }
+  document: { required: true, description: Its path without .md }
+  files: { type: list, default: ["${inputs.document}.md"], description: All that its writer must produce }
+  sources: { type: json, required: true, description: What it is written from }
+  lessons: {}
+  require_direction: {
+    type: boolean,
+    default: true,
+    description: Whether a person must confirm an approach first,
+  }
+defaults: { agent: planner, model: sonnet }
+nodes:
+  - id: open
+    type: builtin
+    call: document_state
+    with: { path: "${inputs.document}.md" }
+    on_fail: abort
+    routes:
+      - { when: "${steps.open.outputs.state} == missing", to: questions }
+      - { when: "${steps.open.outputs.state} == outdated", to: write }
+      - { when: "${steps.open.outputs.state} == unreviewed", to: approve }
+      - { to: end }
+
+  - id: questions
+    label: Find what is undecided
+    skill: ${inputs.kind}-interview
+    instruction: >-
+      List what a person must still decide before ${inputs.title} can be written. If there is something to
+      `rethink` that no decision covers yet, ask about it even though earlier answers seem to settle it.
+    inputs:
+      sources: ${inputs.sources}
+      decisions_so_far: ${inputs.document}-context.json
+      changes: ${steps.open.outputs.changes}
+      rethink: ${steps.approve.outputs.concern}
+      the_writer_asks: ${steps.write.outputs.clarification}
+      lessons: ${inputs.lessons}
+    artifact: ${inputs.document}-questions.json
+    outputs: { summary: string }
+    checks:
+      - validate_questions:
+          path: ${inputs.document}-questions.json
+          decisions: ${inputs.document}-context.json
+          require_direction: ${inputs.require_direction}
+    retries: 2
+    max_visits: 8
+    next: queue
+
+  - id: queue
+    type: builtin
+    call: validate_questions
+    with: { path: "${inputs.document}-questions.json", decisions: "${inputs.document}-context.json" }
+    max_visits: 100
+    routes:
+      - { when: "${steps.queue.outputs.state} == clear", to: write }
+      - { to: interview }
+
+  - id: interview
+    label: Answer questions
+    type: interview
+    questions_artifact: ${inputs.document}-questions.json
+    artifact: ${inputs.document}-context.json
+    context: For ${inputs.title}
+    batch_size: 12
+    presentation: popup
+    discuss: { inputs: { sources: "${inputs.sources}" } }
+    max_visits: 100
+    next: questions
+
+  - id: write
+    label: Write the document
+    skill: ${inputs.kind}-writing
+    instruction: Write ${inputs.title} for the feature "${inputs.slug}", or revise it if it exists.
+    inputs:
+      sources: ${inputs.sources}
+      decisions: ${inputs.document}-context.json
+      changes: ${steps.open.outputs.changes}
+      feedback: ${steps.approve.outputs.feedback}${steps.approve.outputs.concern}
+      lessons: ${inputs.lessons}
+    artifact: ${inputs.files}
+    outputs: { summary: string, needs_clarification: boolean, clarification: string }
+    checks:
+      - validate_document: { path: "${inputs.document}.md" }
+    retries: 2
+    routes:
+      - { when: "${steps.write.outputs.needs_clarification}", to: questions }
+      - { to: approve }
+
+  - id: approve
+    label: Approve the document
+    type: gate
+    prompt: Approve ${inputs.title}? ${steps.write.outputs.summary}
+    show: ${inputs.files}
+    options:
+      - { id: approve, label: Approve, to: record }
+      - { id: revise, label: Ask for changes, to: write, input: feedback }
+      - { id: rethink, label: Reopen the questions, to: questions, input: concern }
+      - { id: reject, label: Reject, to: abort }
+
+  # It may have been edited at the gate, or its sources while it was written.
+  - id: record
+    type: builtin
+    call: record_document
+    with: { path: "${inputs.document}.md", from: "${steps.open.outputs.from}" }
+    on_fail: open
+    routes:
+      - { when: "${steps.record.outputs.current} == false", to: open }
+      - { to: end }

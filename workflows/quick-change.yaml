@@ -1,0 +1,68 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: quick-change
+description: Make a small change on a branch of its own, test it, review it and hand it over.
+inputs:
+  change: { required: true, description: What to change }
+  repo: { description: "In an umbrella workspace, the repository" }
+defaults: { model: sonnet }
+outputs:
+  branch: ${steps.branch.outputs.branch}
+  commit: ${steps.verify.outputs.commit}
+  verdict: ${steps.verify.outputs.verdict}
+nodes:
+  - id: branch
+    type: builtin
+    call: open_branch
+    with: { repo: "${inputs.repo}", branch: "change/${run.slug}" }
+    on_fail: abort
+    next: commands
+
+  - id: commands
+    label: Find the test command
+    type: subworkflow
+    workflow: repo-commands
+    inputs: { repo: "${steps.branch.outputs.repo}" }
+    next: implement
+
+  - id: implement
+    label: Make the change
+    agent: implementer
+    skill: repo-implement
+    isolate: worktree
+    instruction: Make this change, with tests, and commit it.
+    inputs:
+      change: ${inputs.change}
+      feedback: ${steps.accept.outputs.feedback}
+      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      lessons: ${memory.knowledge.implementation}
+      repo_path: ${steps.branch.outputs.repo_path}
+      branch: ${steps.branch.outputs.branch}
+    outputs: { summary: string }
+    checks:
+      - branch_committed: { work: "${steps.branch.outputs.work}" }
+    next: verify
+
+  - id: verify
+    label: Test and review
+    type: subworkflow
+    workflow: verify-change
+    inputs:
+      work: ${steps.branch.outputs.work}
+      goal: ${inputs.change}
+      feedback: ${steps.accept.outputs.feedback}
+      report: ${run.dir}/review.md
+    on_fail: abort
+    next: accept
+
+  - id: accept
+    label: Accept the change
+    type: gate
+    prompt: |-
+      ${steps.implement.outputs.summary}
+      ${steps.verify.outputs.evidence}.
+      Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
+    show: ${run.dir}/review.md
+    options:
+      - { id: accept, label: Accept, to: end }
+      - { id: revise, label: Ask for changes, to: implement, input: feedback }
+      - { id: reject, label: Reject, to: abort }

@@ -1,0 +1,46 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: retrospect
+description: Update the living docs for a finished run, and keep its lessons.
+meta: { entry: true }
+inputs:
+  of: { default: "${inputs.slug}", description: The run to look back on }
+  repos: {
+    type: list,
+    default: [],
+    description: "The commits that the docs will then describe, each {name, commit}",
+  }
+defaults: { model: sonnet }
+outputs:
+  summary: ${steps.learn.outputs.summary}
+  promoted: ${steps.consolidate.outputs.promoted}
+  skipped: ${steps.consolidate.outputs.skipped}
+nodes:
+  - id: learn
+    label: Update the docs and note the lessons
+    skill: retrospect
+    instruction: >-
+      Look back on this run. Update the living docs in docs/ for what it built, and write its lessons under
+      the domains product, design, implementation, review and testing.
+    inputs:
+      documents: .maestro/runs/${inputs.of}/
+      timeline: maestro log --slug ${inputs.of}
+      branches: ${inputs.repos}
+      lessons_so_far: maestro memory
+      lessons_file: .maestro/memory/incoming/${inputs.of}.json
+    outputs: { summary: string }
+    # Not an artifact, since consolidation takes the file away.
+    checks:
+      - file_nonempty: { path: ".maestro/memory/incoming/${inputs.of}.json" }
+    next: consolidate
+
+  - id: consolidate
+    type: builtin
+    call: consolidate_memory
+    on_fail: learn
+    next: stamp
+
+  - id: stamp
+    type: builtin
+    when: ${steps.learn.status} == done
+    call: record_knowledge
+    with: { repos: "${inputs.repos}", only_current: true }

@@ -1,0 +1,97 @@
+# yaml-language-server: $schema=../schemas/workflow.schema.json
+name: verify-change
+description: Test and review a branch, fixing what fails up to three times, and say what is established.
+inputs:
+  work: { type: json, required: true, description: "The branch, as open_branch gave it" }
+  goal: { required: true, description: What the change must do }
+  feedback: { description: What a person has asked for since }
+  report: { required: true, description: Where the review goes }
+  contract: { description: "The OpenAPI file, given to the contract command as MAESTRO_CONTRACT" }
+defaults: { model: sonnet }
+outputs:
+  verdict: ${steps.judge.outputs.verdict}
+  evidence: ${steps.judge.outputs.evidence}
+  commit: ${steps.judge.outputs.commit}
+nodes:
+  - id: pin
+    type: builtin
+    call: branch_committed
+    with: { work: "${inputs.work}" }
+    next: test
+
+  - id: test
+    label: Run the tests
+    type: script
+    when: ${config.commands.${inputs.work.repo}.test}
+    run: [sh, -c, "${config.commands.${inputs.work.repo}.test}"]
+    cwd: ${inputs.work.folder}
+    confirm: direct
+    timeout: 1800
+    on_fail: fix
+    next: contract
+
+  - id: contract
+    label: Check the contract
+    type: script
+    when: ${config.commands.${inputs.work.repo}.contract}
+    run: [sh, -c, "${config.commands.${inputs.work.repo}.contract}"]
+    cwd: ${inputs.work.folder}
+    env: { MAESTRO_CONTRACT: "${inputs.contract}" }
+    confirm: direct
+    timeout: 1800
+    on_fail: fix
+    next: review
+
+  - id: review
+    label: Review the change
+    agent: reviewer
+    skill: repo-review
+    instruction: Review the change from `base` to `commit`, which is checked out in `folder`.
+    inputs:
+      goal: ${inputs.goal}
+      feedback: ${inputs.feedback}
+      folder: ${inputs.work.folder}
+      base: ${inputs.work.base}
+      commit: ${steps.pin.outputs.commit}
+      passing_test_output: ${steps.test.outputs.log}
+      reply_to_the_last_review: ${steps.fix.outputs.summary}
+      lessons: ${memory.knowledge.review}
+    artifact: ${inputs.report}
+    outputs: { blocking: boolean, summary: string }
+    routes:
+      - { when: "${steps.review.outputs.blocking}", to: fix }
+      - { to: judge }
+
+  - id: fix
+    label: Fix what failed
+    agent: implementer
+    skill: fix-loop
+    isolate: worktree
+    instruction: Put right the first of `tests`, `contract_check` and `review` that reports a problem, and commit.
+    inputs:
+      goal: ${inputs.goal}
+      feedback: ${inputs.feedback}
+      tests: ${steps.test.status} ${steps.test.reason}
+      contract_check: ${steps.contract.status} ${steps.contract.reason}
+      review: ${inputs.report}
+      test_command: ${config.commands.${inputs.work.repo}.test}
+      repo_path: ${inputs.work.repo_path}
+      branch: ${inputs.work.branch}
+    outputs: { summary: string }
+    checks:
+      - branch_committed: { work: "${inputs.work}" }
+    max_visits: 3
+    on_exhausted: judge
+    next: pin
+
+  - id: judge
+    type: builtin
+    call: judge_change
+    with:
+      work: ${inputs.work}
+      commit: ${steps.pin.outputs.commit}
+      test: ${steps.test.status}
+      contract: ${steps.contract.status}
+      review: ${steps.review.status}
+      blocking: ${steps.review.outputs.blocking}
+    on_fail: pin
