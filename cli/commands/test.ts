@@ -6,8 +6,36 @@ import type { Call } from "../command.ts";
 import { printable } from "../terminal/printable.ts";
 import { junitReport } from "../testing/junit.ts";
 import { describeCoverage, describeFile, isBroken, percentCovered } from "../testing/report.ts";
+import { workflowArgument } from "../workflow_argument.ts";
 
-export async function test(call: Call): Promise<number> {
+export function test(call: Call): Promise<number> {
+  return call.has("scaffold") || call.has("from-run") ? writeScenario(call) : runScenarios(call);
+}
+
+async function writeScenario(call: Call): Promise<number> {
+  const flags = ["scaffold", "from-run", "coverage", "min-coverage", "only", "junit"].filter((flag) =>
+    call.has(flag)
+  );
+  if (flags.length > 1 || call.positionals.length) {
+    throw new MaestroError(
+      "usage",
+      `--${flags[0]} only writes a scenario`,
+      'Give it alone, then run "maestro test"',
+    );
+  }
+  const { scaffoldScenario, scenarioFromRun } = await import("../../engine/operations/scaffold.ts");
+  const written = call.has("scaffold")
+    ? await scaffoldScenario(call.project, workflowArgument(call, call.text("scaffold")!))
+    : await scenarioFromRun(call.project, call.text("from-run")!);
+  call.print(
+    call.has("json")
+      ? written
+      : printable(`Added "${written.name}" to ${written.file}. In it the run ${written.ending}`),
+  );
+  return 0;
+}
+
+async function runScenarios(call: Call): Promise<number> {
   const named = call.positionals.map((argument) =>
     exists(resolve(call.cwd, argument)) ? call.path(argument) : argument
   );

@@ -14,9 +14,47 @@ export const TESTING_COMMANDS: Command[] = [
       "min-coverage": { type: "number", value: "PERCENT", help: "Also fail when coverage is below this" },
       only: { type: "string", value: "TEXT", help: "Run only the scenarios with this in their name" },
       junit: { type: "string", value: "FILE", help: "Also write the results as JUnit XML" },
+      scaffold: {
+        type: "string",
+        value: "WORKFLOW",
+        help: "Instead, write a passing scenario of its happy path",
+      },
+      "from-run": { type: "string", value: "SLUG", help: "Instead, write a scenario that repeats this run" },
       json: JSON_OUTPUT,
     },
     example: "maestro test --min-coverage 100",
     load: async () => (await import("../commands/test.ts")).test,
+  },
+  {
+    name: "simulate",
+    group: "Author",
+    summary: "Walk a workflow with no scenario, search it for faults, or prove that a gate holds",
+    details:
+      "By itself it prints the happy path. It launches nothing and writes nothing, and exits with 1 if " +
+      "it finds a fault or cannot prove what was asked.",
+    arguments: "WORKFLOW",
+    flags: {
+      input: {
+        type: "text",
+        value: "NAME=VALUE",
+        multiple: true,
+        help: "An input; required ones are otherwise made up",
+      },
+      explore: {
+        type: "boolean",
+        help: "Search for dead ends, routes never takeable and loops without exit",
+      },
+      "require-gate": {
+        type: "string",
+        value: "GATE[=OPTION]",
+        multiple: true,
+        help: "Prove that this gate, or any one of these, is approved first",
+      },
+      before: { type: "string", value: "STEP", help: "The step that needs the approval" },
+      bound: { type: "number", value: "REPLIES", help: "How many replies a search may try (10000)" },
+      json: JSON_OUTPUT,
+    },
+    example: "maestro simulate review --require-gate approve --before publish",
+    load: async () => (await import("../commands/simulate.ts")).simulate,
   },
 ];

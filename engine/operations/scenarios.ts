@@ -93,7 +93,9 @@ export class ScenarioRunner {
     const place = (level: Problem["level"], message: string, path: Failure["at"]): Problem =>
       document.place({ level, code: "unused-reply", message, path, atKey: typeof path.at(-1) === "string" });
 
-    const unused = new Set<Rule>(this.only ? [] : scenarios[0].rules.filter(({ shared }) => shared));
+    const unused = new Set<Rule>(
+      this.only ? [] : scenarios.flatMap(({ rules }) => rules.filter(({ shared }) => shared)),
+    );
     for (
       const scenario of scenarios.filter(({ name }) => name.toLowerCase().includes(this.only.toLowerCase()))
     ) {

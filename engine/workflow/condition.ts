@@ -35,14 +35,14 @@ export function parseCondition(source: string): Condition {
     if (!isQuoted(right) && !/^[^\s"'=][^\s]*$/.test(right)) {
       refuse(`"${operator}" needs exactly one literal`);
     }
-    return { subject: unquote(subject), operator, literals: [unquote(right)] };
+    return { subject: unquote(subject), operator, literals: [literalOf(right)] };
   }
   if (!right.startsWith("[") || !right.endsWith("]")) refuse(`"${operator}" needs a list in brackets`);
   const list = right.slice(1, -1).trim();
   const item = new RegExp(String.raw`(${LITERAL})\s*(?:,\s*|$)`, "y");
   const literals: string[] = [];
   while (item.lastIndex < list.length) {
-    literals.push(unquote((item.exec(list) ?? refuse("the list is not literals between commas"))[1]));
+    literals.push(literalOf((item.exec(list) ?? refuse("the list is not literals between commas"))[1]));
   }
   return { subject: unquote(subject), operator, literals };
 }
@@ -50,9 +50,14 @@ export function parseCondition(source: string): Condition {
 export function evaluateCondition(source: string, lookup: Lookup): boolean {
   const { subject, operator, literals } = parseCondition(source);
   const value = canonical(renderText(subject, lookup));
-  if (operator === "truthy") return !FALSY.has(value.toLowerCase());
+  if (operator === "truthy") return isTruthy(value);
   const found = literals.some((literal) => canonical(literal) === value);
   return operator === "==" || operator === "in" ? found : !found;
+}
+
+/** Whether a bare condition holds for this text. */
+export function isTruthy(text: string): boolean {
+  return !FALSY.has(canonical(text).toLowerCase());
 }
 
 /** One spelling for each boolean and decimal, so that `True` is `true` and `03` is `3.0`. */
@@ -79,6 +84,11 @@ function maskPlaceholders(text: string): string {
 
 function isQuoted(text: string): boolean {
   return /^(?:"[^"]*"|'[^']*')$/.test(text);
+}
+
+/** As in YAML, a bare `null` is no value, and so equals whatever is missing. */
+function literalOf(text: string): string {
+  return /^(?:null|Null|NULL|~)$/.test(text) ? "" : unquote(text);
 }
 
 function unquote(text: string): string {

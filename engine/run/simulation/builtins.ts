@@ -39,6 +39,11 @@ export function canRun({ specs }: Builtins, call: string): boolean {
   return spec !== undefined && !spec.needsHost && spec.kind !== "served";
 }
 
+/** Whether a step's outputs follow from its arguments alone, so that no others are possible. */
+export function isComputed(node: Node): boolean {
+  return node.type === "builtin" && ["set", "compare", "concat"].includes(node.call);
+}
+
 /** The outputs that a step owes. */
 export function declaredOutputs(specs: BuiltinCatalog, node: Node): Record<string, OutputType> {
   if (node.type === "agent" || node.type === "script") return node.outputs ?? {};

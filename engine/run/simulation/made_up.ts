@@ -13,9 +13,14 @@ import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
 import type { Question } from "../state.ts";
 import { leadsOnward } from "./onward.ts";
+import { withParts } from "./shapes.ts";
+import { siteOf } from "./sites.ts";
 
 /** How many sets of outputs are tried in search of one that goes forward. */
 const MOST_TRIED = 64;
+
+const TEXTUAL: OutputType[] = ["string", "scalar", "any"];
+const STRUCTURED: OutputType[] = ["list", "object", "any"];
 
 export function madeUpValue(name: string, type: OutputType): Json {
   if (Array.isArray(type)) return type[0];
@@ -60,15 +65,27 @@ export function madeUpOutputs(
   declared: Record<string, OutputType>,
   given: Values = {},
 ): Values {
-  const plain = { ...mapValues(declared, (type, name) => madeUpValue(name, type)), ...given };
   const { scope, node, path } = place;
   const readers = readersIn(scope.graph).get(node.id);
+  const plainValue = (type: OutputType, name: string): Json => {
+    // Text that only bare conditions read is a flag, and flags are off.
+    const value = TEXTUAL.includes(type) && readers?.fields.get(name)?.length === 0
+      ? ""
+      : madeUpValue(name, type);
+    return STRUCTURED.includes(type)
+      ? withParts(run.plan, siteOf(run.plan, path), `outputs.${name}`, value)
+      : value;
+  };
+  const plain = { ...mapValues(declared, plainValue), ...given };
   if (!readers) return plain;
 
   let tried = [plain];
   for (const [name, literals] of readers.fields) {
     if (own(given, name) !== undefined || !own(declared, name)) continue;
-    const values = candidateValues(name, declared[name], literals);
+    const values = [
+      plain[name],
+      ...candidateValues(name, declared[name], literals).filter((value) => value !== plain[name]),
+    ];
     tried = values.flatMap((value) => tried.map((outputs) => ({ ...outputs, [name]: value }))).slice(
       0,
       MOST_TRIED,

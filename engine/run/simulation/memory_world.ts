@@ -27,6 +27,8 @@ export class MemoryWorld implements World {
   readonly config: Values;
   files: MemoryFiles;
   clock: number = Date.UTC(2030, 0, 1);
+  /** Whether a reply has stood in for a program, which might have written any file. */
+  stoodIn = false;
   #cache = new Map<string, CachedResult>();
 
   constructor(readonly setup: Setup) {
@@ -48,7 +50,12 @@ export class MemoryWorld implements World {
   copy(): MemoryWorld {
     const copy = new MemoryWorld({ ...this.setup, files: undefined });
     copy.#cache = new Map(this.#cache);
-    return Object.assign(copy, { setup: this.setup, files: this.files.copy(), clock: this.clock });
+    return Object.assign(copy, {
+      setup: this.setup,
+      files: this.files.copy(),
+      clock: this.clock,
+      stoodIn: this.stoodIn,
+    });
   }
 
   now(): number {

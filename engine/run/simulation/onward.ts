@@ -28,7 +28,7 @@ export function leadsOnward(graph: Graph, node: Node, target: string): boolean {
 }
 
 /** Where a node can lead when nothing goes wrong. */
-function exitsOf(node: Node | undefined): string[] {
+export function exitsOf(node: Node | undefined): string[] {
   return node ? [...node.routes, ...node.type === "gate" ? node.options : []].map(({ to }) => to) : [];
 }
 

@@ -26,6 +26,8 @@ export interface Reply {
   raise?: string[];
 }
 
+export const MADE_UP_FAILURE = "made-up failure";
+
 /** A reply that was given. */
 export interface Move {
   step: string;

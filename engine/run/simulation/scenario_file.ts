@@ -16,7 +16,7 @@ import type { Sources } from "../../workflow/sources.ts";
 import { nearest } from "../../workflow/suggest.ts";
 import type { InterviewResponse } from "../events.ts";
 import { misfitOf } from "./misfit.ts";
-import type { Reply } from "./reply.ts";
+import { MADE_UP_FAILURE, type Reply } from "./reply.ts";
 import { ANY_STEPS, type Expectations, type Rule, type Scenario, type TextExpectation } from "./scenario.ts";
 import {
   SCENARIO_FILE,
@@ -91,24 +91,29 @@ class Reader {
   constructor(readonly plan: Plan, readonly sources: Sources, readonly folder: string) {}
 
   scenariosOf(file: WrittenFile): Scenario[] {
-    const sharedRules = this.#rules(file, []).map((rule) => ({ ...rule, shared: true }));
-    const sharedFiles = this.#files(file.files, ["files"]);
+    const shared = {
+      given: file as Given,
+      rules: this.#rules(file, []).map((rule) => ({ ...rule, shared: true })),
+      files: this.#files(file.files, ["files"]),
+    };
+    const nothing: typeof shared = { given: {}, rules: [], files: {} };
     this.#checkInputs(file, []);
     return file.scenarios.map((written, index) => {
       const at = ["scenarios", index];
+      const { given, rules, files } = written.inherit === false ? nothing : shared;
       this.#checkInputs(written, at);
       return {
         name: written.name,
         setup: {
-          slug: written.slug ?? file.slug,
-          inputs: { ...file.inputs, ...written.inputs },
-          config: merge(file.config ?? {}, written.config ?? {}),
-          env: { ...file.env, ...written.env },
-          memory: { ...file.memory, ...written.memory },
-          files: { ...sharedFiles, ...this.#files(written.files, [...at, "files"]) },
+          slug: written.slug ?? given.slug,
+          inputs: { ...given.inputs, ...written.inputs },
+          config: merge(given.config ?? {}, written.config ?? {}),
+          env: { ...given.env, ...written.env },
+          memory: { ...given.memory, ...written.memory },
+          files: { ...files, ...this.#files(written.files, [...at, "files"]) },
         },
-        rules: [...this.#rules(written, at), ...sharedRules],
-        waits: (written.unanswered ?? file.unanswered) === "wait",
+        rules: [...this.#rules(written, at), ...rules],
+        waits: (written.unanswered ?? given.unanswered) === "wait",
         expect: this.#expectations(written, [...at, "expect"]),
         at,
       };
@@ -234,8 +239,6 @@ class Reader {
 
 /** So that a linked folder cannot lead round for ever. */
 const DEEPEST_FIXTURE = 16;
-
-export const MADE_UP_FAILURE = "made-up failure";
 
 /** Replies of one word. Any other word is an option. */
 const WORDS: Record<string, Reply> = { ok: {}, fail: { fail: MADE_UP_FAILURE }, real: { real: true } };

@@ -128,6 +128,7 @@ const GIVEN = {
 
 const SCENARIO = closed("a scenario", {
   name: required(text, "What this scenario shows."),
+  inherit: optional(flag, "False: take nothing from the top of the file."),
   ...GIVEN,
   expect: optional(EXPECT, "What must happen."),
 });

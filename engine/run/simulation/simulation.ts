@@ -175,6 +175,7 @@ export class Simulation {
       ? await runBuiltin(this.builtins, this.run, place)
       : undefined;
     if (real && "failure" in real) return { type: "fail", ...report, reason: real.failure };
+    this.world.stoodIn ||= !real && node.type !== "agent";
     if (!real && !reply.exit) this.#writeArtifacts(step, reply.artifact ?? [], written);
 
     const event: Completed | Exited = node.type === "script"
@@ -259,7 +260,8 @@ export class Simulation {
       }
       const place = locate(run, step) as Place<InterviewNode>;
       const queue = renderText(place.node.questions_artifact ?? "", lookupAt(run, place));
-      if (files.isMadeUp(queue)) files.write(queue, madeUpQueue(run.state.run.serial), true);
+      const unwritten = this.world.stoodIn && queue && files.kind(queue) === "missing";
+      if (unwritten || files.isMadeUp(queue)) files.write(queue, madeUpQueue(run.state.run.serial), true);
     }
     if (this.#stuck.size) this.apply({ type: "refresh" });
   }

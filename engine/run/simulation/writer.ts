@@ -3,22 +3,23 @@
  *
  * @module
  */
-import { Document, isCollection, isScalar, parseDocument, visit, type YAMLSeq } from "yaml";
+import { Document, isCollection, isPair, isSeq, parseDocument, visit } from "yaml";
 import { type Json, mapValues, type Values } from "../../workflow/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import { type Builtins, canRun } from "./builtins.ts";
 import { DEFAULT_SLUG, type Setup } from "./memory_world.ts";
 import { playScenario } from "./play.ts";
-import type { Move, Reply } from "./reply.ts";
+import { MADE_UP_FAILURE, type Move, type Reply } from "./reply.ts";
 import type { Rule } from "./scenario.ts";
-import { MADE_UP_FAILURE } from "./scenario_file.ts";
 import type { Simulation } from "./simulation.ts";
 import { siteOf } from "./sites.ts";
 import { StepPattern } from "./step_pattern.ts";
 import { VisitLog } from "./visits.ts";
 
 /** The widest list or map that is written on one line. */
-const FLOW_WIDTH = 90;
+const FLOW_WIDTH = 80;
+
+const STYLE = { lineWidth: 110 };
 
 /**
  * A scenario, as it is written under `scenarios`, that gives a walk's replies again. Its expectations are read off
@@ -58,27 +59,44 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
   });
 }
 
-/** The text of a scenario file: `existing`, comments and all, with one more scenario, or else a new one. */
+/** The text of a scenario file: `existing`, untouched but for one more scenario, or else a new one. */
 export function scenarioText(
   scenario: Values,
-  { existing, workflow }: { existing?: string; workflow?: string } = {},
+  { existing = "", workflow }: { existing?: string; workflow?: string } = {},
 ): string {
-  const document: Document = existing?.trim()
-    ? parseDocument(existing)
-    : new Document({ version: 1, ...(workflow && { workflow }), scenarios: [] });
-  const node = document.createNode(scenario, { aliasDuplicateObjects: false });
-  visit(node, (_, inner, ancestors) => {
-    if (!isCollection(inner) || inner === node) return;
-    const parent = ancestors.at(-1);
-    const key = parent && "key" in parent && isScalar(parent.key) ? parent.key.value : undefined;
-    const json = JSON.stringify(inner);
-    inner.flow = key === "path" ||
+  if (!existing.trim()) {
+    return `${yamlOf({ version: 1, ...(workflow && { workflow }) })}scenarios:\n${itemOf(scenario, 2)}`;
+  }
+  const document = parseDocument(existing);
+  const shares = Object.keys(document.toJS()).some((key) =>
+    !["version", "workflow", "scenarios"].includes(key)
+  );
+  const added = shares ? { name: scenario.name, inherit: false, ...scenario } : scenario;
+  const list = document.get("scenarios");
+  if (!isSeq(list) || list.flow || !list.range) {
+    document.set("scenarios", document.createNode([...isSeq(list) ? list.items : [], added]));
+    return document.toString(STYLE);
+  }
+  const [start, end] = list.range;
+  const indent = start - existing.lastIndexOf("\n", start) - 1;
+  return existing.slice(0, end).replace(/\n?$/, "\n") + itemOf(added, indent) + existing.slice(end);
+}
+
+function itemOf(scenario: Values, indent: number): string {
+  return yamlOf([scenario]).replace(/^(?=.)/gm, " ".repeat(indent));
+}
+
+function yamlOf(value: Json): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, (_, node, ancestors) => {
+    const pair = ancestors.findLast(isPair);
+    if (!isCollection(node) || !pair) return;
+    const json = JSON.stringify(node);
+    const key = String(pair.key);
+    node.flow = key === "path" ||
       (key !== "replies" && key !== "expect" && json.length <= FLOW_WIDTH && !json.includes("\\n"));
   });
-  const scenarios = document.get("scenarios") as YAMLSeq;
-  scenarios.flow = false;
-  scenarios.add(node);
-  return document.toString({ lineWidth: 110, flowCollectionPadding: false });
+  return document.toString(STYLE);
 }
 
 async function replay(
@@ -91,7 +109,7 @@ async function replay(
   const rules = Object.entries(groupByStep(moves)).map(([step, replies]): Rule => (
     { pattern: new StepPattern(step), replies, repeats: false, at: [] }
   ));
-  const scenario = { name: "", setup: { ...setup, backdrop: undefined }, rules, waits, expect: {}, at: [] };
+  const scenario = { name: "", setup, rules, waits, expect: {}, at: [] };
   return (await playScenario(plan, scenario, builtins)).log!;
 }
 

@@ -1,0 +1,162 @@
+import { simulationOf } from "../../engine/operations/scaffold.ts";
+import { describeEnding } from "../../engine/run/simulation/expectations.ts";
+import { explore } from "../../engine/run/simulation/explore.ts";
+import { happyPath } from "../../engine/run/simulation/happy_path.ts";
+import { requireGate } from "../../engine/run/simulation/require_gate.ts";
+import { readRequirement } from "../../engine/run/simulation/requirement.ts";
+import type { SearchOptions, SearchSummary } from "../../engine/run/simulation/search/search.ts";
+import type { Simulation } from "../../engine/run/simulation/simulation.ts";
+import { scenarioOf } from "../../engine/run/simulation/writer.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
+import type { Plan } from "../../engine/workflow/plan.ts";
+import { quoteAll } from "../../engine/workflow/text.ts";
+import type { Call } from "../command.ts";
+import { onlyArgument } from "../only_argument.ts";
+import { pairsOf } from "../commands/steps.ts";
+import { printable } from "../terminal/printable.ts";
+import { describeRows, listed, rowsOf } from "../testing/walk.ts";
+import { workflowArgument } from "../workflow_argument.ts";
+
+interface Report {
+  ok: boolean;
+  lines: string[];
+  json: object;
+}
+
+export async function simulate(call: Call): Promise<number> {
+  if (call.has("require-gate") !== call.has("before")) {
+    throw new MaestroError(
+      "usage",
+      "--require-gate and --before go together",
+      "Write --require-gate GATE --before STEP",
+    );
+  }
+  if (call.has("before") && (call.has("explore") || call.has("input"))) {
+    throw new MaestroError(
+      "usage",
+      "--require-gate covers every input and path by itself",
+      "Leave out --explore and --input",
+    );
+  }
+  const bound = call.number("bound");
+  if (bound !== undefined && !(Number.isInteger(bound) && bound > 0)) {
+    throw new MaestroError("usage", `--bound must be a whole number above 0, not ${bound}`);
+  }
+  const { plan, options } = await simulationOf(
+    call.project,
+    workflowArgument(call, onlyArgument(call, "workflow", "simulate review")),
+    pairsOf(call, "input"),
+  );
+  const report = call.has("before") ? proof : call.has("explore") ? exploration : happyWalk;
+  const { ok, lines, json } = await report(plan, { ...options, bound }, call);
+  call.print(call.has("json") ? { ok, ...json } : lines.map(printable).join("\n"));
+  return ok ? 0 : EXIT_CODES.lint;
+}
+
+async function happyWalk(plan: Plan, options: SearchOptions): Promise<Report> {
+  const walk = await happyPath(plan, options);
+  const steps = await rowsOf(walk);
+  const count = (type: string, noun: string): string => {
+    const { length } = steps.filter((row) => row.type === type && row.notes[0] !== "skipped");
+    return `${length} ${noun}${length === 1 ? "" : "s"}`;
+  };
+  const ok = walk.status === "done";
+  const ending = ok
+    ? `Done after ${count("agent", "agent step")}, ${count("script", "script")}, ${
+      count("gate", "gate")
+    } and ${count("interview", "interview")}.`
+    : `Found no walk to the end. On the plainest, the run ${describeEnding(walk)}`;
+  const { outputs, reason } = walk.run.state.run;
+  return {
+    ok,
+    lines: [...startOf(walk, options), ...describeRows(steps), "", ending],
+    json: { status: walk.status, inputs: walk.world.setup.inputs, steps, outputs, reason },
+  };
+}
+
+async function exploration(plan: Plan, options: SearchOptions): Promise<Report> {
+  const { faults, undecided, ...summary } = await explore(plan, options);
+  const lines: string[] = [];
+  const found: object[] = [];
+  for (const { walk, ...fault } of faults) {
+    const shown = walk && await reproduction(walk, options, `${fault.kind} at ${fault.step}`);
+    lines.push(`${fault.kind}: ${fault.file}#${fault.step}: ${fault.message}`, ...shown?.lines ?? [], "");
+    found.push({ ...fault, ...shown?.json });
+  }
+  lines.push(
+    ...undecided.map(({ file, step, label }) =>
+      `undecided: ${file}#${step}: no walk took "${label}", and it cannot be ruled out`
+    ),
+    ...summary.analysed ? [] : ["The workflow has too many cases to rule out any route or loop."],
+    `${describeSearch(summary)}.`,
+    `Took ${summary.taken} of ${summary.ways} routes and options; found ${faults.length || "no"} ${
+      faults.length === 1 ? "fault" : "faults"
+    }.`,
+  );
+  return { ok: !faults.length, lines, json: { ...summary, faults: found, undecided } };
+}
+
+async function proof(plan: Plan, options: SearchOptions, call: Call): Promise<Report> {
+  const requirement = readRequirement(plan, call.texts("require-gate"), call.text("before")!);
+  const result = await requireGate(plan, requirement, options);
+  const approvals = [...requirement.approvals].map(([{ path }, chosen]) => ({ gate: path, options: chosen }));
+  const approval = approvals.map(({ gate, options: chosen }) => `${chosen.join(" or ")} at "${gate}"`).join(
+    ", or ",
+  );
+  const before = requirement.steps.map(({ path }) => path);
+  if (result.verdict === "bypassed") {
+    const { lines, json } = await reproduction(
+      result.walk,
+      options,
+      `${result.step} starts without approval`,
+    );
+    const heading = `Not so: this path starts "${result.step}" without ${approval}.`;
+    return {
+      ok: false,
+      lines: [heading, ...lines],
+      json: { verdict: result.verdict, approvals, before, ...json },
+    };
+  }
+  const lines = result.verdict === "proved"
+    ? [
+      `Proved: no path starts ${quoteAll(before)} without ${approval}.`,
+      ...result.reachable ? [] : ["In fact no path starts it at all."],
+    ]
+    : [
+      `Could not decide whether ${quoteAll(before)} can start without ${approval}.`,
+      result.analysed
+        ? "A way round cannot be ruled out: it may hang on config, a file, a count of visits or a race between steps."
+        : "The workflow has too many cases to rule a way round out.",
+      `${describeSearch(result)}, and found none.`,
+    ];
+  return { ok: result.verdict === "proved", lines, json: { ...result, approvals, before } };
+}
+
+async function reproduction(
+  walk: Simulation,
+  options: SearchOptions,
+  name: string,
+): Promise<Omit<Report, "ok">> {
+  const path = await rowsOf(walk);
+  const lines = [...startOf(walk, options), ...describeRows(path)].map((line) => `    ${line}`);
+  return { lines, json: { path, scenario: await scenarioOf(walk, name) } };
+}
+
+/** What the walk began with that the user did not give. */
+function startOf({ world: { setup } }: Simulation, { setup: given }: SearchOptions): string[] {
+  return (["inputs", "config", "env", "files"] as const).flatMap((key) => {
+    const changed = Object.entries(setup[key] ?? {}).filter(([name, value]) => value !== given[key]?.[name]);
+    const shown = key === "files" ? changed.map(([path]) => path) : listed(Object.fromEntries(changed));
+    return shown.length ? `with ${key} ${shown.join(" ")}` : [];
+  });
+}
+
+function describeSearch({ tried, bound, cut }: SearchSummary): string {
+  if (tried === bound && cut) {
+    return `The search was cut short at its bound of ${bound} replies (raise it with --bound)`;
+  }
+  const extent = cut
+    ? "leaving out some combinations of values and orders of steps"
+    : "which were all that differ";
+  return `The search tried ${tried} replies of at most ${bound}, ${extent}`;
+}

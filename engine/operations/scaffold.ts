@@ -1,0 +1,112 @@
+/**
+ * Simulating a project's workflow with no scenario, and writing scenarios for the user.
+ *
+ * @module
+ */
+import { basename } from "pathe";
+import { MaestroError } from "../workflow/errors.ts";
+import type { Values } from "../workflow/json.ts";
+import type { Plan } from "../workflow/plan.ts";
+import { readDocument } from "../workflow/document.ts";
+import { formatProblems } from "../workflow/problem_format.ts";
+import { checkShape } from "../workflow/shape.ts";
+import { SCENARIO_FILE } from "../run/simulation/scenario_schema.ts";
+import { describeEnding } from "../run/simulation/expectations.ts";
+import { happyPath } from "../run/simulation/happy_path.ts";
+import { type Origin, walkOfRun } from "../run/simulation/recorded_walk.ts";
+import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
+import type { SearchOptions } from "../run/simulation/search/search.ts";
+import type { Simulation } from "../run/simulation/simulation.ts";
+import { scenarioOf, scenarioText } from "../run/simulation/writer.ts";
+import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
+import type { Project } from "../store/project.ts";
+import { Driver } from "../driver.ts";
+import { compileOrRefuse } from "./compile.ts";
+import { definitionsIn } from "./scenarios.ts";
+
+export interface Written {
+  file: string;
+  name: string;
+  /** How the scenario's run ends, in words. */
+  ending: string;
+}
+
+/** A workflow, with the project's config, ready to be searched. */
+export async function simulationOf(
+  project: Project,
+  idOrPath: string,
+  inputs: Values = {},
+): Promise<{ plan: Plan; options: SearchOptions }> {
+  const { plan } = compileOrRefuse(project, idOrPath);
+  await project.files.enableGlobs();
+  const setup = {
+    inputs,
+    config: configUsedBy(plan, await project.config()),
+    backdrop: definitionsIn(project),
+  };
+  return { plan, options: { builtins: SIMULATED_BUILTINS, setup } };
+}
+
+/** Adds a scenario of the happy path to the workflow's scenario file. */
+export async function scaffoldScenario(project: Project, idOrPath: string): Promise<Written> {
+  const { plan, options } = await simulationOf(project, idOrPath);
+  return await addScenario(project, await happyPath(plan, options), "the happy path");
+}
+
+/**
+ * Adds a scenario that gives a real run's replies to its workflow as it is now.
+ *
+ * @throws {MaestroError} If the run cannot be repeated.
+ */
+export async function scenarioFromRun(project: Project, slug: string): Promise<Written> {
+  const { plan, options } = await simulationOf(
+    project,
+    await new Driver(project, slug).read((run) => run.plan.main),
+  );
+  const origin: Origin = {
+    root: project.root,
+    files: project.files,
+    journalOf: (run) => new Driver(project, run).journal(),
+  };
+  return await addScenario(
+    project,
+    await walkOfRun(plan, slug, origin, options.setup, options.builtins),
+    `as run ${slug} went`,
+  );
+}
+
+async function addScenario(project: Project, walk: Simulation, wanted: string): Promise<Written> {
+  const { main } = walk.run.plan;
+  const file = scenarioPathOf(main);
+  const existing = project.files.read(file) ?? "";
+  const document = readDocument(file, existing);
+  const { value, findings } = existing.trim()
+    ? checkShape(SCENARIO_FILE, document.tree)
+    : { value: undefined, findings: [] };
+  const problems = document.problems.length ? document.problems : findings.map(document.place);
+  if (problems.length) {
+    throw new MaestroError(
+      "lint",
+      `Cannot add to ${file}\n${formatProblems(problems)}`,
+      "Put that right first",
+    );
+  }
+
+  let name = wanted;
+  for (let count = 2; value?.scenarios.some((other) => other.name === name); count++) {
+    name = `${wanted} (${count})`;
+  }
+  // A JSON workflow may have a YAML one of the same name beside it.
+  const workflow = /\.json$/i.test(main) ? basename(main) : undefined;
+  project.files.write(file, scenarioText(await scenarioOf(walk, name), { existing, workflow }));
+  return { file, name, ending: describeEnding(walk) };
+}
+
+/** The sections that the engine reads or the workflows cite. A scenario needs no others, and should not copy them. */
+function configUsedBy({ files }: Plan, config: Values): Values {
+  const sources = Object.values(files).map(({ source }) => source).join("\n");
+  const isUsed = (key: string): boolean =>
+    ["defaults", "models", "self_serve"].includes(key) || sources.includes(`config.${key}`) ||
+    sources.includes("config.${");
+  return Object.fromEntries(Object.entries(config).filter(([key]) => isUsed(key)));
+}

@@ -1,0 +1,198 @@
+/**
+ * The starts and replies that a search tries: enough to fall on each side of every condition.
+ *
+ * @module
+ */
+import { type Json, mapValues, own, type Values } from "../../../workflow/json.ts";
+import { isTask, type OutputType } from "../../../workflow/plan.ts";
+import { hasWildcard } from "../../../workflow/wildcard.ts";
+import type { Tracked } from "../analysis/demand.ts";
+import type { Tracking } from "../analysis/tracking.ts";
+import { declaredOutputs, isComputed } from "../builtins.ts";
+import { candidateValues, inputType, madeUpInputs } from "../made_up.ts";
+import type { Setup } from "../memory_world.ts";
+import { leadsOnward } from "../onward.ts";
+import { MADE_UP_FAILURE, type Reply } from "../reply.ts";
+import { partAt, setAt, withParts } from "../shapes.ts";
+import type { Simulation } from "../simulation.ts";
+import { layoutOf, type Site, siteOf } from "../sites.ts";
+import { combinations } from "./combinations.ts";
+
+/** `cost` is how far a choice departs from the happy path. */
+export type Choice<T> = [choice: T, cost: number];
+
+export class Choices {
+  /** Whether some step, or the start, had more combinations than were tried. */
+  cut = false;
+
+  constructor(readonly tracking: Tracking) {}
+
+  /** `base` with made-up required inputs, then with other inputs, config and environment. Given inputs stay. */
+  starts(base: Setup): Choice<Setup>[] {
+    const { plan } = this.tracking;
+    const main = plan.files[plan.main];
+    const required = mapValues(
+      madeUpInputs(main, base.inputs),
+      (value, name) =>
+        typeof value === "object" ? withParts(plan, undefined, `inputs.${name}`, value) : value,
+    );
+    const given = { inputs: { ...required, ...base.inputs }, config: base.config ?? {}, env: base.env ?? {} };
+    const varied = this.tracking.at(undefined).filter(({ name }) => {
+      const [root, input] = name.split(".");
+      return root !== "inputs" || (input !== "slug" && own(base.inputs, input) === undefined);
+    });
+    const typeOf = ([root, name, deeper]: string[]): OutputType =>
+      root === "env"
+        ? "string"
+        : root === "inputs" && !deeper && own(main.inputs, name)
+        ? inputType(main.inputs[name])
+        : "any";
+    const starts = this.#vary(given, varied, (variable) => variable.name.split("."), typeOf).map((
+      values,
+      index,
+    ): Choice<Setup> => [{ ...base, ...values as Setup }, Math.min(index, 1)]);
+    const matches = layoutOf(plan).sites.flatMap(({ node }) =>
+      node.type === "map" && typeof node.over === "string" && hasWildcard(node.over)
+        ? [[exampleOf(node.over), "Made up.\n"]]
+        : []
+    );
+    if (!matches.length) return starts;
+    const files = { ...Object.fromEntries(matches), ...base.files };
+    return [...starts.map(([setup, cost]): Choice<Setup> => [{ ...setup, files }, cost]), [starts[0][0], 1]];
+  }
+
+  replies(simulation: Simulation, step: string): Choice<Reply>[] {
+    const site = siteOf(simulation.run.plan, step);
+    const { node, region: { graph } } = site;
+    const need = simulation.needOf(step);
+    if (need === "stuck") return [];
+    if (simulation.run.entry(step)!.pending_ask) {
+      // A retry comes back to where the search has been.
+      return simulation.optionsOf(step).filter(({ id }) => id !== "retry").map((
+        { id },
+      ) => [{ option: id }, 1]);
+    }
+    if (node.type === "gate") {
+      const happy = node.options.find(({ to }) => leadsOnward(graph, node, to)) ?? node.options[0];
+      return node.options.map((option) => [{ option: option.id }, option === happy ? 0 : 1]);
+    }
+    const replies = isTask(node)
+      ? this.#results(simulation, step, site)
+      : this.#answers(simulation, step, site);
+    const deadlines = Object.values(simulation.run.state.run.deadlines ?? {});
+    const late = deadlines.map((
+      deadline,
+    ): Choice<Reply> => [{ takes: Math.max(0, Math.ceil((deadline - simulation.world.clock) / 1000)) }, 1]);
+    return [...replies, ...late];
+  }
+
+  #results(simulation: Simulation, step: string, site: Site): Choice<Reply>[] {
+    const { node } = site;
+    const failure: Choice<Reply> = [{ fail: MADE_UP_FAILURE, final: true }, 1];
+    if (isComputed(node)) return [[{ real: true }, 0], failure];
+
+    const declared = declaredOutputs(simulation.builtins.specs, node);
+    const steering = this.tracking.at(site).filter(({ name }) => name.startsWith("outputs."));
+    const exitCode = node.type === "script"
+      ? steering.find(({ name }) => name === "outputs.exit_code")
+      : undefined;
+    const plain = simulation.madeUpOutputs(step);
+    const typeOf = ([field, deeper]: string[]): OutputType =>
+      deeper ? "any" : own(declared, field) ?? "scalar";
+    const variable = steering.filter((one) => {
+      const [, field, deeper] = one.name.split(".");
+      return one !== exitCode &&
+        (!deeper || ["object", "list", "any", undefined].includes(own(declared, field) as string));
+    });
+    const outputs = this.#vary(plain, variable, ({ name }) => name.split(".").slice(1), typeOf)
+      .map((values, index) =>
+        index ? { outputs: pick(values, variable.map(({ name }) => name.split(".")[1])) } : {}
+      );
+
+    const checked = "checks" in node && node.checks;
+    const runs = simulation.isRunnable(step);
+    const codes = exitCode
+      ? candidateValues("", "number", exitCode.literals ?? []).filter((code) => Number(code) > 0)
+      : [];
+    const refusals: Reply[] = node.type === "script"
+      ? [
+        ...codes.map((exit) => ({ exit: Number(exit) })),
+        ...outputs.slice(1).map((reply) => ({ ...reply, exit: 1 })),
+      ]
+      : checked && variable.length
+      ? outputs.map((reply) => ({ ...reply, checks: MADE_UP_FAILURE }))
+      : [];
+    return [
+      ...runs ? [[{ real: true }, 0] as Choice<Reply>] : [],
+      ...outputs.map((
+        reply,
+        index,
+      ): Choice<Reply> => [
+        { ...reply, ...(checked && !this.#passesAnyway(site) && { checks: "pass" }) },
+        index || runs ? 1 : 0,
+      ]),
+      failure,
+      ...refusals.map((reply): Choice<Reply> => [reply, 1]),
+    ];
+  }
+
+  /** Checks of the step's own artifacts pass without being told to, since those are made up. */
+  #passesAnyway({ node }: Site): boolean {
+    return isTask(node) &&
+      node.checks!.every(({ with: { path } }) => node.artifact?.includes(path as string));
+  }
+
+  #answers(simulation: Simulation, step: string, site: Site): Choice<Reply>[] {
+    const [{ id, proposal }] = simulation.run.entry(step)!.interview!.questions;
+    const others: Record<string, Reply | undefined> = {
+      "outputs.deferred_count": { answers: { [id]: { defer: "made-up-reason" } } },
+      "outputs.assumption_count": proposal.trim() ? { answers: { [id]: { assume: true } } } : undefined,
+      "outputs.raised_count": { raise: ["made-up-point"] },
+    };
+    return [
+      [{}, 0],
+      ...this.tracking.at(site).flatMap(({ name }) => own(others, name) ?? []).map((
+        reply,
+      ): Choice<Reply> => [reply, 1]),
+    ];
+  }
+
+  /** `plain`, and then with other values for the variables that conditions read. */
+  #vary(
+    plain: Values,
+    variables: Tracked[],
+    keysOf: (variable: Tracked) => string[],
+    typeOf: (keys: string[]) => OutputType,
+  ): Values[] {
+    const read = variables.filter(({ literals }) => literals);
+    const { picks, cut } = combinations(read.map((variable): (Json | undefined)[] => {
+      const keys = keysOf(variable);
+      const current = partAt(plain, keys);
+      // A list or object that was made up has the parts that are read of it, so only its emptiness is varied.
+      const values = typeof current === "object" && current && Object.keys(current).length
+        ? Array.isArray(current) ? [[]] : []
+        : candidateValues(keys.at(-1)!, typeOf(keys), variable.literals!);
+      return [undefined, ...values.filter((value) => JSON.stringify(value) !== JSON.stringify(current))];
+    }));
+    this.cut ||= cut;
+    return picks.map((values) =>
+      values.reduce<Values>(
+        (all, value, index) => value === undefined ? all : setAt(all, keysOf(read[index]), value) as Values,
+        plain,
+      )
+    );
+  }
+}
+
+function pick(values: Values, names: string[]): Values {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
+}
+
+/** A path that a glob matches. */
+function exampleOf(glob: string): string {
+  return glob.replace(
+    /\$\{[^}]*\}|\*\*\/|\*+|\?|\[([^\]])[^\]]*\]|\{([^,}]*)[^}]*\}/g,
+    (mark, letter, word) =>
+      mark.startsWith("$") ? mark : mark === "**/" ? "" : letter ?? word ?? (mark === "?" ? "x" : "made-up"),
+  );
+}

@@ -1,0 +1,133 @@
+/**
+ * Trying a workflow's choices on the real engine. Whatever it finds has happened, and can
+ * be made to happen again; what it does not find may still be possible.
+ *
+ * @module
+ */
+import { MaestroError } from "../../../workflow/errors.ts";
+import type { Trace } from "../../events.ts";
+import type { Tracking } from "../analysis/tracking.ts";
+import type { Builtins } from "../builtins.ts";
+import type { Setup } from "../memory_world.ts";
+import type { Move } from "../reply.ts";
+import { Simulation } from "../simulation.ts";
+import { type Site, siteOf } from "../sites.ts";
+import { Agenda } from "./agenda.ts";
+import { Choices } from "./choices.ts";
+import { situationOf } from "./situation.ts";
+
+/** How many replies a search tries unless told otherwise. */
+const DEFAULT_BOUND = 10_000;
+
+/** Of steps that are open side by side, how many are tried as the next to finish. */
+const MOST_RACING = 3;
+
+/** So that a way with no failure in it is found before one with. */
+const FAILURE_COST = 8;
+
+export interface SearchOptions {
+  builtins: Builtins;
+  setup: Setup;
+  bound?: number;
+  /** Otherwise, steps that the search has seldom been at come first, so that a bounded one spreads over them all. */
+  plainestFirst?: boolean;
+}
+
+/** A way into the workflow: a start and the replies since. */
+export interface Trail {
+  setup: Setup;
+  move?: Move;
+  before?: Trail;
+}
+
+/** Something that is followed along each trail. It sets trails apart by its `key`. */
+export interface Watcher<Self> {
+  readonly key: string;
+  after(traces: Trace[]): Self;
+}
+
+export interface Arrival<W> {
+  /** Its traces are those of the last move alone. */
+  simulation: Simulation;
+  trail: Trail;
+  watcher?: W;
+}
+
+export interface SearchSummary {
+  tried: number;
+  bound: number;
+  /** Whether choices were left untried. */
+  cut: boolean;
+}
+
+/** Calls `arrive` after each reply, until it gives true, nothing new is left, or the bound is reached. */
+export async function search<W extends Watcher<W>>(
+  tracking: Tracking,
+  { builtins, setup: base, bound = DEFAULT_BOUND, plainestFirst }: SearchOptions,
+  arrive: (arrival: Arrival<W>) => boolean | void,
+  watcher?: W,
+): Promise<SearchSummary> {
+  const choices = new Choices(tracking);
+  const seen = new Set<string>();
+  const agenda = new Agenda<{ cost: number; from?: Arrival<W>; trail: Trail; reached?: Arrival<W> }>();
+  const expansions = new Map<Site, number>();
+  for (const [setup, cost] of choices.starts(base).toReversed()) agenda.add(cost, { cost, trail: { setup } });
+
+  let tried = 0;
+  const follow = async (from: Arrival<W> | undefined, trail: Trail): Promise<Arrival<W> | undefined> => {
+    tried++;
+    try {
+      const simulation = from?.simulation.fork() ?? Simulation.start(tracking.plan, trail.setup, builtins);
+      if (trail.move) await simulation.give(trail.move.step, trail.move.reply);
+      return { simulation, trail, watcher: (from?.watcher ?? watcher)?.after(simulation.traces) };
+    } catch (error) {
+      // What the engine refuses cannot happen. A refusal of the user's own inputs is for them to hear.
+      if (!(error instanceof MaestroError) || tried === 1) throw error;
+    }
+  };
+
+  for (let task; (task = agenda.take());) {
+    if (!task.reached && tried === bound) return { tried, bound, cut: true };
+    const arrival = task.reached ?? await follow(task.from, task.trail);
+    if (!arrival) continue;
+    const { simulation, trail } = arrival;
+    if (!task.reached && simulation.traces.some(isSetback)) {
+      agenda.add(task.cost + FAILURE_COST, { cost: task.cost + FAILURE_COST, trail, reached: arrival });
+      continue;
+    }
+    if (arrive(arrival)) return { tried, bound, cut: false };
+    const situation = (arrival.watcher?.key ?? "") + situationOf(simulation.run, tracking);
+    if (seen.has(situation)) continue;
+    seen.add(situation);
+
+    const open = simulation.open().filter((step) => simulation.needOf(step) !== "stuck");
+    choices.cut ||= open.length > MOST_RACING;
+    for (const [place, step] of open.slice(0, MOST_RACING).entries()) {
+      const site = siteOf(tracking.plan, step);
+      const familiarity = expansions.get(site) ?? 0;
+      if (!plainestFirst) expansions.set(site, familiarity + FAILURE_COST);
+      for (const [reply, more] of choices.replies(simulation, step).reverse()) {
+        const cost = task.cost + more + Math.min(place, 1);
+        agenda.add(cost + familiarity, {
+          cost,
+          from: arrival,
+          trail: { setup: trail.setup, move: { step, reply }, before: trail },
+        });
+      }
+    }
+  }
+  return { tried, bound, cut: choices.cut };
+}
+
+function isSetback(trace: Trace): boolean {
+  return trace.kind === "retried" || (trace.kind === "finished" && trace.status === "failed");
+}
+
+/** Walks a trail again from its start, for a simulation that has all of its moves and traces. */
+export async function retrace(tracking: Tracking, builtins: Builtins, trail: Trail): Promise<Simulation> {
+  const moves: Move[] = [];
+  for (let at: Trail | undefined = trail; at?.move; at = at.before) moves.push(at.move);
+  const simulation = Simulation.start(tracking.plan, trail.setup, builtins);
+  for (const { step, reply } of moves.reverse()) await simulation.give(step, reply);
+  return simulation;
+}

@@ -1,0 +1,74 @@
+/**
+ * What sets one point of a run apart from another, for a search: the open steps and the values that can still steer.
+ *
+ * @module
+ */
+import type { Json } from "../../../workflow/json.ts";
+import { DEFAULTS } from "../../../workflow/plan.ts";
+import { lookupIn } from "../../lookup.ts";
+import type { Run } from "../../run.ts";
+import { innerScopes, locate, type Place } from "../../scope.ts";
+import { enteredPlaces } from "../../clear.ts";
+import type { Tracked } from "../analysis/demand.ts";
+import type { Tracking } from "../analysis/tracking.ts";
+import { siteOf } from "../sites.ts";
+
+/** The open steps and the containers around them. */
+export function activePlaces(run: Run): Place[] {
+  const places = new Map<string, Place>();
+  for (const step of run.cursors) {
+    for (
+      let place: Place | undefined = locate(run, step);
+      place && !places.has(place.path);
+      place = place.scope.owner
+    ) {
+      places.set(place.path, place);
+    }
+  }
+  return [...places.values()];
+}
+
+/** A variable that is live at a place, as the run has it now. */
+export function valueAt(run: Run, place: Place, { site, name }: Tracked): Json | undefined {
+  if (!site || name.startsWith("inputs.")) return lookupIn(run, place.scope, { expandEnv: true })(name);
+  let depth = 0;
+  const indexes = place.path.split("/");
+  const path = site.path.split("/").map((segment) =>
+    segment.endsWith("[*]") ? indexes[depth++] : (depth++, segment)
+  ).join("/");
+  return run.entry(path) && lookupIn(run, locate(run, path).scope)(`steps.${site.node.id}.${name}`);
+}
+
+export function situationOf(run: Run, tracking: Tracking): string {
+  const parts = activePlaces(run).map((place) => {
+    const { attempts, pending_ask, unresolved, branches, items } = run.entry(place.path)!;
+    const values = [...tracking.liveDuring(siteOf(run.plan, place.path))].map((variable) => {
+      const value = valueAt(run, place, variable);
+      if (variable.name === "visits") return Math.min(Number(value ?? 0), mostVisitsOf(variable));
+      // A value that no condition reads matters only by being there, and may differ on every lap.
+      return variable.literals ? value : value !== undefined && value !== null;
+    });
+    const lanes = branches && Object.values(branches).map(({ status }) => status);
+    const inner = place.node.type === "dag" &&
+      innerScopes(run, place).flatMap((scope) => enteredPlaces(run, scope))
+        .map(({ path, node }) => node.id + run.entry(path)!.status);
+    return JSON.stringify([
+      place.path,
+      attempts,
+      pending_ask?.kind,
+      Boolean(unresolved),
+      items?.length,
+      lanes,
+      inner,
+      values,
+    ]);
+  });
+  return run.state.run.status + parts.sort().join("");
+}
+
+/** Past this count, further visits change nothing. */
+function mostVisitsOf({ site, literals = [] }: Tracked): number {
+  const cap = Number(site!.node.max_visits ?? site!.region.workflow.defaults.max_visits) ||
+    DEFAULTS.maxVisits;
+  return 1 + Math.max(site!.node.on_exhausted ? cap : 0, ...literals.map(Number).filter(Number.isFinite));
+}
