@@ -1,6 +1,7 @@
 import { type Node, type OnConnectEnd, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Card, Diagram, Link } from "../../diagram/diagram.ts";
 import { middleOf, type Point } from "../../diagram/geometry.ts";
 import { type Layout, layOut, signatureOf } from "../../diagram/layout.ts";
@@ -8,6 +9,7 @@ import { IconButton } from "../parts/controls.tsx";
 import { useCamera } from "./camera.ts";
 import { CardActions, type Mark, NODE_TYPES } from "./cards.tsx";
 import { opens } from "./looks.ts";
+import { useWindow } from "./window.ts";
 import { Wires } from "./wires.tsx";
 
 /** What the mouse and keyboard may do to the graph. Points are on the screen. */
@@ -56,9 +58,11 @@ function Flow(props: Props): ReactNode {
   const [ready, setReady] = useState(false);
   const layout = useMemo(() => layOut(diagram), [signatureOf(diagram)]);
   const showAll = useCamera(frame, layout, scene, selected ?? follow, ready);
+  const [dragged, setDragged] = useState<string>();
+  const [drawn, onView] = useWindow(diagram, layout, [selected, dragged]);
   const chosenLink = diagram.links.find(({ key }) => key === selected);
 
-  const nodes = diagram.cards.map((card): Node => {
+  const nodes = drawn.cards.map((card): Node => {
     const { x, y, width, height } = layout.boxes.get(card.key)!;
     const data = { card, mark: markOf(card), chosen: card.key === selected, editable: Boolean(editing) };
     return {
@@ -100,7 +104,7 @@ function Flow(props: Props): ReactNode {
     if (event.key in DIRECTIONS) {
       const next = neighbour(diagram, layout, card, DIRECTIONS[event.key]);
       if (!next) return;
-      onSelect(next.key);
+      flushSync(() => onSelect(next.key));
       frame.current!.querySelector<HTMLElement>(`[data-key="${CSS.escape(next.key)}"]`)?.focus({
         preventScroll: true,
       });
@@ -148,10 +152,12 @@ function Flow(props: Props): ReactNode {
             onInit={() => setReady(true)}
             onPaneClick={({ target }) =>
               (target as Element).matches(".react-flow__pane") && onSelect(undefined)}
+            onViewportChange={onView}
+            onConnectStart={(_, { nodeId }) => setDragged(nodeId ?? undefined)}
             onConnectEnd={onConnectEnd}
           >
             <Wires
-              links={diagram.links}
+              links={drawn.links}
               layout={layout}
               selected={selected}
               taken={taken}

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Values } from "../../../engine/workflow/json.ts";
-import type { Plan } from "../../../engine/workflow/plan.ts";
+import type { Workflow } from "../../../engine/workflow/plan.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { Notice } from "../parts/controls.tsx";
 import { Dialog, toast } from "../parts/overlays.tsx";
@@ -12,12 +12,12 @@ import { HowToContinue } from "../watch/run_summary.tsx";
 import { InputsForm } from "./inputs_form.tsx";
 import type { Listed } from "./listing.ts";
 
-export function StartRun({ plan, onStarted }: { plan: Plan; onStarted(): void }): ReactNode {
-  const { name, inputs: specs } = plan.files[plan.main];
+export function StartRun({ workflow, onStarted }: { workflow: Workflow; onStarted(): void }): ReactNode {
+  const { file, name, inputs: specs } = workflow;
   const [slug, setSlug] = useState("");
   const [inputs, setInputs] = useState<Values>({});
   const start = async (): Promise<ReactNode> => {
-    const { warnings } = await host().engine!.start({ slug, workflow: plan.main, inputs });
+    const { warnings } = await host().engine!.start({ slug, workflow: file, inputs });
     onStarted();
     return (
       <Dialog

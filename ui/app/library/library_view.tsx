@@ -1,15 +1,15 @@
 import { Download, FolderOpen, Upload } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { compile } from "../../../engine/workflow/compile.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { FileButtons } from "../build/toolbar.tsx";
 import { CAN_OPEN_FOLDER, pickFolder } from "../hosts/folder.ts";
 import { Button, Notice } from "../parts/controls.tsx";
 import { attempt, show } from "../parts/overlays.tsx";
 import { download, pickFile } from "../parts/transfer.ts";
-import { sourcesOver, switchHost, useProject, useTexts } from "../project.ts";
+import { switchHost, useProject, useTexts } from "../project.ts";
 import { Import } from "./dialogs.tsx";
 import { TIER_NAMES, useListing } from "./listing.ts";
+import { surveyOf } from "./survey.ts";
 import { WorkflowRow } from "./workflow_row.tsx";
 
 const TIERS = [
@@ -26,17 +26,7 @@ export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
   const texts = useTexts();
   const listing = useListing();
   const [query, setQuery] = useState("");
-  const rows = useMemo(() => {
-    const sources = sourcesOver(texts);
-    const compiled = listing.map((listed) => ({ listed, ...compile(listed.file, sources) }));
-    const called = new Set(
-      compiled.flatMap(({ plan }) => Object.keys(plan?.files ?? {}).filter((file) => file !== plan!.main)),
-    );
-    // What people start comes before what only other workflows call.
-    return compiled.map((row) => ({ ...row, called: called.has(row.listed.file) })).sort((a, b) =>
-      +a.called - +b.called
-    );
-  }, [texts, listing]);
+  const rows = useMemo(() => surveyOf(listing, texts), [texts, listing]);
 
   return (
     <div className="library">

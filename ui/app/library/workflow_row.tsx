@@ -1,7 +1,7 @@
 import { Blocks, EyeOff, Layers, Play, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
-import type { Compiled } from "../../../engine/workflow/compile.ts";
+
 import { tierOf } from "../../../engine/workflow/locate.ts";
 import { DIALECT_NAMES } from "../build/dialect_pane.tsx";
 import { markOfProblems } from "../build/problems.tsx";
@@ -11,22 +11,16 @@ import { count } from "../parts/words.ts";
 import { draftOf, host, isUnsaved } from "../project.ts";
 import { go, linkTo } from "../route.ts";
 import { Promote, StartRun } from "./dialogs.tsx";
-import type { Listed } from "./listing.ts";
+import type { Surveyed } from "./survey.ts";
 
-interface Props extends Compiled {
-  listed: Listed;
-  /** Another workflow calls it. */
-  called: boolean;
-  onStarted(): void;
-}
-
-export function WorkflowRow({ listed, plan, problems, called, onStarted }: Props): ReactNode {
+export function WorkflowRow(
+  { listed, workflow, files, problems, called, onStarted }: Surveyed & { onStarted(): void },
+): ReactNode {
   const { file, id, tier, shadows, shadowedBy } = listed;
-  const workflow = plan?.files[plan.main];
-  const files = Object.keys(plan?.files ?? { [file]: true });
+
   const mark = markOfProblems(problems);
   const unsaved = files.some((one) => isUnsaved(draftOf(one)!));
-  const obstacle = !plan ? "Fix its errors first" : unsaved ? "Save it first" : undefined;
+  const obstacle = !workflow ? "Fix its errors first" : unsaved ? "Save it first" : undefined;
   const promote = (): void =>
     show(
       <Promote
@@ -52,19 +46,19 @@ export function WorkflowRow({ listed, plan, problems, called, onStarted }: Props
           {mark && <Badge tone={mark.tone} icon={mark.icon}>{mark.words}</Badge>}
           {unsaved && <Badge tone="amber">Unsaved</Badge>}
         </div>
-        <p className="hint clip">{workflow?.description ?? (plan ? file : mark?.detail)}</p>
+        <p className="hint clip">{workflow?.description ?? (workflow ? file : mark?.detail)}</p>
       </div>
       {workflow && <span className="hint">{count(workflow.nodes.length, "step")}</span>}
       {host().engine && tier === "self-serve" && (
         <Button look="quiet" disabled={Boolean(obstacle)} title={obstacle} onClick={promote}>Promote</Button>
       )}
-      <Button look="quiet" disabled={!plan} onClick={() => go("try", file)}>Try</Button>
+      <Button look="quiet" disabled={!workflow} onClick={() => go("try", file)}>Try</Button>
       {host().engine && (
         <Button
           icon={Play}
           disabled={Boolean(obstacle)}
           title={obstacle}
-          onClick={() => show(<StartRun plan={plan!} onStarted={onStarted} />)}
+          onClick={() => show(<StartRun workflow={workflow!} onStarted={onStarted} />)}
         >
           Run
         </Button>

@@ -2,8 +2,8 @@ import { type ReactNode, useState } from "react";
 import { typeOutput } from "../../../engine/run/outputs.ts";
 import { locate } from "../../../engine/run/scope.ts";
 import { declaredOutputs } from "../../../engine/run/simulation/builtins.ts";
-import type { Reply } from "../../../engine/run/simulation/reply.ts";
-import { MADE_UP_FAILURE } from "../../../engine/run/simulation/scenario_file.ts";
+
+import { MADE_UP_FAILURE, type Reply } from "../../../engine/run/simulation/reply.ts";
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import { promptOf } from "../../../engine/run/simulation/visits.ts";
 import { mapValues, own } from "../../../engine/workflow/json.ts";

@@ -1,0 +1,52 @@
+import { compile } from "../../../engine/workflow/compile.ts";
+import { graphsIn } from "../../../engine/workflow/graph.ts";
+import type { Graph, Plan, Workflow } from "../../../engine/workflow/plan.ts";
+import type { Problem } from "../../../engine/workflow/problem.ts";
+import type { Texts } from "../../workspace.ts";
+import { sourcesOver } from "../project.ts";
+import type { Listed } from "./listing.ts";
+
+export interface Surveyed {
+  listed: Listed;
+  /** Absent when it has errors. */
+  workflow?: Workflow;
+  /** Its own file, and those that it calls. */
+  files: string[];
+  problems: Problem[];
+  /** Another workflow calls it. */
+  called: boolean;
+}
+
+/** Lints every workflow. Those that people start come before those that other workflows call. */
+export function surveyOf(listing: Listed[], texts: Texts): Surveyed[] {
+  const sources = sourcesOver(texts);
+  const found = new Map<string, Omit<Surveyed, "listed" | "called">>();
+  const called = new Set<string>();
+  // Compiling a workflow lints all that it calls, so going from the top spares compiling those again.
+  const calls = listing.flatMap(({ file }) => texts[file].match(/\bworkflow"?:.*/g) ?? []).join();
+  const isNamed = ({ id }: Listed): number => Number(calls.includes(id));
+  for (const { file } of listing.toSorted((a, b) => isNamed(a) - isNamed(b))) {
+    if (found.has(file)) continue;
+    const { plan, problems } = compile(file, sources);
+    if (!plan) found.set(file, { files: [file], problems });
+    for (const workflow of Object.values(plan?.files ?? {})) {
+      const files = filesFrom(plan!, workflow);
+      found.set(workflow.file, {
+        workflow,
+        files,
+        problems: problems.filter((one) => files.includes(one.file)),
+      });
+      if (workflow.file !== file) called.add(workflow.file);
+    }
+  }
+  return listing.map((listed) => ({ listed, ...found.get(listed.file)!, called: called.has(listed.file) }))
+    .sort((a, b) => Number(a.called) - Number(b.called));
+}
+
+function filesFrom(plan: Plan, workflow: Workflow): string[] {
+  const graphs = new Set<Graph | Workflow>([workflow]);
+  for (const { nodes } of graphs) {
+    for (const node of nodes) for (const inner of graphsIn(plan, node)) graphs.add(inner);
+  }
+  return [...graphs].flatMap((graph) => "file" in graph ? graph.file : []);
+}
