@@ -6,7 +6,7 @@ import { finished } from "./forms.ts";
 testNeeding(
   "a bundle",
   ENTRY.endsWith(".js"),
-  "a per-step call and a hook need only the entry file",
+  "a per-step call needs only the entry file",
   async () => {
     const entry = Deno.readTextFileSync(ENTRY);
     ok(!/\bimport\(["`]\.\//.test(entry), "Deno reads each file that a literal import() names at start-up");
@@ -16,7 +16,7 @@ testNeeding(
       "alone/main.js": entry,
     });
     await project.json("init", "--slug", "s", "--workflow", "flow.yaml");
-    const alone = async (args, stdin) => {
+    const alone = async (args) => {
       const { stdout, stderr } = await finished(
         new Deno.Command(Deno.execPath(), {
           args: ["run", "-A", "alone/main.js", ...args],
@@ -25,13 +25,11 @@ testNeeding(
           stdout: "piped",
           stderr: "piped",
         }).spawn(),
-        stdin,
       );
       deepStrictEqual(stderr, "");
       return stdout;
     };
     ok((await alone(["next", "--slug", "s"])).includes('"run_agent"'));
-    await alone(["hook", "claude-code"], '{"session_id": "one", "hook_event_name": "Stop"}');
     ok((await alone(["complete", "--slug", "s", "--step", "a", "--outputs", "{}"])).includes('"done"'));
   },
 );

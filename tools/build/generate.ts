@@ -1,5 +1,6 @@
 // Turns the files that Maestro carries into modules, so that every form of it holds them alike.
 import { existsSync } from "node:fs";
+import { deflateSync, strFromU8, strToU8 } from "fflate";
 import { join } from "pathe";
 import { normalizeText } from "../../engine/workflow/text.ts";
 import { REPO, writeAtomically } from "./paths.ts";
@@ -16,9 +17,17 @@ function* filesUnder(folder: string): Generator<string> {
   }
 }
 
+/** The value is deflated, since a binary may checksum all the code that it holds each time that it starts. */
 function writeModule(name: string, type: string, value: unknown): void {
-  const source = `// Written by tools/build.ts.\nconst value: ${type} = ${JSON.stringify(value, null, 1)};\n`;
-  writeAtomically(join(REPO, "generated", name), `${source}export default value;\n`);
+  const packed = btoa(strFromU8(deflateSync(strToU8(JSON.stringify(value))), true));
+  const lines = [
+    "// Written by tools/build.ts.",
+    'import { inflateSync, strFromU8, strToU8 } from "fflate";',
+    `const PACKED = "${packed}";`,
+    `const value: ${type} = JSON.parse(strFromU8(inflateSync(strToU8(atob(PACKED), true))));`,
+    "export default value;\n",
+  ];
+  writeAtomically(join(REPO, "generated", name), lines.join("\n"));
 }
 
 /** Writes `generated/pack.ts`: the text of every skill, role, workflow and schema, by its path in the checkout. */
@@ -31,6 +40,5 @@ export function generatePack(): void {
 /** Writes `generated/page.ts`: the builder's HTML. With `reuse`, the last one stays, or else an empty one. */
 export async function generatePage(reuse: boolean): Promise<void> {
   if (reuse && existsSync(join(REPO, "generated/page.ts"))) return;
-  const missing = reuse || !existsSync(join(REPO, "tools/build_page.ts"));
-  writeModule("page.ts", "string", missing ? "" : await (await import("../build_page.ts")).buildPage());
+  writeModule("page.ts", "string", reuse ? "" : await (await import("../build_page.ts")).buildPage());
 }
