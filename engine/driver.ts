@@ -61,8 +61,13 @@ export class Driver {
   }
 
   /** Records a report, then serves the next action. */
-  report(event: RunEvent, options: NextOptions = {}): Promise<Served> {
-    return this.#serve(options, (session) => session.apply(event));
+  async report(event: RunEvent, options: NextOptions = {}): Promise<Served> {
+    let repeat = false;
+    const served = await this.#serve(
+      options,
+      async (session) => repeat = !await session.apply(event) && "token" in event,
+    );
+    return repeat ? { ...served, repeat } : served;
   }
 
   /** Records each report on its own merits, then serves the next action with how each one fared. */
@@ -72,8 +77,9 @@ export class Driver {
       for (const report of reports) {
         const { step } = report;
         try {
-          const failed = (await session.apply(report))?.trace.some((fact) => isFailureOf(step, fact));
-          batch.push({ step, status: failed ? "failed-recorded" : "done" });
+          const outcome = await session.apply(report);
+          const failed = outcome?.trace.some((fact) => isFailureOf(step, fact));
+          batch.push({ step, status: failed ? "failed-recorded" : outcome ? "done" : "repeat" });
         } catch (error) {
           if (!isRefusal(error, session)) throw error;
           batch.push({ step, status: "error", error: describeError(error) });

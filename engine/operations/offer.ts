@@ -28,9 +28,8 @@ export async function catchUp(session: Session): Promise<Frontier> {
   const { run, claims } = session;
   const frontier = frontierOf(run, claims.has);
   let expired = false;
-  for (const step of frontier.claimed) {
-    const token = run.entry(step)?.token;
-    const deadline = token === undefined ? undefined : claims.deadlineOf(token);
+  for (const step of [...frontier.claimed, ...frontier.leads]) {
+    const deadline = claims.deadlineOf(step, run.entry(step)?.token);
     if (deadline === undefined || !run.cursors.has(step)) continue;
     if (deadline > run.world.now()) frontier.dueAt = Math.min(deadline, frontier.dueAt ?? Infinity);
     else {
@@ -81,7 +80,10 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
   const unready = options.peek ? [] : agents.filter((agent) => lacksWorktree(run, agent));
   if (unready.length) return { chores: "worktrees", steps: unready.map(({ step }) => step) };
 
-  for (const agent of agents) if (agent.action === "run_agent") handOut(session, agent, options);
+  for (const agent of agents) {
+    if (agent.action === "run_agent") handOut(session, agent, options);
+    else if (!options.peek) startClock(session, agent);
+  }
   if (options.peek) return action;
   if (isAsk(action) || action.action === "wait") claims.tell("idleAt", run.state.seq);
   const todo = todoOf(run);
@@ -90,12 +92,20 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
 }
 
 /** Claims a worker, and swaps its prompt for a pointer so that the lead never reads or retypes it. */
-export function handOut({ run, claims }: Session, agent: AgentAction, options: NextOptions): void {
-  const { step, token, timeout } = agent;
-  if (!options.peek) claims.add(step, token, timeout && run.world.now() + timeout * 1000);
+export function handOut(session: Session, agent: AgentAction, options: NextOptions): void {
+  const { run, claims } = session;
+  const { step, token } = agent;
+  if (!options.peek) {
+    claims.add(step, token);
+    startClock(session, agent);
+  }
   if (options.inlinePrompts) return;
   const path = claims.promptPath(token);
   claims.writePrompt(token, agent.prompt);
   agent.prompt = `Read ${path} and do what it says.`;
   agent.prompt_file = options.absolutePaths ? path : path.slice(run.world.root.length + 1);
+}
+
+function startClock({ run, claims }: Session, { step, token, timeout }: AgentAction): void {
+  if (timeout) claims.limit(step, token, run.world.now() + timeout * 1000);
 }

@@ -67,7 +67,7 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
 
 function filesLeft({ state, world }: Run, past: State): string[] {
   const undone = Object.entries(state.steps).filter(([path, { token }]) =>
-    past.steps[path]?.token !== token || past.steps[path].status !== "done"
+    past.steps[path]?.token !== token || past.steps[path]?.status !== "done"
   );
   const paths = undone.flatMap((
     [, { artifact = [], worktree }],

@@ -7,6 +7,7 @@ import { digest } from "../workflow/digest.ts";
 import { readDocument } from "../workflow/document.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import { own } from "../workflow/json.ts";
+import { unspell } from "../workflow/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
 import { worldOf } from "../store/world.ts";
 import type { Driver } from "../driver.ts";
@@ -85,11 +86,20 @@ export async function upgradeRun(
 }
 
 function readForeign({ ledger }: Driver, path: string, text: string): ForeignLedger {
-  const { value } = readDocument(path, text);
+  // The reference writes control characters as they are, and leaves text like `12e3` unquoted.
+  const escaped = text.replace(
+    /(?![\n\t])\p{Cc}/gu,
+    (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  const { tree, problems } = readDocument(path, escaped);
+  const value = unspell(tree, /\.|e[+-]/);
+  const cause = problems.length
+    ? `line ${problems[0].line}: ${problems[0].message}`
+    : "it is no ledger of the Python Maestro";
   if (isForeignLedger(value) && value.format === undefined) return value;
   throw new MaestroError(
     "setup",
-    `${path} is damaged: it is no ledger of the Python Maestro, and it has no journal.jsonl`,
+    `${path} is damaged, and has no journal.jsonl beside it: ${cause}`,
     `Nothing was changed. Restore the run's folder (git checkout -- ${ledger.folder}), or move it away to start again`,
   );
 }

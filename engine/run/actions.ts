@@ -132,8 +132,10 @@ export interface TodoItem {
 /** An action with what the serving call did on the way to it. */
 export type Served = Action & {
   todo?: TodoItem[];
+  /** The report carried a token that had been reported already, so nothing was recorded. */
+  repeat?: true;
   auto_scripts?: { step: string; exit_code: number; seconds: number }[];
-  batch?: { step: string; status: "done" | "failed-recorded" | "error"; error?: string }[];
+  batch?: { step: string; status: "done" | "failed-recorded" | "repeat" | "error"; error?: string }[];
 };
 
 export function isAsk(action: Action): action is AskAction {

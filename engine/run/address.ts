@@ -5,7 +5,7 @@
  */
 import { MaestroError } from "../workflow/errors.ts";
 import { quoteAll } from "../workflow/text.ts";
-import type { Run } from "./run.ts";
+import { type Run, serialOf } from "./run.ts";
 import { isWithin, locate, type Place } from "./scope.ts";
 import type { StepEntry } from "./state.ts";
 
@@ -48,13 +48,18 @@ export function openStep(run: Run, { step, token }: Address): Place {
     throw refusal(run, `Step "${step}" is not active (${instead})`);
   }
   const entry = run.entry(step)!;
+  const { lost_proof, pause } = run.state.run;
+  if (lost_proof) {
+    throw refusal(run, "The run is waiting for a decision about missing files, so nothing was recorded");
+  }
   if (token !== undefined && token !== tokenOf(entry)) {
     throw refusal(
       run,
       `Token "${token}" is not that of the current attempt of "${step}", so nothing was recorded`,
     );
   }
-  if (isHeld(run, step)) {
+  // Work that was open when a pause began may still be reported.
+  if (isHeld(run, step) || serialOf(tokenOf(entry)) > (pause?.after ?? Infinity)) {
     throw refusal(run, `The run is paused at "${step}"`, 'A person goes on with "maestro resume"');
   }
   if (entry.unresolved && !entry.pending_ask) throw unresolvedError(run, step);

@@ -47,7 +47,9 @@ function dispatch(run: Run, event: RunEvent): void {
     }
     case "pause":
       if (status.status !== "running") throw refusal(run, `Cannot pause a run that is ${status.status}`);
-      status.pause = event.at === undefined ? {} : { at: event.at };
+      status.pause = event.at === undefined
+        ? { after: status.pause?.after ?? status.serial }
+        : { at: event.at };
       return;
     case "unpause":
       delete status.pause;

@@ -29,9 +29,7 @@ export function openContainer(run: Run, place: Place<ContainerNode>): void {
   if (node.timeout) setDeadline(run, path, run.world.now() + node.timeout * 1000);
 
   const missing: string[] = [];
-  const lookup = lookupIn(run, scope, {
-    observe: (name, value) => value === undefined && missing.push(name),
-  });
+  const lookup = noting(run, scope, missing);
   try {
     capOf(run, place);
     if (node.type === "subworkflow") bindFrame(run, { ...place, node }, lookup);
@@ -55,17 +53,26 @@ export function closeScope(run: Run, scope: Scope, ending: Ending): void {
     else failAttempt(run, owner, ending.failure);
     return;
   }
-  const outputs = outputsOf(run, scope, ending.last);
+  const missing: string[] = [];
+  const outputs = outputsOf(run, scope, ending.last, noting(run, scope, missing));
+  if (missing.length && (scope.workflow.defaults.on_missing ?? "empty") !== "empty") {
+    return closeScope(run, scope, { failure: `"outputs" cites \${${missing[0]}}, which has no value` });
+  }
   if (!owner) endRun(run, { outputs });
   else if (lane !== undefined) endLane(run, owner, lane, { outputs });
   else succeed(run, owner, outputs, ending.decided);
 }
 
-function outputsOf(run: Run, scope: Scope, last: Place | undefined): Values {
+/** A lookup that adds the names with no value to `missing`. */
+function noting(run: Run, scope: Scope, missing: string[]): Lookup {
+  return lookupIn(run, scope, { observe: (name, value) => value === undefined && missing.push(name) });
+}
+
+function outputsOf(run: Run, scope: Scope, last: Place | undefined, lookup: Lookup): Values {
   const node = (scope.owner ?? scopeInParent(run)?.owner)?.node;
   if (node?.type === "parallel") return run.entry(last!.path)!.outputs;
   const templates = node?.type === "map" || node?.type === "dag" ? node.outputs : scope.workflow.outputs;
-  if (templates) return renderValue(templates, lookupIn(run, scope)) as Values;
+  if (templates) return renderValue(templates, lookup) as Values;
   const merged: Values = {};
   for (const { id } of scope.graph.nodes) Object.assign(merged, run.entry(scope.prefix + id)?.outputs);
   return merged;

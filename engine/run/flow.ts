@@ -83,7 +83,7 @@ export function visit(run: Run, place: Place): void {
   run.tell({ kind: "entered", step: path, visit: entry.visits });
   if (!node.when || holds(run, scope, node.when)) return attempt(run, place);
   if (overStepLimit(run)) return;
-  run.newToken();
+  entry.token = run.newToken();
   finish(run, place, "skipped", {}, `Not met: ${node.when.join(" and ")}`);
   advance(run, place);
 }

@@ -17,7 +17,7 @@ import { lookupAt } from "./lookup.ts";
 import { differingPaths } from "./paths.ts";
 import { filesShown } from "./prepare.ts";
 import { redact } from "./redact.ts";
-import { resetSteps } from "./reset.ts";
+import { resetSteps, stepBefore } from "./reset.ts";
 import type { Run } from "./run.ts";
 import { locate, type Place } from "./scope.ts";
 import { type GateDecision, timestamp, type Via } from "./state.ts";
@@ -171,13 +171,15 @@ function decideLostProof(run: Run, gate: GateAction, event: Decided): void {
   record(run, gate.step, option, event.via, { synthesized: "proof" });
   run.edit(gate.step).reported = gate.token;
   if (option === "abort") return endRun(run, { failure: gate.prompt.split("\n")[0] });
-  if (option === "retry") return resetSteps(run, Object.keys(files), false);
+  // A step that lies ahead on this lap is going to be done again anyway.
+  const behind = Object.keys(files).filter((step) => !stepBefore(run, locate(run, step)));
   for (const [step, gone] of Object.entries(files)) {
     const entry = run.edit(step);
     entry.proof = Object.fromEntries(
       Object.entries(entry.proof ?? {}).filter(([path]) => !gone.includes(path)),
     );
   }
+  if (option === "retry") resetSteps(run, behind, false);
 }
 
 function chosenOption(run: Run, gate: GateAction, { option, via }: Decided): GateAction["options"][number] {

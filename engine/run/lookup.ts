@@ -6,6 +6,7 @@
 import { findNode } from "../workflow/graph.ts";
 import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
 import { type Lookup, renderValue } from "../workflow/template.ts";
+import { unredact } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { type Place, type Scope, scopeInParent } from "./scope.ts";
 import { runFolder, type StepEntry } from "./state.ts";
@@ -25,7 +26,8 @@ export function lookupIn(run: Run, scope: Scope, options: LookupOptions = {}): L
   return (name) => {
     const value = resolve(run, scope, name, options);
     options.observe?.(name, value);
-    return value;
+    const restores = options.expandEnv && value !== undefined && scope.workflow.tier === "package";
+    return restores ? unredact(run, value) : value;
   };
 }
 
@@ -134,6 +136,8 @@ function select(run: Run | undefined, from: Json | undefined, keys: string[]): J
       value = tryParseJson(run.world.files.read(value) ?? "");
     }
     let key = keys[index];
+    // The last of nothing is empty rather than missing: a loop may have had no laps.
+    if (Array.isArray(value) && !value.length && key === "-1") return null;
     if (Array.isArray(value)) value = /^-?\d+$/.test(key) ? value.at(Number(key)) : undefined;
     else if (isValues(value)) {
       // A key may have dots of its own, as the names of files and repositories do.

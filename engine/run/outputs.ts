@@ -101,7 +101,7 @@ export function stdoutFields(node: ScriptNode, stdout: string, log: string | und
     ? `${text.slice(0, MAX_STDOUT_SIZE)}\n[${cut} more characters${log ? ` in ${log}` : ""}]`
     : text;
   if (!node.skill) return { stdout: kept, ...keptOutputs(node.outputs, object ?? {}) };
-  const result = object ? undefined : tryParseJson(text);
+  const result = object ? undefined : tryParseJson(text) ?? kept;
   return { stdout: kept, ...object, ...(result !== undefined && { result }) };
 }
 

@@ -3,14 +3,14 @@
  *
  * @module
  */
-import { findNode, reachable } from "../workflow/graph.ts";
+import { findNode, liesBeyond, reachable } from "../workflow/graph.ts";
 import type { ContainerNode } from "../workflow/plan.ts";
 import { refusal } from "./address.ts";
 import { cancelInside, clear, enteredPlaces } from "./clear.ts";
 import { startReady } from "./dag.ts";
 import { laterIn, visit } from "./flow.ts";
 import { proceed, startLane } from "./lanes.ts";
-import type { Run } from "./run.ts";
+import { type Run, serialOf } from "./run.ts";
 import { isDag, isWithin, locate, type Place, placeOf, type Scope } from "./scope.ts";
 import { isFinished } from "./state.ts";
 
@@ -27,6 +27,15 @@ export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
     if (!run.entry(path)?.node_type && !isFinished(run.entry(path))) {
       throw refusal(run, `Cannot reset "${path}": the run has not reached it`);
     }
+  }
+  for (const place of places) {
+    const current = stepBefore(run, place);
+    if (current === undefined) continue;
+    throw refusal(
+      run,
+      `Cannot reset "${place.path}": on this lap the run has only come as far as "${current}"`,
+      `To undo the lap instead: maestro rewind --slug ${run.state.slug} --to '${place.path}'`,
+    );
   }
   const outermost = places.filter((place) =>
     !ancestry(place).slice(1).some(({ path }) => paths.includes(path))
@@ -47,7 +56,7 @@ export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
 
   const status = run.state.run;
   status.status = "running";
-  for (const key of ["outputs", "reason", "lost_proof", "kept"] as const) delete status[key];
+  for (const key of ["outputs", "reason", "kept"] as const) delete status[key];
   const reopened = new Map<string, Place<ContainerNode>>();
   const dags = new Set<Scope>();
   for (const place of entered) {
@@ -67,10 +76,30 @@ export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
       }
     }
   }
+  if (status.lost_proof) {
+    const files = Object.entries(status.lost_proof.files).filter(([step]) =>
+      run.entry(step)?.status === "done"
+    );
+    status.lost_proof = files.length ? { ...status.lost_proof, files: Object.fromEntries(files) } : undefined;
+  }
   for (const container of reopened.values()) {
     if (run.entry(container.path)?.branches) resumeLanes(run, container);
   }
   for (const scope of dags) if (run.entry(scope.owner!.path)?.status === "running") resumeDag(run, scope);
+}
+
+/** The current step that a place lies beyond, if any: a loop member keeps its result from the lap before. */
+export function stepBefore(run: Run, place: Place): string | undefined {
+  for (const { scope, node } of ancestry(place)) {
+    if (isDag(scope)) continue;
+    const entered = enteredPlaces(run, scope);
+    const startOf = ({ path }: Place): number => serialOf(run.entry(path)!.token);
+    const current = entered.find(({ path }) =>
+      run.cursors.has(path) || run.entry(path)!.status === "running"
+    ) ??
+      entered.reduce((latest, other) => startOf(other) >= startOf(latest) ? other : latest);
+    if (current.node !== node && liesBeyond(scope.graph, node.id, current.node.id)) return current.path;
+  }
 }
 
 /** A step and the containers around it, innermost first. */

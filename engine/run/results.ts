@@ -33,20 +33,9 @@ export interface Verdict {
 export function judge(run: Run, event: Completed | Exited): Verdict {
   const place = openTask(run, event);
   const { node, path } = place;
-  const byEngine = event.via === "engine";
-  if (node.type === "builtin" && !byEngine) {
-    throw refusal(run, `Step "${path}" is a built-in, whose result only Maestro can report`);
-  }
   if (event.type === "exit") {
     if (node.type !== "script") {
       throw refusal(run, `Step "${path}" is not a script`, "Report it with --outputs");
-    }
-    if ((node.confirm || node.sandbox) && !byEngine) {
-      throw refusal(
-        run,
-        `The result of "${path}" cannot be reported by hand`,
-        'Run the "command" that came with it',
-      );
     }
     const { exitCode, log } = event;
     const fields = stdoutFields(node, event.stdout, log);
@@ -155,5 +144,13 @@ function openTask(run: Run, event: Completed | Exited | Failed): Place<TaskNode>
     );
   }
   if (!isTask(node)) throw refusal(run, `Step "${path}" finishes when its child runs do`);
+  const enginesOwn = node.type === "builtin" || (node.type === "script" && (node.confirm || node.sandbox));
+  if (enginesOwn && event.via !== "engine") {
+    throw refusal(
+      run,
+      `The result of "${path}" cannot be reported by hand: only Maestro can report it`,
+      'Run the "command" that "maestro next" gives for it. If you may not, stop and tell the person',
+    );
+  }
   return { ...place, node };
 }

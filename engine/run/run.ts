@@ -6,6 +6,11 @@ import type { Scope } from "./scope.ts";
 import type { Frame, GateDecision, Lane, RunStatus, State, StepEntry } from "./state.ts";
 import type { World } from "./world.ts";
 
+/** How many attempts had started when a token was made; 0 for none. */
+export function serialOf(token = ""): number {
+  return Number(token.slice(1, -3));
+}
+
 /** What one event did. */
 export interface Outcome {
   change: Change;

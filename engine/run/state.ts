@@ -49,8 +49,8 @@ export interface RunStatus {
   first_serial?: number;
   outputs?: Values;
   reason?: string;
-  /** Nothing is served; with `at`, only that step is held back. */
-  pause?: { at?: string };
+  /** Holds back one step; or serves nothing, and takes no report of an attempt that began `after` this serial. */
+  pause?: { at?: string; after?: number };
   /** When each running container with a `timeout` fails, in milliseconds since the epoch. */
   deadlines?: Record<string, number>;
   /** Results of unchanged steps that a rebase has put ahead of the run again. Each stands if its step is asked the same. */

@@ -8,8 +8,8 @@ interface Handed {
   format: typeof CLAIMS_FORMAT;
   /** The token under which each step was handed out. */
   tokens: Record<string, string>;
-  /** When a claimed step with a timeout fails, by token. */
-  deadlines: Record<string, number>;
+  /** When each served attempt with a timeout fails. */
+  deadlines: Record<string, { token: string; deadline: number }>;
   /** The todo list that the lead last got. */
   todo?: string;
   /** The journal record as of which the lead was last told to ask or wait. */
@@ -45,14 +45,21 @@ export class Claims {
 
   readonly has = (step: string, token: string): boolean => own(this.#handed.tokens, step) === token;
 
-  add(step: string, token: string, deadline?: number): void {
+  add(step: string, token: string): void {
     this.#handed.tokens[step] = token;
-    if (deadline !== undefined) this.#handed.deadlines[token] = deadline;
     this.#changed = true;
   }
 
-  deadlineOf(token: string): number | undefined {
-    return own(this.#handed.deadlines, token);
+  /** Sets when an attempt fails. Serving it again does not put that off. */
+  limit(step: string, token: string, deadline: number): void {
+    if (this.deadlineOf(step, token) !== undefined) return;
+    this.#handed.deadlines[step] = { token, deadline };
+    this.#changed = true;
+  }
+
+  deadlineOf(step: string, token: string | undefined): number | undefined {
+    const limit = own(this.#handed.deadlines, step);
+    return limit?.token === token ? limit?.deadline : undefined;
   }
 
   get idleAt(): number | undefined {
@@ -69,11 +76,8 @@ export class Claims {
   /** Writes the claims out, dropping those of steps that are no longer open. */
   save(open: ReadonlySet<string>): void {
     if (!this.#changed) return;
-    const { tokens, deadlines } = this.#handed;
-    for (const step in tokens) {
-      if (open.has(step)) continue;
-      delete deadlines[tokens[step]];
-      delete tokens[step];
+    for (const bySteps of [this.#handed.tokens, this.#handed.deadlines]) {
+      for (const step in bySteps) if (!open.has(step)) delete bySteps[step];
     }
     replaceFile(this.#path, JSON.stringify(this.#handed), `${this.#path}.tmp`);
     this.#signature = signature(this.#path);

@@ -34,8 +34,8 @@ export class DiskFiles implements Files {
     let existing = absolute;
     let real: string | undefined;
     while (!(real = unlessMissing(() => Deno.realPathSync(existing)))) existing = parentOf(existing);
-    real = resolve(real) + absolute.slice(existing.length);
-    return this.#contains(real) ? real : undefined;
+    const whole = resolve(real) + absolute.slice(existing.length);
+    return this.#contains(whole) ? whole : undefined;
   }
 
   /** @throws {MaestroError} If the path leads out of the project. */

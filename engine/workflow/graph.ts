@@ -84,6 +84,16 @@ export function reachable(
   return seen;
 }
 
+/** Whether every way from the start of a graph to `id` leads through `other`. */
+export function liesBeyond(graph: Graph, id: string, other: string): boolean {
+  const next = linksOf(graph, "forward");
+  const seen = new Set([graph.start!]);
+  for (const current of seen) {
+    if (current !== other) { for (const onward of next.get(current) ?? []) seen.add(onward); }
+  }
+  return !seen.has(id);
+}
+
 /** The graphs directly inside a node; none unless it is a container. */
 export function graphsIn(plan: Plan, node: Node): Graph[] {
   switch (node.type) {

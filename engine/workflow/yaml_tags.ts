@@ -25,9 +25,13 @@ export class Spelled {
   }
 }
 
-/** Replaces each {@link Spelled} in a tree by its value, or by the text that was typed. */
-export function unspell(tree: unknown, keep: "value" | "text"): Json {
-  if (tree instanceof Spelled) return typeof tree.value === "boolean" ? tree.value : tree[keep];
+/** Replaces each {@link Spelled} in a tree by its value, or by the text that was typed; a pattern picks the values. */
+export function unspell(tree: unknown, keep: "value" | "text" | RegExp): Json {
+  if (tree instanceof Spelled) {
+    const asValue = typeof tree.value === "boolean" ||
+      (keep instanceof RegExp ? keep.test(tree.text) : keep === "value");
+    return asValue ? tree.value : tree.text;
+  }
   if (Array.isArray(tree)) return tree.map((item) => unspell(item, keep));
   return isValues(tree) ? mapValues(tree, (item) => unspell(item, keep)) : tree as Json;
 }

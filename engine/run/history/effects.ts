@@ -6,7 +6,8 @@
 import { findNode, graphsIn } from "../../workflow/graph.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
 import type { Run } from "../run.ts";
-import { rootScope } from "../scope.ts";
+import { stepBefore } from "../reset.ts";
+import { findPlace, rootScope } from "../scope.ts";
 import { isFinished } from "../state.ts";
 
 /** The keys that say where a step leads or how it is shown, rather than what its work is. */
@@ -82,7 +83,9 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
       }
       const open = before.cursors.has(step) || entry?.status === "running";
       if (workOf(was) !== workOf(node)) {
-        const finished = keep || !live ? "its result stands" : "it is done again";
+        const place = entry && findPlace(before, step);
+        const later = place && stepBefore(before, place) ? "applies from its next visit" : "it is done again";
+        const finished = keep || !live ? "its result stands" : later;
         effects.push({
           step,
           change: "changed",

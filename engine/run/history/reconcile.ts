@@ -9,7 +9,7 @@ import type { Trace } from "../events.ts";
 import { advance, attempt, goTo, laterIn, startScope } from "../flow.ts";
 import { hasChildRuns, startLane } from "../lanes.ts";
 import { workKey } from "../prepare.ts";
-import { resetSteps, resumeDag, resumeLanes } from "../reset.ts";
+import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../reset.ts";
 import type { Run } from "../run.ts";
 import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";
 import { isFinished, type RunStatus } from "../state.ts";
@@ -78,7 +78,9 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
   const trace = run.settle()?.trace ?? [];
 
   const live = run.state.run.status === "running";
-  const redone = keep || !live ? [] : changed.filter((step) => run.entry(step)?.status === "done");
+  const redone = keep || !live
+    ? []
+    : changed.filter((step) => run.entry(step)?.status === "done" && !stepBefore(run, findPlace(run, step)!));
   const reopened = Object.keys(run.state.steps).filter((step) => {
     const was = findPlace(before, step)?.node;
     const { status, pending_ask } = run.entry(step)!;
