@@ -3,6 +3,7 @@ import { isValues, type Json, own, tryParseJson, type Values } from "../workflow
 import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../workflow/template.ts";
 import { truncate } from "../workflow/text.ts";
+import { select } from "./lookup.ts";
 import type { Files } from "./world.ts";
 
 /** A list, from a list, JSON text or text with commas. */
@@ -36,10 +37,10 @@ export function bindInputs(
     seen.add(name);
     let value = own(supplied, name);
     if (value === undefined && spec.default !== undefined) {
-      value = renderValue(
-        spec.default,
-        (cited) => cited.startsWith("inputs.") ? bind(cited.slice(7)) : elsewhere(cited),
-      );
+      value = renderValue(spec.default, (cited) => {
+        const [root, other, ...keys] = cited.split(".");
+        return root === "inputs" ? select(undefined, bind(other), keys) : elsewhere(cited);
+      });
     }
     if (value !== undefined) return bound[name] = coerce(workflow, name, spec.type, value);
     if (!spec.required) return undefined;

@@ -129,7 +129,7 @@ function resolveStep(
 }
 
 /** Follows keys into a value. Given a run, it also reads through the path of a JSON file. */
-function select(run: Run | undefined, from: Json | undefined, keys: string[]): Json | undefined {
+export function select(run: Run | undefined, from: Json | undefined, keys: string[]): Json | undefined {
   let value = from;
   for (let index = 0; index < keys.length; index++) {
     if (run && typeof value === "string" && /\.json$/i.test(value)) {

@@ -190,3 +190,12 @@ Deno.test("oversized or deeply nested outputs are refused", async () => {
   await refused(run.complete("a", { v: "x".repeat(5e6) }), /larger than 4 MB/);
   await refused(run.complete("a", { v: JSON.parse("[".repeat(3000) + "]".repeat(3000)) }), /nest more than/);
 });
+
+Deno.test("an input's default may reach into another input", async () => {
+  using run = await started(
+    'inputs: { path: { default: "x/${inputs.repo.name}" }, repo: { type: json } }\nnodes: [{ id: a, instruction: "${inputs.path}" }]',
+    {},
+    { repo: '{"name": "api"}' },
+  );
+  match((await run.next()).prompt, /^x\/api/);
+});
