@@ -27,8 +27,10 @@ export async function run(call: Call): Promise<number> {
       if (context.slug !== slug) say(`In the child run "${context.slug}":`);
       return (await import("../terminal/ask.ts")).askAtTerminal(question, context.signal);
     });
+  const stdinSpent = ["input-file", "inputs-file"].some((flag) => call.texts(flag).includes("-"));
+  const canAsk = !stdinSpent && call.interactive;
   const ending = await interruptibly((signal) =>
-    driveRun(driver, { ...agents, signal, onProgress: view.show, ...(call.interactive && { ask }) })
+    driveRun(driver, { ...agents, signal, onProgress: view.show, ...(canAsk && { ask }) })
   ).finally(() => view.close());
 
   say(describeEnding(slug, ending, resumeCommand(call, slug)));
