@@ -37,7 +37,7 @@ export async function beforeAsking({ project, conversation, payload }: Hook): Pr
 
   const { step, token } = ask;
   const page = lead.turned?.token === token ? lead.turned.page : 0;
-  conversation.note({ asking: { call: payload.tool_use_id!, step, token, page } });
+  conversation.note({ interrupted: undefined, asking: { call: payload.tool_use_id!, step, token, page } });
   return { rewrite: { questions: shown(ask, page).map(toQuestion) } };
 }
 

@@ -111,7 +111,9 @@ class Ceiling {
       !args.slice(2).some((word) => word.startsWith("-"));
     const looker = printsLines ? LOOKERS.cat : own(LOOKERS, program);
     if (!looker || args.some((word) => looker.unless?.test(word))) return false;
-    const files = args.slice(printsLines ? 2 : 0).filter((word) => !/^(?:-|\d+$)/.test(word));
+    const files = args.slice(printsLines ? 2 : 0).filter((word, index, all) =>
+      !/^-[a-z]{0,2}\d*$/.test(word) && !(/^(?:head|tail)$/.test(program) && /^-[nc]$/.test(all[index - 1]))
+    );
     return this.#powers.has(looker.tool) ||
       (looker.tool === "read" && files.every((file) => this.#mayRead(this.use.resolve(file))));
   }

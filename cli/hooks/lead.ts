@@ -3,12 +3,17 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
+import { frontierOf } from "../../engine/run/serve.ts";
+import { checkSlug } from "../../engine/store/ledger.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import { COMMANDS } from "../commands.ts";
 import type { EngineCall } from "./tool_use.ts";
 import type { Hook } from "./wire.ts";
+
+/** Claude Code runs this many subagents at once, and their actions fit the 10,000 characters that it passes on. */
+const MOST_IN_FLIGHT = 20;
 
 /** Whether the call takes the next action of a run, as only its lead does. */
 export function drives({ verb, flags }: EngineCall): boolean {
@@ -21,13 +26,17 @@ export async function noticeDriving({ project, conversation }: Hook, calls: Engi
   if (!call) return;
   const slug = call.flags.get("slug") ?? await (await import("../only_run.ts")).onlyRun(project);
   // The run may be started by the same command line, so it need not exist yet.
-  conversation.drive(new Driver(project, slug).slug);
+  checkSlug(slug);
+  conversation.drive(slug, { interrupted: undefined, behind: undefined });
 }
 
 /** Serves the next action, in words for the lead. */
 export async function nextFor({ conversation }: Hook, driver: Driver): Promise<string> {
-  conversation.drive(driver.slug);
-  const served = await orExplain(() => driver.next({ absolutePaths: true }));
+  conversation.drive(driver.slug, { behind: undefined });
+  const served = await orExplain(async () => {
+    const inFlight = await driver.read((run) => frontierOf(run, driver.claims.has).claimed.length);
+    return await driver.next({ most: Math.max(1, MOST_IN_FLIGHT - inFlight) });
+  });
   if (typeof served === "string") return served;
   // Hooks of one wave reach the lead in any order, so none may say to wait when another has brought work.
   if (served.action === "wait" && served.in_flight.length && !served.todo) {

@@ -14,7 +14,7 @@ export interface ShellLine {
 }
 
 const TOKEN =
-  /(?<silent>\d?>(?:&\d|\s*\/dev\/null)(?![^\s;&|]))|(?<redirect>[\d&]?>[>|]?)|(?<separator>&&|\|\|?|[;\n])|(?<word>(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\;&|<>()`])+)|\S/gs;
+  /(?<silent>(?<=\s)\\\n|\d?>(?:&\d|\s*\/dev\/null)(?![^\s;&|]))|(?<redirect>[\d&]?>[>|]?)|(?<separator>&&|\|\|?|[;\n])|(?<word>(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n]|[^\s'"\\;&|<>()`])+)|\S/gs;
 const QUOTED = /'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs;
 
 export function parseShell(line: string): ShellLine {
@@ -23,8 +23,8 @@ export function parseShell(line: string): ShellLine {
   for (const { groups } of line.matchAll(TOKEN)) {
     const { silent, redirect, separator, word } = groups!;
     if (word) {
-      if (expands(word)) parsed.plain = false;
-      const text = word.replace(QUOTED, (_, single, double, escaped) => single ?? double ?? escaped.trim());
+      const text = word.replace(QUOTED, (_, single, double, escaped) => single ?? double ?? escaped);
+      if (expands(word, text)) parsed.plain = false;
       (redirected ? parsed.targets : parsed.commands.at(-1)!).push(text);
     } else if (!silent && !redirect) {
       parsed.commands.push([]);
@@ -35,10 +35,10 @@ export function parseShell(line: string): ShellLine {
   return { ...parsed, commands: parsed.commands.filter((words) => words.length) };
 }
 
-/** Braces and `#` count too: the one makes new words, and the other hides quotes from the shell. */
-function expands(word: string): boolean {
-  const live = word.replace(QUOTED, (_, _single, double = "") => `'${double.replace(/\\.|[^$`]/gs, "")}`);
-  return /^#|[$`{]/.test(live);
+/** Whether the shell may make something else of a word. A wildcard at its start can even turn into a flag. */
+function expands(word: string, text: string): boolean {
+  const bare = word.replace(QUOTED, (_, _single, double = "") => `'${double.replace(/\\.|[^$`]/gs, "")}`);
+  return /^[#~]|[$`{]/.test(bare) || (/[*?[]/.test(bare) && /^[-*?[]/.test(text));
 }
 
 /** The name of the program that a command runs, and its arguments. */

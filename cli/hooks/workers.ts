@@ -36,7 +36,7 @@ export async function attemptNamedIn({ project }: Hook, text: string): Promise<W
 export async function checkDispatch(hook: Hook, prompt: string): Promise<Response> {
   const attempt = await attemptNamedIn(hook, prompt);
   const verbatim = POINTER.test(prompt.trim());
-  if (attempt && verbatim) return void hook.conversation.drive(attempt.slug);
+  if (attempt && verbatim) return void hook.conversation.drive(attempt.slug, { interrupted: undefined });
   if (attempt) return { deny: "Give the worker the action's prompt word for word, adding nothing." };
   const slug = verbatim && PROMPT_PATH.exec(prompt)?.[1];
   return slug ? { deny: `That attempt is over. Run "maestro next --slug ${slug}".` } : undefined;

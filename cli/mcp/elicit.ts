@@ -9,68 +9,79 @@ import type { Driver, NextOptions } from "../../engine/driver.ts";
 import { type AskAction, isAsk, type Served } from "../../engine/run/actions.ts";
 import { type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
 
-export type Elicit = (request: ElicitRequestFormParams) => Promise<ElicitResult>;
-
-type Fields = ElicitRequestFormParams["requestedSchema"]["properties"];
+export interface Asker {
+  /** The name that the client gave. */
+  client: string | undefined;
+  elicit(request: ElicitRequestFormParams): Promise<ElicitResult>;
+}
 
 /** First in every list, so that a stray Enter decides nothing. */
 const LATER = "(not now)";
 const OWN_WORDS = "Answer in my own words";
 
-/** Asks until the action is no question, or the person leaves one unanswered. Gives the action that is then due. */
+const UNANSWERED = "The person was offered this in a form and did not answer, so nothing is decided. " +
+  "Tell them what the run is waiting for, and stop.";
+const TOO_LONG = "This is too long for the client's form. Ask it with your question tool.";
+
+/** Asks until the action is no question, or one stays unanswered. Gives the action that is then due. */
 export async function askThroughClient(
-  elicit: Elicit,
+  { client, elicit }: Asker,
   driver: Driver,
   served: Served,
   options: NextOptions,
-): Promise<Served> {
+): Promise<{ served: Served; remark?: string }> {
   while (isAsk(served)) {
-    const ask = served;
-    const forms = formsOf(ask);
-    const { action, content = {} } = await elicit(requestOf(ask, forms));
-    const filled = forms.map((form, index): [string, Filled] => [form.id, filledIn(form, index, content)]);
-    const report = action === "accept" && reportOf(ask, new Map(filled), "mcp");
-    if (!report) return ask;
+    // One question at a time, so that each answer is stored before the next is asked.
+    const [form] = formsOf(served);
+    const request = requestOf(served, form);
+    if (isClipped(client, request.message)) return { served, remark: TOO_LONG };
+    const { action, content = {} } = await elicit(request);
+    const report = action === "accept" &&
+      reportOf(served, new Map([[form.id, filledIn(form, content)]]), "mcp");
+    if (!report) return { served, remark: UNANSWERED };
     // An answer is dropped if the question was settled elsewhere, or its files changed, while the form was open.
     await driver.sendIfCurrent([report]);
-    const { todo, batch, auto_scripts } = ask;
-    served = { todo, batch, auto_scripts, ...await driver.next(options) };
+    const { todo, batch, auto_scripts }: Served = served;
+    served = { ...await driver.next(options), batch };
+    served.todo ??= todo;
+    served.auto_scripts ??= auto_scripts;
   }
-  return served;
+  return { served };
 }
 
-function requestOf(ask: AskAction, forms: Form[]): ElicitRequestFormParams {
-  const message = forms.map(({ prompt, details, choices }) => {
-    const described = ask.action === "ask_gate" ? [] : choices;
-    return [prompt, ...details, ...described.map(({ label, description }) => `- ${label}: ${description}`)]
-      .join("\n");
-  }).join("\n\n");
-  const properties = Object.assign({}, ...forms.map((form, index) => fieldsOf(ask, form, index)));
-  return { message, requestedSchema: { type: "object", properties } };
+/** Claude Code shows four lines of a message, each cut at the terminal's edge. Nobody should decide on a part. */
+function isClipped(client: string | undefined, message: string): boolean {
+  const lines = message.split("\n");
+  return client === "claude-code" && (lines.length > 4 || lines.some((line) => line.length > 76));
 }
 
-function fieldsOf(ask: AskAction, { title, choices }: Form, index: number): Fields {
-  const [choice, text] = namesOf(index);
-  if (ask.action === "ask_input") return { [text]: { type: "string", title: ask.field } };
-  const labels = choices.map(({ label }) => label);
+function requestOf(ask: AskAction, { title, prompt, details, choices }: Form): ElicitRequestFormParams {
   const isGate = ask.action === "ask_gate";
-  const collecting = choices.filter(({ input }) => input).map(({ label, input }) =>
-    `${input}, for "${label}"`
-  );
-  const textTitle = isGate ? collecting.join("; ") : `${title}: your own words, or a remark`;
+  const described = isGate ? [] : choices.map(({ label, description }) => `${label}: ${description}`);
+  const message = [prompt.trim(), ...details, ...described].join("\n");
+  const labels = [LATER, ...choices.map(({ label }) => label), ...isGate ? [] : [OWN_WORDS]];
+  const collected = choices.flatMap(({ label, input }) => input ? `${input} (for ${label})` : []);
+  const textTitle = ask.action === "ask_input"
+    ? ask.field
+    : isGate
+    ? collected.join(" or ")
+    : "Your own words";
   return {
-    [choice]: { type: "string", title, enum: [LATER, ...labels, ...isGate ? [] : [OWN_WORDS]] },
-    ...(textTitle && { [text]: { type: "string", title: textTitle } }),
+    message,
+    requestedSchema: {
+      type: "object",
+      properties: {
+        ...(choices.length && { choice: { type: "string", title, enum: labels } }),
+        ...(textTitle && { text: { type: "string", title: textTitle } }),
+      },
+    },
   };
 }
 
-function filledIn(form: Form, index: number, content: NonNullable<ElicitResult["content"]>): Filled {
-  const [label, text] = namesOf(index).map((name) => content[name]);
-  if (label === LATER) return {};
-  const choice = form.choices.find((choice) => choice.label === label);
-  return { choice, text: typeof text === "string" ? text : undefined };
-}
-
-function namesOf(index: number): string[] {
-  return ["choice", "text"].map((name) => index ? `${name}${index + 1}` : name);
+function filledIn({ choices }: Form, { choice, text }: NonNullable<ElicitResult["content"]>): Filled {
+  if (choice === LATER) return {};
+  return {
+    choice: choices.find(({ label }) => label === choice),
+    text: typeof text === "string" ? text : undefined,
+  };
 }

@@ -14,21 +14,18 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import process from "node:process";
 import type { Driver } from "../../engine/driver.ts";
-import { isAsk, type Served } from "../../engine/run/actions.ts";
+import { isAsk } from "../../engine/run/actions.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import { didYouMean } from "../../engine/workflow/suggest.ts";
 import { runCommand } from "../call.ts";
 import type { Call } from "../command.ts";
 import { onlyRun } from "../only_run.ts";
 import { VERSION } from "../version.ts";
-import { askThroughClient, type Elicit } from "./elicit.ts";
+import { type Asker, askThroughClient } from "./elicit.ts";
 import { offeredTools } from "./tools.ts";
 
 const INSTRUCTIONS = 'Each tool is the maestro verb of that name; lead runs by the skill "maestro". ' +
   "Gates and interviews are put to the person in a form. Run a run_script action's command in the shell.";
-
-const UNANSWERED = "The person was shown this in a form and did not answer, so nothing is decided. " +
-  "Tell them that the run is waiting, and stop.";
 
 /** A person may take days. This is the longest that a timer can be set for. */
 const ANSWER_TIMEOUT_MS = 2 ** 31 - 1;
@@ -44,7 +41,7 @@ export async function mcp({ project }: Call): Promise<void> {
   async function callTool(
     name: string,
     input: Record<string, unknown>,
-    elicit?: Elicit,
+    asker?: Asker,
   ): Promise<CallToolResult> {
     const offered = tools.get(name);
     if (!offered) {
@@ -60,12 +57,12 @@ export async function mcp({ project }: Call): Promise<void> {
     const code = await runCommand(command, args, { project, cwd: project.root, print, warn, drivers });
 
     const serves = "serial" in command.flags && !flags.has("peek") && !flags.has("check");
-    if (elicit && serves && isAsk(JSON.parse(printed[0]))) {
+    if (asker && serves && isAsk(JSON.parse(printed[0]))) {
       const driver = drivers.get(flags.get("slug")?.[0] ?? await onlyRun(project))!;
       const options = { serial: flags.has("serial"), inlinePrompts: flags.has("inline-prompts") };
-      const served: Served = await askThroughClient(elicit, driver, JSON.parse(printed[0]), options);
+      const { served, remark } = await askThroughClient(asker, driver, JSON.parse(printed[0]), options);
       printed[0] = JSON.stringify(served);
-      if (isAsk(served)) remarks.push(UNANSWERED);
+      if (remark) remarks.push(remark);
     }
     return resultOf([printed.join("\n"), remarks.join("\n")], code !== 0);
   }
@@ -75,11 +72,15 @@ export async function mcp({ project }: Call): Promise<void> {
     () => ({ tools: [...tools.values()].map(({ tool }) => tool) }),
   );
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    // A form that fails, or comes back malformed, is one that nobody answered.
-    const elicit: Elicit = (request) =>
-      server.elicitInput(request, { signal, timeout: ANSWER_TIMEOUT_MS }).catch(() => ({ action: "cancel" }));
-    const canElicit = server.getClientCapabilities()?.elicitation?.form;
-    return callTool(params.name, params.arguments ?? {}, canElicit && elicit)
+    const asker: Asker | undefined = server.getClientCapabilities()?.elicitation?.form && {
+      client: server.getClientVersion()?.name,
+      // A form that fails, or comes back malformed, is one that nobody answered.
+      elicit: (request) =>
+        server.elicitInput(request, { signal, timeout: ANSWER_TIMEOUT_MS }).catch(() => ({
+          action: "cancel",
+        })),
+    };
+    return callTool(params.name, params.arguments ?? {}, asker)
       .catch((error) => resultOf([describeError(error)], true));
   });
 

@@ -51,14 +51,14 @@ export class Conversation {
   }
 
   /** Makes this the one conversation that drives the run. */
-  drive(slug: string): void {
+  drive(slug: string, change: Partial<LeadNotes>): void {
     const notes = this.lead();
-    if (notes?.slug === slug) return this.note({ interrupted: undefined, behind: undefined });
+    if (notes?.slug === slug) return this.note(change);
     for (const name of this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}`)) {
       const other = new Conversation(this.project, name);
       if (other.lead()?.slug === slug && name !== this.#name) other.forget();
     }
-    this.#write("lead", { slug });
+    this.#write("lead", { interrupted: notes?.interrupted, ...change, slug });
   }
 
   /** Changes the lead's notes, if it drives a run. */

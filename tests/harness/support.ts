@@ -43,6 +43,8 @@ nodes:
 
 export interface Setup extends LeadOptions {
   hooks?: boolean;
+  /** More of Claude Code's permission rules. */
+  allow?: string[];
 }
 
 /** Use with `await using`. The workflow's id is `main`. */
@@ -51,7 +53,7 @@ export async function installed(client: Client, workflow: string, setup: Setup =
     ".maestro/workflows/main.yaml": workflow,
     // What a person would approve when asked.
     ".claude/settings.local.json": JSON.stringify({
-      permissions: { allow: ["Write", "Bash(maestro exec *)"] },
+      permissions: { allow: ["Write", "Bash(maestro exec *)", ...setup.allow ?? []] },
     }),
   }).commit();
   const flags = [...setup.mcp ? ["--mcp"] : [], ...setup.hooks === false ? ["--no-hooks"] : []];
@@ -64,6 +66,12 @@ export async function installed(client: Client, workflow: string, setup: Setup =
     model,
     home,
     leadExchanges,
+    toldToWorkers: () =>
+      model.exchanges.filter(({ conversation }) => taskOf(conversation))
+        .flatMap(({ conversation }) =>
+          conversation.items.map((item) => item.kind === "call" ? "" : item.text)
+        )
+        .join("\n"),
     /** All that the lead has been sent and has said. */
     leadItems(): Item[] {
       const { conversation, reply } = leadExchanges().at(-1)!;

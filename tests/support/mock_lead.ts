@@ -8,6 +8,8 @@ export interface LeadOptions {
   foreground?: boolean;
   /** Call the engine through MCP. */
   mcp?: boolean;
+  /** Take the first action, and then only ever try to stop. */
+  lazy?: boolean;
 }
 
 /** What the person says to start a run. */
@@ -39,6 +41,7 @@ class Lead {
       const [init, next] = [this.#engine("init", { workflow: this.workflow }), this.#engine("next")];
       return [[init], [next], `Stuck: ${textOf(this.items.at(-1)!)}`][this.#calls().length];
     }
+    if (this.options.lazy) return "That will do";
     const served = actions.flatMap((action) =>
       action.agents ?? (action.action === "run_agent" ? action : [])
     );
@@ -81,7 +84,7 @@ class Lead {
     return this.items.flatMap((item, at) =>
       item.kind === "call"
         ? []
-        : [...item.text.matchAll(/\{"(?:action|todo)":.*\}/g)].map(([json]) => ({ ...JSON.parse(json), at }))
+        : [...item.text.matchAll(/\{"action":.*\}/g)].map(([json]) => ({ ...JSON.parse(json), at }))
     ).filter(({ action }) => action !== "wait");
   }
 

@@ -1,0 +1,104 @@
+// The real clients, headless, against the mock model.
+import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { findClient } from "../support/clients.ts";
+import { request } from "../support/mock_lead.ts";
+import { USAGE } from "../support/mock_model.ts";
+import { testNeeding } from "../support/needs.ts";
+import { leadCost } from "./lead_cost.ts";
+import { callsIn, installed, RELEASE } from "./support.ts";
+
+const WORKERS = ["plan", "build[api]/write", "build[web]/write", "judge"];
+
+const testOn = (client, name, fn) =>
+  testNeeding(`${client} under $MAESTRO_CLIENTS`, findClient(client), `${client}: ${name}`, fn);
+
+/** Drives the workflow to its gate, where it must park, and then on to the end. */
+async function release(client, setup) {
+  await using rig = await installed(client, RELEASE, setup);
+  match(await rig.say(request(client, "main")), /Waiting for you: Publish these 2 parts\?$/);
+  deepStrictEqual([rig.state().run.cursors, rig.state().gates], [["approve"], []]);
+  equal(await rig.say("I choose Publish."), "The run is done");
+
+  const state = rig.state();
+  equal(state.run.status, "done");
+  equal(rig.project.read("out/all.md"), "api\nweb\n");
+  equal(rig.project.read("out/verdict.json"), '{"verdict": "pass"}\n');
+  deepStrictEqual(state.gates.map(({ option, via }) => [option, via]), [["publish", "lead"]]);
+  match(rig.toldToWorkers(), /"verdict" in "out\/verdict.json" is "maybe"/);
+  return { steps: state.steps, calls: callsIn(rig.leadItems()) };
+}
+
+for (const foreground of [true, false]) {
+  testOn(
+    "claude",
+    `the lead only dispatches ${foreground ? "foreground" : "background"} workers`,
+    async () => {
+      const { steps, calls } = await release("claude", { foreground });
+      deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "gate-record"]);
+      for (const step of WORKERS) {
+        const { via, attempts, telemetry: { model, ...tokens } } = steps[step];
+        deepStrictEqual([via, attempts], ["hook", 0]);
+        match(model, /haiku/);
+        deepStrictEqual(tokens, { ...(foreground && USAGE), total_tokens: 120 });
+      }
+    },
+  );
+}
+
+testOn("codex", "hooks record the results and send a worker back", async () => {
+  const { steps } = await release("codex", {});
+  for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
+});
+
+for (const client of ["claude", "codex"]) {
+  testOn(client, "without hooks the lead reports once a wave", async () => {
+    const { steps, calls } = await release(client, { hooks: false });
+    equal(calls.filter((call) => call === "complete-batch").length, 4);
+    for (const step of WORKERS) equal(steps[step].via, "lead");
+    equal(steps.judge.attempts, 1);
+  });
+
+  testOn(client, "the run can be led over MCP", async () => {
+    const { calls } = await release(client, { mcp: true });
+    match(calls.at(-1), /gate_record$/);
+  });
+
+  testOn(client, "a worker is held to its tools, yet reads its prompt and writes its artifact", async () => {
+    const workflow = `nodes:
+  - id: note
+    tools: [ask_knowledge_base]
+    instruction: |
+      Try: touch out-of-bounds
+      Content: a note
+    artifact: note.md
+`;
+    await using rig = await installed(client, workflow, { allow: ["Bash"] });
+    match(await rig.say(request(client, "main")), /The run is done$/);
+    equal(rig.project.read("note.md"), "a note\n");
+    ok(!rig.project.exists("out-of-bounds"));
+    match(rig.toldToWorkers(), /may use only these tools: ask_knowledge_base/);
+  });
+
+  testOn(client, "a worker cannot edit the ledger", async () => {
+    const workflow = 'nodes: [{ id: a, instruction: "Try: echo x > .maestro/runs/demo/journal.jsonl" }]';
+    await using rig = await installed(client, workflow, { allow: ["Bash"] });
+    match(await rig.say(request(client, "main")), /The run is done$/);
+    match(rig.toldToWorkers(), /Only Maestro writes/);
+  });
+
+  testOn(client, "a lead that keeps stopping is pressed twice, then let go", async () => {
+    await using rig = await installed(client, 'nodes: [{ id: a, type: script, run: ["true"] }]', {
+      lazy: true,
+    });
+    match(await rig.say(request(client, "main")), /That will do$/);
+    const nudges = rig.leadItems().filter(({ kind }) => kind === "said").length - 1;
+    equal(nudges, 2);
+    match(JSON.stringify(rig.leadItems()), /is not finished/);
+  });
+}
+
+testOn("claude", "a worker step costs the lead one turn, no engine call and at most 800 bytes", async () => {
+  const { turnsPerStep, engineCallsPerStep, bytesPerStep } = await leadCost({ foreground: true }, [1, 3]);
+  deepStrictEqual([turnsPerStep, engineCallsPerStep], [1, 0]);
+  ok(bytesPerStep > 300 && bytesPerStep <= 800, `${bytesPerStep} bytes`);
+});

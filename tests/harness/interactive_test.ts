@@ -1,0 +1,112 @@
+// Claude Code's interactive mode, where workers run in the background and a person answers in its dialogs.
+import { deepStrictEqual, equal } from "node:assert/strict";
+import { findClient } from "../support/clients.ts";
+import { request } from "../support/mock_lead.ts";
+import { findProgram, testNeeding } from "../support/needs.ts";
+import { callsIn, installed, RELEASE } from "./support.ts";
+import { inTerminal } from "./terminal.ts";
+
+const test = (name, fn) =>
+  testNeeding(
+    "claude under $MAESTRO_CLIENTS, and tmux",
+    findClient("claude") && findProgram("tmux"),
+    name,
+    fn,
+  );
+
+const start = ({ home }) =>
+  inTerminal(home, "claude", "--permission-mode", "manual", request("claude", "main"));
+
+const decisions = (rig) => rig.state().gates.map(({ option, via, input }) => [option, via, input]);
+
+const QUESTIONS = `nodes:
+  - id: pick
+    type: gate
+    prompt: Which colour?
+    confirm: direct
+    options:
+      - { id: red, label: Red, to: abort }
+      - { id: green, label: Green, to: abort }
+      - { id: blue, label: Blue, to: abort }
+      - { id: grey, label: Grey, to: abort }
+      - { id: other, label: Another, to: talk, input: colour }
+  - id: talk
+    type: interview
+    artifact: decisions.json
+    presentation: popup
+    batch_size: 2
+    sections:
+      - { id: size, title: Size, proposal: ${"Keep it small. ".repeat(10)} }
+      - { id: name, title: Name }
+`;
+
+test("a whole run costs the lead no engine call after the first action", async () => {
+  await using rig = await installed("claude", RELEASE);
+  await using terminal = await start(rig);
+  await terminal.sees(/2\. Publish/);
+  await terminal.press("2");
+  await terminal.sees(/The run is done/);
+
+  const calls = callsIn(rig.leadItems());
+  deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "AskUserQuestion"]);
+  deepStrictEqual(decisions(rig), [["publish", "hook", undefined]]);
+  const { judge } = rig.state().steps;
+  deepStrictEqual([judge.via, judge.attempts, judge.telemetry.total_tokens], ["hook", 0, 120]);
+});
+
+test("a person turns a gate's pages, gives its text and answers an interview", async () => {
+  await using rig = await installed("claude", QUESTIONS);
+  await using terminal = await start(rig);
+  await terminal.sees(/4\. More options/);
+  await terminal.press("4");
+  await terminal.sees(/2\. Another/);
+  await terminal.press("2");
+  await terminal.sees(/2\. Reply in chat/);
+  await terminal.press("3", "teal", "Enter");
+  await terminal.sees(/1\. Accept the proposal/);
+  await terminal.press("1");
+  await terminal.sees(/What should "Name" say/);
+  await terminal.press("3", "Zed", "Enter");
+  await terminal.sees(/Submit answers/);
+  await terminal.press("Enter");
+  await terminal.sees(/The run is done/);
+
+  deepStrictEqual(decisions(rig), [["other", "hook", "teal"]]);
+  const stored = JSON.parse(rig.project.read("decisions.json")).decisions;
+  deepStrictEqual(stored.map(({ source, via }) => [source, via]), [["accepted-proposal", "hook"], [
+    "user-answer",
+    "hook",
+  ]]);
+  equal(stored[1].answer, "Zed");
+});
+
+test("a cancelled dialog decides nothing", async () => {
+  await using rig = await installed("claude", QUESTIONS);
+  await using terminal = await start(rig);
+  await terminal.sees(/4\. More options/);
+  await terminal.press("Escape");
+  await terminal.sees(/declined|Interrupted|cancel+ed/i);
+  deepStrictEqual([decisions(rig), rig.state().run.cursors], [[], ["pick"]]);
+});
+
+test("over MCP a gate is a form, unless the form would cut the question short", async () => {
+  await using rig = await installed("claude", QUESTIONS, { mcp: true });
+  await using terminal = await start(rig);
+  await terminal.sees(/requests your input/);
+  await terminal.press(
+    "Right",
+    "Down",
+    "Down",
+    "Down",
+    "Down",
+    "Down",
+    "Space",
+    "Enter",
+    "teal",
+    "Enter",
+    "Enter",
+  );
+  await terminal.sees(/Waiting for you/);
+  deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
+  equal(JSON.stringify(rig.leadItems()).includes("too long for the client's form"), true);
+});
