@@ -240,3 +240,17 @@ Deno.test("an output that a finished step lacks fails the step that reads it", a
   equal(status, "failed");
   match(reason, /steps\.a\.outputs\.nope/);
 });
+
+Deno.test("output_mapping takes plain text as result, an empty loop as empty, and nothing else that is missing", async () => {
+  const steps = "\n  - {id: a, skill: words}\n  - {id: each, for_each: [], body: [{id: b, skill: echo}]}";
+  using folder = project(
+    steps,
+    'output_mapping: {text: "${steps.a.outputs.result}", last: "${steps.each.outputs.v}"}',
+    {
+      ...skills({ words: "echo plain words" }),
+      "lacking.yaml": dag(steps, 'output_mapping: {text: "${steps.a.outputs.nope}"}'),
+    },
+  );
+  deepEqual((await run(folder, "main.yaml")).outputs, { text: "plain words", last: "" });
+  match((await run(folder, "lacking.yaml")).reason, /outputs\.nope\}, which has no value/);
+});
