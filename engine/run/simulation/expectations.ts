@@ -37,7 +37,7 @@ export function unmetExpectations({ expect, at: scenarioAt }: Scenario, log: Vis
     );
   }
   fail(
-    expect.status ? ["status"] : [],
+    (["waiting", "reason", "status"] as const).filter((key) => expect[key]).slice(0, 1),
     wrongEnding(expect, log),
     departure ? undefined : [`path: ${listSteps(ran)}`],
   );

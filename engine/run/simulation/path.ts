@@ -44,13 +44,13 @@ export function describeCause({ cause }: Visit): string[] {
   if (!cause) return [];
   const { step, by, choice, why } = cause;
   const how = by === "option"
-    ? `option "${choice}"`
+    ? `the option "${choice}"`
     : by !== "route"
     ? by
     : why
     ? `route ${Number(choice) + 1}`
-    : "default route";
-  return [`came by the ${how} of "${step}"${why ? `: ${why}` : ""}`];
+    : "the default route";
+  return [`came by ${how} of "${step}"${why ? `: ${why}` : ""}`];
 }
 
 /** The top-level steps and those of each scope that the path looks into, whose container may then go unnamed. */

@@ -21,6 +21,9 @@ import { combinations } from "./combinations.ts";
 /** `cost` is how far a choice departs from the happy path. */
 export type Choice<T> = [choice: T, cost: number];
 
+/** An empty list passes a whole map by, which is no happy path. */
+const EMPTY_COST = 6;
+
 export class Choices {
   /** Whether some step, or the start, had more combinations than were tried. */
   cut = false;
@@ -58,7 +61,10 @@ export class Choices {
     );
     if (!matches.length) return starts;
     const files = { ...Object.fromEntries(matches), ...base.files };
-    return [...starts.map(([setup, cost]): Choice<Setup> => [{ ...setup, files }, cost]), [starts[0][0], 1]];
+    return [...starts.map(([setup, cost]): Choice<Setup> => [{ ...setup, files }, cost]), [
+      starts[0][0],
+      EMPTY_COST,
+    ]];
   }
 
   replies(simulation: Simulation, step: string): Choice<Reply>[] {
@@ -129,7 +135,7 @@ export class Choices {
         index,
       ): Choice<Reply> => [
         { ...reply, ...(checked && !this.#passesAnyway(site) && { checks: "pass" }) },
-        index || runs ? 1 : 0,
+        costOf(reply, index > 0 || runs),
       ]),
       failure,
       ...refusals.map((reply): Choice<Reply> => [reply, 1]),
@@ -182,6 +188,12 @@ export class Choices {
       )
     );
   }
+}
+
+function costOf({ outputs = {} }: Reply, departs: boolean): number {
+  return Object.values(outputs).some((value) => Array.isArray(value) && !value.length)
+    ? EMPTY_COST
+    : Number(departs);
 }
 
 function pick(values: Values, names: string[]): Values {

@@ -1,0 +1,120 @@
+import { deepEqual, equal, match } from "node:assert/strict";
+import { explore } from "../../engine/run/simulation/explore.ts";
+import { happyPath } from "../../engine/run/simulation/happy_path.ts";
+import { scenarioOf, scenarioText } from "../../engine/run/simulation/writer.ts";
+import { OPTIONS, passes, planOf, REVIEW, SIGN_OFF } from "./support.ts";
+
+const CHILD = { "sign.yaml": SIGN_OFF };
+
+async function faultsOf(main: string) {
+  const { faults } = await explore(planOf(main, CHILD), OPTIONS);
+  return faults.map((
+    { kind, step, message, walk },
+  ) => [kind, step, message, walk?.moves.map(({ step, reply }) => reply.option ?? step).join(" ")]);
+}
+
+Deno.test("a sound workflow has every route taken and no fault", async () => {
+  const { faults, undecided, cut, taken, ways } = await explore(planOf(REVIEW), OPTIONS);
+  deepEqual([faults, undecided, cut, taken, ways], [[], [], false, 7, 7]);
+});
+
+Deno.test("a planted dead end is found, with a walk that reproduces it", async () => {
+  const main = `
+nodes:
+  - { id: name, instruction: Name it., outputs: [file], next: write }
+  - { id: write, instruction: Write., artifact: "\${steps.name.outputs.file}" }
+`;
+  const [{ kind, step, message, walk }] = (await explore(planOf(main), OPTIONS)).faults;
+  deepEqual([kind, step], ["dead-end", "write"]);
+  match(message, /cites \$\{steps.name.outputs.file\}, which has no value/);
+  const scenario = await scenarioOf(walk!, "x");
+  deepEqual(scenario.expect, { status: "waiting", waiting: ["write"], path: ["name", "write"] });
+  await passes(main, scenarioText(scenario));
+});
+
+Deno.test("a route on a value that the child never gives is never takeable", async () => {
+  deepEqual(
+    await faultsOf(`
+nodes:
+  - id: sign
+    type: subworkflow
+    workflow: sign.yaml
+    routes: [{ when: "\${steps.sign.outputs.decision} == approved", to: ship }, { to: end }]
+  - { id: ship, instruction: Ship. }
+`),
+    [
+      [
+        "never-takeable",
+        "sign",
+        'no run can take "when ${steps.sign.outputs.decision} == approved -> ship"',
+        "",
+      ],
+      ["never-takeable", "ship", "no run can run this step", undefined],
+    ],
+  );
+});
+
+Deno.test("a loop whose exit hangs on something outside it has none", async () => {
+  const loop = (more: string) =>
+    faultsOf(`
+nodes:
+  - { id: sign, type: subworkflow, workflow: sign.yaml, on_fail: abort, next: fix }
+  - { id: fix, instruction: Fix., next: check, ${more} }
+  - id: check
+    instruction: Check.
+    routes: [{ when: "\${steps.sign.outputs.decision} == reject", to: fix }, { to: end }]
+`);
+  deepEqual(await loop(""), [
+    [
+      "endless-loop",
+      "fix",
+      "from here, no route or option leads out of the loop through fix, check",
+      "sign/draft reject",
+    ],
+  ]);
+  deepEqual(await loop("max_visits: 2, on_exhausted: sign"), []);
+});
+
+Deno.test("what the bound cut off is undecided, not a fault", async () => {
+  const { faults, undecided, cut, tried } = await explore(planOf(REVIEW), { ...OPTIONS, bound: 3 });
+  deepEqual([faults, cut, tried], [[], true, 3]);
+  equal(undecided.some(({ label }) => label === "option publish -> publish"), true);
+});
+
+Deno.test("the search varies inputs, config, exit codes, globs and counts of visits", async () => {
+  const { faults, undecided } = await explore(
+    planOf(`
+inputs: { fast: { type: boolean, default: false } }
+nodes:
+  - id: test
+    type: script
+    run: [make]
+    on_fail: continue
+    routes:
+      - { when: "\${steps.test.outputs.exit_code} == 7", to: abort }
+      - { when: ["\${inputs.fast}", "\${config.mode} == ci"], to: end }
+      - { when: "\${steps.test.visits} != 3", to: test }
+      - { to: each }
+  - { id: each, type: map, over: "src/**/*.{ts,js}", steps: [{ id: read, instruction: Read. }] }
+`),
+    OPTIONS,
+  );
+  deepEqual([faults, undecided], [[], []]);
+});
+
+Deno.test("the happy path finds the choice that the parent needs of a child", async () => {
+  const walk = await happyPath(
+    planOf(
+      `
+nodes:
+  - id: sign
+    type: subworkflow
+    workflow: sign.yaml
+    routes: [{ when: "\${steps.sign.outputs.decision} == approve", to: sign }, { to: end }]
+`,
+      CHILD,
+    ),
+    OPTIONS,
+  );
+  deepEqual([walk.status, walk.moves.map(({ reply }) => reply)], ["done", [{}, { option: "reject" }]]);
+});
