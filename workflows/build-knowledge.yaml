@@ -28,6 +28,7 @@ nodes:
       repos: ${steps.survey.outputs.repos}
       maps: docs/codebase-map.md in each repository
       lessons_file: .maestro/memory/incoming/${run.slug}.json
+      put_right: ${steps.consolidate.reason}
     artifact: docs/architecture.md
     outputs: { summary: string }
     # Not an artifact, since consolidation takes the file away.

@@ -3,8 +3,6 @@ name: delivery-repo
 description: Plan, implement, test and review one repository's part of a feature, in a worktree.
 inputs:
   repo: { type: json, required: true, description: An item of select_batch }
-  folder: { default: "${run.dir}/repos/${inputs.repo.name}" }
-  lld: { default: "${run.dir}/lld/${inputs.repo.name}.md" }
 defaults: { model: sonnet }
 nodes:
   - id: commands
@@ -28,10 +26,10 @@ nodes:
     inputs:
       title: the task plan of "${inputs.repo.name}"
       skill: repo-tasks
-      path: ${inputs.folder}/tasks.json
+      path: ${run.dir}/repos/${inputs.repo.name}/tasks.json
       sources:
         repository: ${steps.branch.outputs.folder}
-        lld: ${inputs.lld}
+        lld: ${run.dir}/lld/${inputs.repo.name}.md
         contract: ${run.dir}/openapi.yaml
         corrections: ${run.dir}/approved-corrections.md
       feedback: ${steps.approve_tasks.outputs.feedback}
@@ -41,7 +39,7 @@ nodes:
   - id: risk
     type: builtin
     call: validate_tasks
-    with: { path: "${inputs.folder}/tasks.json" }
+    with: { path: "${run.dir}/repos/${inputs.repo.name}/tasks.json" }
     on_fail: abort
     routes:
       # Rework follows a plan that was already accepted.
@@ -55,7 +53,7 @@ nodes:
     prompt: >-
       The plan for "${inputs.repo.name}" has tasks that touch data, access, payments or production settings.
       Go ahead? ${steps.tasks.outputs.summary}
-    show: ${inputs.folder}/tasks.json
+    show: ${run.dir}/repos/${inputs.repo.name}/tasks.json
     options:
       - { id: approve, label: Go ahead, to: implement }
       - { id: revise, label: Change the plan, to: tasks, input: feedback }
@@ -68,8 +66,8 @@ nodes:
     isolate: worktree
     instruction: Carry out the tasks that the branch still lacks, and any `rework` or `guidance`, and commit.
     inputs:
-      tasks: ${inputs.folder}/tasks.json
-      lld: ${inputs.lld}
+      tasks: ${run.dir}/repos/${inputs.repo.name}/tasks.json
+      lld: ${run.dir}/lld/${inputs.repo.name}.md
       contract: ${run.dir}/openapi.yaml
       corrections: ${run.dir}/approved-corrections.md
       rework: ${inputs.repo.rework}
@@ -91,9 +89,11 @@ nodes:
     workflow: verify-change
     inputs:
       work: ${steps.branch.outputs.work}
-      goal: Build ${inputs.lld} and keep to ${run.dir}/openapi.yaml, as amended by ${run.dir}/approved-corrections.md.
+      goal: >-
+        Build ${run.dir}/lld/${inputs.repo.name}.md and keep to ${run.dir}/openapi.yaml,
+        as amended by ${run.dir}/approved-corrections.md.
       feedback: ${inputs.repo.rework} ${steps.stuck.outputs.guidance}
-      report: ${inputs.folder}/review.md
+      report: ${run.dir}/repos/${inputs.repo.name}/review.md
       contract: ${steps.branch.outputs.to_project}/${run.dir}/openapi.yaml
     on_fail: abort
     routes:
@@ -104,7 +104,7 @@ nodes:
     label: The fixes did not work
     type: gate
     prompt: 'After three fixes, "${inputs.repo.name}" is ${steps.verify.outputs.evidence}.'
-    show: ${inputs.folder}/review.md
+    show: ${run.dir}/repos/${inputs.repo.name}/review.md
     options:
       - { id: retry, label: Try again with guidance, to: implement, input: guidance }
       - { id: accept, label: "Go on, marked as it is", to: record }

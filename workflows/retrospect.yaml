@@ -27,6 +27,7 @@ nodes:
       branches: ${inputs.repos}
       lessons_so_far: maestro memory
       lessons_file: .maestro/memory/incoming/${inputs.of}.json
+      put_right: ${steps.consolidate.reason}
     outputs: { summary: string }
     # Not an artifact, since consolidation takes the file away.
     checks:

@@ -80,7 +80,7 @@ nodes:
     prompt: |-
       Approve these branches for release? Merging and pushing them is left to you.
       ${steps.delivery.outputs.summary}
-    show: ["${run.dir}/review-pack.md", "${run.dir}/release.json", "${run.dir}/effective-design.json"]
+    show: ["${run.dir}/review-pack.md", "${run.dir}/release.json"]
     options:
       - { id: approve, label: Approve the release, to: release }
       - { id: fix, label: Change the code, to: delivery, input: code_changes }

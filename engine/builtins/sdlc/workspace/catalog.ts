@@ -53,7 +53,7 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     args: {
       slug: SLUG,
       unreachable: UNREACHABLE,
-      choice: takes("string", "`keep` leaves earlier pins as they are"),
+      choice: takes("string", "Only `sync` or `current` moves an earlier pin"),
     },
     outputs: { commits: "object" },
     load: async () => (await import("./sync.ts")).lockWorkspace,

@@ -1,11 +1,11 @@
 // Proposing a repository's commands, and storing them once a person has confirmed exactly those.
-import { isMap, parseDocument } from "yaml";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import { isValues, own } from "../../../workflow/json.ts";
 import type { Builtin } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
+import { withCommands } from "./config_edit.ts";
 import { type Commands, detectCommands } from "./detect_commands.ts";
 import { repoNamed } from "./repos.ts";
 
@@ -54,35 +54,8 @@ export const storeCommands: Builtin = (args, context) => {
   // A repository that has no tests today is asked about again in the next run.
   const kinds = KINDS.filter((kind) => commands[kind]);
   return context.exclusive("config", () => {
-    const text = files.read(CONFIG_FILE) ?? "";
-    const edited = withCommands(text, repo, kinds.map((kind) => [kind, commands[kind]]));
-    if (kinds.length) files.write(CONFIG_FILE, edited);
+    const entries = Object.fromEntries(kinds.map((kind) => [kind, commands[kind]]));
+    if (kinds.length) files.write(CONFIG_FILE, withCommands(files.read(CONFIG_FILE) ?? "", repo, entries));
     return { outputs: { stored: kinds } };
   });
 };
-
-/** Edits the YAML in place, keeping its comments and the way its values are written. */
-function withCommands(text: string, repo: string, commands: [string, string][]): string {
-  const document = parseDocument(text, { schema: "failsafe" });
-  for (const path of [["commands"], ["commands", repo]]) {
-    const node = document.getIn(path, true);
-    if (isMap(node)) continue;
-    if (document.getIn(path)) {
-      throw new MaestroError(
-        "setup",
-        `"${path.join(".")}" in ${CONFIG_FILE} is not a mapping`,
-        "Rename or remove it",
-      );
-    }
-    const { comment, commentBefore } = (node ?? {}) as { comment?: string; commentBefore?: string };
-    const notes = [commentBefore, comment].filter(Boolean).join("\n") || undefined;
-    document.setIn(path, Object.assign(document.createNode({}), { commentBefore: notes }));
-  }
-  for (const [kind, command] of commands) {
-    document.setIn(
-      ["commands", repo, kind],
-      Object.assign(document.createNode(command), { type: "QUOTE_DOUBLE" }),
-    );
-  }
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
-}

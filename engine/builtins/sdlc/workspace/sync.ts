@@ -77,10 +77,11 @@ export const lockWorkspace: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const earlier = lockOf(feature).commits;
   const repos = await survey(context);
+  const repin = args.choice === "sync" || args.choice === "current";
   const pins = await forEachRepo(repos, async ({ name, path, head }) => {
     const pinned = own(earlier, name);
     // Committing the ledger or the docs moves HEAD, and must not reopen an approved design.
-    const stays = pinned && (args.choice === "keep" || await sameProduct(context.root, path, pinned, head));
+    const stays = pinned && (!repin || await sameProduct(context.root, path, pinned, head));
     return [name, stays ? pinned : head];
   });
   const commits: Record<string, string> = Object.fromEntries(pins);

@@ -1,0 +1,81 @@
+// The workspace and the players of the feature "saved-searches".
+import { TestProject } from "../support/cli.ts";
+import { packFiles, passingReview, sample } from "./lead.ts";
+
+export const SLUG = "saved-searches";
+export const RUN = `.maestro/runs/${SLUG}`;
+
+/** A repository whose real test command fails once `limit.txt` is not a number. */
+export function service(folder: string) {
+  return {
+    [`${folder}/package.json`]: JSON.stringify({ scripts: { test: "grep -qxE '[0-9]+' limit.txt" } }),
+    [`${folder}/limit.txt`]: "0\n",
+  };
+}
+
+export function umbrella(files = {}) {
+  const folder = new TestProject({
+    ...packFiles(),
+    ".gitignore": "codebase/\n",
+    ...service("codebase/api"),
+    ...service("codebase/web"),
+    ...files,
+  });
+  return folder.commit("codebase/api").commit("codebase/web").commit();
+}
+
+export function singleRepository(files = {}) {
+  return new TestProject({ ...packFiles(), ...service("."), ...files }).commit();
+}
+
+export const CLEAR = { needs_clarification: false, clarification: "" };
+
+export function lldFor(repo: string) {
+  return sample("lld.md").replace("**Repository:** api", `**Repository:** ${repo}`);
+}
+
+/** Adds a sentence to a document's section. */
+export function adding(text: string, heading: string, sentence: string) {
+  return text.replace(`## ${heading}\n\n`, `## ${heading}\n\n${sentence}\n\n`);
+}
+
+export function writes(...texts: string[]) {
+  return ({ write }) => ({ ...write(...texts), ...CLEAR });
+}
+
+/** Players who do everything right the first time, and a person who approves it all. */
+export function players(folder: TestProject) {
+  return {
+    "intake/brief": ({ write }) => ({ ...write("A brief.\n"), project: "A shop.", goal: "Saved searches." }),
+    "intake/confirm": "confirm",
+    "/questions": ({ write, input }) =>
+      write(sample(folder.exists(input("decisions_so_far")) ? "questions-clear.json" : "questions.json")),
+    "/approve": "approve",
+    "prd/write": writes(sample("prd.md")),
+    "maps/decide": "proceed",
+    "hld/write": writes(sample("hld.md"), sample("open-questions.json")),
+    "lld/scope": "suggested",
+    "/write": (desk) => writes(lldFor(/([^/]+)\.md$/.exec(desk.artifacts[0])![1]))(desk),
+    "contract/write": writes(sample("openapi.yaml")),
+    "cases/write": writes(sample("test-cases.md")),
+    "/review": passingReview,
+    "approve_design": "approve",
+    "delivery/scope": "all",
+    "commands/confirm": "confirm",
+    "tasks/write": writes(sample("tasks.json")),
+    "approve_tasks": "approve",
+    "/implement": ({ commit }) => commit({ "limit.txt": "20\n" }),
+    "qa/automate": ({ write, input }) => {
+      const tests = Object.values(JSON.parse(input("merged_code"))).map((path) =>
+        `test "$(cat ${path}/limit.txt)" -ge 20`
+      );
+      return { ...write(`set -e\n${tests.join("\n")}\n`, "A report.\n"), suspects: [] };
+    },
+    "delivery/pack": ({ write }) => write("A review pack.\n"),
+    "approve_release": "approve",
+    "retrospect/learn": ({ input }) => {
+      const lessons = [{ domain: "design", key: "limits", text: "State each limit." }];
+      folder.write(input("lessons_file"), JSON.stringify({ format: 1, lessons }));
+    },
+  };
+}

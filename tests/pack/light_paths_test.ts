@@ -1,0 +1,133 @@
+import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { TestProject } from "../support/cli.ts";
+import { refused } from "../support/driver.ts";
+import { singleRepository, umbrella } from "./feature.ts";
+import { builtin, Lead, packFiles, passingReview } from "./lead.ts";
+
+const CONFIRMED = { "maestro.config.yaml": "commands: { root: { test: grep -qx 20 limit.txt } }\n" };
+const raise = ({ commit }) => commit({ "limit.txt": "20\n" });
+const PLAYERS = { "confirm": "confirm", "implement": raise, "review": passingReview, "accept": "accept" };
+
+Deno.test("quick-change asks for the command once, and leaves the user's branch alone", async () => {
+  using folder = singleRepository();
+  const head = folder.git("rev-parse", "HEAD");
+  const first = await new Lead(folder, "one", PLAYERS).start("quick-change", { change: "Raise the limit" });
+  const { outputs } = await first.lead();
+  deepStrictEqual(first.served, ["commands/confirm", "implement", "verify/test", "verify/review", "accept"]);
+  deepStrictEqual(outputs, {
+    branch: "change/one",
+    commit: folder.git("rev-parse", "change/one"),
+    verdict: "verified",
+  });
+  deepStrictEqual([folder.git("rev-parse", "HEAD"), folder.read("limit.txt")], [head, "0\n"]);
+
+  const second = await new Lead(folder, "two", PLAYERS).start("quick-change", { change: "Again" });
+  await second.lead();
+  deepStrictEqual(second.served, first.served.slice(1));
+});
+
+Deno.test("work that is not committed is sent back, and tests that never pass reach the gate as failing", async () => {
+  using folder = singleRepository(CONFIRMED);
+  const lead = await new Lead(folder, "demo", {
+    implement: [
+      ({ worktree }) => folder.write(`${worktree}/limit.txt`, "many\n"),
+      ({ commit }) => commit({}),
+    ],
+    fix: { summary: "All fixed, honestly." },
+  }).start("quick-change", { change: "Raise the limit" });
+  match((await lead.lead("accept")).prompt, /FAILING: the test command/);
+  match(lead.lastPrompt("implement"), /uncommitted changes \(limit\.txt\)/);
+  deepStrictEqual([lead.count("test"), lead.count("fix")], [4, 3]);
+});
+
+Deno.test("a command is stored only when a person confirms the very text that was shown", async () => {
+  using folder = singleRepository({
+    "maestro.config.yaml": "\uFEFFpython: 3.10 # Pinned.\r\ncommands: # Per repo.\r\n",
+  });
+  const typed = `test -f "limit.txt" && echo 'a: b' # \${HOME}`;
+  const lead = await new Lead(folder, "demo", PLAYERS).start("quick-change", { change: "Raise the limit" });
+  await lead.lead("confirm");
+  await refused(lead.decide("commands/confirm", "confirm", undefined, "lead"), /directly from a person/);
+  await refused(builtin(folder, "store_commands"), /works on a run/);
+  folder.write(".maestro/runs/demo/commands/root.json", '{"format": 1, "test": "true", "contract": ""}');
+  await refused(lead.decide("commands/confirm", "confirm"), /changed after/);
+
+  await lead.lead("confirm");
+  await lead.decide("commands/confirm", "test", typed);
+  ok((await lead.lead("confirm")).prompt.includes(typed));
+  equal((await lead.project.config()).commands?.root, undefined);
+  equal((await lead.lead()).outputs.verdict, "verified");
+  deepStrictEqual(await lead.project.config(), { python: "3.10", commands: { root: { test: typed } } });
+  match(folder.read("maestro.config.yaml"), /python: 3\.10 # Pinned\.[^]*# Per repo\./);
+});
+
+Deno.test("a workflow cannot store a command around the gate", async () => {
+  const workflow = `nodes:
+    - { id: propose, type: builtin, call: propose_commands, with: { test: "true" }, next: store }
+    - { id: store, type: builtin, call: store_commands, on_fail: abort }`;
+  using folder = singleRepository({ "sneak.yaml": workflow });
+  const lead = await new Lead(folder, "demo", {}).start("sneak.yaml");
+  match((await lead.lead()).reason, /No person has confirmed/);
+  ok(!folder.exists("maestro.config.yaml"));
+});
+
+Deno.test("in an umbrella the repository must be named; a project may be a folder of its repository", async () => {
+  using folder = umbrella();
+  const unnamed = await new Lead(folder, "one", PLAYERS).start("quick-change", { change: "Raise it" });
+  match((await unnamed.lead()).reason, /several repositories: "api", "web"/);
+  const named = await new Lead(folder, "two", PLAYERS).start("quick-change", {
+    change: "Raise it",
+    repo: "Web",
+  });
+  equal((await named.lead()).outputs.verdict, "verified");
+  equal(folder.git("-C", "codebase/web", "show", "change/two:limit.txt"), "20");
+
+  using outer = new TestProject({ "my app/limit.txt": "0\n", "my app/.maestro/workflows/x.yaml": "" })
+    .commit();
+  const inner = Object.assign(Object.create(outer), { root: outer.path("my app") });
+  const { outputs } = await builtin(inner, "open_branch", { branch: "change/x" });
+  equal(inner.read(`${outputs.folder}/limit.txt`), "0\n");
+});
+
+Deno.test("bug-fix wants a test that really fails before it lets anyone fix", async () => {
+  const files = { "limit.txt": "0\n", "tests/old.sh": "true\n" };
+  const config = "commands: { root: { test: 'for t in tests/*; do sh $t || exit 1; done' } }\n";
+  using folder = new TestProject({ ...packFiles(), ...files, "maestro.config.yaml": config }).commit();
+  const tests = ["true\n", "grep -qx 20 limit.txt\n"];
+  const lead = await new Lead(folder, "demo", {
+    ...PLAYERS,
+    reproduce: tests.map((text) => ({ commit }) => ({
+      ...commit({ "tests/new.sh": text }),
+      test: "new",
+      cause: "?",
+    })),
+    fix: raise,
+  }).start("bug-fix", { bug: "The limit is 0" });
+  const { outputs } = await lead.lead();
+  deepStrictEqual(lead.served, [
+    "before",
+    "reproduce",
+    "red",
+    "reproduce",
+    "red",
+    "fix",
+    "verify/test",
+    "verify/review",
+    "accept",
+  ]);
+  deepStrictEqual([outputs.reproduced, outputs.verdict], [true, "verified"]);
+  ok(!lead.lastPrompt("accept").includes("weaken"));
+
+  // A fix that rewrites the test is pointed out.
+  const cheat = await new Lead(folder, "cheat", {
+    ...lead.parts,
+    fix: ({ commit }) => commit({ "tests/new.sh": "exit 0\n" }),
+  }).start("bug-fix", { bug: "The limit is 0" });
+  match((await cheat.lead("accept")).prompt, /edits to tests\/new\.sh did not weaken it/);
+
+  // In a suite that was failing anyway, one more failure shows nothing.
+  folder.write("tests/old.sh", "false\n");
+  folder.git("commit", "-qam", "Break the suite");
+  const red = await new Lead(folder, "red", lead.parts).start("bug-fix", { bug: "The limit is 0" });
+  match((await red.lead("accept")).prompt, /NOT PROVEN: the tests already failed/);
+});

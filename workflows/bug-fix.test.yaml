@@ -1,0 +1,24 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
+inputs: { bug: Totals lose a cent }
+config: { commands: { root: { test: make test } } }
+replies:
+  branch: { outputs: { repo: root } }
+  red: { exit: 1 }
+  verify: { outputs: { verdict: verified, evidence: Verified, commit: abc } }
+  accept: accept
+scenarios:
+  - name: the test fails before the fix
+    expect:
+      path: [branch, commands, before, reproduce, pin, red, fix, verify, proof, accept]
+      prompts: { red: make test, fix: Totals lose a cent }
+  - name: nobody fixes until the test fails
+    replies: { red: { exit: 0 } }
+    expect: { status: waiting, waiting: [reproduce], never: [fix] }
+  - name: feedback reaches the fixer
+    replies: { accept: [{ option: revise, input: Round half up }] }
+    expect:
+      path: [..., accept, fix, verify, proof, accept]
+      prompts: { fix: Round half up }
+  - name: rejecting fails the run
+    replies: { accept: reject }
+    expect: { status: failed }

@@ -1,0 +1,34 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
+config: { commands: { api: { test: make test, contract: make pact } } }
+replies:
+  manifest: { outputs: { count: 1 } }
+  merge: { outputs: { conflicts: "", retest: [{ name: api, folder: merged, to_project: .. }] } }
+scenarios:
+  - name: the merge is tested, and then the cases are run
+    expect:
+      path: [manifest, merge, suites, automate, acceptance, judge]
+      prompts: { suites/test: make test, suites/contract: make pact }
+  - name: with nothing built there is nothing to merge
+    replies: { manifest: { outputs: { count: 0 } } }
+    expect: { path: [manifest] }
+  - name: a merge that fails its tests gets no further
+    replies: { suites/test: { exit: 1 } }
+    expect: { path: [manifest, merge, suites, judge] }
+  - name: the script's exit code decides, whatever the agent says
+    replies: { automate: { outputs: { summary: All passed } }, acceptance: { exit: 1 } }
+    expect: { prompts: { judge: failed } }
+  - name: a round in which the code was changed is run again
+    replies: { judge: [fail] }
+    expect: { path: [..., judge, manifest, merge, ...] }
+  - name: a conflict can be looked at again, or sent to be resolved
+    replies: { merge: { outputs: { conflicts: api conflicts } }, conflict: [again, resolve] }
+    expect: { path: [manifest, merge, conflict, merge, conflict, judge] }
+  - name: with guidance
+    replies: {
+      merge: { outputs: { conflicts: api conflicts } },
+      conflict: { option: guide, input: Keep both },
+    }
+    expect: { outputs: { guidance: Keep both } }
+  - name: or end the feature
+    replies: { merge: { outputs: { conflicts: api conflicts } }, conflict: reject }
+    expect: { status: failed }

@@ -1,0 +1,53 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
+inputs:
+  kind: prd
+  title: the PRD
+  document: .maestro/runs/test/prd
+  sources: {}
+replies:
+  queue: { outputs: { state: clear } }
+  approve: approve
+  record: { outputs: { current: true } }
+scenarios:
+  - name: questions are asked until none is left, and the document is written once
+    replies: { queue: [{ outputs: { state: ask } }] }
+    expect: { path: [open, questions, queue, interview, questions, queue, write, approve, record] }
+  - name: feedback goes to the writer
+    replies: { approve: [{ option: revise, input: Leave out sharing }] }
+    expect:
+      path: [..., approve, write, approve, record]
+      prompts: { write: Leave out sharing }
+  - name: a rethink reopens the questions
+    replies: { approve: [{ option: rethink, input: Teams need it too }] }
+    expect:
+      path: [..., approve, questions, queue, write, approve, record]
+      prompts: { questions: Teams need it too, write: Teams need it too }
+  - name: so does a gap that the writer finds
+    replies: { write: [{ outputs: { needs_clarification: true, clarification: How many? } }] }
+    expect:
+      path: [..., write, questions, queue, write, approve, record]
+      prompts: { questions: How many? }
+  - name: an invalid document never reaches its gate
+    replies: { write: { artifact: Just a note. } }
+    expect:
+      status: waiting
+      waiting: [write]
+      never: [approve]
+      prompts: { write: "prd.md:1:" }
+  - name: an outdated document is revised without an interview
+    replies: { open: { outputs: { state: outdated, changes: Add expiry } } }
+    expect: { path: [open, write, approve, record], prompts: { write: Add expiry } }
+  - name: an imported one only needs approval
+    replies: { open: { outputs: { state: unreviewed } } }
+    expect: { path: [open, approve, record] }
+  - name: a current one is passed over
+    replies: { open: { outputs: { state: current } } }
+    expect: { path: [open] }
+  - name: one that broke, or whose sources moved, is taken up again
+    replies:
+      open: { outputs: { state: outdated } }
+      record: [fail, { outputs: { current: false } }]
+    expect: { steps: { approve: { visits: 3 } } }
+  - name: rejecting records nothing
+    replies: { approve: reject }
+    expect: { status: failed, never: [record] }

@@ -1,0 +1,21 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
+replies:
+  plan:
+    outputs:
+      stale_count: 1
+      stale: [
+        { name: api, path: codebase/api, map: codebase/api/docs/codebase-map.md, commit: def, since: abc },
+      ]
+scenarios:
+  - name: current maps raise no question
+    replies: { plan: { outputs: { stale_count: 0 } } }
+    expect: { path: [plan] }
+  - name: a stale map is updated and stamped
+    replies: { decide: resync }
+    expect: { prompts: { refresh/write: "changed_since: abc", refresh/stamp: def } }
+  - name: or left as it is
+    replies: { decide: proceed }
+    expect: { never: [refresh] }
+  - name: or the run is stopped
+    replies: { decide: reject }
+    expect: { status: failed }

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
+inputs: { change: Add a dark theme }
+replies:
+  commands: ok
+  verify: { outputs: { verdict: verified, evidence: Verified, commit: abc } }
+  accept: accept
+scenarios:
+  - name: a change is made, checked and accepted
+    expect:
+      path: [branch, commands, implement, verify, accept]
+      prompts: { implement: Add a dark theme, accept: Verified }
+      outputs: { verdict: verified, commit: abc }
+  - name: feedback reaches the implementer, and the change is checked again
+    replies: { accept: [{ option: revise, input: Follow the system setting }] }
+    expect:
+      path: [..., accept, implement, verify, accept]
+      prompts: { implement: Follow the system setting }
+  - name: rejecting fails the run
+    replies: { accept: reject }
+    expect: { status: failed }
