@@ -48,7 +48,7 @@ async function main(words: string[]): Promise<number> {
 
 function fail(error: unknown): number {
   if (error instanceof Deno.errors.BrokenPipe) return 0;
-  warn(`error: ${describeError(error)}`);
+  warn(describeError(error).replace(/^(?:error: )?/, "error: "));
   if (Deno.env.get("MAESTRO_DEBUG")) console.error(error);
   return EXIT_CODES[error instanceof MaestroError ? error.kind : "usage"];
 }

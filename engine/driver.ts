@@ -8,6 +8,7 @@ import type { Plan } from "./workflow/plan.ts";
 import type { AgentAction, AskAction, Served } from "./run/actions.ts";
 import type { JournalRecord } from "./run/change.ts";
 import type { Completed, Exited, Report, RunEvent, Trace } from "./run/events.ts";
+import { liveChildren } from "./run/lanes.ts";
 import { agentAction } from "./run/prompt.ts";
 import { judge } from "./run/results.ts";
 import { Run } from "./run/run.ts";
@@ -174,8 +175,28 @@ export class Driver {
   }
 
   /** Runs `work` under the lock. What it applies is durable when this returns, and discarded if it throws. */
-  transact<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions = {}): Promise<T> {
-    return this.#locked(() => this.#session(work, options));
+  async transact<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions = {}): Promise<T> {
+    let dropped: string[] = [];
+    const result = await this.#locked(() =>
+      this.#session(async (session) => {
+        const before = liveChildren(session.run);
+        const result = await work(session);
+        const after = new Set(before.length ? liveChildren(session.run) : []);
+        dropped = before.filter((slug) => !after.has(slug));
+        return result;
+      }, options)
+    );
+    for (const child of this.#driversOf(dropped)) await child.sendIfCurrent([{ type: "abandon" }]);
+    return result;
+  }
+
+  /** The drivers of the child runs that this one is waiting for. */
+  async children(): Promise<Driver[]> {
+    return this.#driversOf(await this.read(liveChildren));
+  }
+
+  #driversOf(slugs: string[]): Driver[] {
+    return slugs.map((slug) => new Driver(this.project, slug)).filter((child) => child.ledger.version());
   }
 
   /** Starts the run from what `make` gives; false, without calling it, when there is one already. */
@@ -295,10 +316,15 @@ export class Driver {
   #refuseEdited(plan: Plan): void {
     const edited = this.editedFiles(plan);
     if (!edited.length) return;
+    const slug = `--slug ${this.slug}`;
+    if (this.project.files.kind(plan.main) === "missing") {
+      const advice = `Restore it, or say where it is now: maestro rebase ${slug} --workflow FILE`;
+      throw new MaestroError("setup", `${plan.main}, the workflow of run "${this.slug}", is gone`, advice);
+    }
     throw new MaestroError(
       "setup",
       `${edited.join(", ")} changed since run "${this.slug}" took it up`,
-      `Undo the edit; or take it up with "maestro rebase --slug ${this.slug}"; or start over with "maestro reset --all"`,
+      `Undo the edit; or take it up with "maestro rebase ${slug}"; or start over with "maestro reset ${slug} --all"`,
     );
   }
 

@@ -5,6 +5,7 @@ import type { Values } from "../../engine/workflow/json.ts";
 import { locateWorkflow, workflowIds } from "../../engine/workflow/locate.ts";
 import type { Workflow } from "../../engine/workflow/plan.ts";
 import { truncate } from "../../engine/workflow/text.ts";
+import { coerce } from "../../engine/run/inputs.ts";
 import { checkSlug, slugify } from "../../engine/store/ledger.ts";
 import { compileOrRefuse, sourcesOf } from "../../engine/operations/compile.ts";
 import { initRun } from "../../engine/operations/init.ts";
@@ -35,8 +36,8 @@ export async function pickAndInit(call: Call): Promise<number> {
     outro(`Run "${slug}" is ready`);
     return 0;
   } catch (error) {
-    if (!(error instanceof Cancelled)) throw error;
     cancel("No run was started");
+    if (!(error instanceof Cancelled)) throw error;
     return 130;
   }
 }
@@ -71,28 +72,35 @@ async function pickWorkflow({ project }: Call): Promise<string> {
   );
 }
 
-async function askInputs({ inputs: declared }: Workflow, given: Values): Promise<Values> {
+/** Words what `check` throws, as a prompt's validator must. */
+function complaintOf(check: () => unknown): string | undefined {
+  try {
+    check();
+  } catch (error) {
+    return describeError(error).replace("\n", ". ");
+  }
+}
+
+async function askInputs(workflow: Workflow, given: Values): Promise<Values> {
   const inputs = { ...given };
-  for (const [name, { required, default: fallback, description }] of Object.entries(declared)) {
+  for (const [name, { type, required, default: fallback, description }] of Object.entries(workflow.inputs)) {
     if (name === "slug" || name in inputs || !required || fallback !== undefined) continue;
     const message = description ? `${name}: ${description.trim()}` : name;
-    inputs[name] = answered(
-      await text({ message, validate: (value) => value?.trim() ? undefined : "It is required" }),
-    );
+    const validate = (value = ""): string | undefined =>
+      value.trim() ? complaintOf(() => coerce(workflow, name, type, value)) : "It is required";
+    inputs[name] = answered(await text({ message, validate }));
   }
   return inputs;
 }
 
 async function askSlug({ project }: Call, about: string): Promise<string> {
   const taken = project.slugs();
-  const validate = (slug = ""): string | undefined => {
-    try {
-      checkSlug(slug);
-      return taken.includes(slug) ? "There is already a run of that name" : undefined;
-    } catch (error) {
-      return describeError(error);
-    }
-  };
-  const initialValue = slugify(about).split("-").slice(0, 5).join("-");
-  return answered(await text({ message: "A name for the run", initialValue, validate }));
+  const suggested = slugify(about).split("-").slice(0, 5).join("-") || "my-feature";
+  const validate = (typed = ""): string | undefined =>
+    taken.includes(typed || suggested)
+      ? "There is already a run of that name"
+      : complaintOf(() => checkSlug(typed || suggested));
+  return answered(
+    await text({ message: "A name for the run", placeholder: suggested, defaultValue: suggested, validate }),
+  );
 }

@@ -10,7 +10,7 @@ export async function log(call: Call): Promise<void> {
   if (within !== undefined) await driver.read((run) => locate(run, within));
   const moments = timelineOf(await driver.journal())
     .filter(({ step }) => within === undefined || (step !== undefined && isWithin(step, within)))
-    .slice(-(call.number("last") ?? Infinity));
+    .slice(-Math.max(1, call.number("last") ?? Infinity));
   if (call.has("json")) return call.print({ slug: driver.slug, timeline: moments });
   const rows = moments.map(({ at, step = "", text }, index) => {
     const time = at.replace("T", " ").slice(0, 19);

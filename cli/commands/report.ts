@@ -71,7 +71,7 @@ function runPage(
       Stages: [["Stage", "Time"], ...stageRows.map(({ stage, ms }) => [stage, duration(ms)])],
       [leaves.length > longest.length ? `The ${MOST_ROWS} longest steps` : "Steps"]: [
         ["Step", "Type", "Time", "Visits", "Retries", "Failures", "Tokens"],
-        ...leaves.filter((row) => longest.includes(row))
+        ...(leaves.length > longest.length ? longest : leaves)
           .map((
             row,
           ) => [

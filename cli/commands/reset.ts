@@ -5,13 +5,14 @@ import type { Served } from "../../engine/run/actions.ts";
 import type { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
+import { workflowArgument } from "../workflow_argument.ts";
 import { nextOptions } from "./steps.ts";
 
 const MOST_CHANGES_LISTED = 50;
 
 export async function reset(call: Call): Promise<void> {
   if (call.has("all") === call.has("step")) {
-    throw new MaestroError("usage", "Say what to reset", "Give either --step STEP or --all");
+    throw new MaestroError("usage", "Reset takes either --step or --all", "Give one of them, not both");
   }
   const driver = await call.driver();
   if (call.has("all")) await resetAll(driver);
@@ -24,12 +25,14 @@ export async function reset(call: Call): Promise<void> {
 
 export async function rebase(call: Call): Promise<void> {
   const driver = await call.driver();
-  const effects = await rebaseRun(driver, { keep: call.has("keep"), dryRun: call.has("dry-run") });
+  const moved = call.text("workflow");
+  const workflow = moved === undefined ? undefined : workflowArgument(call, moved);
+  const effects = await rebaseRun(driver, { workflow, keep: call.has("keep"), dryRun: call.has("dry-run") });
   const changes = effects.slice(0, MOST_CHANGES_LISTED);
   const more = effects.length > changes.length ? `\n… and ${effects.length - changes.length} more` : "";
   const table = changes.length
     ? columns(changes.map(({ change, step, effect }) => [change, step, effect])) + more
-    : "No step has changed.";
+    : "No step of this run has changed.";
   if (call.has("dry-run")) return call.print(table);
   call.warn(table);
   call.print({ ...await serve(call, driver), changes });

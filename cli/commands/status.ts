@@ -2,6 +2,7 @@ import type { Values } from "../../engine/workflow/json.ts";
 import { isContainer } from "../../engine/workflow/plan.ts";
 import { toText } from "../../engine/workflow/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
+import { isHeld } from "../../engine/run/address.ts";
 import { enteredPlaces } from "../../engine/run/clear.ts";
 import type { Run } from "../../engine/run/run.ts";
 import { innerScope, innerScopes, type Place, rootScope, type Scope } from "../../engine/run/scope.ts";
@@ -103,7 +104,12 @@ function rowOf(run: Run, { path }: Place, driver: Driver): string[] {
     entry;
   const active = run.cursors.has(path);
   const asking = active && awaitsPerson(entry);
-  const working = active && status === "pending" && (driver.claims.has(path, token!) ? "in flight" : "ready");
+  const working = active && status === "pending" &&
+    (driver.claims.has(path, token!)
+      ? "in flight"
+      : run.state.run.pause?.after || isHeld(run, path)
+      ? "paused"
+      : "ready");
   const lanes = Object.values(branches ?? {});
   const progress = branches &&
     `${lanes.filter((lane) => lane.status === "done").length} of ${(items ?? lanes).length} done`;

@@ -39,6 +39,7 @@ export const HISTORY_COMMANDS: Command[] = [
     flags: {
       ...SERVING,
       "dry-run": { type: "boolean", help: "Only show what the edit means for this run" },
+      workflow: { type: "string", value: "FILE|ID", help: "Where the workflow is now, if it was moved" },
       keep: { type: "boolean", help: "Let the results of changed steps stand too" },
     },
     example: "maestro rebase --slug dark-mode --dry-run",

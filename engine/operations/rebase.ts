@@ -12,15 +12,26 @@ export interface RebaseOptions {
   /** Let every finished result stand, even of a step that changed. */
   keep?: boolean;
   dryRun?: boolean;
+  /** Where the workflow is now, if it has been moved. */
+  workflow?: string;
 }
 
 /**
- * Makes a run take up its workflow as that is now, and says what the edit means for it.
+ * Makes a run and its child runs take up their workflow as that is now, and says what the edit means for it.
  *
  * @throws {MaestroError} If the workflow has errors, or now needs an input that the run lacks.
  */
-export function rebase(driver: Driver, { keep = false, dryRun }: RebaseOptions = {}): Promise<Effect[]> {
-  const compiled = (file: string): Plan => compileOrRefuse(driver.project, file).plan;
+export async function rebase(driver: Driver, options: RebaseOptions = {}): Promise<Effect[]> {
+  const effects = await rebaseOne(driver, options);
+  for (const child of await driver.children()) {
+    const inside = await rebase(child, options);
+    effects.push(...inside.map((effect) => ({ ...effect, step: `${child.slug}: ${effect.step}` })));
+  }
+  return effects;
+}
+
+function rebaseOne(driver: Driver, { keep = false, dryRun, workflow }: RebaseOptions): Promise<Effect[]> {
+  const compiled = (file: string): Plan => compileOrRefuse(driver.project, workflow ?? file).plan;
   return driver.transact(async (session) => {
     const before = session.run;
     const plan = compiled(before.plan.main);

@@ -112,7 +112,11 @@ function copyArtifacts({ project: { files } }: Driver, run: Run): void {
     );
     for (const [index, from] of entry.artifact.entries()) {
       const to = wanted[index];
-      if (to && files.kind(to) === "missing" && files.kind(from) === "file") files.copy(from, to);
+      if (!to || files.kind(to) !== "missing" || files.kind(from) !== "file") continue;
+      files.copy(from, to);
+      const { [from]: _, ...others } = entry.proof ?? {};
+      entry.artifact[index] = to;
+      entry.proof = { ...others, [to]: files.hash(to)! };
     }
   }
 }

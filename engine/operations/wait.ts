@@ -1,4 +1,5 @@
 import { isAsk, type Served } from "../run/actions.ts";
+import { liveChildren } from "../run/lanes.ts";
 import { frontierOf } from "../run/serve.ts";
 import { Driver, type NextOptions } from "../driver.ts";
 
@@ -24,15 +25,9 @@ export async function waitForMove(driver: Driver, options: WaitOptions = {}): Pr
     const version = driver.ledger.version();
     const action = await driver.next(options);
     todo = action.todo ?? todo;
-    const { seq, dueAt, children } = await driver.read((run) => {
-      const { dueAt, parents } = frontierOf(run);
-      const lanes = parents.flatMap((step) => Object.values(run.entry(step)!.branches!));
-      return {
-        seq: run.state.seq,
-        dueAt,
-        children: lanes.flatMap((lane) => lane.status === "running" ? lane.run ?? [] : []),
-      };
-    });
+    const { seq, dueAt, children } = await driver.read((run) => (
+      { seq: run.state.seq, dueAt: frontierOf(run).dueAt, children: liveChildren(run) }
+    ));
     const idle = isAsk(action) || action.action === "wait";
     if (!idle || seq !== (seen ??= seq) || Date.now() >= deadline || options.signal?.aborted) {
       return { ...action, ...(todo && { todo }) };

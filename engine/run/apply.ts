@@ -1,7 +1,7 @@
 import type { GateNode } from "../workflow/plan.ts";
 import { isRepeat, refusal } from "./address.ts";
 import type { RunEvent } from "./events.ts";
-import { failAttempt } from "./flow.ts";
+import { endRun, failAttempt } from "./flow.ts";
 import { decide, giveInput } from "./gates.ts";
 import { recordAnswers } from "./interview.ts";
 import { endLane, laneAttempt } from "./lanes.ts";
@@ -54,6 +54,9 @@ function dispatch(run: Run, event: RunEvent): void {
     case "unpause":
       delete status.pause;
       return;
+    case "abandon":
+      if (status.status !== "running") return;
+      return endRun(run, { failure: `Run "${run.state.parent?.slug}" no longer waits for this item` });
     case "resume":
       return resume(run, event.claimed);
     case "reset":
@@ -92,8 +95,8 @@ function resume(run: Run, claimed: string[]): void {
 
 function refresh(run: Run): void {
   for (const step of run.cursors) {
-    const { unresolved, shown, pending_ask, pending_gate_input } = run.state.steps[step];
-    if (pending_ask || pending_gate_input) continue;
+    const { unresolved, shown, pending_ask } = run.state.steps[step];
+    if (pending_ask) continue;
     if (unresolved) {
       const before = { ...run.entry(step)! };
       prepare(run, locate(run, step));
@@ -102,11 +105,11 @@ function refresh(run: Run): void {
     } else if (shown) {
       const now = filesShown(run, locate(run, step) as Place<GateNode>);
       if (differingPaths(shown, now).length) {
-        Object.assign(run.edit(step), { shown: now, token: run.newToken() });
+        Object.assign(run.edit(step), { shown: now, token: run.newToken(), pending_gate_input: undefined });
       }
     }
   }
-  for (const [step, deadline] of Object.entries(run.state.run.deadlines ?? {})) {
+  for (const [step, deadline] of run.deadlines()) {
     if (deadline > run.world.now() || run.entry(step)?.status !== "running") continue;
     failAttempt(run, locate(run, step), "It ran out of time", true);
   }

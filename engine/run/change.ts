@@ -29,6 +29,8 @@ export interface Change {
   /** By container, so that one item of a wide map costs one entry. */
   lanes?: Record<string, Record<string, Lane>>;
   frames?: Record<string, Frame | null>;
+  /** Paths that leave `kept`. */
+  unkept?: string[];
   gates?: GateDecision[];
   notes?: State["notes"];
 }
@@ -82,6 +84,7 @@ function applyChange(state: State, cursors: Set<string>, change: Change): void {
   for (const [path, lanes] of Object.entries(change.lanes ?? {})) {
     Object.assign(state.steps[path].branches!, lanes);
   }
+  for (const path of change.unkept ?? []) delete state.kept![path];
   if (change.frames) applyPatch(state.frames, change.frames);
   for (const decision of change.gates ?? []) state.gates.push(decision);
   for (const note of change.notes ?? []) state.notes.push(note);

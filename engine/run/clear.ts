@@ -4,7 +4,7 @@
  * @module
  */
 import { findNode, reachable } from "../workflow/graph.ts";
-import { own } from "../workflow/json.ts";
+
 import type { Graph } from "../workflow/plan.ts";
 import type { Run } from "./run.ts";
 import { innerScopes, isDag, type Place, placeOf, type Scope } from "./scope.ts";
@@ -13,14 +13,6 @@ import { isFinished } from "./state.ts";
 /** The steps of a scope that have an entry. */
 export function enteredPlaces(run: Run, scope: Scope): Place[] {
   return scope.graph.nodes.map((node) => placeOf(scope, node)).filter(({ path }) => run.entry(path));
-}
-
-export function setDeadline(run: Run, path: string, deadline: number | undefined): void {
-  const status = run.state.run;
-  if (own(status.deadlines, path) === deadline) return;
-  const { [path]: _, ...others } = status.deadlines ?? {};
-  status.deadlines = deadline === undefined ? others : { ...others, [path]: deadline };
-  if (!Object.keys(status.deadlines).length) delete status.deadlines;
 }
 
 /** Stops all that is open inside a container or a scope. Finished steps keep their results. */
@@ -52,7 +44,7 @@ export function cancel(run: Run, place: Place): void {
   if (running) entry.status = "pending";
   for (const key of ["pending_ask", "pending_gate_input", "token"] as const) delete entry[key];
   run.dropCursor(path);
-  setDeadline(run, path, undefined);
+
   run.tell({ kind: "cancelled", step: path });
 }
 
@@ -70,7 +62,6 @@ export function clear(run: Run, place: Place): void {
     ...(reported && { reported }),
   });
   run.dropCursor(place.path);
-  setDeadline(run, place.path, undefined);
 }
 
 /** Removes the entries nested in a container or scope, visit counts included. */

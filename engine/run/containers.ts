@@ -4,13 +4,13 @@
  * @module
  */
 import { describeError, MaestroError } from "../workflow/errors.ts";
-import { mapValues, type Values } from "../workflow/json.ts";
+import { mapValues, own, type Values } from "../workflow/json.ts";
 import type { ContainerNode, SubworkflowNode } from "../workflow/plan.ts";
 import { type Lookup, renderValue } from "../workflow/template.ts";
-import { clearInside, setDeadline } from "./clear.ts";
+import { clearInside } from "./clear.ts";
 import { openDag } from "./dag.ts";
 import { endRun, failAttempt, refuseMissing, startScope, succeed } from "./flow.ts";
-import { bindInputs } from "./inputs.ts";
+import { bindInputs, isYes } from "./inputs.ts";
 import { endLane, itemsOf, openLanes } from "./lanes.ts";
 import { callerOf, inputsOf, lookupIn } from "./lookup.ts";
 import { capOf } from "./prepare.ts";
@@ -26,7 +26,7 @@ export function openContainer(run: Run, place: Place<ContainerNode>): void {
   const entry = run.edit(path);
   for (const key of ["branches", "items", "started", "open"] as const) delete entry[key];
   entry.status = "running";
-  if (node.timeout) setDeadline(run, path, run.world.now() + node.timeout * 1000);
+  if (node.timeout) run.startClock(path, node.timeout);
 
   const missing: string[] = [];
   const lookup = noting(run, scope, missing);
@@ -90,6 +90,12 @@ function bindFrame(run: Run, { node, path, scope }: Place<SubworkflowNode>, look
       }
       return lookup(name);
     }));
+  // From a step, unlike from a person, any value makes a boolean.
+  for (const [name, value] of Object.entries(given)) {
+    if (own(workflow.inputs, name)?.type === "boolean" && !deferred.includes(name)) {
+      given[name] = isYes(value);
+    }
+  }
   const slug = inputsOf(run, scope).slug;
   const inputs = bindInputs(workflow, { slug, ...given }, run.world.files, lookupIn(run, scope), deferred);
   run.setFrame(path, {

@@ -85,6 +85,8 @@ export type RunEvent =
   | { type: "note"; text: string; step?: string }
   | { type: "pause"; at?: string }
   | { type: "unpause" }
+  /** Ends a child run that its parent has stopped waiting for. */
+  | { type: "abandon" }
   /** A resuming `init`: the claimed steps get new tokens, and proof is looked at again. */
   | { type: "resume"; claimed: string[] }
   | { type: "reset"; steps: string[]; cascade?: boolean }

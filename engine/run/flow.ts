@@ -13,7 +13,7 @@ import type { Values } from "../workflow/json.ts";
 import { DEFAULTS, isContainer, isTask } from "../workflow/plan.ts";
 import { toText } from "../workflow/template.ts";
 import { truncate } from "../workflow/text.ts";
-import { cancelInside, clearForEntry, setDeadline } from "./clear.ts";
+import { cancelInside, clearForEntry } from "./clear.ts";
 import { closeScope, openContainer } from "./containers.ts";
 import { releaseDependents, startFallback } from "./dag.ts";
 import { lookupIn } from "./lookup.ts";
@@ -139,13 +139,22 @@ export function finish(
   const now = run.world.now();
   const duration = now - (entry.started_at_ms ?? now);
   Object.assign(entry, { status, outputs, finished_at: timestamp(now), duration_ms: duration });
-  for (const key of ["pending_ask", "pending_gate_input", "not_before_ms", "unresolved", "reason"] as const) {
+  for (
+    const key of [
+      "pending_ask",
+      "pending_gate_input",
+      "not_before_ms",
+      "deadline_ms",
+      "unresolved",
+      "reason",
+    ] as const
+  ) {
     delete entry[key];
   }
   if (status === "done") delete entry.baseline;
   if (reason !== undefined) entry.reason = reason;
   run.dropCursor(path);
-  setDeadline(run, path, undefined);
+
   run.tell({ kind: "finished", step: path, status, ...(reason !== undefined && { reason }) });
 }
 
@@ -211,7 +220,7 @@ export function endRun(run: Run, ending: { outputs: Values } | { failure: string
     Object.assign(status, { status: "failed", reason: ending.failure });
   } else Object.assign(status, { status: "done", outputs: ending.outputs });
   delete status.lost_proof;
-  delete status.kept;
+  run.dropKept();
   run.tell({ kind: "ended", status: "failure" in ending ? "failed" : "done", reason: status.reason });
 }
 

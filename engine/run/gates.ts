@@ -82,7 +82,7 @@ export function decide(run: Run, event: Decided): void {
 
   const place = openStep(run, event);
   const { node, path } = place;
-  const { pending_ask, pending_gate_input, shown } = run.entry(path)!;
+  const { pending_ask, pending_gate_input } = run.entry(path)!;
   if (!pending_ask && node.type !== "gate") {
     throw refusal(run, `Step "${path}" is not waiting for a decision`);
   }
@@ -95,16 +95,7 @@ export function decide(run: Run, event: Decided): void {
   }
   const action = gateAction(run, path);
   const { id: option, input: field } = chosenOption(run, action, event);
-  if (!pending_ask && shown) {
-    const changed = differingPaths(shown, filesShown(run, place as Place<GateNode>));
-    if (changed.length) {
-      throw refusal(
-        run,
-        `${changed.slice(0, 5).join(", ")} changed after "${path}" was asked, so the answer was not recorded`,
-        `Run "maestro next --slug ${run.state.slug}" and ask again`,
-      );
-    }
-  }
+  if (!pending_ask) refuseIfShownChanged(run, place);
 
   const entry = run.edit(path);
   entry.reported = action.token;
@@ -127,18 +118,33 @@ export function giveInput(run: Run, event: InputGiven): void {
   if (!event.input.trim()) {
     throw refusal(run, `The ${pending.field} cannot be blank`, "Ask the person for it again");
   }
+  refuseIfShownChanged(run, place);
   const entry = run.edit(place.path);
   entry.reported = entry.token;
-  pass(run, place, pending.option, pending.via, event.input);
+  pass(run, place, pending.option, pending.via, event.input, event.via);
 }
 
-function pass(run: Run, place: Place, choice: string, via: Via, text: string | undefined): void {
+function refuseIfShownChanged(run: Run, place: Place): void {
+  const { shown } = run.entry(place.path)!;
+  const changed = shown ? differingPaths(shown, filesShown(run, place as Place<GateNode>)) : [];
+  if (!changed.length) return;
+  throw refusal(
+    run,
+    `${
+      changed.slice(0, 5).join(", ")
+    } changed after "${place.path}" was asked, so the answer was not recorded`,
+    `Run "maestro next --slug ${run.state.slug}" and ask again`,
+  );
+}
+
+function pass(run: Run, place: Place, choice: string, via: Via, text?: string, textVia = via): void {
   const { to, input: field } = optionOf(place, choice);
   const input = text?.trim() ? redact(run, text) : undefined;
   const entry = run.edit(place.path);
   entry.via = via;
   record(run, place.path, choice, via, {
     ...(input && { input }),
+    ...(textVia !== via && { input_via: textVia }),
     ...(entry.shown && { shown: entry.shown }),
   });
   finish(run, place, "done", { choice, ...(field && { [field]: input! }) });

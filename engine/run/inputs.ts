@@ -54,6 +54,10 @@ export function bindInputs(
   return bound;
 }
 
+export function isYes(value: Json): boolean {
+  return /^(?:1|true|yes)$/i.test(toText(value).trim());
+}
+
 function readInputsFile({ inputs_file: path }: Workflow, files: Files): Values {
   const text = path && files.read(path);
   if (!text?.trim()) return {};
@@ -74,7 +78,8 @@ const EXPECTED: Record<InputSpec["type"], string> = {
   json: "JSON",
 };
 
-function coerce(workflow: Workflow, name: string, type: InputSpec["type"], value: Json): Json {
+/** @throws {MaestroError} If the value is not of the type, nor text that spells one. */
+export function coerce(workflow: Workflow, name: string, type: InputSpec["type"], value: Json): Json {
   const typed = convert(type, value);
   if (typed !== undefined) return typed;
   throw new MaestroError(
@@ -94,7 +99,7 @@ function convert(type: InputSpec["type"], value: Json): Json | undefined {
       if (!text) return "";
       return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text) && isFinite(+text) ? +text : undefined;
     case "boolean":
-      return /^(?:1|true|yes)$/i.test(text) || (/^(?:0|false|no|)$/i.test(text) ? false : undefined);
+      return isYes(text) || (/^(?:0|false|no|)$/i.test(text) ? false : undefined);
     case "list":
       return text.startsWith("[") && !Array.isArray(tryParseJson(text)) ? undefined : toList(value);
     case "json":

@@ -9,7 +9,7 @@ import { DEFAULTS, type MapNode, type ParallelNode } from "../workflow/plan.ts";
 import { lonePlaceholder, type Lookup, parseTemplate, renderValue, toText } from "../workflow/template.ts";
 import { truncate } from "../workflow/text.ts";
 import { cancelInside, clearInside } from "./clear.ts";
-import { ask, failAttempt, startScope, succeed } from "./flow.ts";
+import { ask, failAttempt, finish, goTo, startScope, succeed } from "./flow.ts";
 import { toList } from "./inputs.ts";
 import { expandPaths } from "./paths.ts";
 import type { Run } from "./run.ts";
@@ -39,6 +39,19 @@ export function nameOfItem(item: Json): string {
 
 export function hasChildRuns(run: Run, { node }: Place): boolean {
   return node.type === "map" && node.separate_runs === true && !run.world.simulated;
+}
+
+/** The slugs of the child runs that a run is waiting for. */
+export function liveChildren(run: Run): string[] {
+  const slugs: string[] = [];
+  for (const step of run.cursors) {
+    const { node_type, branches } = run.state.steps[step];
+    if (node_type !== "map") continue;
+    for (const lane of Object.values(branches ?? {})) {
+      if (lane.status === "running" && lane.run) slugs.push(lane.run);
+    }
+  }
+  return slugs;
 }
 
 /** Names the attempt of a lane that is running, which its child run belongs to. */
@@ -98,7 +111,11 @@ export function decideLane(run: Run, owner: Place, lane: string, option: string)
   const fan = owner as Fan;
   const entry = run.edit(fan.path);
   const failed = entry.branches![lane];
-  if (option === "abort") return failAttempt(run, fan, describeFailure(run, fan, lane), true);
+  if (option === "abort") {
+    cancelInside(run, fan);
+    finish(run, fan, "failed", {}, describeFailure(run, fan, lane));
+    return goTo(run, fan, "abort");
+  }
   if (option === "retry") startLane(run, fan, lane);
   else {
     run.setLane(fan.path, lane, { ...failed, status: "skipped" });

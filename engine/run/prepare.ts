@@ -115,11 +115,9 @@ export function workKey(run: Run, place: Place<TaskNode>): string {
 }
 
 function takeKept(run: Run, place: Place<TaskNode>): CachedResult | undefined {
-  const status = run.state.run;
-  const kept = own(status.kept, place.path);
+  const kept = own(run.state.kept, place.path);
   if (!kept) return undefined;
-  const { [place.path]: _, ...others } = status.kept!;
-  status.kept = others;
+  run.dropKept([place.path]);
   return kept.key === workKey(run, place) ? kept : undefined;
 }
 

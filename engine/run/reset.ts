@@ -25,7 +25,7 @@ export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
   const places = [...new Set(paths)].map((path) => locate(run, path));
   for (const { path } of places) {
     if (!run.entry(path)?.node_type && !isFinished(run.entry(path))) {
-      throw refusal(run, `Cannot reset "${path}": the run has not reached it`);
+      throw refusal(run, `Cannot go back to "${path}": the run has not reached it`);
     }
   }
   for (const place of places) {
@@ -56,7 +56,9 @@ export function resetSteps(run: Run, paths: string[], cascade: boolean): void {
 
   const status = run.state.run;
   status.status = "running";
-  for (const key of ["outputs", "reason", "kept"] as const) delete status[key];
+  delete status.outputs;
+  delete status.reason;
+  run.dropKept();
   const reopened = new Map<string, Place<ContainerNode>>();
   const dags = new Set<Scope>();
   for (const place of entered) {
@@ -135,8 +137,9 @@ function restart(run: Run, place: Place): void {
   laterIn(run, place.scope, () => visit(run, place));
 }
 
-function reopen(run: Run, { path }: Place): void {
+function reopen(run: Run, { path, node }: Place): void {
   const entry = run.edit(path);
+  if ("timeout" in node && node.timeout) run.startClock(path, node.timeout);
   entry.token ??= run.newToken();
   Object.assign(entry, { status: "running", outputs: {} });
   for (const key of ["pending_ask", "reason", "finished_at", "duration_ms", "replaced_by"] as const) {

@@ -90,19 +90,15 @@ export function recordResult(run: Run, event: Completed | Exited): void {
   if (entry.artifact) entry.proof = proof!.hashes;
   if (proof?.unchanged.length && place.node.type === "agent") entry.unchanged = proof.unchanged;
   if (entry.cache_key) run.world.remember(entry.cache_key, { outputs, proof: proof!.hashes });
-  if (run.state.run.kept) dropStaleKept(run, place, proof!);
+  if (run.state.kept) dropStaleKept(run, place, proof!);
   succeed(run, place, outputs);
 }
 
 /** Work done again may undermine what a rebase kept: an agent's may have changed what scripts saw, a new artifact anything. */
 function dropStaleKept(run: Run, { node, path }: Place<TaskNode>, proof: Proof): void {
-  const status = run.state.run;
-  if (proof.unchanged.length < (run.entry(path)!.artifact?.length ?? 0)) delete status.kept;
+  if (proof.unchanged.length < (run.entry(path)!.artifact?.length ?? 0)) run.dropKept();
   else if (node.type === "agent") {
-    const ofAgents = Object.entries(status.kept!).filter(([step]) =>
-      findPlace(run, step)?.node.type === "agent"
-    );
-    status.kept = Object.fromEntries(ofAgents);
+    run.dropKept(Object.keys(run.state.kept!).filter((step) => findPlace(run, step)?.node.type !== "agent"));
   }
 }
 

@@ -35,6 +35,7 @@ export class Run {
   #dropped = new Set<string>();
   #added = new Set<string>();
   #agenda: (() => void)[] = [];
+  #timed?: Set<string>;
 
   constructor(readonly plan: Plan, readonly state: State, public world: World) {
     this.cursors = new Set(state.run.cursors);
@@ -75,6 +76,32 @@ export class Run {
     else if (own(this.state.frames, path)) delete this.state.frames[path];
     else return;
     (this.#change.frames ??= {})[path] = frame ?? null;
+  }
+
+  /** Gives up kept results: those that `which` picks, or all. */
+  dropKept(which: string[] = Object.keys(this.state.kept ?? {})): void {
+    for (const path of which) {
+      delete this.state.kept![path];
+      (this.#change.unkept ??= []).push(path);
+    }
+  }
+
+  /** When each running container with a timeout fails. */
+  deadlines(): [step: string, at: number][] {
+    if (!this.state.run.timed) return [];
+    this.#timed ??= new Set(Object.keys(this.state.steps));
+    for (const path of this.#timed) {
+      const entry = this.entry(path);
+      if (entry?.status !== "running" || entry.deadline_ms === undefined) this.#timed.delete(path);
+    }
+    return Array.from(this.#timed, (path) => [path, this.entry(path)!.deadline_ms!]);
+  }
+
+  /** Starts the clock of a container that is running. */
+  startClock(path: string, seconds: number): void {
+    this.edit(path).deadline_ms = this.world.now() + seconds * 1000;
+    this.state.run.timed = true;
+    this.#timed?.add(path);
   }
 
   addCursor(path: string): void {

@@ -7,6 +7,7 @@ import type { Action, AskAction, WaitAction } from "./actions.ts";
 import { isHeld, unresolvedError } from "./address.ts";
 import { gateAction, inputAction, proofGate } from "./gates.ts";
 import { interviewAction } from "./interview.ts";
+import { liveChildren } from "./lanes.ts";
 import { scriptAction } from "./launch.ts";
 import { agentAction } from "./prompt.ts";
 import type { Run } from "./run.ts";
@@ -58,11 +59,11 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     unresolved: [],
     held: [],
   };
-  const { pause, lost_proof, deadlines = {} } = run.state.run;
+  const { pause, lost_proof } = run.state.run;
   const stopped = lost_proof !== undefined || (pause !== undefined && pause.at === undefined);
   const now = run.world.now();
   const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
-  for (const deadline of Object.values(deadlines)) dueBy(deadline);
+  for (const [, deadline] of run.deadlines()) dueBy(deadline);
   for (const step of run.cursors) {
     const entry = run.state.steps[step];
     const type = entry.node_type;
@@ -136,13 +137,9 @@ function wave(run: Run, steps: string[], { serial, most = Infinity }: ServeOptio
 
 const MOST_LISTED = 20;
 
-function waitAction(run: Run, { claimed, held, parents, dueAt }: Frontier): WaitAction {
+function waitAction(run: Run, { claimed, held, dueAt }: Frontier): WaitAction {
   const slug = `--slug ${run.state.slug}`;
-  const children = parents.flatMap((step) =>
-    Object.values(run.state.steps[step].branches!).flatMap((lane) =>
-      lane.status === "running" ? lane.run ?? [] : []
-    )
-  );
+  const children = liveChildren(run);
   const hint = claimed.length
     ? `${claimed.length} in flight. Report each as it ends; "maestro init ${slug}" reissues any that were lost`
     : held.length

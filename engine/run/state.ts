@@ -35,6 +35,8 @@ export interface State {
   run: RunStatus;
   frames: Record<string, Frame>;
   steps: Record<string, StepEntry>;
+  /** Results of unchanged steps that a rebase has put ahead of the run again, by path. */
+  kept?: Record<string, KeptResult>;
   gates: GateDecision[];
   notes: { at: string; text: string; at_steps: string[] }[];
 }
@@ -51,12 +53,17 @@ export interface RunStatus {
   reason?: string;
   /** Holds back one step; or serves nothing, and takes no report of an attempt that began `after` this serial. */
   pause?: { at?: string; after?: number };
-  /** When each running container with a `timeout` fails, in milliseconds since the epoch. */
-  deadlines?: Record<string, number>;
-  /** Results of unchanged steps that a rebase has put ahead of the run again. Each stands if its step is asked the same. */
-  kept?: Record<string, { key: string; outputs: Values; proof: Record<string, string> }>;
+  /** Whether any container has had a deadline, and so whether to look for them. */
+  timed?: true;
   /** Finished steps whose proof had vanished at a resume. A gate holds the run until someone decides. */
   lost_proof?: { token: string; files: Record<string, string[]> };
+}
+
+/** It stands if its step is asked what `key` stands for. */
+export interface KeptResult {
+  key: string;
+  outputs: Values;
+  proof: Record<string, string>;
 }
 
 export interface Parent {
@@ -129,6 +136,8 @@ export interface StepEntry {
   shown?: Record<string, string>;
   /** A retry is not served before this time. */
   not_before_ms?: number;
+  /** When a running container with a `timeout` fails. */
+  deadline_ms?: number;
   cache_key?: string;
   cached?: true;
   worktree?: Worktree;
@@ -170,6 +179,8 @@ export interface GateDecision {
   visit: number;
   via: Via;
   input?: string;
+  /** Set when the text came through another channel than the choice. */
+  input_via?: Via;
   synthesized?: "fail" | "exhausted" | "branch_fail" | "proof";
   shown?: Record<string, string>;
 }

@@ -74,6 +74,13 @@ export function recover(ledger: Ledger): Recovered {
       `its records do not add up to a run (${(cause as Error).message})`,
     );
   }
+  if (state.slug !== ledger.slug) {
+    throw new MaestroError(
+      "setup",
+      `${ledger.folder} holds the run "${state.slug}": its folder was copied or renamed`,
+      `Give the folder its old name. To copy a run, use "maestro fork --slug ${state.slug} --as ${ledger.slug}"`,
+    );
+  }
   if (state.format > STATE_FORMAT) throw tooNew(ledger, "journal.jsonl", state.format);
   if (Number(snapshot.seq) > state.seq + (journal.tornAt === undefined ? 0 : 1)) {
     throw new MaestroError(

@@ -19,7 +19,7 @@ export function withLock<T>(path: string, work: () => T | Promise<T>, seconds?: 
       await acquire(
         file,
         path,
-        seconds ?? Number(Deno.env.get("MAESTRO_LOCK_TIMEOUT") || DEFAULT_TIMEOUT_SECONDS),
+        seconds ?? configuredTimeout(),
       );
       return await work();
     } finally {
@@ -31,6 +31,12 @@ export function withLock<T>(path: string, work: () => T | Promise<T>, seconds?: 
   );
   queues.set(path, turn);
   return result;
+}
+
+function configuredTimeout(): number {
+  const text = Deno.env.get("MAESTRO_LOCK_TIMEOUT") || DEFAULT_TIMEOUT_SECONDS;
+  if (Number(text) >= 0) return Number(text);
+  throw new MaestroError("usage", `MAESTRO_LOCK_TIMEOUT must be a number of seconds, not "${text}"`);
 }
 
 function openLockFile(path: string): Deno.FsFile {

@@ -94,3 +94,60 @@ nodes:
   equal(project.read("seen"), "prod src/products.ts ${env.KEY}\n");
   equal(project.read(".maestro/runs/demo/state.yaml").includes('"prod"'), false);
 });
+
+Deno.test("files that change between a choice and its text void the choice", async () => {
+  using run = await started(
+    "nodes: [{ id: g, type: gate, prompt: OK?, show: a.md, options: [{ id: go, label: Go, to: end, input: why }] }]",
+    { "a.md": "one" },
+  );
+  await run.decide("g", "go");
+  run.write("a.md", "two");
+  await refused(run.report({ type: "gate-input", step: "g", input: "Fine" }), /changed after/);
+  equal((await run.next()).action, "ask_gate");
+});
+
+Deno.test("abort at a failed item ends the scope, whatever the map's on_fail says", async () => {
+  using run = await started(`
+nodes:
+  - id: each
+    type: map
+    over: [1]
+    on_item_fail: ask
+    on_fail: continue
+    steps: [{ id: a, instruction: A, retries: 0, on_fail: abort }]`);
+  await run.fail("each[0]/a");
+  equal((await run.decide("each", "abort")).action, "failed");
+});
+
+Deno.test("child runs are paused and rebased with their parent, and end when it gives up", async () => {
+  const flow = `
+nodes:
+  - id: each
+    type: map
+    over: [x, y]
+    separate_runs: true
+    steps: [{ id: a, instruction: Old, retries: 0, on_fail: abort }]`;
+  using run = await started(flow);
+  await run.next();
+  await run.text("pause", "--slug", "demo");
+  equal((await run.json("next", "--slug", "demo--each--y")).paused, true);
+  await run.text("resume", "--slug", "demo");
+  Deno.renameSync(run.path("main.yaml"), run.path("moved.yaml"));
+  await refused(run.next(), /is gone/);
+  run.write("moved.yaml", flow.replace("Old", "New"));
+  await run.text("rebase", "--slug", "demo", "--workflow", "moved.yaml");
+  match((await run.json("next", "--slug", "demo--each--y", "--inline-prompts")).prompt, /^New/);
+  await run.json("fail", "--slug", "demo--each--x", "--step", "a", "--reason", "No");
+  await run.next();
+  match((await run.json("next", "--slug", "demo--each--y")).reason, /no longer waits/);
+});
+
+Deno.test("a container that runs out of time fails, and a copied run folder is refused", async () => {
+  using run = await started(
+    "nodes: [{ id: d, type: dag, timeout: 0.001, steps: [{ id: a, instruction: A }] }]",
+  );
+  await new Promise((resume) => setTimeout(resume, 5));
+  match((await run.next()).prompt, /"d" failed: It ran out of time/);
+  Deno.renameSync(run.path(".maestro/runs/demo"), run.path(".maestro/runs/other"));
+  match((await run.call(["next", "--slug", "other"])).stderr, /copied or renamed/);
+});

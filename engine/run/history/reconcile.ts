@@ -12,7 +12,7 @@ import { workKey } from "../prepare.ts";
 import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../reset.ts";
 import type { Run } from "../run.ts";
 import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";
-import { isFinished, type RunStatus } from "../state.ts";
+import { isFinished, type KeptResult } from "../state.ts";
 import { type Effect, effectsOn } from "./effects.ts";
 
 /** Drops whatever the run's plan has no place for, and finds every open scope something to do. */
@@ -95,7 +95,7 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
       Math.min(...redone.map((step) => run.entry(step)!.started_at_ms ?? 0)),
     );
     resetSteps(run, redone, false);
-    run.state.run.kept = kept;
+    run.state.kept = kept;
   }
   for (const step of reopened) {
     const place = findPlace(run, step)!;
@@ -112,8 +112,8 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
 }
 
 /** The unchanged work done since a moment, which is what the run will have to pass again. */
-function keepable(run: Run, changed: Set<string>, since: number): RunStatus["kept"] {
-  const kept: RunStatus["kept"] = {};
+function keepable(run: Run, changed: Set<string>, since: number): Record<string, KeptResult> {
+  const kept: Record<string, KeptResult> = {};
   for (const [path, { status, outputs, proof = {}, started_at_ms = 0 }] of Object.entries(run.state.steps)) {
     const place = findPlace(run, path)!;
     if (status !== "done" || changed.has(path) || !isTask(place.node) || started_at_ms < since) continue;

@@ -1,6 +1,6 @@
-import type { Plan } from "../../workflow/plan.ts";
+import type { ContainerNode, Plan } from "../../workflow/plan.ts";
 import { type JournalRecord, replay } from "../change.ts";
-import { setDeadline } from "../clear.ts";
+
 import type { Trace } from "../events.ts";
 import { hasChildRuns } from "../lanes.ts";
 import { prepare } from "../prepare.ts";
@@ -36,7 +36,7 @@ export function stateAt(now: Run, records: JournalRecord[], to?: Destination): S
 export function revisit(plan: Plan, state: State, world: World, step?: string): { run: Run; trace: Trace[] } {
   const run = new Run(plan, state, world);
   delete state.run.lost_proof;
-  for (const path of Object.keys(state.run.deadlines ?? {})) setDeadline(run, path, undefined);
+
   fitToPlan(run);
   const trace = run.settle()?.trace ?? [];
   // It was passed in the same moment as it was entered, or before the journal begins.
@@ -45,6 +45,10 @@ export function revisit(plan: Plan, state: State, world: World, step?: string): 
     trace.push(...run.settle()?.trace ?? []);
   }
   for (const path of run.cursors) reissue(run, path);
+  for (const [path] of run.deadlines()) {
+    const { timeout } = locate(run, path).node as ContainerNode;
+    if (timeout) run.startClock(path, timeout);
+  }
   run.settle();
   return { run, trace };
 }

@@ -104,7 +104,7 @@ function describeCause({ event, state, change }: JournalRecord): Omit<Moment, "s
     case "fork":
       return said(`Forked from "${event.from}"`);
     case "rewind":
-      return said(`rewound to here, as of record ${event.to_seq}`);
+      return said("the run was rewound to here");
     case "rebase":
       return said(
         `Took up the edited workflow${[event.changes ?? []].flat().map((line) => `; ${line}`).join("")}`,
