@@ -7,7 +7,7 @@
  */
 import { failureTarget, findNode } from "../workflow/graph.ts";
 import type { ContainerNode, Graph, Node } from "../workflow/plan.ts";
-import { closeScope } from "./containers.ts";
+import { closeScope, type Ending } from "./containers.ts";
 import { enter, laterIn } from "./flow.ts";
 import type { Run } from "./run.ts";
 import { innerScope, type Place, placeOf, type Scope } from "./scope.ts";
@@ -79,7 +79,13 @@ export function startReady(run: Run, scope: Scope, candidates: Node[]): void {
     owner.open!++;
     laterIn(run, scope, () => enter(run, place));
   }
-  if (owner.open === 0) laterIn(run, scope, () => closeScope(run, scope, {}));
+  if (owner.open !== 0) return;
+  // A fallback that needs what the failure holds back can never start, and nor can the rest.
+  const stranded = scope.graph.nodes.find((node) => awaitsFallback(run, scope, node));
+  const ending: Ending = stranded
+    ? { failure: `Step "${scope.prefix + stranded.id}" failed, and its fallback could not start` }
+    : {};
+  laterIn(run, scope, () => closeScope(run, scope, ending));
 }
 
 function isReady(run: Run, scope: Scope, node: Node): boolean {

@@ -2,13 +2,36 @@
 // Flags: --reference PATH (its checkout); --only SECTION (repeatable); --samples N; --entry FILE; --binary FILE.
 import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
+import { describeError } from "../../engine/workflow/errors.ts";
 import { REPO } from "../build/paths.ts";
+import { benchBuilder } from "./builder.ts";
 import { benchCalls, benchLargeRuns } from "./calls.ts";
+import { benchBytes, benchHooks, benchResident } from "./interfaces.ts";
+import { benchLead } from "./lead.ts";
+import { benchCollections, benchProject, benchRunner } from "./project.ts";
 import { type Rig, type Row, Scratch } from "./rig.ts";
+import { benchScenarios } from "./scenarios.ts";
 
-const SECTIONS: Record<string, (rig: Rig) => Iterable<Row> | AsyncIterable<Row>> = {
-  calls: benchCalls,
-  large: benchLargeRuns,
+type Timed = (rig: Rig) => Iterable<Row> | AsyncIterable<Row> | Promise<Row[]>;
+
+/** Each gives its table's lines as they are measured. */
+const SECTIONS: Record<string, (rig: Rig) => AsyncIterable<string[]> | Iterable<string[]>> = {
+  calls: timed(benchCalls),
+  hooks: timed(benchHooks),
+  resident: timed(benchResident),
+  large: timed(benchLargeRuns),
+  bytes: benchBytes,
+  async *lead() {
+    yield ["Set-up", "Lead turns per step", "Engine calls per step", "Bytes per step"];
+    for (const { name, turnsPerStep, engineCallsPerStep, bytesPerStep } of await benchLead()) {
+      yield [name, turnsPerStep.toFixed(1), engineCallsPerStep.toFixed(1), bytesPerStep.toFixed(0)];
+    }
+  },
+  runner: timed(benchRunner),
+  project: timed(benchProject),
+  collections: timed(benchCollections),
+  scenarios: timed(benchScenarios),
+  builder: timed(benchBuilder),
 };
 
 const { values } = parseArgs({
@@ -32,33 +55,43 @@ const rig: Rig = {
   samples: Number(values.samples),
 };
 
-function formatRow({ name, ms, mb, referenceMs, referenceMb, bareMs, target }: Row): string {
+function timed(measure: Timed): (rig: Rig) => AsyncIterable<string[]> {
+  return async function* (rig) {
+    yield ["Measure", "Maestro", "Reference", "Faster by", "Of bare Deno", "Target"];
+    for await (const row of await measure(rig)) yield cellsOf(row);
+  };
+}
+
+function cellsOf({ name, ms, mb, referenceMs, referenceMb, bareMs, target }: Row): string[] {
   const cost = (time?: number, memory?: number): string =>
     time === undefined
       ? ""
       : `${time.toFixed(time < 100 ? 1 : 0)} ms${memory ? `, ${memory.toFixed(0)} MB` : ""}`;
-  const ratio = (value: number): string => isNaN(value) ? "" : `${value.toFixed(2)}x`;
-  const verdict = target
-    ? `${target.text}: ${{ true: "met", false: "**missed**", undefined: "not judged" }[`${target.met}`]}`
-    : "";
-  return `| ${
-    [
-      name,
-      cost(ms, mb),
-      cost(referenceMs, referenceMb),
-      ratio(referenceMs! / ms),
-      ratio(ms / bareMs!),
-      verdict,
-    ].join(" | ")
-  } |`;
+  const ratio = (value: number): string => isNaN(value) ? "" : `${value.toFixed(value < 10 ? 2 : 0)}x`;
+  const verdict = target?.met === undefined ? "not judged" : target.met ? "met" : "**missed**";
+  const ratios = [ratio(referenceMs! / ms), ratio(ms / bareMs!)];
+  return [
+    name,
+    cost(ms, mb),
+    cost(referenceMs, referenceMb),
+    ...ratios,
+    target ? `${target.text}: ${verdict}` : "",
+  ];
 }
 
 for (const name of values.only ?? Object.keys(SECTIONS)) {
-  if (!(name in SECTIONS)) {
-    throw new Error(`There is no section "${name}": choose from ${Object.keys(SECTIONS).join(", ")}`);
+  console.log(`\n### ${name}\n`);
+  try {
+    if (!Object.hasOwn(SECTIONS, name)) {
+      throw new Error(`the sections are ${Object.keys(SECTIONS).join(", ")}`);
+    }
+    let isHeader = true;
+    for await (const cells of SECTIONS[name](rig)) {
+      console.log(`| ${cells.join(" | ")} |${isHeader ? `\n|${"---|".repeat(cells.length)}` : ""}`);
+      isHeader = false;
+    }
+  } catch (error) {
+    console.log(`Not measured: ${describeError(error)}`);
+    Deno.exitCode = 1;
   }
-  console.log(
-    `\n### ${name}\n\n| Measure | Maestro | Reference | Faster by | Of bare Deno | Target |\n|---|---|---|---|---|---|`,
-  );
-  for await (const row of SECTIONS[name](rig)) console.log(formatRow(row));
 }
