@@ -70,7 +70,10 @@ function noting(run: Run, scope: Scope, missing: string[]): Lookup {
 
 function outputsOf(run: Run, scope: Scope, last: Place | undefined, lookup: Lookup): Values {
   const node = (scope.owner ?? scopeInParent(run)?.owner)?.node;
-  if (node?.type === "parallel") return run.entry(last!.path)!.outputs;
+  if (node?.type === "parallel") {
+    const { status, outputs } = run.entry(last!.path)!;
+    return status === "skipped" ? {} : outputs;
+  }
   const templates = node?.type === "map" || node?.type === "dag" ? node.outputs : scope.workflow.outputs;
   if (templates) return renderValue(templates, lookup) as Values;
   const merged: Values = {};
