@@ -4,6 +4,8 @@
  * @module
  */
 import { basename } from "pathe";
+import { parseConfig } from "../workflow/config.ts";
+import { CONFIG_FILE } from "../workflow/sources.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import type { Values } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";
@@ -39,9 +41,11 @@ export async function simulationOf(
 ): Promise<{ plan: Plan; options: SearchOptions }> {
   const { plan } = compileOrRefuse(project, idOrPath);
   await project.files.enableGlobs();
+  // Not through the project's cache, which would be a write.
+  const config = parseConfig(project.files.read(CONFIG_FILE) ?? "");
   const setup = {
     inputs,
-    config: configUsedBy(plan, await project.config()),
+    config: configUsedBy(plan, config),
     backdrop: definitionsIn(project),
   };
   return { plan, options: { builtins: SIMULATED_BUILTINS, setup } };

@@ -15,7 +15,8 @@ import { Random, sourcesOf } from "./random_workflow.ts";
 async function walksOf(plan: Plan, random: Random, count: number) {
   const walks = [];
   while (walks.length < count) walks.push(await randomWalk(plan, random));
-  return walks;
+  // The step that meets the run's limit is entered, but neither skipped nor started.
+  return walks.filter(({ run }) => !run.state.run.reason?.includes("reached its limit"));
 }
 
 Deno.test("no walk goes round a gate that is proved, or takes a route that is ruled out", async () => {
@@ -47,14 +48,15 @@ Deno.test("no walk goes round a gate that is proved, or takes a route that is ru
   ok(proofs > 20 && ruledOut > 20, `${proofs} proofs and ${ruledOut} routes ruled out`);
 });
 
-Deno.test("any walk can be saved as a scenario that passes", () =>
+Deno.test("any walk can be saved as a scenario that passes, and ends as the walk did", () =>
   forRandomPlans(40, async ({ seed, files, plan }) => {
     const random = new Random(seed);
     let text = "";
+    const walks = [];
     for (const moves of [3, 10, 40]) {
-      text = scenarioText(await scenarioOf(await randomWalk(plan, random, moves), "a walk"), {
-        existing: text,
-      });
+      const walk = await randomWalk(plan, random, moves);
+      walks.push(walk);
+      text = scenarioText(await scenarioOf(walk, "a walk"), { existing: text });
     }
     const { problems, scenarios } = readScenarioFile(
       "main.test.yaml",
@@ -64,8 +66,12 @@ Deno.test("any walk can be saved as a scenario that passes", () =>
     );
     deepEqual(problems, []);
     equal(scenarios.length, 3);
-    for (const scenario of scenarios) {
-      const { failures } = await playScenario(plan, scenario, builtins);
+    for (const [index, scenario] of scenarios.entries()) {
+      const { failures, log } = await playScenario(plan, scenario, builtins);
+      const [again, walk] = [log!.simulation, walks[index]].map((
+        { status, run },
+      ) => [status, run.state.run.outputs]);
+      if (walk[0] !== "waiting") deepEqual(again, walk);
       ok(!failures.length, text + JSON.stringify(failures));
     }
   }));

@@ -48,7 +48,12 @@ class Author {
   file(path: string, depth: number) {
     const { nodes, readable } = this.#graph({ depth, outer: ["inputs.mode", "inputs.flag"], kind: "file" });
     const inputs = { mode: { default: "a" }, flag: { type: "boolean", default: false } };
-    this.files[path] = JSON.stringify({ inputs, outputs: { word: this.#cite(readable) }, nodes }, null, 1);
+    const defaults = { on_missing: this.random.pick(["empty", "empty", "empty", "fail", "abort-run"]) };
+    this.files[path] = JSON.stringify(
+      { inputs, defaults, outputs: { word: this.#cite(readable) }, nodes },
+      null,
+      1,
+    );
   }
 
   #graph({ depth, outer, kind }: Setting) {
@@ -126,7 +131,7 @@ class Author {
         this.file(`${id}.yaml`, depth + 1);
         const inputs = {
           ...random.chance(0.6) && { mode: this.#cite(outer) },
-          ...random.chance(0.3) && { flag: "${inputs.flag}" },
+          ...random.chance(0.3) && { flag: random.pick(["${inputs.flag}", this.#cite(outer)]) },
         };
         return { id, type, workflow: `${id}.yaml`, inputs, offers: ["outputs.word", "outputs.word"] };
       }

@@ -6,7 +6,7 @@
 import { MaestroError } from "../../workflow/errors.ts";
 import { isContainer, type Plan } from "../../workflow/plan.ts";
 import type { Builtins } from "./builtins.ts";
-import { unmetExpectations } from "./expectations.ts";
+import { describeEnding, unmetExpectations } from "./expectations.ts";
 import type { Backdrop } from "./memory_files.ts";
 import { isResult, type Reply } from "./reply.ts";
 import { ReplyBook } from "./reply_book.ts";
@@ -67,7 +67,11 @@ function planFor(plan: Plan, rules: Rule[]): Plan {
 }
 
 /** Goes round the open steps, oldest first, until none has a reply. */
-async function answerAll(log: VisitLog, book: ReplyBook, { waits, expect }: Scenario): Promise<void> {
+async function answerAll(
+  log: VisitLog,
+  book: ReplyBook,
+  { waits, order = [], expect }: Scenario,
+): Promise<void> {
   const { simulation } = log;
   const counts = new Map<string, number>();
   const replyTo = (step: string): Reply | undefined => {
@@ -89,23 +93,32 @@ async function answerAll(log: VisitLog, book: ReplyBook, { waits, expect }: Scen
     return given ?? (simulation.isRunnable(step) ? { real: true } : waits ? undefined : {});
   };
 
+  const answer = async (step: string): Promise<boolean> => {
+    const reply = replyTo(step);
+    if (!reply) return false;
+    counts.set(step, (counts.get(step) ?? 0) + 1);
+    if (counts.get(step)! > MOST_REPLIES_TO_A_STEP) {
+      const advice = "A lone reply is given every time: write a list that leaves the loop";
+      throw new MaestroError(
+        "usage",
+        `"${step}" came round more than ${MOST_REPLIES_TO_A_STEP} times. ${advice}`,
+      );
+    }
+    await simulation.give(step, reply);
+    log.catchUp();
+    return true;
+  };
+
+  for (const step of order) {
+    if (await answer(step)) continue;
+    throw new MaestroError(
+      "usage",
+      `"${step}" is next in "order", but cannot be answered: the run ${describeEnding(simulation)}`,
+    );
+  }
   for (let moved = true; moved;) {
     moved = false;
-    for (const step of simulation.open()) {
-      const reply = replyTo(step);
-      if (!reply) continue;
-      counts.set(step, (counts.get(step) ?? 0) + 1);
-      if (counts.get(step)! > MOST_REPLIES_TO_A_STEP) {
-        const advice = "A lone reply is given every time: write a list that leaves the loop";
-        throw new MaestroError(
-          "usage",
-          `"${step}" came round more than ${MOST_REPLIES_TO_A_STEP} times. ${advice}`,
-        );
-      }
-      await simulation.give(step, reply);
-      log.catchUp();
-      moved = true;
-    }
+    for (const step of simulation.open()) moved = await answer(step) || moved;
   }
 }
 

@@ -41,6 +41,8 @@ export interface Scenario {
   rules: Rule[];
   /** Agent steps, scripts and interviews with no reply wait, as gates do. */
   waits?: boolean;
+  /** Steps to answer first, one reply each. */
+  order?: string[];
   expect: Expectations;
   at: DocumentPath;
 }

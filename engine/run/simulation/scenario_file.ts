@@ -114,6 +114,7 @@ class Reader {
         },
         rules: [...this.#rules(written, at), ...rules],
         waits: (written.unanswered ?? given.unanswered) === "wait",
+        order: written.order,
         expect: this.#expectations(written, [...at, "expect"]),
         at,
       };

@@ -57,6 +57,7 @@ const REPLY = either(
     files: optional(mapOf(CONTENT), "Other files that the step writes. Paths take placeholders."),
     checks: optional(text, "Stand in for the step's checks: pass, or their complaint."),
     takes: optional(numberIn("number", 0, 1e9), "Seconds that pass first, to reach a timeout."),
+    real: optional(flag, "Run the built-in instead of standing in for it."),
     option: optional(text, "The option chosen at a gate, or when the engine asks about this step."),
     input: optional(text, "The text that goes with the option."),
     answers: optional(mapOf(ANSWER), "An interview's answers by question: accept, assume, text or a map."),
@@ -130,6 +131,10 @@ const SCENARIO = closed("a scenario", {
   name: required(text, "What this scenario shows."),
   inherit: optional(flag, "False: take nothing from the top of the file."),
   ...GIVEN,
+  order: optional(
+    listOf(text),
+    "Steps to answer first, one reply each, to decide a race. By default, the oldest open step.",
+  ),
   expect: optional(EXPECT, "What must happen."),
 });
 

@@ -123,7 +123,7 @@ export class Simulation {
     const need = this.needOf(step);
     const { not_before_ms = 0, token } = this.run.entry(step) ?? {};
     this.world.clock = Math.max(this.world.clock, not_before_ms) + 1 + (reply.takes ?? 0) * 1000;
-    if (this.run.state.run.deadlines) this.apply({ type: "refresh" });
+    if (this.run.state.run.timed) this.apply({ type: "refresh" });
     const overtaken = need && (!this.run.cursors.has(step) || this.run.entry(step)!.token !== token);
     if (!overtaken) {
       if (need === "decision") this.#decide(place, reply);

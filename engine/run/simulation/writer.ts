@@ -5,16 +5,15 @@
  */
 import { Document, isCollection, isPair, isSeq, parseDocument, visit } from "yaml";
 import { type Json, mapValues, type Values } from "../../workflow/json.ts";
-import type { Plan } from "../../workflow/plan.ts";
-import { type Builtins, canRun } from "./builtins.ts";
-import { DEFAULT_SLUG, type Setup } from "./memory_world.ts";
+import { canRun } from "./builtins.ts";
+import { DEFAULT_SLUG } from "./memory_world.ts";
 import { playScenario } from "./play.ts";
 import { MADE_UP_FAILURE, type Move, type Reply } from "./reply.ts";
-import type { Rule } from "./scenario.ts";
+import type { Rule, Scenario } from "./scenario.ts";
 import type { Simulation } from "./simulation.ts";
 import { siteOf } from "./sites.ts";
 import { StepPattern } from "./step_pattern.ts";
-import { VisitLog } from "./visits.ts";
+import type { VisitLog } from "./visits.ts";
 
 /** The widest list or map that is written on one line. */
 const FLOW_WIDTH = 80;
@@ -26,14 +25,24 @@ const STYLE = { lineWidth: 110 };
  * a run of the scenario itself, so it passes. The walk need not have ended.
  */
 export async function scenarioOf(walk: Simulation, name: string): Promise<Values> {
-  const { run: { plan }, world: { setup }, builtins } = walk;
-  const short = await replay(plan, setup, builtins, withoutDefaults(walk), false);
-  const waits = outcomeOf(short) !== outcomeOf(new VisitLog(walk));
-  const log = waits ? await replay(plan, setup, builtins, walk.moves, true) : short;
+  // The shortest form that goes the same way: the walk's order of replies is written only where it decided a race.
+  const same = (one: VisitLog, other: VisitLog): boolean => outcomeOf(one) === outcomeOf(other);
+  const order = walk.moves.map(({ step }) => step);
+  const exact = await replay(walk, walk.moves, { waits: true, order });
+  let manner: Manner = {};
+  let log = await replay(walk, withoutDefaults(walk), manner);
+  if (!same(log, exact)) log = await replay(walk, walk.moves, manner = { waits: true });
+  if (!same(log, exact)) [log, manner] = [exact, { waits: true, order }];
+
   const { simulation } = log;
-  const replies = groupByStep(withoutDefaults(simulation, waits));
-  const { slug = DEFAULT_SLUG, inputs, config, env, memory, files } = setup;
-  const { outputs } = simulation.run.state.run;
+  const { slug = DEFAULT_SLUG, inputs, config, env, memory, files } = walk.world.setup;
+  const askings = new Map<string, number>();
+  for (const trace of simulation.traces) {
+    if (trace.kind === "entered" || trace.kind === "retried" || trace.kind === "asked") {
+      askings.set(trace.step, (askings.get(trace.step) ?? 0) + 1);
+    }
+  }
+  const replies = groupByStep(withoutDefaults(simulation, manner.waits));
   return withoutEmpty({
     name,
     slug: slug === DEFAULT_SLUG ? undefined : slug,
@@ -42,19 +51,18 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
     env,
     memory,
     files,
-    unanswered: waits ? "wait" : undefined,
-    replies: mapValues(replies, (given, step) => {
-      const written = given.map(spell);
-      const once = log.visits.filter((one) => one.step === step).length === 1 &&
-        !simulation.run.cursors.has(step) &&
-        simulation.moves.filter((move) => move.step === step).length === 1;
-      return once ? written[0] : written;
-    }),
+    unanswered: manner.waits ? "wait" : undefined,
+    order: manner.order,
+    // A lone reply would be given again, so it is only for a step that was asked once.
+    replies: mapValues(
+      replies,
+      (given, step) => askings.get(step) === 1 ? spell(given[0]) : given.map(spell),
+    ),
     expect: withoutEmpty({
       status: simulation.status,
       waiting: simulation.open(),
       path: log.ran().filter(({ segments }) => segments.length === 1).map(({ step }) => step),
-      outputs,
+      outputs: simulation.run.state.run.outputs,
     }),
   });
 }
@@ -93,24 +101,27 @@ function yamlOf(value: Json): string {
     if (!isCollection(node) || !pair) return;
     const json = JSON.stringify(node);
     const key = String(pair.key);
-    node.flow = key === "path" ||
+    node.flow = key === "path" || key === "order" ||
       (key !== "replies" && key !== "expect" && json.length <= FLOW_WIDTH && !json.includes("\\n"));
   });
   return document.toString(STYLE);
 }
 
+type Manner = Pick<Scenario, "waits" | "order">;
+
 async function replay(
-  plan: Plan,
-  setup: Setup,
-  builtins: Builtins,
+  { run, world, builtins }: Simulation,
   moves: Move[],
-  waits: boolean,
+  manner: Manner,
 ): Promise<VisitLog> {
   const rules = Object.entries(groupByStep(moves)).map(([step, replies]): Rule => (
     { pattern: new StepPattern(step), replies, repeats: false, at: [] }
   ));
-  const scenario = { name: "", setup, rules, waits, expect: {}, at: [] };
-  return (await playScenario(plan, scenario, builtins)).log!;
+  return (await playScenario(
+    run.plan,
+    { name: "", setup: world.setup, rules, ...manner, expect: {}, at: [] },
+    builtins,
+  )).log!;
 }
 
 /** What two runs must share to be the same walk, in whatever order their branches went. */
@@ -125,7 +136,7 @@ function withoutDefaults({ moves, run, builtins }: Simulation, waits = false): M
   return moves.toReversed().filter(({ step, reply }) => {
     const { node } = siteOf(run.plan, step);
     const runs = node.type === "builtin" && canRun(builtins, node.call);
-    if (runs ? !reply.real : waits || spell(reply) !== "ok") needed.add(step);
+    if (runs ? spell(reply) !== "real" : waits || spell(reply) !== "ok") needed.add(step);
     return needed.has(step);
   }).reverse();
 }
@@ -137,10 +148,11 @@ function groupByStep(moves: Move[]): Record<string, Reply[]> {
 }
 
 function spell(reply: Reply): Json {
-  const { real, ...fields } = withoutEmpty({ ...reply } as Values);
+  const fields = withoutEmpty({ ...reply } as Values);
   const [only, second] = Object.keys(fields);
-  if (only === undefined) return real ? "real" : "ok";
+  if (only === undefined) return "ok";
   if (second !== undefined) return fields;
+  if (fields.real) return "real";
   return only === "option" ? fields.option : fields.fail === MADE_UP_FAILURE ? "fail" : fields;
 }
 

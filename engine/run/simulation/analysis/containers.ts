@@ -7,6 +7,7 @@
 import { own } from "../../../workflow/json.ts";
 import type {
   ContainerNode,
+  LaneFailure,
   MapNode,
   ParallelNode,
   SubworkflowNode,
@@ -38,7 +39,7 @@ export function containerResults(interpreter: Interpreter, site: Site, known: Kn
 function canFailByItself({ node, region }: Site, { workflow }: Region): boolean {
   const { on_missing, max_visits } = region.workflow.defaults;
   if (
-    (node as ContainerNode).timeout || on_missing === "fail" ||
+    (node as ContainerNode).timeout || (on_missing ?? "empty") !== "empty" ||
     typeof (node.max_visits ?? max_visits) === "string"
   ) return true;
   if (node.type === "map") return typeof node.over === "string" || node.separate_runs === true;
@@ -59,8 +60,17 @@ function failure({ tracking }: Interpreter, site: Site, known: Knowledge, chosen
   return { status: "failed", known: left, chosen };
 }
 
-function failures(interpreter: Interpreter, site: Site, known: Knowledge, aborts: Leaving[]): Result[] {
-  return aborts.length ? [failure(interpreter, site, known, aborts.some(({ forced }) => !forced))] : [];
+/** What the aborts of its regions make of a container. */
+function failures(
+  interpreter: Interpreter,
+  site: Site,
+  known: Knowledge,
+  aborts: Leaving[],
+  policy: LaneFailure = "fail_all",
+): Result[] {
+  if (!aborts.length || policy === "continue") return [];
+  const failed = failure(interpreter, site, known, aborts.some(({ forced }) => !forced));
+  return [policy === "ask" ? { ...failed, status: "aborted" } : failed];
 }
 
 /** `outside`, with the container's outputs as they are where its region ended. */
@@ -158,12 +168,12 @@ function parallelResults(
       if (done.length > MOST_CASES) done = [Knowledge.common(done)];
     }
   }
-  const aborts = policy === "continue" && join !== "any"
-    ? []
-    : lanes.flatMap(({ exits }) => exits.filter(({ to }) => to === "abort"));
+  const aborts = lanes.map(({ exits }) => exits.filter(({ to }) => to === "abort"));
+  const noWinner = join === "any" && aborts.every((some) => some.length) ? aborts.flat() : [];
   return [
     ...distinct(done).map((one): Result => ({ status: "done", known: one })),
-    ...failures(interpreter, site, known, aborts),
+    ...failures(interpreter, site, known, aborts.flat(), policy),
+    ...failures(interpreter, site, known, noWinner),
   ];
 }
 
@@ -189,5 +199,5 @@ function mapResults(interpreter: Interpreter, site: Site, region: Region, known:
   if (aborts.length && policy !== "fail_all") {
     results.push(done([...ends, ...aborts.map((exit) => exit.known)], POSITIVE, POSITIVE));
   }
-  return [...results, ...failures(interpreter, site, known, policy === "continue" ? [] : aborts)];
+  return [...results, ...failures(interpreter, site, known, aborts, policy)];
 }

@@ -52,10 +52,6 @@ export function dagEndings(
     }
     after.set(node, settle(before, node));
   }
-  const ends = settleAll([start], () => true);
-  const unfinished = start.with(
-    [...sites.values()].flatMap((site) => tracking.resultsOf(site)),
-    () => UNKNOWN,
-  );
-  return { ends: tangled ? [...ends, unfinished] : ends, aborts };
+  if (tangled) aborts.push({ from: region.owner!, to: "abort", known: start, forced: true });
+  return { ends: settleAll([start], () => true), aborts };
 }

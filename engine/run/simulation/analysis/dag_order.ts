@@ -12,7 +12,7 @@ export interface DagOrder {
   waitsFor: Map<Node, Node[]>;
   /** Fallbacks that run only on a failure. */
   optional: Set<Node>;
-  /** A fallback might never start, which lets the dag end with steps not run. */
+  /** A fallback might never start, which fails the dag. */
   tangled: boolean;
   closures: Map<Node, Set<Node>>;
 }
@@ -34,7 +34,8 @@ export function orderOf(graph: Graph): DagOrder {
   let tangled = false;
   for (const [fallback, failing] of covered) {
     const needs = waitsFor.get(fallback)!;
-    if (failureTarget(graph, fallback) || needs.some((need) => !failing.includes(need))) tangled = true;
+    const waitsOnOthers = needs.some((need) => failing.length > 1 || need !== failing[0]);
+    if (failureTarget(graph, fallback) || waitsOnOthers) tangled = true;
     else if (failing.length === 1 && !needed.has(fallback)) waitsFor.set(fallback, failing);
   }
 

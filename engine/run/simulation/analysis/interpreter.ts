@@ -132,6 +132,10 @@ export class Interpreter {
         if (move.final) continue;
         const known = move.known.only(to === "end" ? this.tracking.readBy(region) : new Set());
         exits.set([move.from.node.id, to, decided, forced, known.key].join(" "), { ...move, known });
+        // Its outputs may cite something that has no value.
+        if (to === "end" && (region.workflow.defaults.on_missing ?? "empty") !== "empty") {
+          exits.set(`missing ${known.approved}`, { ...move, to: "abort", known, forced: true });
+        }
       }
     }
     for (const point of trappedAmong([...points.values()])) this.trapped.push(point);
@@ -194,6 +198,7 @@ export class Interpreter {
   }
 
   #after(site: Site, { status, known: left, decided, chosen }: Result): Leaving[] {
+    if (status === "aborted") return [{ from: site, to: "abort", known: left, forced: !chosen }];
     const known = this.#marked(site, left, status);
     if (status === "done") return this.#routes(site, known).map((move) => ({ ...move, decided }));
     const { node, region } = site;

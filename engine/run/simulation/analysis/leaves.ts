@@ -17,7 +17,8 @@ import { computes, readerAt } from "./variables.ts";
 
 /** How an attempt can end. `decided`: at a gate, so no cap blocks the next step. `chosen`: by an author's `abort`. */
 export interface Result {
-  status: "done" | "failed";
+  /** `aborted`: a person gave up on a branch or item, which ends the scope around it. */
+  status: "done" | "failed" | "aborted";
   known: Knowledge;
   decided?: boolean;
   chosen?: boolean;

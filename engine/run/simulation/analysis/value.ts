@@ -6,6 +6,7 @@
 import { canonical, type Condition, isTruthy } from "../../../workflow/condition.ts";
 import type { InputSpec, OutputType } from "../../../workflow/plan.ts";
 import { toText } from "../../../workflow/template.ts";
+import { isYes } from "../../inputs.ts";
 
 /** `loose`: the texts are known only as a condition sees them, so `3` may be `03`. */
 export type Value = { texts: string[]; loose?: true } | { not: string[]; truthy?: boolean };
@@ -74,9 +75,9 @@ export function asInput(value: Value, type: InputSpec["type"] = "string"): Value
   if (type === "string") return value;
   if (type === "boolean") {
     if (!("texts" in value)) return BOOLEAN;
-    return {
-      texts: [...new Set(value.texts.map((text) => String(/^(?:1|true|yes)$/i.test(canonical(text)))))],
-    };
+    // What a condition takes for 1 may be written 01, which is no yes.
+    if (value.loose && value.texts.some((text) => canonical(text) === "1")) return BOOLEAN;
+    return { texts: [...new Set(value.texts.map((text) => String(isYes(text))))] };
   }
   const plain = type === "number" && "texts" in value &&
     value.texts.every((text) => /^(?:-?\d{1,15})?$/.test(text));

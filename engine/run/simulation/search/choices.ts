@@ -85,7 +85,7 @@ export class Choices {
     const replies = isTask(node)
       ? this.#results(simulation, step, site)
       : this.#answers(simulation, step, site);
-    const deadlines = Object.values(simulation.run.state.run.deadlines ?? {});
+    const deadlines = simulation.run.deadlines().map(([, at]) => at);
     const late = deadlines.map((
       deadline,
     ): Choice<Reply> => [{ takes: Math.max(0, Math.ceil((deadline - simulation.world.clock) / 1000)) }, 1]);
