@@ -3,6 +3,7 @@
  *
  * @module
  */
+import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { holdToCeiling } from "./ceiling.ts";
 import { guardLedger } from "./guard.ts";
 import { drives, noticeDriving } from "./lead.ts";
@@ -18,6 +19,9 @@ export async function beforeTool(hook: Hook): Promise<Response> {
   if (use.engineCalls.some(({ verb }) => verb === "hook") && hook.conversation.lead()) {
     return { deny: 'Only the harness calls "maestro hook".' };
   }
+  // `maestro run --harness` starts each worker as a session of its own, and says so.
+  const headless = Deno.env.get("MAESTRO_WORKER");
+  if (headless) return beforeWorkerTool(hook, JSON.parse(headless), use);
   if (agent) return await beforeSubagentTool(hook, agent, use);
   if (use.name === "Agent" || use.name === "Task") return await checkDispatch(hook, String(use.input.prompt));
   await noticeDriving(hook, use.engineCalls);
@@ -33,6 +37,10 @@ async function beforeSubagentTool(hook: Hook, agent: string, use: ToolUse): Prom
     if (!worker) return undefined;
     conversation.saveWorker(agent, worker);
   }
+  return beforeWorkerTool(hook, worker, use);
+}
+
+function beforeWorkerTool(hook: Hook, worker: WorkerNotes, use: ToolUse): Response {
   const { slug } = worker;
   if (use.engineCalls.some((call) => drives(call) && (call.flags.get("slug") ?? slug) === slug)) {
     return {

@@ -4,15 +4,12 @@
  * @module
  */
 import { Server } from "@modelcontextprotocol/sdk/server";
-// @ts-types="@modelcontextprotocol/sdk/server/stdio"
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import {
   CallToolRequestSchema,
   type CallToolResult,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import process from "node:process";
 import type { Driver } from "../../engine/driver.ts";
 import { isAsk } from "../../engine/run/actions.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
@@ -22,6 +19,7 @@ import type { Call } from "../command.ts";
 import { onlyRun } from "../only_run.ts";
 import { VERSION } from "../version.ts";
 import { type Asker, askThroughClient } from "./elicit.ts";
+import { serveStdio } from "./stdio.ts";
 import { offeredTools } from "./tools.ts";
 
 const INSTRUCTIONS = 'Each tool is the maestro verb of that name; lead runs by the skill "maestro". ' +
@@ -52,8 +50,8 @@ export async function mcp({ project }: Call): Promise<void> {
     const { flags } = args;
     const printed: string[] = [];
     const remarks: string[] = [];
-    const print = (line: string): number => printed.push(line);
-    const warn = (line: string): number => remarks.push(line);
+    const print = (line: string): void => void printed.push(line);
+    const warn = (line: string): void => void remarks.push(line);
     const code = await runCommand(command, args, { project, cwd: project.root, print, warn, drivers });
 
     const serves = "serial" in command.flags && !flags.has("peek") && !flags.has("check");
@@ -84,9 +82,7 @@ export async function mcp({ project }: Call): Promise<void> {
       .catch((error) => resultOf([describeError(error)], true));
   });
 
-  const ended = new Promise((resolve) => process.stdin.once("end", resolve));
-  await server.connect(new StdioServerTransport());
-  await ended;
+  await serveStdio(server);
 }
 
 function resultOf(texts: string[], isError: boolean): CallToolResult {

@@ -1,4 +1,4 @@
-import { deepStrictEqual, equal } from "node:assert/strict";
+import { deepStrictEqual, equal, match } from "node:assert/strict";
 import * as fc from "fast-check";
 import { holdToCeiling } from "../../cli/hooks/ceiling.ts";
 import { guardLedger } from "../../cli/hooks/guard.ts";
@@ -156,4 +156,28 @@ Deno.test("quoted words come back as they were, as one plain command", () => {
 Deno.test("a command line of megabytes is read whole", () => {
   const text = 'a \\" b '.repeat(400_000);
   deepStrictEqual(parseShell(`echo "${text}" '${text}' > out.txt`).targets, ["out.txt"]);
+});
+
+Deno.test("a headless worker's whole session is held to its tools", async () => {
+  using project = new TestProject();
+  const MAESTRO_WORKER = JSON.stringify({
+    slug: "demo",
+    step: "a",
+    token: "t1",
+    tools: ["Read"],
+    artifacts: [],
+  });
+  const denied = async (command) => {
+    const event = {
+      hook_event_name: "PreToolUse",
+      session_id: "s",
+      tool_name: "Bash",
+      tool_input: { command },
+    };
+    return (await project.call(["hook", "codex"], { stdin: JSON.stringify(event), env: { MAESTRO_WORKER } }))
+      .stdout;
+  };
+  equal(await denied("cat a.txt"), "");
+  match(await denied("make"), /may use only these tools: Read/);
+  match(await denied("maestro next --slug demo"), /does not move the run/);
 });

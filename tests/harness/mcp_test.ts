@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { COMMANDS } from "../../cli/commands.ts";
+import { testConfined } from "../binary/forms.ts";
 import { MAESTRO, TestProject } from "../support/cli.ts";
 
 const WORKFLOW = `nodes:
@@ -44,7 +45,11 @@ async function connected(answers = undefined, workflow = WORKFLOW) {
     const { content, isError } = await client.callTool({ name, arguments: input });
     return { isError, text: content[0]?.text, remark: content[1]?.text };
   };
-  const json = async (name, input = {}) => JSON.parse((await call(name, input)).text);
+  const json = async (name, input = {}) => {
+    const { isError, text } = await call(name, input);
+    ok(!isError, text);
+    return JSON.parse(text);
+  };
   await call("init", { slug: "demo", workflow: "main.yaml" });
   const state = () => JSON.parse(project.read(".maestro/runs/demo/state.yaml"));
   return {
@@ -156,7 +161,38 @@ Deno.test("ask_knowledge_base searches the collections", async () => {
   equal((await mcp.call("ask_knowledge_base", {})).isError, true);
 });
 
-Deno.test("the server ends when its client goes", async () => {
+Deno.test("the server outlives a bad line, and ends when its client goes", async () => {
   using project = new TestProject();
-  deepStrictEqual(await project.call(["mcp"]), { code: 0, stdout: "", stderr: "" });
+  const { code, stdout, stderr } = await project.call(["mcp"], {
+    stdin: 'nonsense\n{"jsonrpc":"2.0","id":1,"method":"ping"}\r\n',
+  });
+  deepStrictEqual([code, stderr], [0, ""]);
+  deepStrictEqual(stdout.trim().split("\n").map((line) => JSON.parse(line).error?.code ?? "pong"), [
+    -32700,
+    "pong",
+  ]);
+});
+
+testConfined("the MCP server answers one call after another from below the root", async (maestro) => {
+  using project = new TestProject({ "main.yaml": WORKFLOW, "src/a.txt": "" }).commit();
+  await maestro.text(project.root, "init", "--slug", "demo", "--workflow", "main.yaml");
+  const server = maestro.spawn(project.path("src"), "mcp");
+  const [writer, reader] = [
+    server.stdin.getWriter(),
+    server.stdout.pipeThrough(new TextDecoderStream()).getReader(),
+  ];
+  const steps = [];
+  for (
+    const params of [{ name: "next" }, { name: "complete", arguments: { step: "write", output: ["n=1"] } }]
+  ) {
+    await writer.write(
+      new TextEncoder().encode(
+        `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`,
+      ),
+    );
+    steps.push(JSON.parse(JSON.parse((await reader.read()).value).result.content[0].text).step);
+  }
+  await writer.close();
+  deepStrictEqual([steps, (await server.status).code], [["write", "ship"], 0]);
+  await Promise.all([reader.cancel(), server.stderr.cancel()]);
 });
