@@ -5,6 +5,7 @@
  */
 import type { JournalRecord } from "../engine/run/change.ts";
 import type { Trace } from "../engine/run/events.ts";
+import { gateAction } from "../engine/run/gates.ts";
 import { lineageOf } from "../engine/run/history/lineage.ts";
 import { timelineOf } from "../engine/run/history/timeline.ts";
 import { commandLine, scriptAction } from "../engine/run/launch.ts";
@@ -86,6 +87,7 @@ export function briefOf(run: Run, step: string): StepTexts {
   if (node.type === "agent") {
     return { prompt: agentAction(run, step).prompt, rerendered: !run.cursors.has(step) };
   }
+  if (node.type === "gate") return { prompt: gateAction(run, step).prompt, rerendered: true };
   return node.type === "script" ? { command: commandLine(scriptAction(run, step).argv) } : {};
 }
 

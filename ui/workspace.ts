@@ -28,6 +28,8 @@ export interface Workspace {
   sources: Texts;
   /** What it only reads. */
   context: Texts;
+  /** Files in the tiers that are not UTF-8 text, or are links to somewhere off limits. */
+  unreadable: string[];
 }
 
 export interface Reader {
@@ -45,14 +47,18 @@ export function hasSourceEnding(path: string): boolean {
 export async function gather(name: string, reader: Reader, named: string[] = []): Promise<Workspace> {
   const sources = new Map<string, string>();
   const context = new Map<string, string>();
-  const take = async (path: string, into = sources): Promise<void> => {
+  const unreadable: string[] = [];
+  const take = async (path: string, into = sources): Promise<boolean> => {
     const text = await reader.text(path);
     if (text !== undefined) into.set(path, text);
+    return text !== undefined;
   };
   const walk = async (folder: string, depth: number): Promise<void> => {
     for (const { name, isFolder } of await reader.entries(folder)) {
-      if (isFolder && depth < MOST_DEPTH && !name.startsWith(".")) await walk(`${folder}/${name}`, depth + 1);
-      else if (!isFolder && hasSourceEnding(name)) await take(`${folder}/${name}`);
+      const path = `${folder}/${name}`;
+      if (name.startsWith(".")) continue;
+      if (isFolder && depth < MOST_DEPTH) await walk(path, depth + 1);
+      else if (!isFolder && hasSourceEnding(name) && !await take(path)) unreadable.push(path);
     }
   };
   for (const folder of TIER_FOLDERS) await walk(folder, 0);
@@ -77,7 +83,7 @@ export async function gather(name: string, reader: Reader, named: string[] = [])
   }
   const sorted = (texts: Map<string, string>): Texts =>
     Object.fromEntries([...texts].sort(([a], [b]) => a < b ? -1 : 1));
-  return { name, sources: sorted(sources), context: sorted(context) };
+  return { name, sources: sorted(sources), context: sorted(context), unreadable: unreadable.sort() };
 }
 
 /** Whether a value lists steps, as a workflow of any dialect does. */

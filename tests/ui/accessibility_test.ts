@@ -38,6 +38,7 @@ testPage("axe finds nothing serious in any view, in either theme", async (page) 
   await audit("run dialog", page.getByRole("dialog"));
   await page.keyboard.press("Escape");
   await visit(page, "build", REVIEW_FILE);
+  await button(page, "YAML").click();
   await audit("workflow form", card(page, "write"));
   for (const id of ["write", "approve"]) await audit(`${id} form`, await click(card(page, id)));
   await visit(page, "build", ".workflows/wrong.yaml");

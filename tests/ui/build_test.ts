@@ -1,6 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { readDocument } from "../../engine/workflow/document.ts";
-import { button, card, drag, field, save, served, shows, testPage, visit } from "./builder.ts";
+import { button, card, drag, field, opened, save, served, shows, testPage } from "./builder.ts";
 
 const FILE = ".maestro/workflows/draft.yaml";
 const DRAFT = `# Keep this comment.
@@ -15,14 +15,6 @@ nodes:
   - id: check
     instruction: Check.
 `;
-
-async function opened(page, files, file = FILE) {
-  const ui = await served(files);
-  await page.goto(ui.link);
-  await visit(page, "build", file);
-  await page.locator(".card").first().waitFor();
-  return ui;
-}
 
 const handle = (page, id) => card(page, id).locator(".react-flow__handle");
 const source = (page) => field(page, "Workflow source");
@@ -90,6 +82,7 @@ testPage(
       [FILE]: onDisk(DRAFT),
       ".claude/skills/proofread/SKILL.md": "---\ndescription: Finds typos\n---\n",
     });
+    await button(page, "YAML").click();
     await source(page).getByText("Check.").click();
     await field(page, "Instruction").fill("Count ");
     await page.keyboard.type("${steps.write.outputs.w");

@@ -44,7 +44,6 @@ export function testPage(name, fn) {
     const browser = await chromium.launch({ executablePath: CHROMIUM });
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, reducedMotion: "reduce" });
-      page.setDefaultTimeout(Number(Deno.env.get("UI_TIMEOUT") ?? 30_000));
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on(
@@ -92,4 +91,13 @@ export async function save(page) {
     page.keyboard.press("ControlOrMeta+s"),
   ]);
   return response.request().postDataJSON();
+}
+
+/** Serves `files`, and opens the first of them in Build. */
+export async function opened(page, files) {
+  const ui = await served(files);
+  await page.goto(ui.link);
+  await visit(page, "build", Object.keys(files)[0]);
+  await page.locator(".card").first().waitFor();
+  return ui;
 }

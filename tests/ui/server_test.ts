@@ -62,6 +62,7 @@ Deno.test("the server reads workflows and skills' front matter, and nothing else
 
   const { value } = (await ui.api("workspace")).body;
   deepEqual(Object.keys(value.sources), [FILE, "flows/child.yaml", "flows/named.yaml"]);
+  equal(value.unreadable.length, Object.keys(links).length);
   match(value.context[".claude/skills/a/SKILL.md"], /Public/);
   ok(!JSON.stringify(value).includes("PRIVATE"));
 });

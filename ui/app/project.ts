@@ -40,7 +40,7 @@ const TYPING_PAUSE_MS = 1000;
 
 export const useProject = create<Project>(() => ({
   host: location.protocol === "file:" ? DOWNLOADS : serverHost(),
-  workspace: { name: "", sources: {}, context: {} },
+  workspace: { name: "", sources: {}, context: {}, unreadable: [] },
   drafts: {},
 }));
 

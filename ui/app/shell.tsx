@@ -1,4 +1,4 @@
-import { Activity, FlaskConical, Hand, LayoutList, Moon, PencilRuler, Sun, Unplug } from "lucide-react";
+import { Activity, FlaskConical, Hand, LayoutList, PencilRuler, SunMoon, Unplug } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import type { RunSummary } from "../../engine/run/history/summary.ts";
 import { BuildView } from "./build/build_view.tsx";
@@ -93,13 +93,14 @@ export function Shell(): ReactNode {
 
 function ThemeButton(): ReactNode {
   const [chosen, choose] = useRemembered<"light" | "dark" | "">("theme", "");
-  const dark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = (): boolean =>
+    chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   useLayoutEffect(() => void (document.documentElement.dataset.theme = chosen), [chosen]);
   return (
     <IconButton
-      icon={dark ? Sun : Moon}
-      label={`Use the ${dark ? "light" : "dark"} theme`}
-      onClick={() => choose(dark ? "light" : "dark")}
+      icon={SunMoon}
+      label="Switch between light and dark"
+      onClick={() => choose(isDark() ? "light" : "dark")}
     />
   );
 }

@@ -74,7 +74,7 @@ export function referencesOf(step: Values): Reference[] {
   add("next", ["next"], step.next);
   const routes = mapsIn(step.routes);
   routes.forEach(({ when, to }, index) => {
-    const label = listOf(when).map(shortened).join(" and ") ||
+    const label = listOf(when).map((one) => shortened(one)).join(" and ") ||
       (routes.length > 1 ? "otherwise" : undefined);
     add("route", ["routes", index, "to"], to, label);
   });
@@ -176,6 +176,6 @@ function loopOf({ kind, from, to }: Link): Loop {
 }
 
 /** `${steps.review.outputs.verdict} == pass` reads `verdict == pass`. */
-export function shortened(template: Json): string {
-  return toText(template).replace(/\$\{(?:[^{}]*\.)?([^.{}]+)\}/g, "$1");
+export function shortened(template: Json, form = "$1"): string {
+  return toText(template).replace(/\$\{(?:[^{}]*\.)?([^.{}]+)\}/g, form);
 }

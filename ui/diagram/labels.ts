@@ -1,11 +1,12 @@
 import { truncate } from "../../engine/workflow/text.ts";
 import type { Link } from "./diagram.ts";
+import type { Box, Point } from "./geometry.ts";
 
 export const LABEL_HEIGHT = 20;
 
 /** The words on a link; empty when it has none. */
 export function labelOf({ label, loop }: Link): string {
-  const words = [truncate(label ?? "", 26), loop?.cap && `max ${truncate(loop.cap, 14)}`];
+  const words = [truncate(label ?? "", loop?.cap ? 20 : 26), loop?.cap && `max ${truncate(loop.cap, 14)}`];
   return words.filter(Boolean).join(" · ") || (loop ? "again" : "");
 }
 
@@ -13,4 +14,9 @@ export function labelOf({ label, loop }: Link): string {
 export function labelWidth(link: Link): number {
   const text = labelOf(link);
   return text ? Math.ceil(text.length * 6.1) + (link.loop ? 32 : 18) : 0;
+}
+
+export function labelBox(link: Link, { x, y }: Point): Box {
+  const width = labelWidth(link);
+  return { x: x - width / 2, y: y - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT };
 }

@@ -6,7 +6,7 @@
 import dagre from "@dagrejs/dagre";
 import type { Card, Diagram, Link } from "./diagram.ts";
 import { boundsOf, type Box, downwardCurve, middleOf, type Point, type Wire } from "./geometry.ts";
-import { LABEL_HEIGHT, labelWidth } from "./labels.ts";
+import { LABEL_HEIGHT, labelBox, labelWidth } from "./labels.ts";
 import { routeLoops } from "./loops.ts";
 
 export interface Layout {
@@ -46,8 +46,8 @@ export function layOut({ cards, links }: Diagram): Layout {
 }
 
 function sizeOf({ shape, title }: Card): { width: number; height: number } {
-  if (shape === "step") return { width: 248, height: 56 };
-  return { width: Math.min(Math.ceil(title.length * 6.6) + 40, 248), height: 24 };
+  if (shape === "step") return { width: 236, height: 56 };
+  return { width: Math.min(Math.ceil(title.length * 6.6) + 40, 236), height: 24 };
 }
 
 interface Placed {
@@ -58,7 +58,7 @@ interface Placed {
 
 function place(cards: Card[], links: Link[]): Placed {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ ranksep: 34, nodesep: 30, edgesep: 14 });
+  graph.setGraph({ ranksep: 36, nodesep: 34, edgesep: 14 });
   for (const card of cards) graph.setNode(card.key, sizeOf(card));
   for (const link of links) {
     const width = labelWidth(link);
@@ -102,8 +102,7 @@ function draw(placed: Placed, links: Link[], shift: number): Layout {
       : points[points.length >> 1] ?? { x: (start.x + tip.x) / 2, y: (start.y + tip.y) / 2 };
     const path = `${downwardCurve([start, ...points, { x: tip.x, y: tip.y - 7 }])}V${tip.y}`;
     wires.set(link.key, { path, label, tip });
-    const width = labelWidth(link);
-    obstacles.push({ x: label.x - width / 2, y: label.y - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT });
+    obstacles.push(labelBox(link, label));
     for (const point of points) obstacles.push({ ...point, width: 0, height: 0 });
   }
   for (const [key, wire] of routeLoops(links.filter(({ loop }) => loop), boxes, obstacles)) {

@@ -3,11 +3,12 @@
  *
  * @module
  */
-import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/template.ts";
 import { type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
-import { keyOf, mapAt, pathOf, tracksAt, valueAt } from "../diagram/levels.ts";
+import { keyOf, mapAt, pathOf, tracksAt, typeOf, valueAt } from "../diagram/levels.ts";
+import { same } from "./changes.ts";
 import { renameKey, setAt } from "./values.ts";
 
 const firstStep = (id: string): Values[] => [{ id, instruction: "Describe the work." }];
@@ -73,6 +74,21 @@ export function addStep(draft: Values, what: string | Values, place: Place): str
   // A step that is first in its list starts without being named.
   if (index === 0 && !track.start) setAt(draft, [...list.slice(0, -1), "start"], undefined);
   return keyOf([...list, index]);
+}
+
+/** Gives a step what its new type needs. Of the old type's keys, only those that nobody wrote are dropped. */
+export function changeType(step: Values, type: string): void {
+  const id = toText(step.id);
+  for (const [key, value] of Object.entries(own(TEMPLATES, typeOf(step))?.(id) ?? {})) {
+    if (same(step[key], value)) delete step[key];
+  }
+  setAt(step, ["type"], type === "agent" ? undefined : type);
+  for (const [key, value] of Object.entries(TEMPLATES[type](id))) {
+    if (!Object.hasOwn(step, key)) setAt(step, [key], value);
+  }
+  if (type !== "gate" || step.next === undefined) return;
+  mapsIn(step.options)[0].to = step.next;
+  delete step.next;
 }
 
 /** Adds a way from a card to `target`. Gives the key of the link when it needs more from the author. */

@@ -30,13 +30,13 @@ export function renameKey(map: Values, from: string, to: string): void {
 /** Keys that read best at the end of a step or a file. */
 const CLOSING_KEYS = ["nodes", "steps", "branches", "next", "routes"];
 
-/** Adds a key where an author would: a label after the id, anything else before the steps and routes. */
+/** Adds a key where an author would: a type or label after the id, anything else before the steps and routes. */
 function add(map: Values, key: string, value: Json): void {
   const entries = Object.entries(map);
   const index = CLOSING_KEYS.includes(key)
     ? -1
     : entries.findIndex(([other]) =>
-      key === "label" ? other !== "id" && other !== "type" : CLOSING_KEYS.includes(other)
+      key === "label" || key === "type" ? other !== "id" && other !== "type" : CLOSING_KEYS.includes(other)
     );
   define(map, key, value);
   for (const [later] of index < 0 ? [] : entries.slice(index)) {

@@ -35,7 +35,7 @@ export function BuildView({ file }: { file: string }): ReactNode {
   const select = (selected: string | undefined): void => moveTo({ ...place, selected });
   const gestures = new Gestures(file, diagram, place.selected, select);
   const { editable } = analysis;
-  const [wantsSource, setWantsSource] = useRemembered("source", innerWidth >= 1280);
+  const [wantsSource, setWantsSource] = useRemembered("source", innerWidth >= 1680);
   const showSource = wantsSource || !editable;
   const [jump, setJump] = useState<Range>();
   useShortcuts(file);

@@ -13,6 +13,7 @@ export interface Mark {
   /** Replaces the gist. */
   detail?: string;
   status?: string;
+  note?: string;
   /** How much of a container is finished, from 0 to 1. */
   progress?: number;
 }
@@ -42,6 +43,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
     );
   }
   const step = card.step!;
+  const note = mark?.note ?? (step.when !== undefined && "if");
   const { icon: Icon, tone, name } = lookOf(step);
   return (
     <div
@@ -65,7 +67,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
         </span>
         <span className="card-text">
           <strong>{card.title}</strong>
-          <small>{truncate(mark?.detail ?? shortened(gistOf(step).replaceAll("**", "")), 80)}</small>
+          <small>{truncate(mark?.detail ?? shortened(gistOf(step).replaceAll("**", ""), "‹$1›"), 80)}</small>
         </span>
         {mark?.words && (
           <span className="card-mark">
@@ -73,7 +75,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
             {mark.words}
           </span>
         )}
-        {step.when !== undefined && <span className="card-when">if</span>}
+        {note && <span className="card-note">{note}</span>}
       </button>
       {opens(step) && (
         <button

@@ -21,6 +21,7 @@ const ARROW_TONES: Tone[] = ["grey", "accent", "green", "red", "pink"];
 
 /** Every link in one drawing, which stays quick with hundreds of them. */
 export function Wires({ links, layout, selected, taken, onSelect, onInsert }: Props): ReactNode {
+  const isStrong = (link: Link): boolean => link.key === selected || Boolean(taken?.(link));
   const toneOf = (link: Link): Tone => {
     if (link.key === selected) return "accent";
     if (taken) return taken(link) ? "green" : "grey";
@@ -44,12 +45,13 @@ export function Wires({ links, layout, selected, taken, onSelect, onInsert }: Pr
             <path d="M1,1.5L8,5L1,8.5Z" />
           </marker>
         ))}
-        {links.map((link) => (
+        {/* Loops share their way up, so those that stand out are drawn last. */}
+        {links.toSorted((a, b) => Number(isStrong(a)) - Number(isStrong(b))).map((link) => (
           <g
             key={link.key}
             data-tone={toneOf(link)}
             data-kind={link.kind}
-            data-strong={link.key === selected || taken?.(link) || undefined}
+            data-strong={isStrong(link) || undefined}
           >
             <path
               className="wire"

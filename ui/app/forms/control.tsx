@@ -4,7 +4,7 @@
  * @module
  */
 import { ArrowUp, Plus, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/template.ts";
@@ -165,12 +165,16 @@ function MapControl(
   const form = useForm();
   const { document, sources } = form.analysis;
   const keys = Object.keys(mapAt(document, path) ?? {});
+  // Entries that were there already start folded.
+  const [known, setKnown] = useState(keys.length);
+  if (known > keys.length) setKnown(keys.length);
   const add = (key: string): void =>
     form.edit((draft) => setAt(draft, [...path, key], item.kind === "group" ? {} : ""));
   const remove = (key: string): void =>
     form.edit((draft) =>
       keys.length > 1 ? setAt(draft, [...path, key], undefined) : setAt(draft, path, keep ? {} : undefined)
     );
+
   const rename = (from: string, to: string): void =>
     form.edit((draft) => renameKey(mapAt(draft, path)!, from, to));
 
@@ -207,7 +211,12 @@ function MapControl(
         return item.kind === "group"
           ? (
             <div key={index} className="entry">
-              <div className="stack tight grow">{nameInput}{control}</div>
+              <details className="grow" open={index >= known}>
+                <summary className="clip">
+                  <strong>{key}</strong> {toText(valueAt(document, [...path, key, "description"]))}
+                </summary>
+                <div className="stack tight">{nameInput}{control}</div>
+              </details>
               {removal}
             </div>
           )

@@ -82,7 +82,7 @@ function FieldView(
       <div className="field-head" title={field?.description}>
         <span>{label}</span>
         <small className="clip grow">
-          {field?.description.replace(/ ?Default: .*|\.$/g, "").replace(/\.$/, "")}
+          {field?.description.replace(/ ?Default: .*|\.$/g, "").replace(/\.$|`/g, "")}
         </small>
         {!field?.required && <IconButton icon={X} label={`Clear ${label}`} onClick={clear} />}
       </div>

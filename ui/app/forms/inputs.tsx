@@ -79,7 +79,7 @@ export function ValueInput({ value, onChange, ...rest }: ValueProps): ReactNode 
   );
 }
 
-export function parseValue(text: string): Json | undefined {
+function parseValue(text: string): Json | undefined {
   if (!text) return undefined;
   const json = tryParseJson(text);
   if (json !== undefined && (typeof json !== "number" || String(json) === text)) return json;

@@ -1,16 +1,19 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { readDocument } from "../../../engine/workflow/document.ts";
 import { isValues, type Json, type Values } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/template.ts";
 import { listOf } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
+import { same } from "../../edit/changes.ts";
+import { inline } from "../../edit/render.ts";
 import { freeId } from "../../edit/steps.ts";
 import { renameKey, setAt } from "../../edit/values.ts";
 import { IconButton } from "../parts/controls.tsx";
 import { useForm } from "./context.ts";
 import { AddButton } from "./control.tsx";
-import { NameInput, Select, ValueInput } from "./inputs.tsx";
+import { NameInput, Select } from "./inputs.tsx";
 
 const ENUMERATION = "one of";
 const TYPES = ["string", "number", "boolean", ENUMERATION, "list", "object", "scalar", "any"];
@@ -71,15 +74,19 @@ export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
   );
 }
 
+/** Values between commas. What was typed stays while it means them, as in `ValueInput`. */
 function Allowed(
   { name, values, onChange }: { name: string; values: Json[]; onChange(values: Json[]): void },
 ): ReactNode {
+  const [typed, setTyped] = useState("");
+  const parse = (text: string): Json[] => listOf(readDocument("", `[${text}]`).value ?? text);
+  const text = same(parse(typed), values) ? typed : inline(values, "yaml", true).slice(1, -1);
   return (
-    <ValueInput
-      label={`Allowed values of ${name}`}
-      look="code"
-      value={values}
-      onChange={(value) => onChange(listOf(value))}
+    <input
+      aria-label={`Allowed values of ${name}`}
+      placeholder="pass, fail"
+      value={text}
+      onChange={({ target }) => (setTyped(target.value), onChange(parse(target.value)))}
     />
   );
 }

@@ -6,10 +6,10 @@ import type { Fields } from "../../../engine/workflow/schema_parts.ts";
 import { toText } from "../../../engine/workflow/template.ts";
 import type { Card } from "../../diagram/diagram.ts";
 import { mapAt, typeOf } from "../../diagram/levels.ts";
-import { renameStep } from "../../edit/steps.ts";
+import { changeType, renameStep } from "../../edit/steps.ts";
 import { renameKey } from "../../edit/values.ts";
 import { Complaints } from "../build/problems.tsx";
-import { lookOf, opens } from "../canvas/looks.ts";
+import { lookOf, opens, TYPES } from "../canvas/looks.ts";
 import { Button, IconButton } from "../parts/controls.tsx";
 import { useForm } from "./context.ts";
 import { Section } from "./fields.tsx";
@@ -65,7 +65,16 @@ export function StepForm({ card, onOpen, onDuplicate, onRemove }: Props): ReactN
           <Icon aria-hidden />
         </span>
         <div className="grow step-name">
-          <h2 className="hint">{name}</h2>
+          <h2 className="unseen">{name} step</h2>
+          <select
+            aria-label="Step type"
+            value={typeOf(step)}
+            onChange={({ target }) => edit((draft) => changeType(mapAt(draft, path)!, target.value))}
+          >
+            {Object.entries({ ...TYPES, [typeOf(step)]: lookOf(step) }).map(([type, look]) => (
+              <option key={type} value={type}>{look.name}</option>
+            ))}
+          </select>
           <NameInput
             label="Step id"
             name={toText(step.id)}

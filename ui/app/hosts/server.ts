@@ -3,7 +3,8 @@ import { recall, remember } from "../parts/remembered.ts";
 import { linkTo } from "../route.ts";
 import type { Host } from "./host.ts";
 
-let token = recall<string>("token");
+/** For a browser that stores nothing. The stored one comes first, so that older tabs follow a new launch. */
+let token: string | undefined;
 
 /** Takes the token out of the link that `maestro ui` printed, so that it stays out of the address bar. */
 function takeToken(): void {
@@ -20,12 +21,12 @@ function takeToken(): void {
 async function request(path: string, body?: BodyInit): Promise<Response> {
   const response = await fetch(`/api/${path}`, {
     method: body === undefined ? "GET" : "POST",
-    headers: { Authorization: `Bearer ${token}` },
+    headers: { Authorization: `Bearer ${recall("token") ?? token}` },
     body,
   }).catch((cause) => {
     throw new MaestroError(
       "setup",
-      'Cannot reach the server. Start "maestro ui" again and open its link in this tab; unsaved edits are kept',
+      'Cannot reach the server. Start "maestro ui" again and open its link; unsaved edits are kept',
       undefined,
       { cause },
     );

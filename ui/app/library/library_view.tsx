@@ -1,4 +1,4 @@
-import { Download, FolderOpen, Upload } from "lucide-react";
+import { Download, FileWarning, FolderOpen, Upload } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { FileButtons } from "../build/toolbar.tsx";
@@ -23,6 +23,7 @@ const TIERS = [
 
 export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
   const { kind, engine } = useProject((project) => project.host);
+  const { unreadable } = useProject((project) => project.workspace);
   const texts = useTexts();
   const listing = useListing();
   const [query, setQuery] = useState("");
@@ -53,6 +54,14 @@ export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
           {CAN_OPEN_FOLDER && (
             <Button onClick={() => attempt(async () => switchHost(await pickFolder()))}>Open a folder</Button>
           )}
+        </Notice>
+      )}
+      {unreadable.length > 0 && (
+        <Notice tone="amber" icon={FileWarning}>
+          <p>
+            Cannot open{" "}
+            {unreadable.join(", ")}. A workflow must be UTF-8 text, and not a link out of the project.
+          </p>
         </Notice>
       )}
       {TIERS.map(({ tier, folder, about }) => {

@@ -1,9 +1,12 @@
+import { dirname } from "pathe";
 import { useMemo } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
 import { SCENARIO_ENDING } from "../../../engine/run/simulation/scenario_file.ts";
+import { readDocument } from "../../../engine/workflow/document.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { Tier } from "../../../engine/workflow/plan.ts";
 
+import { isWorkflow, TIER_FOLDERS } from "../../workspace.ts";
 import { sourcesOver, useProject, useTexts } from "../project.ts";
 
 export const TIER_NAMES: Record<Tier, string> = { "self-serve": "Self-serve", package: "Package" };
@@ -24,7 +27,12 @@ export function useListing(): Listed[] {
   const context = useProject(({ workspace }) => workspace.context);
   return useMemo(() => {
     const sources = sourcesOver(texts);
-    return Object.keys(texts).filter((file) => !Object.hasOwn(context, file) && !SCENARIO_ENDING.test(file))
+    // Deeper in a tier lie the fixtures of scenarios too, which only their content tells from workflows.
+    const isListed = (file: string): boolean =>
+      !Object.hasOwn(context, file) && !SCENARIO_ENDING.test(file) &&
+      (!TIER_FOLDERS.some((folder) => dirname(file).startsWith(`${folder}/`)) ||
+        /\/workflow\.\w+$/.test(file) || isWorkflow(readDocument(file, texts[file]).value));
+    return Object.keys(texts).filter(isListed)
       .map(
         (file): Listed => {
           const id = idOfFile(file) ?? file;

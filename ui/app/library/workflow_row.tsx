@@ -29,11 +29,10 @@ export function WorkflowRow(
       />,
     );
   return (
-    <li aria-label={id}>
+    <li aria-label={id} data-called={called || undefined}>
       <span
         className="tile"
         data-tone={shadowedBy ? "grey" : called ? "blue" : "accent"}
-        title={called ? "Called by another workflow" : undefined}
       >
         {called ? <Blocks aria-hidden /> : <Workflow aria-hidden />}
       </span>

@@ -11,9 +11,11 @@ import type { Json } from "../../../engine/workflow/json.ts";
 import { toText } from "../../../engine/workflow/template.ts";
 import { truncate } from "../../../engine/workflow/text.ts";
 import { Badge } from "../parts/controls.tsx";
-import { ago, baseName } from "../parts/words.ts";
+import { ago, count } from "../parts/words.ts";
 
-const MOST_LISTED = 40;
+const MOST_LISTED = 200;
+const LONGEST_UNFOLDED = 280;
+const LONGEST_SHOWN = 20_000;
 
 export interface Reading {
   /** The file that is open. */
@@ -35,14 +37,17 @@ export function Part({ title, children }: { title: string; children: ReactNode }
 }
 
 function Listing<T>(
-  { title, items, draw }: { title: string; items: T[]; draw(item: T, index: number): ReactNode },
+  { title, items, draw, most = MOST_LISTED }: {
+    title: string;
+    items: T[];
+    most?: number;
+    draw(item: T, index: number): ReactNode;
+  },
 ): ReactNode {
   return items.length > 0 && (
     <Part title={title}>
-      {items.slice(0, MOST_LISTED).map(draw)}
-      {items.length > MOST_LISTED && (
-        <p className="hint">and {(items.length - MOST_LISTED).toLocaleString("en")} more</p>
-      )}
+      {items.slice(0, most).map(draw)}
+      {items.length > most && <p className="hint">and {(items.length - most).toLocaleString("en")} more</p>}
     </Part>
   );
 }
@@ -57,11 +62,27 @@ export function Facts(
         {known.map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{truncate(toText(value), 2000)}</dd>
+            <dd>
+              <Value value={value!} />
+            </dd>
           </div>
         ))}
       </dl>
     </Part>
+  );
+}
+
+/** A long value is folded. */
+function Value({ value }: { value: Json }): ReactNode {
+  const text = toText(value);
+  if (text.length <= LONGEST_UNFOLDED) return text;
+  return (
+    <details>
+      <summary className="clip">
+        {Array.isArray(value) ? count(value.length, "item") : truncate(text, 60)}
+      </summary>
+      <pre>{truncate(typeof value === "string" ? value : JSON.stringify(value, null, 1), LONGEST_SHOWN)}</pre>
+    </details>
   );
 }
 
@@ -78,7 +99,7 @@ export function FileList(
       onClick={() => onRead(path)}
     >
       <FileText aria-hidden />
-      <span className="clip grow">{baseName(path)}</span>
+      <span className="clip grow">{path.replace(/^\.maestro\/runs\/[^/]+\//, "")}</span>
       <small>Read</small>
     </button>
   );
@@ -99,7 +120,7 @@ export function StepList(
       <ChevronRight aria-hidden />
     </button>
   );
-  return <Listing title={title} items={steps} draw={draw} />;
+  return <Listing title={title} items={steps} most={12} draw={draw} />;
 }
 
 export function Decisions({ decisions }: { decisions: GateDecision[] }): ReactNode {

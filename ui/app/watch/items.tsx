@@ -1,5 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { nameOfItem } from "../../../engine/run/lanes.ts";
+import type { Json } from "../../../engine/workflow/json.ts";
 import { toText } from "../../../engine/workflow/template.ts";
 import { truncate } from "../../../engine/workflow/text.ts";
 import { IconButton, Switch } from "../parts/controls.tsx";
@@ -8,6 +10,10 @@ import { type Status, STATUSES, type Statuses, tally } from "./statuses.ts";
 
 const PAGE = 120;
 const URGENCY = Object.keys(STATUSES);
+
+export function itemName(item: Json): string {
+  return nameOfItem(item) || toText(item);
+}
 
 /** The items of a map, those that need attention first. However many there are, one page is drawn. */
 export function Items(
@@ -18,7 +24,7 @@ export function Items(
   const [wantedPage, setPage] = useState(0);
   const items = useMemo(() => {
     const values = statuses.run.entry(map)?.items ?? [];
-    return statuses.ofItems(map).map((status, index) => ({ status, index, name: toText(values[index]) }))
+    return statuses.ofItems(map).map((status, index) => ({ status, index, name: itemName(values[index]) }))
       .sort((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
   }, [map, statuses]);
   const counts = tally(items.map(({ status }) => status));

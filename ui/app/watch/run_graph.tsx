@@ -15,7 +15,8 @@ import { type Card, diagramOf, type Link, type Track } from "../../diagram/diagr
 import { Canvas } from "../canvas/canvas.tsx";
 import type { Mark } from "../canvas/cards.tsx";
 import { Breadcrumbs } from "../parts/controls.tsx";
-import { Items } from "./items.tsx";
+import { go } from "../route.ts";
+import { itemName, Items } from "./items.tsx";
 import { STATUSES, type Statuses, tally } from "./statuses.ts";
 
 /** `level` is empty for the top, the path of a container, or that of one item, such as `files[3]`. */
@@ -50,7 +51,11 @@ export function RunGraph({ statuses, routes, focus, onFocus }: Props): ReactNode
     <Breadcrumbs crumbs={crumbsTo(run, focus.level).map((c) => ({ ...c, go: () => onFocus(c) }))} />
   );
   if (!scopes.length) {
-    const open = (index: number): void => onFocus({ level: `${focus.level}[${index}]` });
+    const open = (index: number): void => {
+      const child = run.entry(focus.level)?.branches?.[index]?.run;
+      if (child) go("watch", child);
+      else onFocus({ level: `${focus.level}[${index}]` });
+    };
     return (
       <div className="canvas">
         {crumbs}
@@ -99,7 +104,7 @@ function scopesAt(run: Run, level: string): Scope[] {
 function trackOf(run: Run, { prefix, graph, workflow, owner, lane }: Scope): Track {
   return {
     key: prefix,
-    label: owner?.node.type === "map" ? itemName(run, owner.path, lane!) : lane,
+    label: owner?.node.type === "map" ? laneName(run, owner.path, lane!) : lane,
     order: graph.start === undefined ? "needs" : "routes",
     steps: graph.nodes.map((node) => ({ key: prefix + node.id, step: node as unknown as Values })),
     start: graph.start,
@@ -107,8 +112,8 @@ function trackOf(run: Run, { prefix, graph, workflow, owner, lane }: Scope): Tra
   };
 }
 
-function itemName(run: Run, map: string, index: string): string {
-  return truncate(toText(run.entry(map)?.items?.[Number(index)]), 28) || "Each item";
+function laneName(run: Run, map: string, index: string): string {
+  return truncate(itemName(run.entry(map)?.items?.[Number(index)] ?? null), 28) || "Each item";
 }
 
 /** Going back to a level selects the step that was open. */
@@ -121,7 +126,7 @@ function crumbsTo(run: Run, level: string): (Focus & { label: string })[] {
     crumbs.at(-1)!.step = prefix + id;
     crumbs.push({ level: prefix + id, label: node?.label ?? id });
     if (node?.type === "map" && lane) {
-      crumbs.push({ level: prefix + segment, label: itemName(run, prefix + id, lane) });
+      crumbs.push({ level: prefix + segment, label: laneName(run, prefix + id, lane) });
     }
     prefix += `${segment}/`;
   }
@@ -132,8 +137,8 @@ function markOf(statuses: Statuses, path: string): Mark {
   const status = statuses.ofStep(path);
   const entry = statuses.run.entry(path);
   const { words, ...look } = STATUSES[status];
-  const visits = entry && entry.visits > 1 ? ` · visit ${entry.visits}` : "";
-  const mark: Mark = { ...look, status, words: status === "idle" ? "" : words + visits };
+  const note = entry && entry.visits > 1 ? `visit ${entry.visits}` : undefined;
+  const mark: Mark = { ...look, status, note, words: status === "idle" ? "" : words };
   if (entry?.items?.length) {
     const items = statuses.ofItems(path);
     const counts = new Map(tally(items));

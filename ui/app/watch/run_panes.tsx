@@ -1,5 +1,5 @@
 import { CircleAlert, FileWarning } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { Answer, RunView } from "../../protocol.ts";
 import { detachedRun } from "../../runs.ts";
 import type { Stamped } from "../hosts/host.ts";
@@ -52,8 +52,11 @@ function LoadedRun(
     questions[0] ? { level: focusOn(run, questions[0].step).level } : { level: "" }
   );
   const [reading, setReading] = useState<string>();
-  const question = questions.find(({ step }) => step === focus.step) ??
+  // A question that is being answered is not pushed aside by a newer one.
+  const asked = useRef<string>(undefined);
+  const question = questions.find(({ step }) => step === (focus.step ?? asked.current)) ??
     (focus.step ? undefined : questions[0]);
+  asked.current = question?.step;
   const show = (step: string): void => (setFocus(focusOn(run, step)), setReading(undefined));
   // An answered question's documents close with it.
   useEffect(() => setReading(undefined), [question?.step]);

@@ -104,7 +104,7 @@ export function Texts({ texts: { prompt, rerendered, command, log } }: { texts: 
           <Verbatim label="Prompt" text={prompt} />
           {rerendered && (
             <p className="hint">
-              Rendered from the run's present values. The one that was sent is not in this checkout.
+              Rendered from the run's present values, so it may differ from what was sent.
             </p>
           )}
         </Part>
