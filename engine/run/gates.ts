@@ -160,7 +160,7 @@ function decideOwnGate(run: Run, place: Place, option: string): void {
     finish(run, place, "skipped", entry.outputs, entry.reason);
     return advance(run, place, { byDefault: true });
   }
-  Object.assign(entry, { attempts: 0, outputs: {} });
+  entry.attempts = 0;
   delete entry.finished_at;
   delete entry.duration_ms;
   run.tell({ kind: "retried", step: place.path, reason: entry.reason ?? "" });
