@@ -8,7 +8,7 @@ import { Driver } from "../../engine/driver.ts";
 import type { AskAction } from "../../engine/run/actions.ts";
 import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
 import { type Choice, type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
-import { nextFor, orExplain } from "./lead.ts";
+import { nextFor, orExplain, runHere } from "./lead.ts";
 import type { Hook, Response } from "./wire.ts";
 
 const MOST_QUESTIONS = 4;
@@ -22,13 +22,15 @@ const FILLERS: Choice[] = [
   { label: "Reply in chat", description: "Close this and write a message" },
 ];
 
-export async function beforeAsking({ project, conversation, payload }: Hook): Promise<Response> {
+export async function beforeAsking(hook: Hook): Promise<Response> {
+  const { conversation, payload } = hook;
   const lead = conversation.lead();
-  if (!lead || !isValues(payload.tool_input)) return undefined;
+  const driver = runHere(hook, lead?.slug);
+  if (!lead || !driver || !isValues(payload.tool_input)) return undefined;
   const wanted = questionsIn(payload.tool_input).map(({ question }) => squeeze(String(question)));
   const isWanted = (form: Form): boolean =>
     wanted.some((text) => [form.prompt, textOf(form)].map(squeeze).includes(text));
-  const ask = (await new Driver(project, lead.slug).questions()).find((ask) => formsOf(ask).some(isWanted));
+  const ask = (await driver.questions()).find((ask) => formsOf(ask).some(isWanted));
   if (!ask) return undefined;
   const { answers = {} } = payload.tool_input;
   if (Object.keys(answers ?? {}).length) {

@@ -5,11 +5,11 @@
  */
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { holdToCeiling } from "./ceiling.ts";
-import { guardLedger } from "./guard.ts";
+import { guardLedger, guardSetUp } from "./guard.ts";
 import { drives, noticeDriving } from "./lead.ts";
 import { type ToolUse, toolUseOf } from "./tool_use.ts";
 import type { Hook, Response } from "./wire.ts";
-import { attemptNamedIn, checkDispatch } from "./workers.ts";
+import { attemptNamedIn, attemptOf, checkDispatch } from "./workers.ts";
 
 export async function beforeTool(hook: Hook): Promise<Response> {
   const use = toolUseOf(hook);
@@ -21,7 +21,10 @@ export async function beforeTool(hook: Hook): Promise<Response> {
   }
   // `maestro run --harness` starts each worker as a session of its own, and says so.
   const headless = Deno.env.get("MAESTRO_WORKER");
-  if (headless) return beforeWorkerTool(hook, JSON.parse(headless), use);
+  if (headless) {
+    const notes: WorkerNotes = JSON.parse(headless);
+    return beforeWorkerTool(hook, await attemptOf(hook, notes.slug, notes.token) ?? notes, use);
+  }
   if (agent) return await beforeSubagentTool(hook, agent, use);
   if (use.name === "Agent" || use.name === "Task") return await checkDispatch(hook, String(use.input.prompt));
   await noticeDriving(hook, use.engineCalls);
@@ -47,5 +50,5 @@ function beforeWorkerTool(hook: Hook, worker: WorkerNotes, use: ToolUse): Respon
       deny: "A worker does not move the run. End your reply with the JSON line, and it is recorded for you.",
     };
   }
-  return holdToCeiling(hook, worker, use);
+  return guardSetUp(hook, worker, use) ?? holdToCeiling(hook, worker, use);
 }

@@ -3,6 +3,10 @@
  *
  * @module
  */
+import { PROTECTED_NAMES } from "../../engine/host/sandbox/protected.ts";
+import { runFolder } from "../../engine/run/state.ts";
+import type { WorkerNotes } from "../../engine/store/conversations.ts";
+import type { Project } from "../../engine/store/project.ts";
 import { programOf } from "./shell.ts";
 import type { ToolUse } from "./tool_use.ts";
 import type { Hook, Response } from "./wire.ts";
@@ -12,12 +16,35 @@ const LEDGER =
 
 export function guardLedger({ project }: Hook, use: ToolUse): Response {
   const paths = [...use.writes, ...(use.shell?.commands ?? []).flatMap(changedBy).map(use.resolve)];
-  const path = paths.find((path) => LEDGER.test(path) || LEDGER.test(project.files.locate(path) ?? ""));
+  const path = paths.find((path) => LEDGER.test(path) || LEDGER.test(realPath(project, path) ?? ""));
   if (!path) return undefined;
   return {
     deny: `Only Maestro writes ${path}. Report through its verbs; "maestro reset" does a step again. ` +
       "If the file is damaged, tell the person.",
   };
+}
+
+/** A self-serve worker that could write settings, hooks or workflows could lift its own limits. */
+export function guardSetUp({ project }: Hook, { slug, selfServe }: WorkerNotes, use: ToolUse): Response {
+  const isOffLimits = (path: string): boolean => {
+    const inside = realPath(project, path)?.slice(project.root.length + 1);
+    const names = inside?.replace(`${runFolder(slug)}/`, "").toLowerCase().split("/");
+    return !names || PROTECTED_NAMES.some((name) => names.includes(name.toLowerCase()));
+  };
+  const path = selfServe && use.writes.find(isOffLimits);
+  if (!path) return undefined;
+  return {
+    deny: `A self-serve workflow cannot write ${path}: it is outside the project, or part of its set-up.`,
+  };
+}
+
+/** A path that cannot be followed must not end the hook, and its other checks with it. */
+function realPath(project: Project, path: string): string | undefined {
+  try {
+    return project.files.locate(path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The files that the usual tools would change. */

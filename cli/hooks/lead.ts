@@ -3,22 +3,29 @@
  *
  * @module
  */
-import type { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
+import { exists, LOCAL_FOLDER } from "../../engine/store/project.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import { COMMANDS } from "../commands.ts";
+import { takesAction } from "../serving.ts";
 import type { EngineCall } from "./tool_use.ts";
 import type { Hook } from "./wire.ts";
 
 /** Claude Code runs this many subagents at once, and their actions fit the 10,000 characters that it passes on. */
 const MOST_IN_FLIGHT = 20;
 
-/** Whether the call takes the next action of a run, as only its lead does. */
 export function drives({ verb, flags }: EngineCall): boolean {
-  const serves = COMMANDS.some((command) => command.name === verb && "serial" in command.flags);
-  return serves && !["peek", "check", "help"].some((flag) => flags.has(flag));
+  return takesAction(COMMANDS.find(({ name }) => name === verb), flags);
+}
+
+/** A run that is driven from this checkout. A git worktree holds only a copy, which a hook must never move. */
+export function runHere({ project }: Hook, slug: string | undefined): Driver | undefined {
+  return slug && exists(`${project.root}/${LOCAL_FOLDER}/runs/${slug}`)
+    ? new Driver(project, slug)
+    : undefined;
 }
 
 export async function noticeDriving({ project, conversation }: Hook, calls: EngineCall[]): Promise<void> {

@@ -3,20 +3,23 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/driver.ts";
 import type { Run } from "../../engine/run/run.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
+import { runHere } from "./lead.ts";
 import type { Hook, Response } from "./wire.ts";
 
 /** How often a lead is kept from stopping while the run does not move. */
 const MOST_NUDGES = 2;
+/** Cursor delivers a nudge as if the person had typed it. */
+const NUDGE = /^The Maestro run "\S+" is not finished\./;
 
 /** @param isInFlight Whether a worker is busy with the attempt that was handed out under this token. */
 export async function beforeStop(hook: Hook, isInFlight: (token: string) => boolean): Promise<Response> {
-  const { project, conversation } = hook;
+  const { conversation } = hook;
   const lead = conversation.lead();
-  if (!lead || lead.interrupted) return undefined;
-  const driver = new Driver(project, lead.slug);
+  const driver = runHere(hook, lead?.slug);
+  if (!lead || !driver || lead.interrupted) return undefined;
   const { seq, advice } = await driver.read((run) => ({
     seq: run.state.seq,
     advice: adviceFor(run, driver, isInFlight),
@@ -25,12 +28,9 @@ export async function beforeStop(hook: Hook, isInFlight: (token: string) => bool
   if (!advice || times >= MOST_NUDGES) return undefined;
   conversation.note({ nudged: { seq, times: times + 1 } });
   return {
-    goOn: `${NUDGE} "${lead.slug}" is not finished. ${advice} If you cannot go on, say why and stop.`,
+    goOn: `The Maestro run "${lead.slug}" is not finished. ${advice} If you cannot go on, say why and stop.`,
   };
 }
-
-/** How a nudge begins, for harnesses that deliver it as if the person had typed it. */
-export const NUDGE = "The Maestro run";
 
 function adviceFor(run: Run, driver: Driver, isInFlight: (token: string) => boolean): string | undefined {
   const { status, pause, lost_proof } = run.state.run;
@@ -54,7 +54,7 @@ function adviceFor(run: Run, driver: Driver, isInFlight: (token: string) => bool
 
 /** Once the person has spoken, the lead is free to stop until it takes up the run again. */
 export function noticePerson({ conversation, payload }: Hook): undefined {
-  if (!payload.prompt?.includes(NUDGE)) conversation.note({ interrupted: true });
+  if (!NUDGE.test(payload.prompt ?? "")) conversation.note({ interrupted: true });
 }
 
 export function afterCompaction({ conversation }: Hook): Response {

@@ -9,10 +9,12 @@ import type { Completed, Failed } from "../../engine/run/events.ts";
 import { trailingObject } from "../../engine/run/outputs.ts";
 import { agentAction } from "../../engine/run/prompt.ts";
 import type { Run } from "../../engine/run/run.ts";
+import { locate } from "../../engine/run/scope.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import type { Values } from "../../engine/workflow/json.ts";
 import { truncate } from "../../engine/workflow/text.ts";
+import { runHere } from "./lead.ts";
 import type { Hook, Response } from "./wire.ts";
 
 const MOST_SEND_BACKS = 2;
@@ -21,14 +23,19 @@ const POINTER = /^Read [^\n]+\.md and do what it says\.?$/;
 const NO_RESULT = "The reply does not end with a JSON object on a line of its own";
 
 /** The open attempt whose prompt file the text names. */
-export async function attemptNamedIn({ project }: Hook, text: string): Promise<WorkerNotes | undefined> {
+export function attemptNamedIn(hook: Hook, text: string): Promise<WorkerNotes | undefined> {
   const [, slug, token] = PROMPT_PATH.exec(text) ?? [];
-  if (!slug) return undefined;
-  return await new Driver(project, slug).read((run) => {
+  return attemptOf(hook, slug, token);
+}
+
+export async function attemptOf(hook: Hook, slug: string, token: string): Promise<WorkerNotes | undefined> {
+  return await runHere(hook, slug)?.read((run) => {
     const step = [...run.cursors].find((step) => isOpen(run, { step, token }));
     if (step === undefined) return undefined;
     const { tools, artifacts, skill } = agentAction(run, step);
-    return { slug, step, token, tools, artifacts, skill: skill ?? undefined };
+    const selfServe = [run.plan.files[run.plan.main], locate(run, step).scope.workflow]
+      .some(({ tier }) => tier === "self-serve");
+    return { slug, step, token, tools, artifacts, skill: skill ?? undefined, selfServe };
   });
 }
 
@@ -39,7 +46,9 @@ export async function checkDispatch(hook: Hook, prompt: string): Promise<Respons
   if (attempt && verbatim) return void hook.conversation.drive(attempt.slug, { interrupted: undefined });
   if (attempt) return { deny: "Give the worker the action's prompt word for word, adding nothing." };
   const slug = verbatim && PROMPT_PATH.exec(prompt)?.[1];
-  return slug ? { deny: `That attempt is over. Run "maestro next --slug ${slug}".` } : undefined;
+  return slug && runHere(hook, slug)
+    ? { deny: `That attempt is over. Run "maestro next --slug ${slug}".` }
+    : undefined;
 }
 
 /** Why a reply would not complete its step; nothing if it would, or if the worker can no longer change that. */

@@ -17,6 +17,7 @@ import { didYouMean } from "../../engine/workflow/suggest.ts";
 import { runCommand } from "../call.ts";
 import type { Call } from "../command.ts";
 import { onlyRun } from "../only_run.ts";
+import { takesAction } from "../serving.ts";
 import { VERSION } from "../version.ts";
 import { type Asker, askThroughClient } from "./elicit.ts";
 import { serveStdio } from "./stdio.ts";
@@ -54,8 +55,7 @@ export async function mcp({ project }: Call): Promise<void> {
     const warn = (line: string): void => void remarks.push(line);
     const code = await runCommand(command, args, { project, cwd: project.root, print, warn, drivers });
 
-    const serves = "serial" in command.flags && !flags.has("peek") && !flags.has("check");
-    if (asker && serves && isAsk(JSON.parse(printed[0]))) {
+    if (asker && takesAction(command, flags) && isAsk(JSON.parse(printed[0]))) {
       const driver = drivers.get(flags.get("slug")?.[0] ?? await onlyRun(project))!;
       const options = { serial: flags.has("serial"), inlinePrompts: flags.has("inline-prompts") };
       const { served, remark } = await askThroughClient(asker, driver, JSON.parse(printed[0]), options);

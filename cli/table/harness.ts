@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { hook } from "../hooks/hook.ts";
 
 export const HARNESS_COMMANDS: Command[] = [
   {
@@ -9,7 +10,8 @@ export const HARNESS_COMMANDS: Command[] = [
     arguments: "claude-code|codex|cursor",
     flags: {},
     example: "maestro hook claude-code",
-    load: async () => (await import("../hooks/hook.ts")).hook,
+    // Bundled with the entry point, since it runs before every tool call.
+    load: () => Promise.resolve(hook),
   },
   {
     name: "mcp",

@@ -29,6 +29,7 @@ export interface WorkerNotes {
   tools?: string[];
   artifacts: string[];
   skill?: string;
+  selfServe?: boolean;
   model?: string;
   sentBack?: number;
   /** Its last message, kept until the harness says what it cost. */

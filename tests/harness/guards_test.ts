@@ -138,6 +138,20 @@ Deno.test("a self-serve workflow's workers get its ceiling without asking for on
   await run.text("init", "--slug", "mine", "--workflow", ".workflows/mine.yaml");
   await run.takeUp(await run.json("next", "--slug", "mine"), "held");
   equal((await run.shell("make", { agent_id: "held" })).permissionDecision, "deny");
+  Deno.symlinkSync("..", run.path("out"));
+  const writes = async (file_path) => !await run.tool("Write", { file_path }, { agent_id: "held" });
+  for (const path of ["src/a.ts", ".maestro/runs/mine/report.md"]) equal(await writes(path), true, path);
+  for (
+    const path of [
+      "maestro.config.yaml",
+      ".maestro/workflows/a.yaml",
+      "a/.git/config",
+      "../a",
+      "out/a",
+    ]
+  ) {
+    equal(await writes(path), false, path);
+  }
   equal((await run.shell("echo {} | maestro hook claude-code")).permissionDecision, "deny");
 });
 

@@ -1,0 +1,7 @@
+import type { Command } from "./command.ts";
+
+/** Whether a call takes the next action of a run, as only its lead does. */
+export function takesAction(command: Command | undefined, flags: ReadonlyMap<string, unknown>): boolean {
+  return command !== undefined && "serial" in command.flags &&
+    !["peek", "check", "help"].some((flag) => flags.has(flag));
+}
