@@ -64,8 +64,8 @@ export function isTruthy(text: string): boolean {
 export function canonical(value: string): string {
   const text = value.trim();
   if (/^(?:true|false)$/i.test(text)) return text.toLowerCase();
-  const decimal = /^([+-]?)(\d*)(?:\.(\d*))?$/.exec(text);
-  if (!decimal || !/\d/.test(text)) return text;
+  const decimal = /^(-?)(\d+)(?:\.(\d+))?$/.exec(text);
+  if (!decimal) return text;
   // Done on the digits, because long ids must not be rounded into each other.
   const fraction = (decimal[3] ?? "").replace(/(?<!0)0+$/, "");
   const digits = (decimal[2].replace(/^0+/, "") || "0") + (fraction && `.${fraction}`);
