@@ -19,7 +19,7 @@ nodes:
     skill: design-correction-fold
     instruction: Fold every correction into the copies of the documents that it names. Edit only the copies.
     inputs:
-      corrections: ${run.dir}/approved-corrections.md
+      corrections: ${run.dir}/corrections.md
       copies: ${steps.copy.outputs.folder}
     outputs: { applied: list }
     checks:
@@ -36,6 +36,12 @@ nodes:
     type: builtin
     call: publish_design
     with: { to: "docs/features/${run.slug}", sha256: "${steps.seal.outputs.sha256}" }
+    next: tidy
+
+  - id: tidy
+    type: builtin
+    call: drop_integration
+    on_fail: continue
     next: retrospect
 
   - id: retrospect

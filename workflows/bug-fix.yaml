@@ -10,8 +10,15 @@ outputs:
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
   reproduced: ${steps.proof.outputs.proven}
+phases:
+  - { id: prepare, title: Prepare }
+  - { id: reproduce, title: Show the bug }
+  - { id: fix, title: Fix it }
+  - { id: verify, title: Test and review }
+  - { id: accept, title: Accept }
 nodes:
   - id: branch
+    phase: prepare
     type: builtin
     call: open_branch
     with: { repo: "${inputs.repo}", branch: "fix/${run.slug}" }
@@ -19,6 +26,7 @@ nodes:
     next: commands
 
   - id: commands
+    phase: prepare
     label: Find the test command
     type: subworkflow
     workflow: repo-commands
@@ -27,6 +35,7 @@ nodes:
 
   # A test that fails proves nothing in a suite that was failing anyway.
   - id: before
+    phase: reproduce
     label: Run the tests as they are
     type: script
     when: ${config.commands.${steps.branch.outputs.repo}.test}
@@ -38,6 +47,7 @@ nodes:
     next: reproduce
 
   - id: reproduce
+    phase: reproduce
     label: Write a failing test
     agent: qa
     skill: bug-reproduce
@@ -57,6 +67,7 @@ nodes:
     next: pin
 
   - id: pin
+    phase: reproduce
     type: builtin
     call: branch_committed
     with: { work: "${steps.branch.outputs.work}" }
@@ -64,6 +75,7 @@ nodes:
     next: red
 
   - id: red
+    phase: reproduce
     label: See the test fail
     type: script
     when: ${config.commands.${steps.branch.outputs.repo}.test}
@@ -77,6 +89,7 @@ nodes:
       - { to: fix }
 
   - id: fix
+    phase: fix
     label: Fix the bug
     agent: implementer
     skill: repo-implement
@@ -98,6 +111,7 @@ nodes:
     next: verify
 
   - id: verify
+    phase: verify
     label: Test and review
     type: subworkflow
     workflow: verify-change
@@ -110,6 +124,7 @@ nodes:
     next: proof
 
   - id: proof
+    phase: verify
     type: builtin
     call: judge_reproduction
     with:
@@ -121,12 +136,14 @@ nodes:
     next: accept
 
   - id: accept
+    phase: accept
     label: Accept the fix
     type: gate
     prompt: |-
       ${steps.fix.outputs.summary}
       ${steps.proof.outputs.evidence}.
       ${steps.verify.outputs.evidence}.
+      To see it: git -C ${steps.branch.outputs.repo_path} diff HEAD...${steps.branch.outputs.branch}
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ${run.dir}/review.md
     options:

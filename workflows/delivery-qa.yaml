@@ -81,13 +81,15 @@ nodes:
     inputs:
       test_cases: ${run.dir}/test-cases.md
       contract: ${run.dir}/openapi.yaml
-      corrections: ${run.dir}/approved-corrections.md
+      corrections: ${run.dir}/corrections.md
       merged_code: ${steps.merge.outputs.folders}
       deferred: ${steps.manifest.outputs.deferred}
       guidance: ${inputs.guidance}
       lessons: ${memory.knowledge.testing}
     artifact: ["${run.dir}/qa/run.sh", "${run.dir}/qa/report.md"]
     outputs: { summary: string, suspects: list }
+    checks:
+      - hidden_from_runners: { folder: "${run.dir}/qa" }
     next: acceptance
 
   - id: acceptance

@@ -31,7 +31,6 @@ nodes:
         repository: ${steps.branch.outputs.folder}
         lld: ${run.dir}/lld/${inputs.repo.name}.md
         contract: ${run.dir}/openapi.yaml
-        corrections: ${run.dir}/approved-corrections.md
       feedback: ${steps.approve_tasks.outputs.feedback}
     on_fail: abort
     next: risk
@@ -69,7 +68,7 @@ nodes:
       tasks: ${run.dir}/repos/${inputs.repo.name}/tasks.json
       lld: ${run.dir}/lld/${inputs.repo.name}.md
       contract: ${run.dir}/openapi.yaml
-      corrections: ${run.dir}/approved-corrections.md
+      corrections: ${run.dir}/corrections.md
       rework: ${inputs.repo.rework}
       guidance: ${steps.stuck.outputs.guidance}
       last_verdict: ${steps.verify.outputs.evidence}
@@ -91,7 +90,7 @@ nodes:
       work: ${steps.branch.outputs.work}
       goal: >-
         Build ${run.dir}/lld/${inputs.repo.name}.md and keep to ${run.dir}/openapi.yaml,
-        as amended by ${run.dir}/approved-corrections.md.
+        as amended by ${run.dir}/corrections.md.
       feedback: ${inputs.repo.rework} ${steps.stuck.outputs.guidance}
       report: ${run.dir}/repos/${inputs.repo.name}/review.md
       contract: ${steps.branch.outputs.to_project}/${run.dir}/openapi.yaml

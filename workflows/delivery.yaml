@@ -112,6 +112,7 @@ nodes:
     inputs:
       established_facts: ${run.dir}/release.json
       design: ${steps.design.outputs.files}
+      design_review: ${run.dir}/reviews/architecture.md
       code_reviews: ${run.dir}/repos/
       qa_report: ${run.dir}/qa/report.md
     artifact: ${run.dir}/review-pack.md

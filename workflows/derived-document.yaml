@@ -28,6 +28,7 @@ nodes:
     instruction: Write ${inputs.title} for the feature "${inputs.slug}", or revise it if it exists.
     inputs:
       sources: ${inputs.sources}
+      corrections_if_any: ${run.dir}/corrections.md
       changes: ${steps.open.outputs.changes}
       feedback: ${inputs.feedback}
       answer_to_your_question: ${steps.clarify.outputs.answer}

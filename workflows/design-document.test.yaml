@@ -10,8 +10,23 @@ replies:
   record: { outputs: { current: true } }
 scenarios:
   - name: questions are asked until none is left, and the document is written once
-    replies: { queue: [{ outputs: { state: ask } }] }
-    expect: { path: [open, questions, queue, interview, questions, queue, write, approve, record] }
+    replies: { queue: [{ outputs: { state: ask } }], interview: { raise: [Guests too] } }
+    expect: { path: [open, questions, queue, interview, answers, questions, queue, write, approve, record] }
+  - name: a round that takes every proposal needs no follow-up
+    inputs: { require_direction: false }
+    replies: { queue: [{ outputs: { state: ask } }], answers: real }
+    expect: { path: [open, questions, queue, interview, answers, write, approve, record] }
+  - name: unless questions were held back
+    inputs: { require_direction: false }
+    replies: {
+      questions: { outputs: { held_back: true } },
+      queue: [{ outputs: { state: ask } }],
+      answers: real,
+    }
+    expect: { path: [..., interview, answers, questions, ...] }
+  - name: or no direction was confirmed
+    replies: { queue: [{ outputs: { state: ask } }], answers: real }
+    expect: { path: [..., interview, answers, questions, ...] }
   - name: feedback goes to the writer
     replies: { approve: [{ option: revise, input: Leave out sharing }] }
     expect:

@@ -29,18 +29,16 @@ nodes:
   - id: questions
     label: Find what is undecided
     skill: ${inputs.kind}-interview
-    instruction: >-
-      List what a person must still decide before ${inputs.title} can be written. If there is something to
-      `rethink` that no decision covers yet, ask about it even though earlier answers seem to settle it.
+    instruction: List what a person must still decide before ${inputs.title} can be written.
     inputs:
       sources: ${inputs.sources}
-      decisions_so_far: ${inputs.document}-context.json
+      decisions_if_any: ${inputs.document}-context.json
       changes: ${steps.open.outputs.changes}
-      rethink: ${steps.approve.outputs.concern}
+      reopened_because: ${steps.approve.outputs.concern}
       the_writer_asks: ${steps.write.outputs.clarification}
       lessons: ${inputs.lessons}
     artifact: ${inputs.document}-questions.json
-    outputs: { summary: string }
+    outputs: { held_back: boolean }
     checks:
       - validate_questions:
           path: ${inputs.document}-questions.json
@@ -69,7 +67,19 @@ nodes:
     presentation: popup
     discuss: { inputs: { sources: "${inputs.sources}" } }
     max_visits: 100
-    next: questions
+    next: answers
+
+  - id: answers
+    type: builtin
+    call: interview_settled
+    with:
+      decisions: ${inputs.document}-context.json
+      held_back: ${steps.questions.outputs.held_back}
+      require_direction: ${inputs.require_direction}
+    max_visits: 100
+    routes:
+      - { when: "${steps.answers.outputs.settled}", to: write }
+      - { to: questions }
 
   - id: write
     label: Write the document
@@ -78,6 +88,7 @@ nodes:
     inputs:
       sources: ${inputs.sources}
       decisions: ${inputs.document}-context.json
+      corrections_if_any: .maestro/runs/${inputs.slug}/corrections.md
       changes: ${steps.open.outputs.changes}
       feedback: ${steps.approve.outputs.feedback}${steps.approve.outputs.concern}
       lessons: ${inputs.lessons}

@@ -13,7 +13,7 @@ nodes:
   - id: decide
     label: Refresh the maps?
     type: gate
-    prompt: The codebase map (docs/codebase-map.md) is missing or stale in ${steps.plan.outputs.names}. Write it now?
+    prompt: "These codebase maps are missing or stale: ${steps.plan.outputs.maps}. Write them now?"
     options:
       - { id: resync, label: Write the maps, to: refresh }
       - { id: proceed, label: Go on without, to: end }

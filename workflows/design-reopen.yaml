@@ -18,7 +18,7 @@ nodes:
     inputs:
       feedback: ${inputs.feedback}
       documents: ${steps.design.outputs.files}
-      repositories: ${steps.design.outputs.repos}
+      repositories: ${steps.design.outputs.checkouts}
       last_review: ${run.dir}/reviews/architecture.md
     outputs: { corrections: list }
     checks:

@@ -24,7 +24,7 @@ nodes:
     instruction: Review this design as a whole, against the code as it is now.
     inputs:
       documents: ${steps.design.outputs.files}
-      repositories: ${steps.design.outputs.repos}
+      repositories: ${steps.design.outputs.checkouts}
       lessons: ${memory.knowledge.design}
     artifact: ${run.dir}/reviews/architecture.md
     outputs: { blocking: boolean, summary: string, corrections: list }

@@ -9,8 +9,14 @@ outputs:
   branch: ${steps.branch.outputs.branch}
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
+phases:
+  - { id: prepare, title: Prepare }
+  - { id: change, title: Make the change }
+  - { id: verify, title: Test and review }
+  - { id: accept, title: Accept }
 nodes:
   - id: branch
+    phase: prepare
     type: builtin
     call: open_branch
     with: { repo: "${inputs.repo}", branch: "change/${run.slug}" }
@@ -18,6 +24,7 @@ nodes:
     next: commands
 
   - id: commands
+    phase: prepare
     label: Find the test command
     type: subworkflow
     workflow: repo-commands
@@ -25,6 +32,7 @@ nodes:
     next: implement
 
   - id: implement
+    phase: change
     label: Make the change
     agent: implementer
     skill: repo-implement
@@ -43,6 +51,7 @@ nodes:
     next: verify
 
   - id: verify
+    phase: verify
     label: Test and review
     type: subworkflow
     workflow: verify-change
@@ -55,11 +64,13 @@ nodes:
     next: accept
 
   - id: accept
+    phase: accept
     label: Accept the change
     type: gate
     prompt: |-
       ${steps.implement.outputs.summary}
       ${steps.verify.outputs.evidence}.
+      To see it: git -C ${steps.branch.outputs.repo_path} diff HEAD...${steps.branch.outputs.branch}
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ${run.dir}/review.md
     options:

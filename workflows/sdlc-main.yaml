@@ -47,7 +47,7 @@ nodes:
     type: gate
     confirm: direct
     prompt: |-
-      Approve this design for ${steps.review.outputs.repos}? Implementation starts from it.
+      Approve this design? Implementation starts from it, in: ${steps.review.outputs.repos}.
       The review: ${steps.review.outputs.summary}
     show: ["${steps.review.outputs.files}", "${run.dir}/reviews/architecture.md"]
     options:

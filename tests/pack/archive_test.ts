@@ -18,7 +18,7 @@ Deno.test("a correction is kept once, folded into copies only, and published ove
   const { id, overrides } = JSON.parse((await correct("--scope", "architecture")).stdout);
   deepStrictEqual(overrides, ["hld.md"]);
   equal(JSON.parse((await correct("--scope", "architecture")).stdout).id, id);
-  match(folder.read(`${RUN}/approved-corrections.md`), /Overrides hld\.md:\n\n> Searches expire\./);
+  match(folder.read(`${RUN}/corrections.md`), /Overrides hld\.md:\n\n> Searches expire\./);
 
   const call = (name, args = {}) => builtin(folder, name, { slug: SLUG, ...args });
   const faults = async (applied) => (await call("seal_fold", { applied })).complaints.join("\n");
@@ -47,7 +47,7 @@ Deno.test("a correction is kept once, folded into copies only, and published ove
   folder.write(copy, `${folded}\nMore.\n`);
   await refused(publish(), /changed since it was sealed/);
 
-  const receipt = `${RUN}/approved-corrections/${id}.json`;
+  const receipt = `${RUN}/corrections/${id}.json`;
   folder.write(receipt, folder.read(receipt).replace("expire", "never expire"));
   await refused(call("effective_design"), /was edited after it was recorded/);
   folder.write(receipt, '{"format": 2}');

@@ -101,7 +101,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   deepStrictEqual([lead.count("deferred"), lead.count("/implement")], [0, 1]);
   release = await lead.lead("approve_release");
   equal(lead.count("/approve"), 6);
-  match(lead.lastPrompt("tasks/write"), /approved-corrections\/CORR-\w+\.json has changed/);
+  match(lead.lastPrompt("tasks/write"), /corrections\/CORR-\w+\.json has changed/);
   equal(lead.count("suites[0]/test"), 1);
   const integration = JSON.parse(folder.read(`${RUN}/qa/integration.json`)).repos[0];
   equal(
@@ -121,6 +121,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   ]);
   equal(folder.git("-C", "codebase/web", "show", "feature/saved-searches-web:limit.txt"), "50");
   deepStrictEqual(heads(), before);
+  equal(folder.git("-C", "codebase/api", "branch", "--format=%(refname:short)"), `feature/${SLUG}-api\nmain`);
   match(folder.read(`docs/features/${SLUG}/lld/api.md`), /keeps 50 searches/);
   equal(folder.read(`${RUN}/lld/api.md`), lldFor("api"));
   equal(folder.read(`docs/features/${SLUG}/hld.md`), revisedHld);
@@ -173,7 +174,7 @@ Deno.test("a revised HLD voids the approval of every LLD", async () => {
   match(lead.lastPrompt("hld/write"), /Add expiry\.\s+The person's own words.*expire after a year/);
   match(lead.lastPrompt("lld/write"), /hld\.md has changed/);
   deepStrictEqual(["prd/approve", "hld/approve", "lld/approve"].map((gate) => lead.count(gate)), [1, 2, 4]);
-  equal(folder.read(`${RUN}/approved-corrections.md`), "# Corrections\n\nNone.\n");
+  equal(folder.read(`${RUN}/corrections.md`), "# Corrections\n\nNone.\n");
 });
 
 Deno.test("the release gate is told what was not verified, and holds only for the commits that it showed", async () => {
@@ -219,4 +220,50 @@ Deno.test("a document edited after its approval is asked about again, and so is 
 
   await lead.start("sdlc-main", { feature: "Saved searches" }, true);
   equal((await lead.lead("/approve")).step, "design/prd/approve");
+});
+
+Deno.test("the contract command finds the contract, and QA cannot pass by editing the code", async () => {
+  const config = `commands: { root: { test: "", contract: 'grep -q "^openapi" "$MAESTRO_CONTRACT"' } }\n`;
+  using folder = singleRepository({ "maestro.config.yaml": config });
+  const honest = players(folder)["qa/automate"];
+  const lead = await new Lead(folder, SLUG, {
+    ...players(folder),
+    "qa/automate": [(desk) => {
+      folder.write(`${RUN}/qa/cases.test.js`, "// Collected by the project's runner.\n");
+      return honest(desk);
+    }, (desk) => {
+      Deno.removeSync(folder.path(`${RUN}/qa/cases.test.js`));
+      folder.write(`${JSON.parse(desk.input("merged_code")).root}/limit.txt`, "99\n");
+      return honest(desk);
+    }, honest],
+  }).start("sdlc-main", { feature: "Saved searches" });
+  await lead.lead("approve_release");
+  match(lead.prompts["delivery/qa/automate"][1], /cases\.test\.js would be picked up/);
+  deepStrictEqual(["verify/contract", "verify/test", "qa/acceptance"].map((step) => lead.count(step)), [
+    1,
+    0,
+    2,
+  ]);
+});
+
+Deno.test("a design from the Python Maestro is approved afresh, with its corrections", async () => {
+  const inherited = {
+    "requirement/prd.md": sample("prd.md"),
+    "hld.md": sample("hld.md"),
+    "lld/root.md": lldFor("root"),
+    "workspace-lock.json": '{"schema_version": 1}',
+    "lld-repos.json": '{"schema_version": 1}',
+    "approved-corrections/CORR-0123456789ab.json": '{"schema_version": 1}',
+    "approved-corrections.md": "Keep 50 searches.\n",
+  };
+  using folder = singleRepository(
+    Object.fromEntries(Object.entries(inherited).map(([name, text]) => [`${RUN}/${name}`, text])),
+  );
+  const lead = await new Lead(folder, SLUG, players(folder)).start("sdlc-main");
+  await lead.lead("approve_design");
+  deepStrictEqual([lead.count("/approve"), lead.count("/questions")], [3, 0]);
+  match(
+    folder.read(`${RUN}/corrections.md`),
+    /Overrides prd\.md, hld\.md, lld\/root\.md:\n\n> Keep 50 searches/,
+  );
 });

@@ -48,8 +48,10 @@ export function players(folder: TestProject) {
   return {
     "intake/brief": ({ write }) => ({ ...write("A brief.\n"), project: "A shop.", goal: "Saved searches." }),
     "intake/confirm": "confirm",
-    "/questions": ({ write, input }) =>
-      write(sample(folder.exists(input("decisions_so_far")) ? "questions-clear.json" : "questions.json")),
+    "/questions": ({ write, input }) => ({
+      ...write(sample(folder.exists(input("decisions_if_any")) ? "questions-clear.json" : "questions.json")),
+      held_back: false,
+    }),
     "/approve": "approve",
     "prd/write": writes(sample("prd.md")),
     "maps/decide": "proceed",

@@ -131,3 +131,17 @@ Deno.test("bug-fix wants a test that really fails before it lets anyone fix", as
   const red = await new Lead(folder, "red", lead.parts).start("bug-fix", { bug: "The limit is 0" });
   match((await red.lead("accept")).prompt, /NOT PROVEN: the tests already failed/);
 });
+
+Deno.test("a branch of the user's that has the same name is never built on", async () => {
+  using folder = singleRepository(CONFIRMED);
+  folder.git("branch", "change/mine");
+  const lead = await new Lead(folder, "mine", PLAYERS).start("quick-change", { change: "Raise the limit" });
+  match((await lead.lead()).reason, /change\/mine exists in root, and is not this run's/);
+
+  // Its own branch is taken up again when a run starts over.
+  const again = new Lead(folder, "demo", PLAYERS);
+  for (const force of [false, true]) {
+    await again.start("quick-change", { change: "Raise the limit" }, force);
+    equal((await again.lead()).action, "done");
+  }
+});

@@ -40,7 +40,7 @@ Deno.test("sync moves only what is clean and behind, and pins every repository",
   }
   const texts = ["clean", "dirty", "forked", "gone"].map((name) => folder.read(`codebase/${name}/file.txt`));
   deepStrictEqual(texts, ["two\n", "mine\n", "mine\n", "one\n"]);
-  const { commits } = JSON.parse(folder.read(".maestro/runs/demo/workspace-lock.json"));
+  const { commits } = JSON.parse(folder.read(".maestro/runs/demo/pinned-commits.json"));
   equal(commits.clean, folder.git("-C", "origins/clean", "rev-parse", "HEAD"));
 
   // What a person has seen is not asked again, but a new commit is.

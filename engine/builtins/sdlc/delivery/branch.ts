@@ -2,7 +2,9 @@
 import { join, relative, resolve } from "pathe";
 import { commitOf, git } from "../../../host/git.ts";
 import { ensureWorktree } from "../../../host/worktree.ts";
+import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
+import { featureOf } from "../feature.ts";
 import { changedFiles, isAncestor, short, someOf, uncommitted } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
 
@@ -43,7 +45,21 @@ export function toProject(root: string, folder: string): string {
 
 export const openBranch: Builtin = async (args, context) => {
   const repo = repoNamed(context.files, args.repo as string | undefined);
-  const work = await openWork(context, repo, String(args.branch), args.base as string | undefined);
+  const branch = String(args.branch);
+  const feature = context.run && featureOf(args, context);
+  const claim = `repos/${repo.name}/branch.json`;
+  if (feature && feature.read<{ branch: string }>(claim)?.branch !== branch) {
+    if (await tipOf(context.root, { repo_path: repo.path, branch })) {
+      const advice = "Rename that branch, or use another slug";
+      throw new MaestroError(
+        "setup",
+        `The branch ${branch} exists in ${repo.name}, and is not this run's`,
+        advice,
+      );
+    }
+    feature.write(claim, { branch });
+  }
+  const work = await openWork(context, repo, branch, args.base as string | undefined);
   return { outputs: { ...work, work, to_project: toProject(context.root, work.folder) } };
 };
 

@@ -124,6 +124,21 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { sha256: "string", folders: "object", retest: "list", conflicts: "string" },
     load: async () => (await import("./merge.ts")).mergeForTest,
   },
+  hidden_from_runners: {
+    summary: "Check that no file in a folder has a name that test runners collect",
+    kind: "check",
+    args: { folder: needs("string", "The folder") },
+    outputs: {},
+    load: async () => (await import("./qa_files.ts")).hiddenFromRunners,
+  },
+  drop_integration: {
+    summary: "Remove the integration worktrees that hold nothing but the merge that was tested",
+    kind: "step",
+    needsHost: true,
+    args: { slug: SLUG },
+    outputs: { removed: "list" },
+    load: async () => (await import("./merge.ts")).dropIntegration,
+  },
   judge_qa: {
     summary: "Say whether the merged code passed, and if not which repositories must be reworked",
     kind: "step",

@@ -1,10 +1,11 @@
 // Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
-import { git, tryGit } from "../../../host/git.ts";
+import { commitOf, git, tryGit } from "../../../host/git.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
-import { featureOf } from "../feature.ts";
+import { type Feature, featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
+import { repoNamed } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
 import { openWork, toProject } from "./branch.ts";
 import { MANIFEST, type Manifest } from "./manifest.ts";
@@ -32,7 +33,7 @@ export const mergeForTest: Builtin = async (args, context) => {
   const { repositories } = readSealed<Manifest>(context.files, feature.path(MANIFEST), String(args.sha256));
   const repos = await forEachRepo(
     repositories,
-    (repo) => merge(context, repo, `maestro/${feature.slug}/integration`),
+    (repo) => merge(context, repo, integrationBranch(feature)),
   );
   const conflicted = repos.filter(({ conflicts }) => conflicts.length);
   return {
@@ -48,6 +49,27 @@ export const mergeForTest: Builtin = async (args, context) => {
     },
   };
 };
+
+export const dropIntegration: Builtin = async (args, context) => {
+  const { files, root } = context;
+  const feature = featureOf(args, context);
+  const branch = integrationBranch(feature);
+  const removed: string[] = [];
+  for (const { name, folder, merged } of feature.read<{ repos: Merged[] }>(INTEGRATION)?.repos ?? []) {
+    const { path } = repoNamed(files, name);
+    if (files.kind(folder) !== "directory" || await commitOf(root, path, branch) !== merged) continue;
+    // Git refuses while the worktree holds a change or a file that it does not ignore.
+    const worktree = await git(root, folder, ["rev-parse", "--show-toplevel"]);
+    if (!(await tryGit(root, path, ["worktree", "remove", worktree])).ok) continue;
+    await git(root, path, ["branch", "-D", branch]);
+    removed.push(name);
+  }
+  return { outputs: { removed } };
+};
+
+function integrationBranch({ slug }: Feature): string {
+  return `maestro/${slug}/integration`;
+}
 
 export function describeConflict({ name, target, conflicts }: Merged): string {
   return `${name} conflicts with commit ${short(target)} in ${someOf(conflicts)}`;

@@ -20,6 +20,17 @@ export const DESIGN_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { state: ["missing", "outdated", "unreviewed", "current"], changes: "string", from: "object" },
     load: async () => (await import("./documents.ts")).documentState,
   },
+  interview_settled: {
+    summary: "Say whether an interview's last round took every proposal, so that nothing needs following up",
+    kind: "step",
+    args: {
+      decisions: needs("string", "The interview's decisions file"),
+      held_back: takes("boolean", "Whether questions were kept for a later round"),
+      require_direction: takes("boolean", "Whether the round must have confirmed a direction"),
+    },
+    outputs: { settled: "boolean" },
+    load: async () => (await import("./interview.ts")).interviewSettled,
+  },
   validate_document: {
     summary: "Check a feature's document with the validator that fits it",
     kind: "check",
@@ -56,7 +67,7 @@ export const DESIGN_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Write the design as it stands with its corrections, and say whether that is approved",
     kind: "step",
     args: { slug: SLUG },
-    outputs: { complete: "boolean", approved: "boolean", repos: "string", files: "list" },
+    outputs: { complete: "boolean", approved: "boolean", repos: "string", checkouts: "list", files: "list" },
     load: async () => (await import("./effective.ts")).effectiveDesign,
   },
   validate_corrections: {

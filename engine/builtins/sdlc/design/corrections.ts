@@ -11,7 +11,7 @@ import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD } from
 import { receiptOf } from "./receipts.ts";
 import { CORRECTION_SCOPES } from "./scopes.ts";
 
-const FOLDER = "approved-corrections";
+const FOLDER = "corrections";
 
 export interface Request {
   scope: typeof CORRECTION_SCOPES[number];

@@ -5,12 +5,13 @@ import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { lockOf } from "../workspace/lock.ts";
+import { reposOf } from "../workspace/repos.ts";
 import { awaiting, correctionsBearingOn, describeCorrection, openCorrections } from "./corrections.ts";
 import { isCurrent } from "./documents.ts";
 import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, PRD } from "./layout.ts";
 
 export const EFFECTIVE = "effective-design.json";
-export const OVERRIDES = "approved-corrections.md";
+export const OVERRIDES = "corrections.md";
 
 /** Writes both files. They hold no time, so an approval of them lasts until the design itself changes. */
 export function renderDesign(feature: Feature): void {
@@ -57,6 +58,7 @@ export const effectiveDesign: Builtin = (args, context) => {
       complete: !unfinished(feature).length,
       approved,
       repos: designedRepos(feature).join(", "),
+      checkouts: reposOf(context.files).filter(({ name }) => designedRepos(feature).includes(name)),
       files: names.map((name) => feature.path(name)),
     },
   };

@@ -2,9 +2,13 @@
 import type { Builtin } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
 import { reposOf } from "../workspace/repos.ts";
+import { recordCorrection } from "./corrections.ts";
 import { filesOf, HLD, lldOf, PRD } from "./layout.ts";
 import { RECEIPTS } from "./receipts.ts";
 import { faultsOf, REQUIREMENT } from "./validity.ts";
+
+/** Where a run that began under the Python Maestro has the corrections that override its design. */
+const INHERITED_CORRECTIONS = "approved-corrections.md";
 
 export const openFeature: Builtin = async (args, context) => {
   const { files } = context;
@@ -12,6 +16,11 @@ export const openFeature: Builtin = async (args, context) => {
   const folder = feature.path(REQUIREMENT);
   // A run that starts over keeps its documents, but not an earlier run's approvals of them.
   if (context.run) files.remove(feature.path(RECEIPTS));
+
+  const inherited = files.read(feature.path(INHERITED_CORRECTIONS))?.trim();
+  if (inherited && files.list(feature.path("approved-corrections")).length) {
+    recordCorrection(feature, { scope: "cross-cutting", repos: [], text: inherited }, context.now);
+  }
 
   const request = `${folder}/request.md`;
   const written = files.read(request) ?? "";

@@ -9,7 +9,7 @@ export const HLD = "hld.md";
 export const OPEN_QUESTIONS = "open-questions.json";
 export const CONTRACT = "openapi.yaml";
 export const CASES = "test-cases.md";
-export const SCOPE = "lld-repos.json";
+export const SCOPE = "design-scope.json";
 
 /** The repositories that the feature changes, as chosen for the HLD with this hash. */
 export interface Scope {

@@ -82,7 +82,7 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: {},
-    outputs: { stale: "list", stale_count: "number", names: "string" },
+    outputs: { stale: "list", stale_count: "number", maps: "string" },
     load: async () => (await import("./maps.ts")).planMaps,
   },
   stamp_map: {

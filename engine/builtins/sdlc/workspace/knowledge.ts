@@ -6,7 +6,7 @@ import { headOf, isAncestor, sameProduct } from "./history.ts";
 import { type Repo, reposOf } from "./repos.ts";
 import { forEachRepo } from "./standing.ts";
 
-const STATE = ".maestro/index/knowledge-state.json";
+const STATE = ".maestro/index/living-docs.json";
 
 type Described = Repo & { commit: string };
 

@@ -1,6 +1,6 @@
 import type { Feature } from "../feature.ts";
 
-export const LOCK = "workspace-lock.json";
+export const LOCK = "pinned-commits.json";
 
 /** The commits that a feature is designed against and built from. */
 export interface Lock {

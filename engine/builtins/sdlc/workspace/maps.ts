@@ -26,7 +26,7 @@ export const planMaps: Builtin = async (_, { files, root }) => {
     return [{ ...repo, map: mapOf(repo), commit, since: incremental ? since : "" }];
   });
   const stale = rated.flat();
-  return { outputs: { stale, stale_count: stale.length, names: stale.map(({ name }) => name).join(", ") } };
+  return { outputs: { stale, stale_count: stale.length, maps: stale.map(({ map }) => map).join(", ") } };
 };
 
 export const stampMap: Builtin = async (args, { files, root, now }) => {
