@@ -1,8 +1,14 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
-replies: { seal: ok, publish: ok, retrospect: ok }
+replies: { design: { outputs: { approved: true } }, seal: ok, publish: ok, retrospect: ok }
 scenarios:
   - name: with no corrections, no worker folds
-    expect: { path: [copy, seal, publish, tidy, retrospect], prompts: { publish: docs/features/test } }
+    expect: {
+      path: [copy, design, seal, publish, tidy, retrospect],
+      prompts: { publish: docs/features/test },
+    }
   - name: corrections are folded in before anything is published
     replies: { copy: { outputs: { count: 1 } }, fold: { checks: pass } }
-    expect: { path: [copy, fold, seal, publish, tidy, retrospect] }
+    expect: { path: [copy, fold, design, seal, publish, tidy, retrospect] }
+  - name: a design that is no longer approved is not published
+    replies: { design: real }
+    expect: { path: [copy, design], outputs: { approved: false } }

@@ -5,6 +5,7 @@ inputs:
   repos: { type: list, description: The released branches and commits }
 defaults: { model: sonnet }
 outputs:
+  approved: ${steps.design.outputs.approved}
   folder: ${steps.publish.outputs.folder}
 nodes:
   - id: copy
@@ -24,7 +25,16 @@ nodes:
     outputs: { applied: list }
     checks:
       - validate_fold: { applied: "${steps.fold.outputs.applied}" }
-    next: seal
+    next: design
+
+  # A correction recorded since the release was approved has not been approved itself.
+  - id: design
+    type: builtin
+    call: effective_design
+    on_fail: abort
+    routes:
+      - { when: "${steps.design.outputs.approved} == false", to: end }
+      - { to: seal }
 
   - id: seal
     type: builtin

@@ -15,7 +15,7 @@ nodes:
     label: Choose the repositories
     type: gate
     prompt: |-
-      Which repositories does this feature change? ${steps.select.reason}
+      Which repositories does this feature change? ${steps.select.reason}${steps.repos.outputs.failures.0.error}
       The design mentions ${steps.list.outputs.suggested}. The workspace has ${steps.list.outputs.repos}.
     options:
       - { id: suggested, label: Those it mentions, to: select }

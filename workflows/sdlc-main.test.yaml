@@ -9,7 +9,7 @@ replies:
   delivery: { outputs: { ready: true, summary: "root: UNVERIFIED" } }
   approve_release: approve
   release: { outputs: { deferred_count: 0 } }
-  archive: ok
+  archive: { outputs: { approved: true } }
 scenarios:
   - name: the stages run in order, between two approvals
     expect:
@@ -41,6 +41,11 @@ scenarios:
   - name: a branch that moved after the approval is not archived
     replies: { release: [fail] }
     expect: { path: [..., release, delivery, approve_release, release, archive] }
+  - name: nor is a design that was corrected after it
+    replies: { archive: [{ outputs: { approved: false } }] }
+    expect: {
+      path: [..., archive, design, review, approve_design, delivery, approve_release, release, archive],
+    }
   - name: deferred repositories can be built next, or left
     replies:
       release: { outputs: { deferred_count: 1, deferred: web } }

@@ -118,3 +118,6 @@ nodes:
     workflow: archive
     inputs: { repos: "${steps.release.outputs.repos}" }
     on_fail: abort
+    routes:
+      - { when: "${steps.archive.outputs.approved} == false", to: design }
+      - { to: end }

@@ -39,4 +39,4 @@ scenarios:
       prompts: { judge: failed }
   - name: a commit made during the checks starts them again
     replies: { judge: [fail] }
-    expect: { path: [..., judge, pin, test, contract, review, judge] }
+    expect: { path: [..., judge, restore, pin, test, contract, review, judge] }

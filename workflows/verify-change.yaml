@@ -90,8 +90,16 @@ nodes:
     with:
       work: ${inputs.work}
       commit: ${steps.pin.outputs.commit}
+      committed: ${steps.pin.status}
       test: ${steps.test.status}
       contract: ${steps.contract.status}
       review: ${steps.review.status}
       blocking: ${steps.review.outputs.blocking}
-    on_fail: pin
+    on_fail: restore
+
+  # The worktree may have been deleted, or the run moved to another clone.
+  - id: restore
+    type: builtin
+    call: open_branch
+    with: { repo: "${inputs.work.repo}", branch: "${inputs.work.branch}", base: "${inputs.work.base}" }
+    next: pin

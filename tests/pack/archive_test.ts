@@ -61,3 +61,39 @@ Deno.test("only a gate's decision approves a document", async () => {
   equal(state, "unreviewed");
   await refused(builtin(folder, "record_document", { path, from }), /Nobody has approved/);
 });
+
+Deno.test("a PRD from elsewhere is imported however it was saved, unless it is not fit to approve", async () => {
+  const theirs = sample("prd.md").replace("## Summary", "## Overview");
+  using folder = singleRepository({
+    [`${RUN}/requirement/PRD.md`]: `\uFEFF${theirs.replaceAll("\n", "\r\n")}`,
+    [`${RUN}/requirement/hld.md`]: "Some notes.\n",
+  });
+  deepStrictEqual((await builtin(folder, "open_feature", { slug: SLUG })).outputs.imported, ["prd.md"]);
+  equal(folder.read(`${RUN}/prd.md`), theirs);
+  deepStrictEqual([folder.exists(`${RUN}/hld.md`), folder.read(`${RUN}/requirement/hld.md`)], [
+    false,
+    "Some notes.\n",
+  ]);
+  equal((await builtin(folder, "document_state", { path: `${RUN}/prd.md` })).outputs.state, "unreviewed");
+});
+
+Deno.test("a correction that arrives during the archive is not published without approval", async () => {
+  using folder = singleRepository();
+  const correct = (text) => folder.json("correction-record", "--scope", "verification", "--text", text);
+  const lead = await new Lead(folder, SLUG, {
+    ...players(folder),
+    "archive/fold": async ({ input }) => {
+      await correct("Drop the slow case.");
+      const copy = `${input("copies")}test-cases.md`;
+      folder.write(copy, `${folder.read(copy)}\nCorrected.\n`);
+      return { applied: folder.read(input("corrections")).match(/CORR-\w+/g) };
+    },
+  }).start("sdlc-main", { feature: "Saved searches" });
+  await lead.lead("approve_design");
+  await correct("Test the limit.");
+  await lead.lead("approve_release");
+  await lead.lead("approve_design");
+  deepStrictEqual([lead.count("archive/fold"), folder.exists("docs/features")], [1, false]);
+  equal((await lead.lead()).action, "done");
+  equal(lead.count("/implement"), 1);
+});

@@ -41,6 +41,12 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   }).start("sdlc-main", { feature: "Let members save searches" });
 
   // The design: the review's correction reopens the one LLD that it names, and no other approval.
+  await lead.lead("--web:lld/approve");
+  const { workstreams } = await folder.json("workstreams", "--slug", SLUG, "--json");
+  deepStrictEqual(workstreams.map(({ design, now }) => [design, now]), [
+    ["approved", "done"],
+    ["not approved", "waiting on you: Approve the document"],
+  ]);
   const gate = await lead.lead("approve_design");
   match(lead.lastPrompt("hld/write"), /Say what guests get/);
   match(lead.lastPrompt("lld/write"), /Page the list/);

@@ -145,3 +145,15 @@ Deno.test("a branch of the user's that has the same name is never built on", asy
     equal((await again.lead()).action, "done");
   }
 });
+
+Deno.test("a worktree that is deleted during the review is made again, and checked again", async () => {
+  using folder = singleRepository(CONFIRMED);
+  const wipe = (desk) => {
+    Deno.removeSync(folder.path(desk.input("folder")), { recursive: true });
+    return passingReview(desk);
+  };
+  const lead = await new Lead(folder, "demo", { ...PLAYERS, review: [wipe, passingReview] })
+    .start("quick-change", { change: "Raise the limit" });
+  equal((await lead.lead()).outputs.verdict, "verified");
+  equal(lead.count("verify/test"), 2);
+});

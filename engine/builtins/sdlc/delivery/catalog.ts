@@ -41,6 +41,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     args: {
       work: WORK,
       commit: COMMIT,
+      committed: takes("string", "The status of the step that found everything committed"),
       test: takes("string", "The status of the test step"),
       contract: takes("string", "The status of the contract step"),
       review: takes("string", "The status of the review step"),

@@ -20,6 +20,7 @@ export const judgeChange: Builtin = async (args, { root }) => {
   if (test !== "done") {
     return judged("unverified", "UNVERIFIED: there is no test command; the review found no blocker");
   }
+  if (args.committed !== "done") return judged("unverified", "UNVERIFIED: the tests ran on uncommitted work");
   if (edited.length) {
     return judged(
       "unverified",

@@ -1,11 +1,14 @@
 // Gathers what a feature starts from: a request in words, files, and design documents written elsewhere.
-import type { Builtin } from "../../builtin.ts";
-import { featureOf } from "../feature.ts";
+import type { Files } from "../../../run/world.ts";
+import type { Builtin, BuiltinContext } from "../../builtin.ts";
+import { type Feature, featureOf } from "../feature.ts";
 import { reposOf } from "../workspace/repos.ts";
 import { recordCorrection } from "./corrections.ts";
 import { filesOf, HLD, lldOf, PRD } from "./layout.ts";
 import { RECEIPTS } from "./receipts.ts";
-import { faultsOf, REQUIREMENT } from "./validity.ts";
+import { faultsOf, IMPORTED } from "./validity.ts";
+
+const REQUIREMENT = "requirement";
 
 /** Where a run that began under the Python Maestro has the corrections that override its design. */
 const INHERITED_CORRECTIONS = "approved-corrections.md";
@@ -28,17 +31,7 @@ export const openFeature: Builtin = async (args, context) => {
     .filter((text) => text && !written.includes(text));
   if (words.length) files.write(request, `${[written.trim(), ...words].filter(Boolean).join("\n\n")}\n`);
 
-  const imported: string[] = [];
-  for (const name of [PRD, HLD, ...reposOf(files).map((repo) => lldOf(repo.name))]) {
-    if (feature.hash(name) || !feature.hash(`${REQUIREMENT}/${name}`)) continue;
-    // One that is not fit to approve stays where it is, as material for the interview.
-    if ((await faultsOf(context, feature, name, `${REQUIREMENT}/`)).length) continue;
-    for (const part of filesOf(name)) {
-      const text = files.read(`${folder}/${part}`);
-      if (text !== undefined) files.write(feature.path(part), text);
-    }
-    imported.push(name);
-  }
+  const imported = await importDocuments(context, feature);
   const found = files.list(folder).some((name) =>
     !name.startsWith(".") && files.kind(`${folder}/${name}`) !== "blank"
   );
@@ -46,3 +39,30 @@ export const openFeature: Builtin = async (args, context) => {
   if (!found) files.write(request, "");
   return { outputs: { found, has_prd: feature.hash(PRD) !== undefined, imported } };
 };
+
+/** Copies in each document that is fit to approve. Any other stays where it is, as material for the interview. */
+async function importDocuments(context: BuiltinContext, feature: Feature): Promise<string[]> {
+  const { files } = context;
+  const given = (name: string): string | undefined => readInAnyCase(files, feature.path(REQUIREMENT), name);
+  const names = [PRD, HLD, ...reposOf(files).map((repo) => lldOf(repo.name))]
+    .filter((name) => !feature.hash(name) && given(name));
+  if (!names.length) return [];
+
+  const earlier = feature.read<{ documents: string[] }>(IMPORTED)?.documents ?? [];
+  feature.write(IMPORTED, { documents: [...earlier, ...names] });
+  const imported: string[] = [];
+  for (const name of names) {
+    const parts = filesOf(name).filter((part) => !feature.hash(part) && given(part));
+    for (const part of parts) files.write(feature.path(part), given(part)!);
+    if (!(await faultsOf(context, feature, name)).length) imported.push(name);
+    else for (const part of parts) files.remove(feature.path(part));
+  }
+  feature.write(IMPORTED, { documents: [...earlier, ...imported] });
+  return imported;
+}
+
+function readInAnyCase(files: Files, folder: string, name: string): string | undefined {
+  const find = (within: string, part: string): string =>
+    `${within}/${files.list(within).find((entry) => entry.toLowerCase() === part.toLowerCase()) ?? part}`;
+  return files.read(name.split("/").reduce(find, folder));
+}

@@ -5,7 +5,8 @@ import type { Feature } from "../feature.ts";
 import { VALIDATOR_BUILTINS } from "../validators/catalog.ts";
 import { CASES, CONTRACT, documentAt, HLD, OPEN_QUESTIONS, PRD, repoOfLld } from "./layout.ts";
 
-export const REQUIREMENT = "requirement";
+/** Lists the documents that were written elsewhere. */
+export const IMPORTED = "imported.json";
 
 /** @param folder Where copies are, to check those instead; it ends with `/`. */
 export async function faultsOf(
@@ -31,7 +32,8 @@ export async function faultsOf(
   if (name === CASES) return await check("trace_criteria", { prd: at(PRD) });
   if (name !== PRD) return await check("validate_tasks");
   // A team that brought its own PRD keeps its own headings.
-  return await check("validate_prd", { compatible: feature.hash(`${REQUIREMENT}/${PRD}`) !== undefined });
+  const compatible = feature.read<{ documents: string[] }>(IMPORTED)?.documents.includes(PRD) ?? false;
+  return await check("validate_prd", { compatible });
 }
 
 export const validateDocument: Builtin = async ({ path }, context): Promise<BuiltinResult> => {
