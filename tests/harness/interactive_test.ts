@@ -1,4 +1,4 @@
-// Claude Code's interactive mode, where workers run in the background and a person answers in its dialogs.
+// The clients' interactive modes, where workers run in the background and a person answers in dialogs.
 import { deepStrictEqual, equal } from "node:assert/strict";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
@@ -110,3 +110,27 @@ test("over MCP a gate is a form, unless the form would cut the question short", 
   deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
   equal(JSON.stringify(rig.leadItems()).includes("too long for the client's form"), true);
 });
+
+const hasCodex = findClient("codex") && findProgram("tmux");
+
+testNeeding(
+  "codex under $MAESTRO_CLIENTS, and tmux",
+  hasCodex,
+  "Codex puts a gate in its own form",
+  async () => {
+    await using rig = await installed("codex", QUESTIONS, { mcp: true });
+    await using terminal = await inTerminal(
+      rig.home,
+      "codex",
+      "--dangerously-bypass-hook-trust",
+      request("codex", "main"),
+    );
+    await terminal.sees(/6\. Another/);
+    await terminal.press("6", "teal", "Enter");
+    await terminal.sees(/What should "Size" say/);
+    await terminal.press("Escape");
+    await terminal.sees(/Waiting for you|interrupted/i);
+    deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
+    deepStrictEqual(rig.state().steps.talk.interview.turns, []);
+  },
+);
