@@ -151,12 +151,10 @@ function startOf({ world: { setup } }: Simulation, { setup: given }: SearchOptio
   });
 }
 
-function describeSearch({ tried, bound, cut }: SearchSummary): string {
-  if (tried === bound && cut) {
+function describeSearch({ tried, bound, cut, exhausted }: SearchSummary): string {
+  if (exhausted) {
     return `The search was cut short at its bound of ${bound} replies (raise it with --bound)`;
   }
-  const extent = cut
-    ? "leaving out some combinations of values and orders of steps"
-    : "which were all that differ";
-  return `The search tried ${tried} replies of at most ${bound}, ${extent}`;
+  const omitted = cut ? ", leaving out some combinations of values and orders of steps" : "";
+  return `The search ran out of new choices after ${tried} replies (its bound is ${bound})${omitted}`;
 }

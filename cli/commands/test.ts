@@ -1,7 +1,7 @@
+import { resolve } from "pathe";
 import { type FileResult, findScenarioFiles, ScenarioRunner } from "../../engine/operations/scenarios.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
 import { exists } from "../../engine/store/project.ts";
-import { resolve } from "pathe";
 import type { Call } from "../command.ts";
 import { printable } from "../terminal/printable.ts";
 import { junitReport } from "../testing/junit.ts";
@@ -39,6 +39,7 @@ async function runScenarios(call: Call): Promise<number> {
   const named = call.positionals.map((argument) =>
     exists(resolve(call.cwd, argument)) ? call.path(argument) : argument
   );
+  const junit = call.has("junit") ? call.path(call.text("junit")!) : undefined;
   const runner = new ScenarioRunner(call.project, call.text("only"));
   const results: FileResult[] = [];
   for (const file of await findScenarioFiles(call.project, named)) results.push(await runner.run(file));
@@ -55,7 +56,7 @@ async function runScenarios(call: Call): Promise<number> {
   const coverage = measured ? runner.coverage.byFile() : undefined;
   const tooLow = coverage !== undefined && percentCovered(coverage) < (least ?? 0);
 
-  if (call.has("junit")) call.project.files.write(call.path(call.text("junit")!), junitReport(results));
+  if (junit) call.project.files.write(junit, junitReport(results));
   if (call.has("json")) call.print({ ok: !failed && !tooLow, passed, failed, files: results, coverage });
   else {
     const lines = [

@@ -95,7 +95,11 @@ nodes:
       - { when: ["\${inputs.fast}", "\${config.mode} == ci"], to: end }
       - { when: "\${steps.test.visits} != 3", to: test }
       - { to: each }
-  - { id: each, type: map, over: "src/**/*.{ts,js}", steps: [{ id: read, instruction: Read. }] }
+  - { id: each, type: map, over: "src/**/*.{ts,js}", steps: [{ id: read, instruction: Read. }], next: lint }
+  - id: lint
+    type: map
+    over: [api]
+    steps: [{ id: run, instruction: Lint., routes: [{ when: "\${config.lint.\${loop.item}} == off", to: abort }, { to: end }] }]
 `),
     OPTIONS,
   );

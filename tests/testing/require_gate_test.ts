@@ -107,6 +107,31 @@ Deno.test("parallels, maps and dags", async () => {
   equal(await dag("[b]"), "c/b:ok");
 });
 
+Deno.test("a step that reads what it does not need may read it early", async () => {
+  const dag = (needs: string) =>
+    verdictOf(`nodes: [{ id: c, type: dag, steps: [
+    { id: a, instruction: A., on_fail: abort }, ${gate()},
+    { id: ship, instruction: Ship., needs: ${needs}, when: "\${steps.a.status} == done" }] }]`);
+  equal(await dag("[ask]"), "proved");
+  // It is not sure to be skipped, though this order of steps skips it.
+  equal(await dag("[]"), "undecided");
+});
+
+Deno.test("a large dag is proved by its needs alone", async () => {
+  const steps = Array.from(
+    { length: 200 },
+    (_, n) => `{ id: s${n}, instruction: S., needs: [${n < 2 ? "" : `s${n - 1}, s${n - 2}`}] }`,
+  );
+  const dag = (first: string) =>
+    verdictOf(
+      `nodes: [{ id: c, type: dag, steps: [${gate()}, ${steps.join(", ").replace("[]", first)}] }]`,
+      "ask",
+      "s3",
+    );
+  equal(await dag("[ask]"), "proved");
+  equal(await dag("[]"), "c/s0:ok c/s1:ok c/s2:ok");
+});
+
 Deno.test("what hangs on config that can change is never called proved", async () => {
   const main = `nodes: [${
     gate('when: "${config.strict}", next: ship,', "ship")

@@ -240,6 +240,22 @@ scenarios:
 `,
   ));
 
+Deno.test("order decides a race", () =>
+  passes(
+    `
+nodes:
+  - id: race
+    type: parallel
+    join: any
+    branches: [{ id: a, steps: [{ id: try, instruction: A. }] }, { id: b, steps: [{ id: try, instruction: B. }] }]
+`,
+    `
+scenarios:
+  - { name: the oldest, expect: { steps: { "race[a]/try": { status: done }, "race[b]/try": { status: pending } } } }
+  - { name: as told, order: ["race[b]/try"], expect: { steps: { "race[a]/try": { status: pending } } } }
+`,
+  ));
+
 Deno.test("time passes only when told to", () =>
   passes(
     `

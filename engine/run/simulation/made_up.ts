@@ -20,7 +20,7 @@ import { siteOf } from "./sites.ts";
 const MOST_TRIED = 64;
 
 const TEXTUAL: OutputType[] = ["string", "scalar", "any"];
-const STRUCTURED: OutputType[] = ["list", "object", "any"];
+export const STRUCTURED: OutputType[] = ["list", "object", "any"];
 
 export function madeUpValue(name: string, type: OutputType): Json {
   if (Array.isArray(type)) return type[0];

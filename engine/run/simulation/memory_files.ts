@@ -20,6 +20,7 @@ interface Stored {
 /** A project's files in memory. It knows which of them were made up, since no check can judge those. */
 export class MemoryFiles implements Files {
   #stored = new Map<string, Stored>();
+  #folders = new Set<string>();
   #removed: string[] = [];
   /** Set by reading a made-up file. What is written while it is set is made up too. */
   sawMadeUp = false;
@@ -31,6 +32,7 @@ export class MemoryFiles implements Files {
   copy(): MemoryFiles {
     const copy = new MemoryFiles({}, this.backdrop);
     copy.#stored = new Map(this.#stored);
+    copy.#folders = new Set(this.#folders);
     copy.#removed = [...this.#removed];
     return copy;
   }
@@ -40,7 +42,7 @@ export class MemoryFiles implements Files {
     if (key === undefined) return "outside";
     const stored = this.#stored.get(key);
     if (stored) return stored.text.trim() ? "file" : "blank";
-    if (!key || this.#entries(key).length) return "directory";
+    if (!key || this.#folders.has(key)) return "directory";
     return this.#behind(key)?.kind(key) ?? "missing";
   }
 
@@ -73,12 +75,18 @@ export class MemoryFiles implements Files {
   }
 
   write(path: string, text: string, madeUp: boolean = this.sawMadeUp): void {
-    this.#stored.set(writable(path), { text: normalizeText(text), madeUp });
+    const key = writable(path);
+    this.#stored.set(key, { text: normalizeText(text), madeUp });
+    for (let end = key.indexOf("/"); end > 0; end = key.indexOf("/", end + 1)) {
+      this.#folders.add(key.slice(0, end));
+    }
   }
 
   remove(path: string): void {
     const key = writable(path);
-    for (const other of this.#stored.keys()) if (isUnder(other, key)) this.#stored.delete(other);
+    for (const paths of [this.#stored, this.#folders]) {
+      for (const other of paths.keys()) if (isUnder(other, key)) paths.delete(other);
+    }
     if (this.backdrop) this.#removed.push(key);
   }
 

@@ -10,10 +10,11 @@ import { unanswered } from "../interview.ts";
 import { lookupAt } from "../lookup.ts";
 import { stdoutFields, typeOutput } from "../outputs.ts";
 import { checksOf, judge } from "../results.ts";
-import { type Outcome, Run } from "../run.ts";
+import type { Outcome, Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
 import { startRun } from "../start.ts";
 import { type Builtins, canRun, declaredOutputs, runBuiltin, runChecks } from "./builtins.ts";
+import { ForkedRun } from "./forked_run.ts";
 import { madeUpAnswer, madeUpArtifact, madeUpOutputs, madeUpQueue } from "./made_up.ts";
 import { DEFAULT_SLUG, MemoryWorld, type Setup } from "./memory_world.ts";
 import type { Move, Reply } from "./reply.ts";
@@ -56,23 +57,10 @@ export class Simulation {
     return status === "running" ? "waiting" : status;
   }
 
-  /** An independent simulation at the same point, with no moves or traces behind it. */
+  /** A simulation that goes on from this point, with no moves or traces behind it. This one must then stay put. */
   fork(): Simulation {
     const world = this.world.copy();
-    const state = this.run.snapshot();
-    const copy = {
-      ...state,
-      run: { ...state.run },
-      frames: { ...state.frames },
-      // An entry's fields are replaced rather than changed, a container's lanes aside.
-      steps: mapValues(
-        state.steps,
-        (entry) => entry.branches ? { ...entry, branches: { ...entry.branches } } : { ...entry },
-      ),
-      gates: [...state.gates],
-      notes: [...state.notes],
-    };
-    return new Simulation(new Run(this.run.plan, copy, world), world, this.builtins, []);
+    return new Simulation(new ForkedRun(this.run, world), world, this.builtins, []);
   }
 
   /** The open steps, oldest first. */

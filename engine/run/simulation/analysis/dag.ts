@@ -12,6 +12,9 @@ import { distinct, Knowledge } from "./knowledge.ts";
 import { MOST_CASES } from "./leaves.ts";
 import { UNKNOWN } from "./value.ts";
 
+/** In a larger dag, the steps' results are left unknown, since following them costs the square of their number. */
+const MOST_STEPS_FOLLOWED = 32;
+
 export function dagEndings(
   interpreter: Interpreter,
   region: Region,
@@ -20,7 +23,8 @@ export function dagEndings(
   const { tracking } = interpreter;
   const { graph, sites } = region;
   const { nodes, waitsFor, optional, tangled } = orderOf(graph);
-  const start = interpreter.atStartOf(region, outside);
+  const large = nodes.length > MOST_STEPS_FOLLOWED;
+  const start = large ? outside.only(tracking.liveBefore(region)) : interpreter.atStartOf(region, outside);
   const aborts: Leaving[] = [];
 
   const settle = (cases: Knowledge[], node: Node): Knowledge[] => {
@@ -39,19 +43,28 @@ export function dagEndings(
     const all = distinct(optional.has(node) ? [...cases, ...settled] : settled);
     return all.length > MOST_CASES ? [Knowledge.common(all)] : all;
   };
-  const settleAll = (cases: Knowledge[], wanted: (node: Node) => boolean): Knowledge[] =>
-    nodes.filter(wanted).reduce(settle, cases);
 
   const after = new Map<Node, Knowledge[]>();
+  const afterAll = (needs: Node[], ancestors: () => Set<Node>): Knowledge[] => {
+    if (large) return joined(start, needs.map((need) => after.get(need)!));
+    if (needs.length < 2) return needs.length ? after.get(needs[0])! : [start];
+    const all = ancestors();
+    return nodes.filter((node) => all.has(node)).reduce(settle, [start]);
+  };
   for (const node of nodes) {
-    const [first, second] = waitsFor.get(node)!;
-    let before = first ? after.get(first)! : [start];
-    if (second) {
-      const [all, had] = [needsOf(graph, node), needsOf(graph, first)];
-      before = settleAll(before, (other) => all.has(other) && other !== first && !had.has(other));
-    }
-    after.set(node, settle(before, node));
+    after.set(
+      node,
+      settle(afterAll(waitsFor.get(node)!, () => needsOf(graph, node)), node),
+    );
   }
   if (tangled) aborts.push({ from: region.owner!, to: "abort", known: start, forced: true });
-  return { ends: settleAll([start], () => true), aborts };
+  return { ends: afterAll(nodes, () => new Set(nodes)), aborts };
+}
+
+/** After several steps, knowing only the approvals that each is sure to bring. */
+function joined(start: Knowledge, steps: Knowledge[][]): Knowledge[] {
+  if (steps.some((cases) => !cases.length)) return [];
+  return [
+    start.approving(steps.reduce((bits, cases) => bits | Knowledge.common(cases).approved, start.approved)),
+  ];
 }

@@ -38,7 +38,8 @@ export interface Leaving {
 
 class TooLarge extends Error {}
 
-const MOST_VISITS = 500_000;
+/** Steps followed, each weighed by the values known there. It comes to some seconds. */
+const MOST_WORK = 2_000_000;
 
 export class Interpreter {
   readonly tracking: Tracking;
@@ -49,7 +50,7 @@ export class Interpreter {
   readonly takeable: Set<string> = new Set();
   /** Points of loops that nothing leads out of. */
   readonly trapped: Point[] = [];
-  visits = 0;
+  #work = 0;
   readonly #exits = new Map<Region, Map<string, Leaving[]>>();
 
   constructor(
@@ -144,7 +145,7 @@ export class Interpreter {
 
   /** All that can follow from a step's being started, whatever its count of visits. */
   visit(site: Site, before: Knowledge): Leaving[] {
-    if (++this.visits > MOST_VISITS) throw new TooLarge();
+    if ((this.#work += 4 + before.values.size) > MOST_WORK) throw new TooLarge();
     const { node } = site;
     const known = before.approving(before.approved & ~this.gatesWithin(site))
       .with(this.tracking.resultsOf(site), () => EMPTY);

@@ -4,12 +4,12 @@
  * @module
  */
 import { type Json, mapValues, own, type Values } from "../../../workflow/json.ts";
-import { isTask, type OutputType } from "../../../workflow/plan.ts";
+import { isTask, type OutputType, type TaskNode } from "../../../workflow/plan.ts";
 import { hasWildcard } from "../../../workflow/wildcard.ts";
 import type { Tracked } from "../analysis/demand.ts";
 import type { Tracking } from "../analysis/tracking.ts";
 import { declaredOutputs, isComputed } from "../builtins.ts";
-import { candidateValues, inputType, madeUpInputs } from "../made_up.ts";
+import { candidateValues, inputType, madeUpInputs, STRUCTURED } from "../made_up.ts";
 import type { Setup } from "../memory_world.ts";
 import { leadsOnward } from "../onward.ts";
 import { MADE_UP_FAILURE, type Reply } from "../reply.ts";
@@ -93,59 +93,53 @@ export class Choices {
   }
 
   #results(simulation: Simulation, step: string, site: Site): Choice<Reply>[] {
-    const { node } = site;
-    const failure: Choice<Reply> = [{ fail: MADE_UP_FAILURE, final: true }, 1];
-    if (isComputed(node)) return [[{ real: true }, 0], failure];
+    const node = site.node as TaskNode;
+    const failure: Reply = { fail: MADE_UP_FAILURE, final: true };
+    if (isComputed(node)) return [[{ real: true }, 0], [failure, 1]];
 
-    const declared = declaredOutputs(simulation.builtins.specs, node);
-    const steering = this.tracking.at(site).filter(({ name }) => name.startsWith("outputs."));
-    const exitCode = node.type === "script"
-      ? steering.find(({ name }) => name === "outputs.exit_code")
-      : undefined;
-    const plain = simulation.madeUpOutputs(step);
-    const typeOf = ([field, deeper]: string[]): OutputType =>
-      deeper ? "any" : own(declared, field) ?? "scalar";
-    const variable = steering.filter((one) => {
-      const [, field, deeper] = one.name.split(".");
-      return one !== exitCode &&
-        (!deeper || ["object", "list", "any", undefined].includes(own(declared, field) as string));
-    });
-    const outputs = this.#vary(plain, variable, ({ name }) => name.split(".").slice(1), typeOf)
-      .map((values, index) =>
-        index ? { outputs: pick(values, variable.map(({ name }) => name.split(".")[1])) } : {}
-      );
-
-    const checked = "checks" in node && node.checks;
     const runs = simulation.isRunnable(step);
-    const codes = exitCode
-      ? candidateValues("", "number", exitCode.literals ?? []).filter((code) => Number(code) > 0)
-      : [];
-    const refusals: Reply[] = node.type === "script"
-      ? [
-        ...codes.map((exit) => ({ exit: Number(exit) })),
-        ...outputs.slice(1).map((reply) => ({ ...reply, exit: 1 })),
-      ]
-      : checked && variable.length
-      ? outputs.map((reply) => ({ ...reply, checks: MADE_UP_FAILURE }))
-      : [];
-    return [
-      ...runs ? [[{ real: true }, 0] as Choice<Reply>] : [],
-      ...outputs.map((
-        reply,
-        index,
-      ): Choice<Reply> => [
-        { ...reply, ...(checked && !this.#passesAnyway(site) && { checks: "pass" }) },
-        costOf(reply, index > 0 || runs),
-      ]),
-      failure,
-      ...refusals.map((reply): Choice<Reply> => [reply, 1]),
-    ];
+    const outputs = this.#outputs(simulation, step, site);
+    const checks = node.checks && !checksOnlyArtifacts(node) && { checks: "pass" };
+    const successes = outputs.map((
+      reply,
+      index,
+    ): Choice<Reply> => [{ ...reply, ...checks }, costOf(reply, index > 0 || runs)]);
+    if (runs) successes.unshift([{ real: true }, 0]);
+    const failures = [failure, ...this.#refusals(site, outputs)];
+    return [...successes, ...failures.map((reply): Choice<Reply> => [reply, 1])];
   }
 
-  /** Checks of the step's own artifacts pass without being told to, since those are made up. */
-  #passesAnyway({ node }: Site): boolean {
-    return isTask(node) &&
-      node.checks!.every(({ with: { path } }) => node.artifact?.includes(path as string));
+  /** The plain reply, and then one for each other set of the outputs that steer. */
+  #outputs(simulation: Simulation, step: string, site: Site): Reply[] {
+    const declared = declaredOutputs(simulation.builtins.specs, site.node);
+    const keysOf = ({ name }: Tracked): string[] => name.split(".").slice(1);
+    const variables = this.tracking.at(site).filter((variable) => {
+      const [field, deeper] = keysOf(variable);
+      if (!variable.name.startsWith("outputs.") || (site.node.type === "script" && field === "exit_code")) {
+        return false;
+      }
+      return !deeper || STRUCTURED.includes(own(declared, field) ?? "any");
+    });
+    const typeOf = ([field, deeper]: string[]): OutputType =>
+      deeper ? "any" : own(declared, field) ?? "scalar";
+    const fields = variables.map((variable) => keysOf(variable)[0]);
+    const [, ...others] = this.#vary(simulation.madeUpOutputs(step), variables, keysOf, typeOf);
+    return [{}, ...others.map((values) => ({ outputs: pick(values, fields) }))];
+  }
+
+  /** Failures that leave outputs behind for the routes to read: by an exit code, or by a check. */
+  #refusals(site: Site, outputs: Reply[]): Reply[] {
+    const node = site.node as TaskNode;
+    if (node.type !== "script") {
+      return node.checks && outputs.length > 1
+        ? outputs.map((reply) => ({ ...reply, checks: MADE_UP_FAILURE }))
+        : [];
+    }
+    const literals = this.tracking.at(site).find(({ name }) => name === "outputs.exit_code")?.literals;
+    const codes = literals
+      ? candidateValues("", "number", literals).map(Number).filter((code) => code > 0)
+      : [];
+    return [...codes.map((exit) => ({ exit })), ...outputs.slice(1).map((reply) => ({ ...reply, exit: 1 }))];
   }
 
   #answers(simulation: Simulation, step: string, site: Site): Choice<Reply>[] {
@@ -188,6 +182,11 @@ export class Choices {
       )
     );
   }
+}
+
+/** Such checks pass without being told to, since the artifacts are made up. */
+function checksOnlyArtifacts({ checks = [], artifact }: TaskNode): boolean {
+  return checks.every(({ with: { path } }) => artifact?.includes(path as string));
 }
 
 function costOf({ outputs = {} }: Reply, departs: boolean): number {

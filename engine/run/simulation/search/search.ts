@@ -14,6 +14,7 @@ import { Simulation } from "../simulation.ts";
 import { type Site, siteOf } from "../sites.ts";
 import { Agenda } from "./agenda.ts";
 import { Choices } from "./choices.ts";
+import { LateConfig } from "./late_config.ts";
 import { situationOf } from "./situation.ts";
 
 /** How many replies a search tries unless told otherwise. */
@@ -24,6 +25,9 @@ const MOST_RACING = 3;
 
 /** So that a way with no failure in it is found before one with. */
 const FAILURE_COST = 8;
+
+/** A reply costs a copy of the run so far, so in a run of more steps than this it counts as several. */
+const STEPS_TO_A_REPLY = 200;
 
 export interface SearchOptions {
   builtins: Builtins;
@@ -47,7 +51,7 @@ export interface Watcher<Self> {
 }
 
 export interface Arrival<W> {
-  /** Its traces are those of the last move alone. */
+  /** Its traces are those of the last move alone, unless it has come from the start. */
   simulation: Simulation;
   trail: Trail;
   watcher?: W;
@@ -58,6 +62,8 @@ export interface SearchSummary {
   bound: number;
   /** Whether choices were left untried. */
   cut: boolean;
+  /** Whether it was the bound that stopped the search. */
+  exhausted?: true;
 }
 
 /** Calls `arrive` after each reply, until it gives true, nothing new is left, or the bound is reached. */
@@ -68,17 +74,22 @@ export async function search<W extends Watcher<W>>(
   watcher?: W,
 ): Promise<SearchSummary> {
   const choices = new Choices(tracking);
+  const lateConfig = new LateConfig();
+  /** Starts that differ in config which no situation mentions. */
+  const variants = new Map<Setup, number>();
   const seen = new Set<string>();
   const agenda = new Agenda<{ cost: number; from?: Arrival<W>; trail: Trail; reached?: Arrival<W> }>();
   const expansions = new Map<Site, number>();
+  const familiarityOf = (site: Site): number => expansions.get(site) ?? 0;
   for (const [setup, cost] of choices.starts(base).toReversed()) agenda.add(cost, { cost, trail: { setup } });
 
-  let tried = 0;
+  let [tried, spent] = [0, 0];
   const follow = async (from: Arrival<W> | undefined, trail: Trail): Promise<Arrival<W> | undefined> => {
     tried++;
+    spent += Math.max(1, Object.keys(from?.simulation.run.state.steps ?? {}).length / STEPS_TO_A_REPLY);
     try {
-      const simulation = from?.simulation.fork() ?? Simulation.start(tracking.plan, trail.setup, builtins);
-      if (trail.move) await simulation.give(trail.move.step, trail.move.reply);
+      const simulation = from?.simulation.fork() ?? await retrace(tracking, builtins, trail);
+      if (from) await simulation.give(trail.move!.step, trail.move!.reply);
       return { simulation, trail, watcher: (from?.watcher ?? watcher)?.after(simulation.traces) };
     } catch (error) {
       // What the engine refuses cannot happen. A refusal of the user's own inputs is for them to hear.
@@ -87,7 +98,7 @@ export async function search<W extends Watcher<W>>(
   };
 
   for (let task; (task = agenda.take());) {
-    if (!task.reached && tried === bound) return { tried, bound, cut: true };
+    if (!task.reached && spent >= bound) return { tried, bound, cut: true, exhausted: true };
     const arrival = task.reached ?? await follow(task.from, task.trail);
     if (!arrival) continue;
     const { simulation, trail } = arrival;
@@ -96,15 +107,22 @@ export async function search<W extends Watcher<W>>(
       continue;
     }
     if (arrive(arrival)) return { tried, bound, cut: false };
-    const situation = (arrival.watcher?.key ?? "") + situationOf(simulation.run, tracking);
+    for (const config of lateConfig.suggestedBy(simulation)) {
+      const setup = { ...trail.setup, config };
+      variants.set(setup, variants.size);
+      agenda.add(task.cost + 1, { cost: task.cost + 1, trail: { ...trail, setup } });
+    }
+    const situation = [variants.get(trail.setup), arrival.watcher?.key, situationOf(simulation.run, tracking)]
+      .join();
     if (seen.has(situation)) continue;
     seen.add(situation);
 
-    const open = simulation.open().filter((step) => simulation.needOf(step) !== "stuck");
+    const open = simulation.open().filter((step) => simulation.needOf(step) !== "stuck")
+      .map((step) => ({ step, site: siteOf(tracking.plan, step) }))
+      .sort((a, b) => familiarityOf(a.site) - familiarityOf(b.site));
     choices.cut ||= open.length > MOST_RACING;
-    for (const [place, step] of open.slice(0, MOST_RACING).entries()) {
-      const site = siteOf(tracking.plan, step);
-      const familiarity = expansions.get(site) ?? 0;
+    for (const [place, { step, site }] of open.slice(0, MOST_RACING).entries()) {
+      const familiarity = familiarityOf(site);
       if (!plainestFirst) expansions.set(site, familiarity + FAILURE_COST);
       for (const [reply, more] of choices.replies(simulation, step).reverse()) {
         const cost = task.cost + more + Math.min(place, 1);
@@ -119,7 +137,7 @@ export async function search<W extends Watcher<W>>(
   return { tried, bound, cut: choices.cut };
 }
 
-function isSetback(trace: Trace): boolean {
+export function isSetback(trace: Trace): boolean {
   return trace.kind === "retried" || (trace.kind === "finished" && trace.status === "failed");
 }
 

@@ -7,11 +7,11 @@ import type { Json } from "../../../workflow/json.ts";
 import { DEFAULTS } from "../../../workflow/plan.ts";
 import { lookupIn } from "../../lookup.ts";
 import type { Run } from "../../run.ts";
-import { innerScopes, locate, type Place } from "../../scope.ts";
+import { innerScopes, locate, type Place, type Scope } from "../../scope.ts";
 import { enteredPlaces } from "../../clear.ts";
 import type { Tracked } from "../analysis/demand.ts";
 import type { Tracking } from "../analysis/tracking.ts";
-import { siteOf } from "../sites.ts";
+import { ANY_ITEM, siteOf } from "../sites.ts";
 
 /** The open steps and the containers around them. */
 export function activePlaces(run: Run): Place[] {
@@ -31,18 +31,22 @@ export function activePlaces(run: Run): Place[] {
 /** A variable that is live at a place, as the run has it now. */
 export function valueAt(run: Run, place: Place, { site, name }: Tracked): Json | undefined {
   if (!site || name.startsWith("inputs.")) return lookupIn(run, place.scope, { expandEnv: true })(name);
-  let depth = 0;
-  const indexes = place.path.split("/");
-  const path = site.path.split("/").map((segment) =>
-    segment.endsWith("[*]") ? indexes[depth++] : (depth++, segment)
+  // Any map around the variable's step is around the place too, and it is the same item.
+  const actual = place.path.split("/");
+  const path = site.path.split("/").map((segment, depth) =>
+    segment.endsWith(`[${ANY_ITEM}]`) ? actual[depth] : segment
   ).join("/");
   return run.entry(path) && lookupIn(run, locate(run, path).scope)(`steps.${site.node.id}.${name}`);
 }
 
 export function situationOf(run: Run, tracking: Tracking): string {
-  const parts = activePlaces(run).map((place) => {
+  // The open steps of a dag all have the same variables, so the first by name stands for them.
+  const described = new Set<Scope>();
+  const parts = activePlaces(run).sort((a, b) => a.path < b.path ? -1 : 1).map((place) => {
     const { attempts, pending_ask, unresolved, branches, items } = run.entry(place.path)!;
-    const values = [...tracking.liveDuring(siteOf(run.plan, place.path))].map((variable) => {
+    const live = described.has(place.scope) ? [] : [...tracking.liveDuring(siteOf(run.plan, place.path))];
+    described.add(place.scope);
+    const values = live.map((variable) => {
       const value = valueAt(run, place, variable);
       if (variable.name === "visits") return Math.min(Number(value ?? 0), mostVisitsOf(variable));
       // A value that no condition reads matters only by being there, and may differ on every lap.
@@ -63,7 +67,7 @@ export function situationOf(run: Run, tracking: Tracking): string {
       values,
     ]);
   });
-  return run.state.run.status + parts.sort().join("");
+  return run.state.run.status + parts.join("");
 }
 
 /** Past this count, further visits change nothing. */
