@@ -5,6 +5,7 @@
  */
 import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { join } from "pathe";
 
 const APP = fileURLToPath(new URL("../ui/app/", import.meta.url));
@@ -12,11 +13,26 @@ const ICON = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'>" +
   "<rect width='32' height='32' rx='8' fill='#5b4bdb'/><path d='M8 23V10l8 9 8-9v13' fill='none' " +
   "stroke='#fff' stroke-width='3' stroke-linecap='round' stroke-linejoin='round'/></svg>";
 
+/** What is drawn while the script starts. */
+const MASTHEAD = `<header class="masthead"><div class="row"><span class="logo">${ICON}</span>` +
+  `<span class="brand">Maestro</span></div></header>`;
+
+/**
+ * The script travels compressed: the page is half the size and quicker to parse, and neither an HTML parser nor
+ * the bundler that embeds the page can find anything in it to act on. The policy still checks its hash.
+ */
+const LOADER = `
+const packed = atob(document.getElementById("packed").text);
+const bytes = new Uint8Array(packed.length).map((_, index) => packed.charCodeAt(index));
+const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+document.body.append(Object.assign(document.createElement("script"), { type: "module", text }));
+`;
+
 export async function buildPage(): Promise<string> {
   const script = await bundleScript();
   const policy = [
     "default-src 'none'",
-    `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`,
+    `script-src ${allowed(LOADER)} ${allowed(script)}`,
     // CodeMirror writes its own style sheet. With no source to load from, a style can leak nothing.
     "style-src 'unsafe-inline'",
     "img-src data: blob:",
@@ -36,12 +52,17 @@ export async function buildPage(): Promise<string> {
 <style>${styles()}</style>
 </head>
 <body>
-<div id="root"></div>
+<div id="root">${MASTHEAD}</div>
 <noscript>The Maestro builder needs JavaScript.</noscript>
-<script type="module">${script}</script>
+<script id="packed" type="application/gzip">${gzipSync(script, { level: 9 }).toString("base64")}</script>
+<script type="module">${LOADER}</script>
 </body>
 </html>
 `;
+}
+
+function allowed(script: string): string {
+  return `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
 }
 
 async function bundleScript(): Promise<string> {
@@ -51,11 +72,7 @@ async function bundleScript(): Promise<string> {
     env: { NODE_ENV: "production" },
   }).output();
   if (!success) throw new Error(`Cannot bundle the builder:\n${new TextDecoder().decode(stderr)}`);
-  return new TextDecoder().decode(stdout)
-    // An HTML parser acts on these two sequences even inside a script.
-    .replace(/<(?=\/script|!--)/gi, "\\x3c")
-    // `deno bundle` patches code around this name even inside the string that embeds the page, breaking its hash.
-    .replaceAll(".__esModule", ".\\u005f_esModule");
+  return new TextDecoder().decode(stdout);
 }
 
 function styles(): string {

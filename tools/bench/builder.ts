@@ -14,6 +14,7 @@ import { REPO } from "../build/paths.ts";
 import { buildPage } from "../build_page.ts";
 
 const ROUNDS = 5;
+const SETTLE_MS = 2500;
 const NODES = 300;
 const ITEMS = 5000;
 
@@ -114,6 +115,8 @@ export async function benchBuilder(): Promise<{ name: string; ms: number }[]> {
   const rounds: Record<string, number>[] = [];
   while (rounds.length < ROUNDS) {
     await using page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+    // A new context opens a window, whose own start-up would compete with the page.
+    await page.waitForTimeout(SETTLE_MS);
     rounds.push(await round(page, server.url));
   }
   return Object.keys(rounds[0]).map((name) => (

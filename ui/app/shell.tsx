@@ -1,7 +1,7 @@
 import { Activity, FlaskConical, Hand, LayoutList, PencilRuler, SunMoon, Unplug } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { RunSummary } from "../../engine/run/history/summary.ts";
-import { BuildView } from "./build/build_view.tsx";
+
 import { NoFile } from "./library/file_picker.tsx";
 import { LibraryView } from "./library/library_view.tsx";
 import { Boundary } from "./parts/boundary.tsx";
@@ -12,8 +12,6 @@ import { useRemembered } from "./parts/remembered.ts";
 import { titleOf } from "./parts/words.ts";
 import { draftOf, refresh, useProject } from "./project.ts";
 import { linkTo, useRoute, VIEWS } from "./route.ts";
-import { TryView } from "./try/try_view.tsx";
-import { WatchView } from "./watch/watch_view.tsx";
 
 const ICONS = { workflows: LayoutList, build: PencilRuler, try: FlaskConical, watch: Activity };
 
@@ -40,8 +38,19 @@ export function Shell(): ReactNode {
     }`;
   }, [waiting, subject, name]);
 
+  const [graphViews, setGraphViews] = useState<typeof import("./graph_views.ts")>();
+  const loaded = disk.value !== undefined;
+  useEffect(
+    () =>
+      void (loaded &&
+        setTimeout(() => import("./graph_views.ts").then(setGraphViews), view === "workflows" ? 100 : 0)),
+    [loaded, view],
+  );
+
   const content = (): ReactNode => {
     if (view === "workflows") return <LibraryView onStarted={runs.again} />;
+    if (!graphViews) return null;
+    const { BuildView, TryView, WatchView } = graphViews;
     if (view === "watch") return <WatchView slug={subject} runs={runs} />;
     if (!isOpen) return <NoFile view={view} file={subject} />;
     return view === "build"
@@ -84,7 +93,7 @@ export function Shell(): ReactNode {
             <p>{disk.failure}</p>
           </Notice>
         )}
-        {disk.value && <Boundary key={view + subject}>{content()}</Boundary>}
+        {loaded && <Boundary key={view + subject}>{content()}</Boundary>}
       </main>
       <Overlays />
     </>
