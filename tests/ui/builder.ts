@@ -7,9 +7,13 @@ import { findProgram, testNeeding } from "../support/needs.ts";
 export const CHROMIUM = findProgram("chromium");
 
 /** A project that is being served. Use with `await using`. */
-export async function served(files = {}, ...args) {
+export function served(files = {}, ...args) {
   const project = new TestProject({ ".maestro/workflows/.keep": "", ...files });
-  const child = project.spawn(["ui", "--port", "0", ...args]);
+  return attached(project, project.spawn(["ui", "--port", "0", ...args]));
+}
+
+/** Takes over a project and the `maestro ui` that was started in it. */
+export async function attached(project, child) {
   const reader = child.stdout.getReader();
   const link = new TextDecoder().decode((await reader.read()).value).trim();
   reader.releaseLock();
