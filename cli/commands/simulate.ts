@@ -65,7 +65,9 @@ async function happyWalk(plan: Plan, options: SearchOptions): Promise<Report> {
     ? `Done after ${count("agent", "agent step")}, ${count("script", "script")}, ${
       count("gate", "gate")
     } and ${count("interview", "interview")}.`
-    : `Found no walk to the end. On the plainest, the run ${describeEnding(walk)}`;
+    : `Found no walk to the end within the bound. The plainest, above, ends or comes round again: the run ${
+      describeEnding(walk)
+    }`;
   const { outputs, reason } = walk.run.state.run;
   return {
     ok,

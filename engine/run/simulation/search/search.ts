@@ -23,7 +23,7 @@ const DEFAULT_BOUND = 10_000;
 /** Of steps that are open side by side, how many are tried as the next to finish. */
 const MOST_RACING = 3;
 
-/** So that a way with no failure in it is found before one with. */
+/** So that a way with no failure in it, and a happy path with no lap, is found before one with. */
 const FAILURE_COST = 8;
 
 /** A reply costs a copy of the run so far, so in a run of more steps than this it counts as several. */
@@ -78,6 +78,7 @@ export async function search<W extends Watcher<W>>(
   /** Starts that differ in config which no situation mentions. */
   const variants = new Map<Setup, number>();
   const seen = new Set<string>();
+  const reachedStages = new Set<string>();
   const agenda = new Agenda<{ cost: number; from?: Arrival<W>; trail: Trail; reached?: Arrival<W> }>();
   const expansions = new Map<Site, number>();
   const familiarityOf = (site: Site): number => expansions.get(site) ?? 0;
@@ -102,15 +103,25 @@ export async function search<W extends Watcher<W>>(
     const arrival = task.reached ?? await follow(task.from, task.trail);
     if (!arrival) continue;
     const { simulation, trail } = arrival;
-    if (!task.reached && simulation.traces.some(isSetback)) {
+    if (
+      !task.reached && simulation.traces.some((trace) => isSetback(trace) || (plainestFirst && isLap(trace)))
+    ) {
       agenda.add(task.cost + FAILURE_COST, { cost: task.cost + FAILURE_COST, trail, reached: arrival });
       continue;
     }
     if (arrive(arrival)) return { tried, bound, cut: false };
+    // The departures that it took to reach a new stage are forgiven, or all cheaper trails would be tried first.
+    const stages = reachedStages.size;
+    for (const trace of plainestFirst && task.cost < FAILURE_COST ? simulation.traces : []) {
+      if (trace.kind === "entered" && !trace.step.includes("/")) reachedStages.add(trace.step);
+    }
+    if (reachedStages.size > stages) task.cost = 0;
+
     for (const config of lateConfig.suggestedBy(simulation)) {
       const setup = { ...trail.setup, config };
       variants.set(setup, variants.size);
-      agenda.add(task.cost + 1, { cost: task.cost + 1, trail: { ...trail, setup } });
+      const cost = task.cost + FAILURE_COST;
+      agenda.add(cost, { cost, trail: { ...trail, setup } });
     }
     const situation = [variants.get(trail.setup), arrival.watcher?.key, situationOf(simulation.run, tracking)]
       .join();
@@ -135,6 +146,10 @@ export async function search<W extends Watcher<W>>(
     }
   }
   return { tried, bound, cut: choices.cut };
+}
+
+function isLap(trace: Trace): boolean {
+  return trace.kind === "entered" && trace.visit > 1;
 }
 
 export function isSetback(trace: Trace): boolean {
