@@ -75,8 +75,10 @@ export function shows(page, id, status, words) {
   return page.locator(`.card[data-step="${id}"][data-status="${status}"]`).getByText(words).waitFor();
 }
 
-export function visit(page, view, subject = "") {
-  return page.evaluate((hash) => location.hash = hash, `#/${view}/${subject}`);
+export async function visit(page, view, subject = "") {
+  // Until the page has started, its address holds the token.
+  await page.getByRole("navigation", { name: "Views" }).waitFor();
+  await page.evaluate((hash) => location.hash = hash, `#/${view}/${subject}`);
 }
 
 /** Drags from a card's handle to the middle of another element, or to a point. */

@@ -121,3 +121,13 @@ Deno.test("whatever the routes, every link is drawn and no two cards overlap", (
     { seed: 7, numRuns: Number(Deno.env.get("RUNS") ?? 60) },
   );
 });
+
+Deno.test("many ways to one step are drawn as signposts, and the step stays joined", () => {
+  const nodes = Array.from(
+    { length: 9 },
+    (_, n) => ({ id: `s${n}`, next: n < 8 ? `s${n + 1}` : "end", on_fail: "tidy" }),
+  );
+  const { links } = diagramOf(tracksAt({ nodes: [...nodes, { id: "tidy" }] }, []));
+  const shapes = links.filter(({ target }) => target === "tidy").map(({ to }) => to.shape);
+  deepEqual(shapes, [...Array(8).fill("jump"), "step"]);
+});

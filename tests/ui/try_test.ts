@@ -1,5 +1,5 @@
 import { equal, match, ok } from "node:assert/strict";
-import { button, field, served, shows, testPage, visit } from "./builder.ts";
+import { button, card, field, served, shows, testPage, visit } from "./builder.ts";
 import { REVIEW, REVIEW_FILE } from "./samples.ts";
 
 const SCENARIOS = ".maestro/workflows/review.test.yaml";
@@ -56,3 +56,27 @@ testPage(
     equal((await project.call(["test"])).code, 1);
   },
 );
+
+testPage("a built-in runs for real, until the person replies in its place", async (page) => {
+  const file = ".maestro/workflows/count.yaml";
+  await using ui = await served({
+    [file]: "nodes:\n  - { id: pick, type: builtin, call: set, with: { bird: owl }, next: write }\n" +
+      '  - { id: write, instruction: "Draw ${steps.pick.outputs.bird}" }\n',
+    ".maestro/workflows/count.test.yaml":
+      "replies: { write: fail }\nscenarios:\n  - name: asks\n    expect: { status: waiting }\n",
+  });
+  await page.goto(ui.link);
+  await visit(page, "try", file);
+  const prompt = page.getByRole("group", { name: "Prompt" });
+  await prompt.getByText("Draw owl").waitFor();
+  await card(page, "pick").click();
+  await button(page, "Go back and reply in its place").click();
+  await field(page, "bird").fill("wren");
+  await button(page, "Complete").click();
+  await prompt.getByText("Draw wren").waitFor();
+  await button(page, "Complete").click();
+  await page.getByText("The workflow finished.").waitFor();
+  // The replies that the file shares must not reach the new scenario.
+  await saveAs(page, "another bird");
+  match(await ui.project.text("test"), /2 passed/);
+});

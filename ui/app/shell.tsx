@@ -1,4 +1,4 @@
-import { Activity, FlaskConical, Hand, LayoutList, PencilRuler, SunMoon, Unplug } from "lucide-react";
+import { Activity, Contrast, FlaskConical, Hand, LayoutList, PencilRuler, Unplug } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { RunSummary } from "../../engine/run/history/summary.ts";
 
@@ -107,7 +107,7 @@ function ThemeButton(): ReactNode {
   useLayoutEffect(() => void (document.documentElement.dataset.theme = chosen), [chosen]);
   return (
     <IconButton
-      icon={SunMoon}
+      icon={Contrast}
       label="Switch between light and dark"
       onClick={() => choose(isDark() ? "light" : "dark")}
     />

@@ -23,8 +23,8 @@ export interface Track {
 
 export interface Card {
   key: string;
-  /** `missing` stands for a target that names no step. */
-  shape: "step" | "start" | "end" | "abort" | "missing";
+  /** `missing` stands for a target that names no step, and `jump` for a step that is drawn elsewhere. */
+  shape: "step" | "start" | "end" | "abort" | "missing" | "jump";
   track: Track;
   title: string;
   step?: Values;
@@ -56,6 +56,8 @@ export interface Diagram {
   cards: Card[];
   links: Link[];
 }
+
+const MOST_INCOMING = 6;
 
 export function mapsIn(value: Json | undefined): Values[] {
   return Array.isArray(value) ? value.map((item) => isValues(item) ? item : {}) : [];
@@ -141,7 +143,23 @@ function drawTrack(track: Track): Diagram {
     for (const reference of references) link(card, reference);
   });
   markLoops(cards, links);
+  cards.push(...cutCrowdedLinks(links));
   return { cards, links };
+}
+
+/**
+ * Where many steps lead on to one, as to a clean-up, only the last is joined to it. The rest get a signpost
+ * each, since their lines would bury the graph and make its layout quadratic.
+ */
+function cutCrowdedLinks(links: Link[]): Card[] {
+  const forward = links.filter(({ loop, kind, to }) => !loop && kind !== "needs" && to.step);
+  return [...Map.groupBy(forward, ({ to }) => to).values()].flatMap((incoming) =>
+    incoming.length <= MOST_INCOMING
+      ? []
+      : incoming.slice(0, -1).map((link) =>
+        link.to = { key: `${link.key}@jump`, shape: "jump", track: link.to.track, title: link.target }
+      )
+  );
 }
 
 /** A loop is a link to a step that a walk from the start has entered and not yet left. */

@@ -71,14 +71,19 @@ function place(cards: Card[], links: Link[]): Placed {
     );
   }
   dagre.layout(graph);
+  // Dagre puts what is written first on the right.
+  const mirrored = ({ x, y }: Point): Point => ({ x: -x, y });
   return {
     boxes: new Map(cards.map(({ key }) => {
       const { x, y, width, height } = graph.node(key);
-      return [key, { x: x - width / 2, y: y - height / 2, width, height }];
+      return [key, { x: -x - width / 2, y: y - height / 2, width, height }];
     })),
     bends: new Map(links.map((link) => {
       const { points, x, y } = graph.edge(link.from.key, link.to.key, link.key);
-      return [link, { points: points.slice(1, -1), label: x === undefined ? undefined : { x, y } }];
+      return [link, {
+        points: points.slice(1, -1).map(mirrored),
+        label: x === undefined ? undefined : mirrored({ x, y }),
+      }];
     })),
   };
 }

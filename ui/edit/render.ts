@@ -54,8 +54,8 @@ export function entry(key: string | undefined, value: Json, style: Style, expand
   return rendered.head ? [`- ${rendered.head}`, ...body] : [`-${body[0].slice(1)}`, ...body.slice(1)];
 }
 
-/** Lists whose items are steps, branches or scenarios, which grow and so are never squeezed onto one line. */
-export const ROOMY_LISTS: ReadonlySet<unknown> = new Set(["nodes", "steps", "branches", "scenarios"]);
+/** Lists whose items are steps or branches, which grow and so are never squeezed onto one line. */
+export const ROOMY_LISTS: ReadonlySet<unknown> = new Set(["nodes", "steps", "branches"]);
 
 function collection(value: Json[] | Record<string, Json>, style: Style, roomy = false): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => entry(undefined, item, style, roomy));

@@ -12,6 +12,7 @@ import type { Dialect } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
 import { unspell } from "../../../engine/workflow/yaml_tags.ts";
+import { listOf } from "../../diagram/diagram.ts";
 import { pathOf, tracksAt } from "../../diagram/levels.ts";
 import { endOf, nodeAt } from "../../edit/splice.ts";
 
@@ -39,9 +40,13 @@ export class Analysis {
     if (this.dialect === "native") {
       this.document = value === null ? {} : isValues(value) ? value : undefined;
     } else {
-      const translation = translate(this.dialect, tree, sources);
-      const whole = translation.findings.every(({ level }) => level !== "error");
-      this.document = whole ? unspell(translation.document, "value") as Values : undefined;
+      // A skill that is not installed is a problem to show on its step, not a reason to draw nothing.
+      const read = (path: string): string | undefined =>
+        sources.read(path) ?? (path.endsWith("/SKILL.md") ? "" : undefined);
+      const translation = translate(this.dialect, tree, { ...sources, read });
+      const translated = unspell(translation.document, "value") as Values;
+
+      this.document = listOf(translated.nodes).length ? translated : undefined;
       this.#origin = (path) => translation.origin(path);
     }
   }

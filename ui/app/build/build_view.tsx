@@ -6,6 +6,7 @@ import { type Card, diagramOf, type Link } from "../../diagram/diagram.ts";
 import { keyOf, levelOf, pathOf, tracksAt } from "../../diagram/levels.ts";
 import { Canvas } from "../canvas/canvas.tsx";
 import { TYPES } from "../canvas/looks.ts";
+import { Boundary } from "../parts/boundary.tsx";
 import { Breadcrumbs, Button, Notice } from "../parts/controls.tsx";
 import { show, toast } from "../parts/overlays.tsx";
 import { useRemembered } from "../parts/remembered.ts";
@@ -30,7 +31,11 @@ export function BuildView({ file }: { file: string }): ReactNode {
   const readable = useRef<Values>({});
   const document = readable.current = analysis.document ?? readable.current;
   const wanted = usePlace(file);
-  const place = tracksAt(document, wanted.level).length ? wanted : { ...wanted, level: [] };
+  // The DAG dialect translates to one dag step, whose inside is what its author thinks of as the workflow.
+  const top = analysis.dialect === "dag" && tracksAt(document, ["nodes", 0]).length ? ["nodes", 0] : [];
+  const place = wanted.level.length && tracksAt(document, wanted.level).length
+    ? wanted
+    : { ...wanted, level: top };
   const diagram = useMemo(() => diagramOf(tracksAt(document, place.level)), [document, keyOf(place.level)]);
   const select = (selected: string | undefined): void => moveTo({ ...place, selected });
   const gestures = new Gestures(file, diagram, place.selected, select);
@@ -104,7 +109,11 @@ export function BuildView({ file }: { file: string }): ReactNode {
         </div>
         <aside className="pane right" aria-label="Inspector">
           {editable
-            ? <Inspector analysis={analysis} gestures={gestures} onOpen={open} />
+            ? (
+              <Boundary about={analysis}>
+                <Inspector analysis={analysis} gestures={gestures} onOpen={open} />
+              </Boundary>
+            )
             : <DialectPane analysis={analysis} />}
         </aside>
       </div>

@@ -1,11 +1,13 @@
 import { type Node, type OnConnectEnd, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
-import { Maximize, Minus, Plus } from "lucide-react";
+import { Maximize, Minus, Network, Plus } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Card, Diagram, Link } from "../../diagram/diagram.ts";
 import { middleOf, type Point } from "../../diagram/geometry.ts";
 import { type Layout, layOut, signatureOf } from "../../diagram/layout.ts";
-import { IconButton } from "../parts/controls.tsx";
+import { Boundary } from "../parts/boundary.tsx";
+import { Empty, IconButton } from "../parts/controls.tsx";
+import { count } from "../parts/words.ts";
 import { useCamera } from "./camera.ts";
 import { CardActions, type Mark, NODE_TYPES } from "./cards.tsx";
 import { opens } from "./looks.ts";
@@ -35,6 +37,7 @@ interface Props {
   children?: ReactNode;
 }
 
+const MOST_STEPS = 1000;
 const GRIP = "@grip";
 const DIRECTIONS: Record<string, Point> = {
   ArrowUp: { x: 0, y: -1 },
@@ -44,9 +47,18 @@ const DIRECTIONS: Record<string, Point> = {
 };
 
 export function Canvas(props: Props): ReactNode {
+  if (props.diagram.cards.filter(({ step }) => step).length > MOST_STEPS) {
+    return (
+      <Empty icon={Network} title="Too large to draw">
+        <p>The canvas takes up to {count(MOST_STEPS, "step")} at one level. Move some into subworkflows.</p>
+      </Empty>
+    );
+  }
   return (
     <ReactFlowProvider>
-      <Flow {...props} />
+      <Boundary about={props.diagram}>
+        <Flow {...props} />
+      </Boundary>
     </ReactFlowProvider>
   );
 }

@@ -1,5 +1,5 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
-import { Ban, ChevronRight, CircleHelp, Flag, type LucideIcon, Play } from "lucide-react";
+import { Ban, ChevronRight, CircleHelp, CornerDownRight, Flag, type LucideIcon, Play } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
 import { truncate } from "../../../engine/workflow/text.ts";
 import { type Card, shortened } from "../../diagram/diagram.ts";
@@ -26,6 +26,7 @@ const ENDINGS = {
   start: { icon: Play, tone: "accent" },
   end: { icon: Flag, tone: "grey" },
   abort: { icon: Ban, tone: "grey" },
+  jump: { icon: CornerDownRight, tone: "blue" },
   missing: { icon: CircleHelp, tone: "red" },
 } as const;
 
@@ -67,7 +68,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
         </span>
         <span className="card-text">
           <strong>{card.title}</strong>
-          <small>{truncate(mark?.detail ?? shortened(gistOf(step).replaceAll("**", ""), "‹$1›"), 80)}</small>
+          <small>{truncate(mark?.detail ?? shortened(truncate(gistOf(step), 400), "‹$1›"), 80)}</small>
         </span>
         {mark?.words && (
           <span className="card-mark">

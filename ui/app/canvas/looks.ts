@@ -44,7 +44,7 @@ export function gistOf(step: Values): string {
     case "builtin":
       return toText(step.call);
     case "gate":
-      return toText(step.prompt);
+      return toText(step.prompt).replaceAll("**", "");
     case "interview":
       return step.sections
         ? count(listOf(step.sections).length, "question")

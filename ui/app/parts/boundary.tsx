@@ -3,12 +3,22 @@ import { Component, type ReactNode } from "react";
 import { describeError } from "../../../engine/workflow/errors.ts";
 import { Button, Empty } from "./controls.tsx";
 
+interface Props {
+  /** When this changes, a part that failed is tried again. */
+  about?: unknown;
+  children: ReactNode;
+}
+
 /** Keeps a fault in one part from blanking the page, and with it the way to unsaved edits. */
-export class Boundary extends Component<{ children: ReactNode }, { failure?: string }> {
+export class Boundary extends Component<Props, { failure?: string }> {
   override state: { failure?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { failure: string } {
     return { failure: describeError(error) };
+  }
+
+  override componentDidUpdate({ about }: Props): void {
+    if (about !== this.props.about && this.state.failure !== undefined) this.setState({ failure: undefined });
   }
 
   override render(): ReactNode {

@@ -6,9 +6,7 @@ import { readDocument } from "../../../engine/workflow/document.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
-import { editText } from "../../edit/edit.ts";
 import { inFormOf } from "../../edit/file_form.ts";
-import { setAt } from "../../edit/values.ts";
 import { Dialog, toast } from "../parts/overlays.tsx";
 import { baseName } from "../parts/words.ts";
 import { draftOf, host, isUnsaved, refresh } from "../project.ts";
@@ -26,9 +24,7 @@ export function SaveScenario({ simulation }: { simulation: Simulation }): ReactN
     if (others.some((other) => other.name === scenario.name)) {
       throw new MaestroError("usage", `${baseName(path)} already has a scenario of that name`);
     }
-    const text = before.trim()
-      ? editText(before, (draft) => setAt(draft, ["scenarios", others.length], scenario))
-      : scenarioText(scenario);
+    const text = scenarioText(scenario, { existing: before });
     const { conflict } = await host().save({ path, text: inFormOf(base ?? "", text), base });
     if (conflict !== undefined) {
       throw new MaestroError("usage", `${path} changed just now, so nothing was written`, "Save again");

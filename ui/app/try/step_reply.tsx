@@ -18,10 +18,11 @@ interface Props {
   statuses: Statuses;
   step: string;
   onReply(reply: Reply): void;
+  onStandIn(): void;
 }
 
 /** One step of a simulation: the way to answer it while it is open, and its result afterwards. */
-export function StepReply({ simulation, statuses, step, onReply }: Props): ReactNode {
+export function StepReply({ simulation, statuses, step, onReply, onStandIn }: Props): ReactNode {
   const need = simulation.needOf(step);
   const answer = (given: Answer): void =>
     onReply(
@@ -45,6 +46,9 @@ export function StepReply({ simulation, statuses, step, onReply }: Props): React
     return (
       <>
         <StepResult statuses={statuses} path={step} />
+        {simulation.moves.some((move) => move.step === step && move.reply.real) && (
+          <Button onClick={onStandIn}>Go back and reply in its place</Button>
+        )}
         <Texts texts={{ ...briefOf(simulation.run, step), rerendered: false }} />
       </>
     );

@@ -1,21 +1,18 @@
-import { CircleAlert, CircleCheck, FastForward, RotateCcw, StepBack } from "lucide-react";
+import { CircleAlert, FastForward, RotateCcw, StepBack } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Move, Reply } from "../../../engine/run/simulation/reply.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { describeError } from "../../../engine/workflow/errors.ts";
 import { toText } from "../../../engine/workflow/template.ts";
-import { routesIn } from "../../runs.ts";
 import { FilePicker } from "../library/file_picker.tsx";
 import { InputsForm } from "../library/inputs_form.tsx";
 import { Badge, Button, Empty, Notice } from "../parts/controls.tsx";
 import { attempt, show } from "../parts/overlays.tsx";
 import { sourcesOver, useTexts } from "../project.ts";
 import { linkTo } from "../route.ts";
-import { Facts, Part, StepList } from "../watch/facts.tsx";
-import { type Focus, focusOn, RunGraph } from "../watch/run_graph.tsx";
-import { Statuses } from "../watch/statuses.ts";
+import { Part } from "../watch/facts.tsx";
 import { SaveScenario } from "./save_scenario.tsx";
-import { StepReply } from "./step_reply.tsx";
+import { Stage } from "./stage.tsx";
 import { isWork, movesAhead, play, type Played, useWalk } from "./walk.ts";
 
 export function TryView({ file }: { file: string }): ReactNode {
@@ -51,7 +48,12 @@ export function TryView({ file }: { file: string }): ReactNode {
         <FilePicker view="try" file={file} />
         <Badge tone="blue">Simulated</Badge>
         <span className="grow" />
-        <Button look="quiet" icon={RotateCcw} disabled={!moves.length} onClick={() => setMoves([])}>
+        <Button
+          look="quiet"
+          icon={RotateCcw}
+          disabled={!moves.length && !walk.standIns.length}
+          onClick={() => setWalk({ ...walk, moves: [], standIns: [] })}
+        >
           Restart
         </Button>
         <Button
@@ -66,7 +68,7 @@ export function TryView({ file }: { file: string }): ReactNode {
           look="quiet"
           icon={FastForward}
           disabled={!simulation?.open().some((step) => isWork(simulation, step))}
-          onClick={() => attempt(async () => setMoves([...moves, ...await movesAhead(simulation!)]))}
+          onClick={() => attempt(async () => setMoves([...moves, ...await movesAhead(simulation!, walk)]))}
         >
           Skip to a question
         </Button>
@@ -103,6 +105,14 @@ export function TryView({ file }: { file: string }): ReactNode {
                   />
                 </Part>
               )}
+              <label className="row" title="Off, each built-in takes a made-up reply and every check passes">
+                <input
+                  type="checkbox"
+                  checked={walk.real}
+                  onChange={({ target }) => setWalk({ ...walk, real: target.checked })}
+                />
+                Run built-ins and checks
+              </label>
               <Part title="Replies">
                 {!moves.length && (
                   <p className="hint">
@@ -126,70 +136,15 @@ export function TryView({ file }: { file: string }): ReactNode {
               </Part>
             </div>
           </section>
-          {played && <Stage played={played} onReply={give} />}
+          {played && (
+            <Stage
+              played={played}
+              onReply={give}
+              onStandIn={(step) => setWalk({ ...walk, moves, standIns: [...walk.standIns, step] })}
+            />
+          )}
         </div>
       )}
-    </>
-  );
-}
-
-function Stage(
-  { played, onReply }: { played: Played; onReply(step: string, reply: Reply): void },
-): ReactNode {
-  const { simulation, moves } = played;
-  const { run } = simulation;
-  const open = simulation.open();
-  const statuses = useMemo(() => new Statuses(run, open.filter((step) => !isWork(simulation, step))), [
-    played,
-  ]);
-  const routes = useMemo(() => new Set(routesIn(simulation.traces)), [played]);
-  // The view follows the walk, until the person looks elsewhere.
-  const [looked, setLooked] = useState<{ played: Played; focus: Focus }>();
-  const focus = looked?.played === played
-    ? looked.focus
-    : open.length
-    ? focusOn(run, open[0])
-    : { level: "" };
-  const onFocus = (next: Focus): void => setLooked({ played, focus: next });
-  const step = focus.step ?? open[0];
-  const { status, reason, outputs = {} } = run.state.run;
-  return (
-    <>
-      <div className="centre">
-        <RunGraph statuses={statuses} routes={routes} focus={focus} onFocus={onFocus} />
-      </div>
-      <aside className="pane right" aria-label="Step">
-        {step
-          ? (
-            <StepReply
-              key={`${step} ${moves.length}`}
-              simulation={simulation}
-              statuses={statuses}
-              step={step}
-              onReply={(reply) => onReply(step, reply)}
-            />
-          )
-          : (
-            <div className="pane-body">
-              <Notice
-                tone={status === "done" ? "green" : "red"}
-                icon={status === "done" ? CircleCheck : CircleAlert}
-              >
-                <p>{status === "done" ? "The workflow finished." : `The workflow failed. ${reason}`}</p>
-              </Notice>
-              <Facts title="Outputs" values={outputs} />
-            </div>
-          )}
-        {open.some((other) => other !== step) && (
-          <div className="pane-foot">
-            <StepList
-              title="Also open"
-              steps={open.filter((other) => other !== step)}
-              onChoose={(other) => onFocus(focusOn(run, other))}
-            />
-          </div>
-        )}
-      </aside>
     </>
   );
 }

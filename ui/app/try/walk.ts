@@ -6,6 +6,7 @@
  */
 import { create } from "zustand";
 import { SIMULATED_BUILTINS } from "../../../engine/builtins/simulated.ts";
+import { locate } from "../../../engine/run/scope.ts";
 import { madeUpInputs } from "../../../engine/run/simulation/made_up.ts";
 import { MemoryFiles } from "../../../engine/run/simulation/memory_files.ts";
 import type { Move } from "../../../engine/run/simulation/reply.ts";
@@ -20,6 +21,10 @@ import type { Texts } from "../../workspace.ts";
 export interface Walk {
   inputs: Values;
   moves: Move[];
+  /** Whether built-ins and checks run. Made-up values do not satisfy every one. */
+  real: boolean;
+  /** Built-in steps that could run, but that the person replies to instead. */
+  standIns: string[];
 }
 
 export interface Played {
@@ -28,9 +33,12 @@ export interface Played {
   moves: Move[];
 }
 
-const START: Walk = { inputs: {}, moves: [] };
+const START: Walk = { inputs: {}, moves: [], real: true, standIns: [] };
 /** Skipping ahead stops here, should made-up replies go round a loop. */
 const MOST_SKIPPED = 500;
+
+/** Past this, a loop of built-ins waits for a reply rather than hold the page. */
+const MOST_BUILTIN_CALLS = 10_000;
 
 const useWalks = create<Record<string, Walk>>(() => ({}));
 
@@ -46,34 +54,51 @@ export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<Played
     { inputs, config: citedConfig(plan, texts), backdrop: new MemoryFiles(texts) },
     SIMULATED_BUILTINS,
   );
-  await simulation.runBuiltins();
+  await runBuiltins(simulation, walk);
   const moves: Move[] = [];
   for (const move of walk.moves) {
     if (!simulation.needOf(move.step)) break;
     try {
-      await simulation.give(move.step, move.reply);
+      await give(simulation, move, walk);
     } catch (error) {
       if (error instanceof MaestroError) break;
       throw error;
     }
-    await simulation.runBuiltins();
+    await runBuiltins(simulation, walk);
     moves.push(move);
   }
   return { simulation, moves };
 }
 
 /** The moves that take a simulation, with made-up replies, to where only people are left to answer. */
-export async function movesAhead(from: Simulation): Promise<Move[]> {
+export async function movesAhead(from: Simulation, walk: Walk): Promise<Move[]> {
   const simulation = from.fork();
   const moves: Move[] = [];
   while (moves.length < MOST_SKIPPED) {
     const step = simulation.open().find((open) => isWork(simulation, open));
     if (step === undefined) break;
-    await simulation.give(step, {});
-    await simulation.runBuiltins();
+    await give(simulation, { step, reply: {} }, walk);
+    await runBuiltins(simulation, walk);
     moves.push({ step, reply: {} });
   }
   return moves;
+}
+
+function give(simulation: Simulation, { step, reply }: Move, { real }: Walk): Promise<void> {
+  const excused = !real && isWork(simulation, step) && "checks" in locate(simulation.run, step).node;
+  return simulation.give(step, excused ? { ...reply, checks: "pass" } : reply);
+}
+
+async function runBuiltins(simulation: Simulation, { real, standIns }: Walk): Promise<void> {
+  const next = (): string | undefined =>
+    simulation.open().find((step) => simulation.isRunnable(step) && !standIns.includes(step));
+  for (
+    let calls = 0, step = next();
+    real && step !== undefined && calls < MOST_BUILTIN_CALLS;
+    calls++, step = next()
+  ) {
+    await simulation.give(step, { real: true });
+  }
 }
 
 export function isWork(simulation: Simulation, step: string): boolean {

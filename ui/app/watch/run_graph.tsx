@@ -40,6 +40,12 @@ export function focusOn(run: Run, step: string): Focus {
   return { level: scope.owner.node.type === "map" ? scope.prefix.slice(0, -1) : scope.owner.path, step };
 }
 
+/** The level to begin at: inside a dag that is the whole workflow, and otherwise the top. */
+export function topLevel(run: Run): string {
+  const { nodes } = rootScope(run).graph;
+  return nodes.length === 1 && nodes[0].type === "dag" ? nodes[0].id : "";
+}
+
 export function RunGraph({ statuses, routes, focus, onFocus }: Props): ReactNode {
   const { run } = statuses;
   const scopes = scopesAt(run, focus.level);

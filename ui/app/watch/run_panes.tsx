@@ -10,7 +10,7 @@ import { host } from "../project.ts";
 import { linkTo } from "../route.ts";
 import { Decision } from "./decision.tsx";
 import { Reader } from "./reader.tsx";
-import { type Focus, focusOn, RunGraph } from "./run_graph.tsx";
+import { type Focus, focusOn, RunGraph, topLevel } from "./run_graph.tsx";
 import { RunSummary } from "./run_summary.tsx";
 import { STATUSES, Statuses } from "./statuses.ts";
 import { StepPane } from "./step_pane.tsx";
@@ -48,9 +48,9 @@ function LoadedRun(
   );
   const routes = useMemo(() => new Set(view.routes), [view]);
   const { run } = statuses;
-  const [focus, setFocus] = useState<Focus>(() =>
-    questions[0] ? { level: focusOn(run, questions[0].step).level } : { level: "" }
-  );
+  const [focus, setFocus] = useState<Focus>(() => ({
+    level: questions[0] ? focusOn(run, questions[0].step).level : topLevel(run),
+  }));
   const [reading, setReading] = useState<string>();
   // A question that is being answered is not pushed aside by a newer one.
   const asked = useRef<string>(undefined);
