@@ -54,9 +54,12 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
   const { root } = run.world;
   const { skill, worktree, artifact = [], baseline = {}, reason } = run.entry(place.path)!;
   const absolute = (path: string): string => /^(?:\/|[a-z]:[\\/])/i.test(path) ? path : `${root}/${path}`;
+  // These chose the worktree, and would only point the worker away from it.
+  const inputs = Object.entries(agentInputs(run, place))
+    .filter(([name]) => !worktree || !["repo_path", "branch", "base"].includes(name));
   const sections = [
     renderText(place.node.instruction, lookupAt(run, place)).trim(),
-    listValues("Inputs", agentInputs(run, place)),
+    listValues("Inputs", Object.fromEntries(inputs)),
     reason && `The last attempt at this failed. Put this right:\n${reason}`,
     skill && describeSkill(run, skill),
     tools && `Use no tool but these: ${tools.join(", ") || "(none)"}.`,

@@ -51,7 +51,7 @@ function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void
   return new Promise((resolve, reject) => {
     // The first `setTimeout` of a process loads Node's timers, which takes longer than the rest of a call.
     const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
-    deadline.onabort = () =>
+    const giveUp = (): void =>
       reject(
         new MaestroError(
           "setup",
@@ -59,6 +59,8 @@ function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void
           "Let it finish or stop it, then repeat the command; MAESTRO_LOCK_TIMEOUT sets how long to wait",
         ),
       );
-    file.lock(true).then(resolve, reject).finally(() => deadline.onabort = null);
+    deadline.addEventListener("abort", giveUp);
+    // A listener that stayed would keep the process alive until the deadline.
+    file.lock(true).then(resolve, reject).finally(() => deadline.removeEventListener("abort", giveUp));
   });
 }

@@ -3,7 +3,7 @@ import { COMMANDS } from "../../cli/commands.ts";
 import { helpOf } from "../../cli/help.ts";
 import { Project } from "../../engine/store/project.ts";
 import { Driver } from "../../engine/driver.ts";
-import { TestProject } from "../support/cli.ts";
+import { REPO, TestProject } from "../support/cli.ts";
 
 const REVIEW = `
 inputs:
@@ -157,4 +157,17 @@ Deno.test("every verb has help with an example of itself", async () => {
   const overview = await project.text("--help");
   deepEqual(COMMANDS.filter(({ name }) => !overview.includes(`  ${name} `)), []);
   match(await project.text("complete", "--help"), /--outputs-file/);
+});
+
+Deno.test("a program that uses the modules ends when its work does", async () => {
+  using project = new TestProject({ "main.yaml": REVIEW });
+  await project.json(...INIT);
+  const program = `import { Driver, Project } from "${REPO}/mod.ts";
+    await new Driver(new Project(${JSON.stringify(project.root)}), "demo").next();`;
+  // It would otherwise linger for as long as it was prepared to wait for the lock.
+  const options = { args: ["eval", program], cwd: REPO, env: { MAESTRO_LOCK_TIMEOUT: "86400" } };
+  ok(
+    (await new Deno.Command(Deno.execPath(), { ...options, signal: AbortSignal.timeout(120_000) }).output())
+      .success,
+  );
 });
