@@ -81,6 +81,7 @@ function styles(): string {
   const font = packaged("@fontsource-variable/inter/files/inter-latin-wght-normal.woff2").toBase64();
   const sheets = Array.from(Deno.readDirSync(join(APP, "styles")), ({ name }) => name).sort();
   return [
+    "/* Inter is by The Inter Project Authors, under the SIL Open Font License 1.1. */",
     `@font-face{font-family:Inter;font-weight:100 900;src:url(data:font/woff2;base64,${font})}`,
     new TextDecoder().decode(packaged("@xyflow/react/base.css")),
     ...sheets.map((name) => Deno.readTextFileSync(join(APP, "styles", name))),

@@ -7,6 +7,7 @@ import type { Point } from "../../diagram/geometry.ts";
 import { pathOf } from "../../diagram/levels.ts";
 import { retarget } from "../../edit/steps.ts";
 import { Button, IconButton } from "../parts/controls.tsx";
+import { PaneHead } from "../parts/pane_head.tsx";
 import { useForm } from "./context.ts";
 import { Section } from "./fields.tsx";
 import { Select } from "./inputs.tsx";
@@ -34,16 +35,14 @@ export function LinkForm(
   const ids = from.track.steps.map(({ step }) => toText(step.id));
   return (
     <>
-      <div className="pane-head">
-        <span className="tile" data-tone={loop ? "pink" : "grey"}>
-          {loop ? <RotateCcw aria-hidden /> : <MoveRight aria-hidden />}
-        </span>
-        <div className="grow">
-          <p className="hint">{NAMES[kind]}</p>
-          <h2 className="clip">{from.title} to {to.title}</h2>
-        </div>
+      <PaneHead
+        icon={loop ? RotateCcw : MoveRight}
+        tone={loop ? "pink" : "grey"}
+        kind={NAMES[kind]}
+        title={`${from.title} to ${to.title}`}
+      >
         {kind !== "start" && <IconButton icon={Trash2} label="Delete link" onClick={onRemove} />}
-      </div>
+      </PaneHead>
       <div className="pane-body form">
         {kind === "route" || kind === "option"
           ? (

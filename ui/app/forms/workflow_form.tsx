@@ -1,6 +1,7 @@
 import { Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { WORKFLOW } from "../../../engine/workflow/schema.ts";
+import { PaneHead } from "../parts/pane_head.tsx";
 import { useForm } from "./context.ts";
 import { Section } from "./fields.tsx";
 
@@ -16,15 +17,7 @@ export function WorkflowForm(): ReactNode {
   );
   return (
     <>
-      <div className="pane-head">
-        <span className="tile" data-tone="accent">
-          <Workflow aria-hidden />
-        </span>
-        <div className="grow">
-          <p className="hint">Workflow</p>
-          <h2 className="clip" title={file}>{file}</h2>
-        </div>
-      </div>
+      <PaneHead icon={Workflow} tone="accent" kind="Workflow" title={file} />
       <div className="pane-body form">
         <Section path={[]} fields={fields} keys={ABOUT} always={ABOUT} />
         <Section title="Values" path={[]} fields={fields} keys={VALUES} always={["inputs"]} />

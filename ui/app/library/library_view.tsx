@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { FileButtons } from "../build/toolbar.tsx";
 import { CAN_OPEN_FOLDER, pickFolder } from "../hosts/folder.ts";
-import { Button, Notice } from "../parts/controls.tsx";
+import { Button, Notice, Search } from "../parts/controls.tsx";
 import { attempt, show } from "../parts/overlays.tsx";
 import { download, pickFile } from "../parts/transfer.ts";
 import { switchHost, useProject, useTexts } from "../project.ts";
@@ -33,15 +33,7 @@ export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
     <div className="library">
       <div className="row">
         <h1 className="grow">Workflows</h1>
-        {rows.length > 6 && (
-          <input
-            type="search"
-            aria-label="Find a workflow"
-            placeholder="Find a workflow"
-            value={query}
-            onChange={(event) => setQuery(event.target.value)}
-          />
-        )}
+        {rows.length > 6 && <Search label="Find a workflow" query={query} onChange={setQuery} />}
         <FileButtons />
       </div>
       {kind === "none" && (

@@ -111,3 +111,17 @@ export function Verbatim({ text, label }: { text: string; label: string }): Reac
     </div>
   );
 }
+
+export function Search(
+  { label, query, onChange }: { label: string; query: string; onChange(query: string): void },
+): ReactNode {
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={query}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
+}

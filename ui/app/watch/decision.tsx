@@ -6,6 +6,7 @@ import { findPlace } from "../../../engine/run/scope.ts";
 import type { Answer } from "../../protocol.ts";
 import { Verbatim } from "../parts/controls.tsx";
 import { Markdown } from "../parts/markdown.tsx";
+import { PaneHead } from "../parts/pane_head.tsx";
 import { host } from "../project.ts";
 import { artifactsOf, FileList, type Reading, StepList } from "./facts.tsx";
 import { Question } from "./question.tsx";
@@ -30,15 +31,13 @@ export function Decision({ run, question, others, onChoose, onAnswer, ...reading
   const answer = (given: Answer): Promise<void> => onAnswer(given).then(() => settleLooks(run.state, files));
   return (
     <>
-      <div className="pane-head asking" data-tone="amber">
-        <span className="tile" data-tone="amber">
-          <Hand aria-hidden />
-        </span>
-        <div className="grow">
-          <p className="hint">Waiting for you</p>
-          <h2 className="clip" title={step}>{findPlace(run, step)?.node.label ?? step}</h2>
-        </div>
-      </div>
+      <PaneHead
+        urgent
+        icon={Hand}
+        tone="amber"
+        kind="Waiting for you"
+        title={findPlace(run, step)?.node.label ?? step}
+      />
       <div className="pane-body">
         {host().engine
           ? (

@@ -4,7 +4,7 @@ import { nameOfItem } from "../../../engine/run/lanes.ts";
 import type { Json } from "../../../engine/workflow/json.ts";
 import { toText } from "../../../engine/workflow/template.ts";
 import { truncate } from "../../../engine/workflow/text.ts";
-import { IconButton, Switch } from "../parts/controls.tsx";
+import { IconButton, Search, Switch } from "../parts/controls.tsx";
 import { count } from "../parts/words.ts";
 import { type Status, STATUSES, type Statuses, tally } from "./statuses.ts";
 
@@ -38,13 +38,7 @@ export function Items(
     <section className="items" aria-label="Items">
       <div className="row">
         <h2 className="grow">{count(items.length, "item")}</h2>
-        <input
-          type="search"
-          aria-label="Find an item"
-          placeholder="Find an item"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-        />
+        <Search label="Find an item" query={query} onChange={setQuery} />
       </div>
       <div className="shares" aria-hidden>
         {counts.map(([status, n]) => (

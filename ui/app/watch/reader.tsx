@@ -1,5 +1,5 @@
 import { ArrowLeft, FileQuestionMark } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { State } from "../../../engine/run/state.ts";
 import { normalizeText } from "../../../engine/workflow/text.ts";
 import type { RunFile } from "../../protocol.ts";
@@ -18,7 +18,7 @@ export function Reader({ state, path, onClose }: { state: State; path: string; o
     2000,
     async (last) => unlessSame(last, await host().runs!.file(state.slug, path)),
   );
-  useMemo(again, [state.seq]);
+  useEffect(again, [state.seq]);
   const text = file && "text" in file ? normalizeText(file.text) : undefined;
   const before = useMemo(() => text === undefined ? undefined : lookAt(state, path, text), [text]);
   const [wanted, setWanted] = useState<"document" | "changes">("document");

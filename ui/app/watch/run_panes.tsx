@@ -48,15 +48,15 @@ function LoadedRun(
   );
   const routes = useMemo(() => new Set(view.routes), [view]);
   const { run } = statuses;
-  const [focus, setFocus] = useState<Focus>(() => ({
-    level: questions[0] ? focusOn(run, questions[0].step).level : topLevel(run),
-  }));
+  const [chosen, setFocus] = useState<Focus>();
   const [reading, setReading] = useState<string>();
   // A question that is being answered is not pushed aside by a newer one.
   const asked = useRef<string>(undefined);
-  const question = questions.find(({ step }) => step === (focus.step ?? asked.current)) ??
-    (focus.step ? undefined : questions[0]);
+  const question = questions.find(({ step }) => step === (chosen?.step ?? asked.current)) ??
+    (chosen?.step ? undefined : questions[0]);
   asked.current = question?.step;
+  // Until the person looks elsewhere, the graph follows the questions.
+  const focus = chosen ?? { level: question ? focusOn(run, question.step).level : topLevel(run) };
   const show = (step: string): void => (setFocus(focusOn(run, step)), setReading(undefined));
   // An answered question's documents close with it.
   useEffect(() => setReading(undefined), [question?.step]);

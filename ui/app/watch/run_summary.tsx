@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
 import { rootScope } from "../../../engine/run/scope.ts";
 import { Notice, Verbatim } from "../parts/controls.tsx";
+import { PaneHead } from "../parts/pane_head.tsx";
 import { ago } from "../parts/words.ts";
 import { artifactsOf, Decisions, Facts, FileList, Part, type Reading, StepList } from "./facts.tsx";
 
@@ -13,15 +14,12 @@ export function RunSummary(
     run.state;
   return (
     <>
-      <div className="pane-head">
-        <span className="tile" data-tone="accent">
-          <Activity aria-hidden />
-        </span>
-        <div className="grow">
-          <p className="hint">Started {ago(created_at)}</p>
-          <h2 className="clip">{rootScope(run).workflow.name}</h2>
-        </div>
-      </div>
+      <PaneHead
+        icon={Activity}
+        tone="accent"
+        kind={`Started ${ago(created_at)}`}
+        title={rootScope(run).workflow.name}
+      />
       <div className="pane-body" tabIndex={0}>
         {reason && (
           <Notice tone="red" icon={CircleAlert}>

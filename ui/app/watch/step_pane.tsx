@@ -5,6 +5,7 @@ import type { Values } from "../../../engine/workflow/json.ts";
 import type { StepTexts } from "../../protocol.ts";
 import { gistOf, lookOf } from "../canvas/looks.ts";
 import { Badge, Notice, Verbatim } from "../parts/controls.tsx";
+import { PaneHead } from "../parts/pane_head.tsx";
 import { unlessSame, usePolled } from "../parts/polling.ts";
 import { host } from "../project.ts";
 import { Decisions, Facts, FileList, Part, type Reading } from "./facts.tsx";
@@ -56,19 +57,12 @@ export function StepPane({ statuses, path, ...reading }: Props & Reading): React
 
 export function StepHead({ statuses, path }: Props): ReactNode {
   const node = findPlace(statuses.run, path)?.node;
-  const { icon: Icon, tone, name } = lookOf({ type: node?.type ?? "agent" });
+  const { icon, tone, name } = lookOf({ type: node?.type ?? "agent" });
   const { words, ...look } = STATUSES[statuses.ofStep(path)];
   return (
-    <div className="pane-head">
-      <span className="tile" data-tone={tone}>
-        <Icon aria-hidden />
-      </span>
-      <div className="grow">
-        <p className="hint clip" title={path}>{name} · {path}</p>
-        <h2 className="clip">{node?.label ?? node?.id}</h2>
-      </div>
+    <PaneHead icon={icon} tone={tone} kind={`${name} · ${path}`} title={node?.label ?? node?.id ?? path}>
       <Badge {...look}>{words}</Badge>
-    </div>
+    </PaneHead>
   );
 }
 

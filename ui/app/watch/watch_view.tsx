@@ -1,7 +1,7 @@
 import { Activity, CircleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { RunSummary } from "../../../engine/run/history/summary.ts";
-import { Empty } from "../parts/controls.tsx";
+import { Empty, Search } from "../parts/controls.tsx";
 import type { Polled } from "../parts/polling.ts";
 import { ago, baseName } from "../parts/words.ts";
 import { host } from "../project.ts";
@@ -61,15 +61,7 @@ export function WatchView({ slug, runs }: { slug: string; runs: Polled<RunSummar
   return (
     <div className="panes">
       <nav className="pane left runs" aria-label="Runs">
-        {rows.length > 8 && (
-          <input
-            type="search"
-            aria-label="Find a run"
-            placeholder="Find a run"
-            value={query}
-            onChange={(event) => setQuery(event.target.value)}
-          />
-        )}
+        {rows.length > 8 && <Search label="Find a run" query={query} onChange={setQuery} />}
         {groups.map(({ title, rows }) => (
           <section key={title}>
             <h2 className="eyebrow">{title}</h2>
