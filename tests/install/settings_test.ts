@@ -145,3 +145,28 @@ Deno.test("a server of the user's own by our name is kept", () => {
   deepStrictEqual([merged.text, merged.kept], [theirs, ["mcp_servers.maestro"]]);
   equal(mergeSettings("c.toml", theirs, [], merged.owned).text, theirs);
 });
+
+Deno.test("a hook that the user has retuned is not added a second time", () => {
+  const stock = { at: HOOK.at, item: { matcher: "A", hooks: [{ ...HOOK.item.hooks[0], timeout: 300 }] } };
+  const { text, owned } = mergeSettings("s.json", undefined, [stock]);
+  for (const edited of [text.replace("300", "900"), text.replace('"A"', '"A|B"')]) {
+    const again = mergeSettings("s.json", edited, [stock], owned);
+    deepStrictEqual([again.text, again.kept], [edited, ["hooks.Stop"]]);
+  }
+});
+
+Deno.test("a permission that the user has taken away is not granted again", () => {
+  const { text, owned } = mergeSettings("s.json", undefined, [RULE, OTHER_RULE]);
+  const edited = text.replace(/,\s*"Bash\(maestro fail \*\)"/, "");
+  const again = mergeSettings("s.json", edited, [RULE, OTHER_RULE], owned);
+  deepStrictEqual([again.text, again.kept], [edited, ["permissions.allow"]]);
+  equal(mergeSettings("s.json", edited, [RULE, OTHER_RULE], again.owned).text, edited);
+  // With all of them gone, the file was replaced.
+  equal(read(mergeSettings("s.json", "{}", [RULE, OTHER_RULE], owned).text).permissions.allow.length, 2);
+});
+
+Deno.test("removing a TOML table never joins the lines around it", () => {
+  const { text, owned } = mergeSettings("c.toml", "# mine", [SERVER]);
+  const removed = mergeSettings("c.toml", `${text}[tools]\nweb = false\n`, [], owned);
+  equal(removed.text, "# mine\n[tools]\nweb = false\n");
+});

@@ -37,7 +37,8 @@ export function mergeSettings(
     const untouched = document.text;
     merge.run(wanted);
 
-    const { owned, kept } = merge;
+    const { owned } = merge;
+    const kept = [...new Set(merge.kept)];
     const isOursAndEmpty = owned.made.some((at) => at.length === 0) &&
       /^\s*(\{\s*\})?\s*$/.test(document.text);
     if (isOursAndEmpty) return { text: undefined, owned, kept };
@@ -64,12 +65,29 @@ class Merge {
     const retired = this.owned.entries.filter((entry) => !includes(wanted, entry));
     this.owned.entries = this.owned.entries.filter((entry) => includes(wanted, entry));
     for (const entry of retired) if (!entry.scaffold) this.#remove(entry);
-    for (const entry of wanted) this.#add(entry);
+    const overruled = wanted.filter((entry) => this.#isOverruled(entry));
+    for (const entry of wanted) {
+      if (overruled.includes(entry)) this.kept.push(entry.at.join("."));
+      else this.#add(entry);
+    }
     this.#prune();
     const scaffolds = retired.filter((entry) => entry.scaffold);
     if (countLeaves(this.document.value) > scaffolds.length) return;
     for (const entry of scaffolds) this.#remove(entry);
     this.#prune();
+  }
+
+  /** Whether the user has retuned a hook that Maestro added, or struck one of its rules from among the rest. */
+  #isOverruled({ at, item }: Placed): boolean {
+    const found = this.#get(at);
+    const ours = this.owned.entries.filter((entry) => isDeepStrictEqual(entry.at, at));
+    if (item === undefined || !Array.isArray(found) || found.some((other) => covers(other, item))) {
+      return false;
+    }
+    if (typeof item !== "string") {
+      return found.some((other) => commandsIn(other).some((command) => commandsIn(item).includes(command)));
+    }
+    return ours.some((entry) => entry.item === item) && ours.some((entry) => found.includes(entry.item!));
   }
 
   #add(entry: Placed): void {
@@ -139,6 +157,13 @@ function covers(theirs: Json | undefined, ours: Json | undefined): boolean {
     return Array.isArray(theirs) && ours.every((item) => theirs.some((other) => covers(other, item)));
   }
   return Object.entries(ours).every(([key, value]) => covers((theirs as Values)[key], value));
+}
+
+function commandsIn(hook: Json): string[] {
+  if (!isContainer(hook)) return [];
+  return Object.entries(hook).flatMap(([key, value]) =>
+    key === "command" ? String(value) : commandsIn(value)
+  );
 }
 
 function includes<T>(list: T[], wanted: T): boolean {

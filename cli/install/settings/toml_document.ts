@@ -26,7 +26,9 @@ export class TomlDocument implements SettingsDocument {
     const table = tableText(at, at.reduce((parent, key) => (parent as Values)[key], this.value));
     const start = this.text.lastIndexOf(table);
     if (start === -1) return false;
-    this.#load(this.text.slice(0, Math.max(start - 1, 0)) + this.text.slice(start + table.length));
+    const [before, after] = [this.text.slice(0, start), this.text.slice(start + table.length)];
+    // The line break that came with the table may be all that parts the user's lines now.
+    this.#load((after && !before.endsWith("\n\n") ? before : before.replace(/\n$/, "")) + after);
     return true;
   }
 
