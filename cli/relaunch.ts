@@ -50,7 +50,7 @@ function takeRelay(): Relay | undefined {
   return JSON.parse(relay);
 }
 
-function isOutOfReach(root: string): boolean {
+export function isOutOfReach(root: string): boolean {
   const isBarred = (path: string) => Deno.permissions.querySync({ name: "write", path }).state !== "granted";
   return isBarred(root) || isBarred(unlessMissing(() => Deno.realPathSync(root)) ?? root);
 }
@@ -81,6 +81,23 @@ async function relaunch(root: string, relay: Relay): Promise<number> {
     Deno.addSignalListener(signal, () => reachesBoth || child.kill(signal));
   }
   return (await child.status).code;
+}
+
+export interface Said {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Makes a call in a new process, which starts in `folder` and so may reach it. */
+export async function callAgain(folder: string, args: string[], stdin = ""): Promise<Said> {
+  const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+  const child = new Deno.Command(ownProgram(), { args, cwd: folder, ...pipes }).spawn();
+  const input = child.stdin.getWriter();
+  const fed = input.write(new TextEncoder().encode(stdin)).then(() => input.close());
+  const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
+  const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).trimEnd();
+  return { code, stdout: textOf(stdout), stderr: textOf(stderr) };
 }
 
 function ownProgram(): string {

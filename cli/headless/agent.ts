@@ -4,7 +4,6 @@
  * @module
  */
 import { MaestroError } from "../../engine/workflow/errors.ts";
-import { toText } from "../../engine/workflow/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { trailingObject } from "../../engine/run/outputs.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
@@ -12,6 +11,7 @@ import type { Project } from "../../engine/store/project.ts";
 import { runProcess } from "../../engine/host/process.ts";
 import { logOf } from "../../engine/operations/launch_script.ts";
 import type { AgentResult, RunnerOptions } from "../../engine/operations/runner_types.ts";
+import { failureIn } from "../hooks/workers.ts";
 import { CLAUDE } from "./claude.ts";
 import { jsonLines, type Reply } from "./client.ts";
 import { CODEX } from "./codex.ts";
@@ -64,5 +64,6 @@ const NO_LEAD = "There is no lead in this session, and nobody to ask. Do not run
 function resultOf({ text = "" }: Reply): AgentResult {
   const outputs = trailingObject(text);
   if (!outputs) return { fail: "The reply did not end with a JSON object" };
-  return outputs.fail ? { fail: toText(outputs.fail) } : { outputs };
+  const fail = failureIn(outputs);
+  return fail ? { fail } : { outputs };
 }

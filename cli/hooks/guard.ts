@@ -24,6 +24,24 @@ export function guardLedger({ project }: Hook, use: ToolUse): Response {
   };
 }
 
+/**
+ * Denies an agent the verbs that take a person's word for it: some harnesses give their shell a terminal.
+ *
+ * @param runOf Gives the run that the agent leads or works for.
+ */
+export function guardPerson({ engineCalls }: ToolUse, runOf: () => string | undefined): Response {
+  const call = engineCalls.find(({ verb, flags }) => {
+    if (flags.has("help")) return false;
+    if (verb === "run") return flags.has("slug") && flags.get("slug") === runOf();
+    return ["answer", "hook", "mcp"].includes(verb) && runOf();
+  });
+  if (!call) return undefined;
+  return {
+    deny: `"maestro ${call.verb}" records answers as the person's own, so it is not yours to run. ` +
+      "If the run is waiting for them, say so and stop.",
+  };
+}
+
 /** A self-serve worker that could write settings, hooks or workflows could lift its own limits. */
 export function guardSetUp({ project }: Hook, { slug, selfServe }: WorkerNotes, use: ToolUse): Response {
   const isOffLimits = (path: string): boolean => {

@@ -1,7 +1,10 @@
 import { Conversation } from "../../engine/store/conversations.ts";
+import { Project } from "../../engine/store/project.ts";
 import { describeError } from "../../engine/workflow/errors.ts";
 import { own } from "../../engine/workflow/json.ts";
 import type { Call } from "../command.ts";
+import { callAgain, isOutOfReach } from "../relaunch.ts";
+import { checkoutToAsk } from "./checkout.ts";
 import { respondToClaudeCode } from "./claude_code.ts";
 import { respondToCodex } from "./codex.ts";
 import { respondToCursor } from "./cursor.ts";
@@ -31,7 +34,17 @@ export async function hook(call: Call): Promise<number | void> {
     const id = payload.conversation_id ?? payload.session_id;
     // Cursor runs Claude Code's hooks beside its own.
     if (!id || (harness !== "cursor" && payload.conversation_id)) return;
-    const fired: Hook = { harness, payload, project, conversation: new Conversation(project, id) };
+    const firedIn = (project: Project): Hook => (
+      { harness, payload, project, conversation: new Conversation(project, id) }
+    );
+    const main = checkoutToAsk(firedIn(project));
+    if (main && isOutOfReach(main)) {
+      const event = JSON.stringify({ cwd: call.cwd, ...payload });
+      const { stdout, stderr } = await callAgain(main, ["hook", harness], event);
+      if (stderr) call.warn(stderr);
+      return stdout ? call.print(stdout) : undefined;
+    }
+    const fired = firedIn(main ? new Project(main) : project);
     const response = await respond(fired);
     if (response) call.print(encode(fired, response));
   } catch (error) {

@@ -7,7 +7,7 @@ import { Driver } from "../../engine/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
-import { exists, LOCAL_FOLDER } from "../../engine/store/project.ts";
+import { exists, findRoot, LOCAL_FOLDER } from "../../engine/store/project.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import { COMMANDS } from "../commands.ts";
 import { takesAction } from "../serving.ts";
@@ -28,8 +28,16 @@ export function runHere({ project }: Hook, slug: string | undefined): Driver | u
     : undefined;
 }
 
-export async function noticeDriving({ project, conversation }: Hook, calls: EngineCall[]): Promise<void> {
-  const call = calls.findLast(drives);
+/** The last call that takes an action here. Another project may well have a run of the same name. */
+export function drivingCall({ project, payload }: Hook, calls: EngineCall[]): EngineCall | undefined {
+  const isHere = (folder: string | undefined): boolean =>
+    !folder || folder === payload.cwd || findRoot(folder) === project.root;
+  return calls.findLast((call) => drives(call) && isHere(call.folder));
+}
+
+export async function noticeDriving(hook: Hook, calls: EngineCall[]): Promise<void> {
+  const { project, conversation } = hook;
+  const call = drivingCall(hook, calls);
   if (!call) return;
   const slug = call.flags.get("slug") ?? await (await import("../only_run.ts")).onlyRun(project);
   // The run may be started by the same command line, so it need not exist yet.

@@ -12,6 +12,8 @@ import type { Hook } from "./wire.ts";
 export interface EngineCall {
   verb: string;
   flags: Map<string, string>;
+  /** Where `cd` or `--root` sends it, if anywhere. */
+  folder?: string;
 }
 
 export interface ToolUse {
@@ -47,7 +49,7 @@ export function toolUseOf({ payload, project }: Hook): ToolUse {
   }
   if (SHELLS.includes(name)) {
     const shell = parseShell(command);
-    const engineCalls = shell.commands.flatMap((words) => engineCallOf(words) ?? []);
+    const engineCalls = engineCallsIn(shell, absolute("."));
     return { ...use, shell, writes: shell.targets.map(absolute), engineCalls };
   }
   if (mcpTool) {
@@ -58,6 +60,18 @@ export function toolUseOf({ payload, project }: Hook): ToolUse {
   if (typeof path !== "string") return use;
   if (name === "Read") return { ...use, reads: [absolute(path)] };
   return WRITERS.includes(name) ? { ...use, writes: [absolute(path)] } : use;
+}
+
+function engineCallsIn({ commands }: ShellLine, cwd: string): EngineCall[] {
+  let folder: string | undefined;
+  const towards = (path: string): string =>
+    resolve(folder ?? cwd, path.replace(/^~(?=\/|$)/, () => Deno.env.get("HOME") ?? "/"));
+  return commands.flatMap((words) => {
+    if (words[0] === "cd") folder = towards(words[1] ?? "~");
+    const call = engineCallOf(words);
+    const root = call?.flags.get("root");
+    return call ? { ...call, folder: root ? towards(root) : folder } : [];
+  });
 }
 
 export function engineCallOf(words: string[]): EngineCall | undefined {

@@ -22,6 +22,11 @@ const PROMPT_PATH = /\.maestro[\\/]+local[\\/]+runs[\\/]+([a-z0-9._-]+)[\\/]+pro
 const POINTER = /^Read [^\n]+\.md and do what it says\.?$/;
 const NO_RESULT = "The reply does not end with a JSON object on a line of its own";
 
+/** The run whose prompt file the text names. */
+export function slugNamedIn(text: string): string | undefined {
+  return PROMPT_PATH.exec(text)?.[1];
+}
+
 /** The open attempt whose prompt file the text names. */
 export function attemptNamedIn(hook: Hook, text: string): Promise<WorkerNotes | undefined> {
   const [, slug, token] = PROMPT_PATH.exec(text) ?? [];
@@ -45,7 +50,7 @@ export async function checkDispatch(hook: Hook, prompt: string): Promise<Respons
   const verbatim = POINTER.test(prompt.trim());
   if (attempt && verbatim) return void hook.conversation.drive(attempt.slug, { interrupted: undefined });
   if (attempt) return { deny: "Give the worker the action's prompt word for word, adding nothing." };
-  const slug = verbatim && PROMPT_PATH.exec(prompt)?.[1];
+  const slug = verbatim && slugNamedIn(prompt);
   return slug && runHere(hook, slug)
     ? { deny: `That attempt is over. Run "maestro next --slug ${slug}".` }
     : undefined;
@@ -121,9 +126,14 @@ function isOpen(run: Run, { step, token }: { step: string; token: string }): boo
 function resultOf(worker: WorkerNotes, reply: string): Completed | Failed | undefined {
   const outputs = trailingObject(reply);
   if (!outputs) return undefined;
-  // A step may well declare a boolean or a count named "fail".
-  if (typeof outputs.fail === "string" && outputs.fail) return failure(worker, outputs.fail);
+  const reason = failureIn(outputs);
+  if (reason) return failure(worker, reason);
   return { type: "complete", step: worker.step, token: worker.token, outputs, via: "hook" };
+}
+
+/** Why a worker says that it failed. A step may well declare a boolean or a count named "fail". */
+export function failureIn({ fail }: Values): string | undefined {
+  return typeof fail === "string" ? fail : undefined;
 }
 
 function failure({ step, token }: WorkerNotes, reason: string): Failed {

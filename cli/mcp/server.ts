@@ -22,6 +22,7 @@ import { VERSION } from "../version.ts";
 import { type Asker, askThroughClient } from "./elicit.ts";
 import { serveStdio } from "./stdio.ts";
 import { offeredTools } from "./tools.ts";
+import { callFromWorktree } from "./worktree.ts";
 
 const INSTRUCTIONS = 'Each tool is the maestro verb of that name; lead runs by the skill "maestro". ' +
   "Gates and interviews are put to the person in a form. Run a run_script action's command in the shell.";
@@ -48,6 +49,9 @@ export async function mcp({ project }: Call): Promise<void> {
     }
     const { command } = offered;
     const args = offered.argumentsOf(input);
+    const said = await callFromWorktree(project, command, args);
+    if (said) return resultOf([said.stdout, said.stderr], said.code !== 0);
+
     const { flags } = args;
     const printed: string[] = [];
     const remarks: string[] = [];

@@ -55,11 +55,13 @@ export class Conversation {
   drive(slug: string, change: Partial<LeadNotes>): void {
     const notes = this.lead();
     if (notes?.slug === slug) return this.note(change);
-    for (const name of this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}`)) {
-      const other = new Conversation(this.project, name);
-      if (other.lead()?.slug === slug && name !== this.#name) other.forget();
-    }
+    for (const other of this.otherLeadsOf(slug)) other.#giveUp(slug);
     this.#write("lead", { interrupted: notes?.interrupted, ...change, slug });
+  }
+
+  otherLeadsOf(slug: string): Conversation[] {
+    return this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}`).filter((name) => name !== this.#name)
+      .map((name) => new Conversation(this.project, name)).filter((other) => other.lead()?.slug === slug);
   }
 
   /** Changes the lead's notes, if it drives a run. */
@@ -74,10 +76,7 @@ export class Conversation {
   }
 
   workers(): WorkerNotes[] {
-    return this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`).flatMap((file) => {
-      const agent = /^worker-(.+)\.json$/.exec(file)?.[1];
-      return (agent && this.worker(agent)) || [];
-    });
+    return this.#agents().flatMap((agent) => this.worker(agent) ?? []);
   }
 
   saveWorker(agent: string, notes: WorkerNotes): void {
@@ -88,8 +87,19 @@ export class Conversation {
     unlessMissing(() => Deno.removeSync(this.#path(`worker-${fileName(agent)}`)));
   }
 
-  forget(): void {
+  /** Forgets a run. With workers still busy in another, it goes back to leading that one. */
+  #giveUp(slug: string): void {
+    for (const agent of this.#agents()) if (this.worker(agent)?.slug === slug) this.dropWorker(agent);
+    const [busy] = this.workers();
+    if (busy && !this.otherLeadsOf(busy.slug).length) {
+      return this.#write("lead", { slug: busy.slug, interrupted: true });
+    }
     this.project.files.remove(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`);
+  }
+
+  #agents(): string[] {
+    return this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`)
+      .flatMap((file) => /^worker-(.+)\.json$/.exec(file)?.[1] ?? []);
   }
 
   #path(file: string): string {

@@ -196,3 +196,18 @@ testConfined("the MCP server answers one call after another from below the root"
   deepStrictEqual([steps, (await server.status).code], [["write", "ship"], 0]);
   await Promise.all([reader.cancel(), server.stderr.cancel()]);
 });
+
+testConfined("in a linked worktree, MCP moves the run that the main checkout drives", async (maestro) => {
+  using project = new TestProject({ "main.yaml": WORKFLOW });
+  using outside = new TestProject();
+  await maestro.text(project.root, "init", "--slug", "demo", "--workflow", "main.yaml");
+  project.commit().git("worktree", "add", "-q", outside.path("linked"));
+  const server = maestro.spawn(outside.path("linked"), "mcp");
+  const [writer, reader] = [server.stdin.getWriter(), server.stdout.getReader()];
+  const params = { name: "complete", arguments: { step: "write", outputs: { n: 1 }, serial: true } };
+  const request = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
+  await writer.write(new TextEncoder().encode(`${request}\n`));
+  match(new TextDecoder().decode((await reader.read()).value), /ask_gate/);
+  await Promise.all([writer.close(), server.status, reader.cancel(), server.stderr.cancel()]);
+  equal((await maestro.json(project.root, "next")).step, "ship");
+});

@@ -136,18 +136,3 @@ Deno.test("Cursor: a good result is recorded, a bad one is left to the lead, and
   match((await run.fire("stop", { status: "completed" })).followup_message, /maestro next --slug demo/);
   equal((await run.tool("Write", { file_path: ".maestro/runs/demo/state.yaml" })).permission, "deny");
 });
-
-Deno.test("in a git worktree, hooks leave the copy of a run alone", async () => {
-  using run = await led(TWO);
-  run.commit().git("worktree", "add", "-q", "side");
-  const events = [
-    { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "maestro next --slug demo" } },
-    { hook_event_name: "PreToolUse", tool_name: "Agent", tool_input: { prompt: run.first.prompt } },
-    { hook_event_name: "Stop" },
-  ];
-  for (const event of events) {
-    const stdin = JSON.stringify({ session_id: "side", ...event });
-    equal((await run.call(["hook", "claude-code"], { cwd: "side", stdin })).stdout, "");
-  }
-  ok(run.exists("side/.maestro/runs/demo") && !run.exists("side/.maestro/local/runs/demo"));
-});

@@ -24,9 +24,9 @@ for (const client of ["claude", "codex"] as const) {
   test("does a wave of agent steps, records their tokens, and the gate parks", async () => {
     const write = {
       id: "write",
-      instruction: 'Content: page ${loop.item}\nResult: {"words": 2}',
+      instruction: 'Content: page ${loop.item}\nResult: {"words": 2, "fail": 1}',
       artifact: "${loop.item}.md",
-      outputs: { words: "number" },
+      outputs: { words: "number", fail: "number" },
       model: MODELS[client],
     };
     using project = projectWith([{
@@ -44,7 +44,7 @@ for (const client of ["claude", "codex"] as const) {
     deepEqual([project.read("a.md"), project.read("b.md")], ["page a\n", "page b\n"]);
     const { outputs, telemetry } = stateOf(project).steps["each[1]/write"];
     const turns = model.exchanges.length / 2;
-    deepEqual(outputs, { words: 2 });
+    deepEqual(outputs, { words: 2, fail: 1 });
     deepEqual(telemetry, {
       model: MODELS[client],
       input_tokens: turns * USAGE.input_tokens,

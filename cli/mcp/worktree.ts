@@ -1,0 +1,22 @@
+import { exists, LOCAL_FOLDER, owningCheckout, type Project } from "../../engine/store/project.ts";
+import { type Command, SLUG } from "../command.ts";
+import type { Arguments } from "../flags.ts";
+import { callAgain, isOutOfReach, type Said } from "../relaunch.ts";
+
+/**
+ * In a linked git worktree, the confined server cannot reach a run that the main checkout drives, and would move
+ * the worktree's copy instead. The command line finds the right one, so it makes such a call.
+ */
+export function callFromWorktree(
+  { root }: Project,
+  command: Command,
+  { flags, positionals }: Arguments,
+): Promise<Said> | undefined {
+  const main = command.flags.slug === SLUG && owningCheckout(root);
+  const runs = `${root}/${LOCAL_FOLDER}/runs/${flags.get("slug")?.[0] ?? ""}`;
+  if (!main || exists(runs) || !isOutOfReach(main)) return undefined;
+  const words = [...flags].flatMap(([name, values]) =>
+    command.flags[name].type === "boolean" ? `--${name}` : values.map((value) => `--${name}=${value}`)
+  );
+  return callAgain(root, [command.name, ...words, ...positionals.length ? ["--", ...positionals] : []]);
+}
