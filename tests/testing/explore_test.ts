@@ -2,6 +2,7 @@ import { deepEqual, equal, match } from "node:assert/strict";
 import { explore } from "../../engine/run/simulation/explore.ts";
 import { happyPath } from "../../engine/run/simulation/happy_path.ts";
 import { scenarioOf, scenarioText } from "../../engine/run/simulation/writer.ts";
+import { BASIC_SKILLS } from "../dialects/support.ts";
 import { OPTIONS, passes, planOf, REVIEW, SIGN_OFF } from "./support.ts";
 
 const CHILD = { "sign.yaml": SIGN_OFF };
@@ -121,4 +122,36 @@ nodes:
     OPTIONS,
   );
   deepEqual([walk.status, walk.moves.map(({ reply }) => reply)], ["done", [{}, { option: "reject" }]]);
+});
+
+Deno.test("a switch that has a case for every value is no fault", async () => {
+  const agent = {
+    type: "agent",
+    name: "sort",
+    prompt: "Sort",
+    outputs: { kind: { type: "str", enum: ["a", "b"] } },
+  };
+  const steps = [agent, { type: "switch", on: "{steps.sort.kind}", cases: { a: [], b: [] } }];
+  const { faults, taken, ways } = await explore(
+    planOf(JSON.stringify({ schema: 1, id: "x", steps })),
+    OPTIONS,
+  );
+  deepEqual([faults, taken], [[], ways]);
+});
+
+Deno.test("the happy path of a DAG goes through scripts whose outputs are read", async () => {
+  const main = `
+id: piped
+inputs: [{ name: names, type: list, required: true }]
+steps:
+  - { id: each, for_each: "\${inputs.names}", body: [{ id: greet, skill: echo }] }
+  - { id: join, skill: echo, inputs: { text: "\${steps.each.outputs.line}" } }
+output_mapping: { all: "\${steps.join.outputs.all}" }`;
+  const walk = await happyPath(planOf(main, BASIC_SKILLS), OPTIONS);
+  const scenario = await scenarioOf(walk, "happy");
+  deepEqual(scenario.inputs, { names: ["made-up-names"] });
+  deepEqual([scenario.expect.reached, scenario.expect.outputs], [["dag/each", "dag/join"], {
+    all: "made-up-all",
+  }]);
+  await passes(main, scenarioText(scenario), BASIC_SKILLS);
 });

@@ -30,7 +30,9 @@ export function waysFrom(site: Site): Way[] {
   const way = (label: string, by: WayKind, choice?: string | number): Way => (
     { key: wayKey(site, by, choice), file: workflow.file, step: pathInFile(site), label }
   );
-  const ways = node.routes.map(({ when, to }, index) => {
+  const ways = node.routes.flatMap(({ when, to }, index) => {
+    // A switch with no default fails on any other value. Its author wrote no such route.
+    if (workflow.dialect === "json-steps" && !when && to === "abort") return [];
     const plain = node.type === "gate" ? "when skipped" : node.routes.length > 1 ? "otherwise" : "next";
     return way(`${when ? `when ${when.join(" and ")}` : plain} -> ${to}`, "route", index);
   });

@@ -13,11 +13,14 @@ import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
 import type { Question } from "../state.ts";
 import { leadsOnward } from "./onward.ts";
-import { withParts } from "./shapes.ts";
+import { outputsRead, withParts } from "./shapes.ts";
 import { siteOf } from "./sites.ts";
 
 /** How many sets of outputs are tried in search of one that goes forward. */
 const MOST_TRIED = 64;
+
+/** The outputs that the engine gives a script, whatever it prints. */
+const SCRIPT_FACTS = ["exit_code", "log", "stdout"];
 
 const TEXTUAL: OutputType[] = ["string", "scalar", "any"];
 export const STRUCTURED: OutputType[] = ["list", "object", "any"];
@@ -76,7 +79,12 @@ export function madeUpOutputs(
       ? withParts(run.plan, siteOf(run.plan, path), `outputs.${name}`, value)
       : value;
   };
-  const plain = { ...mapValues(declared, plainValue), ...given };
+  // A skill's script declares nothing, so it is taken to print what the workflow reads of it.
+  const read = node.type === "script" && node.skill && !node.outputs && !Object.keys(given).length
+    ? outputsRead(run.plan, siteOf(run.plan, path)).filter((name) => !SCRIPT_FACTS.includes(name))
+    : [];
+  const printed = Object.fromEntries(read.map((name) => [name, plainValue("any", name)]));
+  const plain = { ...printed, ...mapValues(declared, plainValue), ...given };
   if (!readers) return plain;
 
   let tried = [plain];

@@ -45,6 +45,13 @@ export async function walkOfRun(
   builtins: Builtins,
 ): Promise<Simulation> {
   const records = await withChildren(origin, slug, "");
+  if (records[0].event.type === "import") {
+    throw new MaestroError(
+      "setup",
+      `Cannot make a scenario of run "${slug}": its journal begins at its import`,
+      `Start from "maestro test --scaffold ${plan.main}"`,
+    );
+  }
   const { inputs: { slug: _, ...inputs }, parent } = records[0].state!;
   const refuse = (reason: string, advice: string): never => {
     throw new MaestroError("setup", `Cannot make a scenario of run "${slug}": ${reason}`, advice);
@@ -85,7 +92,7 @@ async function withChildren(origin: Origin, slug: string, prefix: string): Promi
     }
     running.delete(item);
   };
-  for (const record of lineageOf(await origin.journalOf(slug))) {
+  for (const record of await withOrigin(origin, await origin.journalOf(slug))) {
     const { type, step, lane, slug: child } = record.event;
     const item = `${prefix}${step}[${lane}]/`;
     if (type === "child-started") running.set(item, toText(child));
@@ -94,6 +101,15 @@ async function withChildren(origin: Origin, slug: string, prefix: string): Promi
   }
   for (const item of running.keys()) await adopt(item);
   return records;
+}
+
+/** A fork's replies begin in the run that it was copied from. */
+async function withOrigin(origin: Origin, journal: JournalRecord[]): Promise<JournalRecord[]> {
+  const lineage = lineageOf(journal);
+  const { type, from, from_seq } = lineage[0].event;
+  if (type !== "fork") return lineage;
+  const before = (await origin.journalOf(toText(from))).slice(0, Number(from_seq));
+  return [...await withOrigin(origin, before), ...lineage];
 }
 
 /** The step that a record answers, and then those that the cache answered. */

@@ -6,8 +6,8 @@
 import { parseCondition } from "../../workflow/condition.ts";
 import { isValues, type Json, own, type Values } from "../../workflow/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
-import { Demand } from "./analysis/demand.ts";
-import { readerAt } from "./analysis/variables.ts";
+import { Demand, type Tracked } from "./analysis/demand.ts";
+import { readerAt, variableAt } from "./analysis/variables.ts";
 import { layoutOf, type Site } from "./sites.ts";
 
 const TEMPLATE_KEYS = [
@@ -26,6 +26,19 @@ const TEMPLATE_KEYS = [
   "questions_artifact",
 ];
 
+/** Also follows a map's results into its steps, which a proof has no use for. */
+class Reads extends Demand {
+  protected override sourcesOf(variable: Tracked): Tracked[] {
+    const { site, name, literals } = variable;
+    const [, field] = /^outputs\.results\.-?\d+\.(.+)/.exec(name) ?? [];
+    if (site?.node.type !== "map" || site.node.outputs || !field) return super.sourcesOf(variable);
+    const [region] = layoutOf(this.plan).inside.get(site)!;
+    return [...region.sites.values()].flatMap((inner) =>
+      this.track({ region }, variableAt(inner, `outputs.${field}`), literals)
+    );
+  }
+}
+
 const demands = new WeakMap<Plan, Demand>();
 
 /** A made-up list or object with the parts that are read of it. `name` is such as `outputs.repos` or `inputs.repo`. */
@@ -42,6 +55,11 @@ export function withParts(plan: Plan, site: Site | undefined, name: string, valu
         : `made-up-${keys.findLast((key) => !isIndex(key)) ?? name.split(".")[1]}`,
     );
   }, value);
+}
+
+/** The names of a step's outputs that the workflow reads. */
+export function outputsRead(plan: Plan, site: Site): string[] {
+  return demandOf(plan).at(site).flatMap(({ name }) => /^outputs\.([^.]+)/.exec(name)?.[1] ?? []);
 }
 
 export function partAt(value: Json | undefined, keys: string[]): Json | undefined {
@@ -73,7 +91,9 @@ function isIndex(key: string): boolean {
 function demandOf(plan: Plan): Demand {
   let demand = demands.get(plan);
   if (demand) return demand;
-  demands.set(plan, demand = new Demand(plan));
+  demands.set(plan, demand = new Reads(plan));
+  const { root } = layoutOf(plan);
+  demand.read({ region: root }, root.workflow.outputs);
   for (const site of layoutOf(plan).sites) {
     const { node } = site;
     demand.read(readerAt(site), TEMPLATE_KEYS.map((key) => own(node as unknown as Values, key) ?? null));

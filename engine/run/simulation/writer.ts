@@ -62,6 +62,11 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
       status: simulation.status,
       waiting: simulation.open(),
       path: log.ran().filter(({ segments }) => segments.length === 1).map(({ step }) => step),
+      // A dag's steps have no fixed order, and in the DAG dialect they are all that there is.
+      reached: [...new Set(log.ran().map(({ step }) => step))].filter((step) => {
+        const { segments, region } = siteOf(simulation.run.plan, step);
+        return segments.length === 2 && region.owner!.node.type === "dag";
+      }),
       outputs: simulation.run.state.run.outputs,
     }),
   });
@@ -101,7 +106,7 @@ function yamlOf(value: Json): string {
     if (!isCollection(node) || !pair) return;
     const json = JSON.stringify(node);
     const key = String(pair.key);
-    node.flow = key === "path" || key === "order" ||
+    node.flow = ["path", "order", "reached"].includes(key) ||
       (key !== "replies" && key !== "expect" && json.length <= FLOW_WIDTH && !json.includes("\\n"));
   });
   return document.toString(STYLE);

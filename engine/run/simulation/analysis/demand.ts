@@ -41,7 +41,7 @@ export class Demand {
   /** Tracks all that templates read, and then its sources. */
   read(reader: Reader, templates: Json | undefined, literals?: string[]): void {
     const queue = this.#readAll(reader, templates, literals);
-    for (const variable of queue) queue.push(...this.#sourcesOf(variable));
+    for (const variable of queue) queue.push(...this.sourcesOf(variable));
   }
 
   protected note(where: Site | Region, variable: Tracked): void {
@@ -76,7 +76,7 @@ export class Demand {
     return changed;
   }
 
-  #sourcesOf({ site, name, literals }: Tracked): Tracked[] {
+  protected sourcesOf({ site, name, literals }: Tracked): Tracked[] {
     if (!site) return [];
     const { node } = site;
     const [kind, ...keys] = name.split(".");
