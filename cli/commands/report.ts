@@ -1,4 +1,6 @@
-import { reportOf, type RunReport, troubleAcross } from "../../engine/run/history/report.ts";
+import type { JournalRecord } from "../../engine/run/change.ts";
+import type { State } from "../../engine/run/state.ts";
+import { childRunsIn, reportOf, type RunReport, troubleAcross } from "../../engine/run/history/report.ts";
 import { describeChannel } from "../../engine/run/history/timeline.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/driver.ts";
@@ -21,13 +23,13 @@ export async function report(call: Call): Promise<void> {
   const show = (data: unknown, page: Page): void =>
     call.print(format === "json" ? data : format === "markdown" ? toMarkdown(page) : toText(page));
   if (!call.has("all")) {
-    const one = await reportOn(await call.driver());
+    const one = await reportOn(await call.driver(), true);
     return show(one, runPage(one));
   }
   const reports: RunReport[] = [];
   for (const { slug, error } of await listRuns(call.project)) {
     if (error) call.warn(`warning: left out "${slug}": ${error.split("\n")[0]}`);
-    else reports.push(await reportOn(new Driver(call.project, slug)));
+    else reports.push(await reportOn(new Driver(call.project, slug), false));
   }
   const steps = troubleAcross(reports);
   const count = (status: string): number => reports.filter((run) => run.status === status).length;
@@ -48,9 +50,20 @@ export async function report(call: Call): Promise<void> {
   });
 }
 
-async function reportOn(driver: Driver): Promise<RunReport> {
+async function reportOn(driver: Driver, withChildren: boolean): Promise<RunReport> {
   const records = await driver.journal();
-  return driver.read((run) => reportOf(records, run.snapshot(), Date.now()));
+  const children = new Map<string, { journal: JournalRecord[]; state: State }>();
+  const pending = withChildren ? childRunsIn(records) : [];
+  for (const { slug } of pending) {
+    const child = new Driver(driver.project, slug);
+    if (!child.exists()) continue;
+    const journal = await child.journal();
+    children.set(slug, { journal, state: await child.read((run) => run.snapshot()) });
+    pending.push(...childRunsIn(journal));
+  }
+  return driver.read((run) =>
+    reportOf(records, run.snapshot(), Date.now(), { workflow: run.plan.files[run.plan.main], children })
+  );
 }
 
 function runPage(
@@ -59,7 +72,8 @@ function runPage(
 ): Page {
   const leaves = steps.filter(({ type }) => !["subworkflow", "parallel", "map", "dag"].includes(type));
   const longest = leaves.toSorted((a, b) => b.ms - a.ms).slice(0, MOST_ROWS);
-  const stageRows = leaves.length < steps.length ? stages.slice(0, MOST_ROWS) : [];
+  const names = new Set(leaves.map(({ step }) => step));
+  const stageRows = stages.some(({ stage }) => !names.has(stage)) ? stages.slice(0, MOST_ROWS) : [];
   return {
     title: `Run ${slug}`,
     lead:

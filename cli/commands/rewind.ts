@@ -1,3 +1,4 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
 import { fork as forkRun, type Revisited, rewind as rewindRun } from "../../engine/operations/rewind.ts";
 import type { Call } from "../command.ts";
 import { printable } from "../terminal/printable.ts";
@@ -8,6 +9,9 @@ export async function rewind(call: Call): Promise<void> {
 
 export async function fork(call: Call): Promise<void> {
   const step = call.text("to");
+  if (step === undefined && call.has("visit")) {
+    throw new MaestroError("usage", "--visit is a visit of the step that --to names", "Add --to STEP");
+  }
   const to = step === undefined ? undefined : { step, visit: call.number("visit") };
   tell(call, await forkRun(await call.driver(), call.text("as")!, to), " The run's own folder was copied.");
 }

@@ -5,6 +5,8 @@
  */
 import { MaestroError } from "../workflow/errors.ts";
 import { mapStrings, type Values } from "../workflow/json.ts";
+import type { JournalRecord } from "../run/change.ts";
+import { lineageOf } from "../run/history/lineage.ts";
 import { type Destination, revisit, stateAt } from "../run/history/revisit.ts";
 import { lookupAt } from "../run/lookup.ts";
 import { renderPaths } from "../run/paths.ts";
@@ -24,13 +26,19 @@ export interface Revisited {
 }
 
 export function rewind(driver: Driver, to: Destination): Promise<Revisited> {
-  return driver.transact((session) => {
+  return driver.transact(async (session) => {
     const now = session.run;
-    const state = stateAt(now, readJournal(driver.ledger).records, to);
+    const { records } = readJournal(driver.ledger);
+    const written = writtenBy(records);
+    const state = stateAt(now, records, to);
     const cause = { type: "rewind", step: to.step, to_seq: state.seq };
     const { run, trace } = revisit(now.plan, state, now.world, to.step);
-    session.replaceRun(run, cause, trace);
-    return { slug: driver.slug, active: [...run.cursors], left: filesLeft(now, run.state) };
+    await session.replaceRun(run, cause, trace);
+    return {
+      slug: driver.slug,
+      active: [...run.cursors],
+      left: filesLeft(now, run.state, written, cause.to_seq),
+    };
   });
 }
 
@@ -49,8 +57,10 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
         `Fork its parent "${run.state.parent.slug}"`,
       );
     }
-    const past = stateAt(run, readJournal(source.ledger).records, to);
-    return { plan: run.plan, past, left: filesLeft(run, past) };
+    const { records } = readJournal(source.ledger);
+    const written = writtenBy(records);
+    const past = stateAt(run, records, to);
+    return { plan: run.plan, past, left: to ? filesLeft(run, past, written, past.seq) : [] };
   });
 
   const cause = { type: "fork", from: source.slug, from_seq: past.seq };
@@ -65,14 +75,31 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
   return { slug, active: await target.read((run) => [...run.cursors]), left };
 }
 
-function filesLeft({ state, world }: Run, past: State): string[] {
+/** The record that last proved each file. The state knows only of each step's latest visit. */
+function writtenBy(records: JournalRecord[]): Map<string, number> {
+  return new Map(
+    lineageOf(records).flatMap(({ seq, change }) =>
+      Object.values(change?.steps ?? {}).flatMap((patch) =>
+        Object.keys(patch?.proof ?? {}).map((path) => [path, seq] as const)
+      )
+    ),
+  );
+}
+
+function filesLeft(
+  { state, world }: Run,
+  past: State,
+  written: Map<string, number>,
+  since: number,
+): string[] {
   const undone = Object.entries(state.steps).filter(([path, { token }]) =>
     past.steps[path]?.token !== token || past.steps[path]?.status !== "done"
   );
   const paths = undone.flatMap((
     [, { artifact = [], worktree }],
   ) => [...artifact, ...worktree ? [worktree.path] : []]);
-  return [...new Set(paths)].filter((path) => world.files.kind(path) !== "missing");
+  const earlier = [...written].flatMap(([path, seq]) => seq > since ? [path] : []);
+  return [...new Set([...earlier, ...paths])].filter((path) => world.files.kind(path) !== "missing");
 }
 
 function renamed(state: State, slug: string, now: number): State {

@@ -81,3 +81,20 @@ Deno.test("a report splits time between work and people, and counts tokens by mo
   );
   match(await run.text("report", "--all"), /main\.yaml +write +1 +1 +1 +0/);
 });
+
+Deno.test("a report counts child runs, and its stages are the workflow's phases", async () => {
+  using run = await started(`
+phases: [{ id: build, title: Building }]
+nodes:
+  - { id: plan, instruction: Plan, phase: build, next: each }
+  - { id: each, type: map, phase: build, over: [p, q], separate_runs: true, steps: [{ id: work, instruction: W }] }`);
+  const { children } = await run.complete("plan");
+  await run.json("fail", "--slug", children[0], "--step", "work", "--reason", "No network");
+  for (const slug of children) {
+    await run.json("complete", "--slug", slug, "--step", "work", "--telemetry", '{"model":"big","tokens":5}');
+  }
+  const { stages, steps, models, retries } = await run.json("report", "--slug", "demo", "--json");
+  deepEqual(stages.map(({ stage }) => stage), ["Building"]);
+  deepEqual([steps.at(-1).step, steps.at(-1).visits, retries], ["each[*]/work", 2, 1]);
+  deepEqual(models.map(({ model, total_tokens }) => [model, total_tokens]), [["big", 10]]);
+});

@@ -94,3 +94,29 @@ Deno.test("a workflow with errors is not taken up, and a change of line endings 
   run.write("main.yaml", `\uFEFF${CHAIN.replaceAll("\n", "\r\n")}`);
   equal((await run.complete("c")).step, "d");
 });
+
+Deno.test("an open step keeps its answers and its attempt when its work has not changed", async () => {
+  const flow = (label, model) => `
+nodes:
+  - { id: unused, instruction: ${label}, when: a == b, next: ask }
+  - id: ask
+    type: interview
+    label: ${label}
+    artifact: context.json
+    sections: [{ id: one, title: One, proposal: P }, { id: two, title: Two, proposal: P }]
+    next: work
+  - { id: work, instruction: Work, model: ${model} }`;
+  using run = await started(flow("Old", "small"));
+  await run.json("interview-record", "--step", "ask", "--section", "one", "--answer", "Mine");
+  run.write("main.yaml", flow("New", "small"));
+  deepEqual(await rebase(run.driver), [{ step: "unused", change: "changed", effect: "it stays skipped" }]);
+  deepEqual((await run.next()).confirmed, { one: "Mine" });
+
+  await run.json("interview-record", "--step", "ask", "--section", "two", "--accept");
+  const { token } = await run.fail("work");
+  run.write("main.yaml", flow("New", "large"));
+  await rebase(run.driver);
+  const { attempts, model } = (await run.state()).steps.work;
+  deepEqual([attempts, model], [1, "large"]);
+  equal((await run.complete("work", {}, { token })).action, "done");
+});

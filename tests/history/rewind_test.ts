@@ -91,3 +91,47 @@ Deno.test("rewind, pause and resume speak to a person", async () => {
   await run.text("resume");
   equal((await run.json("next")).action, "run_agents");
 });
+
+Deno.test("a rewind does not bring back a pause that was lifted", async () => {
+  using run = await started(FLOW);
+  await run.text("pause", "--at", "approve");
+  run.write(".maestro/runs/demo/plan.md", "plan");
+  run.write("out/demo.md", "notes");
+  await run.complete("plan", { v: 0 });
+  await run.text("resume");
+  await rewind(run.driver, { step: "both" });
+  equal((await run.state()).run.pause, undefined);
+});
+
+Deno.test("the files of every undone lap are listed, and a plain fork undoes none", async () => {
+  using run = await started(`
+nodes:
+  - { id: work, instruction: Work, artifact: "lap-\${steps.work.visits}.md", next: more }
+  - { id: more, type: gate, prompt: More?, options: [{ id: stop, label: Stop, to: end }, { id: more, label: More, to: work }] }`);
+  for (const lap of [1, 2, 3]) {
+    run.write(`lap-${lap}.md`, "Work");
+    await run.complete("work");
+    await run.decide("more", "more");
+  }
+  run.write("lap-4.md", "Unreported");
+  deepEqual((await fork(run.driver, "copy")).left, []);
+  await refused(
+    rewind(new Driver(run.project, "copy"), { step: "work", visit: 1 }),
+    /before this run was forked/,
+  );
+  match((await run.call(["fork", "--slug", "demo", "--as", "other", "--visit", "1"])).stderr, /Add --to/);
+  deepEqual((await rewind(run.driver, { step: "work", visit: 2 })).left, [
+    "lap-2.md",
+    "lap-3.md",
+    "lap-4.md",
+  ]);
+});
+
+Deno.test("a scenario made from a fork has the replies from before it", async () => {
+  using run = await planned();
+  await lap(run, "first", "again");
+  await fork(run.driver, "second");
+  match(await run.text("test", "--from-run", "second"), /waits at "both\[x\]\/a"/);
+  match(run.read("main.test.yaml"), /input: Redo/);
+  await run.text("test", "main.yaml");
+});

@@ -5,6 +5,7 @@
  */
 import { findNode, graphsIn } from "../../workflow/graph.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
+import { hasChildRuns } from "../lanes.ts";
 import type { Run } from "../run.ts";
 import { stepBefore } from "../reset.ts";
 import { findPlace, rootScope } from "../scope.ts";
@@ -38,7 +39,8 @@ const NOT_WORK = new Set([
   ],
 ]);
 
-function workOf(node: Node): string {
+/** What a step is asked to do, as text. */
+export function workOf(node: Node): string {
   const work = Object.entries(node).filter(([key]) => !NOT_WORK.has(key)).sort(([a], [b]) => a < b ? -1 : 1);
   const options = node.type === "gate" ? node.options.map(({ id, input }) => [id, input]) : [];
   return JSON.stringify([work.filter(([key]) => key !== "options"), options]);
@@ -89,7 +91,13 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
         effects.push({
           step,
           change: "changed",
-          effect: open ? "it starts afresh" : entry?.status === "done" ? finished : "not reached yet",
+          effect: open
+            ? "it starts afresh"
+            : entry?.status === "done"
+            ? finished
+            : isFinished(entry)
+            ? `it stays ${entry!.status}`
+            : "not reached yet",
         });
       } else if (settingsOf(was) !== settingsOf(node)) {
         effects.push({
@@ -98,6 +106,8 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
           effect: isFinished(entry) ? "its result stands" : "applies from now on",
         });
       }
+      // Child runs speak for themselves.
+      if (open && entry?.branches && hasChildRuns(before, findPlace(before, step)!)) continue;
       const lanes = Object.keys(entry?.branches ?? { "*": true });
       const [inOld, inNew] = [segmentsOf(before.plan, was, lanes), segmentsOf(after.plan, node, lanes)];
       for (const segment of new Set([...inNew.keys(), ...inOld.keys()])) {

@@ -31,6 +31,14 @@ export function untilEntry(
   );
   if (index >= 0) return lineage.slice(0, index + 1);
   if (visit === undefined) return undefined;
+  const { event, state } = lineage[0];
+  if (event.type === "fork" && visit > 0 && visit <= (state!.steps[step]?.visits ?? 0)) {
+    throw new MaestroError(
+      "transition",
+      `Visit ${visit} of "${step}" was before this run was forked from "${event.from}"`,
+      `Fork that run again: maestro fork --slug ${event.from} --as SLUG --to '${step}' --visit ${visit}`,
+    );
+  }
   throw new MaestroError(
     "transition",
     `Step "${step}" has had no visit ${visit}`,

@@ -8,12 +8,12 @@ import { clear, enteredPlaces } from "../clear.ts";
 import type { Trace } from "../events.ts";
 import { advance, attempt, goTo, laterIn, startScope } from "../flow.ts";
 import { hasChildRuns, startLane } from "../lanes.ts";
-import { workKey } from "../prepare.ts";
+import { prepare, workKey } from "../prepare.ts";
 import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../reset.ts";
 import type { Run } from "../run.ts";
 import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";
 import { isFinished, type KeptResult } from "../state.ts";
-import { type Effect, effectsOn } from "./effects.ts";
+import { type Effect, effectsOn, workOf } from "./effects.ts";
 
 /** Drops whatever the run's plan has no place for, and finds every open scope something to do. */
 export function fitToPlan(run: Run): void {
@@ -85,9 +85,9 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
     const was = findPlace(before, step)?.node;
     const { status, pending_ask } = run.entry(step)!;
     if (status === "running") return changed.includes(step) && !keep;
-    return run.cursors.has(step) && !pending_ask && was &&
-      JSON.stringify(was) !== JSON.stringify(findPlace(run, step)!.node);
+    return run.cursors.has(step) && !pending_ask && was && workOf(was) !== workOf(findPlace(run, step)!.node);
   });
+  for (const step of run.cursors) if (!reopened.includes(step)) takeUpModel(run, before, step);
   if (redone.length) {
     const kept = keepable(
       run,
@@ -109,6 +109,14 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
   }
   trace.push(...run.settle()?.trace ?? []);
   return { effects, trace };
+}
+
+/** An open step keeps its attempt when only its model was edited, and is served on the new one from now on. */
+function takeUpModel(run: Run, before: Run, step: string): void {
+  const [was, place] = [findPlace(before, step)?.node, findPlace(run, step)!];
+  if (was?.type === "agent" && place.node.type === "agent" && was.model !== place.node.model) {
+    prepare(run, place);
+  }
 }
 
 /** The unchanged work done since a moment, which is what the run will have to pass again. */

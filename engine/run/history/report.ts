@@ -4,6 +4,7 @@
  * @module
  */
 import { isValues, type Values } from "../../workflow/json.ts";
+import type { Workflow } from "../../workflow/plan.ts";
 import type { JournalRecord } from "../change.ts";
 import type { State } from "../state.ts";
 
@@ -29,7 +30,7 @@ export interface RunReport {
   waiting_ms: number;
   retries: number;
   loops: number;
-  /** The top-level steps. */
+  /** The workflow's phases if it has any, else its top-level steps. */
   stages: { stage: string; ms: number }[];
   steps: StepTotals[];
   /** Only what a harness reported. */
@@ -43,22 +44,104 @@ export interface RunReport {
   decisions: State["gates"];
 }
 
+export interface ReportOptions {
+  /** The main workflow, for its phases. */
+  workflow?: Workflow;
+  /** The child runs whose work is to count too, by slug. */
+  children?: ReadonlyMap<string, { journal: readonly JournalRecord[]; state: State }>;
+}
+
+type Span = [from: number, to: number];
+
 /** Totals since the run last started over. Work that was rewound still took its time, so it counts. */
-export function reportOf(journal: readonly JournalRecord[], state: State, now: number): RunReport {
-  const records = journal.slice(
-    journal.findLastIndex(({ event }) => ["init", "fork", "import"].includes(event.type)),
-  );
+export function reportOf(
+  journal: readonly JournalRecord[],
+  state: State,
+  now: number,
+  { workflow, children }: ReportOptions = {},
+): RunReport {
+  const { waits, ...report } = tally(journal, state, now);
+  const adopt = (records: readonly JournalRecord[], above: string): void => {
+    for (const { slug, item } of childRunsIn(records)) {
+      const child = children?.get(slug);
+      if (!child) continue;
+      const { steps, models, decisions, waits: theirs } = tally(child.journal, child.state, now);
+      const prefix = above + item;
+      for (const row of steps) addRow(report.steps, { ...row, step: anyItem(prefix + row.step) }, "step");
+      for (const row of models) addRow(report.models, row, "model");
+      report.decisions.push(...decisions.map((one) => ({ ...one, step: prefix + one.step })));
+      waits.push(...theirs);
+      adopt(child.journal, prefix);
+    }
+  };
+  adopt(journal, "");
+
+  const stages = new Map<string, number>();
+  const phases = new Map(workflow?.nodes.map(({ id, phase }) => [id, phase]));
+  for (const { step, ms } of report.steps.filter(({ step }) => !step.includes("/"))) {
+    const stage = workflow?.phases?.find(({ id }) => id === phases.get(step))?.title ?? step;
+    stages.set(stage, (stages.get(stage) ?? 0) + ms);
+  }
+  const sum = (field: "retries" | "loops"): number => report.steps.reduce((all, row) => all + row[field], 0);
+  return {
+    ...report,
+    waiting_ms: lengthOf(waits),
+    retries: sum("retries"),
+    loops: sum("loops"),
+    stages: [...stages].map(([stage, ms]) => ({ stage, ms })),
+  };
+}
+
+/** The child runs that a run has had since it last started over, each with the path of its item. */
+export function childRunsIn(journal: readonly JournalRecord[]): { slug: string; item: string }[] {
+  const started = sinceStart(journal).filter(({ event }) => event.type === "child-started");
+  const items = new Map(started.map(({ event }) => [String(event.slug), `${event.step}[${event.lane}]/`]));
+  return [...items].map(([slug, item]) => ({ slug, item }));
+}
+
+function sinceStart(journal: readonly JournalRecord[]): JournalRecord[] {
+  return journal.slice(journal.findLastIndex(({ event }) => ["init", "fork", "import"].includes(event.type)));
+}
+
+function anyItem(path: string): string {
+  return path.replace(/\[\d+\]/g, "[*]");
+}
+
+/** Adds a row's figures to those of the row with the same `key`, or else appends it. */
+function addRow<Row extends object>(rows: Row[], row: Row, key: keyof Row): void {
+  const known = rows.find((other) => other[key] === row[key]) as Record<string, number> | undefined;
+  if (!known) return void rows.push(row);
+  for (const [field, value] of Object.entries(row)) if (typeof value === "number") known[field] += value;
+}
+
+/** Time that spans share counts once. */
+function lengthOf(spans: Span[]): number {
+  let [total, reached] = [0, -Infinity];
+  for (const [from, to] of spans.toSorted(([a], [b]) => a - b)) {
+    total += Math.max(0, to - Math.max(from, reached));
+    reached = Math.max(reached, to);
+  }
+  return total;
+}
+
+/** What one run's own journal adds up to. */
+function tally(
+  journal: readonly JournalRecord[],
+  state: State,
+  now: number,
+): Omit<RunReport, "waiting_ms" | "retries" | "loops" | "stages"> & { waits: Span[] } {
+  const records = sinceStart(journal);
   const steps = new Map<string, StepTotals>();
   const models = new Map<string, RunReport["models"][number]>();
   const known = new Map<string, { type?: string; model?: string }>();
   const openSince = new Map<string, number>();
   const questions = new Set<string>();
-  let waiting = 0;
+  const waits: Span[] = [];
   let previous = Date.parse(records[0].at);
   const start = previous;
 
   const totals = (path: string): StepTotals => {
-    const step = path.replace(/\[\d+\]/g, "[*]");
+    const step = anyItem(path);
     if (!steps.has(step)) {
       steps.set(step, { step, type: "", visits: 0, loops: 0, retries: 0, failures: 0, ms: 0, tokens: 0 });
     }
@@ -76,7 +159,7 @@ export function reportOf(journal: readonly JournalRecord[], state: State, now: n
 
   for (const { at, event, trace = [], change, state: whole } of records) {
     const time = Date.parse(at);
-    if (questions.size) waiting += time - previous;
+    if (questions.size) waits.push([previous, time]);
     previous = time;
     for (const [path, entry] of Object.entries(whole?.steps ?? change?.steps ?? {})) {
       const before = known.get(path);
@@ -109,21 +192,17 @@ export function reportOf(journal: readonly JournalRecord[], state: State, now: n
   const { status } = state.run;
   const ended = records.findLast(({ trace }) => trace?.some(({ kind }) => kind === "ended"));
   const end = status === "running" ? now : ended ? Date.parse(ended.at) : previous;
-  if (status === "running" && questions.size) waiting += end - previous;
+  if (status === "running" && questions.size) waits.push([previous, end]);
   for (const path of [...openSince.keys()]) close(path, end);
-  const rows = [...steps.values()];
   return {
     slug: state.slug,
     workflow: state.workflow.file,
     status,
     elapsed_ms: end - start,
-    waiting_ms: waiting,
-    retries: rows.reduce((sum, { retries }) => sum + retries, 0),
-    loops: rows.reduce((sum, { loops }) => sum + loops, 0),
-    stages: rows.filter(({ step }) => !step.includes("/")).map(({ step, ms }) => ({ stage: step, ms })),
-    steps: rows,
+    waits,
+    steps: [...steps.values()],
     models: [...models.values()],
-    decisions: state.gates,
+    decisions: [...state.gates],
   };
 }
 

@@ -24,6 +24,8 @@ export function stateAt(now: Run, records: JournalRecord[], to?: Destination): S
   const past = to && untilEntry(lineage, locate(now, to.step).path, to.visit);
   const { serial, pause } = now.state.run;
   const state = replay(past ?? lineage);
+  // A pause is the person's wish of today, and no part of the past.
+  delete state.run.pause;
   state.run = { ...state.run, serial, ...(pause && { pause }) };
   state.notes = [...now.state.notes];
   return state;

@@ -40,7 +40,7 @@ export function timelineOf(records: readonly JournalRecord[]): Moment[] {
     const moments: Omit<Moment, "seq" | "at">[] = [
       ...cause ? [cause] : [],
       ...(change?.gates ?? []).map(describeDecision),
-      ...(change?.notes ?? []).map(({ text }) => ({ kind: "note" as const, text })),
+      ...(change?.notes ?? []).map(({ text }) => ({ kind: "note" as const, text: `Note: ${text}` })),
       ...trace.flatMap((fact) => {
         // The decision has said that the gate is done.
         if (fact.kind === "finished" && fact.status === "done" && decided.has(fact.step)) return [];
