@@ -2,10 +2,14 @@ import { MaestroError } from "../../engine/workflow/errors.ts";
 import { didYouMean } from "../../engine/workflow/suggest.ts";
 import { INCOMING_FOLDER, readDrop } from "../../engine/builtins/memory/consolidate.ts";
 import {
+  domainName,
+  handWrittenDomains,
+  knowledgePath,
   knownOf,
   type Lesson,
   type Lessons,
   readLessons,
+  renderedThreshold,
   thresholdOf,
   writeLessons,
 } from "../../engine/builtins/memory/lessons.ts";
@@ -14,9 +18,12 @@ import { columns } from "../terminal/columns.ts";
 import { printable } from "../terminal/printable.ts";
 
 export async function memory(call: Call): Promise<void> {
-  const threshold = thresholdOf(await call.project.config());
+  const { files } = call.project;
+  const threshold = renderedThreshold(files) ?? thresholdOf(await call.project.config());
   const [first, ...rest] = call.positionals;
-  if (first === "forget" && rest.length === 2) return await forget(call, rest[0], rest[1], threshold);
+  if (first === "forget" && rest.length === 2) {
+    return await forget(call, domainName(rest[0]) ?? rest[0], rest[1], threshold);
+  }
   if (first === "forget" || rest.length) {
     throw new MaestroError(
       "usage",
@@ -25,9 +32,15 @@ export async function memory(call: Call): Promise<void> {
     );
   }
 
-  const { files } = call.project;
   const all = readLessons(files);
-  const domains = [...first === undefined ? all : [[first, lessonsOf(all, first)] as const]].map(
+  const wanted = first && (domainName(first) ?? first);
+  const written = handWrittenDomains(files).filter((domain) => !wanted || domainName(domain) === wanted);
+  const chosen = !wanted
+    ? [...all]
+    : written.length && !all.has(wanted)
+    ? []
+    : [[wanted, lessonsOf(all, wanted)] as const];
+  const domains = chosen.map(
     ([domain, lessons]) => {
       const known = knownOf(lessons, threshold);
       return { domain, known, waiting: lessons.filter((lesson) => !known.includes(lesson)) };
@@ -40,7 +53,7 @@ export async function memory(call: Call): Promise<void> {
       ...(typeof drop === "string" ? { error: drop } : { lessons: drop.length }),
     };
   });
-  if (call.has("json")) return call.print({ threshold, domains, incoming });
+  if (call.has("json")) return call.print({ threshold, domains, hand_written: written, incoming });
 
   const standing = ({ authoritative, slugs }: Lesson): string =>
     authoritative ? "authoritative" : `${slugs.length} of ${threshold} runs`;
@@ -50,10 +63,20 @@ export async function memory(call: Call): Promise<void> {
     ) => [known.includes(lesson) ? "known" : "waiting", lesson.key, standing(lesson), lesson.text]);
     return printable(domain) + (rows.length ? `\n${columns(rows)}` : "");
   });
+  for (const domain of written) {
+    sections.push(printable(`${domain}\nknown, as written by hand in ${knowledgePath(domain)}`));
+  }
   if (incoming.length) {
     sections.push(
       `Not yet consolidated\n${
-        columns(incoming.map((drop) => [drop.file, "error" in drop ? drop.error : `${drop.lessons} lessons`]))
+        columns(
+          incoming.map((
+            drop,
+          ) => [
+            drop.file,
+            "error" in drop ? drop.error : `${drop.lessons} lesson${drop.lessons === 1 ? "" : "s"}`,
+          ]),
+        )
       }`,
     );
   }

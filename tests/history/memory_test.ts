@@ -71,3 +71,30 @@ Deno.test("at most 40 lessons of a domain are told, and nothing damaged or hand-
   match((await learn(project, "next")).prompt, /api\.json is damaged/);
   equal(project.read(KNOWLEDGE), "My own notes");
 });
+
+Deno.test("a run leaves alone the drop that another run's agent has yet to report", async () => {
+  using project = fresh();
+  project.write(
+    "slow.yaml",
+    `nodes:
+  - { id: write, instruction: Write, artifact: ".maestro/memory/incoming/\${run.slug}.json", next: fold }
+  - { id: fold, type: builtin, call: consolidate_memory }`,
+  );
+  await project.json("init", "--slug", "slow", "--workflow", "slow.yaml");
+  drop(project, "slow");
+  await learn(project, "quick");
+  equal((await project.json("complete", "--slug", "slow", "--step", "write")).action, "done");
+  match(await project.text("memory"), /2 of 3 runs/);
+});
+
+Deno.test("memory shows all that runs are told, and forgetting one lesson demotes no other", async () => {
+  using project = fresh();
+  project.write("keen.yaml", CONSOLIDATE.replace(" }", ", with: { threshold: 1 } }"));
+  project.write(".maestro/memory/knowledge/team.md", "We deploy on Tuesdays.");
+  await learn(project, "one", {}, "keen.yaml");
+  await learn(project, "two", { domain: "ui" }, "keen.yaml");
+  match(await project.text("memory"), /known +paging[^]*team\nknown, as written by hand/);
+  match(await project.text("memory", "team"), /knowledge\/team\.md/);
+  await project.text("memory", "forget", "UI", "paging");
+  ok(project.exists(KNOWLEDGE) && !project.exists(".maestro/memory/knowledge/ui.md"));
+});

@@ -1,9 +1,9 @@
 import { isValues, tryParseJson } from "../../workflow/json.ts";
 import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
 import { truncate } from "../../workflow/text.ts";
-import { runFolder, type State } from "../../run/state.ts";
+import { RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
-import type { Builtin, BuiltinContext } from "../builtin.ts";
+import type { Builtin } from "../builtin.ts";
 import {
   domainName,
   knownOf,
@@ -70,16 +70,22 @@ export const consolidateMemory: Builtin = (args, context) =>
     const folded: string[] = [];
     const skipped: string[] = [];
     const complaints: string[] = [];
-    for (const name of files.list(INCOMING_FOLDER).filter((name) => name.endsWith(".json"))) {
+    const names = files.list(INCOMING_FOLDER).filter((name) => name.endsWith(".json"));
+    const isOwn = (slug: string): boolean => run !== undefined && namesOf(run.state).includes(slug);
+    const live = names.every((name) => isOwn(name.slice(0, -5))) ? [] : liveRuns(files);
+    for (const name of names) {
       // The file's name says whose it is, so one file can never count as several runs.
       const slug = name.slice(0, -5);
+      // Its writer may have yet to report, and would find its proof gone.
+      if (!isOwn(slug) && live.some((state) => isAtWork(state) && namesOf(state).includes(slug))) continue;
       const drop = readDrop(files, name);
       if (typeof drop === "string") {
         skipped.push(`${INCOMING_FOLDER}/${name}: ${drop}`);
-        if (slug === run?.state.inputs.slug) complaints.push(skipped.at(-1)!);
+        if (isOwn(slug)) complaints.push(skipped.at(-1)!);
         continue;
       }
-      fold(all, drop, slug, isBootstrap(context, slug));
+      const author = run?.state.slug === slug ? run.state : live.find((state) => state.slug === slug);
+      fold(all, drop, slug, author?.workflow.file === BOOTSTRAP_WORKFLOW);
       folded.push(`${INCOMING_FOLDER}/${name}`);
     }
     writeLessons(files, all, threshold);
@@ -108,9 +114,18 @@ function fold(all: Lessons, drop: Dropped[], slug: string, trusted: boolean): vo
   }
 }
 
-/** Whether a slug is a live run of the bootstrap workflow. Another run may be the one that folds its drop. */
-function isBootstrap({ files, run }: BuiltinContext, slug: string): boolean {
-  const stored = (): unknown => tryParseJson(files.read(`${runFolder(slug)}/state.yaml`) ?? "");
-  const state = (run?.state.slug === slug ? run.state : stored()) as State | undefined;
-  return state?.workflow?.file === BOOTSTRAP_WORKFLOW && state.run?.status === "running";
+function liveRuns(files: Files): State[] {
+  return files.list(RUNS_FOLDER).flatMap((slug) => {
+    const state = tryParseJson(files.read(`${RUNS_FOLDER}/${slug}/state.yaml`) ?? "") as unknown as State;
+    return state?.slug === slug && state.run?.status === "running" ? [state] : [];
+  });
+}
+
+/** What a run may call its drop: its own slug, or that of a run that it was given to look back on. */
+function namesOf({ slug, inputs }: State): unknown[] {
+  return [slug, ...Object.values(inputs)];
+}
+
+function isAtWork({ run, steps }: State): boolean {
+  return run.cursors.some((step) => steps[step].node_type === "agent");
 }

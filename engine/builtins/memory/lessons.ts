@@ -30,6 +30,18 @@ export function thresholdOf(config: Values): number {
   return Number(setting(config, "memory", "promote_threshold")) || DEFAULT_THRESHOLD;
 }
 
+/** The threshold that the knowledge was last rendered with, which a step's arguments may have set. */
+export function renderedThreshold(files: Files): number | undefined {
+  const stored = tryParseJson(files.read(FORMAT_FILE) ?? "");
+  return isValues(stored) && Number(stored.threshold) || undefined;
+}
+
+/** The domains that runs are told of from a file that a person wrote. */
+export function handWrittenDomains(files: Files): string[] {
+  return files.list(`${MEMORY_FOLDER}/knowledge`).filter((name) => name.endsWith(".md"))
+    .map((name) => name.slice(0, -3)).filter((domain) => isHandWritten(files, domain));
+}
+
 /** A domain as it names a file; `undefined` if it could name anything else. */
 export function domainName(written: string): string | undefined {
   const domain = written.normalize().trim().toLowerCase().replace(/\s+/g, "-");
@@ -76,7 +88,7 @@ export function writeLessons(files: Files, all: Lessons, threshold: number): voi
   };
   const domains = [...all].sort(([a], [b]) => a < b ? -1 : 1);
   for (const [domain] of domains) refuseHandWritten(files, domain);
-  put(FORMAT_FILE, `${JSON.stringify({ format: MEMORY_FORMAT })}\n`);
+  put(FORMAT_FILE, `${JSON.stringify({ format: MEMORY_FORMAT, threshold })}\n`);
   const index: string[] = [];
   for (const [domain, lessons] of domains) {
     lessons.sort((a, b) => a.key < b.key ? -1 : 1);
@@ -98,13 +110,16 @@ export function writeLessons(files: Files, all: Lessons, threshold: number): voi
   put(`${MEMORY_FOLDER}/index.md`, `# Memory\n\n${index.join("") || "Nothing is known yet.\n"}`);
 }
 
-function knowledgePath(domain: string): string {
+export function knowledgePath(domain: string): string {
   return `${MEMORY_FOLDER}/knowledge/${domain}.md`;
 }
 
+function isHandWritten(files: Files, domain: string): boolean {
+  return files.read(knowledgePath(domain))?.startsWith(`# ${domain} — `) === false;
+}
+
 function refuseHandWritten(files: Files, domain: string): void {
-  const text = files.read(knowledgePath(domain));
-  if (text === undefined || text.startsWith(`# ${domain} — `)) return;
+  if (!isHandWritten(files, domain)) return;
   throw new MaestroError(
     "setup",
     `${knowledgePath(domain)} was written by hand, and the lessons of "${domain}" would replace it`,
