@@ -18,7 +18,8 @@ function commandNamed(verb: string): Command {
   throw new MaestroError("usage", `There is no verb "${verb}"${hint}`, 'List them with "maestro --help"');
 }
 
-async function main(words: string[]): Promise<number> {
+/** Gives the code to exit with at once, if the process is not to end by itself. */
+async function main(words: string[]): Promise<number | undefined> {
   // `--root` may come before the verb.
   const verbAt = words[0] === "--root" ? 2 : words[0]?.startsWith("--root=") ? 1 : 0;
   const verb = words.at(verbAt);
@@ -43,7 +44,9 @@ async function main(words: string[]): Promise<number> {
   const slug = args.flags.get("slug")?.at(-1) ?? (command.flags.slug === SLUG ? "" : undefined);
   const place = await enterProject(args.flags.get("root")?.at(-1), slug);
   if (typeof place === "number") return place;
-  return await runCommand(command, args, { ...place, print, warn, ownsStdin: true });
+  const code = await runCommand(command, args, { ...place, print, warn, ownsStdin: true });
+  // Deno saves its code cache only in a process that ends by itself. These verbs leave nothing open to prevent that.
+  return code === 0 && (command.safe || verb === "hook") ? undefined : code;
 }
 
 function fail(error: unknown): number {
@@ -53,4 +56,4 @@ function fail(error: unknown): number {
   return EXIT_CODES[error instanceof MaestroError ? error.kind : "usage"];
 }
 
-main(Deno.args).catch(fail).then(Deno.exit);
+main(Deno.args).catch(fail).then((code) => code === undefined || Deno.exit(code));

@@ -211,7 +211,7 @@ export class Driver {
       this.ledger.holdsPlan = false;
       this.claims.load();
       const session = new Session(run, this.ledger, this.claims);
-      session.replaceRun(run, event, trace);
+      await session.replaceRun(run, event, trace);
       this.#save(session);
       return true;
     });

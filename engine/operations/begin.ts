@@ -1,4 +1,3 @@
-import { digest } from "../workflow/digest.ts";
 import type { Values } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { JournalRecord } from "../run/change.ts";
@@ -6,6 +5,7 @@ import type { Trace } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { type Start, startRun } from "../run/start.ts";
 import { runFolder } from "../run/state.ts";
+import { nativeDigest } from "../store/hashing.ts";
 import type { Project } from "../store/project.ts";
 import { MEMORY_SNAPSHOT, worldOf } from "../store/world.ts";
 import type { Driver } from "../driver.ts";
@@ -22,6 +22,14 @@ export function currentMemory({ files }: Project): Values {
   return { format: MEMORY_SNAPSHOT_FORMAT, knowledge: Object.fromEntries(knowledge) };
 }
 
+/** Does what must come between compiling a plan and running it. */
+export async function readyPlan({ files }: Project, plan: Plan): Promise<void> {
+  if (plan.globs) await files.enableGlobs();
+  await Promise.all(
+    Object.values(plan.files).map(async (file) => file.sha256 ||= await nativeDigest(file.source)),
+  );
+}
+
 /** Makes a run at its first step and freezes the memory that it will see. The caller records it. */
 export async function freshRun(
   { project, slug }: Driver,
@@ -29,13 +37,13 @@ export async function freshRun(
   start: Omit<Start, "slug">,
   memory: Values,
 ): Promise<{ run: Run; trace: Trace[] }> {
-  if (plan.globs) await project.files.enableGlobs();
+  await readyPlan(project, plan);
   const text = `${JSON.stringify(memory, null, 2)}\n`;
   const world = worldOf(project, slug, await project.config(), memory);
   const started = startRun(plan, {
     ...start,
     slug,
-    memory: { snapshot: MEMORY_SNAPSHOT, sha256: digest(text) },
+    memory: { snapshot: MEMORY_SNAPSHOT, sha256: await nativeDigest(text) },
   }, world);
   project.files.write(`${runFolder(slug)}/${MEMORY_SNAPSHOT}`, text);
   return started;

@@ -58,7 +58,7 @@ export async function initRun(project: Project, request: InitRequest): Promise<I
       return await driver.transact(async (session) => {
         const start = { inputs, serial: session.run.state.run.serial };
         const { run, trace } = await freshRun(driver, plan, start, currentMemory(project));
-        session.replaceRun(run, { type: "init", force: true }, trace);
+        await session.replaceRun(run, { type: "init", force: true }, trace);
         return summarize(session, true);
       }, { allowEdited: true, sparePlan: () => plan });
     }

@@ -6,6 +6,7 @@ import { lookupIn } from "../run/lookup.ts";
 import { Run } from "../run/run.ts";
 import { findPlace, rootScope } from "../run/scope.ts";
 import type { Driver } from "../driver.ts";
+import { readyPlan } from "./begin.ts";
 import { compileOrRefuse } from "./compile.ts";
 
 export interface RebaseOptions {
@@ -35,14 +36,14 @@ function rebaseOne(driver: Driver, { keep = false, dryRun, workflow }: RebaseOpt
   return driver.transact(async (session) => {
     const before = session.run;
     const plan = compiled(before.plan.main);
+    await readyPlan(driver.project, plan);
     if (driver.ledger.holdsPlan && JSON.stringify(plan) === JSON.stringify(before.plan)) return [];
-    if (plan.globs) await driver.project.files.enableGlobs();
 
     const run = new Run(plan, structuredClone(before.snapshot()), before.world);
     rebindInputs(run);
     const { effects, trace } = rebaseRun(run, before, keep);
     const changes = effects.slice(0, 20).map(({ step, change }) => `${step} ${change}`);
-    if (!dryRun) session.replaceRun(run, { type: "rebase", changes }, trace);
+    if (!dryRun) await session.replaceRun(run, { type: "rebase", changes }, trace);
     return effects;
   }, { allowEdited: true, sparePlan: compiled });
 }

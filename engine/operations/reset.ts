@@ -12,6 +12,6 @@ export async function resetAll(driver: Driver): Promise<void> {
     const start = { inputs: state.inputs as Values, parent: state.parent, serial: state.run.serial };
     const { run, trace } = await freshRun(driver, compiled(state.workflow.file), start, world.memory());
     Object.assign(run.state, { created_at: state.created_at, notes: state.notes });
-    session.replaceRun(run, { type: "reset", all: true }, trace);
+    await session.replaceRun(run, { type: "reset", all: true }, trace);
   }, { allowEdited: true, sparePlan: compiled });
 }

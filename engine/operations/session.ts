@@ -33,7 +33,8 @@ export class Session {
   async apply(event: RunEvent): Promise<Outcome | undefined> {
     const isResult = event.type === "complete" || event.type === "exit";
     const complaints = isResult && !isRepeat(this.run, event) ? await this.check(event) : [];
-    const outcome = applyEvent(this.run, isResult && complaints.length ? { ...event, complaints } : event);
+    const checked = isResult && complaints.length ? { ...event, complaints } : event;
+    const outcome = await this.#withFilesOf(event, () => applyEvent(this.run, checked));
     if (!outcome) return undefined;
 
     const fields = event as unknown as Values;
@@ -53,7 +54,7 @@ export class Session {
   async check(event: Completed | Exited): Promise<string[]> {
     if (event.complaints?.length) return event.complaints;
     if (!hasChecks(this.run, event.step)) return [];
-    const checks = checksOf(this.run, judge(this.run, event));
+    const checks = checksOf(this.run, await this.#withFilesOf(event, () => judge(this.run, event)));
     const { checkStep } = await import("./builtins.ts");
     return await checkStep(this.ledger.project, this.run, event.step, checks);
   }
@@ -62,11 +63,14 @@ export class Session {
    * Puts another run in this one's place, recording its whole state after the history so far. This is how a run
    * starts, starts over, goes back, or takes up a new plan.
    */
-  replaceRun(run: Run, event: JournalRecord["event"], trace: Trace[] = []): void {
+  async replaceRun(run: Run, event: JournalRecord["event"], trace: Trace[] = []): Promise<void> {
     const { state, plan } = run;
 
     const samePlan = plan === this.run.plan && this.ledger.holdsPlan;
-    state.workflow = identityOf(plan, samePlan ? this.run.state.workflow.plan : this.ledger.stagePlan(plan));
+    state.workflow = identityOf(
+      plan,
+      samePlan ? this.run.state.workflow.plan : await this.ledger.stagePlan(plan),
+    );
     state.seq = this.run.state.seq;
     this.#planStaged ||= !samePlan;
     this.run = run;
@@ -80,6 +84,20 @@ export class Session {
     if (this.#planStaged) this.ledger.adoptPlan();
     this.#planStaged = false;
     return true;
+  }
+
+  /** Runs `work` with the files that an event is likely to hash already hashed. */
+  #withFilesOf<T>(event: RunEvent, work: () => T): Promise<T> {
+    const { run } = this;
+    const paths: string[] = [];
+    for (
+      const step of event.type === "refresh" ? run.cursors : "step" in event && event.step ? [event.step] : []
+    ) {
+      const entry = run.entry(step);
+      if (entry?.shown) paths.push(...Object.keys(entry.shown));
+      if (entry?.artifact && event.type === "complete") paths.push(...entry.artifact);
+    }
+    return this.ledger.project.files.withHashes(paths, work);
   }
 
   #record(record: Omit<JournalRecord, "format" | "seq" | "at">): void {

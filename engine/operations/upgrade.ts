@@ -11,7 +11,7 @@ import { unspell } from "../workflow/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
 import { worldOf } from "../store/world.ts";
 import type { Driver } from "../driver.ts";
-import { currentMemory, freshRun } from "./begin.ts";
+import { currentMemory, freshRun, readyPlan } from "./begin.ts";
 import { compileOrRefuse } from "./compile.ts";
 
 export interface Upgrade {
@@ -41,7 +41,7 @@ export async function upgradeRun(
   const foreign = readForeign(driver, statePath, text);
 
   const { plan } = compileOrRefuse(project, options.workflow ?? foreign.workflow.file);
-  if (plan.globs) await project.files.enableGlobs();
+  await readyPlan(project, plan);
   const { run, unknown } = adoptLedger(plan, foreign, slug, worldOf(project, slug, await project.config()));
   const lost = foreign.run.status === "running"
     ? foreign.run.cursors.filter((step) => unknown.includes(step))

@@ -1,9 +1,11 @@
+import { concatBytes } from "@noble/hashes/utils.js";
 import { relative, resolve } from "pathe";
 import { digestChunks } from "../workflow/digest.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import type { matchFiles } from "../workflow/glob.ts";
 import type { FileKind, Files } from "../run/world.ts";
 import { inFolder, parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
+import { nativeDigest } from "./hashing.ts";
 
 /** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
 export const MAX_TEXT_SIZE = 64 * 2 ** 20;
@@ -18,6 +20,7 @@ const LINE_FEED = 10;
 /** The project's files on disk. Real paths are checked, so a link cannot lead out of it. */
 export class DiskFiles implements Files {
   #matchFiles?: typeof matchFiles;
+  #hashed = new Map<string, string>();
 
   /** @param root A real path, with `/`. */
   constructor(readonly root: string) {}
@@ -70,7 +73,26 @@ export class DiskFiles implements Files {
 
   hash(path: string): string | undefined {
     const { kind, real } = this.#find(path);
-    return kind === "file" ? digestChunks(textChunks(real!)) : undefined;
+    return kind === "file" ? this.#hashed.get(real!) ?? digestChunks(textChunks(real!)) : undefined;
+  }
+
+  /** Runs `work`, which must not wait for anything, with the hashes of these files worked out the quick way first. */
+  async withHashes<T>(paths: string[], work: () => T): Promise<T> {
+    const hashed = new Map<string, string>();
+    for (const path of paths) {
+      const { kind, real, size } = this.#find(path);
+      if (kind !== "file" || size! > MAX_TEXT_SIZE) continue;
+      hashed.set(
+        real!,
+        await nativeDigest(concatBytes(...Array.from(textChunks(real!), (chunk) => chunk.slice()))),
+      );
+    }
+    this.#hashed = hashed;
+    try {
+      return work();
+    } finally {
+      hashed.clear();
+    }
   }
 
   list(directory: string): string[] {
@@ -94,6 +116,7 @@ export class DiskFiles implements Files {
   }
 
   write(path: string, text: string): void {
+    this.#hashed.clear();
     replaceFile(this.#writable(path), text);
   }
 

@@ -1,4 +1,3 @@
-import { digest } from "../workflow/digest.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import { tryParseJson } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";
@@ -6,6 +5,7 @@ import { didYouMean } from "../workflow/suggest.ts";
 import type { JournalRecord } from "../run/change.ts";
 import { runFolder, type State, STATE_FORMAT } from "../run/state.ts";
 import { readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
+import { nativeDigest } from "./hashing.ts";
 import { withLock } from "./lock.ts";
 import { withoutRoot, withRoot } from "./portable.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";
@@ -157,10 +157,10 @@ export class Ledger {
   }
 
   /** Writes a plan aside and gives its digest. It replaces the old one only once the journal names it. */
-  stagePlan(plan: Plan): string {
+  stagePlan(plan: Plan): Promise<string> {
     const text = `${JSON.stringify(plan)}\n`;
     replaceFile(this.stagedPlanPath, text, this.#scratchPath, true);
-    return digest(text);
+    return nativeDigest(text);
   }
 
   adoptPlan(): void {

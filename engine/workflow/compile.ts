@@ -1,5 +1,5 @@
 /** Text to plan: reads a workflow of any dialect with its children, lints them and spells them out. @module */
-import { digest } from "./digest.ts";
+
 import { describeMissing, loadAll, nearestWorkflow } from "./includes.ts";
 import { lintBuiltins } from "./lint/builtins.ts";
 import { lintFlow } from "./lint/flow.ts";
@@ -11,7 +11,7 @@ import { collectUses } from "./lint/templates.ts";
 import { projectPath } from "./paths.ts";
 import { type Node, type Plan, PLAN_FORMAT } from "./plan.ts";
 import type { Problem } from "./problem.ts";
-import type { Sources } from "./sources.ts";
+import { readingOnce, type Sources } from "./sources.ts";
 import type { Unit } from "./unit.ts";
 import { hasWildcard } from "./wildcard.ts";
 
@@ -25,7 +25,7 @@ export interface Compiled {
 export function compile(file: string, sources: Sources): Compiled {
   const { units, env, problems } = analyse(file, readingOnce(sources));
   if (problems.some(({ level }) => level === "error")) return { problems };
-  for (const { workflow } of units) workflow.sha256 = digest(workflow.source);
+  
   const plan: Plan = {
     format: PLAN_FORMAT,
     main: units[0].workflow.file,
@@ -63,19 +63,6 @@ function analyse(file: string, sources: Sources): { units: Unit[]; env: Set<stri
     for (const name of references.env) env.add(name);
   }
   return { units, env, problems: files.flatMap((loaded) => loaded.problems()) };
-}
-
-/** So that a file is read once, and cannot change between being found and being compiled. */
-function readingOnce(sources: Sources): Sources {
-  const texts = new Map<string, string | undefined>();
-  return {
-    builtins: sources.builtins,
-    list: (directory) => sources.list(directory),
-    read(path) {
-      if (!texts.has(path)) texts.set(path, sources.read(path));
-      return texts.get(path);
-    },
-  };
 }
 
 function missingFile(file: string, sources: Sources): Problem {

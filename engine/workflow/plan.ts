@@ -53,6 +53,7 @@ export interface Workflow extends Graph {
   file: string;
   /** The normalised text that was compiled. A run halts when the file no longer matches it. */
   source: string;
+  /** Of `source`. Empty until a run takes the plan up, since linting has no use for it. */
   sha256: string;
   dialect: Dialect;
   tier: Tier;

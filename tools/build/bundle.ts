@@ -2,7 +2,9 @@
 import { join } from "pathe";
 import { rolldown } from "rolldown";
 import { runDeno } from "./deno.ts";
+import { compileEagerly } from "./eager.ts";
 import { writeAtomically } from "./paths.ts";
+import { rehearse } from "./rehearsal.ts";
 
 const ENTRY = "main.js";
 const CHUNK = /-[\w-]{8}\.js$/;
@@ -14,7 +16,12 @@ export async function bundle(out: string): Promise<string> {
     // The browser platform takes each package's ES build; a CommonJS one would load `node:module` at start-up.
     const flags = ["--platform", "browser", "--external=node:*", "--code-splitting", "--minify"];
     await runDeno(["bundle", ...flags, "--outdir", draft, "cli/main.ts"]);
-    publish(await regroup(join(draft, ENTRY)), out);
+    const files = await regroup(join(draft, ENTRY));
+    publish(files, join(draft, "rehearsed"));
+    for (const [name, ran] of await rehearse(join(draft, "rehearsed", ENTRY))) {
+      if (files.has(name)) files.set(name, compileEagerly(files.get(name)!, ran));
+    }
+    publish(files, out);
   } finally {
     Deno.removeSync(draft, { recursive: true });
   }
@@ -40,20 +47,21 @@ async function regroup(input: string): Promise<Map<string, string>> {
     minify: true,
     chunkFileNames: ({ name }) => `${name.replace(/-\w{8}$/, "")}-[hash].js`,
   });
-  return new Map(output.flatMap((file) => file.type === "chunk" ? [[file.fileName, file.code]] : []));
+  const chunks = output.flatMap((file) => file.type === "chunk" ? [file] : []);
+  const names = new Set(chunks.map(({ fileName }) => fileName));
+  // Deno reads every file that a literal `import()` names before it runs a line.
+  const hideImports = (code: string): string =>
+    code.replace(
+      /\bimport\((["`]\.\/([\w.-]+)["`])\)/g,
+      (call, path, name) => names.has(name) ? `import(String(${path}))` : call,
+    );
+  return new Map(chunks.map(({ fileName, code }) => [fileName, hideImports(code)]));
 }
 
 function publish(files: Map<string, string>, out: string): void {
-  // Deno reads every file that a literal `import()` names before it runs a line.
-  const hideImports = (code: string) =>
-    code.replace(
-      /\bimport\((["`]\.\/([\w.-]+)["`])\)/g,
-      (call, path, name) => files.has(name) ? `import(String(${path}))` : call,
-    );
-
   // The entry goes last, so that it never names a chunk that is not there yet.
   for (const name of [...[...files.keys()].filter((name) => name !== ENTRY), ENTRY]) {
-    writeAtomically(join(out, name), hideImports(files.get(name)!));
+    writeAtomically(join(out, name), files.get(name)!);
   }
   for (const path of chunksIn(out)) if (!files.has(path.slice(out.length + 1))) Deno.removeSync(path);
 }
