@@ -50,10 +50,12 @@ async function installForm(name) {
     equal(code, 0, `maestro ${args.join(" ")}: ${stderr}${stdout}`);
     return stdout;
   };
-  return { spawn, call, text, json: async (cwd, ...args) => JSON.parse(await text(cwd, ...args)) };
+  return { env, spawn, call, text, json: async (cwd, ...args) => JSON.parse(await text(cwd, ...args)) };
 }
 
 const installed = {};
+
+export const installedForm = (form) => installed[form] ??= installForm(form);
 
 /** Declares a test for the compiled binary, and for the script that runs on this Deno with the same permissions. */
 export function testConfined(name, fn) {
@@ -63,7 +65,7 @@ export function testConfined(name, fn) {
       ? ["MAESTRO_COMPILER and a bundle", COMPILER]
       : ["a bundle", true];
     testNeeding(what, isBundle && found, `${form}: ${name}`, async () => {
-      await fn(await (installed[form] ??= installForm(form)));
+      await fn(await installedForm(form));
     });
   }
 }
