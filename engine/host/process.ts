@@ -1,6 +1,6 @@
 import { dirname } from "pathe";
 import { describeError } from "../workflow/errors.ts";
-import { endTree, pause } from "./process_tree.ts";
+import { endTree, newMark, pause } from "./process_tree.ts";
 import { Tail } from "./tail.ts";
 
 export const EXIT_TIMED_OUT = 124;
@@ -48,8 +48,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   request.signal?.throwIfAborted();
   const log = openLog(request.log);
   try {
-    const child = spawn(request);
-    return typeof child === "string" ? notLaunched(request, child) : await supervise(child, request, log);
+    const mark = newMark();
+    const child = spawn({ ...request, env: { ...request.env, [mark]: "1" } });
+    if (typeof child === "string") return notLaunched(request, child);
+    return await supervise(child, request, log, mark);
   } finally {
     log.close();
   }
@@ -95,11 +97,12 @@ async function supervise(
   child: Deno.ChildProcess,
   { root, stdin, timeout, signal, onSpawn }: ProcessRequest,
   log: Deno.FsFile,
+  mark: string,
 ): Promise<ProcessResult> {
   let ending: Promise<void> | undefined;
   let reason: string | undefined;
   let timedOut = false;
-  const end = (): void => void (ending ??= endTree(root, child.pid));
+  const end = (): void => void (ending ??= endTree(root, child.pid, mark));
   const timer = timeout === undefined ? undefined : setTimeout(() => {
     timedOut = true;
     end();

@@ -36,7 +36,7 @@ export async function isAlive(root: string, pid: number): Promise<boolean> {
 /** The live processes that are among `known`, in the group of `leader`, or descended from either. */
 async function family(root: string, leader: number, known: number[]): Promise<number[]> {
   const table = await ask(root, "ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat="]);
-  if (!table) return [-leader, leader].filter((pid) => signal(pid, "SIGCONT"));
+  if (!table) return [...new Set([-leader, ...known])].filter((pid) => signal(pid, "SIGCONT"));
   const rows = Array.from(
     table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/gm),
     (row) => row.slice(1).map(Number),
@@ -48,18 +48,29 @@ async function family(root: string, leader: number, known: number[]): Promise<nu
   return [...found];
 }
 
+/** A name for an environment variable that sets one process, and all that inherit from it, apart. */
+export function newMark(): string {
+  return `MAESTRO_TREE_${crypto.randomUUID().replaceAll("-", "")}`;
+}
+
+/** The processes that carry a mark. Only Linux shows this, and only to a program with access to `/proc`. */
+async function marked(root: string, mark: string): Promise<number[]> {
+  const files = await ask(root, "/bin/sh", ["-c", `grep -lsF ${mark}= /proc/[0-9]*/environ`]);
+  return Array.from(files.matchAll(/\d+/g), Number);
+}
+
 /** Whether a process, or anything that it started, still runs. */
 export async function isTreeAlive(root: string, leader: number): Promise<boolean> {
   return WINDOWS ? await isAlive(root, leader) : (await family(root, leader, [leader])).length > 0;
 }
 
 /**
- * Ends a process and all that it started. Its group holds those whose parent has gone, and the walk through
- * parents finds those that made a group of their own.
+ * Ends a process and all that it started. Its group holds those whose parent has gone, the walk through
+ * parents finds those that made a group of their own, and the mark those of which both are true.
  */
-export async function endTree(root: string, leader: number): Promise<void> {
+export async function endTree(root: string, leader: number, mark: string): Promise<void> {
   if (WINDOWS) return void await ask(root, "taskkill", ["/PID", String(leader), "/T", "/F"]);
-  let members = await family(root, leader, [leader]);
+  let members = await family(root, leader, [leader, ...await marked(root, mark)]);
   for (const pid of members) signal(pid, "SIGTERM");
   for (const deadline = Date.now() + GRACE_MS; members.length && Date.now() < deadline;) {
     await pause(POLL_MS);

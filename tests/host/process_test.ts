@@ -1,6 +1,7 @@
 import { deepEqual, equal, ok, rejects } from "node:assert/strict";
 import { runProcess } from "../../engine/host/process.ts";
 import { TestProject } from "../support/cli.ts";
+import { findProgram, testNeeding } from "../support/needs.ts";
 import { isRunning, SPAWN_FAMILY, untilExists } from "./support.ts";
 
 function run(project, script, more = {}) {
@@ -40,6 +41,22 @@ Deno.test("a timeout records 124 and ends every descendant", async () => {
   const pids = project.read("pids").trim().split("\n");
   deepEqual(pids.map(isRunning), [false, false, false]);
 });
+
+testNeeding(
+  "setsid",
+  findProgram("setsid"),
+  "a timeout ends a daemon too, and no other script's",
+  async () => {
+    using project = new TestProject();
+    const daemon = "(setsid sleep 600 & echo $!)";
+    const other = (await run(project, daemon)).stdout.trim();
+    const own = (await run(project, `${daemon}; sleep 600`, { timeout: 1 })).stdout.trim();
+    const running = [own, other].map(isRunning);
+    Deno.kill(Number(other));
+    ok(own);
+    deepEqual(running, [false, true]);
+  },
+);
 
 Deno.test("an abort ends even a program that ignores SIGTERM, and gives no result", async () => {
   using project = new TestProject();
