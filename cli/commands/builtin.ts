@@ -2,12 +2,13 @@ import { MaestroError } from "../../engine/workflow/errors.ts";
 import type { BuiltinSpec } from "../../engine/workflow/builtin_spec.ts";
 import { own, type Values } from "../../engine/workflow/json.ts";
 import { describeType } from "../../engine/run/outputs.ts";
-import { exists } from "../../engine/store/project.ts";
 import { builtinNamed, callBuiltin } from "../../engine/builtins/call.ts";
 import { BUILTINS } from "../../engine/builtins/catalog.ts";
 import { builtinContext } from "../../engine/operations/builtins.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
+
+const PATH_ARGUMENT = /(?:^|_)(?:path|file|folder|dir|prd|decisions|questions|schema)$/;
 
 export async function builtin(call: Call): Promise<number | void> {
   const [name, ...words] = call.positionals;
@@ -20,10 +21,8 @@ export async function builtin(call: Call): Promise<number | void> {
 
   const args = argumentsOf(name, spec, words);
   // Built-ins take paths from the project's root, and people type them from where they are.
-  for (const [key, value] of Object.entries(args)) {
-    const isPath = /(?:^|_)(?:path|file|dir|prd|decisions|questions)$/.test(key) &&
-      exists(`${call.cwd}/${value}`);
-    if (isPath && call.cwd !== call.project.root) args[key] = call.path(String(value));
+  for (const key of call.cwd === call.project.root ? [] : Object.keys(spec.args)) {
+    if (PATH_ARGUMENT.test(key) && args[key]) args[key] = call.path(String(args[key]));
   }
   const { outputs, complaints = [] } = await callBuiltin(name, args, await builtinContext(call.project));
   call.print(outputs);

@@ -35,3 +35,15 @@ Deno.test("complaints exit with 1, and wrong arguments with 2", async () => {
     match(stderr, words);
   }
 });
+
+Deno.test("from a subfolder every path is that folder's, and never a namesake at the root", async () => {
+  using project = new TestProject({
+    "notes.md": "Text",
+    "sub/a.json": "1",
+    "sub/s.json": '{"type": "string"}',
+  })
+    .commit();
+  const complaint = async (...args) => (await project.call(["builtin", ...args], { cwd: "sub" })).stderr;
+  match(await complaint("file_nonempty", "notes.md"), /"sub\/notes.md" does not exist/);
+  match(await complaint("json_schema", "a.json", "schema=s.json"), /Expected "string"/);
+});
