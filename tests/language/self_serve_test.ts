@@ -11,13 +11,15 @@ pin("a self-serve workflow is refused each thing that it may not do", {
   ".workflows/w.yaml": nodes(
     "id: a, type: script, run: [x], next: b",
     "id: b, instruction: '${env.KEY}', isolate: worktree, next: c",
-    "id: c, type: builtin, call: write_report",
+    "id: c, type: builtin, call: write_report, next: d",
+    "id: d, instruction: x, execution: lead",
   ),
 }, [
   '2:27 error self-serve-script: A self-serve workflow cannot run a program outside the sandbox: add "sandbox: true", or have it promoted',
   "3:27 error self-serve-env: A self-serve workflow cannot use ${env.KEY}, which can read the environment: use an input",
   '3:49 error self-serve-worktree: A self-serve workflow cannot make a worktree: remove "isolate", or have it promoted',
   '4:34 error self-serve-builtin: A self-serve workflow cannot call "write_report": it may call only checks and capabilities',
+  `5:40 error self-serve-lead: A self-serve workflow cannot work in the lead's session, where no tool ceiling holds: remove "execution", or have it promoted`,
 ]);
 
 Deno.test("a self-serve workflow may use the sandbox, checks and capabilities", () => {
@@ -58,6 +60,15 @@ Deno.test("the limits follow includes to any depth, whoever else includes the fi
   deepEqual(codes(files), ["leaf.yaml self-serve-script"]);
   const tiers = Object.values(planOf({ ...files, "leaf.yaml": AGENT }).files).map(({ tier }) => tier);
   deepEqual(tiers, ["package", "self-serve", "self-serve", "self-serve"]);
+});
+
+Deno.test("an interview cannot bring in a skill or an agent, since no ceiling binds those", () => {
+  const interview = "id: a, type: interview, artifact: a.json, sections: [{id: s, title: S}]";
+  deepEqual(codes({ ".workflows/w.yaml": nodes(interview) }), []);
+  for (const more of ["skill: deploy", "discuss: {agent: general}"]) {
+    const found = codes({ ".workflows/w.yaml": nodes(`${interview}, ${more}`) });
+    equal(found.at(-1), ".workflows/w.yaml self-serve-lead", more);
+  }
 });
 
 Deno.test("an inherited worktree is refused too", () => {

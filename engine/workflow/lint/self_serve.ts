@@ -17,6 +17,15 @@ export function lintSelfServe(unit: Unit, uses: Use[], includer?: string): void 
       refuse("script", deed, [...path, node.skill ? "skill" : "run"]);
     } else if (node.type === "agent" && node.isolate) {
       refuse("worktree", 'make a worktree: remove "isolate", or have it promoted', [...path, "isolate"]);
+    } else if (node.type === "agent" && node.execution === "lead") {
+      const deed =
+        'work in the lead\'s session, where no tool ceiling holds: remove "execution", or have it promoted';
+      refuse("lead", deed, [...path, "execution"]);
+    } else if (node.type === "interview" && (node.skill || node.discuss)) {
+      const key = node.skill ? "skill" : "discuss";
+      const deed =
+        `instruct an interview's agents, which have no tool ceiling: remove "${key}", or have it promoted`;
+      refuse("lead", deed, [...path, key]);
     } else if (node.type === "builtin") {
       const kind = own(unit.sources.builtins, node.call)?.kind;
       if (kind === "step" || kind === "served") {
