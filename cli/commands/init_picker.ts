@@ -1,14 +1,13 @@
 import { cancel, intro, isCancel, log, outro, select, text } from "@clack/prompts";
-import { compile } from "../../engine/workflow/compile.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import type { Values } from "../../engine/workflow/json.ts";
-import { locateWorkflow, workflowIds } from "../../engine/workflow/locate.ts";
 import type { Workflow } from "../../engine/workflow/plan.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { coerce } from "../../engine/run/inputs.ts";
 import { checkSlug, slugify } from "../../engine/store/ledger.ts";
-import { compileOrRefuse, sourcesOf } from "../../engine/operations/compile.ts";
+import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { initRun } from "../../engine/operations/init.ts";
+import { listWorkflows } from "../../engine/operations/workflows.ts";
 import type { Call } from "../command.ts";
 import { offerInstall } from "../install/offer.ts";
 import { workflowArgument } from "../workflow_argument.ts";
@@ -49,17 +48,8 @@ function answered<T>(answer: T): Exclude<T, symbol> {
 
 /** Offers the workflows that no other one calls. */
 async function pickWorkflow({ project }: Call): Promise<string> {
-  const sources = sourcesOf(project);
-  const plans = workflowIds(sources).flatMap((id) => {
-    const found = locateWorkflow(id, sources);
-    return (found && compile(found.file, sources).plan) ?? [];
-  });
-  const called = new Set(
-    plans.flatMap(({ main, files }) => Object.keys(files).filter((file) => file !== main)),
-  );
-  const options = plans.map(({ main, files }) => files[main])
-    .filter(({ file, meta }) => !called.has(file) || meta?.entry === true)
-    .map(({ file, name, description = "" }) => ({
+  const options = listWorkflows(project).filter(({ entry, shadowed_by }) => entry && !shadowed_by)
+    .map(({ file, name, description }) => ({
       value: file,
       label: name,
       hint: truncate(description.split("\n")[0], 80),

@@ -21,9 +21,11 @@ export function workflows(call: Call): void {
     return call.print('No workflows yet. Add the pack with "maestro install", or yours with "maestro save"');
   }
 
+  const inner = call.has("all") || call.positionals.length ? [] : listed.filter(({ entry }) => !entry);
+  const shown = listed.filter((workflow) => !inner.includes(workflow));
   call.print(columns([
     ["ID", "NAME", "VERSION", "TIER", "STATUS", "UPDATED", "DESCRIPTION"],
-    ...listed.map(({ id, name, version, tier, status, shadowed_by, updated_at, description }) => [
+    ...shown.map(({ id, name, version, tier, status, shadowed_by, updated_at, description }) => [
       id,
       truncate(name, DESCRIPTION_WIDTH),
       version,
@@ -33,5 +35,9 @@ export function workflows(call: Call): void {
       truncate(description, DESCRIPTION_WIDTH),
     ]),
   ]));
+  if (inner.length) {
+    const names = [...new Set(inner.map(({ id }) => id))].join(", ");
+    call.print(`Called by other workflows (--all describes them): ${names}`);
+  }
   for (const { file, shadows } of listed) if (shadows) call.print(`note: ${file} shadows ${shadows}`);
 }

@@ -9,7 +9,10 @@ export const TIERS_COMMANDS: Command[] = [
     summary: "List the workflows that an id finds",
     details: "With ids, only those. --json also gives the text of each, as definition_yaml.",
     arguments: "[ID...]",
-    flags: { json: JSON_OUTPUT },
+    flags: {
+      all: { type: "boolean", help: "Also describe those that other workflows call" },
+      json: JSON_OUTPUT,
+    },
     example: "maestro workflows --json",
     safe: true,
     load: async () => (await import("../commands/workflows.ts")).workflows,

@@ -24,3 +24,16 @@ export const SKILL_FOLDERS = [".agents/skills", ".claude/skills", ".cursor/skill
 export const PACKAGE_WORKFLOWS = ".maestro/workflows";
 export const SELF_SERVE_WORKFLOWS = ".workflows";
 export const CONFIG_FILE = "maestro.config.yaml";
+
+/** So that a file is read once, and cannot change between being found and being used. */
+export function readingOnce(sources: Sources): Sources {
+  const texts = new Map<string, string | undefined>();
+  return {
+    builtins: sources.builtins,
+    list: (directory) => sources.list(directory),
+    read(path) {
+      if (!texts.has(path)) texts.set(path, sources.read(path));
+      return texts.get(path);
+    },
+  };
+}

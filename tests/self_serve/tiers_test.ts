@@ -135,3 +135,24 @@ Deno.test("promote moves a workflow with its children, and guards what it would 
   deepEqual((await run(folder, "parent")).outputs, { v: "own" });
   match(await refusal(folder, ["promote", "parent"]), /package workflow already/);
 });
+
+Deno.test("workflows folds away those that another calls, unless they say that they are entries", async () => {
+  const leaf = "description: A leaf\nnodes: [{id: a, instruction: x}]";
+  using folder = new TestProject({
+    ".maestro/workflows/top.yaml": dag(
+      "\n  - {id: p, parallel: [{id: a, workflow: inner}, {id: b, workflow: both}]}",
+    ),
+    ".maestro/workflows/inner.yaml": leaf,
+    ".maestro/workflows/both.yaml": `meta: {entry: true}\n${leaf}`,
+  });
+  const rows = async (...args) => (await folder.text("workflows", ...args)).match(/^[a-z]+(?= )/gm);
+  deepEqual(await rows(), ["both", "top"]);
+  match(await folder.text("workflows"), /^Called by other workflows .*: inner$/m);
+  deepEqual(await rows("--all"), ["both", "inner", "top"]);
+  deepEqual(await rows("inner"), ["inner"]);
+  deepEqual((await folder.json("workflows", "--json")).workflows.map(({ entry }) => entry), [
+    true,
+    false,
+    true,
+  ]);
+});

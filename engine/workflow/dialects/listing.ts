@@ -1,10 +1,13 @@
+import { basename, dirname } from "pathe";
 import { readDocument } from "../document.ts";
 import { isValues, type Json } from "../json.ts";
 import { locateWorkflow, workflowIds } from "../locate.ts";
 import type { Dialect, Tier } from "../plan.ts";
-import { SKILL_FOLDERS, type Sources } from "../sources.ts";
+import { readingOnce, SKILL_FOLDERS, type Sources } from "../sources.ts";
 import { unspell } from "../yaml_tags.ts";
 import { detectDialect } from "./detect.ts";
+
+const NESTING_KEYS = ["nodes", "steps", "branches", "parallel", "body", "fallback"];
 
 export interface WorkflowSummary {
   /** What it is found by: the name of its file. */
@@ -21,27 +24,66 @@ export interface WorkflowSummary {
   shadows?: string;
   /** The self-serve workflow that hides this one. */
   shadowed_by?: string;
+  /** Whether people start it: no other listed workflow calls it, or it says `meta.entry`. */
+  entry: boolean;
   /** The text of its file. */
   definition_yaml: string;
 }
 
 /** Every workflow that an id finds, and those that they hide. Only the folders that hold workflows are read. */
-export function summarizeWorkflows(sources: Sources): WorkflowSummary[] {
+export function summarizeWorkflows(live: Sources): WorkflowSummary[] {
+  const sources = readingOnce(askingFoldersFirst(live));
   const registered = SKILL_FOLDERS.flatMap((folder) =>
     sources.list(folder).filter((id) =>
       sources.list(`${folder}/${id}`).some((name) => name.startsWith("workflow."))
     )
   );
-  return [...new Set([...workflowIds(sources), ...registered])].sort().flatMap((id) => {
+  const called = new Set<string>();
+  const summaries = [...new Set([...workflowIds(sources), ...registered])].sort().flatMap((id) => {
     const { file, tier, shadows } = locateWorkflow(id, sources) ?? {};
     if (!file || !tier) return [];
-    const found = { ...summarize(sources, id, file, tier), shadows };
-    return shadows ? [found, { ...summarize(sources, id, shadows, "package"), shadowed_by: file }] : [found];
+    const found = { ...summarize(sources, { id, file, tier }, called), shadows };
+    if (!shadows) return [found];
+    return [found, {
+      ...summarize(sources, { id, file: shadows, tier: "package" }, called),
+      shadowed_by: file,
+    }];
   });
+  return summaries.map((summary) => ({ ...summary, entry: summary.entry || !called.has(summary.file) }));
 }
 
-function summarize(sources: Sources, id: string, file: string, tier: Tier): WorkflowSummary {
+/** An id is sought under many names, and a file that is missing costs more to ask for than one that is there. */
+function askingFoldersFirst(sources: Sources): Sources {
+  const folders = new Map<string, Set<string>>();
+  const exists = (path: string): boolean => {
+    const folder = dirname(path);
+    if (!folders.has(folder)) {
+      folders.set(folder, new Set(folder === "." || exists(folder) ? sources.list(folder) : []));
+    }
+    return folders.get(folder)!.has(basename(path));
+  };
+  return { ...sources, read: (path) => exists(path) ? sources.read(path) : undefined };
+}
+
+/** The workflows that the steps of a document name, in any dialect. */
+function callsIn(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(callsIn);
+  if (!isValues(value)) return [];
+  const inner = NESTING_KEYS.flatMap((key) => callsIn(value[key]));
+  return typeof value.workflow === "string" ? [value.workflow, ...inner] : inner;
+}
+
+/** Also adds the files that it calls to `called`. */
+function summarize(
+  sources: Sources,
+  { id, file, tier }: Pick<WorkflowSummary, "id" | "file" | "tier">,
+  called: Set<string>,
+): WorkflowSummary {
   const { text, tree } = readDocument(file, sources.read(file)!);
+  for (const name of callsIn(tree)) {
+    const child = locateWorkflow(name, sources, tier)?.file;
+    if (child && child !== file) called.add(child);
+  }
   const fields = isValues(tree) ? tree : {};
   const meta = isValues(fields.meta) ? fields.meta : {};
   const first = (...values: (Json | undefined)[]): string =>
@@ -56,6 +98,7 @@ function summarize(sources: Sources, id: string, file: string, tier: Tier): Work
     file,
     tier,
     dialect: detectDialect(fields),
+    entry: meta.entry === true,
     definition_yaml: text,
   };
 }
