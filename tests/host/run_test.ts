@@ -203,3 +203,18 @@ Deno.test("a map copes with 10,000 items", async () => {
   deepEqual(outputs.results.map(({ n }) => n), over);
   equal(project.read("sampled"), "0\n5000\n9999\n");
 });
+
+Deno.test("a cached step runs again when a folder that it reads, or its skill, has changed", async () => {
+  const skill = "---\nname: show\ndescription: Shows.\nentry_script: run.sh\n---\n";
+  using project = projectWith([{ id: "a", type: "script", skill: "show", cache: { reads: ["data"] } }], {
+    ".agents/skills/show/SKILL.md": skill,
+    ".agents/skills/show/run.sh": 'cd "$MAESTRO_ROOT"; cat data/deep/n >> seen',
+    "data/deep/n": "1",
+  });
+  const seen = async () => (await project.text("run", "flow.json"), project.read("seen"));
+  deepEqual([await seen(), await seen()], ["1", "1"]);
+  project.write("data/deep/n", "2");
+  equal(await seen(), "12");
+  project.write(".agents/skills/show/run.sh", 'printf 3 >> "$MAESTRO_ROOT/seen"');
+  equal(await seen(), "123");
+});

@@ -2,7 +2,7 @@ import { normalize } from "pathe";
 import { canonical } from "../../workflow/condition.ts";
 import { fromFnmatch, isPattern, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../workflow/errors.ts";
-import { isValues, type Json, type Values } from "../../workflow/json.ts";
+import { isValues, type Json, tryParseJson, type Values } from "../../workflow/json.ts";
 import { toText } from "../../workflow/template.ts";
 import { truncate } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
@@ -32,10 +32,15 @@ export const expand: Builtin = ({ value, range, except = [] }, { files }) => {
     if (length > LONGEST_RANGE) refuse(range, `a whole number from 0 to ${LONGEST_RANGE}`);
     return { outputs: { items: Array.from({ length }, (_, index) => index) } };
   }
-  if (Array.isArray(value)) return { outputs: { items: value } };
+  // An input from the command line is text, even when it spells a list.
+  const list = typeof value === "string" ? tryParseJson(value) : value;
+  if (Array.isArray(list)) return { outputs: { items: list } };
   if (typeof value !== "string" || !value) return refuse(value, "a list or a pattern of files");
   const path = relativePath(value);
-  const isFile = ["file", "blank"].includes(files.kind(path));
+  const kind = files.kind(path);
+  if (kind === "directory") refuse(value, `a pattern of files, such as "${path.replace(/\/*$/, "/*")}"`);
+  const isFile = kind === "file" || kind === "blank";
+  if (!isFile && !isPattern(path) && path.includes(",")) refuse(value, 'a list, such as ["a", "b"]');
   const found = isFile ? [path] : isPattern(path) ? files.glob(fromFnmatch(path)) : [];
   const dropped = new Set((except as Json[]).filter(isValues).flatMap(droppedFiles));
   return { outputs: { items: found.filter((file) => !dropped.has(file)) } };

@@ -1,10 +1,11 @@
 /** The rules of each type of step that its schema cannot state. @module */
-import type { InterviewNode, ParallelNode, ScriptNode } from "../plan.ts";
+import type { InterviewNode, MapNode, ParallelNode, ScriptNode } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import { entryCommand, findSkill, listSkills } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
 import { escapeTemplate } from "../template.ts";
 import type { Site, Unit } from "../unit.ts";
+import { widenCache } from "./cache.ts";
 
 export function lintSteps(unit: Unit): void {
   const phases = new Set(unit.workflow.phases?.map(({ id }) => id));
@@ -24,6 +25,8 @@ export function lintSteps(unit: Unit): void {
     } else if (node.type === "parallel") lintParallel(unit, node, path);
     else if (node.type === "interview") lintInterview(unit, node, path);
     else if (node.type === "script") resolveScript(unit, site as Site<ScriptNode>);
+    else if (node.type === "map") lintOver(unit, node, path);
+    widenCache(unit, site);
   }
 }
 
@@ -50,6 +53,15 @@ function lintParallel(unit: Unit, { branches }: ParallelNode, path: DocumentPath
     const message = "A branch's id is part of step paths, so it cannot hold a slash or a bracket";
     unit.error("bad-id", message, [...path, "branches", index, "id"]);
   });
+}
+
+/** Such text would be taken for one file's path, and the map would quietly do nothing useful. */
+function lintOver(unit: Unit, { over }: MapNode, path: DocumentPath): void {
+  if (typeof over !== "string" || /[*?[{]/.test(over)) return;
+  const isFolder = over.endsWith("/") || unit.sources.list(over).length > 0;
+  if (!isFolder && !over.includes(",")) return;
+  const meant = isFolder ? over.replace(/\/*$/, "/*") : `[${over}]`;
+  unit.error("bad-over", `"over" is a list, a lone placeholder or a glob: write ${meant}`, [...path, "over"]);
 }
 
 function lintInterview(unit: Unit, node: InterviewNode, path: DocumentPath): void {
