@@ -202,3 +202,11 @@ Deno.test("a collection of a later format is refused, not misread", async () => 
   using folder = new TestProject({ ".maestro/collections/kb/collection.json": '{"format": 2}' });
   match((await folder.call(["collections", "list"])).stderr, /a later Maestro wrote it/);
 });
+
+Deno.test("text in another encoding is refused, not stored with its accents lost", async () => {
+  using folder = new TestProject();
+  await folder.json("collections", "create", "kb");
+  Deno.writeFileSync(folder.path("old.txt"), new Uint8Array([0x63, 0x61, 0x66, 0xe9]));
+  const { stderr } = await folder.call(["builtin", "ingest_to_collection", "kb", "path=old.txt"]);
+  match(stderr, /"old.txt": it is not UTF-8 text/);
+});

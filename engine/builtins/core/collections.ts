@@ -31,11 +31,12 @@ export const ingestToCollection: Builtin = (args, { files }) => {
   }
   const text = files.read(path);
   if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(files, path)}`);
-  if (text.includes("\0")) {
+  // Bytes that are not UTF-8 were read as the replacement character, and would be stored so.
+  if (/[\0\uFFFD]/.test(text)) {
     throw new MaestroError(
       "usage",
       `Cannot ingest "${path}": it is not UTF-8 text`,
-      "Extract its text in an earlier step",
+      "Save it as UTF-8 with no U+FFFD, or extract its text in an earlier step",
     );
   }
   // One file is replaced in one step, so concurrent runs need no lock.
