@@ -1,7 +1,7 @@
 import { extname } from "pathe";
 import { kebabCase } from "../workflow/dialects/draft.ts";
 import { MaestroError } from "../workflow/errors.ts";
-import { isValues } from "../workflow/json.ts";
+import { isValues, type Json } from "../workflow/json.ts";
 import type { Workflow } from "../workflow/plan.ts";
 import { parseSkill } from "../workflow/skills.ts";
 import { PACKAGE_WORKFLOWS, SKILL_FOLDERS } from "../workflow/sources.ts";
@@ -52,8 +52,7 @@ export function registerWorkflow(
   const folders = (present.length ? present : [SKILL_FOLDERS[0]]).map((folder) => `${folder}/${skill}`);
   for (const folder of options.force ? [] : folders) {
     const text = files.read(`${folder}/SKILL.md`);
-    const { metadata } = parseSkill(text ?? "").fields;
-    if (text === undefined || (isValues(metadata) && metadata["maestro-source"] === workflow.file)) continue;
+    if (text === undefined || sourceOf(text) === workflow.file) continue;
     if (workflow.file.startsWith(`${folder}/`)) continue;
     throw new MaestroError(
       "setup",
@@ -76,6 +75,20 @@ export function registerWorkflow(
   compileStaged(project, changes, file);
   applyChanges(project, changes);
   return { skill, workflow: file, folders };
+}
+
+/** The names of the skills that were registered from a workflow file. */
+export function skillsRunning({ files }: Project, file: string): Set<string> {
+  return new Set(
+    SKILL_FOLDERS.flatMap((folder) =>
+      files.list(folder).filter((name) => sourceOf(files.read(`${folder}/${name}/SKILL.md`) ?? "") === file)
+    ),
+  );
+}
+
+function sourceOf(skillText: string): Json | undefined {
+  const { metadata } = parseSkill(skillText).fields;
+  return isValues(metadata) ? metadata["maestro-source"] : undefined;
 }
 
 function skillText(skill: string, workflow: Workflow, file: string): string {

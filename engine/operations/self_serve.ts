@@ -17,6 +17,7 @@ import { RUNS_FOLDER } from "../run/state.ts";
 import { type Change, Collection } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";
 import { sourcesOf } from "./compile.ts";
+import { registerWorkflow, skillsRunning } from "./register.ts";
 import { applyChanges, type Changes, checkId, compileStaged, declaredId, idOfFile } from "./staging.ts";
 
 export interface Incoming {
@@ -51,7 +52,7 @@ export async function saveWorkflow(
   request: { text: string; id?: string; fallbackId?: string; force?: boolean },
 ): Promise<Saved> {
   const text = normalizeText(request.text);
-  const extension = text.trimStart().startsWith("{") ? "json" : "yaml";
+  const extension = /^\s*\{\s*"/.test(text) ? "json" : "yaml";
   const id = request.id ?? declaredId(text) ?? request.fallbackId;
   if (id === undefined) {
     // Text that cannot be read has no id either, and the reason for that is the one to give.
@@ -166,6 +167,9 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
       compileStaged(project, changes, file);
     }
     applyChanges(project, changes);
+    for (const { from, file } of moves) {
+      for (const name of skillsRunning(project, from)) registerWorkflow(project, file, { name, force: true });
+    }
     return moves;
   });
 }

@@ -156,3 +156,12 @@ Deno.test("workflows folds away those that another calls, unless they say that t
     true,
   ]);
 });
+
+Deno.test("a registered skill follows its workflow when that is promoted", async () => {
+  using folder = new TestProject({ "mine.yaml": "{nodes: [{id: a, type: builtin, call: set}]}" });
+  equal((await folder.json("save", "mine.yaml")).file, ".workflows/mine.yaml");
+  await folder.json("register", "mine", "--name", "other");
+  await folder.json("promote", "mine");
+  match(folder.read(".agents/skills/other/scripts/run.sh"), /run \.\/\.maestro\/workflows\/mine\.yaml /);
+  await folder.json("register", "mine", "--name", "other");
+});
