@@ -92,6 +92,7 @@ function lowerNode(
       node.checks = filled(checks, (check, index) => lowerCheck(unit, check, [...path, "checks", index]));
     }
     if (cache) node.cache = { reads: cache.reads as string[] ?? [] };
+    if (cache?.writes) node.cache!.writes = cache.writes as string[];
   }
   switch (written.type) {
     case undefined:

@@ -129,7 +129,8 @@ const TASK = {
   ),
   cache: optional(
     closed("a cache", {
-      reads: optional(oneOrMore(text), "Paths or globs of the files that it depends on."),
+      reads: optional(oneOrMore(text), "Files, folders or globs that it depends on."),
+      writes: optional(oneOrMore(text), "Files besides its artifacts that must be as it left them."),
     }),
     "Skip the step while its arguments and the files that it reads are unchanged.",
   ),

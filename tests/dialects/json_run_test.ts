@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
-import { fixture, jsonSteps, lead, run, stateOf } from "./support.ts";
+import { fixture, jsonSteps, lead, problemsOf, run, stateOf } from "./support.ts";
 
 const SANDBOX = findProgram("bwrap") ?? findProgram("sandbox-exec");
 
@@ -178,6 +178,45 @@ testNeeding(
   },
 );
 
+testNeeding("a sandbox", SANDBOX, "a second run never leaves a sandbox step's result stale", async () => {
+  const sandbox = (run: string) => ({ type: "sandbox", run });
+  using folder = new TestProject({
+    "plan/a.json": '{"source": "src/my notes"}',
+    "show.sh": "cat src/*",
+    "main.json": jsonSteps([
+      sandbox("echo once >> count"),
+      sandbox("echo {inputs.x} > echoed"),
+      sandbox('cat "src/my notes" > quoted'),
+      sandbox("grep -rh . src > searched"),
+      sandbox("sh show.sh > scripted"),
+      sandbox('cp "src/my notes" copied'),
+      sandbox('cat "src/my notes" | tee piped'),
+      { type: "map", over: "plan/*.json", do: [sandbox("cat {item.source} > routed")] },
+    ]),
+  });
+  const results = ["echoed", "quoted", "searched", "scripted", "copied", "piped", "routed"];
+  for (const [x, removing] of [["1"], ["2"], ["1"], ["1", true]]) {
+    folder.write("src/my notes", `${x}\n`);
+    if (removing) { for (const file of results) Deno.removeSync(folder.path(file)); }
+    equal((await run(folder, "main.json", "--input", `x=${x}`)).status, "done");
+    for (const file of results) equal(folder.read(file), `${x}\n`, file);
+  }
+  equal(folder.read("count"), "once\n");
+});
+
+Deno.test("an agent runs again when a file that a reference names has changed", async () => {
+  using folder = new TestProject({
+    "uploads/input.json": '{"page": "docs/a"}',
+    "docs/a": "One",
+    "main.json": jsonSteps([{ type: "agent", prompt: "Sum up {inputs.page}.", out: "sum" }]),
+  });
+  const work = () => folder.write("sum", folder.read("docs/a"));
+  const calls = async (slug: string) => (await lead(folder, slug, "main.json", { work })).served.length;
+  deepEqual([await calls("a"), await calls("b")], [1, 0]);
+  folder.write("docs/a", "Two");
+  equal(await calls("c"), 1);
+});
+
 testNeeding(
   "a sandbox",
   SANDBOX,
@@ -282,4 +321,21 @@ Deno.test("collection_has holds a step until the document is there", async () =>
   });
   match((await lead(folder, "a", "early.json", { work() {} })).reason, /has no document "uploads\/disk.log"/);
   equal((await lead(folder, "b", "late.json", { work() {} })).action, "done");
+});
+
+Deno.test("a map over something that only looks like a list or a pattern never passes as empty", async () => {
+  const card = { type: "capability", call: "upsert_context_card", collection: "kb", keys: "{item}" };
+  using folder = new TestProject({
+    "docs/a.md": "Text",
+    "main.json": jsonSteps([{ type: "map", over: "{inputs.all}", do: [card] }]),
+    "native.yaml": "nodes: [{id: m, type: map, over: docs, steps: [{id: a, instruction: x}]}]",
+    "commas.yaml": "nodes: [{id: m, type: map, over: 'a, b', steps: [{id: a, instruction: x}]}]",
+  });
+  await folder.json("collections", "create", "kb");
+  const over = (value: string) => run(folder, "main.json", "--input", `all=${value}`);
+  equal((await over('["a", "b"]')).steps.map.outputs.count, 2);
+  match((await over("a,b")).reason, /it is not a list/);
+  match((await over("docs/")).reason, /such as "docs\/\*"/);
+  match((await problemsOf(folder, "native.yaml")).join(), /bad-over.*write docs\/\*/);
+  match((await problemsOf(folder, "commas.yaml")).join(), /bad-over.*write \[a, b\]/);
 });

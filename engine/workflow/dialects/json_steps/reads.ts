@@ -1,13 +1,21 @@
+import { filesOfCommand } from "./command_files.ts";
 import type { Piece, Scope } from "./scope.ts";
 
 /** Where people put the files that a workflow works on. */
 export const UPLOADS = "uploads";
 
-/** Stands for the map's item while text is searched. It is a private-use character. */
-const ITEM = "\uE000";
-const OTHER_VALUE = "\uE001";
-const WORD = /(>\s*|\btee\s+(?:-a\s+)?|\s-o\s+)?["']?([\p{L}\p{N}_./*:@\uE000\uE001-]+)/gu;
-const PATH_LIKE = /^[^/:.][^:]*(?:\/[^:]*|\.\p{L}[\p{L}\p{N}]{1,7})$/u;
+/** While text is searched, each value is its index between two private-use characters. */
+const VALUE = /\uE000(\d+)\uE001/;
+const WORD = /[\p{L}\p{N}_./*:@\uE000\uE001-]+/gu;
+const PATH_LIKE = /^[^/:.][^:]*(?:\/[^:]*|\.\p{L}[\p{L}\p{N}]{1,7})$|^\uE000\d+\uE001$/u;
+
+/** The files that a prompt or command names, as native paths and globs. */
+export interface Named {
+  reads: string[];
+  writes: string[];
+  /** Whether a step that is skipped while these are unchanged can be trusted. */
+  complete: boolean;
+}
 
 /**
  * Works out which files a step may depend on, so that a re-run never skips it over changed content.
@@ -18,14 +26,13 @@ export class Reads {
   readonly #folders = new Set([`${UPLOADS}/**`]);
   #previous?: string;
 
-  /** `text` is the prompt or command, and `written` the native path that the step itself writes. */
-  of(text: Piece[], written: string | undefined, scope: Scope): string[] {
-    const { item } = scope;
+  /** `written` is the native path of the step's own artifact. */
+  of(named: Named, written: string | undefined, { item }: Scope): string[] {
     const reads = new Set(item ? [] : this.#folders);
     if (this.#previous) reads.add(this.#previous);
     if (item?.isFile) reads.add(`\${${item.name}}`);
-    for (const path of pathsIn(text, scope)) reads.add(path);
-    if (written) reads.delete(written);
+    for (const path of named.reads) reads.add(path);
+    for (const path of written ? [written, ...named.writes] : named.writes) reads.delete(path);
     this.#previous = written;
     return [...reads];
   }
@@ -41,29 +48,42 @@ export class Reads {
   }
 }
 
-/** The words of a prompt or command that look like paths, other than those that it redirects to. */
-function pathsIn(text: Piece[], scope: Scope): string[] {
-  const { item } = scope;
-  const flat = text.map((piece) => {
+/** The words of a prompt that look like paths, and its values, any of which may be one. */
+export function namedInPrompt(prompt: Piece[], scope: Scope): Named {
+  const words = Array.from(flatten(prompt, scope).matchAll(WORD), ([word]) => word)
+    .map((word) => word.replace(/^\.\//, "").replace(/(?<![.:])[.:]+$/, ""))
+    .filter((word) => word.length <= 255 && PATH_LIKE.test(word) && !word.includes(".."))
+    .map((word) => word.endsWith("/") ? `${word}*` : word);
+  const reads = words.filter((word) => !isCostly(word, scope));
+  return { reads: reads.map((word) => scope.glob(piecesOf(word, prompt))), writes: [], complete: true };
+}
+
+/** A `checked` step has said which file is its product, so whatever it appends to is only a log. */
+export function namedInCommand(command: Piece[], scope: Scope, checked: boolean): Named {
+  const files = filesOfCommand(flatten(command, scope));
+  const reads = files.reads.filter((word) => !isCostly(word, scope));
+  const appends = checked ? [] : files.appends;
+  return {
+    reads: reads.map((word) => scope.glob(piecesOf(word, command))),
+    writes: [...files.writes, ...appends].map((word) => scope.template(piecesOf(word, command))),
+    // Items that add to one file must run all or none.
+    complete: files.complete && reads.length === files.reads.length && !(scope.item && appends.length),
+  };
+}
+
+/** If every item read a whole folder, a map would cost the square of its size. */
+function isCostly(word: string, scope: Scope): boolean {
+  return scope.item !== undefined && word.includes("*");
+}
+
+function flatten(text: Piece[], scope: Scope): string {
+  return text.map((piece, index) => {
     const known = typeof piece === "string" ? piece : scope.configAt(piece.name);
-    if (typeof known === "string") return known;
-    return typeof piece !== "string" && item?.isFile && piece.name === item.name ? ITEM : OTHER_VALUE;
+    if (known === undefined) return `\uE000${index}\uE001`;
+    return typeof known === "string" ? known.replaceAll("\uE000", "") : JSON.stringify(known);
   }).join("");
-  const paths = new Set<string>();
-  const targets = new Set<string>();
-  for (const [, redirect, found] of flat.matchAll(WORD)) {
-    const word = found.replace(/^\.\//, "").replace(/(?<![.:])[.:]+$/, "");
-    if (word.length > 255 || !PATH_LIKE.test(word) || word.includes(OTHER_VALUE) || word.includes("..")) {
-      continue;
-    }
-    (redirect ? targets : paths).add(word.endsWith("/") ? `${word}*` : word);
-  }
-  // If every item read a whole folder, a map would cost the square of its size.
-  return [...paths].filter((word) => !targets.has(word) && !(item && word.includes("*"))).map((word) =>
-    scope.glob(
-      word.split(ITEM).flatMap((piece, index) => index ? [{ name: item!.name }, piece] : [piece]).filter(
-        Boolean,
-      ),
-    )
-  );
+}
+
+function piecesOf(word: string, text: Piece[]): Piece[] {
+  return word.split(VALUE).map((part, index) => index % 2 ? text[Number(part)] : part).filter(Boolean);
 }

@@ -90,7 +90,7 @@ const TASK = {
     "Seconds for one attempt. Default: 60 for a sandbox step.",
   ),
   reads: optional(listOf(filled), "More files whose change makes it run again."),
-  cache: optional(flag, "false: run it even when nothing has changed."),
+  cache: optional(flag, "Whether to skip it while the files that it names are unchanged."),
 };
 
 const STEPS = {

@@ -5,9 +5,9 @@
  */
 import { type Json, mapValues, type Values } from "../../json.ts";
 import type { DocumentPath } from "../../problem.ts";
-import type { Reads } from "./reads.ts";
+import { type Named, namedInCommand, namedInPrompt, type Reads } from "./reads.ts";
 import { type FieldsOf, OUTPUT_TYPES } from "./schema.ts";
-import type { Piece, Scope } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 
 export type NodeFields = Record<string, Json | undefined>;
 
@@ -33,7 +33,7 @@ export function agentFields(step: FieldsOf<"agent">, site: TaskSite): NodeFields
     if (!paragraphs[0].includes(feedback)) paragraphs.push(`Feedback from review, if any: ${feedback}`);
   }
   if (out) paragraphs.push(`Put your answer, and nothing else, in the file ${out}`);
-  const { checks, artifact, ...rest } = taskFields(step, site, prompt, out);
+  const { checks, artifact, ...rest } = taskFields(step, site, namedInPrompt(prompt, scope), out);
   if (step.kind === "json") checks.unshift({ json_schema: { path: out!, schema: true } });
   return {
     instruction: paragraphs.join("\n\n"),
@@ -52,7 +52,7 @@ export function sandboxFields(step: FieldsOf<"sandbox">, site: TaskSite): NodeFi
     type: "script",
     sandbox: true,
     run,
-    ...taskFields(step, site, command),
+    ...taskFields(step, site, namedInCommand(command, site.scope, step.check !== undefined)),
     timeout: step.timeout ?? SANDBOX_SECONDS,
   };
 }
@@ -77,7 +77,7 @@ export function capabilityFields(step: FieldsOf<"capability">, { scope, path }: 
 function taskFields(
   step: Task,
   { scope, path, reads }: TaskSite,
-  text: Piece[],
+  named: Named,
   out?: string,
 ): NodeFields & { checks: Values[] } {
   const checks: Values[] = [];
@@ -94,7 +94,9 @@ function taskFields(
   const declared = (step.reads ?? []).map((text, index) =>
     scope.glob(scope.patternPieces(text, [...path, "reads", index]))
   );
-  const inferred = reads.of(text, artifact, scope);
+  const writes = [...new Set(named.writes)].filter((file) => file !== artifact);
+  const cache: Values = { reads: [...new Set([...declared, ...reads.of(named, artifact, scope)])] };
+  if (writes.length) cache.writes = writes;
   return {
     artifact,
     checks,
@@ -103,7 +105,7 @@ function taskFields(
       (spec) => typeof spec === "string" ? OUTPUT_TYPES[spec] : spec.enum ?? OUTPUT_TYPES[spec.type],
     ),
     timeout: step.timeout,
-    cache: step.cache !== false ? { reads: [...new Set([...declared, ...inferred])] } : undefined,
+    cache: step.cache ?? (named.complete || step.reads) ? cache : undefined,
     on_fail: "abort",
   };
 }
