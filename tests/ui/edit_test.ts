@@ -165,3 +165,28 @@ Deno.test("a save keeps the BOM and the ending of every line that is still there
   equal(inFormOf("a\nb\r\nc\rd", "a\nb\nx\nc\nd"), "a\nb\r\nx\nc\rd");
   equal(inFormOf("a\r\nb\nc", "a\nb\nc"), "a\r\nb\nc");
 });
+
+Deno.test("a number that is copied, or written out for an alias, stays as it was typed", () => {
+  const text = "a: &env { version: 1.10, mode: 0755 }\nb: *env\n";
+  equal(
+    editText(text, (draft) => draft.a.more = "x"),
+    "a: &env { version: 1.10, mode: 0755, more: x }\nb: { version: 1.10, mode: 0755 }\n",
+  );
+  equal(editText(text, (draft) => draft.c = [draft.a.mode]), `${text}c: [0755]\n`);
+  equal(editText('a: [007, "007"]\n', (draft) => draft.b = 1), 'a: [007, "007"]\nb: 1\n');
+});
+
+Deno.test("removing what holds an anchor writes its aliases out", () => {
+  const text = "nodes:\n  - id: a\n    run: &run [chmod, 0755]\n  - id: b\n    run: *run # same\n";
+  equal(editText(text, ({ nodes }) => nodes.shift()), "nodes:\n  - id: b\n    run: [chmod, 0755] # same\n");
+});
+
+Deno.test("a list that becomes a map keeps its comments", () => {
+  equal(
+    editText(
+      "outputs:\n  - a # first\n  # second\n  - 'b # c'\nnext: end\n",
+      (draft) => draft.outputs = { a: "any" },
+    ),
+    "outputs: { a: any }\n# first\n# second\nnext: end\n",
+  );
+});

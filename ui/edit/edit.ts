@@ -9,6 +9,7 @@ import { isValues, type Json, tryParseJson, type Values } from "../../engine/wor
 import { valueAt } from "../diagram/levels.ts";
 import { type Change, changesBetween, draftOf, type Origins, same } from "./changes.ts";
 import { entry, type Style } from "./render.ts";
+import { valueAsTyped, withSpellingsOf } from "./spelling.ts";
 import { splice } from "./splice.ts";
 
 /** Writing to an anchor changes its aliases too, which each further pass puts back. */
@@ -20,7 +21,8 @@ const MOST_PASSES = 4;
  * @throws {MaestroError} If the result would not read back as the draft. The text is then left alone.
  */
 export function editText(text: string, change: (draft: Values) => void): string {
-  const before = valueOf(text);
+  const original = readDocument("", text);
+  const before = valueAsTyped(original);
   if (before !== null && !isValues(before)) {
     throw new MaestroError(
       "lint",
@@ -43,7 +45,7 @@ export function editText(text: string, change: (draft: Values) => void): string 
     for (let pass = 0; pass < MOST_PASSES && value !== undefined; pass++) {
       for (const step of changesBetween(value, draft, origins)) edited &&= write(edited, step, draft, style);
       value = edited === undefined ? undefined : valueOf(edited);
-      if (same(value, draft)) return edited!;
+      if (same(value, draft)) return withSpellingsOf(original.tree, edited!);
     }
   }
   throw new MaestroError(
@@ -68,5 +70,5 @@ function write(text: string, change: Change, draft: Values, style: Style): strin
 }
 
 function valueOf(text: string): Json | undefined {
-  return readDocument("", text).value;
+  return valueAsTyped(readDocument("", text));
 }

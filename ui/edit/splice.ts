@@ -3,8 +3,20 @@
  *
  * @module
  */
-import { isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument, Scalar } from "yaml";
-import type { CST, Node, Pair, YAMLMap, YAMLSeq } from "yaml";
+import {
+  CST,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  Lexer,
+  parseDocument,
+  Scalar,
+  visit,
+} from "yaml";
+import type { Document, Node, Pair, YAMLMap, YAMLSeq } from "yaml";
 import type { Json } from "../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import type { Change } from "./changes.ts";
@@ -20,7 +32,8 @@ interface Span {
 
 /** `undefined` when the text has no node at the change's path, as below an alias. */
 export function splice(text: string, change: Change, style: Style): string | undefined {
-  const { contents: root, errors } = parseDocument(text, { keepSourceTokens: true });
+  const document = parseDocument(text, { keepSourceTokens: true });
+  const { contents: root, errors } = document;
   if (errors.length) return undefined;
   if (change.kind === "insert" || change.kind === "swap") {
     const collection = nodeAt(root, change.path);
@@ -33,7 +46,10 @@ export function splice(text: string, change: Change, style: Style): string | und
   if (!change.path.length || !isCollection(parent)) return undefined;
   const index = indexIn(parent, change.path.at(-1)!);
   if (index < 0) return undefined;
-  if (change.kind === "remove") return remove(text, parent, index);
+  if (change.kind === "remove") {
+    const freed = withoutAliasesInto(document, text, spanOf(text, parent, index), style);
+    return freed === text ? remove(text, parent, index) : splice(freed, change, style);
+  }
   if (change.kind === "replace") return replace(text, parent, index, change.value, style);
   const [start, end] = ((parent.items[index] as Pair).key as Node).range!;
   return cut(text, { start, end }, inline(change.key, style, Boolean(parent.flow)));
@@ -43,6 +59,22 @@ export function nodeAt(root: unknown, path: DocumentPath): Node | undefined {
   let node = root;
   for (const key of path) node = isCollection(node) ? valueOf(node.items[indexIn(node, key)]) : undefined;
   return isNode(node) ? node : undefined;
+}
+
+/** Writes out each alias whose anchor is about to be removed. */
+function withoutAliasesInto(document: Document, text: string, { start, end }: Span, style: Style): string {
+  const goes = ({ range }: Node): boolean => start <= range![0] && range![0] < end;
+  const orphans: [Node, Json][] = [];
+  visit(document, {
+    Alias(_, alias) {
+      const source = alias.resolve(document)!;
+      if (goes(source) && !goes(alias)) orphans.push([alias, source.toJS(document)]);
+    },
+  });
+  return orphans.reduceRight(
+    (rest, [{ range }, value]) => cut(rest, { start: range![0], end: range![1] }, inline(value, style, true)),
+    text,
+  );
 }
 
 function replace(text: string, parent: Collection, index: number, value: Json, style: Style): string {
@@ -73,8 +105,16 @@ function replace(text: string, parent: Collection, index: number, value: Json, s
   const below = lineEnd(text, top.end);
   const rest = { start: below, end: Math.max(below, lineEnd(text, span.end)) };
   const lead = text.slice(afterMark, top.start);
-  const written = cut(text, rest, body.length ? `\n${indented(body, depth)}` : "");
+  // A list that becomes a map, say, has no lines for its comments, so they follow it.
+  const comments = isCollection(old) ? commentsIn(text.slice(rest.start, rest.end)) : [];
+  const lines = [indented(body, depth), indented(comments, column)].filter(Boolean);
+  const written = cut(text, rest, lines.map((part) => `\n${part}`).join(""));
   return cut(written, { start: afterMark, end: top.end }, head ? (lead || " ") + head : lead.trimEnd());
+}
+
+function commentsIn(source: string): string[] {
+  const tokens = [...new Lexer().lex(source)];
+  return tokens.filter((token, index) => token.startsWith("#") && tokens[index - 1] !== CST.SCALAR);
 }
 
 function insert(

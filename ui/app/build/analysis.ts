@@ -14,6 +14,7 @@ import type { Sources } from "../../../engine/workflow/sources.ts";
 import { unspell } from "../../../engine/workflow/yaml_tags.ts";
 import { listOf } from "../../diagram/diagram.ts";
 import { pathOf, tracksAt } from "../../diagram/levels.ts";
+import { valueAsTyped } from "../../edit/spelling.ts";
 import { endOf, nodeAt } from "../../edit/splice.ts";
 
 export interface Range {
@@ -33,7 +34,9 @@ export class Analysis {
   #lineStarts?: number[];
 
   constructor(readonly file: string, readonly sources: Sources) {
-    const { text, tree, value } = readDocument(file, sources.read(file) ?? "");
+    const written = readDocument(file, sources.read(file) ?? "");
+    const { text, tree } = written;
+    const value = valueAsTyped(written);
     this.text = text;
     this.problems = lint(file, sources);
     this.dialect = detectDialect(value ?? null);
