@@ -1,6 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { readDocument } from "../../engine/workflow/document.ts";
-import { button, card, drag, field, opened, save, served, shows, testPage } from "./builder.ts";
+import { button, card, drag, field, opened, save, served, shows, testPage, visit } from "./builder.ts";
 
 const FILE = ".maestro/workflows/draft.yaml";
 const DRAFT = `# Keep this comment.
@@ -191,4 +191,29 @@ testPage("a pasted workflow of another dialect is a graph, is edited as text, an
   await save(page);
   ok(readDocument("", ui.project.read(".maestro/workflows/notes.yaml")).value.nodes);
   await ui.project.text("validate", "notes");
+});
+
+testPage("converting never replaces another workflow of the same name", async (page) => {
+  const steps = [{ type: "agent", prompt: "Sum up.", out: "sum.md" }];
+  await using _ui = await opened(page, {
+    ".workflows/notes.json": JSON.stringify({ schema: 1, id: "notes", steps }),
+    ".workflows/notes.yaml": "nodes: [{ id: mine, instruction: Keep me. }]\n",
+  });
+  await button(page, "Convert to native").click();
+  await page.getByText("there is already a .workflows/notes.yaml").waitFor();
+  await visit(page, "workflows");
+  await page.getByText("Shadowed by .workflows/notes.yaml").waitFor();
+  equal(await page.getByText("Unsaved").count(), 0);
+});
+
+testPage("a file opened from the computer is shown as typed, and saved byte for byte", async (page) => {
+  const text = "\uFEFFnodes:\r\n  - { id: mode, type: script, run: [chmod, 0755] }\r\n";
+  await using ui = await served({ "mine.yaml": text });
+  await page.goto(ui.link);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open").click()]);
+  await chooser.setFiles(ui.project.path("mine.yaml"));
+  await button(page, "Create").click();
+  await card(page, "mode").click();
+  equal(await field(page, "Run 2").innerText(), "0755");
+  equal((await save(page)).text, text);
 });

@@ -1,9 +1,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
-import { join } from "pathe";
-import { REPO } from "../support/cli.ts";
 import { editText } from "../../ui/edit/edit.ts";
 import { button, field, save, served, shows, testPage, visit } from "./builder.ts";
-import { ASK, REVIEW, REVIEW_FILE } from "./samples.ts";
+import { ASK, packFiles, REVIEW, REVIEW_FILE } from "./samples.ts";
 
 testPage("Run asks for the inputs, creates the run and says how to continue it", async (page) => {
   await using ui = await served({ [REVIEW_FILE]: REVIEW });
@@ -50,16 +48,6 @@ testPage(
   },
 );
 
-function packFiles() {
-  const names = Array.from(Deno.readDirSync(join(REPO, "workflows")), ({ name }) => name).filter((name) =>
-    /(?<!\.test)\.yaml$/.test(name)
-  );
-  ok(names.length > 1);
-  return Object.fromEntries(
-    names.map((name) => [`.maestro/workflows/${name}`, Deno.readTextFileSync(join(REPO, "workflows", name))]),
-  );
-}
-
 testPage("every pack file is drawn, and saved byte for byte", async (page) => {
   const files = packFiles();
   await using ui = await served(files);
@@ -81,4 +69,18 @@ Deno.test("a key added to any step of the pack, and taken away again, leaves its
     ok(added !== text);
     equal(editText(added, ({ nodes }) => nodes.forEach((node) => delete node.ui)), text, file);
   }
+});
+
+testPage("workflows that people start come first, here as in the command line", async (page) => {
+  await using ui = await served(packFiles());
+  await page.goto(ui.link);
+  await page.getByRole("link", { name: "sdlc-main" }).click();
+  const entries = (await ui.project.text("workflows")).match(/^[\w-]+(?= .* package )/gm);
+  ok(entries.includes("retrospect"));
+  const offered = page.getByRole("combobox", { name: "Workflow file" }).locator("optgroup").first();
+  await offered.waitFor({ state: "attached" });
+  deepEqual(await offered.locator("option").allTextContents(), entries.map((id) => `${id}.yaml`));
+  await visit(page, "workflows");
+  await page.locator(".workflows a").first().waitFor();
+  deepEqual((await page.locator(".workflows a").allTextContents()).slice(0, entries.length), entries);
 });

@@ -1,4 +1,7 @@
 // Workflows that several tests of the page share.
+import { ok } from "node:assert/strict";
+import { join } from "pathe";
+import { REPO } from "../support/cli.ts";
 
 export const REVIEW_FILE = ".maestro/workflows/review.yaml";
 
@@ -57,4 +60,15 @@ export async function audited(project, count) {
   const files = Array.from({ length: count }, (_, n) => `src/file-${n}.ts`);
   await project.json("init", "--slug", "wide", "--workflow", "audit", "--input", `files=${files}`);
   await project.json("fail", "--slug", "wide", "--step", "files[1]/read", "--reason", "Cannot parse it");
+}
+
+/** The workflows of the pack, by where they are installed. */
+export function packFiles() {
+  const names = Array.from(Deno.readDirSync(join(REPO, "workflows")), ({ name }) => name).filter((name) =>
+    /(?<!\.test)\.yaml$/.test(name)
+  );
+  ok(names.length > 1);
+  return Object.fromEntries(
+    names.map((name) => [`.maestro/workflows/${name}`, Deno.readTextFileSync(join(REPO, "workflows", name))]),
+  );
 }

@@ -80,3 +80,34 @@ testPage("a built-in runs for real, until the person replies in its place", asyn
   await saveAs(page, "another bird");
   match(await ui.project.text("test"), /2 passed/);
 });
+
+testPage(
+  "the pack is walked to its end on the replies offered, with a turn off the happy path",
+  async (page) => {
+    await using ui = await served();
+    await ui.project.text("install", "claude-code");
+    await page.goto(ui.link);
+    await visit(page, "try", ".maestro/workflows/sdlc-main.yaml");
+    const replies = page.getByRole("region", { name: "Walk" }).getByRole("listitem");
+    const [skip, interview] = [button(page, "Skip to a question"), button(page, "Make up every answer")];
+    await button(page, "Complete").waitFor();
+    let revised = false;
+    for (let turn = 0; turn < 40 && !await page.getByText("The workflow finished.").count(); turn++) {
+      const given = await replies.count();
+      if (await skip.isEnabled()) await skip.click();
+      else if (await interview.count()) await interview.click();
+      else {
+        const revise = !revised && await page.getByText("Gate · approve_design").count() > 0;
+        await page.getByRole("radio").nth(revise ? 1 : 0).check();
+        if (revise) await page.getByRole("complementary").getByRole("textbox").fill("Simpler");
+        revised ||= revise;
+        await button(page, "Record decision").click();
+      }
+      await replies.nth(given).waitFor();
+    }
+    ok(revised);
+    equal(await page.getByText("The workflow finished.").count(), 1);
+    await saveAs(page, "walked in the page");
+    match(await ui.project.text("test", "--only", "walked in the page"), /1 passed/);
+  },
+);

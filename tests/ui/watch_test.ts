@@ -109,3 +109,21 @@ testPage("a damaged run says why, and does not hide the others", async (page) =>
   await page.getByRole("link", { name: /demo/ }).click();
   await shows(page, "approve", "waiting", "Needs you");
 });
+
+testPage("a person is told when a document that they read and closed has changed", async (page) => {
+  await using ui = await served({ [REVIEW_FILE]: REVIEW.replace("Publish these", "Run __init__.py *a* on") });
+  await written(ui.project, "# Owls\n\n[note]: <> (undrawn)\n");
+  await page.goto(ui.link);
+  await visit(page, "watch", "demo");
+  await page.getByRole("complementary").getByText("Run __init__.py *a* on 12 words?").waitFor();
+  await page.getByRole("button", { name: /page.md/ }).click();
+  await button(page, "Source").click();
+  await page.getByText("(undrawn)").waitFor();
+  await button(page, "Graph").click();
+  ui.project.write(PAGE, "# Bats\n");
+  const warning = page.getByText("page.md changed since you last read it");
+  await warning.waitFor();
+  await page.getByRole("button", { name: /page.md/ }).click();
+  await page.getByRole("heading", { name: "Bats" }).waitFor();
+  await warning.waitFor({ state: "detached" });
+});

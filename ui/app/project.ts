@@ -21,6 +21,8 @@ interface Draft {
   text: string;
   /** The file as it was when editing began or was last saved; `null` if there was none. */
   base: string | null;
+  /** For a new file, the text that it was made from, whose BOM and line endings it takes. */
+  source?: string;
   past: string[];
   future: string[];
   /** The field being typed in, the last keystroke's time, and the text before the first. */
@@ -67,7 +69,7 @@ function update(path: string, change: Partial<Draft>): void {
 }
 
 export function createFile(path: string, text: string, base: string | null = null): void {
-  update(path, { text: normalizeText(text), base, past: [], future: [] });
+  update(path, { text: normalizeText(text), base, source: text, past: [], future: [] });
 }
 
 function beforeTyping({ text, typing }: Draft, field: string | undefined): string {
@@ -124,7 +126,8 @@ let saves = 0;
 
 /** Saves unless the file is no longer `base`; then it gives what is there instead, `null` for nothing. */
 export async function saveFile(path: string, base = draftOf(path)!.base): Promise<string | null | undefined> {
-  const text = inFormOf(base ?? "", draftOf(path)!.text);
+  const draft = draftOf(path)!;
+  const text = inFormOf(base ?? draft.base ?? draft.source ?? "", draft.text);
   const { conflict } = await host().save({ path, text, base });
   if (conflict !== undefined) return conflict;
   saves++;

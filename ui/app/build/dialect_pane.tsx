@@ -28,8 +28,11 @@ export function DialectPane(
   }
   const target = file.replace(/\.json$/i, ".yaml");
   const convert = (): void => {
+    if (target !== file && draftOf(target)) {
+      return toast(`Cannot convert: there is already a ${target}. Rename one of the two first`, true);
+    }
     const text = convertWorkflow(file, sources).text!;
-    if (draftOf(target)) setText(target, text);
+    if (target === file) setText(target, text);
     else createFile(target, text);
     go("build", target);
     toast(`Converted. Nothing is written until you save ${baseName(target)}`);

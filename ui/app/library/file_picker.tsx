@@ -4,11 +4,15 @@ import { FileButtons } from "../build/toolbar.tsx";
 import { Empty } from "../parts/controls.tsx";
 import { baseName } from "../parts/words.ts";
 import { go } from "../route.ts";
-import { TIER_NAMES, useListing } from "./listing.ts";
+import { type Listed, TIER_NAMES, useListing } from "./listing.ts";
 
 interface Props {
   view: "build" | "try";
   file: string;
+}
+
+function groupOf({ tier, inner }: Listed): string {
+  return inner ? `${TIER_NAMES[tier]}, called by other workflows` : TIER_NAMES[tier];
 }
 
 export function FilePicker({ view, file }: Props): ReactNode {
@@ -23,8 +27,8 @@ export function FilePicker({ view, file }: Props): ReactNode {
         onChange={(event) => go(view, event.target.value)}
       >
         {!known && <option value="">Choose a workflow</option>}
-        {[...Map.groupBy(listing, ({ tier }) => tier)].map(([tier, own]) => (
-          <optgroup key={tier} label={TIER_NAMES[tier]}>
+        {[...Map.groupBy(listing, groupOf)].map(([group, own]) => (
+          <optgroup key={group} label={group}>
             {own.map(({ file, id }) => (
               <option key={file} value={file}>{baseName(file).startsWith(id) ? baseName(file) : id}</option>
             ))}

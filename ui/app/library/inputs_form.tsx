@@ -7,6 +7,8 @@ interface Props {
   specs: Record<string, InputSpec>;
   /** As typed. The engine gives each its type, as it does for `--input`. */
   values: Values;
+  /** What a simulation takes for those left empty. */
+  madeUp?: Values;
   onChange(values: Values): void;
 }
 
@@ -17,7 +19,7 @@ const HOW_TO_TYPE: Partial<Record<InputSpec["type"], string>> = {
 };
 
 /** A field for each input of a workflow. One left empty takes its default. */
-export function InputsForm({ specs, values, onChange }: Props): ReactNode {
+export function InputsForm({ specs, values, madeUp = {}, onChange }: Props): ReactNode {
   return Object.entries(specs).filter(([name]) => name !== "slug").map(([name, spec]) => {
     const { [name]: _, ...others } = values;
     const required = spec.required && spec.default === undefined;
@@ -26,7 +28,7 @@ export function InputsForm({ specs, values, onChange }: Props): ReactNode {
       onChange: ({ target: { value } }: { target: { value: string } }) =>
         onChange(value ? { ...others, [name]: value } : others),
     };
-    const fallback = toText(spec.default) || HOW_TO_TYPE[spec.type];
+    const fallback = toText(own(madeUp, name) ?? spec.default) || HOW_TO_TYPE[spec.type];
     return (
       <label key={name} className="stack tight input">
         <span>{name}{required && <small>required</small>}</span>

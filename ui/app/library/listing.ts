@@ -2,11 +2,11 @@ import { dirname } from "pathe";
 import { useMemo } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
 import { SCENARIO_ENDING } from "../../../engine/run/simulation/scenario_file.ts";
+import { summarizeWorkflows } from "../../../engine/workflow/dialects/listing.ts";
 import { readDocument } from "../../../engine/workflow/document.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { Tier } from "../../../engine/workflow/plan.ts";
-
-import { isWorkflow, TIER_FOLDERS } from "../../workspace.ts";
+import { isWorkflow, type Texts, TIER_FOLDERS } from "../../workspace.ts";
 import { sourcesOver, useProject, useTexts } from "../project.ts";
 
 export const TIER_NAMES: Record<Tier, string> = { "self-serve": "Self-serve", package: "Package" };
@@ -19,12 +19,15 @@ export interface Listed {
   shadows?: string;
   /** The workflow that runs in its place when its id is named. */
   shadowedBy?: string;
+  /** Other workflows call it, and people do not start it. */
+  inner: boolean;
 }
 
-/** Every workflow that the builder can open, saved or not. */
+/** Every workflow that the builder can open, saved or not. Those that people start come first. */
 export function useListing(): Listed[] {
   const texts = useTexts();
-  const context = useProject(({ workspace }) => workspace.context);
+  const { context, sources: saved } = useProject(({ workspace }) => workspace);
+  const inner = innerFiles(saved);
   return useMemo(() => {
     const sources = sourcesOver(texts);
     // Deeper in a tier lie the fixtures of scenarios too, which only their content tells from workflows.
@@ -37,15 +40,30 @@ export function useListing(): Listed[] {
         (file): Listed => {
           const id = idOfFile(file) ?? file;
           const found = locateWorkflow(id, sources);
-          const shadowedBy = found?.shadows === file ? found.file : undefined;
+          // A converted workflow hides its source too, since YAML is found before JSON.
+          const hidden = found && found.file !== file &&
+            (found.shadows === file || dirname(found.file) === dirname(file));
+          const shadowedBy = hidden ? found.file : undefined;
           return {
             file,
             id,
             tier: tierOf(file),
             shadowedBy,
+            inner: inner.has(file),
             shadows: found?.file === file ? found.shadows : undefined,
           };
         },
-      ).sort((a, b) => a.id.localeCompare(b.id));
-  }, [texts, context]);
+      ).sort((a, b) => Number(a.inner) - Number(b.inner) || a.id.localeCompare(b.id));
+  }, [texts, context, inner]);
+}
+
+const inners = new WeakMap<Texts, Set<string>>();
+
+/** From the saved files, since it reads them all and typing should not. */
+function innerFiles(saved: Texts): Set<string> {
+  if (!inners.has(saved)) {
+    const summaries = summarizeWorkflows(sourcesOver(saved));
+    inners.set(saved, new Set(summaries.filter(({ entry }) => !entry).map(({ file }) => file)));
+  }
+  return inners.get(saved)!;
 }

@@ -13,19 +13,14 @@ export interface Surveyed {
   /** Its own file, and those that it calls. */
   files: string[];
   problems: Problem[];
-  /** Another workflow calls it. */
-  called: boolean;
 }
 
-/** Lints every workflow. Those that people start come before those that other workflows call. */
+/** Lints every workflow. */
 export function surveyOf(listing: Listed[], texts: Texts): Surveyed[] {
   const sources = sourcesOver(texts);
-  const found = new Map<string, Omit<Surveyed, "listed" | "called">>();
-  const called = new Set<string>();
-  // Compiling a workflow lints all that it calls, so going from the top spares compiling those again.
-  const calls = listing.flatMap(({ file }) => texts[file].match(/\bworkflow"?:.*/g) ?? []).join();
-  const isNamed = ({ id }: Listed): number => Number(calls.includes(id));
-  for (const { file } of listing.toSorted((a, b) => isNamed(a) - isNamed(b))) {
+  const found = new Map<string, Omit<Surveyed, "listed">>();
+  // Compiling a workflow lints all that it calls, and those come later, which spares compiling them again.
+  for (const { file } of listing) {
     if (found.has(file)) continue;
     const { plan, problems } = compile(file, sources);
     if (!plan) found.set(file, { files: [file], problems });
@@ -36,11 +31,9 @@ export function surveyOf(listing: Listed[], texts: Texts): Surveyed[] {
         files,
         problems: problems.filter((one) => files.includes(one.file)),
       });
-      if (workflow.file !== file) called.add(workflow.file);
     }
   }
-  return listing.map((listed) => ({ listed, ...found.get(listed.file)!, called: called.has(listed.file) }))
-    .sort((a, b) => Number(a.called) - Number(b.called));
+  return listing.map((listed) => ({ listed, ...found.get(listed.file)! }));
 }
 
 function filesFrom(plan: Plan, workflow: Workflow): string[] {

@@ -1,7 +1,6 @@
 import { Blocks, EyeOff, Layers, Play, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
-
 import { tierOf } from "../../../engine/workflow/locate.ts";
 import { DIALECT_NAMES } from "../build/dialect_pane.tsx";
 import { markOfProblems } from "../build/problems.tsx";
@@ -14,13 +13,15 @@ import { Promote, StartRun } from "./dialogs.tsx";
 import type { Surveyed } from "./survey.ts";
 
 export function WorkflowRow(
-  { listed, workflow, files, problems, called, onStarted }: Surveyed & { onStarted(): void },
+  { listed, workflow, files, problems, onStarted }: Surveyed & { onStarted(): void },
 ): ReactNode {
-  const { file, id, tier, shadows, shadowedBy } = listed;
-
+  const { file, id, tier, shadows, shadowedBy, inner } = listed;
   const mark = markOfProblems(problems);
   const unsaved = files.some((one) => isUnsaved(draftOf(one)!));
   const obstacle = !workflow ? "Fix its errors first" : unsaved ? "Save it first" : undefined;
+  // Promoting is the way out of the tier's own limits.
+  const broken = problems.some(({ level, code }) => level === "error" && !code.startsWith("self-serve"));
+  const unfit = broken || unsaved;
   const promote = (): void =>
     show(
       <Promote
@@ -29,12 +30,12 @@ export function WorkflowRow(
       />,
     );
   return (
-    <li aria-label={id} data-called={called || undefined}>
+    <li aria-label={id} data-called={inner || undefined}>
       <span
         className="tile"
-        data-tone={shadowedBy ? "grey" : called ? "blue" : "accent"}
+        data-tone={shadowedBy ? "grey" : inner ? "blue" : "accent"}
       >
-        {called ? <Blocks aria-hidden /> : <Workflow aria-hidden />}
+        {inner ? <Blocks aria-hidden /> : <Workflow aria-hidden />}
       </span>
       <div className="grow">
         <div className="row">
@@ -49,7 +50,9 @@ export function WorkflowRow(
       </div>
       {workflow && <span className="hint">{count(workflow.nodes.length, "step")}</span>}
       {host().engine && tier === "self-serve" && (
-        <Button look="quiet" disabled={Boolean(obstacle)} title={obstacle} onClick={promote}>Promote</Button>
+        <Button look="quiet" disabled={unfit} title={unfit ? obstacle : undefined} onClick={promote}>
+          Promote
+        </Button>
       )}
       <Button look="quiet" disabled={!workflow} onClick={() => go("try", file)}>Try</Button>
       {host().engine && (

@@ -2,7 +2,6 @@ import { type ReactNode, useState } from "react";
 import { typeOutput } from "../../../engine/run/outputs.ts";
 import { locate } from "../../../engine/run/scope.ts";
 import { declaredOutputs } from "../../../engine/run/simulation/builtins.ts";
-
 import { MADE_UP_FAILURE, type Reply } from "../../../engine/run/simulation/reply.ts";
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import { promptOf } from "../../../engine/run/simulation/visits.ts";
@@ -15,30 +14,45 @@ import { Part } from "../watch/facts.tsx";
 interface Props {
   simulation: Simulation;
   step: string;
+  /** What the form holds until it is changed. */
+  offered: Reply;
   onReply(reply: Reply): void;
 }
 
 const ASKED = { agent: "Prompt", script: "Command", builtin: "Arguments" };
 
 /** What a working step is told, and the reply to give in its place. Only what is changed is kept. */
-export function ReplyForm({ simulation, step, onReply }: Props): ReactNode {
+export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactNode {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [files, setFiles] = useState<Record<string, string>>({});
   const { run, builtins } = simulation;
   const need = simulation.needOf(step) as keyof typeof ASKED;
+  const asked = promptOf(simulation, step).trim();
   const declared = declaredOutputs(builtins.specs, locate(run, step).node);
-  const outputs = mapValues(typed, (text, name) => typeOutput(text, declared[name]));
+  const outputs = {
+    ...offered.outputs,
+    ...mapValues(typed, (text, name) => typeOutput(text, declared[name])),
+  };
   const madeUp = simulation.madeUpOutputs(step, outputs);
   const written = Object.entries(files).filter(([, text]) => text);
+  // Checks judge files that the person wrote. With none, they have nothing real to judge.
   const complete = (): void =>
-    onReply({ outputs, ...(written.length && { files: Object.fromEntries(written) }) });
+    onReply({
+      outputs,
+      ...(written.length ? { files: Object.fromEntries(written) } : { checks: offered.checks }),
+    });
 
   return (
     <form className="stack" onSubmit={(event) => (event.preventDefault(), complete())}>
-      <Part title={ASKED[need]}>
-        <Verbatim label={ASKED[need]} text={promptOf(simulation, step).trim()} />
-      </Part>
+      {asked && (
+        <Part title={ASKED[need]}>
+          <Verbatim label={ASKED[need]} text={asked} />
+        </Part>
+      )}
       <Part title="Made-up reply">
+        {simulation.isRunnable(step) && !offered.real && (
+          <p className="hint">Made-up files do not get past this built-in, so it takes a reply instead.</p>
+        )}
         {Object.entries(declared).map(([name, type]) => {
           const choices = type === "boolean" ? [true, false] : Array.isArray(type) ? type : undefined;
           const shared = {
@@ -75,6 +89,7 @@ export function ReplyForm({ simulation, step, onReply }: Props): ReactNode {
           <Button onClick={() => onReply(need === "script" ? { exit: 1 } : { fail: MADE_UP_FAILURE })}>
             Fail
           </Button>
+          {simulation.isRunnable(step) && <Button onClick={() => onReply({ real: true })}>Run it</Button>}
         </div>
       </Part>
     </form>

@@ -17,7 +17,7 @@ interface Props {
 
 /** The graph of a walk, with the step that is due beside it. */
 export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
-  const { simulation, moves } = played;
+  const { simulation, guide, moves } = played;
   const { run } = simulation;
   const open = simulation.open();
   const statuses = useMemo(() => new Statuses(run, open.filter((step) => !isWork(simulation, step))), [
@@ -45,6 +45,7 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
             <StepReply
               key={`${step} ${moves.length}`}
               simulation={simulation}
+              guide={guide}
               statuses={statuses}
               step={step}
               onReply={(reply) => onReply(step, reply)}

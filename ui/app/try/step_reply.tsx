@@ -10,11 +10,13 @@ import { Button } from "../parts/controls.tsx";
 import { Question } from "../watch/question.tsx";
 import type { Statuses } from "../watch/statuses.ts";
 import { StepHead, StepResult, Texts } from "../watch/step_pane.tsx";
+import type { Guide } from "./guide.ts";
 import { ReplyForm } from "./reply_form.tsx";
 import { isWork } from "./walk.ts";
 
 interface Props {
   simulation: Simulation;
+  guide: Guide;
   statuses: Statuses;
   step: string;
   onReply(reply: Reply): void;
@@ -22,7 +24,7 @@ interface Props {
 }
 
 /** One step of a simulation: the way to answer it while it is open, and its result afterwards. */
-export function StepReply({ simulation, statuses, step, onReply, onStandIn }: Props): ReactNode {
+export function StepReply({ simulation, guide, statuses, step, onReply, onStandIn }: Props): ReactNode {
   const need = simulation.needOf(step);
   const answer = (given: Answer): void =>
     onReply(
@@ -31,7 +33,16 @@ export function StepReply({ simulation, statuses, step, onReply, onStandIn }: Pr
         : { option: "option" in given ? given.option : undefined, input: given.input },
     );
   const body = (): ReactNode => {
-    if (isWork(simulation, step)) return <ReplyForm simulation={simulation} step={step} onReply={onReply} />;
+    if (isWork(simulation, step)) {
+      return (
+        <ReplyForm
+          simulation={simulation}
+          step={step}
+          offered={guide.replyTo(simulation, step)}
+          onReply={onReply}
+        />
+      );
+    }
     if (need === "decision") {
       return <Question question={gateAction(simulation.run, step)} onAnswer={answer} />;
     }

@@ -68,7 +68,7 @@ export function TryView({ file }: { file: string }): ReactNode {
           look="quiet"
           icon={FastForward}
           disabled={!simulation?.open().some((step) => isWork(simulation, step))}
-          onClick={() => attempt(async () => setMoves([...moves, ...await movesAhead(simulation!, walk)]))}
+          onClick={() => attempt(async () => setMoves([...moves, ...await movesAhead(played!, walk)]))}
         >
           Skip to a question
         </Button>
@@ -101,18 +101,11 @@ export function TryView({ file }: { file: string }): ReactNode {
                   <InputsForm
                     specs={specs}
                     values={walk.inputs}
+                    madeUp={played?.guide.setup.inputs}
                     onChange={(inputs) => setWalk({ ...walk, inputs })}
                   />
                 </Part>
               )}
-              <label className="row" title="Off, each built-in takes a made-up reply and every check passes">
-                <input
-                  type="checkbox"
-                  checked={walk.real}
-                  onChange={({ target }) => setWalk({ ...walk, real: target.checked })}
-                />
-                Run built-ins and checks
-              </label>
               <Part title="Replies">
                 {!moves.length && (
                   <p className="hint">
@@ -149,8 +142,8 @@ export function TryView({ file }: { file: string }): ReactNode {
   );
 }
 
-function gistOfReply({ option, fail, exit, outputs = {}, answers }: Reply): string {
+function gistOfReply({ option, fail, exit, outputs = {}, answers, real }: Reply): string {
   if (fail !== undefined || exit) return "failed";
   const changed = Object.entries(outputs).map(([name, value]) => `${name}: ${toText(value)}`).join(", ");
-  return option ?? (answers ? "answered" : changed || "done");
+  return option ?? (answers ? "answered" : real ? "ran" : changed || "done");
 }

@@ -6,8 +6,6 @@
  */
 import { create } from "zustand";
 import { SIMULATED_BUILTINS } from "../../../engine/builtins/simulated.ts";
-import { locate } from "../../../engine/run/scope.ts";
-import { madeUpInputs } from "../../../engine/run/simulation/made_up.ts";
 import { MemoryFiles } from "../../../engine/run/simulation/memory_files.ts";
 import type { Move } from "../../../engine/run/simulation/reply.ts";
 import { Simulation } from "../../../engine/run/simulation/simulation.ts";
@@ -17,23 +15,23 @@ import { own, type Values } from "../../../engine/workflow/json.ts";
 import type { Plan } from "../../../engine/workflow/plan.ts";
 import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
 import type { Texts } from "../../workspace.ts";
+import { Guide } from "./guide.ts";
 
 export interface Walk {
   inputs: Values;
   moves: Move[];
-  /** Whether built-ins and checks run. Made-up values do not satisfy every one. */
-  real: boolean;
   /** Built-in steps that could run, but that the person replies to instead. */
   standIns: string[];
 }
 
 export interface Played {
   simulation: Simulation;
+  guide: Guide;
   /** The moves that still fit the workflow. */
   moves: Move[];
 }
 
-const START: Walk = { inputs: {}, moves: [], real: true, standIns: [] };
+const START: Walk = { inputs: {}, moves: [], standIns: [] };
 /** Skipping ahead stops here, should made-up replies go round a loop. */
 const MOST_SKIPPED = 500;
 
@@ -46,57 +44,60 @@ export function useWalk(file: string): [Walk, (walk: Walk) => void] {
   return [useWalks((walks) => own(walks, file) ?? START), (walk) => useWalks.setState({ [file]: walk })];
 }
 
+const guides = new WeakMap<Plan, Promise<Guide>>();
+
+/** Found without the person's inputs, or each keystroke in one would start a search. */
+function guideTo(plan: Plan, texts: Texts): Promise<Guide> {
+  if (!guides.has(plan)) {
+    const config = configUsedBy(plan, parseConfig(texts[CONFIG_FILE] ?? ""));
+    const setup = { config, backdrop: new MemoryFiles(texts) };
+    guides.set(plan, Guide.of(plan, { builtins: SIMULATED_BUILTINS, setup }));
+  }
+  return guides.get(plan)!;
+}
+
 /** @throws {MaestroError} If an input or the config is wrong. */
 export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<Played> {
-  const inputs = { ...madeUpInputs(plan.files[plan.main], walk.inputs), ...walk.inputs };
-  const simulation = Simulation.start(
-    plan,
-    { inputs, config: citedConfig(plan, texts), backdrop: new MemoryFiles(texts) },
-    SIMULATED_BUILTINS,
-  );
-  await runBuiltins(simulation, walk);
+  const guide = await guideTo(plan, texts);
+  const inputs = { ...guide.setup.inputs, ...walk.inputs };
+  const simulation = Simulation.start(plan, { ...guide.setup, inputs }, SIMULATED_BUILTINS);
+  await runBuiltins(simulation, guide, walk);
   const moves: Move[] = [];
   for (const move of walk.moves) {
     if (!simulation.needOf(move.step)) break;
     try {
-      await give(simulation, move, walk);
+      await simulation.give(move.step, move.reply);
     } catch (error) {
       if (error instanceof MaestroError) break;
       throw error;
     }
-    await runBuiltins(simulation, walk);
+    await runBuiltins(simulation, guide, walk);
     moves.push(move);
   }
-  return { simulation, moves };
+  return { simulation, guide, moves };
 }
 
-/** The moves that take a simulation, with made-up replies, to where only people are left to answer. */
-export async function movesAhead(from: Simulation, walk: Walk): Promise<Move[]> {
+/** The moves that take a walk, with made-up replies, to where only people are left to answer. */
+export async function movesAhead({ simulation: from, guide }: Played, walk: Walk): Promise<Move[]> {
   const simulation = from.fork();
   const moves: Move[] = [];
   while (moves.length < MOST_SKIPPED) {
     const step = simulation.open().find((open) => isWork(simulation, open));
     if (step === undefined) break;
-    await give(simulation, { step, reply: {} }, walk);
-    await runBuiltins(simulation, walk);
-    moves.push({ step, reply: {} });
+    const reply = guide.replyTo(simulation, step);
+    await simulation.give(step, reply);
+    await runBuiltins(simulation, guide, walk);
+    moves.push({ step, reply });
   }
   return moves;
 }
 
-function give(simulation: Simulation, { step, reply }: Move, { real }: Walk): Promise<void> {
-  const excused = !real && isWork(simulation, step) && "checks" in locate(simulation.run, step).node;
-  return simulation.give(step, excused ? { ...reply, checks: "pass" } : reply);
-}
-
-async function runBuiltins(simulation: Simulation, { real, standIns }: Walk): Promise<void> {
-  const next = (): string | undefined =>
-    simulation.open().find((step) => simulation.isRunnable(step) && !standIns.includes(step));
-  for (
-    let calls = 0, step = next();
-    real && step !== undefined && calls < MOST_BUILTIN_CALLS;
-    calls++, step = next()
-  ) {
+async function runBuiltins(simulation: Simulation, guide: Guide, { standIns }: Walk): Promise<void> {
+  const runsByItself = (step: string): boolean =>
+    simulation.isRunnable(step) && !standIns.includes(step) && guide.replyTo(simulation, step).real === true;
+  for (let calls = 0; calls < MOST_BUILTIN_CALLS; calls++) {
+    const step = simulation.open().find(runsByItself);
+    if (step === undefined) return;
     await simulation.give(step, { real: true });
   }
 }
@@ -106,9 +107,8 @@ export function isWork(simulation: Simulation, step: string): boolean {
 }
 
 /** Only the parts that the workflow reads, since they end up in a saved scenario. */
-function citedConfig({ files }: Plan, texts: Texts): Values {
+function configUsedBy({ files }: Plan, config: Values): Values {
   const text = JSON.stringify(files);
-  const config = parseConfig(texts[CONFIG_FILE] ?? "");
   return Object.fromEntries(
     Object.entries(config).filter(([key]) => key === "defaults" || text.includes(`config.${key}`)),
   );

@@ -1,16 +1,17 @@
-import { Hand } from "lucide-react";
+import { FileDiff, Hand } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AskAction } from "../../../engine/run/actions.ts";
 import type { Run } from "../../../engine/run/run.ts";
 import { findPlace } from "../../../engine/run/scope.ts";
 import type { Answer } from "../../protocol.ts";
-import { Verbatim } from "../parts/controls.tsx";
-import { Markdown } from "../parts/markdown.tsx";
+import { Notice, Verbatim } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { host } from "../project.ts";
 import { artifactsOf, FileList, type Reading, StepList } from "./facts.tsx";
 import { Question } from "./question.tsx";
 import { settleLooks } from "./looks.ts";
+import { useChangedSinceRead } from "./unread.ts";
+import { baseName } from "../parts/words.ts";
 
 interface Props extends Reading {
   run: Run;
@@ -24,9 +25,24 @@ interface Props extends Reading {
 export function Decision({ run, question, others, onChoose, onAnswer, ...reading }: Props): ReactNode {
   const { step, token } = question;
   const prompt = "prompt" in question ? question.prompt : "";
-  const shown = question.action === "ask_gate" ? question.show ?? [] : [];
+  const shown = question.action === "ask_gate"
+    ? question.show ?? []
+    : Object.keys(run.entry(step)?.shown ?? {});
   const files = [...new Set([...shown, ...artifactsOf(run).filter((path) => prompt.includes(path))])];
-  const list = <FileList title="Under review" paths={files} {...reading} />;
+  const changed = useChangedSinceRead(run.state, files, reading.reading);
+  const list = (
+    <>
+      <FileList title="Under review" paths={files} {...reading} />
+      {changed.length > 0 && (
+        <Notice tone="amber" icon={FileDiff}>
+          <p>
+            {changed.map(baseName).join(", ")} changed since you last read{" "}
+            {changed.length > 1 ? "them" : "it"}.
+          </p>
+        </Notice>
+      )}
+    </>
+  );
   const rest = others.map((other) => other.step).filter((other) => other !== step);
   const answer = (given: Answer): Promise<void> => onAnswer(given).then(() => settleLooks(run.state, files));
   return (
@@ -51,7 +67,7 @@ export function Decision({ run, question, others, onChoose, onAnswer, ...reading
           )
           : (
             <>
-              <Markdown text={prompt} breaks />
+              <p className="asked">{prompt}</p>
               {list}
               <p className="hint">
                 The offline page only reads runs. Answer in <code>maestro ui</code>, or in a terminal:

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { GateAction, InputAction } from "../../../engine/run/actions.ts";
 import { Button } from "../parts/controls.tsx";
-import { Markdown } from "../parts/markdown.tsx";
 import { titleOf } from "../parts/words.ts";
 import type { Answer } from "../../protocol.ts";
 
@@ -26,7 +25,8 @@ export function Gate(
     onAnswer({ type: "decide", step, token, option: choice!, ...(chosen!.input && { input }) });
   return (
     <form className="stack" onSubmit={(event) => (event.preventDefault(), submit())}>
-      <Markdown text={prompt} breaks />
+      {/* Not Markdown, which would drop the marks from a path or command that is being approved. */}
+      <p className="asked">{prompt}</p>
       {children}
       {picked && !choice && (
         <p className="hint" role="status">The question was asked again. Look at it, then choose anew.</p>
@@ -58,7 +58,7 @@ export function Gate(
 
 /** The text for an option that was chosen elsewhere without it. */
 export function GateInput(
-  { question: { step, token, prompt, field }, busy, onAnswer }: Props<InputAction>,
+  { question: { step, token, prompt, field }, busy, onAnswer, children }: Props<InputAction>,
 ): ReactNode {
   const [input, setInput] = useState("");
   return (
@@ -66,7 +66,8 @@ export function GateInput(
       className="stack"
       onSubmit={(event) => (event.preventDefault(), onAnswer({ type: "gate-input", step, token, input }))}
     >
-      <Markdown text={prompt} breaks />
+      <p className="asked">{prompt}</p>
+      {children}
       <Words label={titleOf(field)} text={input} onChange={setInput} />
       <Button type="submit" look="primary" disabled={busy || !input.trim()}>Record decision</Button>
     </form>

@@ -16,6 +16,10 @@ function keyOf({ slug, created_at }: State, path: string): string {
   return `look.${slug}.${created_at}.${path}`;
 }
 
+export function lastRead(state: State, path: string): string | undefined {
+  return recall<Look>(keyOf(state, path))?.text;
+}
+
 /** Notes that a text is being read, and gives the different one that was read before it, if any. */
 export function lookAt(state: State, path: string, text: string): string | undefined {
   const last = recall<Look>(keyOf(state, path));

@@ -22,7 +22,7 @@ export function Question({ question, onAnswer, children }: Props): ReactNode {
     case "ask_gate":
       return <Gate question={question} busy={busy} onAnswer={send}>{children}</Gate>;
     case "ask_input":
-      return <GateInput question={question} busy={busy} onAnswer={send} />;
+      return <GateInput question={question} busy={busy} onAnswer={send}>{children}</GateInput>;
     default:
       return <Interview question={question} busy={busy} onAnswer={send} />;
   }

@@ -1,0 +1,55 @@
+/**
+ * What Try offers at each step: the reply that `maestro simulate` gives there on its happy path.
+ *
+ * @module
+ */
+import { happyPath } from "../../../engine/run/simulation/happy_path.ts";
+import type { Setup } from "../../../engine/run/simulation/memory_world.ts";
+import type { Reply } from "../../../engine/run/simulation/reply.ts";
+import type { SearchOptions } from "../../../engine/run/simulation/search/search.ts";
+import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
+import { siteOf } from "../../../engine/run/simulation/sites.ts";
+import { MaestroError } from "../../../engine/workflow/errors.ts";
+import type { Node, Plan } from "../../../engine/workflow/plan.ts";
+
+/** The search holds the page, so it gives up sooner than the command line's does. */
+const MOST_TRIED = 2_000;
+
+export class Guide {
+  /** By the step's path, and for a step that the happy path passes by, by its definition. */
+  readonly #replies = new Map<string | Node, Reply>();
+
+  private constructor(readonly plan: Plan, readonly setup: Setup) {}
+
+  static async of(plan: Plan, options: SearchOptions): Promise<Guide> {
+    const pathFrom = (main: string): Promise<Simulation> =>
+      happyPath({ ...plan, main }, { ...options, bound: MOST_TRIED });
+    const path = await pathFrom(plan.main);
+    const guide = new Guide(plan, path.world.setup);
+    guide.#learn(path);
+    // A workflow that only an unusual choice calls has a happy path of its own, if it can start by itself.
+    for (const { file, nodes } of Object.values(plan.files)) {
+      if (file === plan.main || nodes.some((node) => guide.#replies.has(node))) continue;
+      await pathFrom(file).then((aside) => guide.#learn(aside), (error) => {
+        if (!(error instanceof MaestroError)) throw error;
+      });
+    }
+    return guide;
+  }
+
+  #learn({ run: { plan }, moves }: Simulation): void {
+    for (const { step, reply: { real, outputs, checks, fail, exit, option } } of moves) {
+      // Whether to fail, and what to decide, is left to the person.
+      if (fail !== undefined || exit || option !== undefined) continue;
+      const reply = { ...real && { real }, ...outputs && { outputs }, ...checks === "pass" && { checks } };
+      if (plan.main === this.plan.main) this.#replies.set(step, reply);
+      this.#replies.set(siteOf(plan, step).node, reply);
+    }
+  }
+
+  /** `real` where a built-in can run, and running it gets the walk further. */
+  replyTo(simulation: Simulation, step: string): Reply {
+    return this.#replies.get(step) ?? this.#replies.get(siteOf(this.plan, step).node) ??
+      (simulation.isRunnable(step) ? { real: true } : {});
+  }
+}
