@@ -50,7 +50,7 @@ nodes:
 
   - id: tidy
     type: builtin
-    call: drop_integration
+    call: drop_worktrees
     on_fail: continue
     next: retrospect
 

@@ -9,7 +9,7 @@ replies:
 scenarios:
   - name: the test fails before the fix
     expect:
-      path: [branch, commands, before, reproduce, pin, red, fix, verify, proof, accept]
+      path: [branch, commands, before, reproduce, pin, red, fix, verify, proof, accept, close]
       prompts: { red: make test, fix: Totals lose a cent }
   - name: nobody fixes until the test fails
     replies: { red: { exit: 0 } }
@@ -17,8 +17,11 @@ scenarios:
   - name: feedback reaches the fixer
     replies: { accept: [{ option: revise, input: Round half up }] }
     expect:
-      path: [..., accept, fix, verify, proof, accept]
+      path: [..., accept, fix, verify, proof, accept, close]
       prompts: { fix: Round half up }
   - name: rejecting fails the run
     replies: { accept: reject }
     expect: { status: failed }
+  - name: a branch that moved at the gate is checked again
+    replies: { close: [fail] }
+    expect: { path: [..., accept, close, verify, proof, accept, close] }

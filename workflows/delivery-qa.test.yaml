@@ -1,13 +1,22 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 config: { commands: { api: { test: make test, contract: make pact } } }
 replies:
+  confirm: run
   manifest: { outputs: { count: 1 } }
   merge: { outputs: { conflicts: "", retest: [{ name: api, folder: merged, to_project: .. }] } }
 scenarios:
   - name: the merge is tested, and then the cases are run
     expect:
-      path: [manifest, merge, suites, automate, acceptance, judge]
+      path: [manifest, merge, suites, automate, seal, confirm, seal, acceptance, judge]
       prompts: { suites/test: make test, suites/contract: make pact }
+  - name: feedback on the tests reaches their writer
+    replies: { confirm: [{ option: revise, input: Cover guests }] }
+    expect:
+      path: [..., confirm, automate, seal, confirm, seal, acceptance, judge]
+      prompts: { automate: Cover guests }
+  - name: tests that nobody confirmed are not run
+    replies: { confirm: skip }
+    expect: { path: [..., confirm, judge], never: [acceptance] }
   - name: with nothing built there is nothing to merge
     replies: { manifest: { outputs: { count: 0 } } }
     expect: { path: [manifest] }
@@ -18,8 +27,8 @@ scenarios:
     replies: { automate: { outputs: { summary: All passed } }, acceptance: { exit: 1 } }
     expect: { prompts: { judge: failed } }
   - name: a round in which the code was changed is run again
-    replies: { judge: [fail] }
-    expect: { path: [..., judge, manifest, merge, ...] }
+    replies: { judge: [{ fail: The code was changed }] }
+    expect: { path: [..., judge, manifest, merge, ...], prompts: { automate: The code was changed } }
   - name: a conflict can be looked at again, or sent to be resolved
     replies: { merge: { outputs: { conflicts: api conflicts } }, conflict: [again, resolve] }
     expect: { path: [manifest, merge, conflict, merge, conflict, judge] }

@@ -85,12 +85,35 @@ nodes:
       merged_code: ${steps.merge.outputs.folders}
       deferred: ${steps.manifest.outputs.deferred}
       guidance: ${inputs.guidance}
+      feedback: ${steps.confirm.outputs.feedback}
+      put_right: ${steps.judge.reason}
       lessons: ${memory.knowledge.testing}
     artifact: ["${run.dir}/qa/run.sh", "${run.dir}/qa/report.md"]
     outputs: { summary: string, suspects: list }
     checks:
       - hidden_from_runners: { folder: "${run.dir}/qa" }
-    next: acceptance
+    next: seal
+
+  - id: seal
+    type: builtin
+    call: seal_acceptance
+    routes:
+      - { when: "${steps.seal.outputs.confirmed}", to: acceptance }
+      - { to: confirm }
+
+  # Asked once, and again only when the files change.
+  - id: confirm
+    label: Confirm the acceptance tests
+    type: gate
+    confirm: direct
+    prompt: |-
+      An agent wrote these acceptance tests. Run "sh ${run.dir}/qa/run.sh", and let its exit code decide QA?
+      The agent says: ${steps.automate.outputs.summary}
+    show: ${steps.seal.outputs.files}
+    options:
+      - { id: run, label: Run them, to: seal }
+      - { id: revise, label: Ask for changes, to: automate, input: feedback }
+      - { id: skip, label: Go on unverified, to: judge }
 
   - id: acceptance
     label: Run the acceptance tests

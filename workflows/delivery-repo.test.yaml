@@ -13,7 +13,7 @@ scenarios:
     replies:
       risk: { outputs: { needs_human_gate: true } }
       approve_tasks: [{ option: revise, input: Keep the old column }, approve]
-    expect: { path: [..., risk, approve_tasks, tasks, risk, approve_tasks, implement, ...] }
+    expect: { path: [..., earlier, approve_tasks, tasks, risk, earlier, approve_tasks, implement, ...] }
   - name: who may defer the repository
     replies: { risk: { outputs: { needs_human_gate: true } }, approve_tasks: defer }
     expect: { never: [implement] }
@@ -27,7 +27,7 @@ scenarios:
         design: d1,
         rework: TC-02 fails,
       }
-    replies: { risk: { outputs: { needs_human_gate: true } } }
+    replies: { risk: { outputs: { needs_human_gate: true } }, earlier: { outputs: { approved: true } } }
     expect: { never: [approve_tasks], prompts: { implement: TC-02 fails } }
   - name: guidance reaches the implementer, and an accepted failure is recorded as one
     replies:

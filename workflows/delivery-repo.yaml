@@ -41,10 +41,17 @@ nodes:
     with: { path: "${run.dir}/repos/${inputs.repo.name}/tasks.json" }
     on_fail: abort
     routes:
-      # Rework follows a plan that was already accepted.
-      - { when: "${inputs.repo.rework}", to: implement }
-      - { when: "${steps.risk.outputs.needs_human_gate}", to: approve_tasks }
+      - { when: "${steps.risk.outputs.needs_human_gate}", to: earlier }
       - { to: implement }
+
+  # Rework is not asked about again, unless the plan has changed.
+  - id: earlier
+    type: builtin
+    call: was_approved
+    with: { path: "${run.dir}/repos/${inputs.repo.name}/tasks.json" }
+    routes:
+      - { when: "${steps.earlier.outputs.approved}", to: implement }
+      - { to: approve_tasks }
 
   - id: approve_tasks
     label: Approve risky tasks
@@ -73,6 +80,7 @@ nodes:
       guidance: ${steps.stuck.outputs.guidance}
       last_verdict: ${steps.verify.outputs.evidence}
       test_command: ${config.commands.${inputs.repo.name}.test}
+      stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${inputs.repo.path}
       branch: ${inputs.repo.branch}

@@ -11,11 +11,13 @@ replies:
 scenarios:
   - name: questions are asked until none is left, and the document is written once
     replies: { queue: [{ outputs: { state: ask } }], interview: { raise: [Guests too] } }
-    expect: { path: [open, questions, queue, interview, answers, questions, queue, write, approve, record] }
+    expect: {
+      path: [open, questions, queue, interview, answers, questions, queue, write, tidy, approve, record],
+    }
   - name: a round that takes every proposal needs no follow-up
     inputs: { require_direction: false }
     replies: { queue: [{ outputs: { state: ask } }], answers: real }
-    expect: { path: [open, questions, queue, interview, answers, write, approve, record] }
+    expect: { path: [open, questions, queue, interview, answers, write, tidy, approve, record] }
   - name: unless questions were held back
     inputs: { require_direction: false }
     replies: {
@@ -30,17 +32,17 @@ scenarios:
   - name: feedback goes to the writer
     replies: { approve: [{ option: revise, input: Leave out sharing }] }
     expect:
-      path: [..., approve, write, approve, record]
+      path: [..., approve, write, tidy, approve, record]
       prompts: { write: Leave out sharing }
   - name: a rethink reopens the questions
     replies: { approve: [{ option: rethink, input: Teams need it too }] }
     expect:
-      path: [..., approve, questions, queue, write, approve, record]
+      path: [..., approve, questions, queue, write, tidy, approve, record]
       prompts: { questions: Teams need it too, write: Teams need it too }
   - name: so does a gap that the writer finds
     replies: { write: [{ outputs: { needs_clarification: true, clarification: How many? } }] }
     expect:
-      path: [..., write, questions, queue, write, approve, record]
+      path: [..., write, tidy, questions, queue, write, tidy, approve, record]
       prompts: { questions: How many? }
   - name: an invalid document never reaches its gate
     replies: { write: { artifact: Just a note. } }
@@ -51,7 +53,7 @@ scenarios:
       prompts: { write: "prd.md:1:" }
   - name: an outdated document is revised without an interview
     replies: { open: { outputs: { state: outdated, changes: Add expiry } } }
-    expect: { path: [open, write, approve, record], prompts: { write: Add expiry } }
+    expect: { path: [open, write, tidy, approve, record], prompts: { write: Add expiry } }
   - name: an imported one only needs approval
     replies: { open: { outputs: { state: unreviewed } } }
     expect: { path: [open, approve, record] }

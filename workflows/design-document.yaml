@@ -95,8 +95,15 @@ nodes:
     artifact: ${inputs.files}
     outputs: { summary: string, needs_clarification: boolean, clarification: string }
     checks:
-      - validate_document: { path: "${inputs.document}.md" }
+      - validate_document: { path: "${inputs.document}.md", untidy: true }
     retries: 2
+    next: tidy
+
+  - id: tidy
+    type: builtin
+    call: tidy_document
+    with: { path: "${inputs.document}.md" }
+    max_visits: 100
     routes:
       - { when: "${steps.write.outputs.needs_clarification}", to: questions }
       - { to: approve }

@@ -7,14 +7,17 @@ replies:
 scenarios:
   - name: a change is made, checked and accepted
     expect:
-      path: [branch, commands, implement, verify, accept]
+      path: [branch, commands, implement, verify, accept, close]
       prompts: { implement: Add a dark theme, accept: Verified }
       outputs: { verdict: verified, commit: abc }
   - name: feedback reaches the implementer, and the change is checked again
     replies: { accept: [{ option: revise, input: Follow the system setting }] }
     expect:
-      path: [..., accept, implement, verify, accept]
+      path: [..., accept, implement, verify, accept, close]
       prompts: { implement: Follow the system setting }
   - name: rejecting fails the run
     replies: { accept: reject }
     expect: { status: failed }
+  - name: a branch that moved at the gate is checked again
+    replies: { close: [fail] }
+    expect: { path: [..., accept, close, verify, accept, close] }

@@ -42,6 +42,7 @@ nodes:
       change: ${inputs.change}
       feedback: ${steps.accept.outputs.feedback}
       test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${steps.branch.outputs.repo_path}
       branch: ${steps.branch.outputs.branch}
@@ -70,10 +71,24 @@ nodes:
     prompt: |-
       ${steps.implement.outputs.summary}
       ${steps.verify.outputs.evidence}.
-      To see it: git -C ${steps.branch.outputs.repo_path} diff HEAD...${steps.branch.outputs.branch}
+      To see it: git -C "${steps.branch.outputs.repo_path}" diff HEAD...${steps.branch.outputs.branch}
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ${run.dir}/review.md
     options:
-      - { id: accept, label: Accept, to: end }
+      - { id: accept, label: Accept, to: close }
       - { id: revise, label: Ask for changes, to: implement, input: feedback }
-      - { id: reject, label: Reject, to: abort }
+      - { id: reject, label: Reject, to: close }
+
+  # A commit made while the gate was open has not been checked.
+  - id: close
+    phase: accept
+    type: builtin
+    call: close_branch
+    with:
+      work: ${steps.branch.outputs.work}
+      commit: ${steps.verify.outputs.commit}
+      choice: ${steps.accept.outputs.choice}
+    on_fail: verify
+    routes:
+      - { when: "${steps.accept.outputs.choice} == reject", to: abort }
+      - { to: end }

@@ -6,7 +6,7 @@ scenarios:
   - name: a detected command is stored once it is confirmed
     expect:
       prompts: { confirm: go test ./... }
-      files: { maestro.config.yaml: go test ./... }
+      reached: [store]
   - name: a stored command is not asked about
     config: { commands: { root: { test: make test } } }
     expect: { path: [propose] }
@@ -15,7 +15,7 @@ scenarios:
       confirm: [{ option: test, input: make check }, { option: contract, input: make pact }]
     expect:
       path: [propose, confirm, propose, confirm, propose, confirm, store]
-      files: { maestro.config.yaml: { contains: [make check, make pact], lacks: go test } }
+      files: { "${run.dir}/commands/root.json": { contains: [make check, make pact], lacks: go test } }
   - name: going on unverified stores nothing
     replies: { confirm: skip }
     expect: { never: [store] }

@@ -6,37 +6,19 @@ inputs:
 config: { commands: { root: { test: make test, contract: make pact } } }
 scenarios:
   - name: tests, then the contract, then the review
-    expect: { path: [pin, test, contract, review, judge] }
+    expect: { path: [open, pin, test, contract, reviewer, review, judge] }
   - name: whatever fails is fixed, and everything is checked again
     replies:
       test: [{ exit: 1 }]
       contract: [{ exit: 1 }]
       review: [{ outputs: { blocking: true } }]
     expect:
-      path: [
-        pin,
-        test,
-        fix,
-        pin,
-        test,
-        contract,
-        fix,
-        pin,
-        test,
-        contract,
-        review,
-        fix,
-        pin,
-        test,
-        contract,
-        review,
-        judge,
-      ]
+      path: [..., test, fix, pin, test, contract, fix, pin, ..., review, fix, pin, test, ..., review, judge]
   - name: after three fixes the failure is reported
     replies: { test: { exit: 1 } }
     expect:
-      path: [pin, test, fix, pin, test, fix, pin, test, fix, pin, test, judge]
+      path: [open, pin, test, fix, pin, test, fix, pin, test, fix, pin, test, judge]
       prompts: { judge: failed }
   - name: a commit made during the checks starts them again
     replies: { judge: [fail] }
-    expect: { path: [..., judge, restore, pin, test, contract, review, judge] }
+    expect: { path: [..., judge, open, pin, test, contract, reviewer, review, judge] }

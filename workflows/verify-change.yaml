@@ -13,6 +13,13 @@ outputs:
   evidence: ${steps.judge.outputs.evidence}
   commit: ${steps.judge.outputs.commit}
 nodes:
+  # The worktree may have been deleted, or the run moved to another clone.
+  - id: open
+    type: builtin
+    call: open_branch
+    with: { repo: "${inputs.work.repo}", branch: "${inputs.work.branch}", base: "${inputs.work.base}" }
+    next: pin
+
   - id: pin
     type: builtin
     call: branch_committed
@@ -40,11 +47,17 @@ nodes:
     confirm: direct
     timeout: 1800
     on_fail: fix
+    next: reviewer
+
+  - id: reviewer
+    type: builtin
+    call: choose_reviewer
+    with: { work: "${inputs.work}" }
     next: review
 
   - id: review
     label: Review the change
-    agent: reviewer
+    agent: ${steps.reviewer.outputs.role}
     skill: repo-review
     instruction: Review the change from `base` to `commit`, which is checked out in `folder`.
     inputs:
@@ -55,6 +68,7 @@ nodes:
       commit: ${steps.pin.outputs.commit}
       passing_test_output: ${steps.test.outputs.log}
       reply_to_the_last_review: ${steps.fix.outputs.summary}
+      stack_skills: ${steps.open.outputs.skills}
       lessons: ${memory.knowledge.review}
     artifact: ${inputs.report}
     outputs: { blocking: boolean, summary: string }
@@ -75,6 +89,7 @@ nodes:
       contract_check: ${steps.contract.status} ${steps.contract.reason}
       review: ${inputs.report}
       test_command: ${config.commands.${inputs.work.repo}.test}
+      stack_skills: ${steps.open.outputs.skills}
       repo_path: ${inputs.work.repo_path}
       branch: ${inputs.work.branch}
     outputs: { summary: string }
@@ -95,11 +110,4 @@ nodes:
       contract: ${steps.contract.status}
       review: ${steps.review.status}
       blocking: ${steps.review.outputs.blocking}
-    on_fail: restore
-
-  # The worktree may have been deleted, or the run moved to another clone.
-  - id: restore
-    type: builtin
-    call: open_branch
-    with: { repo: "${inputs.work.repo}", branch: "${inputs.work.branch}", base: "${inputs.work.base}" }
-    next: pin
+    on_fail: open

@@ -128,6 +128,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   equal(folder.git("-C", "codebase/web", "show", "feature/saved-searches-web:limit.txt"), "50");
   deepStrictEqual(heads(), before);
   equal(folder.git("-C", "codebase/api", "branch", "--format=%(refname:short)"), `feature/${SLUG}-api\nmain`);
+  deepStrictEqual(lead.project.files.list(".maestro/local/worktrees"), []);
   match(folder.read(`docs/features/${SLUG}/lld/api.md`), /keeps 50 searches/);
   equal(folder.read(`${RUN}/lld/api.md`), lldFor("api"));
   equal(folder.read(`docs/features/${SLUG}/hld.md`), revisedHld);

@@ -73,6 +73,7 @@ export function players(folder: TestProject) {
       );
       return { ...write(`set -e\n${tests.join("\n")}\n`, "A report.\n"), suspects: [] };
     },
+    "qa/confirm": "run",
     "delivery/pack": ({ write }) => write("A review pack.\n"),
     "approve_release": "approve",
     "retrospect/learn": ({ input }) => {

@@ -32,6 +32,8 @@ export class Lead {
   served: string[] = [];
   /** The prompts of each step. */
   prompts: Record<string, string[]> = {};
+  /** The role that each agent step was last served to. */
+  roles: Record<string, string> = {};
   project: Project;
 
   /**
@@ -74,6 +76,7 @@ export class Lead {
         if (stopAt && one.action === "ask_gate" && name.endsWith(stopAt)) return one;
         this.served.push(name);
         (this.prompts[name] ??= []).push(one.prompt);
+        this.roles[name] = one.agent_type;
         ok(this.served.length < 300, `The run goes in circles: ${this.served.slice(-20)}`);
         await this.#carryOut(driver, name, one);
       }

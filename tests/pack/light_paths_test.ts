@@ -58,7 +58,10 @@ Deno.test("a command is stored only when a person confirms the very text that wa
   equal((await lead.project.config()).commands?.root, undefined);
   equal((await lead.lead()).outputs.verdict, "verified");
   deepStrictEqual(await lead.project.config(), { python: "3.10", commands: { root: { test: typed } } });
-  match(folder.read("maestro.config.yaml"), /python: 3\.10 # Pinned\.[^]*# Per repo\./);
+  const saved = new TextDecoder("utf-8", { ignoreBOM: true })
+    .decode(Deno.readFileSync(folder.path("maestro.config.yaml")));
+  match(saved, /^\uFEFFpython: 3\.10 # Pinned\.\r\n[^]*# Per repo\./);
+  ok(!/[^\r]\n/.test(saved), "every line still ends with CRLF");
 });
 
 Deno.test("a workflow cannot store a command around the gate", async () => {
@@ -138,6 +141,14 @@ Deno.test("a branch of the user's that has the same name is never built on", asy
   const lead = await new Lead(folder, "mine", PLAYERS).start("quick-change", { change: "Raise the limit" });
   match((await lead.lead()).reason, /change\/mine exists in root, and is not this run's/);
 
+  folder.git("update-ref", "refs/remotes/origin/change/theirs", "HEAD");
+  const theirs = await new Lead(folder, "theirs", PLAYERS).start("quick-change", { change: "Raise it" });
+  match((await theirs.lead()).reason, /origin\/change\/theirs exists in root, and is not this run's/);
+
+  folder.git("branch", "fix");
+  const blocked = await new Lead(folder, "cent", PLAYERS).start("bug-fix", { bug: "A lost cent" });
+  match((await blocked.lead()).reason, /cannot make the branch fix\/cent while root has one called fix/);
+
   // Its own branch is taken up again when a run starts over.
   const again = new Lead(folder, "demo", PLAYERS);
   for (const force of [false, true]) {
@@ -156,4 +167,53 @@ Deno.test("a worktree that is deleted during the review is made again, and check
     .start("quick-change", { change: "Raise the limit" });
   equal((await lead.lead()).outputs.verdict, "verified");
   equal(lead.count("verify/test"), 2);
+});
+
+Deno.test("accepting covers only the commit that was checked, and frees the branch of its worktree", async () => {
+  using folder = singleRepository(CONFIRMED);
+  let worktree;
+  const implement = (desk) => {
+    worktree = desk.worktree;
+    return raise(desk);
+  };
+  const players = { ...PLAYERS, implement, fix: {} };
+  const lead = await new Lead(folder, "demo", players).start("quick-change", { change: "Raise the limit" });
+  await lead.lead("accept");
+  folder.write(`${worktree}/limit.txt`, "slipped in\n");
+  folder.commit(worktree);
+  await lead.decide("accept", "accept");
+  match((await lead.lead("accept")).prompt, /FAILING/);
+
+  const { outputs } = await lead.lead();
+  equal(outputs.commit, folder.git("rev-parse", "change/demo"));
+  ok(!folder.exists(worktree));
+
+  // A rejected branch is kept too, and so is a worktree with anything uncommitted in it.
+  const rejected = await new Lead(folder, "no", players).start("quick-change", { change: "Raise it" });
+  await rejected.lead("accept");
+  folder.write(`${worktree}/notes.txt`, "Mine.\n");
+  await rejected.decide("accept", "reject");
+  equal((await rejected.lead()).action, "failed");
+  deepStrictEqual([folder.read(`${worktree}/notes.txt`), folder.git("show", "change/no:limit.txt")], [
+    "Mine.\n",
+    "20",
+  ]);
+  folder.git("switch", "-q", "change/demo");
+});
+
+Deno.test("workers get the installed skills of the repository's stacks, and the reviewer fits the change", async () => {
+  using folder = singleRepository({ ...CONFIRMED, "tools/go.mod": "module tools\n" });
+  await folder.text("install", "claude-code", "--stack", "node,go,rust");
+  const changes = { "go-reviewer": ["a.js", "b.go", "c.go"], "node-reviewer": ["a.js"], reviewer: ["a.rs"] };
+  for (const [role, names] of Object.entries(changes)) {
+    const files = Object.fromEntries([...names, "limit.txt"].map((name) => [name, "20\n"]));
+    const lead = await new Lead(folder, role, { ...PLAYERS, implement: ({ commit }) => commit(files) })
+      .start("quick-change", { change: "Raise the limit" });
+    await lead.lead();
+    equal(lead.roles["verify/review"], role);
+    for (const step of ["implement", "verify/review"]) {
+      match(lead.lastPrompt(step), /stack_skills: .*\.claude\/skills\/go-testing\/SKILL\.md.*node-security/);
+      ok(!lead.lastPrompt(step).includes("rust-"));
+    }
+  }
 });

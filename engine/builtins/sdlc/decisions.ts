@@ -1,7 +1,7 @@
 // Approvals are read from the ledger, which only the engine writes.
 import type { GateDecision } from "../../run/state.ts";
 import { own } from "../../workflow/json.ts";
-import type { BuiltinContext } from "../builtin.ts";
+import type { Builtin, BuiltinContext } from "../builtin.ts";
 
 /** The last decision that covered a file, provided that it was `option` and the file is as it was shown. */
 export function decisionOn(
@@ -18,3 +18,7 @@ export function decidedDirectly(context: BuiltinContext, path: string, option: s
   const decision = decisionOn(context, path, option);
   return decision !== undefined && decision.via !== "lead";
 }
+
+export const wasApproved: Builtin = ({ path }, context) => ({
+  outputs: { approved: decisionOn(context, String(path), "approve") !== undefined },
+});

@@ -17,7 +17,7 @@ export const STACKS = [
   "vue",
 ] as const;
 
-type Stack = typeof STACKS[number];
+export type Stack = typeof STACKS[number];
 
 /** Deep enough for `services/billing/api/go.mod`; the breadth limit keeps a huge monorepo quick. */
 const MOST_DEPTH = 3;
@@ -81,6 +81,13 @@ export function detectStacks(files: Files): string[] {
   for (const repository of [".", ...files.list("codebase").map((name) => `codebase/${name}`)]) {
     scanRepository(files, repository, found);
   }
+  return [...found].sort();
+}
+
+/** The stacks of one repository, sorted. */
+export function stacksOf(files: Files, repository: string): Stack[] {
+  const found = new Set<Stack>();
+  scanRepository(files, repository, found);
   return [...found].sort();
 }
 

@@ -1,12 +1,13 @@
 // The branch that a change is made on, and what git says of the work there.
 import { join, relative, resolve } from "pathe";
-import { commitOf, git } from "../../../host/git.ts";
-import { ensureWorktree } from "../../../host/worktree.ts";
+import { commitOf, git, tryGit } from "../../../host/git.ts";
+import { ensureWorktree, WORKTREES } from "../../../host/worktree.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
 import { changedFiles, isAncestor, short, someOf, uncommitted } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
+import { stackSkills } from "./specialists.ts";
 
 /** What `open_branch` gives, and the other built-ins take as `work`. */
 export type Work = {
@@ -49,18 +50,55 @@ export const openBranch: Builtin = async (args, context) => {
   const feature = context.run && featureOf(args, context);
   const claim = `repos/${repo.name}/branch.json`;
   if (feature && feature.read<{ branch: string }>(claim)?.branch !== branch) {
-    if (await tipOf(context.root, { repo_path: repo.path, branch })) {
-      const advice = "Rename that branch, or use another slug";
-      throw new MaestroError(
-        "setup",
-        `The branch ${branch} exists in ${repo.name}, and is not this run's`,
-        advice,
-      );
-    }
+    await requireFreeName(context.root, repo, branch);
     feature.write(claim, { branch });
   }
   const work = await openWork(context, repo, branch, args.base as string | undefined);
-  return { outputs: { ...work, work, to_project: toProject(context.root, work.folder) } };
+  const skills = stackSkills(context.files, work.folder);
+  return { outputs: { ...work, work, skills, to_project: toProject(context.root, work.folder) } };
+};
+
+/** A remote's branch counts too: the worktree would start from it, and take in someone else's commits. */
+async function requireFreeName(root: string, { name, path }: Repo, branch: string): Promise<void> {
+  const refs = ["for-each-ref", "--count=1", "--format=%(refname:short)"];
+  const taken =
+    (await tryGit(root, path, [...refs, `refs/heads/${branch}`, `refs/remotes/*/${branch}`])).stdout;
+  if (taken) {
+    const advice = "Rename that branch, or use another slug";
+    throw new MaestroError("setup", `The branch ${taken} exists in ${name}, and is not this run's`, advice);
+  }
+  const [prefix] = branch.split("/");
+  if (await tipOf(root, { repo_path: path, branch: prefix })) {
+    throw new MaestroError(
+      "setup",
+      `Git cannot make the branch ${branch} while ${name} has one called ${prefix}`,
+      "Rename that branch, and start the run over",
+    );
+  }
+}
+
+/** Removes Maestro's worktree of a branch. Git refuses while it holds a change or a file that is not ignored. */
+export async function removeWorktree(root: string, repo_path: string, branch: string): Promise<boolean> {
+  const listed = (await git(root, repo_path, ["worktree", "list", "--porcelain"])).split("\n\n");
+  const path = listed.map((entry) => entry.split("\n"))
+    .find((lines) => lines.includes(`branch refs/heads/${branch}`))?.[0].slice("worktree ".length);
+  if (!path?.startsWith(`${join(root, WORKTREES)}/`)) return false;
+  return (await tryGit(root, repo_path, ["worktree", "remove", path])).ok;
+}
+
+/** @throws {MaestroError} If the branch is no longer at the commit that was checked. */
+export async function requireTip(root: string, work: Work, commit: string): Promise<void> {
+  if (await tipOf(root, work) === commit) return;
+  throw new MaestroError(
+    "transition",
+    `${work.branch} is no longer at ${short(commit)}, the commit that was checked`,
+  );
+}
+
+export const closeBranch: Builtin = async (args, { root }) => {
+  const work = args.work as Work;
+  if (args.choice !== "reject") await requireTip(root, work, String(args.commit));
+  return { outputs: { removed: await removeWorktree(root, work.repo_path, work.branch) } };
 };
 
 export const branchCommitted: Builtin = async (args, { root }) => {

@@ -7,11 +7,10 @@ import { readSealed } from "../stored.ts";
 import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
 import { repoNamed } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
-import { openWork, toProject } from "./branch.ts";
+import { openWork, removeWorktree, toProject } from "./branch.ts";
 import { MANIFEST, type Manifest } from "./manifest.ts";
 import type { Implementation } from "./pool.ts";
-
-export const INTEGRATION = "qa/integration.json";
+import { INTEGRATION } from "./qa_files.ts";
 
 export type Merged = {
   name: string;
@@ -50,19 +49,18 @@ export const mergeForTest: Builtin = async (args, context) => {
   };
 };
 
-export const dropIntegration: Builtin = async (args, context) => {
+export const dropWorktrees: Builtin = async (args, context) => {
   const { files, root } = context;
   const feature = featureOf(args, context);
-  const branch = integrationBranch(feature);
+  const integration = integrationBranch(feature);
   const removed: string[] = [];
-  for (const { name, folder, merged } of feature.read<{ repos: Merged[] }>(INTEGRATION)?.repos ?? []) {
+  for (const { name, merged } of feature.read<{ repos: Merged[] }>(INTEGRATION)?.repos ?? []) {
     const { path } = repoNamed(files, name);
-    if (files.kind(folder) !== "directory" || await commitOf(root, path, branch) !== merged) continue;
-    // Git refuses while the worktree holds a change or a file that it does not ignore.
-    const worktree = await git(root, folder, ["rev-parse", "--show-toplevel"]);
-    if (!(await tryGit(root, path, ["worktree", "remove", worktree])).ok) continue;
-    await git(root, path, ["branch", "-D", branch]);
-    removed.push(name);
+    if (await commitOf(root, path, integration) !== merged) continue;
+    if (await removeWorktree(root, path, integration)) await git(root, path, ["branch", "-D", integration]);
+  }
+  for (const { path, branch } of feature.read<Manifest>(MANIFEST)?.repositories ?? []) {
+    if (await removeWorktree(root, path, branch)) removed.push(branch);
   }
   return { outputs: { removed } };
 };

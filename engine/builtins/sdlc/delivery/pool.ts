@@ -1,15 +1,13 @@
 // Which designed repositories are built, and which are still due. A record holds only while its design and branch do.
-import { MaestroError } from "../../../workflow/errors.ts";
 import { own } from "../../../workflow/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
 import { type Feature, featureOf } from "../feature.ts";
-import { short } from "../workspace/history.ts";
 import { lockOf } from "../workspace/lock.ts";
 import { pickNames, type Repo, repoNamed, ROOT } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
-import { tipOf, type Work } from "./branch.ts";
+import { requireTip, tipOf, type Work } from "./branch.ts";
 import type { Verdict } from "./verdict.ts";
 
 export type Implementation = Repo & {
@@ -92,12 +90,7 @@ export const recordImplementation: Builtin = async (args, context) => {
     context.files.remove(feature.path(recordOf(repo)));
     return { outputs: { built: false } };
   }
-  if (await tipOf(context.root, work) !== commit) {
-    throw new MaestroError(
-      "transition",
-      `${branch} is no longer at ${short(commit)}, the commit that was checked`,
-    );
-  }
+  await requireTip(context.root, work, commit);
   feature.write(recordOf(repo), {
     name: repo,
     path: repo_path,

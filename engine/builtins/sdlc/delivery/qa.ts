@@ -2,12 +2,12 @@
 import { commitOf } from "../../../host/git.ts";
 import type { Values } from "../../../workflow/json.ts";
 import type { Builtin } from "../../builtin.ts";
+import { decisionOn } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
-import { uncommitted } from "../workspace/history.ts";
-import { describeConflict, INTEGRATION, type Merged } from "./merge.ts";
-
-export const QA_RESULT = "qa/result.json";
+import { short, someOf, uncommitted } from "../workspace/history.ts";
+import { describeConflict, type Merged } from "./merge.ts";
+import { ACCEPTANCE, INTEGRATION, QA_REPORT, QA_RESULT, unconfirmedFiles } from "./qa_files.ts";
 
 export interface QaResult {
   passed: boolean;
@@ -52,9 +52,25 @@ export const judgeQa: Builtin = async (args, context) => {
       complaints: [`The code of ${name} was changed during QA, so that round does not count`],
     };
   }
-  if (args.acceptance === "done") return judged(true, "The acceptance script passed on the merged code");
+  if (decisionOn(context, feature.path(ACCEPTANCE), "skip")) {
+    return judged(true, "UNVERIFIED: the acceptance tests were not run");
+  }
+  const unconfirmed = unconfirmedFiles(context, feature);
+  if (unconfirmed.length) {
+    const complaint = `${
+      someOf(unconfirmed)
+    } changed after the tests were confirmed, so that round does not count`;
+    return {
+      outputs: {},
+      complaints: [`${complaint}: have the script keep its output in a temporary folder`],
+    };
+  }
+  if (args.acceptance === "done") {
+    const targets = repos.map(({ name, target }) => `${name} at ${short(target)}`).join(", ");
+    return judged(true, `The acceptance tests that you confirmed passed, merged with ${targets}`);
+  }
   const suspects = names.filter((name) => ((args.suspects ?? []) as string[]).includes(name));
-  const evidence = `The acceptance script failed. See ${feature.path("qa/report.md")} and ${
+  const evidence = `The acceptance script failed. See ${feature.path(QA_REPORT)} and ${
     args.log ?? "its output"
   }`;
   return judged(false, evidence, suspects.length ? suspects : names);

@@ -8,7 +8,8 @@ import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import type { Manifest } from "./manifest.ts";
 import { poolOf } from "./pool.ts";
-import { QA_RESULT, type QaResult } from "./qa.ts";
+import type { QaResult } from "./qa.ts";
+import { QA_RESULT } from "./qa_files.ts";
 
 const RELEASE = "release.json";
 

@@ -1,17 +1,14 @@
 // What may be said of a commit, given how its commands exited and what its review found.
-import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin } from "../../builtin.ts";
 import { changedFiles, short, someOf, uncommitted } from "../workspace/history.ts";
-import { tipOf, type Work } from "./branch.ts";
+import { requireTip, type Work } from "./branch.ts";
 
 export type Verdict = "verified" | "unverified" | "failing" | "blocked";
 
 export const judgeChange: Builtin = async (args, { root }) => {
   const { work, commit, test, contract, review, blocking } = args as Record<string, string> & { work: Work };
   const edited = await uncommitted(root, work.folder, ["--untracked-files=no"]);
-  if (await tipOf(root, work) !== commit) {
-    throw new MaestroError("transition", `${work.branch} moved while ${short(commit)} was being checked`);
-  }
+  await requireTip(root, work, commit);
   const judged = (verdict: Verdict, evidence: string) => ({ outputs: { verdict, evidence, commit } });
   if (test === "failed") return judged("failing", "FAILING: the test command exits with an error");
   if (contract === "failed") return judged("failing", "FAILING: the contract command exits with an error");

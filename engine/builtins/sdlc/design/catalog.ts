@@ -34,9 +34,23 @@ export const DESIGN_BUILTINS: Record<string, BuiltinEntry> = {
   validate_document: {
     summary: "Check a feature's document with the validator that fits it",
     kind: "check",
-    args: { path: DOCUMENT },
+    args: { path: DOCUMENT, untidy: takes("boolean", "Pass it if tidy_document will mend all its faults") },
     outputs: {},
     load: async () => (await import("./validity.ts")).validateDocument,
+  },
+  tidy_document: {
+    summary: "Apply fix_prd, if the document is a PRD that the pack wrote and its criteria need it",
+    kind: "step",
+    args: { path: DOCUMENT },
+    outputs: { changed: "boolean" },
+    load: async () => (await import("./validity.ts")).tidyDocument,
+  },
+  was_approved: {
+    summary: "Say whether the last gate that showed a file approved it, as it now stands",
+    kind: "step",
+    args: { path: needs("string", "The file") },
+    outputs: { approved: "boolean" },
+    load: async () => (await import("../decisions.ts")).wasApproved,
   },
   record_document: {
     summary: "Record a valid document as finished; a PRD, HLD or LLD needs its approval in the ledger",

@@ -1,5 +1,6 @@
 // Chooses the validator that fits each document.
 import type { Builtin, BuiltinContext, BuiltinResult } from "../../builtin.ts";
+import type { Files } from "../../../run/world.ts";
 import type { Values } from "../../../workflow/json.ts";
 import type { Feature } from "../feature.ts";
 import { VALIDATOR_BUILTINS } from "../validators/catalog.ts";
@@ -36,7 +37,37 @@ export async function faultsOf(
   return await check("validate_prd", { compatible });
 }
 
-export const validateDocument: Builtin = async ({ path }, context): Promise<BuiltinResult> => {
+/** The text of a faulty PRD with its criteria mended, if that leaves no fault. Nothing is written. */
+async function mendedPrd(context: BuiltinContext, feature: Feature): Promise<string | undefined> {
+  const { files } = context;
+  const path = feature.path(PRD);
+  if (files.kind(path) !== "file") return undefined;
+  let mended: string | undefined;
+  const draft: Files = {
+    kind: (name) => files.kind(name),
+    hash: (name) => files.hash(name),
+    list: (name) => files.list(name),
+    glob: (pattern) => files.glob(pattern),
+    read: (name) => name === path && mended || files.read(name),
+    write: (_, text) => void (mended = text),
+    remove: () => {},
+  };
+  const drafting = { ...context, files: draft };
+  await (await VALIDATOR_BUILTINS.fix_prd.load())({ path }, drafting);
+  return mended && !(await faultsOf(drafting, feature, PRD)).length ? mended : undefined;
+}
+
+export const validateDocument: Builtin = async ({ path, untidy }, context): Promise<BuiltinResult> => {
   const { feature, name } = documentAt(context.files, String(path));
-  return { outputs: {}, complaints: await faultsOf(context, feature, name) };
+  const faults = await faultsOf(context, feature, name);
+  const mendable = untidy && name === PRD && faults.length > 0 && await mendedPrd(context, feature);
+  return { outputs: {}, complaints: mendable ? [] : faults };
+};
+
+export const tidyDocument: Builtin = async ({ path }, context) => {
+  const { feature, name } = documentAt(context.files, String(path));
+  const mended = name === PRD && (await faultsOf(context, feature, name)).length > 0 &&
+    await mendedPrd(context, feature);
+  if (mended) context.files.write(feature.path(PRD), mended);
+  return { outputs: { changed: Boolean(mended) } };
 };

@@ -107,6 +107,7 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
   store_commands: {
     summary: "Write the proposed commands into the config, if a person confirmed them at a gate",
     kind: "step",
+    needsHost: true,
     args: { repo: REPO },
     outputs: { stored: "list" },
     load: async () => (await import("./commands.ts")).storeCommands,

@@ -1,4 +1,5 @@
 // Proposing a repository's commands, and storing them once a person has confirmed exactly those.
+import { join } from "pathe";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import { isValues, own } from "../../../workflow/json.ts";
@@ -55,7 +56,9 @@ export const storeCommands: Builtin = (args, context) => {
   const kinds = KINDS.filter((kind) => commands[kind]);
   return context.exclusive("config", () => {
     const entries = Object.fromEntries(kinds.map((kind) => [kind, commands[kind]]));
-    if (kinds.length) files.write(CONFIG_FILE, withCommands(files.read(CONFIG_FILE) ?? "", repo, entries));
+    // `files` would give it without its BOM and line endings.
+    const saved = files.hash(CONFIG_FILE) ? Deno.readTextFileSync(join(context.root, CONFIG_FILE)) : "";
+    if (kinds.length) files.write(CONFIG_FILE, withCommands(saved, repo, entries));
     return { outputs: { stored: kinds } };
   });
 };

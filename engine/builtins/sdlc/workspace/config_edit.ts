@@ -1,12 +1,19 @@
-// Puts a repository's commands into the config's text, keeping the comments around them.
+// Puts a repository's commands into the config's text, keeping its comments, BOM and line endings.
 import { type Document, isMap, isScalar, parseDocument, stringify } from "yaml";
 import { MaestroError } from "../../../workflow/errors.ts";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
+import { normalizeText } from "../../../workflow/text.ts";
 
 const STYLE = { lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } as const;
 
 /** @throws {MaestroError} If the config uses one of the keys for something else. */
-export function withCommands(text: string, repo: string, commands: Record<string, string>): string {
+export function withCommands(saved: string, repo: string, commands: Record<string, string>): string {
+  const edited = edit(normalizeText(saved), repo, commands);
+  const mark = saved.startsWith("\uFEFF") ? "\uFEFF" : "";
+  return mark + (saved.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited);
+}
+
+function edit(text: string, repo: string, commands: Record<string, string>): string {
   // Read as text alone, so that a value such as 3.10 is written back as it was typed.
   const document = parseDocument(text, { schema: "failsafe" });
   const listed = document.has("commands");
