@@ -42,7 +42,10 @@ async function main(words: string[]): Promise<number | undefined> {
     return 0;
   }
   const slug = args.flags.get("slug")?.at(-1) ?? (command.flags.slug === SLUG ? "" : undefined);
-  const place = await enterProject(args.flags.get("root")?.at(-1), slug);
+  const roots = args.flags.get("root") ?? [];
+  // A harness allows a safe verb with any flags after it, so there `--root` must not lead out of the project.
+  const confined = command.safe === true && roots.length > (verbAt ? 1 : 0);
+  const place = await enterProject(roots.at(-1), slug, confined);
   if (typeof place === "number") return place;
   const code = await runCommand(command, args, { ...place, print, warn, ownsStdin: true });
   // Deno saves its code cache only in a process that ends by itself. These verbs leave nothing open to prevent that.

@@ -22,14 +22,23 @@ interface Relay {
  *
  * @param named The value of `--root`.
  * @param slug The run that the call is about: empty for whichever is live, `undefined` for none.
+ * @param confined Refuse a `--root` outside the project around the working directory.
  */
 export async function enterProject(
   named: string | undefined,
   slug: string | undefined,
+  confined = false,
 ): Promise<{ project: Project; cwd: string } | number> {
   const relay = takeRelay();
   const here = resolve(Deno.cwd());
   const root = relay ? here : named === undefined ? findRoot(here) : resolve(here, named);
+  if (confined && !relay && !`${root}/`.startsWith(`${findRoot(here)}/`)) {
+    throw new MaestroError(
+      "usage",
+      `${named} is outside this project`,
+      `Put it first: maestro --root ${named} VERB`,
+    );
+  }
   // From outside the project, relative arguments can only mean its files.
   const cwd = relay?.cwd ?? (`${here}/`.startsWith(`${root}/`) ? here : undefined);
   if (root !== here && isOutOfReach(root)) return await relaunch(root, { cwd: cwd ?? "." });

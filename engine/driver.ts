@@ -209,7 +209,7 @@ export class Driver {
       const { run, trace } = await make();
       run.state.seq = 0;
       this.ledger.holdsPlan = false;
-      this.claims.load();
+      this.claims.clear();
       const session = new Session(run, this.ledger, this.claims);
       await session.replaceRun(run, event, trace);
       this.#save(session);
@@ -295,14 +295,21 @@ export class Driver {
   #save(session: Session): void {
     const { run } = session;
     const now = Date.now();
-    if (session.commit()) this.#snapshotDue ??= now + SNAPSHOT_INTERVAL_MS;
+    const recorded = session.commit();
+    if (recorded) this.#snapshotDue ??= now + SNAPSHOT_INTERVAL_MS;
     const deferred = (session.continues || this.#batches > 0) && now < this.#snapshotDue!;
     if (this.#snapshotDue !== undefined && !deferred) {
       this.ledger.saveSnapshot(run.snapshot());
       this.#snapshotDue = undefined;
     }
     // Last, so that as little as can be lies between claiming a step and handing it over.
-    this.claims.save(run.cursors);
+    try {
+      this.claims.save(run);
+    } catch (cause) {
+      if (!recorded || !(cause instanceof MaestroError)) throw cause;
+      const advice = `The report is recorded. Free some space, then run "maestro next --slug ${this.slug}"`;
+      throw new MaestroError("setup", cause.message, advice, { cause });
+    }
     if (this.ledger.holdsPlan) this.#held = { run, version: this.ledger.version() };
   }
 

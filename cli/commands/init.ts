@@ -19,10 +19,13 @@ export async function init(call: Call): Promise<number | void> {
       `Add --slug, as in: maestro init --slug my-feature --workflow ${named}`,
     );
   }
-  const slug = call.text("slug") ?? (await call.driver()).slug;
+  // A run that is only resumed may be one that the main checkout drives.
+  const { slug, project } = named === undefined
+    ? await call.driver()
+    : { slug: call.text("slug")!, project: call.project };
   const request: InitRequest = { slug, inputs: pairsOf(call, "input"), force: call.has("force") };
   if (named !== undefined) request.workflow = workflowArgument(call, named);
-  const { created, workflow, cursors, status, todo, warnings } = await initRun(call.project, request);
+  const { created, workflow, cursors, status, todo, warnings } = await initRun(project, request);
   for (const warning of warnings) call.warn(`warning: ${warning}`);
   call.print({
     ok: true,

@@ -105,7 +105,7 @@ function rowOf(run: Run, { path }: Place, driver: Driver): string[] {
   const active = run.cursors.has(path);
   const asking = active && awaitsPerson(entry);
   const working = active && status === "pending" &&
-    (driver.claims.has(path, token!)
+    (driver.claims.has(token!)
       ? "in flight"
       : run.state.run.pause?.after || isHeld(run, path)
       ? "paused"

@@ -12,12 +12,12 @@ const TOOLS: Record<string, string[]> = {
 const KNOWLEDGE_TOOL = "ask_knowledge_base";
 
 export const CLAUDE: Client = {
-  args({ model, tools, agent_type }, { root, files }, folder) {
+  args({ model, claude_model = model, tools, agent_type }, { root, files }, folder) {
     const hasRole = files.kind(`.claude/agents/${agent_type}.md`) === "file";
     return [
       "--print",
       "--output-format=json",
-      `--model=${model}`,
+      `--model=${claude_model}`,
       ...hasRole ? [`--agent=${agent_type}`] : [],
       ...folder === root ? [] : [`--add-dir=${root}`],
       ...tools ? toolArgs(tools) : [],

@@ -1,6 +1,6 @@
+import { CLAUDE_MODEL } from "../../engine/run/settings.ts";
 import { type Client, fields, sum } from "./client.ts";
 
-const CLAUDE_MODEL = /^(?:haiku|sonnet|opus|fable|claude-.*)$/i;
 const WRITES = /write|edit|patch|bash|shell|exec/i;
 
 export const CODEX: Client = {

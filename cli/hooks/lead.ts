@@ -72,9 +72,14 @@ export async function orExplain<T>(work: () => Promise<T>): Promise<T | string> 
 
 /** A lead that only dispatches has no use for the rest of a worker's action. */
 function slim(served: Served): object {
-  const essentials = ({ step, token, agent_type, model, prompt }: AgentAction) => (
-    { step, token, agent_type, model, prompt }
-  );
+  const essentials = ({ step, token, agent_type, model, claude_model, prompt }: AgentAction) => ({
+    step,
+    token,
+    agent_type,
+    model,
+    claude_model,
+    prompt,
+  });
   if (served.action === "run_agents") return { ...served, agents: served.agents.map(essentials) };
   if (served.action !== "run_agent") return served;
   return { action: served.action, ...essentials(served), todo: served.todo };

@@ -7,8 +7,8 @@ import type { Values } from "../workflow/json.ts";
 import type { RunEvent } from "../run/events.ts";
 import { nameOfItem } from "../run/lanes.ts";
 import type { Run } from "../run/run.ts";
-import { childStart, type Start } from "../run/start.ts";
-import type { Parent } from "../run/state.ts";
+import { childStart } from "../run/start.ts";
+
 import { slugify } from "../store/ledger.ts";
 import { Driver } from "../driver.ts";
 import { beginRun } from "./begin.ts";
@@ -44,7 +44,7 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
 async function startChild(
   { project, slug: parentSlug }: Driver,
   { plan }: Run,
-  start: Pick<Start, "inputs"> & { parent: Parent },
+  start: ReturnType<typeof childStart>,
   memory: Values,
 ): Promise<string> {
   const { step, token, index, item } = start.parent;

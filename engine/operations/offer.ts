@@ -5,6 +5,7 @@
  */
 import { DEFAULTS } from "../workflow/plan.ts";
 import { type Action, type AgentAction, isAsk, type Served } from "../run/actions.ts";
+import { isHeld } from "../run/address.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
@@ -24,20 +25,24 @@ const MAX_AUTO_TIMEOUT = 60;
 
 /** Brings the run up to date with the clock and the files, and says what is open. */
 export async function catchUp(session: Session): Promise<Frontier> {
-  await session.apply({ type: "refresh" });
   const { run, claims } = session;
-  const frontier = frontierOf(run, claims.has);
-  let expired = false;
-  for (const step of [...frontier.claimed, ...frontier.leads]) {
-    const deadline = claims.deadlineOf(step, run.entry(step)?.token);
-    if (deadline === undefined || !run.cursors.has(step)) continue;
-    if (deadline > run.world.now()) frontier.dueAt = Math.min(deadline, frontier.dueAt ?? Infinity);
-    else {
-      await session.apply({ type: "fail", step, reason: "It ran out of time", via: "engine", final: true });
-      expired = true;
-    }
+  let dueAt = Infinity;
+  for (const { step, token, at } of run.state.run.lost_proof ? [] : claims.deadlines) {
+    const entry = run.entry(step);
+    if (!run.cursors.has(step) || entry?.token !== token || entry.pending_ask || isHeld(run, step)) continue;
+    if (at > run.world.now()) dueAt = Math.min(at, dueAt);
+    else {await session.apply({
+        type: "fail",
+        step,
+        reason: "It ran out of time",
+        via: "engine",
+        final: true,
+      });}
   }
-  return expired ? catchUp(session) : frontier;
+  let frontier = frontierOf(run, claims.has);
+  if (frontier.watching && await session.apply({ type: "refresh" })) frontier = frontierOf(run, claims.has);
+  if (dueAt < (frontier.dueAt ?? Infinity)) frontier.dueAt = dueAt;
+  return frontier;
 }
 
 /** The built-ins that need no one's permission. */
@@ -94,9 +99,9 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
 /** Claims a worker, and swaps its prompt for a pointer so that the lead never reads or retypes it. */
 export function handOut(session: Session, agent: AgentAction, options: NextOptions): void {
   const { run, claims } = session;
-  const { step, token } = agent;
+  const { token } = agent;
   if (!options.peek) {
-    claims.add(step, token);
+    claims.add(token);
     startClock(session, agent);
   }
   if (options.inlinePrompts) return;

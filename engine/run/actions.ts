@@ -12,6 +12,8 @@ export interface AgentAction {
   token: string;
   agent_type: string;
   model: string;
+  /** What Claude Code uses instead, when an alias has made `model` another maker's. */
+  claude_model?: string;
   skill: string | null;
   isolate: "worktree" | null;
   outputs: string[];

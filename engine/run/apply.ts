@@ -71,6 +71,7 @@ function dispatch(run: Run, event: RunEvent): void {
       const { step, lane } = event;
       if (laneAttempt(run, step, lane) !== event.attempt) return;
       if (event.type === "child-started") {
+        status.has_children = true;
         return run.setLane(step, lane, { ...run.entry(step)!.branches![lane], run: event.slug });
       }
       const { failure, outputs = {} } = event;

@@ -16,6 +16,7 @@ export interface DiscussAction {
   skill: string | null;
   agent_type: string;
   model: string;
+  claude_model?: string;
   question: Question;
   prompt: string;
   side_chat: { claude_or_cursor: string; codex: string };
@@ -57,7 +58,7 @@ export function interviewBrief(
     section,
     skill,
     agent_type: renderText(discuss.agent ?? "discussant", lookup),
-    model: modelOf(run, place.scope, discuss.model, lookup),
+    ...modelOf(run, place.scope, discuss.model, lookup),
     question,
     prompt,
     side_chat: { claude_or_cursor: `/${address}`, codex: `$${address}` },

@@ -44,7 +44,7 @@ export function hasChildRuns(run: Run, { node }: Place): boolean {
 /** The slugs of the child runs that a run is waiting for. */
 export function liveChildren(run: Run): string[] {
   const slugs: string[] = [];
-  for (const step of run.cursors) {
+  for (const step of run.state.run.has_children ? run.cursors : []) {
     const { node_type, branches } = run.state.steps[step];
     if (node_type !== "map") continue;
     for (const lane of Object.values(branches ?? {})) {

@@ -13,7 +13,8 @@ import { lookupAt, lookupIn } from "./lookup.ts";
 import { differingPaths, expandPaths, hashFiles, renderPaths } from "./paths.ts";
 import type { Run } from "./run.ts";
 import type { Place, Scope } from "./scope.ts";
-import { aliasOf, defaultOf, setting } from "./settings.ts";
+import { aliasOf, CLAUDE_MODEL, defaultOf, setting } from "./settings.ts";
+import type { StepEntry } from "./state.ts";
 import type { CachedResult } from "./world.ts";
 
 /** A lookup for the keys in which a missing value is an error rather than empty text. */
@@ -35,11 +36,22 @@ export function capOf(run: Run, { node, scope }: Place): number {
 }
 
 /** The model that a step runs on, after defaults and aliases. */
-export function modelOf(run: Run, scope: Scope, wanted: string | undefined, lookup: Lookup): string {
+export function modelOf(
+  run: Run,
+  scope: Scope,
+  wanted: string | undefined,
+  lookup: Lookup,
+): Pick<StepEntry, "claude_model"> & { model: string } {
   const { config } = run.world;
   const model = wanted ?? defaultOf(config, scope, "model") ?? setting(config, "models", "default") ??
     DEFAULTS.model;
-  return aliasOf(config, toText(renderValue(model, strictly(lookup, "model"))));
+  const named = toText(renderValue(model, strictly(lookup, "model")));
+  const alias = aliasOf(config, named);
+  return {
+    model: alias,
+    ...(CLAUDE_MODEL.test(named) && !/claude|haiku|sonnet|opus|fable/i.test(alias) &&
+      { claude_model: named }),
+  };
 }
 
 export function filesShown(run: Run, place: Place<GateNode>): Record<string, string> {
@@ -93,7 +105,20 @@ export function recallResult(run: Run, place: Place<TaskNode>): CachedResult | u
   const result = takeKept(run, place) ?? (key === undefined ? undefined : run.world.recall(key));
   if (!result) return undefined;
   const now = hashFiles(run.world.files, Object.keys(result.proof));
-  return differingPaths(result.proof, now).length ? undefined : result;
+  const rewritten = result.written && differingPaths(result.written, filesWritten(run, place)).length;
+  return rewritten || differingPaths(result.proof, now).length ? undefined : result;
+}
+
+/** Keeps a result for later runs, unless what the step read changed meanwhile: a skip would not repeat that. */
+export function rememberResult(run: Run, place: Place<TaskNode>, result: CachedResult): void {
+  const key = run.entry(place.path)!.cache_key;
+  if (!key || key !== workKey(run, place)) return;
+  run.world.remember(key, { ...result, written: filesWritten(run, place) });
+}
+
+function filesWritten(run: Run, place: Place<TaskNode>): Record<string, string> {
+  const paths = (place.node.cache?.writes ?? []).flatMap((path) => renderPaths(path, lookupAt(run, place)));
+  return hashFiles(run.world.files, paths);
 }
 
 /** Stands for all that a step is being asked to do. */
@@ -134,7 +159,8 @@ function resolveStrictKeys(run: Run, place: Place, lookup: Lookup): void {
   }
   if (node.type === "agent") {
     entry.execution = node.execution ?? "worker";
-    entry.model = modelOf(run, scope, node.model, lookup);
+    delete entry.claude_model;
+    Object.assign(entry, modelOf(run, scope, node.model, lookup));
     // Kept across retries: proof is measured from the start of the visit.
     if (entry.artifact) entry.baseline ??= hashFiles(run.world.files, entry.artifact);
   }

@@ -28,6 +28,7 @@ export function agentAction(run: Run, step: string): AgentAction {
     token: entry.token!,
     agent_type: toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent,
     model: entry.model!,
+    ...(entry.claude_model && { claude_model: entry.claude_model }),
     skill: entry.skill || null,
     isolate: node.isolate ?? null,
     outputs: Object.keys(node.outputs ?? {}),

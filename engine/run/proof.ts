@@ -14,6 +14,9 @@ export interface Proof {
   problems: string[];
 }
 
+/** Maestro removes a drop of lessons itself, once it has folded it in. */
+const CONSUMED = ".maestro/memory/incoming/";
+
 const FAULTS: Record<Exclude<FileKind, "file">, string> = {
   missing: "does not exist",
   blank: "is empty",
@@ -50,7 +53,9 @@ export function vanishedProof(run: Run): Record<string, string[]> {
   const lost: Record<string, string[]> = {};
   for (const [step, { status, proof }] of Object.entries(run.state.steps)) {
     if (status !== "done" || !proof) continue;
-    const gone = Object.keys(proof).filter((path) => run.world.files.kind(path) !== "file");
+    const gone = Object.keys(proof).filter((path) =>
+      !path.startsWith(CONSUMED) && run.world.files.kind(path) !== "file"
+    );
     if (gone.length) lost[step] = gone;
   }
   return lost;

@@ -11,6 +11,7 @@ import type { Completed, Exited, Failed } from "./events.ts";
 import { failAttempt, succeed } from "./flow.ts";
 import { lookupAt } from "./lookup.ts";
 import { keptOutputs, outputProblems, sizeProblem, stdoutFields } from "./outputs.ts";
+import { rememberResult } from "./prepare.ts";
 import { inspectProof, type Proof } from "./proof.ts";
 import { redact } from "./redact.ts";
 import type { Run } from "./run.ts";
@@ -89,7 +90,7 @@ export function recordResult(run: Run, event: Completed | Exited): void {
   }
   if (entry.artifact) entry.proof = proof!.hashes;
   if (proof?.unchanged.length && place.node.type === "agent") entry.unchanged = proof.unchanged;
-  if (entry.cache_key) run.world.remember(entry.cache_key, { outputs, proof: proof!.hashes });
+  rememberResult(run, place, { outputs, proof: proof!.hashes });
   if (run.state.kept) dropStaleKept(run, place, proof!);
   succeed(run, place, outputs);
 }

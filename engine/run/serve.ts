@@ -29,6 +29,8 @@ export interface Frontier {
   unresolved: string[];
   /** Held back by a pause. */
   held: string[];
+  /** Whether a `refresh` could change anything. */
+  watching: boolean;
   /** When the first retry that is backing off, or the first container's timeout, comes due. */
   dueAt?: number;
 }
@@ -42,8 +44,8 @@ export interface ServeOptions {
   peek?: boolean;
 }
 
-/** Whether the attempt of a step with this token has been handed out. */
-export type IsClaimed = (step: string, token: string) => boolean;
+/** Whether the attempt with this token has been handed out. */
+export type IsClaimed = (token: string) => boolean;
 
 export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
   const frontier: Frontier = {
@@ -58,16 +60,19 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     parents: [],
     unresolved: [],
     held: [],
+    watching: false,
   };
   const { pause, lost_proof } = run.state.run;
   const stopped = lost_proof !== undefined || (pause !== undefined && pause.at === undefined);
   const now = run.world.now();
   const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
   for (const [, deadline] of run.deadlines()) dueBy(deadline);
+  frontier.watching = (frontier.dueAt ?? Infinity) <= now;
   for (const step of run.cursors) {
     const entry = run.state.steps[step];
     const type = entry.node_type;
-    if (type === "agent" && !entry.pending_ask && isClaimed?.(step, entry.token!)) {
+    if (entry.shown || entry.unresolved) frontier.watching = true;
+    if (type === "agent" && !entry.pending_ask && isClaimed?.(entry.token!)) {
       frontier.claimed.push(step);
     } else if (stopped || (pause && isHeld(run, step))) frontier.held.push(step);
     else if (entry.pending_ask) {

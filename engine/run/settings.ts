@@ -44,6 +44,8 @@ export function defaultOf(
   return scope.workflow.defaults[key] ?? setting(config, "defaults", key);
 }
 
+export const CLAUDE_MODEL = /^(?:haiku|sonnet|opus|fable|claude-.*)$/i;
+
 export function aliasOf(config: Values, model: string): string {
   const aliases = setting(config, "models", "aliases");
   return String((isValues(aliases) && own(aliases, model)) || model);

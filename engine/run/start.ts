@@ -22,6 +22,8 @@ export interface Start {
   parent?: Parent;
   /** The serial that an earlier run under this slug reached, so that none of its tokens comes back. */
   serial?: number;
+  /** The step at which its parent is to pause. */
+  pauseAt?: string;
 }
 
 /**
@@ -30,7 +32,7 @@ export interface Start {
  * @throws {MaestroError} If an input is missing or of the wrong type.
  */
 export function startRun(plan: Plan, start: Start, world: World): { run: Run; trace: Trace[] } {
-  const { slug, inputs = {}, planDigest = "", memory, parent, serial = 0 } = start;
+  const { slug, inputs = {}, planDigest = "", memory, parent, serial = 0, pauseAt } = start;
   const main = plan.files[plan.main];
   const now = timestamp(world.now());
   const state: State = {
@@ -45,7 +47,13 @@ export function startRun(plan: Plan, start: Start, world: World): { run: Run; tr
     workflow: identityOf(plan, planDigest),
     ...(memory && { memory }),
     ...(parent && { parent }),
-    run: { status: "running", cursors: [], serial, ...(serial && { first_serial: serial }) },
+    run: {
+      status: "running",
+      cursors: [],
+      serial,
+      ...(serial && { first_serial: serial }),
+      ...(pauseAt && { pause: { at: pauseAt } }),
+    },
     frames: {},
     steps: {},
     gates: [],
@@ -69,7 +77,11 @@ export function identityOf(plan: Plan, planDigest: string): State["workflow"] {
 }
 
 /** What the child run of one item starts from: all that the item can see of the parent, frozen. */
-export function childStart(run: Run, step: string, lane: string): Pick<Start, "inputs"> & { parent: Parent } {
+export function childStart(
+  run: Run,
+  step: string,
+  lane: string,
+): Pick<Start, "inputs" | "pauseAt"> & { parent: Parent } {
   const map = locate(run, step) as Place<MapNode>;
   const item = innerScope(run, map, lane);
   const { slug, parent } = run.state;
@@ -84,6 +96,7 @@ export function childStart(run: Run, step: string, lane: string): Pick<Start, "i
   const loop = loopValues(run, item);
   return {
     inputs: inputsOf(run, item),
+    pauseAt: run.state.run.pause?.at,
     parent: {
       slug,
       step,

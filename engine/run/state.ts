@@ -53,8 +53,9 @@ export interface RunStatus {
   reason?: string;
   /** Holds back one step; or serves nothing, and takes no report of an attempt that began `after` this serial. */
   pause?: { at?: string; after?: number };
-  /** Whether any container has had a deadline, and so whether to look for them. */
+  /** Whether the run has had any deadline or any child run, and so whether to look for them. */
   timed?: true;
+  has_children?: true;
   /** Finished steps whose proof had vanished at a resume. A gate holds the run until someone decides. */
   lost_proof?: { token: string; files: Record<string, string[]> };
 }
@@ -99,6 +100,8 @@ export interface StepEntry {
   node_type?: Node["type"];
   execution?: "worker" | "lead";
   model?: string;
+  /** The Claude name that an alias replaced with another maker's. */
+  claude_model?: string;
   skill?: string;
   artifact?: string[];
   /** Why the last attempt failed, or why the step was skipped. */

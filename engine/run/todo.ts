@@ -27,7 +27,8 @@ export function describeNow(run: Run, within?: string): string {
   const working: string[] = [];
   for (const step of run.cursors) {
     if (within !== undefined && !isWithin(step, within)) continue;
-    (awaitsPerson(run.state.steps[step]) ? asking : working).push(step);
+    if (awaitsPerson(run.state.steps[step])) asking.push(step);
+    else if (working.length <= 3) working.push(step);
   }
   const steps = asking.length ? asking : working;
   const titles = new Set(steps.slice(0, 3).map((step) => titleOf(findPlace(run, step)!.node)));

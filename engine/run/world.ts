@@ -23,6 +23,8 @@ export interface CachedResult {
   outputs: Values;
   /** The hash of each artifact. */
   proof: Record<string, string>;
+  /** The hash of each file in `cache.writes` that the step left. */
+  written?: Record<string, string>;
 }
 
 /** All that the engine may ask of its surroundings. A simulation supplies one that lives in memory. */

@@ -1,15 +1,16 @@
-import { isValues, own, tryParseJson } from "../workflow/json.ts";
+import { isValues, tryParseJson } from "../workflow/json.ts";
+import type { Run } from "../run/run.ts";
 import { inFolder, readText, replaceFile, signature, writeError } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
 
 const CLAIMS_FORMAT = 1;
 
-interface Handed {
+interface Stored {
   format: typeof CLAIMS_FORMAT;
-  /** The token under which each step was handed out. */
-  tokens: Record<string, string>;
+  /** Of the attempts that were handed out, between spaces: quicker to read than a list when there are thousands. */
+  tokens: string;
   /** When each served attempt with a timeout fails. */
-  deadlines: Record<string, { token: string; deadline: number }>;
+  deadlines: { step: string; token: string; at: number }[];
   /** The todo list that the lead last got. */
   todo?: string;
   /** The journal record as of which the lead was last told to ask or wait. */
@@ -22,7 +23,9 @@ interface Handed {
  */
 export class Claims {
   readonly #path: string;
-  #handed: Handed = { format: CLAIMS_FORMAT, tokens: {}, deadlines: {} };
+  #tokens = new Set<string>();
+  #deadlines = new Map<string, Stored["deadlines"][number]>();
+  #told: Pick<Stored, "todo" | "idleAt"> = {};
   #signature?: string;
   #changed = false;
 
@@ -35,53 +38,67 @@ export class Claims {
     const current = signature(this.#path);
     if (current === this.#signature && !this.#changed) return;
     const stored = current && tryParseJson(readText(this.#path) ?? "");
-    const usable = isValues(stored) && stored.format === CLAIMS_FORMAT;
-    this.#handed = usable
-      ? stored as unknown as Handed
-      : { format: CLAIMS_FORMAT, tokens: {}, deadlines: {} };
+    this.#take(isValues(stored) && stored.format === CLAIMS_FORMAT ? stored : {});
     this.#signature = current;
     this.#changed = false;
   }
 
-  readonly has = (step: string, token: string): boolean => own(this.#handed.tokens, step) === token;
+  /** Forgets what a deleted run of the same slug left behind. */
+  clear(): void {
+    this.#take({});
+    this.#changed = signature(this.#path) !== undefined;
+  }
 
-  add(step: string, token: string): void {
-    this.#handed.tokens[step] = token;
+  readonly has = (token: string): boolean => this.#tokens.has(token);
+
+  add(token: string): void {
+    this.#tokens.add(token);
     this.#changed = true;
   }
 
   /** Sets when an attempt fails. Serving it again does not put that off. */
-  limit(step: string, token: string, deadline: number): void {
-    if (this.deadlineOf(step, token) !== undefined) return;
-    this.#handed.deadlines[step] = { token, deadline };
+  limit(step: string, token: string, at: number): void {
+    if (this.#deadlines.has(token)) return;
+    this.#deadlines.set(token, { step, token, at });
     this.#changed = true;
   }
 
-  deadlineOf(step: string, token: string | undefined): number | undefined {
-    const limit = own(this.#handed.deadlines, step);
-    return limit?.token === token ? limit?.deadline : undefined;
+  /** Of attempts that may have ended since. */
+  get deadlines(): Stored["deadlines"] {
+    return [...this.#deadlines.values()];
   }
 
   get idleAt(): number | undefined {
-    return this.#handed.idleAt;
+    return this.#told.idleAt;
   }
 
   /** Remembers what the lead was told, and says whether that is news. */
-  tell<Key extends "todo" | "idleAt">(key: Key, value: Handed[Key]): boolean {
-    if (this.#handed[key] === value) return false;
-    this.#handed[key] = value;
+  tell<Key extends "todo" | "idleAt">(key: Key, value: Stored[Key]): boolean {
+    if (this.#told[key] === value) return false;
+    this.#told[key] = value;
     return this.#changed = true;
   }
 
-  /** Writes the claims out, dropping those of steps that are no longer open. */
-  save(open: ReadonlySet<string>): void {
+  /** Writes the claims out. Once most of them have lapsed, those are dropped. */
+  save(run: Run): void {
     if (!this.#changed) return;
-    for (const bySteps of [this.#handed.tokens, this.#handed.deadlines]) {
-      for (const step in bySteps) if (!open.has(step)) delete bySteps[step];
+    if (this.#tokens.size + this.#deadlines.size > 4 * run.cursors.size) {
+      const open = new Set(Array.from(run.cursors, (step) => run.entry(step)!.token!));
+      for (const known of [this.#tokens, this.#deadlines]) {
+        for (const token of known.keys()) if (!open.has(token)) known.delete(token);
+      }
     }
-    replaceFile(this.#path, JSON.stringify(this.#handed), `${this.#path}.tmp`);
+    const tokens = [...this.#tokens].join(" ");
+    const stored: Stored = { format: CLAIMS_FORMAT, tokens, deadlines: this.deadlines, ...this.#told };
+    replaceFile(this.#path, JSON.stringify(stored), `${this.#path}.tmp`);
     this.#signature = signature(this.#path);
     this.#changed = false;
+  }
+
+  #take({ tokens, deadlines = [], todo, idleAt }: Partial<Stored>): void {
+    this.#tokens = new Set(tokens ? tokens.split(" ") : []);
+    this.#deadlines = new Map(deadlines.map((deadline) => [deadline.token, deadline]));
+    this.#told = { todo, idleAt };
   }
 
   /** The absolute path of an attempt's prompt. */

@@ -52,8 +52,8 @@ export function inFolder<T>(path: string, write: () => T): T {
   }
 }
 
-export function writeAll(file: Pick<Deno.FsFile, "writeSync">, text: string): void {
-  const bytes = new TextEncoder().encode(text);
+export function writeAll(file: Pick<Deno.FsFile, "writeSync">, text: string | Uint8Array): void {
+  const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
   for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
 }
 
@@ -65,7 +65,7 @@ export function writeAll(file: Pick<Deno.FsFile, "writeSync">, text: string): vo
  */
 export function replaceFile(
   path: string,
-  text: string,
+  text: string | Uint8Array,
   scratch = `${path}.${Deno.pid}.tmp`,
   durable = false,
 ): void {

@@ -4,7 +4,7 @@ import { digestChunks } from "../workflow/digest.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import type { matchFiles } from "../workflow/glob.ts";
 import type { FileKind, Files } from "../run/world.ts";
-import { inFolder, parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
+import { parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
 import { nativeDigest } from "./hashing.ts";
 
 /** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
@@ -122,8 +122,7 @@ export class DiskFiles implements Files {
 
   /** Copies a regular file, byte for byte. */
   copy(from: string, to: string): void {
-    const target = this.#writable(to);
-    inFolder(target, () => Deno.copyFileSync(this.confine(from), target));
+    replaceFile(this.#writable(to), Deno.readFileSync(this.confine(from)));
   }
 
   remove(path: string): void {

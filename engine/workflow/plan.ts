@@ -136,7 +136,7 @@ interface Task extends Working {
   outputs?: Record<string, OutputType>;
   artifact?: Template[];
   checks?: Check[];
-  cache?: { reads: Template[] };
+  cache?: { reads: Template[]; writes?: Template[] };
 }
 
 export interface AgentNode extends Task {

@@ -171,3 +171,20 @@ Deno.test("a program that uses the modules ends when its work does", async () =>
       .success,
   );
 });
+
+Deno.test("a safe verb, which a harness allows with any flags, cannot be pointed at another folder", async () => {
+  using project = new TestProject();
+  using other = new TestProject({ "secret.yaml": "token: hunter2" });
+  await fails(project, ["validate", "--root", other.root, "secret.yaml"], 2, /Put it first/);
+  await fails(project, ["--root", ".", "validate", "--root", other.root, "secret.yaml"], 2, /Put it first/);
+});
+
+Deno.test("an alias to another maker's model leaves Claude Code the name that was written", async () => {
+  using project = new TestProject({
+    "main.yaml": REVIEW,
+    "maestro.config.yaml": "models: { aliases: { haiku: gpt-5-mini } }",
+  });
+  await project.json(...INIT);
+  const { model, claude_model } = await project.json("next");
+  deepEqual([model, claude_model], ["gpt-5-mini", "haiku"]);
+});

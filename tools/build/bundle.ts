@@ -45,6 +45,7 @@ async function regroup(input: string): Promise<Map<string, string>> {
   });
   const { output } = await build.generate({
     minify: true,
+    comments: false,
     chunkFileNames: ({ name }) => `${name.replace(/-\w{8}$/, "")}-[hash].js`,
   });
   const chunks = output.flatMap((file) => file.type === "chunk" ? [file] : []);
