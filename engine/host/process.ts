@@ -1,5 +1,6 @@
 import { dirname } from "pathe";
 import { describeError } from "../workflow/errors.ts";
+import { writeError } from "../store/disk.ts";
 import { endTree, newMark, pause } from "./process_tree.ts";
 import { Tail } from "./tail.ts";
 
@@ -66,8 +67,12 @@ export function notLaunched(request: Pick<ProcessRequest, "log">, reason: string
 }
 
 function openLog(path: string): Deno.FsFile {
-  Deno.mkdirSync(dirname(path), { recursive: true });
-  return Deno.openSync(path, { append: true, create: true, mode: 0o600 });
+  try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    return Deno.openSync(path, { append: true, create: true, mode: 0o600 });
+  } catch (cause) {
+    throw writeError(path, cause);
+  }
 }
 
 /** Gives the process, or why there is none. */
@@ -114,7 +119,7 @@ async function supervise(
     try {
       writeAll(log, chunk);
     } catch (error) {
-      reason = `Cannot write the log: ${describeError(error)}`;
+      reason = `${writeError("the log", error).message}. Free some space, then retry`;
       end();
     }
   };

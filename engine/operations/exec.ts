@@ -10,7 +10,7 @@ import type { Report } from "../run/events.ts";
 import { builtinCallOf, commandLine, type Launch, launchOf, scriptAction } from "../run/launch.ts";
 import type { Run } from "../run/run.ts";
 import { frontierOf } from "../run/serve.ts";
-import { inFolder, readText, unlessMissing } from "../store/disk.ts";
+import { readText, replaceFile, unlessMissing } from "../store/disk.ts";
 import { withLock } from "../store/lock.ts";
 import type { Project } from "../store/project.ts";
 import { isTreeAlive } from "../host/process_tree.ts";
@@ -100,8 +100,15 @@ async function perform(
   if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
 
   const until = Date.now() + work.timeout * 1000;
-  const onSpawn = (pid: number): void =>
-    inFolder(pidFile, () => Deno.writeTextFileSync(pidFile, JSON.stringify({ format: 1, pid, until })));
+  // A full disk must refuse before the script starts.
+  replaceFile(pidFile, "null");
+  const onSpawn = (pid: number): void => {
+    try {
+      Deno.writeTextFileSync(pidFile, JSON.stringify({ format: 1, pid, until }));
+    } catch {
+      // The script is running and must be watched; the number matters only if Maestro is killed.
+    }
+  };
   try {
     return await launchScript(project, work, signal, onSpawn);
   } finally {

@@ -83,3 +83,9 @@ Deno.test("neither unread input nor a process left in the background holds a ste
   ok(isRunning(stdout.trim()));
   Deno.kill(Number(stdout));
 });
+
+Deno.test("a script whose log cannot be opened is refused, and never starts", async () => {
+  using project = new TestProject({ file: "" });
+  await rejects(run(project, "touch ran", { log: project.path("file/log") }), { name: "MaestroError" });
+  ok(!project.exists("ran"));
+});
