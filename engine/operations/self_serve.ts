@@ -5,6 +5,7 @@
  */
 import { MaestroError } from "../workflow/errors.ts";
 import { graphsIn } from "../workflow/graph.ts";
+import { loadAll } from "../workflow/includes.ts";
 import { isValues, tryParseJson } from "../workflow/json.ts";
 import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
 import type { Graph, Node, Plan } from "../workflow/plan.ts";
@@ -155,7 +156,7 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
     });
     for (const { id, from, file } of moves) {
       // By id, a package workflow never finds a self-serve child: it would silently get another, or none.
-      const children = Object.keys(compileStaged(project, new Map(), from).plan.files);
+      const children = [...loadAll(from, sources.read(from)!, sources).keys()];
       const left = children.filter((child) =>
         child.startsWith(`${SELF_SERVE_WORKFLOWS}/`) && !changes.has(child)
       );

@@ -56,14 +56,14 @@ export function declaredId(text: string): string | undefined {
   return id === undefined || id === null ? undefined : String(id);
 }
 
-/** @throws {MaestroError} Unless the id is a safe file name that cannot be taken for a path. */
+/** @throws {MaestroError} Unless the id is a safe file name with no dot, which listings would pass over. */
 export function checkId(id: string): string {
-  if (/^[\p{L}\p{N}][\p{L}\p{N}\p{M}_. -]{0,99}$/u.test(id) && !/\.(?:ya?ml|json)$|[. ]$/i.test(id)) {
+  if (/^[\p{L}\p{N}][\p{L}\p{N}\p{M}_ -]{0,99}$/u.test(id) && !id.endsWith(" ")) {
     return id.normalize();
   }
   throw new MaestroError(
     "usage",
     `Cannot use ${JSON.stringify(id)} as the id of a workflow`,
-    'Use up to 100 letters and digits, with "-", "_" or "." between them',
+    'Use up to 100 letters and digits, with "-" or "_" between them',
   );
 }

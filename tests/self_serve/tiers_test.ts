@@ -165,3 +165,14 @@ Deno.test("a registered skill follows its workflow when that is promoted", async
   match(folder.read(".agents/skills/other/scripts/run.sh"), /run \.\/\.maestro\/workflows\/mine\.yaml /);
   await folder.json("register", "mine", "--name", "other");
 });
+
+Deno.test("promote takes a workflow whose only fault is its tier", async () => {
+  using folder = new TestProject({ ".workflows/bare.yaml": "nodes: [{id: a, type: script, run: [echo]}]" });
+  await folder.json("promote", "bare");
+  equal((await run(folder, "bare")).status, "done");
+});
+
+Deno.test("save refuses an id that workflows and export would pass over", async () => {
+  using folder = new TestProject({ "a.yaml": says("own") });
+  match(await refusal(folder, ["save", "a.yaml", "--id", "v1.2"]), /Cannot use "v1.2" as the id/);
+});
