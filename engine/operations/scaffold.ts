@@ -19,6 +19,7 @@ import { type Origin, walkOfRun } from "../run/simulation/recorded_walk.ts";
 import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
 import type { SearchOptions } from "../run/simulation/search/search.ts";
 import type { Simulation } from "../run/simulation/simulation.ts";
+import { configUsedBy } from "../run/simulation/used_config.ts";
 import { scenarioOf, scenarioText } from "../run/simulation/writer.ts";
 import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
 import type { Project } from "../store/project.ts";
@@ -104,13 +105,4 @@ async function addScenario(project: Project, walk: Simulation, wanted: string): 
   const workflow = /\.json$/i.test(main) ? basename(main) : undefined;
   project.files.write(file, scenarioText(await scenarioOf(walk, name), { existing, workflow }));
   return { file, name, ending: describeEnding(walk) };
-}
-
-/** The sections that the engine reads or the workflows cite. A scenario needs no others, and should not copy them. */
-function configUsedBy({ files }: Plan, config: Values): Values {
-  const sources = Object.values(files).map(({ source }) => source).join("\n");
-  const isUsed = (key: string): boolean =>
-    ["defaults", "models", "self_serve"].includes(key) || sources.includes(`config.${key}`) ||
-    sources.includes("config.${");
-  return Object.fromEntries(Object.entries(config).filter(([key]) => isUsed(key)));
 }

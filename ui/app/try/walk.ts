@@ -9,6 +9,7 @@ import { SIMULATED_BUILTINS } from "../../../engine/builtins/simulated.ts";
 import { MemoryFiles } from "../../../engine/run/simulation/memory_files.ts";
 import type { Move } from "../../../engine/run/simulation/reply.ts";
 import { Simulation } from "../../../engine/run/simulation/simulation.ts";
+import { configUsedBy } from "../../../engine/run/simulation/used_config.ts";
 import { parseConfig } from "../../../engine/workflow/config.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
 import { own, type Values } from "../../../engine/workflow/json.ts";
@@ -104,12 +105,4 @@ async function runBuiltins(simulation: Simulation, guide: Guide, { standIns }: W
 
 export function isWork(simulation: Simulation, step: string): boolean {
   return ["agent", "script", "builtin"].includes(simulation.needOf(step) ?? "");
-}
-
-/** Only the parts that the workflow reads, since they end up in a saved scenario. */
-function configUsedBy({ files }: Plan, config: Values): Values {
-  const text = JSON.stringify(files);
-  return Object.fromEntries(
-    Object.entries(config).filter(([key]) => key === "defaults" || text.includes(`config.${key}`)),
-  );
 }
