@@ -9,6 +9,7 @@ import { workflowArgument } from "../workflow_argument.ts";
 export async function ui(call: Call): Promise<void> {
   const { project } = call;
   const exported = call.text("export");
+  if (exported === "-") return call.print(page);
   if (exported !== undefined) {
     if (!/\.html?$/i.test(exported)) {
       throw new MaestroError(
@@ -17,7 +18,16 @@ export async function ui(call: Call): Promise<void> {
         "Try --export builder.html",
       );
     }
-    project.files.write(call.path(exported), page);
+    const path = call.path(exported);
+    const isOurs = (): boolean | undefined => project.files.read(path)?.includes('<script id="packed"');
+    if (project.files.kind(path) === "file" && !isOurs()) {
+      throw new MaestroError(
+        "usage",
+        `Cannot export to "${exported}": that file is not an export of the builder`,
+        "Choose another name, or remove it first",
+      );
+    }
+    project.files.write(path, page);
     return call.print(`Wrote ${exported}. Open it in a browser; it needs no server`);
   }
 

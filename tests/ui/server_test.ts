@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
+import { TestProject } from "../support/cli.ts";
 import { served } from "./builder.ts";
 import { PAGE, REVIEW, REVIEW_FILE as FILE, written } from "./samples.ts";
 
@@ -164,4 +165,47 @@ Deno.test("a run gives out its own files only", async () => {
   Deno.symlinkSync(outside.project.path("x.md"), ui.project.path(PAGE));
   equal((await get(PAGE)).status, 400);
   equal((await ui.api("runs/..%2F..%2Fx")).status, 400);
+});
+
+Deno.test("a link in a tier opens a workflow elsewhere in the project, and no other file", async () => {
+  await using ui = await served({
+    [FILE]: REVIEW,
+    "flows/shared.yaml": "nodes: []\n",
+    "settings.json": '{"key": "PRIVATE"}',
+  });
+  const links = {
+    "shared.yaml": "flows/shared.yaml",
+    "a.json": "settings.json",
+    "a.test.yaml": "settings.json",
+  };
+  for (const [name, to] of Object.entries(links)) {
+    Deno.symlinkSync(`../../${to}`, ui.project.path(`.maestro/workflows/${name}`));
+  }
+  ok(!JSON.stringify((await ui.api("workspace")).body).includes("PRIVATE"));
+  const save = (name, base) =>
+    ui.api("save", { path: `.maestro/workflows/${name}`, text: "nodes: [a]", base });
+  for (const name of ["a.json", "a.test.yaml"]) equal((await save(name, '{"key": "PRIVATE"}')).status, 400);
+  deepEqual((await save("shared.yaml", "nodes: []\n")).body, {});
+  equal(ui.project.read("flows/shared.yaml"), "nodes: [a]");
+});
+
+Deno.test("a step's prompt is not read through a link to .git or out of the project", async () => {
+  await using ui = await served({ [FILE]: REVIEW, ".git/secret": "PRIVATE" });
+  await using outside = await served({ secret: "PRIVATE" });
+  await ui.project.json("init", "--slug", "demo", "--workflow", "review", "--input", "topic=owls");
+  const prompt = ui.project.path((await ui.project.json("next", "--slug", "demo")).prompt_file);
+  for (const target of [outside.project.path("secret"), ui.project.path(".git/secret")]) {
+    Deno.removeSync(prompt);
+    Deno.symlinkSync(target, prompt);
+    match((await ui.api("runs/demo/step?path=write")).body.prompt, /^Write about owls/);
+  }
+});
+
+Deno.test("an export replaces an earlier one and no other page, or goes to stdout", async () => {
+  using project = new TestProject({ "index.html": "<p>Mine</p>" });
+  const refused = await project.call(["ui", "--export", "index.html"]);
+  match(refused.stderr, /is not an export of the builder/);
+  equal(project.read("index.html"), "<p>Mine</p>");
+  for (let n = 0; n < 2; n++) await project.text("ui", "--export", "builder.html");
+  equal((await project.text("ui", "--export", "-")).trim(), project.read("builder.html").trim());
 });

@@ -45,7 +45,8 @@ export class Runs {
       const token = entry?.token ?? entry?.reported;
       // A ledger comes with a clone, so even its tokens are not trusted to be plain names.
       const attempt = token !== undefined && /^\w+$/.test(token) ? token : undefined;
-      const sent = attempt && readText(driver.claims.promptPath(attempt));
+      const promptFile = attempt && this.#locate(driver.claims.promptPath(attempt));
+      const sent = promptFile && readText(promptFile);
       const log = attempt && this.#tail(logOf(slug, { step, token: attempt }));
       return sent ? { prompt: sent, log } : { ...briefOf(run, step), log };
     });
@@ -53,8 +54,8 @@ export class Runs {
 
   async file(slug: string, path: string): Promise<RunFile> {
     const listed = await this.#driverOf(slug).read(({ state }) => belongsTo(state, path));
-    const real = listed ? this.project.files.locate(path) : undefined;
-    if (!real || /(?:^|\/)\.git(?:\/|$)/i.test(relative(this.project.root, real))) {
+    const real = listed ? this.#locate(path) : undefined;
+    if (!real) {
       throw new MaestroError("usage", `${path} is not a file of run "${slug}" inside this project`);
     }
     const info = unlessMissing(() => Deno.statSync(real));
@@ -79,8 +80,14 @@ export class Runs {
     return this.#driver = this.#driver?.slug === slug ? this.#driver : new Driver(this.project, slug);
   }
 
-  #tail(path: string): string | undefined {
+  /** Where a path really is; `undefined` when a link leads out of the project or into `.git`. */
+  #locate(path: string): string | undefined {
     const real = this.project.files.locate(path);
+    return real && !/(?:^|\/)\.git(?:\/|$)/i.test(relative(this.project.root, real)) ? real : undefined;
+  }
+
+  #tail(path: string): string | undefined {
+    const real = this.#locate(path);
     const file = real && unlessMissing(() => Deno.openSync(real));
     if (!file) return undefined;
     try {

@@ -8,6 +8,7 @@ import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
 import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
+import { readDocument } from "../../engine/workflow/document.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { own } from "../../engine/workflow/json.ts";
 import { projectPath } from "../../engine/workflow/paths.ts";
@@ -16,6 +17,7 @@ import {
   decodeExactly,
   gather,
   hasSourceEnding,
+  isWorkflow,
   type Reader,
   TIER_FOLDERS,
   type Workspace,
@@ -42,7 +44,11 @@ export class SourceFiles implements Reader {
 
   text(path: string): Promise<string | undefined> {
     const real = this.#locate(path);
-    return Promise.resolve(real && readExactly(real));
+    const text = real && readExactly(real);
+    // A link's name in a tier does not make a workflow of whatever it leads to.
+    const linkedOut = text !== undefined && TIER_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) &&
+      !this.#inTier(real!) && !SCENARIO_ENDING.test(real!);
+    return Promise.resolve(linkedOut && !isWorkflow(readDocument(path, text).value) ? undefined : text);
   }
 
   /**
@@ -76,14 +82,16 @@ export class SourceFiles implements Reader {
     return {};
   }
 
+  /** By where it really is: a link inside a tier may lead anywhere in the project. */
+  #inTier(real: string): boolean {
+    return TIER_FOLDERS.map((folder) => this.#locate(folder))
+      .some((tier) => tier && tier !== this.project.root && real.startsWith(`${tier}/`));
+  }
+
   async #isSource(path: string, real: string): Promise<boolean> {
-    // By where it really is: a linked folder inside a tier may lead anywhere in the project.
-    const tiers = TIER_FOLDERS.map((folder) => this.#locate(folder)).filter((tier) =>
-      tier && tier !== this.project.root
-    );
-    if (tiers.some((tier) => real.startsWith(`${tier}/`)) || this.named.includes(path)) return true;
+    if (this.#inTier(real) || this.named.includes(path)) return true;
     const { sources } = await this.workspace();
-    const besideWorkflow = SCENARIO_ENDING.test(path) &&
+    const besideWorkflow = SCENARIO_ENDING.test(path) && SCENARIO_ENDING.test(real) &&
       Object.keys(sources).some((file) => dirname(file) === dirname(path));
     return besideWorkflow || own(sources, path) !== undefined;
   }

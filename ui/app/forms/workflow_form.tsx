@@ -2,6 +2,7 @@ import { Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { WORKFLOW } from "../../../engine/workflow/schema.ts";
 import { PaneHead } from "../parts/pane_head.tsx";
+import { baseName } from "../parts/words.ts";
 import { useForm } from "./context.ts";
 import { Section } from "./fields.tsx";
 
@@ -17,7 +18,7 @@ export function WorkflowForm(): ReactNode {
   );
   return (
     <>
-      <PaneHead icon={Workflow} tone="accent" kind="Workflow" title={file} />
+      <PaneHead icon={Workflow} tone="accent" kind="Workflow" title={baseName(file)} />
       <div className="pane-body form">
         <Section path={[]} fields={fields} keys={ABOUT} always={ABOUT} />
         <Section title="Values" path={[]} fields={fields} keys={VALUES} always={["inputs"]} />

@@ -52,7 +52,8 @@ export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
         <Notice tone="amber" icon={FileWarning}>
           <p>
             Cannot open{" "}
-            {unreadable.join(", ")}. A workflow must be UTF-8 text, and not a link out of the project.
+            {unreadable.join(", ")}. A workflow must be UTF-8 text, and not a link to another kind of file or
+            out of the project.
           </p>
         </Notice>
       )}

@@ -114,11 +114,12 @@ export function TryView({ file }: { file: string }): ReactNode {
                 )}
                 <ol>
                   {moves.map(({ step, reply }, index) => (
-                    <li key={index}>
+                    <li key={index} ref={index === moves.length - 1 ? reveal : undefined}>
                       <button
                         type="button"
                         title={`Go back to ${step}`}
-                        onClick={() => setMoves(moves.slice(0, index))}
+                        onClick={() =>
+                          setMoves(moves.slice(0, index))}
                       >
                         <strong className="clip">{step}</strong>
                         <small className="clip">{gistOfReply(reply)}</small>
@@ -140,6 +141,10 @@ export function TryView({ file }: { file: string }): ReactNode {
       )}
     </>
   );
+}
+
+function reveal(element: Element | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 function gistOfReply({ option, fail, exit, outputs = {}, answers, real }: Reply): string {
