@@ -17,7 +17,7 @@ testNeeding(
     const signs = {
       YAML: "tag:yaml.org",
       schema: "~run",
-      UI: "<!doctype html>",
+      UI: "Content-Security-Policy",
       MCP: "notifications/initialized",
     };
     for (const [what, sign] of Object.entries(signs)) {
