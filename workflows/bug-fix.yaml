@@ -120,7 +120,7 @@ nodes:
     inputs:
       work: ${steps.branch.outputs.work}
       goal: "Fix this bug, keeping the test that shows it: ${inputs.bug}"
-      feedback: ${steps.accept.outputs.feedback}
+      requests_at: accept=revise
       report: ${run.dir}/review.md
     on_fail: abort
     next: proof
@@ -144,25 +144,27 @@ nodes:
     prompt: |-
       ${steps.fix.outputs.summary}
       ${steps.proof.outputs.evidence}.
-      ${steps.verify.outputs.evidence}.
+      ${steps.verify.outputs.evidence}. ${steps.branch.outputs.left_out}
       To see it: git -C "${steps.branch.outputs.repo_path}" diff HEAD...${steps.branch.outputs.branch}
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ${run.dir}/review.md
     options:
       - { id: accept, label: Accept, to: close }
       - { id: revise, label: Ask for changes, to: fix, input: feedback }
-      - { id: reject, label: Reject, to: close }
+      - { id: reject, label: Reject, to: rejected }
 
   # A commit made while the gate was open has not been checked.
   - id: close
     phase: accept
     type: builtin
     call: close_branch
-    with:
-      work: ${steps.branch.outputs.work}
-      commit: ${steps.verify.outputs.commit}
-      choice: ${steps.accept.outputs.choice}
+    with: { work: "${steps.branch.outputs.work}", commit: "${steps.verify.outputs.commit}" }
     on_fail: verify
-    routes:
-      - { when: "${steps.accept.outputs.choice} == reject", to: abort }
-      - { to: end }
+
+  - id: rejected
+    phase: accept
+    type: builtin
+    call: close_branch
+    with: { work: "${steps.branch.outputs.work}" }
+    on_fail: abort
+    next: abort

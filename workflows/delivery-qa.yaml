@@ -2,7 +2,7 @@
 name: delivery-qa
 description: Merge the verified commits for testing, and run the tests and the acceptance cases on the result.
 inputs:
-  guidance: { description: What a person said after earlier rounds failed }
+  guidance: { description: "What a person asked for at the release gate, or after earlier rounds failed" }
 defaults: { model: sonnet }
 outputs:
   built: ${steps.manifest.outputs.count}
@@ -91,7 +91,7 @@ nodes:
     artifact: ["${run.dir}/qa/run.sh", "${run.dir}/qa/report.md"]
     outputs: { summary: string, suspects: list }
     checks:
-      - hidden_from_runners: { folder: "${run.dir}/qa" }
+      - validate_acceptance: { folder: "${run.dir}/qa" }
     next: seal
 
   - id: seal

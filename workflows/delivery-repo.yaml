@@ -100,6 +100,7 @@ nodes:
         Build ${run.dir}/lld/${inputs.repo.name}.md and keep to ${run.dir}/openapi.yaml,
         as amended by ${run.dir}/corrections.md.
       feedback: ${inputs.repo.rework} ${steps.stuck.outputs.guidance}
+      requests_at: approve_release=fix
       report: ${run.dir}/repos/${inputs.repo.name}/review.md
       contract: ${steps.branch.outputs.to_project}/${run.dir}/openapi.yaml
     on_fail: abort

@@ -17,7 +17,12 @@ scenarios:
     expect: { never: [pack], outputs: { ready: false } }
   - name: feedback sends the code back
     inputs: { feedback: Rename the flag }
-    expect: { prompts: { due: Rename the flag } }
+    replies:
+      qa: real
+      qa/manifest: { outputs: { count: 1 } }
+      qa/confirm: run
+      qa/judge: { outputs: { passed: true } }
+    expect: { prompts: { due: Rename the flag, qa/automate: Rename the flag } }
   - name: a bad pick is asked again
     replies:
       due: { outputs: { ask: true } }

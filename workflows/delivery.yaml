@@ -69,7 +69,7 @@ nodes:
     label: QA
     type: subworkflow
     workflow: delivery-qa
-    inputs: { guidance: "${steps.stuck.outputs.guidance}" }
+    inputs: { guidance: "${inputs.feedback} ${steps.stuck.outputs.guidance}" }
     on_fail: abort
     routes:
       - { when: "${steps.qa.outputs.built} == 0", to: scope }

@@ -6,7 +6,7 @@ inputs:
 config: { commands: { root: { test: make test, contract: make pact } } }
 scenarios:
   - name: tests, then the contract, then the review
-    expect: { path: [open, pin, test, contract, reviewer, review, judge] }
+    expect: { path: [open, requests, pin, test, contract, reviewer, review, judge] }
   - name: whatever fails is fixed, and everything is checked again
     replies:
       test: [{ exit: 1 }]
@@ -17,8 +17,8 @@ scenarios:
   - name: after three fixes the failure is reported
     replies: { test: { exit: 1 } }
     expect:
-      path: [open, pin, test, fix, pin, test, fix, pin, test, fix, pin, test, judge]
+      path: [open, requests, pin, test, fix, pin, test, fix, pin, test, fix, pin, test, judge]
       prompts: { judge: failed }
   - name: a commit made during the checks starts them again
     replies: { judge: [fail] }
-    expect: { path: [..., judge, open, pin, test, contract, reviewer, review, judge] }
+    expect: { path: [..., judge, open, requests, pin, test, contract, reviewer, review, judge] }

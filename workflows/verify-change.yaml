@@ -5,6 +5,9 @@ inputs:
   work: { type: json, required: true, description: "The branch, as open_branch gave it" }
   goal: { required: true, description: What the change must do }
   feedback: { description: What a person has asked for since }
+  requests_at: {
+    description: "A gate of the run, as GATE=option, where every change that was asked for still holds",
+  }
   report: { required: true, description: Where the review goes }
   contract: { description: "The OpenAPI file, given to the contract command as MAESTRO_CONTRACT" }
 defaults: { model: sonnet }
@@ -18,6 +21,12 @@ nodes:
     type: builtin
     call: open_branch
     with: { repo: "${inputs.work.repo}", branch: "${inputs.work.branch}", base: "${inputs.work.base}" }
+    next: requests
+
+  - id: requests
+    type: builtin
+    call: typed_at_gate
+    with: { at: "${inputs.requests_at}" }
     next: pin
 
   - id: pin
@@ -62,6 +71,7 @@ nodes:
     instruction: Review the change from `base` to `commit`, which is checked out in `folder`.
     inputs:
       goal: ${inputs.goal}
+      requests_that_amend_the_goal: ${steps.requests.outputs.text}
       feedback: ${inputs.feedback}
       folder: ${inputs.work.folder}
       base: ${inputs.work.base}
@@ -84,6 +94,7 @@ nodes:
     instruction: Put right the first of `tests`, `contract_check` and `review` that reports a problem, and commit.
     inputs:
       goal: ${inputs.goal}
+      requests_that_amend_the_goal: ${steps.requests.outputs.text}
       feedback: ${inputs.feedback}
       tests: ${steps.test.status} ${steps.test.reason}
       contract_check: ${steps.contract.status} ${steps.contract.reason}

@@ -58,6 +58,7 @@ Deno.test("rework needs no second approval of risky tasks, unless their plan has
   await lead.decide("approve_release", "fix", "And rename it back");
   await lead.lead("approve_release");
   deepStrictEqual([lead.count("tasks/write"), lead.count("approve_tasks")], [2, 2]);
+  match(lead.lastPrompt("verify/review"), /1\. Rename the flag\s+2\. And rename it back/);
 });
 
 Deno.test("a PRD whose criteria are only misnumbered or wrapped is mended with no second attempt", async () => {

@@ -237,15 +237,18 @@ Deno.test("the contract command finds the contract, and QA cannot pass by editin
     ...players(folder),
     "qa/automate": [(desk) => {
       folder.write(`${RUN}/qa/cases.test.js`, "// Collected by the project's runner.\n");
+      folder.write(`${RUN}/qa/cases.sh`, `cd ${folder.root}/src\n`);
       return honest(desk);
     }, (desk) => {
       Deno.removeSync(folder.path(`${RUN}/qa/cases.test.js`));
+      Deno.removeSync(folder.path(`${RUN}/qa/cases.sh`));
       folder.write(`${JSON.parse(desk.input("merged_code")).root}/limit.txt`, "99\n");
       return honest(desk);
     }, honest],
   }).start("sdlc-main", { feature: "Saved searches" });
   await lead.lead("approve_release");
   match(lead.prompts["delivery/qa/automate"][1], /cases\.test\.js would be picked up/);
+  match(lead.prompts["delivery/qa/automate"][1], /cases\.sh would work on this machine only/);
   deepStrictEqual(["verify/contract", "verify/test", "qa/acceptance"].map((step) => lead.count(step)), [
     1,
     0,

@@ -193,7 +193,7 @@ Deno.test("accepting covers only the commit that was checked, and frees the bran
   await rejected.lead("accept");
   folder.write(`${worktree}/notes.txt`, "Mine.\n");
   await rejected.decide("accept", "reject");
-  equal((await rejected.lead()).action, "failed");
+  match((await rejected.lead()).reason, /rejected/);
   deepStrictEqual([folder.read(`${worktree}/notes.txt`), folder.git("show", "change/no:limit.txt")], [
     "Mine.\n",
     "20",
@@ -216,4 +216,16 @@ Deno.test("workers get the installed skills of the repository's stacks, and the 
       ok(!lead.lastPrompt(step).includes("rust-"));
     }
   }
+});
+
+Deno.test("the reviewer is told every request so far, and the person what the branch was made without", async () => {
+  using folder = singleRepository(CONFIRMED);
+  folder.write("draft.txt", "Not committed.\n");
+  const lead = await new Lead(folder, "demo", {
+    ...PLAYERS,
+    accept: ["revise: Make it 20, not 50", "revise: Say why in the README", "accept"],
+  }).start("quick-change", { change: "Raise the limit to 50" });
+  await lead.lead();
+  match(lead.lastPrompt("verify/review"), /1\. Make it 20, not 50\s+2\. Say why in the README/);
+  match(lead.lastPrompt("accept"), /without your uncommitted changes to draft\.txt\./);
 });

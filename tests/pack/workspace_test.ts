@@ -190,3 +190,11 @@ Deno.test("repositories can be named as people type them", () => {
   throws(() => pickNames("apj", known), /did you mean "api"/);
   throws(() => pickNames(" , ", known), /No repository was named/);
 });
+
+Deno.test("a design mentions a repository by its whole name, spaces and all", async () => {
+  using folder = new TestProject({
+    ".maestro/runs/x/hld.md": "The Bill API and `café.web` change; the bill of the webshop does not.\n",
+    ...Object.fromEntries(["bill api", "café.web", "web"].map((name) => [`codebase/${name}/.git/HEAD`, "x"])),
+  });
+  equal((await builtin(folder, "list_llds", { slug: "x" })).outputs.suggested, "bill api, café.web");
+});

@@ -22,3 +22,9 @@ export function decidedDirectly(context: BuiltinContext, path: string, option: s
 export const wasApproved: Builtin = ({ path }, context) => ({
   outputs: { approved: decisionOn(context, String(path), "approve") !== undefined },
 });
+
+export const typedAtGate: Builtin = ({ at = "" }, { run }) => {
+  const said = run?.state.gates.filter(({ step, option, input }) => input && `${step}=${option}` === at) ??
+    [];
+  return { outputs: { text: said.map(({ input }, index) => `${index + 1}. ${input}`).join("\n") } };
+};

@@ -5,7 +5,7 @@ import { ensureWorktree, WORKTREES } from "../../../host/worktree.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
-import { changedFiles, isAncestor, short, someOf, uncommitted } from "../workspace/history.ts";
+import { changedFiles, isAncestor, PRODUCT_PATHS, short, someOf, uncommitted } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
 import { stackSkills } from "./specialists.ts";
 
@@ -55,7 +55,11 @@ export const openBranch: Builtin = async (args, context) => {
   }
   const work = await openWork(context, repo, branch, args.base as string | undefined);
   const skills = stackSkills(context.files, work.folder);
-  return { outputs: { ...work, work, skills, to_project: toProject(context.root, work.folder) } };
+  const edits = await uncommitted(context.root, repo.path, PRODUCT_PATHS);
+  const left_out = edits.length
+    ? `The branch was made without your uncommitted changes to ${someOf(edits)}.`
+    : "";
+  return { outputs: { ...work, work, skills, left_out, to_project: toProject(context.root, work.folder) } };
 };
 
 /** A remote's branch counts too: the worktree would start from it, and take in someone else's commits. */
@@ -97,7 +101,7 @@ export async function requireTip(root: string, work: Work, commit: string): Prom
 
 export const closeBranch: Builtin = async (args, { root }) => {
   const work = args.work as Work;
-  if (args.choice !== "reject") await requireTip(root, work, String(args.commit));
+  if (args.commit) await requireTip(root, work, String(args.commit));
   return { outputs: { removed: await removeWorktree(root, work.repo_path, work.branch) } };
 };
 

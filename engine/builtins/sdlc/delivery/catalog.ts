@@ -23,6 +23,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
       folder: "string",
       work: "object",
       skills: "list",
+      left_out: "string",
       to_project: "string",
     },
     load: async () => (await import("./branch.ts")).openBranch,
@@ -39,7 +40,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Fail if an accepted branch has moved; otherwise remove its worktree, and keep the branch",
     kind: "step",
     needsHost: true,
-    args: { work: WORK, commit: COMMIT, choice: takes("string", "With `reject`, the branch may have moved") },
+    args: { work: WORK, commit: takes("string", "The commit that was accepted") },
     outputs: { removed: "boolean" },
     load: async () => (await import("./branch.ts")).closeBranch,
   },
@@ -142,12 +143,14 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { sha256: "string", folders: "object", retest: "list", conflicts: "string" },
     load: async () => (await import("./merge.ts")).mergeForTest,
   },
-  hidden_from_runners: {
-    summary: "Check that no file in a folder has a name that test runners collect",
+  validate_acceptance: {
+    summary:
+      "Check that no file in a folder holds the project's absolute path, or has a name that test runners collect",
     kind: "check",
+    needsHost: true,
     args: { folder: needs("string", "The folder") },
     outputs: {},
-    load: async () => (await import("./qa_files.ts")).hiddenFromRunners,
+    load: async () => (await import("./qa_files.ts")).validateAcceptance,
   },
   seal_acceptance: {
     summary: "List the files of the acceptance tests, and say whether a person has confirmed exactly those",

@@ -20,12 +20,22 @@ function contentsOf(files: Files, folder: string): string[] {
     .flatMap((name) => [name, ...contentsOf(files, `${folder}/${name}`).map((inner) => `${name}/${inner}`)]);
 }
 
-export const hiddenFromRunners: Builtin = ({ folder }, { files }) => ({
+/** A project at `/app` is not cited by `src/app/` or by a URL. */
+function citesFolder(text: string, folder: string): boolean {
+  return text.split(`${folder}/`).slice(0, -1).some((before) => /(^|[\s"'`=(])$/.test(before.slice(-1)));
+}
+
+export const validateAcceptance: Builtin = ({ folder }, { files, root }) => ({
   outputs: {},
-  complaints: contentsOf(files, String(folder)).filter((path) => COLLECTED.test(path.split("/").at(-1)!))
-    .map((path) =>
-      `${folder}/${path} would be picked up by the project's own test command: rename it, without "test" or "spec"`
-    ),
+  complaints: contentsOf(files, String(folder)).flatMap((name) => {
+    const path = `${folder}/${name}`;
+    if (COLLECTED.test(name.split("/").at(-1)!)) {
+      return `${path} would be picked up by the project's own test command: rename it, without "test" or "spec"`;
+    }
+    return citesFolder(files.read(path) ?? "", root)
+      ? `${path} would work on this machine only: write its paths relative to the project`
+      : [];
+  }),
 });
 
 export const sealAcceptance: Builtin = (args, context) => {

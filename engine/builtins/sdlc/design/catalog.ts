@@ -52,6 +52,13 @@ export const DESIGN_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { approved: "boolean" },
     load: async () => (await import("../decisions.ts")).wasApproved,
   },
+  typed_at_gate: {
+    summary: "Give all that a person has typed with one option of a gate in this run, oldest first",
+    kind: "step",
+    args: { at: takes("string", "The gate's path and the option, as GATE=option") },
+    outputs: { text: "string" },
+    load: async () => (await import("../decisions.ts")).typedAtGate,
+  },
   record_document: {
     summary: "Record a valid document as finished; a PRD, HLD or LLD needs its approval in the ledger",
     kind: "step",

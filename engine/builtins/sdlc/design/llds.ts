@@ -5,12 +5,15 @@ import { pickNames, reposOf } from "../workspace/repos.ts";
 import { isCurrent } from "./documents.ts";
 import { designedRepos, HLD, lldOf, SCOPE, type Scope } from "./layout.ts";
 
+/** With a space on each side of every word, so that a name of several words is found whole. */
+function spacedWords(text: string): string {
+  return ` ${text.normalize().toLowerCase().match(/[\p{L}\d_](?:[\p{L}\d_.-]*[\p{L}\d_])?/gu)?.join(" ")} `;
+}
+
 /** The repositories that the HLD mentions; all of them when it mentions none. */
 function mentioned(feature: Feature, names: string[]): string[] {
-  const words = new Set(
-    feature.files.read(feature.path(HLD))?.toLowerCase().match(/[\p{L}\d_](?:[\p{L}\d_.-]*[\p{L}\d_])?/gu),
-  );
-  const found = names.filter((name) => words.has(name.toLowerCase()));
+  const design = spacedWords(feature.files.read(feature.path(HLD)) ?? "");
+  const found = names.filter((name) => design.includes(spacedWords(name)));
   return found.length ? found : names;
 }
 
