@@ -4,7 +4,7 @@
  * @module
  */
 import { MaestroError } from "../../engine/workflow/errors.ts";
-import { isValues, type Json, own, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, own, tryParseReported, type Values } from "../../engine/workflow/json.ts";
 import { toText } from "../../engine/workflow/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import type { Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
@@ -179,7 +179,7 @@ async function resultOf(call: Call, driver: Driver): Promise<Completed | Exited>
 
 function jsonFlag(call: Call, flag: string, fits: (value: unknown) => boolean, shape: string): Json {
   const text = call.text(flag)!;
-  const value = tryParseJson(text);
+  const value = tryParseReported(text);
   if (fits(value)) return value!;
   throw new MaestroError(
     "transition",

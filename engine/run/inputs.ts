@@ -6,12 +6,15 @@ import { truncate } from "../workflow/text.ts";
 import { select } from "./lookup.ts";
 import type { Files } from "./world.ts";
 
-/** A list, from a list, JSON text or text with commas. */
+/** A list, from a list, JSON text, lines, or one line with commas. */
 export function toList(value: Json | undefined): Json[] {
   if (Array.isArray(value)) return value;
   if (typeof value !== "string") return value === undefined || value === null ? [] : [value];
   const parsed = value.trimStart().startsWith("[") ? tryParseJson(value) : undefined;
-  return Array.isArray(parsed) ? parsed : value.split(",").map((item) => item.trim()).filter(Boolean);
+  if (Array.isArray(parsed)) return parsed;
+  return value.split(value.trim().includes("\n") ? /,?\r?\n/ : ",").map((item) => item.trim()).filter(
+    Boolean,
+  );
 }
 
 /**

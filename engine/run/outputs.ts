@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
+import { isValues, type Json, own, tryParseJson, tryParseReported, type Values } from "../workflow/json.ts";
 import type { OutputType, ScriptNode } from "../workflow/plan.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 import { toText } from "../workflow/template.ts";
@@ -85,7 +85,7 @@ export function trailingObject(output: string): Values | undefined {
     } else if (!inString && character === "}") depth++;
     else if (!inString && character === "{" && --depth === 0) {
       if (text.slice(text.lastIndexOf("\n", index) + 1, index).trim()) return undefined;
-      const value = tryParseJson(text.slice(index));
+      const value = tryParseReported(text.slice(index));
       return isValues(value) ? value : undefined;
     }
   }
@@ -101,7 +101,7 @@ export function stdoutFields(node: ScriptNode, stdout: string, log: string | und
     ? `${text.slice(0, MAX_STDOUT_SIZE)}\n[${cut} more characters${log ? ` in ${log}` : ""}]`
     : text;
   if (!node.skill) return { stdout: kept, ...keptOutputs(node.outputs, object ?? {}) };
-  const result = object ? undefined : tryParseJson(text) ?? kept;
+  const result = object ? undefined : tryParseReported(text) ?? kept;
   return { stdout: kept, ...object, ...(result !== undefined && { result }) };
 }
 

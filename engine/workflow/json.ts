@@ -23,6 +23,17 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
+/** Parses what a step reported. A whole number too long for a double, such as an id, is kept as its digits. */
+export function tryParseReported(text: string): Json | undefined {
+  if (!/\d{16}/.test(text)) return tryParseJson(text);
+  if (tryParseJson(text) === undefined) return undefined;
+  const exact = text.replace(
+    /"[^"\\]*(?:\\.[^"\\]*)*"|-?[\d.]+(?:e[+-]?\d+)?/gi,
+    (token) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+  return tryParseJson(exact);
+}
+
 export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,

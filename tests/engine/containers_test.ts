@@ -186,3 +186,22 @@ nodes:
     { content: "Build — now: Draft", status: "in_progress" },
   ]);
 });
+
+Deno.test("a map takes a script's lines as items, and a long id keeps its digits", async () => {
+  using run = await started(`
+nodes:
+  - { id: list, type: script, run: [ls], outputs: [stdout], next: each }
+  - id: each
+    type: map
+    over: \${steps.list.outputs.stdout}
+    steps: [{ id: get, type: script, run: [get, "\${loop.item}"] }]
+    concurrency: 1
+outputs: { id: "\${steps.each.outputs.results.0.id}", n: "\${steps.each.outputs.results.0.n}" }`);
+  deepEqual((await run.exit("list", 0, "a, b.txt\r\nc.txt\r\n")).argv, ["get", "a, b.txt"]);
+  await run.exit(
+    "each[0]/get",
+    0,
+    '{"id": 12345678901234567890, "n": 0.12345678901234567, "s": "1234567890123456789"}',
+  );
+  deepEqual((await run.exit("each[1]/get")).outputs, { id: "12345678901234567890", n: 0.12345678901234566 });
+});
