@@ -55,7 +55,7 @@ testPage("every pack file is drawn, and saved byte for byte", async (page) => {
   await button(page, "New").waitFor();
   for (const [file, text] of Object.entries(files)) {
     await visit(page, "build", file);
-    await page.getByRole("heading", { name: file }).waitFor();
+    await page.getByRole("heading", { name: file.split("/").at(-1), exact: true, level: 1 }).waitFor();
     await page.locator(".card-body").first().dispatchEvent("click");
     await field(page, "Step id").waitFor();
     equal((await save(page)).text, text, file);
