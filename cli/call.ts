@@ -1,7 +1,7 @@
 import { relative, resolve } from "pathe";
 import { MaestroError } from "../engine/workflow/errors.ts";
 import { normalizeText } from "../engine/workflow/text.ts";
-import { exists, LOCAL_FOLDER, owningCheckout, Project } from "../engine/store/project.ts";
+import { isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
 import { Driver } from "../engine/driver.ts";
 import type { Call, Command } from "./command.ts";
 import { type Arguments, checkArguments } from "./flags.ts";
@@ -65,9 +65,8 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
 
 /** In a worktree that git or a harness made, a run that is being driven from the main checkout stays there. */
 function ownerOf(project: Project, slug: string): Project {
-  const drivenIn = (root: string): boolean => exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`);
-  const main = drivenIn(project.root) ? undefined : owningCheckout(project.root);
-  return main && drivenIn(main) ? new Project(main) : project;
+  const main = isDrivenIn(project.root, slug) ? undefined : owningCheckout(project.root);
+  return main && isDrivenIn(main, slug) ? new Project(main) : project;
 }
 
 async function readFlagFile(path: string, setting: Setting): Promise<string> {

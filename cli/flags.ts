@@ -16,7 +16,7 @@ export const COMMON_FLAGS: Record<string, Flag> = {
 };
 
 /** A command's own flags, and the `-file` twin of each that takes text. */
-export function flagsOf({ flags }: Command): Record<string, Flag> {
+function flagsOf({ flags }: Command): Record<string, Flag> {
   return Object.fromEntries(
     Object.entries(flags).flatMap(([name, flag]): [string, Flag][] => {
       if (flag.type !== "text") return [[name, flag]];
@@ -31,7 +31,7 @@ export function flagsOf({ flags }: Command): Record<string, Flag> {
   );
 }
 
-export function usageError(command: Command, message: string): MaestroError {
+function usageError(command: Command, message: string): MaestroError {
   return new MaestroError(
     "usage",
     message,

@@ -1,7 +1,7 @@
 // The binary may touch only the folder that it starts in, so from anywhere else it starts again at the root.
 import { resolve } from "pathe";
 import { unlessMissing } from "../engine/store/disk.ts";
-import { exists, findRoot, LOCAL_FOLDER, owningCheckout, Project } from "../engine/store/project.ts";
+import { findRoot, isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
 import { MaestroError } from "../engine/workflow/errors.ts";
 
 const RELAY_VARIABLE = "MAESTRO_RELAY";
@@ -45,7 +45,7 @@ export async function enterProject(
 
   const project = new Project(root);
   const place = { project, cwd: resolve(project.root, cwd ?? ".") };
-  if (slug === undefined || relay?.settled || exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`)) return place;
+  if (slug === undefined || relay?.settled || isDrivenIn(root, slug)) return place;
   if (relay?.worktree) return await relaunch(relay.worktree, { cwd: place.cwd, settled: true });
   const owner = owningCheckout(root);
   return owner && isOutOfReach(owner) ? await relaunch(owner, { cwd: place.cwd, worktree: root }) : place;

@@ -3,23 +3,23 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "./workflow/errors.ts";
+import { MaestroError } from "./workflow/errors.ts";
 import type { Plan } from "./workflow/plan.ts";
 import type { AgentAction, AskAction, Served } from "./run/actions.ts";
 import type { JournalRecord } from "./run/change.ts";
 import type { Completed, Exited, Report, RunEvent, Trace } from "./run/events.ts";
 import { liveChildren } from "./run/lanes.ts";
-import { agentAction } from "./run/prompt.ts";
 import { judge } from "./run/results.ts";
 import { Run } from "./run/run.ts";
 import { questionsOf } from "./run/serve.ts";
 import { Claims } from "./store/claims.ts";
-import { readText } from "./store/disk.ts";
 import { Ledger } from "./store/ledger.ts";
 import type { Project } from "./store/project.ts";
 import { worldOf } from "./store/world.ts";
 import type { AutoScript } from "./operations/chores.ts";
-import { catchUp, type Chores, handOut, lacksWorktree, type NextOptions, offer } from "./operations/offer.ts";
+import { editedFiles, lostPlanError, refuseEdited } from "./operations/frozen_plan.ts";
+import { catchUp, type NextOptions } from "./operations/offer.ts";
+import { applyInBatch, type BatchRow, claimAgents, serveNext } from "./operations/serving.ts";
 import { Session } from "./operations/session.ts";
 
 export type { NextOptions, Session };
@@ -31,9 +31,6 @@ export interface TransactOptions {
   sparePlan?: (file: string) => Plan;
 }
 
-/** How long a serving call keeps running sandboxed scripts before it leaves the rest to the lead. */
-const AUTO_SCRIPT_BUDGET_MS = 20_000;
-const MOST_AUTO_SCRIPTS_LISTED = 20;
 /** How far `state.yaml` may fall behind the journal during a batch. */
 const SNAPSHOT_INTERVAL_MS = 2_000;
 
@@ -58,34 +55,23 @@ export class Driver {
 
   /** Serves the next action, claiming any workers in it. */
   next(options: NextOptions = {}): Promise<Served> {
-    return this.#serve(options);
+    return serveNext(this, options);
   }
 
   /** Records a report, then serves the next action. */
   async report(event: RunEvent, options: NextOptions = {}): Promise<Served> {
     let repeat = false;
-    const served = await this.#serve(
-      options,
-      async (session) => repeat = !await session.apply(event) && "token" in event,
-    );
+    const served = await serveNext(this, options, async (session) => {
+      repeat = !await session.apply(event) && "token" in event;
+    });
     return repeat ? { ...served, repeat } : served;
   }
 
   /** Records each report on its own merits, then serves the next action with how each one fared. */
   async reportAll(reports: Report[], options: NextOptions = {}): Promise<Served> {
-    const batch: NonNullable<Served["batch"]> = [];
-    const served = await this.#serve(options, async (session) => {
-      for (const report of reports) {
-        const { step } = report;
-        try {
-          const outcome = await session.apply(report);
-          const failed = outcome?.trace.some((fact) => isFailureOf(step, fact));
-          batch.push({ step, status: failed ? "failed-recorded" : outcome ? "done" : "repeat" });
-        } catch (error) {
-          if (!isRefusal(error, session)) throw error;
-          batch.push({ step, status: "error", error: describeError(error) });
-        }
-      }
+    const batch: BatchRow[] = [];
+    const served = await serveNext(this, options, async (session) => {
+      for (const report of reports) batch.push(await applyInBatch(session, report));
     });
     return { ...served, batch };
   }
@@ -104,7 +90,7 @@ export class Driver {
         try {
           if (await session.apply(event)) moved = true;
         } catch (error) {
-          if (!isRefusal(error, session)) throw error;
+          if (!session.survives(error)) throw error;
         }
       }
       return moved;
@@ -129,18 +115,8 @@ export class Driver {
   }
 
   /** Claims up to `most` ready agent steps, lead steps among them, for a caller that runs agents itself. */
-  async claimAgents(most: number, options: NextOptions = { inlinePrompts: true }): Promise<AgentAction[]> {
-    for (;;) {
-      const { agents, unready } = await this.transact(async (session) => {
-        const { workers, leads } = await catchUp(session);
-        const agents = [...workers, ...leads].slice(0, most).map((step) => agentAction(session.run, step));
-        const unready = agents.filter((agent) => lacksWorktree(session.run, agent)).map(({ step }) => step);
-        if (!unready.length) { for (const agent of agents) handOut(session, agent, options); }
-        return { agents, unready };
-      });
-      if (!unready.length) return agents;
-      await (await import("./operations/chores.ts")).makeWorktrees(this, unready);
-    }
+  claimAgents(most: number): Promise<AgentAction[]> {
+    return claimAgents(this, most);
   }
 
   /** Runs built-ins and tends child runs until none is left to do, and lists what ran. */
@@ -166,6 +142,11 @@ export class Driver {
       this.claims.load();
       return look(await this.#load({ allowEdited: true }, false));
     }
+  }
+
+  /** The workflow files that no longer say what the run took up. */
+  editedFiles(plan: Plan): string[] {
+    return editedFiles(this.project, plan);
   }
 
   /** Every record since the run was first started. */
@@ -227,40 +208,6 @@ export class Driver {
     }
   }
 
-  async #serve(options: NextOptions, first?: (session: Session) => Promise<unknown>): Promise<Served> {
-    const attempt = async (tidy: boolean, before?: typeof first): Promise<Served | Chores> => {
-      const result = await this.transact(async (session) => {
-        await before?.(session);
-        // A step that cannot be served must not take the report before it down too.
-        const offered = await offer(session, options, tidy).catch((error) => {
-          if (isRefusal(error, session)) return error;
-          throw error;
-        });
-        session.continues = "chores" in offered;
-        return offered;
-      });
-      if (result instanceof MaestroError) throw result;
-      return result;
-    };
-    let result = await attempt(false, first);
-    if (!("chores" in result)) return result;
-
-    const { doChores, makeWorktrees } = await import("./operations/chores.ts");
-    const ran: AutoScript[] = [];
-    const started = Date.now();
-    const served = await this.batch(async () => {
-      let tidy = false;
-      while ("chores" in result) {
-        if (result.chores === "worktrees") await makeWorktrees(this, result.steps);
-        tidy = result.chores === "steps" &&
-          !await doChores(this, ran, Date.now() - started < AUTO_SCRIPT_BUDGET_MS);
-        result = await attempt(tidy);
-      }
-      return result;
-    });
-    return ran.length ? { ...served, auto_scripts: ran.slice(-MOST_AUTO_SCRIPTS_LISTED) } : served;
-  }
-
   #locked<T>(work: () => Promise<T>): Promise<T> {
     return this.exists() ? this.ledger.locked(work) : Promise.reject(this.ledger.missing());
   }
@@ -282,13 +229,13 @@ export class Driver {
     let run = this.#held?.run;
     if (fresh || !run) {
       const { state, plan = sparePlan?.(state.workflow.file) } = await this.ledger.load(writable);
-      if (!plan) throw this.#lostPlan();
+      if (!plan) throw lostPlanError(this.ledger);
       run = new Run(plan, state, world);
       this.#snapshotDue = undefined;
     }
     run.world = world;
     if (run.plan.globs) await this.project.files.enableGlobs();
-    if (!allowEdited && (fresh || !this.#batches)) this.#refuseEdited(run.plan);
+    if (!allowEdited && (fresh || !this.#batches)) refuseEdited(this.ledger, run.plan);
     return run;
   }
 
@@ -312,45 +259,4 @@ export class Driver {
     }
     if (this.ledger.holdsPlan) this.#held = { run, version: this.ledger.version() };
   }
-
-  /** The workflow files that no longer say what the run took up. */
-  editedFiles(plan: Plan): string[] {
-    const { root } = this.project;
-    return Object.values(plan.files).filter(({ file, source }) => readText(`${root}/${file}`) !== source)
-      .map(({ file }) => file);
-  }
-
-  #refuseEdited(plan: Plan): void {
-    const edited = this.editedFiles(plan);
-    if (!edited.length) return;
-    const slug = `--slug ${this.slug}`;
-    if (this.project.files.kind(plan.main) === "missing") {
-      const advice = `Restore it, or say where it is now: maestro rebase ${slug} --workflow FILE`;
-      throw new MaestroError("setup", `${plan.main}, the workflow of run "${this.slug}", is gone`, advice);
-    }
-    throw new MaestroError(
-      "setup",
-      `${edited.join(", ")} changed since run "${this.slug}" took it up`,
-      `Undo the edit; or take it up with "maestro rebase ${slug}"; or start over with "maestro reset ${slug} --all"`,
-    );
-  }
-
-  #lostPlan(): MaestroError {
-    const { folder } = this.ledger;
-    return new MaestroError(
-      "setup",
-      `${folder}/plan.json is missing, or is not the plan that the journal names`,
-      `Restore it (git checkout -- ${folder}/plan.json), or compile it again with "maestro rebase --slug ${this.slug}"`,
-    );
-  }
-}
-
-/** A refusal leaves the run as it was, so the session can go on. */
-function isRefusal(error: unknown, session: Session): error is MaestroError {
-  return error instanceof MaestroError && error.kind === "transition" && !session.run.touched;
-}
-
-function isFailureOf(step: string, fact: Trace): boolean {
-  return (fact.kind === "retried" || (fact.kind === "finished" && fact.status === "failed")) &&
-    fact.step === step;
 }

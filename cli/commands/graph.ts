@@ -1,13 +1,11 @@
 import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { mermaidOf, outlineOf } from "../../engine/workflow/diagram.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
 import type { Call } from "../command.ts";
+import { onlyArgument } from "../only_argument.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 export function graph(call: Call): void {
-  if (call.positionals.length !== 1) {
-    throw new MaestroError("usage", "Name one workflow to draw", 'For example: "maestro graph review.yaml"');
-  }
-  const { plan } = compileOrRefuse(call.project, workflowArgument(call, call.positionals[0]));
+  const named = workflowArgument(call, onlyArgument(call, "workflow to draw", "graph review.yaml"));
+  const { plan } = compileOrRefuse(call.project, named);
   call.print(call.text("format") === "mermaid" ? mermaidOf(plan) : outlineOf(plan));
 }

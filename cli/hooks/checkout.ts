@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { exists, LOCAL_FOLDER, owningCheckout } from "../../engine/store/project.ts";
+import { isDrivenIn, owningCheckout } from "../../engine/store/project.ts";
 import { drivingCall, runHere } from "./lead.ts";
 import { toolUseOf } from "./tool_use.ts";
 import type { Hook } from "./wire.ts";
@@ -24,7 +24,7 @@ export function checkoutToAsk(hook: Hook): string | undefined {
   const named = call?.flags.get("slug") ?? slugNamedIn(String(input.prompt));
   // The run that a line starts is not there yet.
   const isNew = engineCalls.some(({ verb, flags }) => verb === "init" && flags.has("workflow"));
-  if (isNew || (call && !named && exists(`${project.root}/${LOCAL_FOLDER}/runs`))) return undefined;
+  if (isNew || (call && !named && isDrivenIn(project.root))) return undefined;
   if (runHere(hook, named ?? conversation.lead()?.slug)) return undefined;
   // Later events name no run, and must follow this one.
   if (named) conversation.drive(named, {});

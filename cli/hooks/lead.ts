@@ -7,7 +7,7 @@ import { Driver } from "../../engine/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
-import { exists, findRoot, LOCAL_FOLDER } from "../../engine/store/project.ts";
+import { findRoot, isDrivenIn } from "../../engine/store/project.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import { COMMANDS } from "../commands.ts";
 import { takesAction } from "../serving.ts";
@@ -23,9 +23,7 @@ export function drives({ verb, flags }: EngineCall): boolean {
 
 /** A run that is driven from this checkout. A git worktree holds only a copy, which a hook must never move. */
 export function runHere({ project }: Hook, slug: string | undefined): Driver | undefined {
-  return slug && exists(`${project.root}/${LOCAL_FOLDER}/runs/${slug}`)
-    ? new Driver(project, slug)
-    : undefined;
+  return slug && isDrivenIn(project.root, slug) ? new Driver(project, slug) : undefined;
 }
 
 /** The last call that takes an action here. Another project may well have a run of the same name. */

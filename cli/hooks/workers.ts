@@ -4,7 +4,7 @@
  * @module
  */
 import { Driver } from "../../engine/driver.ts";
-import { isHeld } from "../../engine/run/address.ts";
+import { isHeld, isOpenAttempt, isRefusal } from "../../engine/run/address.ts";
 import type { Completed, Failed } from "../../engine/run/events.ts";
 import { trailingObject } from "../../engine/run/outputs.ts";
 import { agentAction } from "../../engine/run/prompt.ts";
@@ -118,9 +118,8 @@ export function record(
   });
 }
 
-function isOpen(run: Run, { step, token }: { step: string; token: string }): boolean {
-  const entry = run.entry(step);
-  return run.cursors.has(step) && entry?.token === token && entry.node_type === "agent" && !entry.pending_ask;
+function isOpen(run: Run, attempt: { step: string; token: string }): boolean {
+  return isOpenAttempt(run, attempt) && run.entry(attempt.step)!.node_type === "agent";
 }
 
 function resultOf(worker: WorkerNotes, reply: string): Completed | Failed | undefined {
@@ -138,8 +137,4 @@ export function failureIn({ fail }: Values): string | undefined {
 
 function failure({ step, token }: WorkerNotes, reason: string): Failed {
   return { type: "fail", step, token, reason, via: "hook" };
-}
-
-function isRefusal(error: unknown): error is MaestroError {
-  return error instanceof MaestroError && error.kind === "transition";
 }

@@ -1,4 +1,4 @@
-import { exists, LOCAL_FOLDER, owningCheckout, type Project } from "../../engine/store/project.ts";
+import { isDrivenIn, owningCheckout, type Project } from "../../engine/store/project.ts";
 import { type Command, SLUG } from "../command.ts";
 import type { Arguments } from "../flags.ts";
 import { callAgain, isOutOfReach, type Said } from "../relaunch.ts";
@@ -13,8 +13,7 @@ export function callFromWorktree(
   { flags, positionals }: Arguments,
 ): Promise<Said> | undefined {
   const main = command.flags.slug === SLUG && owningCheckout(root);
-  const runs = `${root}/${LOCAL_FOLDER}/runs/${flags.get("slug")?.[0] ?? ""}`;
-  if (!main || exists(runs) || !isOutOfReach(main)) return undefined;
+  if (!main || isDrivenIn(root, flags.get("slug")?.[0]) || !isOutOfReach(main)) return undefined;
   const words = [...flags].flatMap(([name, values]) =>
     command.flags[name].type === "boolean" ? `--${name}` : values.map((value) => `--${name}=${value}`)
   );

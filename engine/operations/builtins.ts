@@ -5,7 +5,7 @@
  */
 import { describeError } from "../workflow/errors.ts";
 import type { Check } from "../workflow/plan.ts";
-import type { Completed, Failed } from "../run/events.ts";
+import { type Completed, type Failed, OUT_OF_TIME } from "../run/events.ts";
 import type { BuiltinCall } from "../run/launch.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
@@ -42,7 +42,7 @@ export async function runBuiltinStep(
   try {
     const result = await callBuiltin(call, args, await builtinContext(project, { state, step, workflow }));
     if (!timeout || Date.now() - started <= timeout * 1000) return { type: "complete", ...report, ...result };
-    return { type: "fail", ...report, reason: "It ran out of time", final: true };
+    return { type: "fail", ...report, reason: OUT_OF_TIME, final: true };
   } catch (error) {
     return { type: "fail", ...report, reason: describeError(error) };
   }

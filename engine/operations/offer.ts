@@ -5,7 +5,8 @@
  */
 import { DEFAULTS } from "../workflow/plan.ts";
 import { type Action, type AgentAction, isAsk, type Served } from "../run/actions.ts";
-import { isHeld } from "../run/address.ts";
+import { isHeld, isOpenAttempt } from "../run/address.ts";
+import { OUT_OF_TIME } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
@@ -28,16 +29,9 @@ export async function catchUp(session: Session): Promise<Frontier> {
   const { run, claims } = session;
   let dueAt = Infinity;
   for (const { step, token, at } of run.state.run.lost_proof ? [] : claims.deadlines) {
-    const entry = run.entry(step);
-    if (!run.cursors.has(step) || entry?.token !== token || entry.pending_ask || isHeld(run, step)) continue;
+    if (!isOpenAttempt(run, { step, token }) || isHeld(run, step)) continue;
     if (at > run.world.now()) dueAt = Math.min(at, dueAt);
-    else {await session.apply({
-        type: "fail",
-        step,
-        reason: "It ran out of time",
-        via: "engine",
-        final: true,
-      });}
+    else await session.apply({ type: "fail", step, reason: OUT_OF_TIME, via: "engine", final: true });
   }
   let frontier = frontierOf(run, claims.has);
   if (frontier.watching && await session.apply({ type: "refresh" })) frontier = frontierOf(run, claims.has);
@@ -59,7 +53,7 @@ export function autoScripts(run: Run, frontier: Frontier): string[] {
   });
 }
 
-export function agentsOf(action: Action): AgentAction[] {
+function agentsOf(action: Action): AgentAction[] {
   if (action.action === "run_agents") return action.agents;
   return action.action === "run_agent" || action.action === "run_lead" ? [action] : [];
 }

@@ -1,8 +1,9 @@
+import type { MaestroError } from "../workflow/errors.ts";
 import type { Values } from "../workflow/json.ts";
 import { applyEvent } from "../run/apply.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
 import type { Completed, Exited, RunEvent, Trace } from "../run/events.ts";
-import { isRepeat } from "../run/address.ts";
+import { isRefusal, isRepeat } from "../run/address.ts";
 import { redact } from "../run/redact.ts";
 import { checksOf, judge } from "../run/results.ts";
 import type { Outcome, Run } from "../run/run.ts";
@@ -65,16 +66,18 @@ export class Session {
    */
   async replaceRun(run: Run, event: JournalRecord["event"], trace: Trace[] = []): Promise<void> {
     const { state, plan } = run;
-
     const samePlan = plan === this.run.plan && this.ledger.holdsPlan;
-    state.workflow = identityOf(
-      plan,
-      samePlan ? this.run.state.workflow.plan : await this.ledger.stagePlan(plan),
-    );
+    const planDigest = samePlan ? this.run.state.workflow.plan : await this.ledger.stagePlan(plan);
+    state.workflow = identityOf(plan, planDigest);
     state.seq = this.run.state.seq;
     this.#planStaged ||= !samePlan;
     this.run = run;
     this.#record({ event, ...(trace.length && { trace }), state: run.snapshot() });
+  }
+
+  /** Whether an error is a refusal that left the run as it was, so that the session can go on. */
+  survives(error: unknown): error is MaestroError {
+    return isRefusal(error) && !this.run.touched;
   }
 
   /** Makes all that was applied durable; false when there was nothing. */
@@ -90,9 +93,8 @@ export class Session {
   #withFilesOf<T>(event: RunEvent, work: () => T): Promise<T> {
     const { run } = this;
     const paths: string[] = [];
-    for (
-      const step of event.type === "refresh" ? run.cursors : "step" in event && event.step ? [event.step] : []
-    ) {
+    const addressed = "step" in event && event.step ? [event.step] : [];
+    for (const step of event.type === "refresh" ? run.cursors : addressed) {
       const entry = run.entry(step);
       if (entry?.shown) paths.push(...Object.keys(entry.shown));
       if (entry?.artifact && event.type === "complete") paths.push(...entry.artifact);

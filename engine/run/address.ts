@@ -24,6 +24,12 @@ export function isRepeat(run: Run, { step, token }: Address): boolean {
   return token !== undefined && run.entry(step)?.reported === token;
 }
 
+/** Whether an attempt still waits for its result. */
+export function isOpenAttempt(run: Run, { step, token }: Required<Address>): boolean {
+  const entry = run.entry(step);
+  return run.cursors.has(step) && entry?.token === token && !entry.pending_ask;
+}
+
 /** Whether `pause --at` is holding a step back. */
 export function isHeld(run: Run, path: string): boolean {
   const at = run.state.run.pause?.at;
@@ -36,6 +42,11 @@ export function refusal(run: Run, message: string, advice?: string): MaestroErro
     message,
     advice ?? `Run "maestro next --slug ${run.state.slug}" to see what is due`,
   );
+}
+
+/** Whether the engine turned an event down, as opposed to failing. */
+export function isRefusal(error: unknown): error is MaestroError {
+  return error instanceof MaestroError && error.kind === "transition";
 }
 
 /** @throws {MaestroError} Unless the step is open, under this token if one is given. */

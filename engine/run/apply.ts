@@ -1,6 +1,6 @@
 import type { GateNode } from "../workflow/plan.ts";
 import { isRepeat, refusal } from "./address.ts";
-import type { RunEvent } from "./events.ts";
+import { OUT_OF_TIME, type RunEvent } from "./events.ts";
 import { endRun, failAttempt } from "./flow.ts";
 import { decide, giveInput } from "./gates.ts";
 import { recordAnswers } from "./interview.ts";
@@ -112,6 +112,6 @@ function refresh(run: Run): void {
   }
   for (const [step, deadline] of run.deadlines()) {
     if (deadline > run.world.now() || run.entry(step)?.status !== "running") continue;
-    failAttempt(run, locate(run, step), "It ran out of time", true);
+    failAttempt(run, locate(run, step), OUT_OF_TIME, true);
   }
 }

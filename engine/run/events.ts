@@ -42,6 +42,9 @@ export interface Failed extends Addressed {
   final?: boolean;
 }
 
+/** The reason of an attempt that passed its `timeout`. */
+export const OUT_OF_TIME = "It ran out of time";
+
 export interface Decided extends Addressed {
   type: "decide";
   option: string;

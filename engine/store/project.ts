@@ -110,6 +110,11 @@ export function findProject(folder: string = Deno.cwd()): Project {
   return new Project(findRoot(folder));
 }
 
+/** Whether the checkout at `root` has driven this run or, with no slug, any. A fresh worktree holds only a copy. */
+export function isDrivenIn(root: string, slug = ""): boolean {
+  return exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`);
+}
+
 /** The main checkout, when `root` is a linked git worktree. */
 export function owningCheckout(root: string): string | undefined {
   try {

@@ -14,7 +14,7 @@ export function writeLauncher(folder: string, entry: string): string {
     return path;
   }
   const path = join(folder, "maestro");
-  const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+  const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
   writeAtomically(
     path,
     `#!/bin/sh\nMAESTRO_LAUNCHER=${quote(path)} exec ${argv.map(quote).join(" ")} "$@"\n`,

@@ -25,7 +25,7 @@ export function wayKey(site: Site, by: WayKind, choice: string | number = ""): s
   return `${site.region.workflow.file}#${pathInFile(site)} ${by} ${choice}`;
 }
 
-export function waysFrom(site: Site): Way[] {
+function waysFrom(site: Site): Way[] {
   const { node, region: { graph, workflow, owner } } = site;
   const way = (label: string, by: WayKind, choice?: string | number): Way => (
     { key: wayKey(site, by, choice), file: workflow.file, step: pathInFile(site), label }
@@ -49,7 +49,7 @@ export function waysFrom(site: Site): Way[] {
 }
 
 /** The keys of the ways that these traces took. Some, such as `on_fail: abort`, are no way that is counted. */
-export function waysTaken(plan: Plan, traces: Trace[]): string[] {
+function waysTaken(plan: Plan, traces: Trace[]): string[] {
   return traces.flatMap((trace, index) => {
     if (trace.kind === "routed") return wayKey(siteOf(plan, trace.step), trace.by, trace.choice);
     if (trace.kind !== "entered" || isSkip(trace, traces[index + 1])) return [];

@@ -25,7 +25,7 @@ const SCRIPT_FACTS = ["exit_code", "log", "stdout"];
 const TEXTUAL: OutputType[] = ["string", "scalar", "any"];
 export const STRUCTURED: OutputType[] = ["list", "object", "any"];
 
-export function madeUpValue(name: string, type: OutputType): Json {
+function madeUpValue(name: string, type: OutputType): Json {
   if (Array.isArray(type)) return type[0];
   if (type === "boolean") return false;
   if (type === "number") return 0;

@@ -3,7 +3,7 @@ import type { BuiltinNode, ContainerNode, Graph, Node, OutputType, Plan } from "
 import { layoutOf, type Region, type Site } from "./sites.ts";
 
 /** The `call` of a step that stands for a container. No catalog has it, so it always takes a reply. */
-export const STAND_IN = "(stand-in)";
+const STAND_IN = "(stand-in)";
 
 const MAP_OUTPUTS: Record<string, OutputType> = { results: "list", count: "number", failed: "number" };
 

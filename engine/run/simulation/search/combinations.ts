@@ -1,5 +1,5 @@
 /** How many sets of values are tried for one step, or for the start of a run. */
-export const MOST_COMBINATIONS = 64;
+const MOST_COMBINATIONS = 64;
 
 /** One pick from each list, those that depart least from the first picks coming first. `cut` if some were left out. */
 export function combinations<T>(lists: T[][]): { picks: T[][]; cut: boolean } {

@@ -1,0 +1,42 @@
+/**
+ * What stops a run when its frozen plan is lost, or no longer matches the workflow files.
+ *
+ * @module
+ */
+import { MaestroError } from "../workflow/errors.ts";
+import type { Plan } from "../workflow/plan.ts";
+import { readText } from "../store/disk.ts";
+import type { Ledger } from "../store/ledger.ts";
+import type { Project } from "../store/project.ts";
+
+/** The workflow files that no longer say what the run took up. */
+export function editedFiles({ root }: Project, plan: Plan): string[] {
+  const edited = Object.values(plan.files).filter(({ file, source }) =>
+    readText(`${root}/${file}`) !== source
+  );
+  return edited.map(({ file }) => file);
+}
+
+/** @throws {MaestroError} If a workflow file has been edited or removed. */
+export function refuseEdited({ project, slug }: Ledger, plan: Plan): void {
+  const edited = editedFiles(project, plan);
+  if (!edited.length) return;
+  if (project.files.kind(plan.main) === "missing") {
+    const advice = `Restore it, or say where it is now: maestro rebase --slug ${slug} --workflow FILE`;
+    throw new MaestroError("setup", `${plan.main}, the workflow of run "${slug}", is gone`, advice);
+  }
+  throw new MaestroError(
+    "setup",
+    `${edited.join(", ")} changed since run "${slug}" took it up`,
+    `Undo the edit; or take it up with "maestro rebase --slug ${slug}"; ` +
+      `or start over with "maestro reset --slug ${slug} --all"`,
+  );
+}
+
+export function lostPlanError({ folder, slug }: Ledger): MaestroError {
+  return new MaestroError(
+    "setup",
+    `${folder}/plan.json is missing, or is not the plan that the journal names`,
+    `Restore it (git checkout -- ${folder}/plan.json), or compile it again with "maestro rebase --slug ${slug}"`,
+  );
+}
