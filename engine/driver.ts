@@ -16,7 +16,6 @@ import { Claims } from "./store/claims.ts";
 import { Ledger } from "./store/ledger.ts";
 import type { Project } from "./store/project.ts";
 import { worldOf } from "./store/world.ts";
-import type { AutoScript } from "./operations/chores.ts";
 import { editedFiles, lostPlanError, refuseEdited } from "./operations/frozen_plan.ts";
 import { catchUp, type NextOptions } from "./operations/offer.ts";
 import { applyInBatch, type BatchRow, claimAgents, serveNext } from "./operations/serving.ts";
@@ -117,16 +116,6 @@ export class Driver {
   /** Claims up to `most` ready agent steps, lead steps among them, for a caller that runs agents itself. */
   claimAgents(most: number): Promise<AgentAction[]> {
     return claimAgents(this, most);
-  }
-
-  /** Runs built-ins and tends child runs until none is left to do, and lists what ran. */
-  async doChores(): Promise<AutoScript[]> {
-    const { doChores } = await import("./operations/chores.ts");
-    const ran: AutoScript[] = [];
-    await this.batch(async () => {
-      while (await doChores(this, ran, false));
-    });
-    return ran;
   }
 
   /** Looks at the run, even after an edit or on a read-only disk. `look` must change nothing. */

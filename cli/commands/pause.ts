@@ -1,5 +1,5 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
-import { graphsIn } from "../../engine/workflow/graph.ts";
+import { graphsUnder } from "../../engine/workflow/graph.ts";
 import { didYouMean } from "../../engine/workflow/suggest.ts";
 import type { RunEvent } from "../../engine/run/events.ts";
 import type { Run } from "../../engine/run/run.ts";
@@ -33,10 +33,7 @@ async function sendDown(driver: Driver, event: RunEvent): Promise<boolean> {
 
 /** A pause at a mistyped step would never come. */
 function checkStep(run: Run, at: string): void {
-  const graphs = new Set([rootScope(run).graph]);
-  for (const { nodes } of graphs) {
-    for (const node of nodes) for (const graph of graphsIn(run.plan, node)) graphs.add(graph);
-  }
+  const graphs = graphsUnder(run.plan, [rootScope(run).graph]);
   const ids = [...graphs].flatMap(({ nodes }) => nodes.map(({ id }) => id));
   if (findPlace(run, at) || ids.includes(at)) return;
   throw new MaestroError(

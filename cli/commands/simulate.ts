@@ -9,7 +9,7 @@ import type { Simulation } from "../../engine/run/simulation/simulation.ts";
 import { scenarioOf } from "../../engine/run/simulation/writer.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
 import type { Plan } from "../../engine/workflow/plan.ts";
-import { quoteAll } from "../../engine/workflow/text.ts";
+import { counted, quoteAll } from "../../engine/workflow/text.ts";
 import type { Call } from "../command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { pairsOf } from "../commands/steps.ts";
@@ -47,27 +47,27 @@ export async function simulate(call: Call): Promise<number> {
     workflowArgument(call, onlyArgument(call, "workflow", "simulate review")),
     pairsOf(call, "input"),
   );
-  const report = call.has("before") ? proof : call.has("explore") ? exploration : happyWalk;
-  const { ok, lines, json } = await report(plan, { ...options, bound }, call);
+  const { ok, lines, json } = await reporterFor(call)(plan, { ...options, bound }, call);
   call.print(call.has("json") ? { ok, ...json } : lines.map(printable).join("\n"));
   return ok ? 0 : EXIT_CODES.lint;
+}
+
+function reporterFor(call: Call): (plan: Plan, options: SearchOptions, call: Call) => Promise<Report> {
+  if (call.has("before")) return proof;
+  return call.has("explore") ? exploration : happyWalk;
 }
 
 async function happyWalk(plan: Plan, options: SearchOptions): Promise<Report> {
   const walk = await happyPath(plan, options);
   const steps = await rowsOf(walk);
-  const count = (type: string, noun: string): string => {
-    const { length } = steps.filter((row) => row.type === type && row.notes[0] !== "skipped");
-    return `${length} ${noun}${length === 1 ? "" : "s"}`;
-  };
+  const count = (type: string, noun = type): string =>
+    counted(steps.filter((row) => row.type === type && row.notes[0] !== "skipped").length, noun);
   const ok = walk.status === "done";
   const ending = ok
-    ? `Done after ${count("agent", "agent step")}, ${count("script", "script")}, ${
-      count("gate", "gate")
-    } and ${count("interview", "interview")}.`
-    : `Found no walk to the end within the bound. The plainest, above, ends or comes round again: the run ${
-      describeEnding(walk)
-    }`;
+    ? `Done after ${count("agent", "agent step")}, ${count("script")}, ${count("gate")} ` +
+      `and ${count("interview")}.`
+    : "Found no walk to the end within the bound. The plainest, above, ends or comes round again: " +
+      `the run ${describeEnding(walk)}`;
   const { outputs, reason } = walk.run.state.run;
   return {
     ok,
@@ -85,15 +85,14 @@ async function exploration(plan: Plan, options: SearchOptions): Promise<Report> 
     lines.push(`${fault.kind}: ${fault.file}#${fault.step}: ${fault.message}`, ...shown?.lines ?? [], "");
     found.push({ ...fault, ...shown?.json });
   }
+  const verdict = faults.length ? counted(faults.length, "fault") : "no faults";
   lines.push(
     ...undecided.map(({ file, step, label }) =>
       `undecided: ${file}#${step}: no walk took "${label}", and it cannot be ruled out`
     ),
     ...summary.analysed ? [] : ["The workflow has too many cases to rule out any route or loop."],
     `${describeSearch(summary)}.`,
-    `Took ${summary.taken} of ${summary.ways} routes and options; found ${faults.length || "no"} ${
-      faults.length === 1 ? "fault" : "faults"
-    }.`,
+    `Took ${summary.taken} of ${summary.ways} routes and options; found ${verdict}.`,
   );
   return { ok: !faults.length, lines, json: { ...summary, faults: found, undecided } };
 }
@@ -102,9 +101,8 @@ async function proof(plan: Plan, options: SearchOptions, call: Call): Promise<Re
   const requirement = readRequirement(plan, call.texts("require-gate"), call.text("before")!);
   const result = await requireGate(plan, requirement, options);
   const approvals = [...requirement.approvals].map(([{ path }, chosen]) => ({ gate: path, options: chosen }));
-  const approval = approvals.map(({ gate, options: chosen }) => `${chosen.join(" or ")} at "${gate}"`).join(
-    ", or ",
-  );
+  const approval = approvals.map(({ gate, options: chosen }) => `${chosen.join(" or ")} at "${gate}"`)
+    .join(", or ");
   const before = requirement.steps.map(({ path }) => path);
   if (result.verdict === "bypassed") {
     const { lines, json } = await reproduction(

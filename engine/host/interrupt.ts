@@ -1,5 +1,5 @@
 import { WINDOWS } from "./environment.ts";
-import { pause } from "./process_tree.ts";
+import { sleep } from "./sleep.ts";
 
 const TIDY_MS = 5000;
 const SIGNALS: Deno.Signal[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -25,7 +25,7 @@ export async function tidyingFirst<T>(work: (signal: AbortSignal) => Promise<T>)
     if (given?.aborted) {
       // Other work that is still tidying up absorbs this, and sends it again in its turn.
       Deno.kill(Deno.pid, "SIGTERM");
-      await pause(TIDY_MS);
+      await sleep(TIDY_MS);
     }
   }
 }

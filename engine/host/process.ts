@@ -1,7 +1,8 @@
 import { dirname } from "pathe";
 import { describeError } from "../workflow/errors.ts";
-import { writeError } from "../store/disk.ts";
-import { endTree, newMark, pause } from "./process_tree.ts";
+import { writeAll, writeError } from "../store/disk.ts";
+import { endTree, newMark } from "./process_tree.ts";
+import { sleep } from "./sleep.ts";
 import { Tail } from "./tail.ts";
 
 export const EXIT_TIMED_OUT = 124;
@@ -12,7 +13,7 @@ export const EXIT_INTERRUPTED = 130;
 const STDOUT_BYTES = 8 * 1024 * 1024;
 const STDERR_BYTES = 2048;
 /** A timer with a longer delay fires at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ProcessRequest {
   /** The absolute path of the project. */
@@ -133,7 +134,7 @@ async function supervise(
   const status = await child.status;
   clearTimeout(timer);
   // Ctrl-C can reach the child a moment before it reaches us.
-  if (signal && status.code === EXIT_INTERRUPTED) await pause(50);
+  if (signal && status.code === EXIT_INTERRUPTED) await sleep(50);
   await ending;
   signal?.removeEventListener("abort", end);
   const [stdout, stderr] = await Promise.all(streams.map((stream) => stream.finish()));
@@ -147,8 +148,4 @@ async function supervise(
     stderr,
     reason: status.signal ? `Ended by ${status.signal}` : undefined,
   };
-}
-
-function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
-  for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
 }

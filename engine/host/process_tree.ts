@@ -1,12 +1,9 @@
 import { toolPath, WINDOWS } from "./environment.ts";
+import { sleep } from "./sleep.ts";
 
 /** How long processes have to tidy up after SIGTERM. */
 const GRACE_MS = 2000;
 const POLL_MS = 20;
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
 
 function signal(pid: number, name: Deno.Signal): boolean {
   try {
@@ -73,7 +70,7 @@ export async function endTree(root: string, leader: number, mark: string): Promi
   let members = await family(root, leader, [leader, ...await marked(root, mark)]);
   for (const pid of members) signal(pid, "SIGTERM");
   for (const deadline = Date.now() + GRACE_MS; members.length && Date.now() < deadline;) {
-    await pause(POLL_MS);
+    await sleep(POLL_MS);
     members = await family(root, leader, members);
   }
   if (members.length) { for (const pid of [-leader, ...members]) signal(pid, "SIGKILL"); }

@@ -13,7 +13,7 @@ import { compileOrRefuse, sourcesOf } from "./compile.ts";
 import { admitWorkflows, type Incoming, type Saved, saveWorkflow } from "./self_serve.ts";
 import { idOfFile } from "./staging.ts";
 
-export const ARCHIVE_LIMITS = { bytes: 64 * 2 ** 20, workflows: 2_000 } as const;
+const ARCHIVE_LIMITS = { bytes: 64 * 2 ** 20, workflows: 2_000 } as const;
 
 /** The same for every entry, so that the same workflows give the same bytes. */
 const ENTRY_TIME = new Date(2000, 0, 1);

@@ -15,7 +15,7 @@ import { limit } from "../run/settings.ts";
 import { builtinNamed } from "../builtins/call.ts";
 import type { Driver } from "../driver.ts";
 import { runBuiltinStep } from "./builtins.ts";
-import { autoBuiltins, autoScripts, catchUp } from "./offer.ts";
+import { autoBuiltins, autoScripts, catchUp, runsAutomatically } from "./offer.ts";
 
 export type AutoScript = NonNullable<Served["auto_scripts"]>[number];
 
@@ -35,7 +35,7 @@ export function doChores(driver: Driver, ran: AutoScript[], withScripts: boolean
     const { state, calls, scripts, parents } = await driver.transact(async (session) => {
       const frontier = await catchUp(session);
       const { run } = session;
-      const automatic = Deno.env.get("MAESTRO_AUTO_SCRIPTS") !== "0";
+      const automatic = runsAutomatically();
       const scripts = automatic && withScripts ? autoScripts(run, frontier) : [];
       return {
         state: run.state,

@@ -5,6 +5,7 @@ import type { Plan } from "../workflow/plan.ts";
 import type { Problem } from "../workflow/problem.ts";
 import { formatProblems } from "../workflow/problem_format.ts";
 import type { Sources } from "../workflow/sources.ts";
+import { counted } from "../workflow/text.ts";
 import type { Project } from "../store/project.ts";
 import { BUILTINS } from "../builtins/catalog.ts";
 
@@ -18,7 +19,7 @@ export class LintError extends MaestroError {
     const errors = problems.filter(({ level }) => level === "error");
     super(
       "lint",
-      `${file} has ${errors.length} ${errors.length === 1 ? "error" : "errors"}\n${formatProblems(errors)}`,
+      `${file} has ${counted(errors.length, "error")}\n${formatProblems(errors)}`,
     );
   }
 }

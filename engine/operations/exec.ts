@@ -4,14 +4,20 @@
  * @module
  */
 import { MaestroError } from "../workflow/errors.ts";
-import { isValues, tryParseJson } from "../workflow/json.ts";
-import { isRepeat, openStep, refusal } from "../run/address.ts";
+import { isOpenAttempt, isRepeat, openStep, refusal } from "../run/address.ts";
 import type { Report } from "../run/events.ts";
-import { builtinCallOf, commandLine, type Launch, launchOf, scriptAction } from "../run/launch.ts";
+import {
+  type BuiltinCall,
+  builtinCallOf,
+  commandLine,
+  type Launch,
+  launchOf,
+  scriptAction,
+} from "../run/launch.ts";
 import type { Run } from "../run/run.ts";
 import { frontierOf } from "../run/serve.ts";
-import { readText, replaceFile, unlessMissing } from "../store/disk.ts";
-import { withLock } from "../store/lock.ts";
+import type { State } from "../run/state.ts";
+import { AttemptFiles } from "../store/attempts.ts";
 import type { Project } from "../store/project.ts";
 import { isTreeAlive } from "../host/process_tree.ts";
 import type { Driver } from "../driver.ts";
@@ -70,60 +76,49 @@ export function runAttempt(
   options: AttemptOptions = {},
 ): Promise<Report | undefined> {
   const { signal, record = (result) => driver.sendIfCurrent([result]) } = options;
-  const lock = `${driver.ledger.localFolder}/attempts/${attempt.token}`;
+  const files = new AttemptFiles(driver.ledger, attempt.token);
   return new Promise((settle, reject) => {
     const stopWaiting = (): void => reject(signal!.reason);
     signal?.addEventListener("abort", stopWaiting);
-    withLock(lock, async () => {
+    files.locked(async () => {
       signal?.removeEventListener("abort", stopWaiting);
       signal?.throwIfAborted();
-      const result = await perform(driver, attempt, `${lock}.pid`, options);
+      const result = await perform(driver, attempt, files, options);
       if (result) await record(result);
-      // Whoever still waits for the lock finds that the step has moved on.
-      unlessMissing(() => Deno.removeSync(lock));
       return result;
-    }, Infinity).then(settle, reject);
+    }).then(settle, reject);
   });
 }
 
 async function perform(
   driver: Driver,
   attempt: Attempt,
-  pidFile: string,
+  files: AttemptFiles,
   { signal, onStart }: AttemptOptions,
 ): Promise<Report | undefined> {
   const { project } = driver;
   const work = await driver.read((run) => workOf(run, attempt));
   if (!work) return undefined;
-  await refuseOrphan(project, attempt, pidFile);
+  await refuseOrphan(project, attempt, files);
   onStart?.();
   if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
 
   const until = Date.now() + work.timeout * 1000;
-  // A full disk must refuse before the script starts.
-  replaceFile(pidFile, "null");
-  const onSpawn = (pid: number): void => {
-    try {
-      Deno.writeTextFileSync(pidFile, JSON.stringify({ format: 1, pid, until }));
-    } catch {
-      // The script is running and must be watched; the number matters only if Maestro is killed.
-    }
-  };
+  files.reserveNote();
   try {
-    return await launchScript(project, work, signal, onSpawn);
+    return await launchScript(project, work, signal, (pid) => files.noteProcess({ pid, until }));
   } finally {
-    unlessMissing(() => Deno.removeSync(pidFile));
+    files.dropNote();
   }
 }
 
 function workOf(
   run: Run,
   { step, token }: Attempt,
-): Launch | { state: Run["state"]; call: ReturnType<typeof builtinCallOf> } | undefined {
-  const entry = run.entry(step);
-  if (!run.cursors.has(step) || entry?.token !== token || entry.pending_ask) return undefined;
+): Launch | { state: State; call: BuiltinCall } | undefined {
+  if (!isOpenAttempt(run, { step, token })) return undefined;
   if (run.state.run.pause && !isDue(run, step)) return undefined;
-  return entry.node_type === "script"
+  return run.entry(step)!.node_type === "script"
     ? launchOf(run, step)
     : { state: run.state, call: builtinCallOf(run, step) };
 }
@@ -134,12 +129,10 @@ function isDue(run: Run, step: string): boolean {
 }
 
 /** When Maestro is killed outright, its lock is freed but its script may live on. */
-async function refuseOrphan({ root }: Project, { step }: Attempt, pidFile: string): Promise<void> {
-  const left = tryParseJson(readText(pidFile) ?? "null");
+async function refuseOrphan({ root }: Project, { step }: Attempt, files: AttemptFiles): Promise<void> {
+  const left = files.leftProcess();
   // Past its timeout, the number more likely belongs to some other process.
-  if (!isValues(left) || Date.now() > Number(left.until) || !await isTreeAlive(root, Number(left.pid))) {
-    return;
-  }
+  if (!left || Date.now() > left.until || !await isTreeAlive(root, left.pid)) return;
   throw new MaestroError(
     "transition",
     `Step "${step}" is still running as process ${left.pid}, though the Maestro that started it was killed`,

@@ -2,6 +2,7 @@ import { MaestroError } from "../workflow/errors.ts";
 import { own, type Values } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { nearest } from "../workflow/suggest.ts";
+import { counted } from "../workflow/text.ts";
 import type { TodoItem } from "../run/actions.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { RunStatus } from "../run/state.ts";
@@ -91,11 +92,7 @@ async function compileFor(
   const { file, inputs: declared, inputs_file } = plan.files[plan.main];
   if (shadows) warnings.push(`${file} shadows ${shadows}`);
   if (problems.length) {
-    warnings.push(
-      `${file} has ${problems.length} lint ${
-        problems.length > 1 ? "warnings" : "warning"
-      }; see "maestro validate ${file}"`,
-    );
+    warnings.push(`${file} has ${counted(problems.length, "lint warning")}; see "maestro validate ${file}"`);
   }
   for (const name of Object.keys(inputs)) {
     if (own(declared, name) || name === "slug") continue;

@@ -39,6 +39,11 @@ export async function catchUp(session: Session): Promise<Frontier> {
   return frontier;
 }
 
+/** Whether Maestro runs anything by itself. `MAESTRO_AUTO_SCRIPTS=0` serves it all instead. */
+export function runsAutomatically(): boolean {
+  return Deno.env.get("MAESTRO_AUTO_SCRIPTS") !== "0";
+}
+
 /** The built-ins that need no one's permission. */
 export function autoBuiltins(run: Run, frontier: Frontier): string[] {
   return frontier.builtins.filter((step) => !("served" in locate(run, step).node));

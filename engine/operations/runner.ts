@@ -3,10 +3,12 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "../workflow/errors.ts";
+import { describeError } from "../workflow/errors.ts";
 import type { AgentAction, AskAction } from "../run/actions.ts";
+import { isRefusal } from "../run/address.ts";
 import { limit } from "../run/settings.ts";
 import { Driver } from "../driver.ts";
+import { sleep } from "../host/sleep.ts";
 import { doChores } from "./chores.ts";
 import { type Attempt, runAttempt } from "./exec.ts";
 import type { AgentResult, Ending, RunnerOptions } from "./runner_types.ts";
@@ -89,7 +91,7 @@ class Runner {
       if (Date.now() >= dueAt) {
         polledAt = Date.now();
         // A chain of built-ins never waits for anything, and would keep signals and timers out.
-        await new Promise((resolve) => setTimeout(resolve));
+        await sleep(0);
       }
       const stopping = this.#failure || this.options.signal?.aborted;
       if (stopping || watches.some((watch) => this.#wantsLook(watch))) continue;
@@ -245,18 +247,10 @@ async function recordAgent(driver: Driver, { step, token }: AgentAction, result:
     driver.sendIfCurrent([{ type: "fail", ...report, reason: reason + remark, final }]);
   if ("fail" in result) return void await fail(result.fail, result.final);
   try {
-    await driver.transact(
-      (session) => session.apply({ type: "complete", ...report, outputs: result.outputs }),
-      {
-        allowEdited: true,
-      },
-    );
+    const event = { type: "complete", ...report, outputs: result.outputs } as const;
+    await driver.transact((session) => session.apply(event), { allowEdited: true });
   } catch (error) {
     if (!isRefusal(error)) throw error;
     await fail(error.message);
   }
-}
-
-function isRefusal(error: unknown): error is MaestroError {
-  return error instanceof MaestroError && error.kind === "transition";
 }

@@ -1,9 +1,11 @@
 import { tokenOf } from "../run/address.ts";
 import type { AskAction } from "../run/actions.ts";
+import { runningLanes } from "../run/lanes.ts";
 import type { Run } from "../run/run.ts";
 import { type Frontier, questionsOf } from "../run/serve.ts";
+import type { RunStatus } from "../run/state.ts";
 import type { Attempt } from "./exec.ts";
-import { autoBuiltins } from "./offer.ts";
+import { autoBuiltins, runsAutomatically } from "./offer.ts";
 import type { Ending, Obstacle } from "./runner_types.ts";
 
 /** What a run needs of the runner, as of one look. */
@@ -26,17 +28,16 @@ export interface Needs {
 }
 
 export function needsOf(run: Run, frontier: Frontier): Needs {
-  const { slug, steps, run: { status, outputs = {}, reason = "" } } = run.state;
-  const automatic = new Set(Deno.env.get("MAESTRO_AUTO_SCRIPTS") === "0" ? [] : autoBuiltins(run, frontier));
-  const lanes = frontier.parents.flatMap((step) => Object.values(steps[step].branches!))
-    .filter((lane) => lane.status === "running");
+  const { slug, steps } = run.state;
+  const automatic = new Set(runsAutomatically() ? autoBuiltins(run, frontier) : []);
+  const lanes = runningLanes(run, frontier.parents);
   const agents = [...frontier.workers, ...frontier.leads];
   const questions = questionsOf(run, frontier);
   const entries = Array.from(run.cursors, (step) => steps[step]);
   const stopped = (kind: "agent" | "claimed" | "paused", paths: string[]): Obstacle[] =>
     paths.map((step) => ({ kind, slug, step }));
   return {
-    ending: status === "done" ? { status, outputs } : status === "failed" ? { status, reason } : undefined,
+    ending: endingOf(run.state.run),
     attempts: [...frontier.builtins.filter((step) => !automatic.has(step)), ...frontier.scripts]
       .map((step) => ({ step, token: steps[step].token! })),
     chores: automatic.size > 0 || lanes.some((lane) => lane.run === undefined),
@@ -60,4 +61,9 @@ export function needsOf(run: Run, frontier: Frontier): Needs {
       })),
     ],
   };
+}
+
+function endingOf({ status, outputs = {}, reason = "" }: RunStatus): Ending | undefined {
+  if (status === "done") return { status, outputs };
+  return status === "failed" ? { status, reason } : undefined;
 }

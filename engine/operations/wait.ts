@@ -2,6 +2,7 @@ import { isAsk, type Served } from "../run/actions.ts";
 import { liveChildren } from "../run/lanes.ts";
 import { frontierOf } from "../run/serve.ts";
 import { Driver, type NextOptions } from "../driver.ts";
+import { sleep } from "../host/sleep.ts";
 
 /** Less than the two minutes that a harness gives a shell command. */
 const DEFAULT_SECONDS = 100;
@@ -42,8 +43,7 @@ export async function waitForMove(driver: Driver, options: WaitOptions = {}): Pr
       ? Date.now() + action.due_in * 1000
       : dueAt;
     const until = Math.min(deadline, due ?? Infinity);
-    do await new Promise((resume) => setTimeout(resume, POLL_MS)); while (
-      !moved() && Date.now() < until && !options.signal?.aborted
-    );
+    const keepsWaiting = (): boolean => !moved() && Date.now() < until && !options.signal?.aborted;
+    do await sleep(POLL_MS); while (keepsWaiting());
   }
 }

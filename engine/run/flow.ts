@@ -12,7 +12,7 @@ import { failureTarget, findNode } from "../workflow/graph.ts";
 import type { Values } from "../workflow/json.ts";
 import { DEFAULTS, isContainer, isTask } from "../workflow/plan.ts";
 import { toText } from "../workflow/template.ts";
-import { truncate } from "../workflow/text.ts";
+import { counted, truncate } from "../workflow/text.ts";
 import { cancelInside, clearForEntry } from "./clear.ts";
 import { closeScope, openContainer } from "./containers.ts";
 import { releaseDependents, startFallback } from "./dag.ts";
@@ -58,7 +58,7 @@ export function enter(run: Run, place: Place, decided = false, exhausted: string
   const cap = decided || visits === 1 ? Infinity : capOrDefault(run, place);
   if (visits <= cap) return visit(run, place);
 
-  const reason = `Step "${path}" has reached its cap of ${cap} ${cap === 1 ? "visit" : "visits"}`;
+  const reason = `Step "${path}" has reached its cap of ${counted(cap, "visit")}`;
   const target = node.on_exhausted ?? "ask";
   // Steps that hand over to each other in a circle have nowhere left to go.
   if (target === "ask" || target === node.id || exhausted.includes(target)) {

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { graphsIn } from "../workflow/graph.ts";
-import type { GateNode, GateOption, Graph, Node } from "../workflow/plan.ts";
+import { graphsIn, graphsUnder } from "../workflow/graph.ts";
+import type { GateNode, GateOption, Node } from "../workflow/plan.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 import { renderText } from "../workflow/template.ts";
 import { quoteAll } from "../workflow/text.ts";
@@ -243,12 +243,6 @@ function optionOf({ node }: Place, id: string): GateOption {
 
 function needsDirectAnswer(run: Run, node: Node): boolean {
   if (node.type === "script") return node.confirm === "direct";
-  const graphs = new Set<Graph>(graphsIn(run.plan, node));
-  for (const { nodes } of graphs) {
-    for (const inner of nodes) {
-      if ("confirm" in inner && inner.confirm) return true;
-      for (const graph of graphsIn(run.plan, inner)) graphs.add(graph);
-    }
-  }
-  return false;
+  const graphs = [...graphsUnder(run.plan, graphsIn(run.plan, node))];
+  return graphs.some(({ nodes }) => nodes.some((inner) => "confirm" in inner && inner.confirm));
 }

@@ -15,6 +15,7 @@ import { expandPaths } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { innerScope, type Place } from "./scope.ts";
 import { MAX_CHILD_RUNS, MAX_ITEMS } from "./settings.ts";
+import type { Lane } from "./state.ts";
 
 type Fan = Place<ParallelNode | MapNode>;
 
@@ -52,6 +53,12 @@ export function liveChildren(run: Run): string[] {
     }
   }
   return slugs;
+}
+
+/** The lanes of some containers that are running. */
+export function runningLanes(run: Run, steps: string[]): Lane[] {
+  const lanes = steps.flatMap((step) => Object.values(run.entry(step)!.branches!));
+  return lanes.filter(({ status }) => status === "running");
 }
 
 /** Names the attempt of a lane that is running, which its child run belongs to. */

@@ -12,9 +12,9 @@ import { MaestroError } from "../workflow/errors.ts";
 import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 
-export const COLLECTIONS = ".maestro/collections";
-export const COLLECTION_FORMAT = 1;
-export const ENTRY_FOLDERS = { document: "documents", card: "cards" } as const;
+const COLLECTIONS = ".maestro/collections";
+const COLLECTION_FORMAT = 1;
+const ENTRY_FOLDERS = { document: "documents", card: "cards" } as const;
 
 const NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}_. -]{0,62}[\p{L}\p{N}])?$/u;
 

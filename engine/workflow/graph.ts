@@ -108,3 +108,12 @@ export function graphsIn(plan: Plan, node: Node): Graph[] {
       return [];
   }
 }
+
+/** Some graphs and all that lie inside them at any depth, those of included files too. */
+export function graphsUnder(plan: Plan, outermost: Graph[]): Set<Graph> {
+  const graphs = new Set(outermost);
+  for (const { nodes } of graphs) {
+    for (const node of nodes) for (const inner of graphsIn(plan, node)) graphs.add(inner);
+  }
+  return graphs;
+}

@@ -10,7 +10,7 @@ import { nearest } from "./suggest.ts";
 import type { Site, Unit } from "./unit.ts";
 
 /** How many subworkflow steps may lie between the main file and any other. */
-export const MAX_INCLUDE_DEPTH = 4;
+const MAX_INCLUDE_DEPTH = 4;
 
 /** Every file that `main` leads to, itself first. Each is read once, however often it is included. */
 export function loadAll(main: string, text: string, sources: Sources): Map<string, Loaded> {

@@ -12,7 +12,7 @@ import type { Sources } from "./sources.ts";
 import { Unit } from "./unit.ts";
 
 /** Of each level, in one file. */
-export const MOST_PROBLEMS = 200;
+const MOST_PROBLEMS = 200;
 
 export interface Loaded {
   /** Absent when the file is too broken to hold a workflow. */

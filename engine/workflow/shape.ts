@@ -52,7 +52,7 @@ export function checkShape<Schema extends v.GenericSchema>(
 }
 
 /** Words valibot's issues. `Document.place` turns each into a problem. */
-export function findingsOf(issues: readonly Issue[], prefix: DocumentPath = []): Finding[] {
+function findingsOf(issues: readonly Issue[], prefix: DocumentPath = []): Finding[] {
   return issues.flatMap((issue) => {
     const path = [...prefix, ...pathOf(issue)];
     // Of a union's alternatives, the one that failed further in is the one that was meant.

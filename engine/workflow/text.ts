@@ -12,3 +12,8 @@ export function truncate(text: string, limit: number): string {
 export function quoteAll(values: Iterable<unknown>): string {
   return Array.from(values, (value) => JSON.stringify(value)).join(", ");
 }
+
+/** A number with its noun: `1 step`, `2 steps`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -5,7 +5,7 @@
  */
 import { isValues, type Json, own } from "../../workflow/json.ts";
 import type { DocumentPath } from "../../workflow/problem.ts";
-import { quoteAll, truncate } from "../../workflow/text.ts";
+import { counted, quoteAll, truncate } from "../../workflow/text.ts";
 import { departureFrom, describeCause, listSteps } from "./path.ts";
 import type { Expectations, Failure, Scenario, TextExpectation } from "./scenario.ts";
 import type { Simulation } from "./simulation.ts";
@@ -60,7 +60,7 @@ export function unmetExpectations({ expect, at: scenarioAt }: Scenario, log: Vis
   for (const [step, { visits, ...facts }] of Object.entries(expect.steps ?? {})) {
     const count = named(step).length;
     if (visits !== undefined && visits !== count) {
-      fail(["steps", step], `"${step}" ran ${count} ${count === 1 ? "time" : "times"}, not ${visits}`);
+      fail(["steps", step], `"${step}" ran ${counted(count, "time")}, not ${visits}`);
     }
     if (!Object.keys(facts).length) continue;
     const last = new Map(named(step, log.visits).map((visit) => [visit.step, visit]));
