@@ -1,4 +1,4 @@
-import { readDocument } from "./document.ts";
+import { type Document, readDocument } from "./document.ts";
 import { isValues, type Values } from "./json.ts";
 import { SKILL_FOLDERS, type SkillInfo, type Sources } from "./sources.ts";
 import { normalizeText } from "./text.ts";
@@ -7,6 +7,7 @@ export interface ParsedSkill {
   name?: string;
   description?: string;
   entryScript?: string;
+  scriptFault?: string;
   /** All of the front matter. */
   fields: Values;
   body: string;
@@ -24,24 +25,38 @@ const INTERPRETERS = new Map([
 export function parseSkill(source: string): ParsedSkill {
   const text = normalizeText(source);
   const match = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/.exec(text);
-  const fields = match ? frontMatter(match[1]) : {};
+  const document = match ? frontMatter(match[1]) : undefined;
+  const value = document?.value;
+  const fields = isValues(value) ? value : {};
   const field = (key: string): string | undefined =>
     typeof fields[key] === "string" ? fields[key].trim() || undefined : undefined;
   return {
     name: field("name"),
     description: field("description"),
     entryScript: field("entry_script"),
+    scriptFault: scriptFault(text, document),
     fields,
     body: text.slice(match?.[0].length ?? 0),
   };
 }
 
+/** Left unsaid, a slip would turn a DAG's script into an agent step, and have a model do its work. */
+function scriptFault(text: string, head: Document | undefined): string | undefined {
+  if (isValues(head?.value)) {
+    const slip = Object.keys(head.value).find((key) => /^entry[-_]?script$/i.test(key));
+    return slip && slip !== "entry_script" ? `Write "entry_script", not "${slip}"` : undefined;
+  }
+  if (!/^[^\S\n]*entry_script *:/m.test(head?.text ?? text.split(/^#/m, 1)[0])) return undefined;
+  return head?.problems[0]?.message ??
+    'Put its keys between two "---" lines, each with a space after its colon';
+}
+
 /** Harnesses take a description with a bare ": " in it, which YAML does not; such a line is read as text. */
-function frontMatter(text: string): Values {
+function frontMatter(text: string): Document {
   const quoted = (_: string, key: string, value: string): string => `${key} ${JSON.stringify(value)}`;
-  const value = readDocument("SKILL.md", text).value ??
-    readDocument("SKILL.md", text.replace(/^([\w-]+:) +([^\s"'|>].*)$/gm, quoted)).value;
-  return isValues(value) ? value : {};
+  const document = readDocument("SKILL.md", text);
+  if (document.value !== undefined) return document;
+  return readDocument("SKILL.md", text.replace(/^([\w-]+:) +([^\s"'|>].*)$/gm, quoted));
 }
 
 /** The skill in the first of the harnesses' folders that has one of this name. */
@@ -51,8 +66,14 @@ export function findSkill(name: string, sources: Sources): SkillInfo | undefined
     const directory = `${folder}/${name}`;
     const text = sources.read(`${directory}/SKILL.md`);
     if (text === undefined) continue;
-    const { description, entryScript } = parseSkill(text);
-    return { name, directory, ...(description && { description }), ...(entryScript && { entryScript }) };
+    const { description, entryScript, scriptFault } = parseSkill(text);
+    return {
+      name,
+      directory,
+      ...(description && { description }),
+      ...(entryScript && { entryScript }),
+      ...(scriptFault && { scriptFault }),
+    };
   }
 }
 

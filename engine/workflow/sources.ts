@@ -7,6 +7,8 @@ export interface SkillInfo {
   description?: string;
   /** Relative to `directory`. */
   entryScript?: string;
+  /** Why the `entry_script` that its text names cannot be read. */
+  scriptFault?: string;
 }
 
 /** All that the compiler may ask of the world, so that it runs on a disk, in a test and in a browser. */

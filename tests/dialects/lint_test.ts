@@ -171,3 +171,21 @@ Deno.test("convert refuses a file with errors, and gives a native one back as it
   match(stderr, /bad\.yaml:6:20/);
   equal(await folder.text("convert", "native.yaml"), native);
 });
+
+Deno.test("lint: a slip in a skill's front matter does not turn its script into an agent step", async () => {
+  const slips = {
+    "---\nname: s\ndescription:\u00A0Copied.\nentry_script: run.sh\n---\n": /no-break/,
+    "---\nname: s\n\tentry_script: run.sh\n---\n": /not tabs/,
+    "---\nname: s\nentry_script: run.sh\n\n# Use\n": /between two "---" lines/,
+    "---\nname: s\nEntry-Script: run.sh\n---\n": /Write "entry_script", not "Entry-Script"/,
+  };
+  using folder = new TestProject({ "main.yaml": dag("\n  - {id: a, skill: s}") });
+  for (const [text, advice] of Object.entries(slips)) {
+    folder.write(".agents/skills/s/SKILL.md", text);
+    const problems = String(await problemsOf(folder, "main.yaml"));
+    match(problems, /^6:\d+ skill-no-script: .*\.agents\/skills\/s\/SKILL\.md/);
+    match(problems, advice);
+  }
+  folder.write(".agents/skills/s/SKILL.md", "# Writing skills\n\nentry_script: names a script.\n");
+  deepEqual(await problemsOf(folder, "main.yaml"), []);
+});

@@ -96,6 +96,10 @@ function resolveScript(unit: Unit, { node, path }: Site<ScriptNode>): void {
     const message = `Cannot find skill "${node.skill}" in ${SKILL_FOLDERS.join(", ")}`;
     return unit.error("unknown-skill", message, at, unit.meant(node.skill, skillNames(unit)));
   }
+  if (skill.scriptFault) {
+    const message = `The front matter of ${skill.directory}/SKILL.md is broken. ${skill.scriptFault}`;
+    return unit.error("skill-no-script", message, at);
+  }
   if (!skill.entryScript) {
     return unit.error(
       "skill-no-script",

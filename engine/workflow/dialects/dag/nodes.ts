@@ -126,7 +126,9 @@ export class NodeWriter {
     const { inputs, over, guard, skill } = this.#resolved.get(step)!;
     switch (step.kind) {
       case "skill":
-        if (skill!.entryScript) return { type: "script", skill: step.fields.skill, stdin: inputs ?? {} };
+        if (skill!.entryScript || skill!.scriptFault) {
+          return { type: "script", skill: step.fields.skill, stdin: inputs ?? {} };
+        }
         return {
           instruction: `Carry out the skill ${step.fields.skill}${inputs ? " on the inputs given" : ""}.`,
           skill: step.fields.skill,
