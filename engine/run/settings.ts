@@ -48,7 +48,9 @@ export const CLAUDE_MODEL = /^(?:haiku|sonnet|opus|fable|claude-.*)$/i;
 
 export function aliasOf(config: Values, model: string): string {
   const aliases = setting(config, "models", "aliases");
-  return String((isValues(aliases) && own(aliases, model)) || model);
+  if (!isValues(aliases)) return model;
+  const name = Object.keys(aliases).find((name) => name.toLowerCase() === model.toLowerCase());
+  return String(own(aliases, model) || (name && aliases[name]) || model);
 }
 
 const SELF_SERVE_TOOLS = [

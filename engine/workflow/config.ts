@@ -49,6 +49,7 @@ const CONFIG = open({
       steps: optional(amount, "Attempts in one run."),
       run_seconds: optional(numberIn("number", 0.001, 1e9), "Seconds for one `maestro run`."),
       concurrency: optional(amount, "Processes at once."),
+      wave: optional(amount, "Workers in one action."),
     }),
     "Caps on a run.",
   ),

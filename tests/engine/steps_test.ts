@@ -84,7 +84,7 @@ Deno.test("a strict placeholder with no value keeps the result before it, and re
 nodes: [{ id: a, instruction: A, next: b }, { id: b, instruction: B, model: "\${config.big}" }]`);
   await refused(run.complete("a"), /"model" cites \$\{config\.big\}/);
   equal((await run.state()).steps.a.status, "done");
-  run.write("maestro.config.yaml", "big: opus\nmodels: { aliases: { opus: large } }");
+  run.write("maestro.config.yaml", "big: Opus\nmodels: { aliases: { opus: large } }");
   equal((await run.next()).model, "large");
 });
 

@@ -11,6 +11,13 @@ Deno.test("config keeps the author's own keys, and versions as typed", () => {
   deepEqual(parseConfig("# empty\n"), {});
 });
 
+Deno.test("every limit is a number, quoted or not", () => {
+  for (const name of ["steps", "run_seconds", "concurrency", "wave"]) {
+    deepEqual(parseConfig(`limits: {${name}: "2"}`), { limits: { [name]: 2 } });
+    throws(() => parseConfig(`limits: {${name}: 0}`), { kind: "setup", message: new RegExp(name) });
+  }
+});
+
 Deno.test("a wrong value for a key that Maestro reads is refused, with its place", () => {
   throws(() => parseConfig("a: 1\nself_serve:\n  tool: [Read]\nlimits: {steps: many}\n"), {
     kind: "setup",
