@@ -1,4 +1,4 @@
-import { MaestroError } from "../workflow/errors.ts";
+import { describeError, MaestroError } from "../workflow/errors.ts";
 import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
 import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../workflow/template.ts";
@@ -64,12 +64,17 @@ export function isYes(value: Json): boolean {
 function readInputsFile({ inputs_file: path }: Workflow, files: Files): Values {
   const text = path && files.read(path);
   if (!text?.trim()) return {};
-  const values = tryParseJson(text);
-  if (isValues(values)) return values;
+  let why = "it is not a JSON object";
+  try {
+    const values: Json = JSON.parse(text);
+    if (isValues(values)) return values;
+  } catch (error) {
+    why += ` (${describeError(error).replace(/\s+/g, " ")})`;
+  }
   throw new MaestroError(
     "setup",
-    `Cannot read inputs from ${path}: it is not a JSON object`,
-    "Fix or remove it",
+    `Cannot read inputs from ${path}: ${why}`,
+    "Fix or remove it. JSON has double quotes, and no comments or trailing commas",
   );
 }
 

@@ -339,3 +339,13 @@ Deno.test("a map over something that only looks like a list or a pattern never p
   match((await problemsOf(folder, "native.yaml")).join(), /bad-over.*write docs\/\*/);
   match((await problemsOf(folder, "commas.yaml")).join(), /bad-over.*write \[a, b\]/);
 });
+
+Deno.test("a slip in uploads/input.json is refused with its place", async () => {
+  using folder = new TestProject({
+    "uploads/input.json": '{"page": "a",}',
+    "main.json": jsonSteps([{ type: "agent", prompt: "Sum up {inputs.page}.", out: "sum" }]),
+  });
+  const { code, stderr } = await folder.call(["run", "main.json"]);
+  equal(code, 3);
+  match(stderr, /uploads\/input\.json: .*position 13[^]*trailing commas/);
+});
