@@ -40,6 +40,8 @@ export async function compile({ out, target, entry }: CompileOptions = {}): Prom
     compiler || undefined,
     compiler ? { DENORT_BIN: compiler } : {},
   );
+  // Deno 1 leaves it writable by everyone.
+  if (Deno.build.os !== "windows") Deno.chmodSync(binary, 0o755);
   return binary;
 }
 

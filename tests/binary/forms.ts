@@ -34,6 +34,7 @@ async function installForm(name) {
   const { code, stderr } = await installTask(dirname(program), name === "binary" ? COMPILER : "false");
   equal(code, 0, stderr);
   equal(Deno.statSync(program).size > 1e7, name === "binary", stderr);
+  equal(Deno.statSync(program).mode & 0o022, 0, "only its owner may write it");
   if (name === "script") match(stderr, /Installing a script/);
 
   const env = {
