@@ -25,7 +25,7 @@ export interface Compiled {
 export function compile(file: string, sources: Sources): Compiled {
   const { units, env, problems } = analyse(file, readingOnce(sources));
   if (problems.some(({ level }) => level === "error")) return { problems };
-  
+
   const plan: Plan = {
     format: PLAN_FORMAT,
     main: units[0].workflow.file,
