@@ -1,7 +1,5 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
-import type { AskAction } from "../../engine/run/actions.ts";
-import { frontierOf } from "../../engine/run/serve.ts";
-import { Driver } from "../../engine/driver.ts";
+import { firstQuestion } from "../../engine/operations/questions.ts";
 import type { Call } from "../command.ts";
 import { EXIT_PARKED } from "../terminal/ending.ts";
 
@@ -32,20 +30,5 @@ export async function answer(call: Call): Promise<number | void> {
     if (!await driver.send(report)) {
       call.warn(`"${question.step}" was answered elsewhere first, and that answer stands.`);
     }
-  }
-}
-
-/** The run's own questions come before those of its child runs. */
-async function firstQuestion(driver: Driver): Promise<[Driver, AskAction] | undefined> {
-  const [question] = await driver.questions();
-  if (question) return [driver, question];
-  const children = await driver.read((run) =>
-    frontierOf(run).parents.flatMap((step) => Object.values(run.entry(step)!.branches!))
-      .flatMap((lane) => lane.status === "running" ? lane.run ?? [] : [])
-  );
-  for (const slug of children) {
-    const child = new Driver(driver.project, slug);
-    const found = child.exists() && await firstQuestion(child);
-    if (found) return found;
   }
 }

@@ -2,7 +2,7 @@ import { MaestroError } from "../../engine/workflow/errors.ts";
 import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/interview_brief.ts";
 import { waitForMove } from "../../engine/operations/wait.ts";
 import type { Call } from "../command.ts";
-import { nextOptions } from "./steps.ts";
+import { nextOptions } from "../flag_values.ts";
 
 export async function wait(call: Call): Promise<void> {
   const driver = await call.driver();

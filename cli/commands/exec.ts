@@ -2,7 +2,7 @@ import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";
 import { execStep } from "../../engine/operations/exec.ts";
 import type { Call } from "../command.ts";
-import { nextOptions } from "./steps.ts";
+import { nextOptions } from "../flag_values.ts";
 
 export async function exec(call: Call): Promise<number | void> {
   const driver = await call.driver();

@@ -1,8 +1,8 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
 import type { Call } from "../command.ts";
+import { pairsOf } from "../flag_values.ts";
 import { workflowArgument } from "../workflow_argument.ts";
-import { pairsOf } from "./steps.ts";
 
 const MOST_CURSORS_LISTED = 50;
 

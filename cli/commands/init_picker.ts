@@ -9,9 +9,9 @@ import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { listWorkflows } from "../../engine/operations/workflows.ts";
 import type { Call } from "../command.ts";
+import { pairsOf } from "../flag_values.ts";
 import { offerInstall } from "../install/offer.ts";
 import { workflowArgument } from "../workflow_argument.ts";
-import { pairsOf } from "./steps.ts";
 
 class Cancelled extends Error {}
 

@@ -1,30 +1,18 @@
-import type { JournalRecord } from "../../engine/run/change.ts";
-import type { State } from "../../engine/run/state.ts";
-import { childRunsIn, reportOf, type RunReport, troubleAcross } from "../../engine/run/history/report.ts";
+import { type RunReport, troubleAcross } from "../../engine/run/history/report.ts";
 import { describeChannel } from "../../engine/run/history/timeline.ts";
+import { reportOn } from "../../engine/operations/report.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
-import { columns } from "../terminal/columns.ts";
 import { duration } from "../terminal/duration.ts";
-import { printable } from "../terminal/printable.ts";
-
-interface Page {
-  title: string;
-  lead: string;
-  /** Each table starts with its header, and is left out if that is all it has. */
-  tables: Record<string, (string | number)[][]>;
-}
+import { type Page, tableOf, toMarkdown, toText } from "../terminal/page.ts";
 
 const MOST_ROWS = 25;
 
 export async function report(call: Call): Promise<void> {
-  const format = call.has("json") ? "json" : call.text("format") ?? "text";
-  const show = (data: unknown, page: Page): void =>
-    call.print(format === "json" ? data : format === "markdown" ? toMarkdown(page) : toText(page));
   if (!call.has("all")) {
     const one = await reportOn(await call.driver(), true);
-    return show(one, runPage(one));
+    return show(call, one, runPage(one));
   }
   const reports: RunReport[] = [];
   for (const { slug, error } of await listRuns(call.project)) {
@@ -32,105 +20,76 @@ export async function report(call: Call): Promise<void> {
     else reports.push(await reportOn(new Driver(call.project, slug), false));
   }
   const steps = troubleAcross(reports);
-  const count = (status: string): number => reports.filter((run) => run.status === status).length;
-  const rows = steps.slice(0, MOST_ROWS).map((
-    row,
-  ) => [row.workflow, row.step, row.runs, row.loops, row.retries, row.failures]);
-  show({ runs: reports.length, steps }, {
-    title: "All runs",
-    lead: `${count("done")} done, ${count("failed")} failed, ${count("running")} running.${
-      steps.length ? "" : " No step has looped or failed."
-    }`,
-    tables: {
-      "Steps that loop and fail most": [
-        ["Workflow", "Step", "Runs", "Loops", "Retries", "Failures"],
-        ...rows,
-      ],
-    },
-  });
+  show(call, { runs: reports.length, steps }, troublePage(reports, steps));
 }
 
-async function reportOn(driver: Driver, withChildren: boolean): Promise<RunReport> {
-  const records = await driver.journal();
-  const children = new Map<string, { journal: JournalRecord[]; state: State }>();
-  const pending = withChildren ? childRunsIn(records) : [];
-  for (const { slug } of pending) {
-    const child = new Driver(driver.project, slug);
-    if (!child.exists()) continue;
-    const journal = await child.journal();
-    children.set(slug, { journal, state: await child.read((run) => run.snapshot()) });
-    pending.push(...childRunsIn(journal));
-  }
-  return driver.read((run) =>
-    reportOf(records, run.snapshot(), Date.now(), { workflow: run.plan.files[run.plan.main], children })
-  );
+function show(call: Call, data: unknown, page: Page): void {
+  const format = call.has("json") ? "json" : call.text("format");
+  if (format === "json") call.print(data);
+  else call.print(format === "markdown" ? toMarkdown(page) : toText(page));
 }
 
-function runPage(
-  { slug, workflow, status, elapsed_ms, waiting_ms, retries, loops, stages, steps, models, decisions }:
-    RunReport,
-): Page {
-  const leaves = steps.filter(({ type }) => !["subworkflow", "parallel", "map", "dag"].includes(type));
-  const longest = leaves.toSorted((a, b) => b.ms - a.ms).slice(0, MOST_ROWS);
-  const names = new Set(leaves.map(({ step }) => step));
-  const stageRows = stages.some(({ stage }) => !names.has(stage)) ? stages.slice(0, MOST_ROWS) : [];
+function troublePage(reports: RunReport[], steps: ReturnType<typeof troubleAcross>): Page {
+  const count = (status: string): string =>
+    `${reports.filter((run) => run.status === status).length} ${status}`;
+  const calm = steps.length ? "" : " No step has looped or failed.";
   return {
-    title: `Run ${slug}`,
-    lead:
-      `${workflow}: ${status} after ${duration(elapsed_ms)}, of which ${
-        duration(waiting_ms)
-      } waiting on people. ` +
-      `Retries: ${retries}. Loops: ${loops}.${models.length ? "" : " No harness reported token use."}`,
+    title: "All runs",
+    lead: `${count("done")}, ${count("failed")}, ${count("running")}.${calm}`,
     tables: {
-      Stages: [["Stage", "Time"], ...stageRows.map(({ stage, ms }) => [stage, duration(ms)])],
-      [leaves.length > longest.length ? `The ${MOST_ROWS} longest steps` : "Steps"]: [
-        ["Step", "Type", "Time", "Visits", "Retries", "Failures", "Tokens"],
-        ...(leaves.length > longest.length ? longest : leaves)
-          .map((
-            row,
-          ) => [
-            row.step,
-            row.type,
-            duration(row.ms),
-            row.visits,
-            row.retries,
-            row.failures,
-            row.tokens || "",
-          ]),
-      ],
-      Tokens: [
-        ["Model", "Attempts", "Input", "Output", "Total"],
-        ...models.map((
-          row,
-        ) => [row.model, row.attempts, row.input_tokens, row.output_tokens, row.total_tokens]),
-      ],
-      Decisions: [
-        ["Gate", "Choice", "Channel", "Text"],
-        ...decisions.slice(-MOST_ROWS).map((
-          { step, option, via, input = "" },
-        ) => [step, option, describeChannel(via), input]),
-      ],
+      "Steps that loop and fail most": tableOf(steps.slice(0, MOST_ROWS), {
+        Workflow: (row) => row.workflow,
+        Step: (row) => row.step,
+        Runs: (row) => row.runs,
+        Loops: (row) => row.loops,
+        Retries: (row) => row.retries,
+        Failures: (row) => row.failures,
+      }),
     },
   };
 }
 
-function filled({ tables }: Page): [string, string[][]][] {
-  return Object.entries(tables).filter(([, rows]) => rows.length > 1).map((
-    [name, rows],
-  ) => [name, rows.map((row) => row.map(String))]);
+function runPage(report: RunReport): Page {
+  const { slug, stages, steps, models, decisions } = report;
+  const leaves = steps.filter(({ type }) => !["subworkflow", "parallel", "map", "dag"].includes(type));
+  const [stepsTitle, stepRows] = leaves.length > MOST_ROWS
+    ? [`The ${MOST_ROWS} longest steps`, leaves.toSorted((a, b) => b.ms - a.ms).slice(0, MOST_ROWS)]
+    : ["Steps", leaves];
+  const names = new Set(leaves.map(({ step }) => step));
+  const stageRows = stages.some(({ stage }) => !names.has(stage)) ? stages.slice(0, MOST_ROWS) : [];
+  return {
+    title: `Run ${slug}`,
+    lead: leadOf(report),
+    tables: {
+      Stages: tableOf(stageRows, { Stage: (row) => row.stage, Time: (row) => duration(row.ms) }),
+      [stepsTitle]: tableOf(stepRows, {
+        Step: (row) => row.step,
+        Type: (row) => row.type,
+        Time: (row) => duration(row.ms),
+        Visits: (row) => row.visits,
+        Retries: (row) => row.retries,
+        Failures: (row) => row.failures,
+        Tokens: (row) => row.tokens || "",
+      }),
+      Tokens: tableOf(models, {
+        Model: (row) => row.model,
+        Attempts: (row) => row.attempts,
+        Input: (row) => row.input_tokens,
+        Output: (row) => row.output_tokens,
+        Total: (row) => row.total_tokens,
+      }),
+      Decisions: tableOf(decisions.slice(-MOST_ROWS), {
+        Gate: (row) => row.step,
+        Choice: (row) => row.option,
+        Channel: (row) => describeChannel(row.via),
+        Text: (row) => row.input ?? "",
+      }),
+    },
+  };
 }
 
-function toText(page: Page): string {
-  return [`${page.title}\n${page.lead}`, ...filled(page).map(([name, rows]) => `${name}\n${columns(rows)}`)]
-    .join("\n\n");
-}
-
-function toMarkdown(page: Page): string {
-  const escape = (text: string): string =>
-    printable(text).replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&#@~]/g, "\\$&");
-  const line = (cells: string[]): string => `| ${cells.map(escape).join(" | ")} |`;
-  const tables = filled(page).map(([name, [header, ...rows]]) =>
-    [`### ${name}\n`, line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n")
-  );
-  return [`## ${escape(page.title)}`, escape(page.lead), ...tables].join("\n\n");
+function leadOf({ workflow, status, elapsed_ms, waiting_ms, retries, loops, models }: RunReport): string {
+  const time = `${duration(elapsed_ms)}, of which ${duration(waiting_ms)} waiting on people`;
+  const unmeasured = models.length ? "" : " No harness reported token use.";
+  return `${workflow}: ${status} after ${time}. Retries: ${retries}. Loops: ${loops}.${unmeasured}`;
 }

@@ -4,9 +4,9 @@ import { resetAll } from "../../engine/operations/reset.ts";
 import type { Served } from "../../engine/run/actions.ts";
 import type { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
+import { nextOptions } from "../flag_values.ts";
 import { columns } from "../terminal/columns.ts";
 import { workflowArgument } from "../workflow_argument.ts";
-import { nextOptions } from "./steps.ts";
 
 const MOST_CHANGES_LISTED = 50;
 

@@ -9,10 +9,10 @@ import { Driver } from "../../engine/driver.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { driveRun, type RunnerOptions } from "../../engine/operations/runner.ts";
 import type { Call } from "../command.ts";
+import { pairsOf } from "../flag_values.ts";
 import { describeEnding, exitCodeOf } from "../terminal/ending.ts";
 import { ProgressView } from "../terminal/progress.ts";
 import { workflowArgument } from "../workflow_argument.ts";
-import { pairsOf } from "./steps.ts";
 
 export async function run(call: Call): Promise<number> {
   const agents = await agentOptions(call);

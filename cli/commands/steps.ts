@@ -10,33 +10,9 @@ import { truncate } from "../../engine/workflow/text.ts";
 import type { Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
 import { trailingObject, typeOutput } from "../../engine/run/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";
-import type { Driver, NextOptions } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
-
-/** How a serving verb was asked to serve. */
-export function nextOptions(call: Call, driver: Driver): NextOptions {
-  return {
-    serial: call.has("serial"),
-    peek: call.has("peek"),
-    inlinePrompts: call.has("inline-prompts"),
-    absolutePaths: call.cwd !== driver.project.root,
-  };
-}
-
-/** The `NAME=VALUE` pairs of a repeatable flag. */
-export function pairsOf(call: Call, flag: string): Record<string, string> {
-  return Object.fromEntries(
-    call.texts(flag).map((pair) => {
-      const cut = pair.indexOf("=");
-      if (cut > 0) return [pair.slice(0, cut).trim(), pair.slice(cut + 1)];
-      throw new MaestroError(
-        "usage",
-        `Cannot read --${flag} "${truncate(pair, 60)}"`,
-        `Write --${flag} NAME=VALUE`,
-      );
-    }),
-  );
-}
+import { nextOptions, pairsOf } from "../flag_values.ts";
 
 export async function next(call: Call): Promise<void> {
   const driver = await call.driver();

@@ -1,7 +1,5 @@
-import { tryParseJson } from "../workflow/json.ts";
-import type { JournalRecord } from "../run/change.ts";
 import type { Report } from "../run/events.ts";
-import { withRoot } from "../store/portable.ts";
+import { readJournalFrom } from "../store/journal.ts";
 import type { Driver } from "../driver.ts";
 import { catchUp } from "./offer.ts";
 import { type Needs, needsOf } from "./runner_needs.ts";
@@ -88,19 +86,9 @@ export class Watch {
   /** The journal shows every move, whoever made it. The lock must be held, so that its lines are whole. */
   #tellTrace(): void {
     if (!this.tell) return;
-    const { ledger, project, slug } = this.driver;
-    const file = Deno.openSync(ledger.journalPath);
-    try {
-      const bytes = new Uint8Array(Math.max(0, file.statSync().size - this.#journalRead));
-      file.seekSync(this.#journalRead, Deno.SeekMode.Start);
-      for (let read = 0; read < bytes.length;) read += file.readSync(bytes.subarray(read)) ?? Infinity;
-      this.#journalRead += bytes.length;
-      for (const line of new TextDecoder().decode(bytes).split("\n")) {
-        const record = tryParseJson(withRoot(line, project.root)) as JournalRecord | undefined;
-        for (const fact of record?.trace ?? []) this.tell({ ...fact, slug });
-      }
-    } finally {
-      file.close();
-    }
+    const { ledger, slug } = this.driver;
+    const { records, end } = readJournalFrom(ledger, this.#journalRead);
+    this.#journalRead = end;
+    for (const { trace = [] } of records) for (const fact of trace) this.tell({ ...fact, slug });
   }
 }

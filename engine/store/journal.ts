@@ -1,5 +1,5 @@
 /**
- * Reading `journal.jsonl`, and rebuilding a run from it. Calls that trust the snapshot never load this.
+ * Reading `journal.jsonl`, and rebuilding a run from it. A step that trusts the snapshot never loads this.
  *
  * @module
  */
@@ -43,6 +43,21 @@ export function readJournal(ledger: Ledger): Journal {
     throw damaged(ledger, "journal.jsonl", "it does not begin with the start of a run");
   }
   return journal;
+}
+
+/** The records from a byte offset on, and the offset after them. They are not checked against earlier ones. */
+export function readJournalFrom(ledger: Ledger, start: number): { records: JournalRecord[]; end: number } {
+  const file = Deno.openSync(ledger.journalPath);
+  try {
+    const bytes = new Uint8Array(Math.max(0, file.statSync().size - start));
+    file.seekSync(start, Deno.SeekMode.Start);
+    for (let read = 0; read < bytes.length;) read += file.readSync(bytes.subarray(read)) ?? Infinity;
+    const lines = withRoot(new TextDecoder().decode(bytes), ledger.project.root).split("\n");
+    const records = lines.map((line) => tryParseJson(line)).filter(isValues);
+    return { records: records as unknown as JournalRecord[], end: start + bytes.length };
+  } finally {
+    file.close();
+  }
 }
 
 export interface Recovered {

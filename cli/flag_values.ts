@@ -1,0 +1,34 @@
+/**
+ * Flags that several verbs read in the same way.
+ *
+ * @module
+ */
+import { MaestroError } from "../engine/workflow/errors.ts";
+import { truncate } from "../engine/workflow/text.ts";
+import type { Driver, NextOptions } from "../engine/driver.ts";
+import type { Call } from "./command.ts";
+
+/** How a serving verb was asked to serve. */
+export function nextOptions(call: Call, driver: Driver): NextOptions {
+  return {
+    serial: call.has("serial"),
+    peek: call.has("peek"),
+    inlinePrompts: call.has("inline-prompts"),
+    absolutePaths: call.cwd !== driver.project.root,
+  };
+}
+
+/** The `NAME=VALUE` pairs of a repeatable flag. */
+export function pairsOf(call: Call, flag: string): Record<string, string> {
+  return Object.fromEntries(
+    call.texts(flag).map((pair) => {
+      const cut = pair.indexOf("=");
+      if (cut > 0) return [pair.slice(0, cut).trim(), pair.slice(cut + 1)];
+      throw new MaestroError(
+        "usage",
+        `Cannot read --${flag} "${truncate(pair, 60)}"`,
+        `Write --${flag} NAME=VALUE`,
+      );
+    }),
+  );
+}
