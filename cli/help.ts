@@ -6,9 +6,8 @@ export const GROUPS: Command["group"][] = ["Set up", "Run", "Report", "Inspect",
 
 export function overview(): string {
   const groups = GROUPS.map((group) => {
-    const rows = COMMANDS.filter((command) => command.group === group).map((
-      { name, summary },
-    ) => [name, summary]);
+    const commands = COMMANDS.filter((command) => command.group === group);
+    const rows = commands.map(({ name, summary }) => [name, summary]);
     return `${group}\n${columns(rows, Math.max(...COMMANDS.map(({ name }) => name.length)))}`;
   });
   return [

@@ -15,9 +15,8 @@ export async function onlyRun(project: Project): Promise<string> {
   if (slugs.length === 1) return slugs[0];
 
   // A run that cannot be read may well be the one that is meant.
-  const live = (await listRuns(project)).filter(({ status }) => status !== "done" && status !== "failed").map(
-    ({ slug }) => slug,
-  );
+  const runs = await listRuns(project);
+  const live = runs.filter(({ status }) => status !== "done" && status !== "failed").map(({ slug }) => slug);
   if (live.length === 1) return live[0];
   if (!slugs.length) {
     throw new MaestroError("setup", `There are no runs in ${project.root}`, 'Start one with "maestro init"');

@@ -60,7 +60,8 @@ function takeRelay(): Relay | undefined {
 }
 
 export function isOutOfReach(root: string): boolean {
-  const isBarred = (path: string) => Deno.permissions.querySync({ name: "write", path }).state !== "granted";
+  const isBarred = (path: string): boolean =>
+    Deno.permissions.querySync({ name: "write", path }).state !== "granted";
   return isBarred(root) || isBarred(unlessMissing(() => Deno.realPathSync(root)) ?? root);
 }
 

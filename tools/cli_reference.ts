@@ -41,9 +41,10 @@ function section(command: Command): string {
 }
 
 export function cliReference(): string {
-  const groups = GROUPS.flatMap((
-    group,
-  ) => [`## ${group}`, ...COMMANDS.filter((command) => command.group === group).map(section)]);
+  const groups = GROUPS.flatMap((group) => [
+    `## ${group}`,
+    ...COMMANDS.filter((command) => command.group === group).map(section),
+  ]);
   return `${[INTRODUCTION, table(flagRows(SERVING)), ...groups].join("\n\n")}\n`;
 }
 

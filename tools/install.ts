@@ -35,7 +35,7 @@ async function installBinary(folder: string, entry: string): Promise<string> {
 /** The script gets a copy of the bundle, so that it outlives the checkout. */
 function installScript(folder: string, entry: string, bundleFolder: string): string {
   rmSync(bundleFolder, { recursive: true, force: true });
-  const isBundled = (path: string) => path.endsWith(".js") || resolve(path) === dirname(entry);
+  const isBundled = (path: string): boolean => path.endsWith(".js") || resolve(path) === dirname(entry);
   cpSync(dirname(entry), bundleFolder, { recursive: true, filter: isBundled });
   rmSync(join(folder, PROGRAM), { force: true });
   return writeLauncher(folder, join(bundleFolder, basename(entry)));

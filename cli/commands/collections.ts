@@ -30,9 +30,7 @@ function list(call: Call): void {
   const found = listCollections(call.project);
   if (call.has("json")) return call.print({ collections: found });
   if (!found.length) return call.print('No collections yet. Make one with "maestro collections create NAME"');
-  const rows = found.map((
-    { name, documents, cards, description = "" },
-  ) => [name, `${documents}`, `${cards}`, description]);
+  const rows = found.map((one) => [one.name, `${one.documents}`, `${one.cards}`, one.description ?? ""]);
   call.print(columns([["NAME", "DOCUMENTS", "CARDS", "DESCRIPTION"], ...rows]));
 }
 

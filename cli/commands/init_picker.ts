@@ -8,6 +8,7 @@ import { checkSlug, slugify } from "../../engine/store/ledger.ts";
 import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { listWorkflows } from "../../engine/operations/workflows.ts";
+import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import type { Call } from "../command.ts";
 import { pairsOf } from "../flag_values.ts";
 import { offerInstall } from "../install/offer.ts";
@@ -37,7 +38,7 @@ export async function pickAndInit(call: Call): Promise<number> {
   } catch (error) {
     cancel("No run was started");
     if (!(error instanceof Cancelled)) throw error;
-    return 130;
+    return EXIT_INTERRUPTED;
   }
 }
 

@@ -1,7 +1,9 @@
 import { describeNow, todoOf } from "../../engine/run/todo.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
+import type { RunSummary } from "../../engine/run/history/summary.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
+import { dateAndTime } from "../terminal/duration.ts";
 import { printable } from "../terminal/printable.ts";
 
 const BOXES = { completed: "[x]", in_progress: "[>]", pending: "[ ]" };
@@ -24,12 +26,19 @@ export async function runs(call: Call): Promise<void> {
   const runs = await listRuns(call.project);
   if (call.has("json") || !call.interactive) return call.print({ runs });
   if (!runs.length) return call.print('There are no runs yet. Start one with "maestro init".');
-  const rows = runs.map(({ slug, status, waiting, paused, workflow_id, active, updated_at, error }) => [
+  call.print(columns([["Run", "State", "Workflow", "Updated (UTC)", "At"], ...runs.map(runRow)]));
+}
+
+function runRow(
+  { slug, status, waiting, paused, workflow_id, active, updated_at, error }: RunSummary,
+): string[] {
+  const state = paused && status === "running" ? "paused" : status;
+  const at = active.slice(0, 2).join(", ") + (active.length > 2 ? ", …" : "");
+  return [
     slug,
-    waiting ? "waiting on you" : paused && status === "running" ? "paused" : status,
+    waiting ? "waiting on you" : state,
     workflow_id ?? "",
-    updated_at?.replace("T", " ").slice(0, 16) ?? "",
-    error?.split("\n")[0] ?? active.slice(0, 2).join(", ") + (active.length > 2 ? ", …" : ""),
-  ]);
-  call.print(columns([["Run", "State", "Workflow", "Updated (UTC)", "At"], ...rows]));
+    dateAndTime(updated_at ?? ""),
+    error?.split("\n")[0] ?? at,
+  ];
 }

@@ -19,12 +19,12 @@ export async function fork(call: Call): Promise<void> {
 function tell(call: Call, result: Revisited, more = ""): void {
   if (call.has("json")) return call.print({ ok: true, ...result });
   const { slug, active, left } = result;
-  call.print(printable([
-    `Run "${slug}" ${active.length ? `is at ${active.slice(0, 5).join(", ")}` : "has ended"}.${more}`,
-    left.length
-      ? `No work file was changed. These are as the undone steps left them:\n${
-        left.map((path) => `  ${path}`).join("\n")
-      }`
-      : "No work file was changed, so any edits that later steps made are still there.",
-  ].join("\n")));
+  const standing = active.length ? `is at ${active.slice(0, 5).join(", ")}` : "has ended";
+  const files = left.length
+    ? [
+      "No work file was changed. These are as the undone steps left them:",
+      ...left.map((path) => `  ${path}`),
+    ]
+    : ["No work file was changed, so any edits that later steps made are still there."];
+  call.print(printable([`Run "${slug}" ${standing}.${more}`, ...files].join("\n")));
 }

@@ -11,7 +11,7 @@ import { describeNow } from "../../engine/run/todo.ts";
 import type { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
-import { duration } from "../terminal/duration.ts";
+import { dateAndTime, duration } from "../terminal/duration.ts";
 import { printable } from "../terminal/printable.ts";
 
 const MARKS = { done: "✓", failed: "✗", skipped: "–", running: "▸", pending: "·" };
@@ -40,19 +40,18 @@ function describeRun(run: Run, driver: Driver): string {
   ];
   const rows = rowsOf(run, rootScope(run), driver);
   const decisions = gates.slice(-MOST_DECISIONS_SHOWN).map(({ at, step, option, via, input }) => [
-    at.replace("T", " ").slice(0, 16),
+    dateAndTime(at),
     step,
     option,
     `via ${via}`,
     truncate(input ?? "", 60),
   ]);
+  const heading = gates.length > decisions.length ? `Decisions (the last of ${gates.length})` : "Decisions";
   return [
     printable(head.filter(Boolean).join("\n")),
     columns([["", "Step", "State", "Visits", "Time", ""], ...rows]),
     decisions.length &&
-    `Decisions${gates.length > decisions.length ? ` (the last of ${gates.length})` : ""}\n${
-      columns(decisions)
-    }`,
+    `${heading}\n${columns(decisions)}`,
   ].filter(Boolean).join("\n\n");
 }
 
@@ -100,29 +99,32 @@ function innerRows(run: Run, place: Place, driver: Driver): string[][] {
 
 function rowOf(run: Run, { path }: Place, driver: Driver): string[] {
   const entry = run.entry(path)!;
-  const { status, visits, outputs, reason, unresolved, branches, items, cached, token, started_at_ms } =
-    entry;
+  const { status, visits, outputs, reason, unresolved, branches, items, started_at_ms } = entry;
   const active = run.cursors.has(path);
-  const asking = active && awaitsPerson(entry);
-  const working = active && status === "pending" &&
-    (driver.claims.has(token!)
-      ? "in flight"
-      : run.state.run.pause?.after || isHeld(run, path)
-      ? "paused"
-      : "ready");
+  const mark = active ? MARKS.running : MARKS[status];
   const lanes = Object.values(branches ?? {});
   const progress = branches &&
     `${lanes.filter((lane) => lane.status === "done").length} of ${(items ?? lanes).length} done`;
   const ms = entry.duration_ms ??
     ((active || status === "running") && started_at_ms ? run.world.now() - started_at_ms : undefined);
   return [
-    asking ? "?" : active ? MARKS.running : MARKS[status],
+    active && awaitsPerson(entry) ? "?" : mark,
     path,
-    asking ? "waiting on you" : unresolved ? "blocked" : working || (cached ? "done (kept)" : status),
+    stateOf(run, path, driver),
     String(visits),
     ms === undefined ? "" : duration(ms),
     truncate(unresolved ?? reason ?? progress ?? describeValues(outputs, 70), 70),
   ];
+}
+
+function stateOf(run: Run, path: string, driver: Driver): string {
+  const entry = run.entry(path)!;
+  const active = run.cursors.has(path);
+  if (active && awaitsPerson(entry)) return "waiting on you";
+  if (entry.unresolved) return "blocked";
+  if (!active || entry.status !== "pending") return entry.cached ? "done (kept)" : entry.status;
+  if (driver.claims.has(entry.token!)) return "in flight";
+  return run.state.run.pause?.after || isHeld(run, path) ? "paused" : "ready";
 }
 
 function describeValues(values: Values, limit: number): string {

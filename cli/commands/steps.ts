@@ -3,11 +3,11 @@
  *
  * @module
  */
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
 import { isValues, type Json, own, tryParseReported, type Values } from "../../engine/workflow/json.ts";
 import { toText } from "../../engine/workflow/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
-import type { Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
+import type { Answered, Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
 import { trailingObject, typeOutput } from "../../engine/run/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";
 import type { Driver } from "../../engine/driver.ts";
@@ -61,7 +61,7 @@ export async function completeBatch(call: Call): Promise<number> {
   call.print(served);
   const refused = served.batch!.filter(({ error }) => error);
   for (const { error } of refused) call.warn(`error: ${error}`);
-  return refused.length ? 4 : 0;
+  return refused.length ? EXIT_CODES.transition : 0;
 }
 
 export function fail(call: Call): Promise<void> {
@@ -106,10 +106,7 @@ export function interviewRecord(call: Call): Promise<void> {
 }
 
 export function interviewRecordBatch(call: Call): Promise<void> {
-  const responses = jsonFlag(call, "responses", isValues, "a JSON object") as Record<
-    string,
-    InterviewResponse
-  >;
+  const responses = jsonFlag(call, "responses", isValues, "a JSON object") as Answered["responses"];
   return report(call, { type: "interview", ...addressOf(call), responses, raise: call.texts("raise") });
 }
 
@@ -132,10 +129,8 @@ function telemetryOf(call: Call): { telemetry?: Values } {
 async function resultOf(call: Call, driver: Driver): Promise<Completed | Exited> {
   const common = { ...addressOf(call), ...telemetryOf(call) };
   const exitCode = call.number("exit-code");
-  if (
-    (exitCode !== undefined || call.has("stdout")) &&
-    (call.has("outputs") || call.has("output") || exitCode === undefined)
-  ) {
+  const hasOutputs = call.has("outputs") || call.has("output");
+  if (exitCode === undefined ? call.has("stdout") : hasOutputs) {
     throw new MaestroError("usage", "A script's result is --exit-code, with any --stdout, and no outputs");
   }
   if (exitCode !== undefined) return { type: "exit", ...common, exitCode, stdout: call.text("stdout") ?? "" };

@@ -29,11 +29,9 @@ export async function workstreams(call: Call): Promise<void> {
   if (call.has("json")) return call.print({ slug, workstreams: rows });
   if (!rows.length) call.print(`Run "${slug}" has not chosen any repositories.`);
   for (const { repo, design, run, now, code, branch } of rows) {
-    call.print(
-      `${repo}: design ${design}${run ? ` (run ${run}, ${now})` : ""}; code ${code}${
-        branch ? ` on ${branch}` : ""
-      }`,
-    );
+    const child = run ? ` (run ${run}, ${now})` : "";
+    const place = branch ? ` on ${branch}` : "";
+    call.print(`${repo}: design ${design}${child}; code ${code}${place}`);
   }
 }
 

@@ -56,10 +56,8 @@ export async function afterAsking(hook: Hook): Promise<Response> {
       step === asking.step && token === asking.token
     );
     if (!ask) {
-      return `That question was settled elsewhere, or its files changed, so this answer does not count. ${await nextFor(
-        hook,
-        driver,
-      )}`;
+      const next = await nextFor(hook, driver);
+      return `That question was settled elsewhere, or its files changed, so this answer does not count. ${next}`;
     }
     const forms = shown(ask, asking.page);
     if (outline(questionsIn(response)) !== outline(forms.map(toQuestion))) {
@@ -96,9 +94,8 @@ function shown(ask: AskAction, page: number): Form[] {
     const size = MOST_OPTIONS - 1;
     const start = page % Math.ceil(choices.length / size) * size;
     const here = choices.slice(start, start + size);
-    const description = choices.filter((choice) => !here.includes(choice)).map(({ label }) => label).join(
-      ", ",
-    );
+    const elsewhere = choices.filter((choice) => !here.includes(choice));
+    const description = elsewhere.map(({ label }) => label).join(", ");
     return { ...form, choices: [...here, { label: MORE, description }] };
   });
 }

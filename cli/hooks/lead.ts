@@ -70,7 +70,7 @@ export async function orExplain<T>(work: () => Promise<T>): Promise<T | string> 
 
 /** A lead that only dispatches has no use for the rest of a worker's action. */
 function slim(served: Served): object {
-  const essentials = ({ step, token, agent_type, model, claude_model, prompt }: AgentAction) => ({
+  const essentials = ({ step, token, agent_type, model, claude_model, prompt }: AgentAction): object => ({
     step,
     token,
     agent_type,

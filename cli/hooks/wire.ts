@@ -59,10 +59,12 @@ export function encode({ harness, payload }: Hook, response: NonNullable<Respons
     return "goOn" in response ? { followup_message: response.goOn } : {};
   }
   if ("goOn" in response) return { decision: "block", reason: response.goOn };
-  const fields: Values = "deny" in response
-    ? { permissionDecision: "deny", permissionDecisionReason: response.deny }
-    : "rewrite" in response
-    ? { updatedInput: response.rewrite }
-    : { additionalContext: response.context };
-  return { hookSpecificOutput: { hookEventName: payload.hook_event_name, ...fields } };
+  const specific = (fields: Values): Values => ({
+    hookSpecificOutput: { hookEventName: payload.hook_event_name, ...fields },
+  });
+  if ("deny" in response) {
+    return specific({ permissionDecision: "deny", permissionDecisionReason: response.deny });
+  }
+  if ("rewrite" in response) return specific({ updatedInput: response.rewrite });
+  return specific({ additionalContext: response.context });
 }

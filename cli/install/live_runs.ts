@@ -14,9 +14,8 @@ export function changedSources(
   hashOf: (file: string) => string | undefined,
 ): string[] {
   if (state.run.status !== "running") return [];
-  return Object.values(plan?.files ?? {}).filter(({ file, sha256 }) => hashOf(file) !== sha256).map((
-    { file },
-  ) => file);
+  const changed = Object.values(plan?.files ?? {}).filter(({ file, sha256 }) => hashOf(file) !== sha256);
+  return changed.map(({ file }) => file);
 }
 
 /** The live runs that will halt until `rebase`, given the new hashes of some files. */

@@ -67,7 +67,7 @@ export function sortPack(files: PackFiles): Pack {
 
 /** The pack without the skills and roles of other stacks. */
 export function forStacks(pack: Pack, stacks: string[]): Pack {
-  const wanted = (item: Skill | Role) =>
+  const wanted = (item: Skill | Role): boolean =>
     item.stacks.length === 0 || item.stacks.some((stack) => stacks.includes(stack));
   return { ...pack, skills: pack.skills.filter(wanted), roles: pack.roles.filter(wanted) };
 }

@@ -111,7 +111,7 @@ class Reconciler {
     }
     files[path] = digest(stock);
     this.withdrawOffer(path);
-    return { status: isCurrent ? "current" : found === undefined ? "added" : "updated", note };
+    return { status: isCurrent ? "current" : statusOf(found, stock), note };
   }
 
   retire(path: string): Verdict {
@@ -146,7 +146,7 @@ class Reconciler {
 
     const note = kept.length > 0 ? `your own ${kept.join(", ")} stays` : undefined;
     if (text === found) return text === undefined ? undefined : { status: note ? "kept" : "current", note };
-    return { status: text === undefined ? "removed" : found === undefined ? "added" : "updated", note };
+    return { status: statusOf(found, text), note };
   }
 
   saveManifest(): void {
@@ -182,4 +182,10 @@ class Reconciler {
     this.disk.write(backup, text);
     return backup;
   }
+}
+
+/** What a change did to a file. `undefined` stands for no file. */
+function statusOf(before: string | undefined, after: string | undefined): Change["status"] {
+  if (after === undefined) return "removed";
+  return before === undefined ? "added" : "updated";
 }

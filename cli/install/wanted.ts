@@ -10,10 +10,8 @@ export function wantedParts(whole: Pack, choices: Choices): Required<Parts> {
   const safeVerbs = COMMANDS.filter((command) => command.safe).map((command) => command.name);
   const parts = choices.harnesses.flatMap((name): Parts[] => {
     const harness = HARNESSES[name];
-    const skillFiles = pack.skills.flatMap((skill) =>
-      Object.entries(skill.files).map((
-        [path, text],
-      ) => [`${harness.skillFolder}/${skill.name}/${path}`, text])
+    const skillFiles = pack.skills.flatMap(({ name, files }) =>
+      Object.entries(files).map(([path, text]) => [`${harness.skillFolder}/${name}/${path}`, text])
     );
     return [
       { files: pack.shared },

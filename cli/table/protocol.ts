@@ -6,7 +6,9 @@ const TELEMETRY: Flag = { type: "text", value: "JSON", help: "Model and token us
 const RAISE: Flag = { type: "text", multiple: true, help: "A point that the person brought up" };
 
 /** The per-step verbs are bundled with the entry point: each further file costs start-up time. */
-const ready = (handler: Handler) => (): Promise<Handler> => Promise.resolve(handler);
+function ready(handler: Handler): Command["load"] {
+  return () => Promise.resolve(handler);
+}
 
 export const PROTOCOL_COMMANDS: Command[] = [
   {

@@ -6,7 +6,6 @@ export function columns(rows: string[][]): string {
   const widths = cells[0].map((_, column) =>
     cells.reduce((most, row) => Math.max(most, row[column].length), 0)
   );
-  return cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd()).join(
-    "\n",
-  );
+  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  "));
+  return lines.map((line) => line.trimEnd()).join("\n");
 }

@@ -8,3 +8,8 @@ export function duration(ms: number): string {
   if (minutes < 1440) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
   return `${Math.floor(minutes / 1440)} d ${Math.floor(minutes % 1440 / 60)} h`;
 }
+
+/** A stored time, to the minute. */
+export function dateAndTime(timestamp: string): string {
+  return timestamp.replace("T", " ").slice(0, 16);
+}

@@ -29,9 +29,8 @@ export function junitReport(results: FileResult[]): string {
     const counts = { tests: cases.length, failures, errors: Number(isBroken(result)) };
     return `  ${element("testsuite", { name: file, ...counts }, `\n${cases.join("")}  `)}\n`;
   });
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${
-    element("testsuites", { name: "maestro" }, `\n${suites.join("")}`)
-  }\n`;
+  const root = element("testsuites", { name: "maestro" }, `\n${suites.join("")}`);
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
 }
 
 function element(name: string, attributes: Record<string, string | number>, body: string): string {

@@ -24,9 +24,10 @@ export function describeFile(result: FileResult): string[] {
   const count = isBroken(result) ? "not run" : `${scenarios.length - failed.length} of ${scenarios.length}`;
   return [
     `${failed.length || isBroken(result) ? "FAIL" : "ok  "} ${file} (${count})`,
-    ...failed.flatMap((
-      scenario,
-    ) => [`  ${scenario.name}`, ...describeFailures(file, scenario).map((line) => `    ${line}`)]),
+    ...failed.flatMap((scenario) => [
+      `  ${scenario.name}`,
+      ...describeFailures(file, scenario).map((line) => `    ${line}`),
+    ]),
     ...problems.length ? formatProblems(problems).split("\n") : [],
   ];
 }

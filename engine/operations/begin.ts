@@ -16,9 +16,8 @@ const MEMORY_SNAPSHOT_FORMAT = 1;
 /** The lessons that are known now, in the shape that `${memory.*}` reads. */
 export function currentMemory({ files }: Project): Values {
   const domains = files.list(KNOWLEDGE_FOLDER).filter((name) => name.endsWith(".md"));
-  const knowledge = domains.map((
-    name,
-  ) => [name.slice(0, -3), files.read(`${KNOWLEDGE_FOLDER}/${name}`) ?? ""]);
+  const textOf = (name: string): string => files.read(`${KNOWLEDGE_FOLDER}/${name}`) ?? "";
+  const knowledge = domains.map((name) => [name.slice(0, -3), textOf(name)]);
   return { format: MEMORY_SNAPSHOT_FORMAT, knowledge: Object.fromEntries(knowledge) };
 }
 

@@ -2,7 +2,7 @@ import { extname } from "pathe";
 import { kebabCase } from "../workflow/dialects/draft.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import { isValues, type Json } from "../workflow/json.ts";
-import type { Workflow } from "../workflow/plan.ts";
+import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { parseSkill } from "../workflow/skills.ts";
 import { PACKAGE_WORKFLOWS, SKILL_FOLDERS } from "../workflow/sources.ts";
 import { truncate } from "../workflow/text.ts";
@@ -98,14 +98,7 @@ function skillText(skill: string, workflow: Workflow, file: string): string {
   const flags = inputs.filter(([, { required }]) => required).map(([name]) =>
     ` --input ${commandLine([name])}=VALUE`
   );
-  const inputLines = inputs.map(([name, input]) => {
-    const need = input.default === undefined
-      ? input.required ? "required" : "optional"
-      : `default ${JSON.stringify(input.default)}`;
-    return `- \`${name}\` (${input.type}, ${need})${
-      input.description ? `: ${input.description.replace(/\s+/g, " ")}` : ""
-    }`;
-  });
+  const inputLines = inputs.map(([name, input]) => inputLine(name, input));
   const outputLines = Object.keys(workflow.outputs).map((name) => `- \`${name}\``);
   const section = (title: string, lines: string[]): string =>
     lines.length ? `\n## ${title}\n\n${lines.join("\n")}\n` : "";
@@ -130,6 +123,13 @@ Then drive the run with the \`maestro\` skill until it is done.
 
 A program runs \`${ENTRY_SCRIPT}\` instead, which reads the inputs as a JSON object and prints the outputs as one.
 ${section("Inputs", inputLines)}${section("Outputs", outputLines)}`;
+}
+
+function inputLine(name: string, { type, required, default: fallback, description }: InputSpec): string {
+  const need = required ? "required" : "optional";
+  const standing = fallback === undefined ? need : `default ${JSON.stringify(fallback)}`;
+  const about = description ? `: ${description.replace(/\s+/g, " ")}` : "";
+  return `- \`${name}\` (${type}, ${standing})${about}`;
 }
 
 function wrapperText(skill: string, file: string): string {

@@ -1,4 +1,3 @@
-import type { Values } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { Driver } from "../driver.ts";
 import { freshRun } from "./begin.ts";
@@ -9,7 +8,7 @@ export async function resetAll(driver: Driver): Promise<void> {
   const compiled = (file: string): Plan => compileOrRefuse(driver.project, file).plan;
   await driver.transact(async (session) => {
     const { state, world } = session.run;
-    const start = { inputs: state.inputs as Values, parent: state.parent, serial: state.run.serial };
+    const start = { inputs: state.inputs, parent: state.parent, serial: state.run.serial };
     const { run, trace } = await freshRun(driver, compiled(state.workflow.file), start, world.memory());
     Object.assign(run.state, { created_at: state.created_at, notes: state.notes });
     await session.replaceRun(run, { type: "reset", all: true }, trace);

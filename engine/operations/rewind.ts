@@ -95,9 +95,7 @@ function filesLeft(
   const undone = Object.entries(state.steps).filter(([path, { token }]) =>
     past.steps[path]?.token !== token || past.steps[path]?.status !== "done"
   );
-  const paths = undone.flatMap((
-    [, { artifact = [], worktree }],
-  ) => [...artifact, ...worktree ? [worktree.path] : []]);
+  const paths = undone.flatMap(([, { artifact = [], worktree }]) => artifact.concat(worktree?.path ?? []));
   const earlier = [...written].flatMap(([path, seq]) => seq > since ? [path] : []);
   return [...new Set([...earlier, ...paths])].filter((path) => world.files.kind(path) !== "missing");
 }

@@ -25,7 +25,11 @@ export async function listRuns(project: Project): Promise<RunSummary[]> {
       });
     }
   }
-  return rows.sort((a, b) =>
-    Number((b.updated_at ?? "") > (a.updated_at ?? "")) - Number((b.updated_at ?? "") < (a.updated_at ?? ""))
-  );
+  return rows.sort(newestFirst);
+}
+
+function newestFirst(a: RunSummary, b: RunSummary): number {
+  const [first, second] = [a.updated_at ?? "", b.updated_at ?? ""];
+  if (first === second) return 0;
+  return first > second ? -1 : 1;
 }

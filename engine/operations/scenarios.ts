@@ -56,11 +56,10 @@ export async function findScenarioFiles(project: Project, named: string[]): Prom
       : under(path);
     const existing = candidates.filter((file) => files.read(file) !== undefined);
     if (existing.length) return existing;
+    const place = workflow ? `beside ${workflow}` : `at ${path || WORKFLOW_FOLDERS.join(" or ")}`;
     throw new MaestroError(
       "usage",
-      `There is no scenario file (*.test.yaml) ${workflow ? "beside" : "at"} ${
-        workflow || path || WORKFLOW_FOLDERS.join(" or ")
-      }`,
+      `There is no scenario file (*.test.yaml) ${place}`,
       `Write a first one with "maestro test --scaffold ${workflow || "WORKFLOW"}"`,
     );
   });

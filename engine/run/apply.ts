@@ -1,9 +1,9 @@
 import type { GateNode } from "../workflow/plan.ts";
 import { isRepeat, refusal } from "./address.ts";
+import { decide, giveInput } from "./decisions.ts";
 import { OUT_OF_TIME, type RunEvent } from "./events.ts";
 import { endRun, failAttempt } from "./flow.ts";
-import { decide, giveInput } from "./gates.ts";
-import { recordAnswers } from "./interview.ts";
+import { recordAnswers } from "./interview_answers.ts";
 import { endLane, laneAttempt } from "./lanes.ts";
 import { differingPaths } from "./paths.ts";
 import { filesShown, prepare } from "./prepare.ts";

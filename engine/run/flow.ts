@@ -13,16 +13,27 @@ import type { Values } from "../workflow/json.ts";
 import { DEFAULTS, isContainer, isTask } from "../workflow/plan.ts";
 import { toText } from "../workflow/template.ts";
 import { counted, truncate } from "../workflow/text.ts";
+import { recallResult } from "./cache.ts";
 import { cancelInside, clearForEntry } from "./clear.ts";
 import { closeScope, openContainer } from "./containers.ts";
 import { releaseDependents, startFallback } from "./dag.ts";
 import { lookupIn } from "./lookup.ts";
-import { capOf, prepare, recallResult } from "./prepare.ts";
+import { capOf, prepare } from "./prepare.ts";
 import { redactText } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { isDag, type Place, placeOf, rootScope, type Scope } from "./scope.ts";
 import { limit, MAX_REASON_SIZE } from "./settings.ts";
 import { type StepEntry, timestamp } from "./state.ts";
+
+/** What an entry loses when its step finishes. */
+const FIELDS_WHILE_OPEN = [
+  "pending_ask",
+  "pending_gate_input",
+  "not_before_ms",
+  "deadline_ms",
+  "unresolved",
+  "reason",
+] as const;
 
 /** Queues a move within a scope, to be dropped if the scope closes or restarts first. */
 export function laterIn(run: Run, scope: Scope, move: () => void): void {
@@ -139,18 +150,7 @@ export function finish(
   const now = run.world.now();
   const duration = now - (entry.started_at_ms ?? now);
   Object.assign(entry, { status, outputs, finished_at: timestamp(now), duration_ms: duration });
-  for (
-    const key of [
-      "pending_ask",
-      "pending_gate_input",
-      "not_before_ms",
-      "deadline_ms",
-      "unresolved",
-      "reason",
-    ] as const
-  ) {
-    delete entry[key];
-  }
+  for (const key of FIELDS_WHILE_OPEN) delete entry[key];
   if (status === "done") delete entry.baseline;
   if (reason !== undefined) entry.reason = reason;
   run.dropCursor(path);
@@ -226,8 +226,8 @@ export function endRun(run: Run, ending: { outputs: Values } | { failure: string
 
 function abortScope(run: Run, from: Place): void {
   const { outputs, reason } = run.entry(from.path)!;
-  const cause = from.node.type === "gate" ? `: "${outputs.choice}" was chosen` : reason ? `: ${reason}` : "";
-  closeScope(run, from.scope, { failure: `Aborted at "${from.path}"${cause}` });
+  const cause = from.node.type === "gate" ? `"${outputs.choice}" was chosen` : reason;
+  closeScope(run, from.scope, { failure: `Aborted at "${from.path}"${cause ? `: ${cause}` : ""}` });
 }
 
 /** When all the conditions hold, says so with the values that they saw. */

@@ -37,7 +37,8 @@ export function readQueue(
     };
   }
   const { version, questions, issues } = inspectQueue(value, decided);
-  const messages = (level: string) => issues.filter((i) => i.level === level).map((i) => i.message);
+  const messages = (level: QueueIssue["level"]): string[] =>
+    issues.filter((issue) => issue.level === level).map(({ message }) => message);
   return { version, questions, errors: messages("error"), warnings: messages("warning") };
 }
 
@@ -92,7 +93,7 @@ function readQuestion(check: Checker, item: Json, path: Path, version: number): 
   };
   const fields = check.object(item, path, version === 1 ? FIELDS_V1 : FIELDS_V2);
   if (!fields) return { ...blank, kind: "decision" };
-  const at = (...keys: Path) => [...path, ...keys];
+  const at = (...keys: Path): Path => [...path, ...keys];
 
   const kind = fields.kind === "direction" ? "direction" : "decision";
   if ((fields.kind ?? kind) !== kind) check.error(at("kind"), 'must be "decision" or "direction"');

@@ -73,26 +73,15 @@ export function scriptAction(run: Run, step: string): ScriptAction {
   const token = run.entry(step)!.token!;
   const argv = node.type === "script" ? renderArgv(node.run, lookup) : ["maestro", "builtin", node.call];
   const cwd = node.type === "script" && node.cwd && renderText(node.cwd, lookup);
-  const command = commandLine([
-    "maestro",
-    "exec",
-    "--slug",
-    run.state.slug,
-    "--step",
-    step,
-    "--token",
-    token,
-    "--",
-    ...argv,
-  ]);
+  const address = ["--slug", run.state.slug, "--step", step, "--token", token];
+  const command = commandLine(["maestro", "exec", ...address, "--", ...argv]);
   const timeout = node.timeout ?? DEFAULTS.scriptTimeout;
   return { action: "run_script", step, token, argv, timeout, ...(cwd && { cwd }), command };
 }
 
+const PLAIN_WORD = /^[\w@%+:,./-][\w@%+=:,./-]*$/;
+
 /** Words as a POSIX shell must be given them. */
 export function commandLine(words: string[]): string {
-  return words.map((word) =>
-    /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
-  )
-    .join(" ");
+  return words.map((word) => PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
 }

@@ -114,7 +114,6 @@ export function sizeProblem(values: Values): string | undefined {
     level = level.flatMap((value) => typeof value === "object" && value ? Object.values(value) : []);
   }
   if (JSON.stringify(values).length <= MAX_OUTPUTS_SIZE) return undefined;
-  return `outputs are larger than ${
-    MAX_OUTPUTS_SIZE / 2 ** 20
-  } MB; write the data to a file and report its path`;
+  const megabytes = MAX_OUTPUTS_SIZE / 2 ** 20;
+  return `outputs are larger than ${megabytes} MB; write the data to a file and report its path`;
 }

@@ -3,19 +3,18 @@
  *
  * @module
  */
-import { digest } from "../workflow/digest.ts";
 import { describeError, MaestroError } from "../workflow/errors.ts";
-import { type Json, own, type Values } from "../workflow/json.ts";
-import { DEFAULTS, type GateNode, isTask, type Node, type TaskNode } from "../workflow/plan.ts";
+import type { Values } from "../workflow/json.ts";
+import { DEFAULTS, type GateNode, isTask } from "../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../workflow/template.ts";
+import { argumentsOf, workKey } from "./cache.ts";
 import { openInterview } from "./interview.ts";
 import { lookupAt, lookupIn } from "./lookup.ts";
-import { differingPaths, expandPaths, hashFiles, renderPaths } from "./paths.ts";
+import { expandPaths, hashFiles, renderPaths } from "./paths.ts";
 import type { Run } from "./run.ts";
 import type { Place, Scope } from "./scope.ts";
 import { aliasOf, CLAUDE_MODEL, defaultOf, setting } from "./settings.ts";
 import type { StepEntry } from "./state.ts";
-import type { CachedResult } from "./world.ts";
 
 /** A lookup for the keys in which a missing value is an error rather than empty text. */
 export function strictly(lookup: Lookup, key: string): Lookup {
@@ -99,53 +98,6 @@ export function prepare(run: Run, place: Place): string[] {
   return missed;
 }
 
-/** An earlier result of the same work, provided that its artifacts are as it left them. */
-export function recallResult(run: Run, place: Place<TaskNode>): CachedResult | undefined {
-  const key = run.entry(place.path)!.cache_key;
-  const result = takeKept(run, place) ?? (key === undefined ? undefined : run.world.recall(key));
-  if (!result) return undefined;
-  const now = hashFiles(run.world.files, Object.keys(result.proof));
-  const rewritten = result.written && differingPaths(result.written, filesWritten(run, place)).length;
-  return rewritten || differingPaths(result.proof, now).length ? undefined : result;
-}
-
-/** Keeps a result for later runs, unless what the step read changed meanwhile: a skip would not repeat that. */
-export function rememberResult(run: Run, place: Place<TaskNode>, result: CachedResult): void {
-  const key = run.entry(place.path)!.cache_key;
-  if (!key || key !== workKey(run, place)) return;
-  run.world.remember(key, { ...result, written: filesWritten(run, place) });
-}
-
-function filesWritten(run: Run, place: Place<TaskNode>): Record<string, string> {
-  const paths = (place.node.cache?.writes ?? []).flatMap((path) => renderPaths(path, lookupAt(run, place)));
-  return hashFiles(run.world.files, paths);
-}
-
-/** Stands for all that a step is being asked to do. */
-export function workKey(run: Run, place: Place<TaskNode>): string {
-  const { node, scope, path } = place;
-  const { files } = run.world;
-  const { artifact, model, skill } = run.entry(path)!;
-  const lookup = lookupAt(run, place);
-  const reads = hashFiles(
-    files,
-    node.cache?.reads.flatMap((template) => expandPaths(files, template, lookup)) ?? [],
-  );
-  const asked = renderValue(argumentsOf(node), lookupAt(run, place, { expandEnv: node.cache !== undefined }));
-  const checks = node.cache && node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
-  const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
-  return digest(
-    JSON.stringify([scope.workflow.name, node.id, asked, artifact, model, skill, contract, reads]),
-  );
-}
-
-function takeKept(run: Run, place: Place<TaskNode>): CachedResult | undefined {
-  const kept = own(run.state.kept, place.path);
-  if (!kept) return undefined;
-  run.dropKept([place.path]);
-  return kept.key === workKey(run, place) ? kept : undefined;
-}
-
 function resolveStrictKeys(run: Run, place: Place, lookup: Lookup): void {
   const { node, scope, path } = place;
   const entry = run.edit(path);
@@ -166,22 +118,4 @@ function resolveStrictKeys(run: Run, place: Place, lookup: Lookup): void {
   }
   if (node.type === "gate" && node.show) entry.shown = filesShown(run, { ...place, node });
   if (node.type === "interview") entry.interview = openInterview(run, { ...place, node }, lookup);
-}
-
-/** The templates that make up what a step is asked to do. */
-function argumentsOf(node: Node): Json {
-  switch (node.type) {
-    case "agent":
-      return [node.instruction, node.inputs ?? null, node.agent ?? null];
-    case "script":
-      return [node.run, node.cwd ?? null, node.env ?? null, node.stdin ?? null];
-    case "builtin":
-      return node.with ?? null;
-    case "gate":
-      return node.prompt;
-    case "interview":
-      return node.context ?? null;
-    default:
-      return null;
-  }
 }

@@ -65,9 +65,8 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
     skill && describeSkill(run, skill),
     tools && `Use no tool but these: ${tools.join(", ") || "(none)"}.`,
     worktree
-      ? `Change code only in the git worktree ${
-        absolute(worktree.path)
-      }, which is on branch ${worktree.branch}. ` +
+      ? `Change code only in the git worktree ${absolute(worktree.path)}, ` +
+        `which is on branch ${worktree.branch}. ` +
         `Commit there; do not push or switch branches. Other relative paths in this prompt start at ${root}.`
       : `Relative paths start at ${root}.`,
     artifact.length &&
@@ -99,13 +98,12 @@ function describeResult(run: Run, { node, path }: Place<AgentNode>, worthCheckin
   if (node.execution === "lead") {
     return `Report with ${commandLine(["maestro", "complete", ...address])} --outputs, giving ${shape}`;
   }
+  const check = commandLine(["maestro", "complete", "--check", ...address]);
   return [
     `Your reply's last line must be ${shape}`,
     'If you cannot do the work, make that line {"fail": "the reason"}.',
     (worthChecking || node.checks) &&
-    `To check your result first, run: ${
-      commandLine(["maestro", "complete", "--check", ...address])
-    } --outputs '<that JSON>'`,
+    `To check your result first, run: ${check} --outputs '<that JSON>'`,
     "Do not report the step yourself, and run no other maestro command that changes the run.",
   ].filter(Boolean).join("\n");
 }

@@ -7,15 +7,16 @@ import type { Values } from "../workflow/json.ts";
 import { type Check, isTask, type TaskNode } from "../workflow/plan.ts";
 import { renderValue } from "../workflow/template.ts";
 import { openStep, refusal } from "./address.ts";
+import { rememberResult } from "./cache.ts";
 import type { Completed, Exited, Failed } from "./events.ts";
 import { failAttempt, succeed } from "./flow.ts";
 import { lookupAt } from "./lookup.ts";
 import { keptOutputs, outputProblems, sizeProblem, stdoutFields } from "./outputs.ts";
-import { rememberResult } from "./prepare.ts";
 import { inspectProof, type Proof } from "./proof.ts";
 import { redact } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { findPlace, type Place } from "./scope.ts";
+import type { StepEntry } from "./state.ts";
 
 /** A result that may be recorded. */
 export interface Verdict {
@@ -115,7 +116,7 @@ function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: bool
   return { place, outputs, proof, ...(problems.length && { failure: problems.join("; ") }) };
 }
 
-function acknowledge(run: Run, { path }: Place, event: Completed | Exited | Failed): ReturnType<Run["edit"]> {
+function acknowledge(run: Run, { path }: Place, event: Completed | Exited | Failed): StepEntry {
   const entry = run.edit(path);
   entry.reported = entry.token;
   entry.via = event.via;

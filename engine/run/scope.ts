@@ -5,7 +5,7 @@
  * @module
  */
 import { MaestroError } from "../workflow/errors.ts";
-import { findNode } from "../workflow/graph.ts";
+import { findNode, graphsIn } from "../workflow/graph.ts";
 import { type ContainerNode, type Graph, isContainer, type Node, type Workflow } from "../workflow/plan.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 import type { Run } from "./run.ts";
@@ -121,11 +121,7 @@ function descend(run: Run, outer: Scope, segment: string): Scope | undefined {
   if ((node.type === "parallel" || node.type === "map") !== (lane !== undefined)) return undefined;
 
   const workflow = node.type === "subworkflow" ? run.plan.files[node.workflow] : outer.workflow;
-  const graph = node.type === "subworkflow"
-    ? workflow
-    : node.type === "parallel"
-    ? findBranch(node.branches, lane!)
-    : node.body;
+  const graph = node.type === "parallel" ? findBranch(node.branches, lane!) : graphsIn(run.plan, node)[0];
   return graph &&
     { prefix: `${outer.prefix}${segment}/`, graph, workflow, owner: placeOf(outer, node), lane };
 }

@@ -142,16 +142,10 @@ function wave(run: Run, steps: string[], { serial, most = Infinity }: ServeOptio
 
 const MOST_LISTED = 20;
 
-function waitAction(run: Run, { claimed, held, dueAt }: Frontier): WaitAction {
-  const slug = `--slug ${run.state.slug}`;
+function waitAction(run: Run, frontier: Frontier): WaitAction {
+  const { claimed, held, dueAt } = frontier;
   const children = liveChildren(run);
-  const hint = claimed.length
-    ? `${claimed.length} in flight. Report each as it ends; "maestro init ${slug}" reissues any that were lost`
-    : held.length
-    ? `The run is paused. Stop here; a person goes on with "maestro resume ${slug}"`
-    : children.length
-    ? `Drive each child run under its own slug, or leave it to its owner; then run "maestro next ${slug}"`
-    : `A retry is backing off. Run "maestro wait ${slug}"`;
+  const hint = waitHint(`--slug ${run.state.slug}`, frontier, children);
   return {
     action: "wait",
     in_flight: claimed.slice(0, MOST_LISTED),
@@ -160,4 +154,15 @@ function waitAction(run: Run, { claimed, held, dueAt }: Frontier): WaitAction {
     ...(children.length && { children: children.slice(0, MOST_LISTED) }),
     ...(dueAt !== undefined && { due_in: Math.max(0, dueAt - run.world.now()) / 1000 }),
   };
+}
+
+function waitHint(slug: string, { claimed, held }: Frontier, children: string[]): string {
+  if (claimed.length) {
+    return `${claimed.length} in flight. Report each as it ends; "maestro init ${slug}" reissues any that were lost`;
+  }
+  if (held.length) return `The run is paused. Stop here; a person goes on with "maestro resume ${slug}"`;
+  if (children.length) {
+    return `Drive each child run under its own slug, or leave it to its owner; then run "maestro next ${slug}"`;
+  }
+  return `A retry is backing off. Run "maestro wait ${slug}"`;
 }

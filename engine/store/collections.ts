@@ -178,7 +178,6 @@ function foldKey(key: string): string {
 /** A file name that a person can recognise, that any disk accepts, and that no other text gives. */
 function idOf(text: string): string {
   const hint = text.slice(text.lastIndexOf("/") + 1).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return [...hint.slice(0, 48).match(/[a-z0-9]+/g) ?? [], digest(JSON.stringify(text)).slice(0, 16)].join(
-    "-",
-  );
+  const words = hint.slice(0, 48).match(/[a-z0-9]+/g) ?? [];
+  return [...words, digest(JSON.stringify(text)).slice(0, 16)].join("-");
 }

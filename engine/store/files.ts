@@ -6,6 +6,7 @@ import type { matchFiles } from "../workflow/glob.ts";
 import type { FileKind, Files } from "../run/world.ts";
 import { parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
 import { nativeDigest } from "./hashing.ts";
+import { textChunks } from "./text_chunks.ts";
 
 /** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
 export const MAX_TEXT_SIZE = 64 * 2 ** 20;
@@ -13,9 +14,6 @@ export const MAX_TEXT_SIZE = 64 * 2 ** 20;
 /** What only the ledger may write. */
 export const LEDGER_FILE = /^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
 const GIT_FILE = /(?:^|\/)\.git(?:\/|$)/i;
-
-const CARRIAGE_RETURN = 13;
-const LINE_FEED = 10;
 
 /** The project's files on disk. Real paths are checked, so a link cannot lead out of it. */
 export class DiskFiles implements Files {
@@ -82,10 +80,8 @@ export class DiskFiles implements Files {
     for (const path of paths) {
       const { kind, real, size } = this.#find(path);
       if (kind !== "file" || size! > MAX_TEXT_SIZE) continue;
-      hashed.set(
-        real!,
-        await nativeDigest(concatBytes(...Array.from(textChunks(real!), (chunk) => chunk.slice()))),
-      );
+      const chunks = Array.from(textChunks(real!), (chunk) => chunk.slice());
+      hashed.set(real!, await nativeDigest(concatBytes(...chunks)));
     }
     this.#hashed = hashed;
     try {
@@ -156,31 +152,7 @@ export class DiskFiles implements Files {
     if (!real) return { kind: "outside" };
     const info = unlessMissing(() => Deno.statSync(real));
     if (!info) return { kind: "missing" };
-    return { kind: info.isFile ? "file" : info.isDirectory ? "directory" : "special", real, size: info.size };
-  }
-}
-
-/** A file's bytes as `normalizeText` would leave them, a piece at a time. */
-function* textChunks(path: string): Generator<Uint8Array> {
-  const file = Deno.openSync(path);
-  try {
-    const buffer = new Uint8Array(64 * 1024);
-    let afterReturn = false;
-    for (let count, first = true; (count = file.readSync(buffer)); first = false) {
-      const marked = first && count >= 3 && buffer[0] === 0xef && buffer[1] === 0xbb && buffer[2] === 0xbf;
-      const chunk = buffer.subarray(marked ? 3 : 0, count);
-      if (!afterReturn && !chunk.includes(CARRIAGE_RETURN)) {
-        yield chunk;
-        continue;
-      }
-      let kept = 0;
-      for (const byte of chunk) {
-        if (byte !== LINE_FEED || !afterReturn) chunk[kept++] = byte === CARRIAGE_RETURN ? LINE_FEED : byte;
-        afterReturn = byte === CARRIAGE_RETURN;
-      }
-      yield chunk.subarray(0, kept);
-    }
-  } finally {
-    file.close();
+    if (info.isFile) return { kind: "file", real, size: info.size };
+    return { kind: info.isDirectory ? "directory" : "special", real, size: info.size };
   }
 }

@@ -109,9 +109,8 @@ export class Ledger {
   /** The state, if that takes no more than reading the snapshot. It needs no lock. */
   sealedState(): State | undefined {
     if (readText(this.#sealPath) !== this.#seal()) return undefined;
-    return tryParseJson(withRoot(Deno.readTextFileSync(this.statePath), this.project.root)) as
-      | State
-      | undefined;
+    const text = withRoot(Deno.readTextFileSync(this.statePath), this.project.root);
+    return tryParseJson(text) as State | undefined;
   }
 
   /** @param writable Whether to mend what a crash or a checkout left out of date. */

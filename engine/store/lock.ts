@@ -16,11 +16,7 @@ export function withLock<T>(path: string, work: () => T | Promise<T>, seconds?: 
   const result = (queues.get(path) ?? Promise.resolve()).then(async () => {
     const file = openLockFile(path);
     try {
-      await acquire(
-        file,
-        path,
-        seconds ?? configuredTimeout(),
-      );
+      await acquire(file, path, seconds ?? configuredTimeout());
       return await work();
     } finally {
       file.close();

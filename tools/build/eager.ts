@@ -63,9 +63,8 @@ export function compileEagerly(code: string, ran: ReadonlySet<number>): string {
     const [key, value] = [method.key as Node, method.value as Node];
     if (method.kind !== "method" || method.static || method.computed) return undefined;
     if (/\bsuper\b/.test(code.slice(value.start, value.end))) return undefined;
-    const expression = `(${value.async ? "async " : ""}function${value.generator ? "*" : ""}${
-      inside(value)
-    })`;
+    const keyword = `${value.async ? "async " : ""}function${value.generator ? "*" : ""}`;
+    const expression = `(${keyword}${inside(value)})`;
     if (key.type === "PrivateIdentifier") return `#${key.name}=${expression};`;
     if (key.type !== "Identifier") return undefined;
     return `static{Object.defineProperty(this.prototype,"${key.name}",{value:${expression},writable:!0,configurable:!0})}`;

@@ -13,7 +13,7 @@ export async function checkInstallation(project: Project): Promise<Finding[]> {
   if (!installed) return [problem(`Maestro is not installed in ${project.root}`, REINSTALL)];
   const { choices, version, offered } = installed;
   const { changes } = await reconcile(project, installed, choices, { dryRun: true });
-  const paths = (...statuses: Change["status"][]) =>
+  const paths = (...statuses: Change["status"][]): string[] =>
     changes.filter(({ status }) => statuses.includes(status)).map(({ path }) => path);
 
   const titles = choices.harnesses.map((name) => HARNESSES[name].title).join(", ");
@@ -39,7 +39,7 @@ const CODEX_BLANKET_RULE =
 /** Settings of the user's own that undo Maestro's. */
 export function checkOwnSettings({ files }: Project): Finding[] {
   const findings: Finding[] = [];
-  const blanket = (path: string) =>
+  const blanket = (path: string): Finding =>
     warning(
       `${path} allows every maestro command, and so any program that a workflow names`,
       "Remove that rule: the safe verbs have rules of their own.",

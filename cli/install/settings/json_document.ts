@@ -66,7 +66,7 @@ export class JsonDocument implements SettingsDocument {
     const close = endOf(container) - 1;
     const last = container.children!.at(-1);
     const end = text.slice(0, close).trimEnd().length;
-    const isInline = (node: Node) => !text.slice(node.offset, endOf(node)).includes("\n");
+    const isInline = (node: Node): boolean => !text.slice(node.offset, endOf(node)).includes("\n");
     // An empty container takes the style of the one around it.
     const model = last ? container : container.parent?.parent;
     const outer = this.#indentAt(container.offset);

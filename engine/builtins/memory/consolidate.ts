@@ -44,9 +44,8 @@ export function readDrop(files: Files, name: string): Dropped[] | string {
     }
     const name = domainName(domain);
     if (!name) {
-      return `the domain ${
-        JSON.stringify(truncate(domain, 60))
-      } may hold only letters, digits, ".", "_" and "-"`;
+      const quoted = JSON.stringify(truncate(domain, 60));
+      return `the domain ${quoted} may hold only letters, digits, ".", "_" and "-"`;
     }
     if (text.length > MAX_LESSON_LENGTH) {
       return `lesson ${index + 1} is longer than ${MAX_LESSON_LENGTH} characters`;

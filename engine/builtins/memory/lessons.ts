@@ -96,11 +96,7 @@ export function writeLessons(files: Files, all: Lessons, threshold: number): voi
       `${MEMORY_FOLDER}/candidates/${domain}.json`,
       lessons.length ? `${JSON.stringify(lessons, null, 2)}\n` : undefined,
     );
-    const bullets = knownOf(lessons, threshold).map(({ text, authoritative, slugs }) =>
-      `- ${text} _(${
-        authoritative ? "authoritative" : `seen: ${slugs.length} — ${slugs.slice(-5).join(", ")}`
-      })_\n`
-    );
+    const bullets = knownOf(lessons, threshold).map(bulletOf);
     put(
       knowledgePath(domain),
       bullets.length ? `# ${domain} — lessons from earlier runs\n\n${bullets.join("")}` : undefined,
@@ -112,6 +108,11 @@ export function writeLessons(files: Files, all: Lessons, threshold: number): voi
 
 export function knowledgePath(domain: string): string {
   return `${MEMORY_FOLDER}/knowledge/${domain}.md`;
+}
+
+function bulletOf({ text, authoritative, slugs }: Lesson): string {
+  const standing = authoritative ? "authoritative" : `seen: ${slugs.length} — ${slugs.slice(-5).join(", ")}`;
+  return `- ${text} _(${standing})_\n`;
 }
 
 function isHandWritten(files: Files, domain: string): boolean {

@@ -37,9 +37,8 @@ export function adoptLedger(
   slug: string,
   world: World,
 ): { run: Run; unknown: string[] } {
-  const { created_at, updated_at, inputs = { slug }, frames = {}, gates = [], notes = [] } = structuredClone(
-    foreign,
-  );
+  const copy = structuredClone(foreign);
+  const { created_at, updated_at, inputs = { slug }, frames = {}, gates = [], notes = [] } = copy;
   const { status, cursors, outputs, reason } = foreign.run;
   const state: State = {
     version: 1,

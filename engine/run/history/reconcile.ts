@@ -4,11 +4,12 @@
  * @module
  */
 import { isContainer, isTask } from "../../workflow/plan.ts";
+import { workKey } from "../cache.ts";
 import { clear, enteredPlaces } from "../clear.ts";
 import type { Trace } from "../events.ts";
 import { advance, attempt, goTo, laterIn, startScope } from "../flow.ts";
 import { hasChildRuns, startLane } from "../lanes.ts";
-import { prepare, workKey } from "../prepare.ts";
+import { prepare } from "../prepare.ts";
 import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../reset.ts";
 import type { Run } from "../run.ts";
 import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";

@@ -106,9 +106,8 @@ function callResults(interpreter: Interpreter, site: Site, region: Region, befor
     }
     const template = given === undefined ? spec?.default : given;
     if (template === undefined) return [[where, EMPTY]];
-    return evaluator.cases(where, readerAt(site), template, variable.literals ?? []).map((
-      [one, value],
-    ) => [one, asInput(value, spec?.type)]);
+    const cases = evaluator.cases(where, readerAt(site), template, variable.literals ?? []);
+    return cases.map(([one, value]) => [one, asInput(value, spec?.type)]);
   });
   return distinct(bound).flatMap((known) =>
     interpreter.exitsOf(region, known).flatMap(({ to, known: inside, decided, forced }): Result[] =>

@@ -80,9 +80,8 @@ export class Tracking extends Demand {
     const incoming = new Map<string, typeof edges>();
     for (const edge of edges) incoming.get(edge.to)?.push(edge) ?? incoming.set(edge.to, [edge]);
     const results = new Map(sites.map((site) => [site, new Set(this.resultsOf(site))]));
-    const queue: [target: string, variable: Tracked][] = [...this.readBy(region)].map((
-      variable,
-    ) => ["end", variable]);
+    const readAtEnd = [...this.readBy(region)];
+    const queue: [target: string, variable: Tracked][] = readAtEnd.map((variable) => ["end", variable]);
     const liveBefore = (site: Site, variable: Tracked): void => {
       if (this.#before.get(site)!.has(variable)) return;
       this.#before.get(site)!.add(variable);

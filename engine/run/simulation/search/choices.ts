@@ -50,10 +50,10 @@ export class Choices {
         : root === "inputs" && !deeper && own(main.inputs, name)
         ? inputType(main.inputs[name])
         : "any";
-    const starts = this.#vary(given, varied, (variable) => variable.name.split("."), typeOf).map((
-      values,
-      index,
-    ): Choice<Setup> => [{ ...base, ...values as Setup }, Math.min(index, 1)]);
+    const variants = this.#vary(given, varied, (variable) => variable.name.split("."), typeOf);
+    const starts = variants.map((values, index): Choice<Setup> => {
+      return [{ ...base, ...values as Setup }, Math.min(index, 1)];
+    });
     const matches = layoutOf(plan).sites.flatMap(({ node }) =>
       node.type === "map" && typeof node.over === "string" && hasWildcard(node.over)
         ? [[exampleOf(node.over), "Made up.\n"]]
@@ -74,9 +74,8 @@ export class Choices {
     if (need === "stuck") return [];
     if (simulation.run.entry(step)!.pending_ask) {
       // A retry comes back to where the search has been.
-      return simulation.optionsOf(step).filter(({ id }) => id !== "retry").map((
-        { id },
-      ) => [{ option: id }, 1]);
+      const options = simulation.optionsOf(step).filter(({ id }) => id !== "retry");
+      return options.map(({ id }) => [{ option: id }, 1]);
     }
     if (node.type === "gate") {
       const happy = node.options.find(({ to }) => leadsOnward(graph, node, to)) ?? node.options[0];
@@ -85,10 +84,10 @@ export class Choices {
     const replies = isTask(node)
       ? this.#results(simulation, step, site)
       : this.#answers(simulation, step, site);
-    const deadlines = simulation.run.deadlines().map(([, at]) => at);
-    const late = deadlines.map((
-      deadline,
-    ): Choice<Reply> => [{ takes: Math.max(0, Math.ceil((deadline - simulation.world.clock) / 1000)) }, 1]);
+    const late = simulation.run.deadlines().map(([, deadline]): Choice<Reply> => {
+      const takes = Math.max(0, Math.ceil((deadline - simulation.world.clock) / 1000));
+      return [{ takes }, 1];
+    });
     return [...replies, ...late];
   }
 
@@ -100,10 +99,10 @@ export class Choices {
     const runs = simulation.isRunnable(step);
     const outputs = this.#outputs(simulation, step, site);
     const checks = node.checks && !checksOnlyArtifacts(node) && { checks: "pass" };
-    const successes = outputs.map((
-      reply,
-      index,
-    ): Choice<Reply> => [{ ...reply, ...checks }, costOf(reply, index > 0 || runs)]);
+    const successes = outputs.map((reply, index): Choice<Reply> => {
+      const cost = costOf(reply, index > 0 || runs);
+      return [{ ...reply, ...checks }, cost];
+    });
     if (runs) successes.unshift([{ real: true }, 0]);
     const failures = [failure, ...this.#refusals(site, outputs)];
     return [...successes, ...failures.map((reply): Choice<Reply> => [reply, 1])];
@@ -149,12 +148,8 @@ export class Choices {
       "outputs.assumption_count": proposal.trim() ? { answers: { [id]: { assume: true } } } : undefined,
       "outputs.raised_count": { raise: ["made-up-point"] },
     };
-    return [
-      [{}, 0],
-      ...this.tracking.at(site).flatMap(({ name }) => own(others, name) ?? []).map((
-        reply,
-      ): Choice<Reply> => [reply, 1]),
-    ];
+    const replies = this.tracking.at(site).flatMap(({ name }) => own(others, name) ?? []);
+    return [[{}, 0], ...replies.map((reply): Choice<Reply> => [reply, 1])];
   }
 
   /** `plain`, and then with other values for the variables that conditions read. */
