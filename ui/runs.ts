@@ -21,7 +21,7 @@ import type { RunFile, RunView, StepTexts } from "./protocol.ts";
 import { decodeExactly } from "./workspace.ts";
 
 const MOST_MOMENTS = 400;
-export const MOST_SHOWN_BYTES = 4 * 2 ** 20;
+const MOST_SHOWN_BYTES = 4 * 2 ** 20;
 
 const IMAGE_TYPES = new Map([["png", "png"], ["jpg", "jpeg"], ["jpeg", "jpeg"], ["gif", "gif"], [
   "webp",
@@ -111,11 +111,8 @@ export async function runFileOf(
   const type = IMAGE_TYPES.get(path.split(".").at(-1)!.toLowerCase());
   const content = await bytes();
   if (type) {
-    return {
-      image: `data:image/${type};base64,${
-        btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(""))
-      }`,
-    };
+    const base64 = btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(""));
+    return { image: `data:image/${type};base64,${base64}` };
   }
   const text = decodeExactly(content);
   return text === undefined ? { absent: "This file is not UTF-8 text. Open it in your editor." } : { text };

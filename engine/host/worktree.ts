@@ -53,9 +53,8 @@ async function makeWorktree(root: string, request: WorktreeRequest): Promise<Wor
     throw new MaestroError("setup", `Cannot start a worktree: "${repo}" has no commit "${wanted}"`, advice);
   }
 
-  const name = `${branch.replace(/[^\w.-]+/g, "-").slice(-48)}-${
-    digest(`${relative(root, top)}\n${branch}`).slice(0, 8)
-  }`;
+  const hash = digest(`${relative(root, top)}\n${branch}`).slice(0, 8);
+  const name = `${branch.replace(/[^\w.-]+/g, "-").slice(-48)}-${hash}`;
   const path = `${WORKTREES}/${name}`;
   const folder = join(root, path);
   if (!isCheckout(folder)) {

@@ -45,16 +45,14 @@ export async function findScenarioFiles(project: Project, named: string[]): Prom
     (folder === "." ? [".", ...WORKFLOW_FOLDERS] : [folder]).flatMap((one) =>
       files.glob(`${escapeGlob(one)}/**/*.test.{yaml,yml}`)
     );
+  const candidatesAt = (path: string | undefined, workflow: string | undefined): string[] => {
+    if (path === undefined) return WORKFLOW_FOLDERS.flatMap(under);
+    if (SCENARIO_ENDING.test(path)) return [path];
+    return workflow ? [scenarioPathOf(workflow)] : under(path);
+  };
   const found = (named.length ? named : [undefined]).flatMap((path) => {
     const workflow = path && locateWorkflow(path, sourcesOf(project))?.file;
-    const candidates = path === undefined
-      ? WORKFLOW_FOLDERS.flatMap(under)
-      : SCENARIO_ENDING.test(path)
-      ? [path]
-      : workflow
-      ? [scenarioPathOf(workflow)]
-      : under(path);
-    const existing = candidates.filter((file) => files.read(file) !== undefined);
+    const existing = candidatesAt(path, workflow).filter((file) => files.read(file) !== undefined);
     if (existing.length) return existing;
     const place = workflow ? `beside ${workflow}` : `at ${path || WORKFLOW_FOLDERS.join(" or ")}`;
     throw new MaestroError(

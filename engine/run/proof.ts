@@ -5,6 +5,7 @@
  */
 import { own } from "../workflow/json.ts";
 import type { Run } from "./run.ts";
+import { MEMORY_FOLDER } from "./state.ts";
 import type { FileKind } from "./world.ts";
 
 export interface Proof {
@@ -15,7 +16,7 @@ export interface Proof {
 }
 
 /** Maestro removes a drop of lessons itself, once it has folded it in. */
-const CONSUMED = ".maestro/memory/incoming/";
+const CONSUMED = `${MEMORY_FOLDER}/incoming/`;
 
 const FAULTS: Record<Exclude<FileKind, "file">, string> = {
   missing: "does not exist",

@@ -229,6 +229,7 @@ export function timestamp(ms: number): string {
 }
 
 export const RUNS_FOLDER = ".maestro/runs";
+export const MEMORY_FOLDER = ".maestro/memory";
 
 /** The tracked folder of a run. */
 export function runFolder(slug: string): string {

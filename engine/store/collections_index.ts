@@ -8,6 +8,7 @@
  */
 import MiniSearch, { type AsPlainObject, type Options } from "minisearch";
 import { tryParseJson } from "../workflow/json.ts";
+import { foldText } from "../workflow/text.ts";
 import { parseEntry } from "./collections.ts";
 import { replaceFile, signature, unlessMissing } from "./disk.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";
@@ -46,14 +47,9 @@ const OPTIONS: Options<Indexed> = {
   autoVacuum: false,
 };
 
-/** Text without letter case or accents. */
-function fold(text: string): string {
-  return text.normalize("NFKD").replace(/[\u0300-\u036F]/g, "").toLowerCase();
-}
-
 export function termsOf(text: string): string[] {
   // Plain ASCII, by far the most common, needs no Unicode tables.
-  const terms = /[^\t-~]/.test(text) ? fold(text).match(WORD) : text.toLowerCase().match(/[a-z0-9]+/g);
+  const terms = /[^\t-~]/.test(text) ? foldText(text).match(WORD) : text.toLowerCase().match(/[a-z0-9]+/g);
   return terms?.filter((term) => term.length <= LONGEST_TERM) ?? [];
 }
 

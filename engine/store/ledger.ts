@@ -2,6 +2,7 @@ import { MaestroError } from "../workflow/errors.ts";
 import { tryParseJson } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { didYouMean } from "../workflow/suggest.ts";
+import { foldText } from "../workflow/text.ts";
 import type { JournalRecord } from "../run/change.ts";
 import { runFolder, type State, STATE_FORMAT } from "../run/state.ts";
 import { readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
@@ -24,8 +25,7 @@ export function checkSlug(slug: string): void {
 }
 
 export function slugify(text: string): string {
-  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-  return plain.replace(/[^a-z0-9_]+/g, "-").slice(0, 60).replace(/^[-_]+|-+$/g, "");
+  return foldText(text).replace(/[^a-z0-9_]+/g, "-").slice(0, 60).replace(/^[-_]+|-+$/g, "");
 }
 
 /** Refuses a ledger of the Python reference that has yet to be imported. */

@@ -86,11 +86,8 @@ export function mermaidOf(plan: Plan): string {
       }
       const isFallback = kind === "on_fail" || kind === "on_exhausted";
       const text = isFallback ? kind : label;
-      lines.push(
-        `${indent}${ids.get(from)} ${isFallback ? "-.->" : "-->"}${text ? `|${quote(text)}|` : ""} ${
-          ids.get(to)
-        }`,
-      );
+      const arrow = (isFallback ? "-.->" : "-->") + (text ? `|${quote(text)}|` : "");
+      lines.push(`${indent}${ids.get(from)} ${arrow} ${ids.get(to)}`);
     }
     return ids;
   };

@@ -17,3 +17,8 @@ export function quoteAll(values: Iterable<unknown>): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Text without letter case or accents. */
+export function foldText(text: string): string {
+  return text.normalize("NFKD").replace(/[\u0300-\u036F]/g, "").toLowerCase();
+}

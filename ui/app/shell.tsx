@@ -33,9 +33,8 @@ export function Shell(): ReactNode {
   else if (isOpen) subjects.build = subjects.try = subject;
 
   useEffect(() => {
-    document.title = `${waiting ? `(${waiting}) ` : ""}${
-      [subject.split("/").at(-1), name, "Maestro"].filter(Boolean).join(" · ")
-    }`;
+    const title = [subject.split("/").at(-1), name, "Maestro"].filter(Boolean).join(" · ");
+    document.title = waiting ? `(${waiting}) ${title}` : title;
   }, [waiting, subject, name]);
 
   const [graphViews, setGraphViews] = useState<typeof import("./graph_views.ts")>();

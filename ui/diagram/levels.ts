@@ -63,14 +63,3 @@ export function tracksAt(document: Values, level: DocumentPath): Track[] {
 export function levelOf(step: DocumentPath): DocumentPath {
   return step.slice(0, step.at(-4) === "branches" ? -4 : -2);
 }
-
-/** The path of the innermost step that `path` leads through; empty when there is none. */
-export function stepAround(path: DocumentPath): DocumentPath {
-  let length = path[0] === "nodes" && typeof path[1] === "number" ? 2 : 0;
-  while (length) {
-    const next = path[length] === "branches" ? length + 2 : length;
-    if (path[next] !== "steps" || typeof path[next + 1] !== "number") break;
-    length = next + 2;
-  }
-  return path.slice(0, length);
-}

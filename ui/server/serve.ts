@@ -2,7 +2,7 @@ import type { Project } from "../../engine/store/project.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { createApp } from "./app.ts";
 
-export const DEFAULT_PORT = 8422;
+const DEFAULT_PORT = 8422;
 
 export interface ServeOptions {
   /** The HTML of the builder. */

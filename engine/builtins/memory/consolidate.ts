@@ -1,18 +1,10 @@
 import { isValues, tryParseJson } from "../../workflow/json.ts";
 import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
 import { truncate } from "../../workflow/text.ts";
-import { RUNS_FOLDER, type State } from "../../run/state.ts";
+import { MEMORY_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 import type { Builtin } from "../builtin.ts";
-import {
-  domainName,
-  knownOf,
-  type Lessons,
-  MEMORY_FOLDER,
-  readLessons,
-  thresholdOf,
-  writeLessons,
-} from "./lessons.ts";
+import { domainName, knownOf, type Lessons, readLessons, thresholdOf, writeLessons } from "./lessons.ts";
 
 export const INCOMING_FOLDER = `${MEMORY_FOLDER}/incoming`;
 

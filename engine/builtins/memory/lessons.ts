@@ -6,9 +6,8 @@
 import { MaestroError } from "../../workflow/errors.ts";
 import { isValues, tryParseJson, type Values } from "../../workflow/json.ts";
 import { setting } from "../../run/settings.ts";
+import { MEMORY_FOLDER } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
-
-export const MEMORY_FOLDER = ".maestro/memory";
 
 /** In a file of its own, so that the others keep the layout that the Python reference reads and writes. */
 const FORMAT_FILE = `${MEMORY_FOLDER}/format.json`;

@@ -52,9 +52,8 @@ function lintArguments(
     if (!type) {
       const meant = unit.meant(name, Object.keys(args));
       misspelt.add(meant.suggestion);
-      const message = `Built-in "${call}" has no argument "${name}"; it takes ${
-        quoteAll(Object.keys(args)) || "none"
-      }`;
+      const taken = quoteAll(Object.keys(args)) || "none";
+      const message = `Built-in "${call}" has no argument "${name}"; it takes ${taken}`;
       unit.error("unknown-argument", message, [...path, name], { atKey: true, ...meant });
     } else if (!couldBe(type, value)) {
       const wanted = Array.isArray(type) ? `one of ${quoteAll(type)}` : `of type ${type}`;

@@ -1,6 +1,6 @@
 import { compile } from "../../../engine/workflow/compile.ts";
-import { graphsIn } from "../../../engine/workflow/graph.ts";
-import type { Graph, Plan, Workflow } from "../../../engine/workflow/plan.ts";
+import { graphsUnder } from "../../../engine/workflow/graph.ts";
+import type { Plan, Workflow } from "../../../engine/workflow/plan.ts";
 import type { Problem } from "../../../engine/workflow/problem.ts";
 import type { Texts } from "../../workspace.ts";
 import { sourcesOver } from "../project.ts";
@@ -37,9 +37,5 @@ export function surveyOf(listing: Listed[], texts: Texts): Surveyed[] {
 }
 
 function filesFrom(plan: Plan, workflow: Workflow): string[] {
-  const graphs = new Set<Graph | Workflow>([workflow]);
-  for (const { nodes } of graphs) {
-    for (const node of nodes) for (const inner of graphsIn(plan, node)) graphs.add(inner);
-  }
-  return [...graphs].flatMap((graph) => "file" in graph ? graph.file : []);
+  return [...graphsUnder(plan, [workflow])].flatMap((graph) => (graph as Partial<Workflow>).file ?? []);
 }

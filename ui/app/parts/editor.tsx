@@ -15,7 +15,7 @@ interface Props {
 }
 
 /** Marks a transaction that brings the editor in step with the workflow, as opposed to typing. */
-export const FROM_OUTSIDE = Annotation.define<true>();
+const FROM_OUTSIDE = Annotation.define<true>();
 
 /** CodeMirror, showing `text`. It keeps no history, since undo belongs to the workflow as a whole. */
 export function Editor({ text, label, className, extensions, onChange, view: outer }: Props): ReactNode {

@@ -1,7 +1,7 @@
 // Judges a round of QA by exit codes, and by whether the code under test stayed the code that was merged.
 import { commitOf } from "../../../host/git.ts";
 import type { Values } from "../../../workflow/json.ts";
-import type { Builtin } from "../../builtin.ts";
+import type { Builtin, BuiltinResult } from "../../builtin.ts";
 import { decisionOn } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
@@ -21,7 +21,7 @@ export const judgeQa: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const { repos } = readSealed<{ repos: Merged[] }>(files, feature.path(INTEGRATION), String(args.sha256));
   const names = repos.map(({ name }) => name);
-  const judged = (passed: boolean, evidence: string, blamed: string[] = []) => {
+  const judged = (passed: boolean, evidence: string, blamed: string[] = []): BuiltinResult => {
     const commits = Object.fromEntries(repos.map(({ name, commit }) => [name, commit]));
     feature.write(QA_RESULT, { passed, evidence, commits });
     return { outputs: { passed, evidence, repos: blamed } };
@@ -30,9 +30,8 @@ export const judgeQa: Builtin = async (args, context) => {
   const conflicted = repos.filter(({ conflicts }) => conflicts.length);
   if (conflicted.length) {
     const evidence = conflicted.map((repo) =>
-      `${
-        describeConflict(repo)
-      }. Merge that commit into the feature branch, keeping the intent of both sides.`
+      `${describeConflict(repo)}. ` +
+      "Merge that commit into the feature branch, keeping the intent of both sides."
     );
     return judged(false, evidence.join("\n"), conflicted.map(({ name }) => name));
   }
@@ -57,9 +56,8 @@ export const judgeQa: Builtin = async (args, context) => {
   }
   const unconfirmed = unconfirmedFiles(context, feature);
   if (unconfirmed.length) {
-    const complaint = `${
-      someOf(unconfirmed)
-    } changed after the tests were confirmed, so that round does not count`;
+    const files = someOf(unconfirmed);
+    const complaint = `${files} changed after the tests were confirmed, so that round does not count`;
     return {
       outputs: {},
       complaints: [`${complaint}: have the script keep its output in a temporary folder`],
@@ -70,8 +68,7 @@ export const judgeQa: Builtin = async (args, context) => {
     return judged(true, `The acceptance tests that you confirmed passed, merged with ${targets}`);
   }
   const suspects = names.filter((name) => ((args.suspects ?? []) as string[]).includes(name));
-  const evidence = `The acceptance script failed. See ${feature.path(QA_REPORT)} and ${
-    args.log ?? "its output"
-  }`;
+  const log = args.log ?? "its output";
+  const evidence = `The acceptance script failed. See ${feature.path(QA_REPORT)} and ${log}`;
   return judged(false, evidence, suspects.length ? suspects : names);
 };

@@ -1,5 +1,5 @@
 // What may be said of a commit, given how its commands exited and what its review found.
-import type { Builtin } from "../../builtin.ts";
+import type { Builtin, BuiltinResult } from "../../builtin.ts";
 import { changedFiles, short, someOf, uncommitted } from "../workspace/history.ts";
 import { requireTip, type Work } from "./branch.ts";
 
@@ -9,7 +9,9 @@ export const judgeChange: Builtin = async (args, { root }) => {
   const { work, commit, test, contract, review, blocking } = args as Record<string, string> & { work: Work };
   const edited = await uncommitted(root, work.folder, ["--untracked-files=no"]);
   await requireTip(root, work, commit);
-  const judged = (verdict: Verdict, evidence: string) => ({ outputs: { verdict, evidence, commit } });
+  const judged = (verdict: Verdict, evidence: string): BuiltinResult => ({
+    outputs: { verdict, evidence, commit },
+  });
   if (test === "failed") return judged("failing", "FAILING: the test command exits with an error");
   if (contract === "failed") return judged("failing", "FAILING: the contract command exits with an error");
   if (review !== "done") return judged("blocked", "BLOCKED: it has not been reviewed");
@@ -33,7 +35,7 @@ const NOT_A_TEST_FAILURE = [124, 126, 127];
 
 export const judgeReproduction: Builtin = async (args, { root }) => {
   const { work, commit, before, after } = args as Record<string, string> & { work: Work };
-  const judged = (proven: boolean, evidence: string) => ({ outputs: { proven, evidence } });
+  const judged = (proven: boolean, evidence: string): BuiltinResult => ({ outputs: { proven, evidence } });
   if (before === "skipped") return judged(false, "NOT PROVEN: there is no test command to show the bug with");
   if (before !== "done") {
     return judged(false, "NOT PROVEN: the tests already failed before the new one was added");

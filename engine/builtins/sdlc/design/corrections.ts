@@ -69,7 +69,7 @@ export function recordCorrection(
   return correction;
 }
 
-export function receiptName(id: string): string {
+function receiptName(id: string): string {
   return `${FOLDER}/${id}.json`;
 }
 

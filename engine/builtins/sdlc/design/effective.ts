@@ -11,7 +11,7 @@ import { isCurrent } from "./documents.ts";
 import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, PRD } from "./layout.ts";
 
 export const EFFECTIVE = "effective-design.json";
-export const OVERRIDES = "corrections.md";
+const OVERRIDES = "corrections.md";
 
 /** Writes both files. They hold no time, so an approval of them lasts until the design itself changes. */
 export function renderDesign(feature: Feature): void {

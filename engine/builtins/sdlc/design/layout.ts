@@ -65,8 +65,7 @@ export function documentAt(files: Files, path: string): { feature: Feature; name
   throw new MaestroError(
     "usage",
     `"${path}" is not a document of a feature`,
-    `Give ${RUNS_FOLDER}/SLUG/ and one of ${PRD}, ${HLD}, ${
-      lldOf("REPO")
-    }, ${CONTRACT}, ${CASES}, repos/REPO/tasks.json`,
+    `Give ${RUNS_FOLDER}/SLUG/ and one of ${PRD}, ${HLD}, ${lldOf("REPO")}, ` +
+      `${CONTRACT}, ${CASES}, repos/REPO/tasks.json`,
   );
 }

@@ -64,7 +64,7 @@ function checkSpecified(
   topics: Topics,
   none: string,
 ): boolean {
-  const declaresNone = (block: Block) =>
+  const declaresNone = (block: Block): boolean =>
     block.kind === "paragraph" && nameKey(block.text).startsWith(nameKey(none));
   if (blocks.some(declaresNone)) return false;
   if (blocks.filter(({ kind }) => kind === "row").length < 2) {

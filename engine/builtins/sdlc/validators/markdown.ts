@@ -118,7 +118,7 @@ function flatten(tokens: Token[]): Block[] {
 }
 
 function append(block: Block, inline: Token[]): void {
-  const add = (text: string, prose = text) => {
+  const add = (text: string, prose = text): void => {
     block.text += text;
     block.prose += prose;
   };

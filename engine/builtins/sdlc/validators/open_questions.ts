@@ -56,9 +56,8 @@ export function checkLedger(
     if (kind !== undefined && !allowed.includes(kind)) {
       file.error(
         ["questions", index, "resolution"],
-        `status "${status}" does not go with resolution ${quoteAll([kind])}: use ${
-          quoteAll(allowed)
-        }, or another status`,
+        `status "${status}" does not go with resolution ${quoteAll([kind])}: ` +
+          `use ${quoteAll(allowed)}, or another status`,
       );
     }
   });

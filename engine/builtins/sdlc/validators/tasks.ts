@@ -60,7 +60,8 @@ function checkOrder(file: DataFile, tasks: Task[], slices: Slice[]): void {
   const positions = new Map<string | undefined, number>();
   slices.forEach(({ group_id, task_ids }, sliceIndex) =>
     task_ids?.forEach((id, index) => {
-      const refuse = (message: string) => file.error(["slices", sliceIndex, "task_ids", index], message);
+      const refuse = (message: string): void =>
+        file.error(["slices", sliceIndex, "task_ids", index], message);
       if (!groups.has(id)) refuse(`there is no task "${id}": add it, or remove it from the slice`);
       else if (group_id && (groups.get(id) ?? group_id) !== group_id) {
         refuse(`"${id}" belongs to group "${groups.get(id)}": list it only in that slice`);
@@ -78,7 +79,7 @@ function checkOrder(file: DataFile, tasks: Task[], slices: Slice[]): void {
       );
     }
     depends_on?.forEach((other, index) => {
-      const refuse = (why: string) =>
+      const refuse = (why: string): void =>
         file.error(["tasks", taskIndex, "depends_on", index], `"${id}" depends on "${other}", ${why}`);
       if (!groups.has(other)) refuse("which is not a task: correct the id");
       else if ((groups.get(other) ?? group_id) !== group_id) {
@@ -112,8 +113,8 @@ function checkWrites(file: DataFile, tasks: Task[]): void {
       const at = ["tasks", taskIndex, "writes", index];
       const segments = segmentsOf(path);
       if (!segments) return file.error(at, `"${path}" is outside the repository: give a path relative to it`);
-      const rival = (writes: Write[]) => writes.find((write) => write.group !== group);
-      const note = (writes: Write[]) => {
+      const rival = (writes: Write[]): Write | undefined => writes.find((write) => write.group !== group);
+      const note = (writes: Write[]): void => {
         if (writes.length < 2 && writes[0]?.group !== group) writes.push({ group, path });
       };
       let place = root;
