@@ -82,7 +82,7 @@ export { compileOrRefuse, LintError, sourcesOf } from "./engine/operations/compi
 export { type InitRequest, type InitResult, initRun } from "./engine/operations/init.ts";
 export { rebase } from "./engine/operations/rebase.ts";
 export { fork, rewind } from "./engine/operations/rewind.ts";
-export { driveRun } from "./engine/operations/runner.ts";
-export type * from "./engine/operations/runner_types.ts";
+export { driveRun } from "./engine/operations/runner/runner.ts";
+export type * from "./engine/operations/runner/types.ts";
 export { listRuns } from "./engine/operations/runs.ts";
 export { waitForMove } from "./engine/operations/wait.ts";

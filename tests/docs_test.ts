@@ -1,7 +1,7 @@
 // Lints the workflows in the manual, and runs its commands.
 import { deepEqual, equal, match } from "node:assert/strict";
 import { dirname, join } from "pathe";
-import { commandLine } from "../engine/run/launch.ts";
+import { commandLine } from "../engine/run/tasks/launch.ts";
 import { CLI_REFERENCE, cliReference } from "../tools/cli_reference.ts";
 import { MAESTRO, REPO, TestProject } from "./support/cli.ts";
 

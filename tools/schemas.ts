@@ -1,6 +1,6 @@
 // Writes the JSON Schemas in schemas/ from their valibot sources: `deno run -A tools/schemas.ts`.
 import { scenarioJsonSchema } from "../engine/run/simulation/scenario_json_schema.ts";
-import { workflowJsonSchema } from "../engine/workflow/json_schema.ts";
+import { workflowJsonSchema } from "../engine/workflow/schema/json_schema.ts";
 
 const SCHEMAS = {
   "workflow.schema.json": workflowJsonSchema,

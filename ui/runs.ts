@@ -5,11 +5,11 @@
  */
 import type { JournalRecord } from "../engine/run/change.ts";
 import type { Trace } from "../engine/run/events.ts";
-import { gateAction } from "../engine/run/gates.ts";
+import { gateAction } from "../engine/run/questions/gates.ts";
 import { lineageOf } from "../engine/run/history/lineage.ts";
 import { timelineOf } from "../engine/run/history/timeline.ts";
-import { commandLine, scriptAction } from "../engine/run/launch.ts";
-import { agentAction } from "../engine/run/prompt.ts";
+import { commandLine, scriptAction } from "../engine/run/tasks/launch.ts";
+import { agentAction } from "../engine/run/tasks/prompt.ts";
 import { Run } from "../engine/run/run.ts";
 import { locate } from "../engine/run/scope.ts";
 import { frontierOf, questionsOf } from "../engine/run/serve.ts";

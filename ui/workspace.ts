@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { readDocument } from "../engine/workflow/document.ts";
+import { readDocument } from "../engine/workflow/document/document.ts";
 import { isValues, type Json } from "../engine/workflow/json.ts";
 import { projectPath } from "../engine/workflow/paths.ts";
 import { parseSkill } from "../engine/workflow/skills.ts";

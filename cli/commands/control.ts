@@ -1,5 +1,5 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
-import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/interview_brief.ts";
+import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/questions/interview_brief.ts";
 import { waitForMove } from "../../engine/operations/wait.ts";
 import type { Call } from "../command.ts";
 import { nextOptions } from "../flag_values.ts";

@@ -1,9 +1,9 @@
 import type { Values } from "../../engine/workflow/json.ts";
 import { isContainer } from "../../engine/workflow/plan.ts";
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { isHeld } from "../../engine/run/address.ts";
-import { enteredPlaces } from "../../engine/run/clear.ts";
+import { enteredPlaces } from "../../engine/run/flow/clear.ts";
 import type { Run } from "../../engine/run/run.ts";
 import { innerScope, innerScopes, type Place, rootScope, type Scope } from "../../engine/run/scope.ts";
 import { awaitsPerson } from "../../engine/run/state.ts";

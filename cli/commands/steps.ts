@@ -5,10 +5,10 @@
  */
 import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
 import { isValues, type Json, own, tryParseReported, type Values } from "../../engine/workflow/json.ts";
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import type { Answered, Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
-import { trailingObject, typeOutput } from "../../engine/run/outputs.ts";
+import { trailingObject, typeOutput } from "../../engine/run/tasks/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";
 import type { Driver } from "../../engine/driver.ts";
 import type { Call } from "../command.ts";

@@ -5,12 +5,12 @@
  */
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { truncate } from "../../engine/workflow/text.ts";
-import { trailingObject } from "../../engine/run/outputs.ts";
+import { trailingObject } from "../../engine/run/tasks/outputs.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { runProcess } from "../../engine/host/process.ts";
 import { logOf } from "../../engine/operations/launch_script.ts";
-import type { AgentResult, RunnerOptions } from "../../engine/operations/runner_types.ts";
+import type { AgentResult, RunnerOptions } from "../../engine/operations/runner/types.ts";
 import { failureIn } from "../hooks/workers.ts";
 import { CLAUDE } from "./claude.ts";
 import { jsonLines, type Reply } from "./client.ts";

@@ -6,8 +6,8 @@
 import { Driver } from "../../engine/driver.ts";
 import { isHeld, isOpenAttempt, isRefusal } from "../../engine/run/address.ts";
 import type { Completed, Failed } from "../../engine/run/events.ts";
-import { trailingObject } from "../../engine/run/outputs.ts";
-import { agentAction } from "../../engine/run/prompt.ts";
+import { trailingObject } from "../../engine/run/tasks/outputs.ts";
+import { agentAction } from "../../engine/run/tasks/prompt.ts";
 import type { Run } from "../../engine/run/run.ts";
 import { locate } from "../../engine/run/scope.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";

@@ -3,10 +3,10 @@
  *
  * @module
  */
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { EXIT_INTERRUPTED, EXIT_TIMED_OUT } from "../../engine/host/process.ts";
-import type { Ending, Obstacle } from "../../engine/operations/runner_types.ts";
+import type { Ending, Obstacle } from "../../engine/operations/runner/types.ts";
 import { printable } from "./printable.ts";
 
 export const EXIT_PARKED = 5;

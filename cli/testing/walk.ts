@@ -4,7 +4,7 @@
  * @module
  */
 import type { Values } from "../../engine/workflow/json.ts";
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import type { Trace } from "../../engine/run/events.ts";
 import { Simulation } from "../../engine/run/simulation/simulation.ts";

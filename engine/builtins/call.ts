@@ -4,7 +4,7 @@ import { own, type Values } from "../workflow/json.ts";
 import type { Check } from "../workflow/plan.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 import { quoteAll, truncate } from "../workflow/text.ts";
-import { describeType, hasType, typeOutput } from "../run/outputs.ts";
+import { describeType, hasType, typeOutput } from "../run/tasks/outputs.ts";
 import type { BuiltinContext, BuiltinEntry, BuiltinResult } from "./builtin.ts";
 import { BUILTINS } from "./catalog.ts";
 

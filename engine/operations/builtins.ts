@@ -6,7 +6,7 @@
 import { describeError } from "../workflow/errors.ts";
 import type { Check } from "../workflow/plan.ts";
 import { type Completed, type Failed, OUT_OF_TIME } from "../run/events.ts";
-import type { BuiltinCall } from "../run/launch.ts";
+import type { BuiltinCall } from "../run/tasks/launch.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import type { State } from "../run/state.ts";

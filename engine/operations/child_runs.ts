@@ -5,7 +5,7 @@
  */
 import type { Values } from "../workflow/json.ts";
 import type { RunEvent } from "../run/events.ts";
-import { nameOfItem } from "../run/lanes.ts";
+import { nameOfItem } from "../run/flow/lanes.ts";
 import type { Run } from "../run/run.ts";
 import { childStart } from "../run/start.ts";
 

@@ -5,11 +5,11 @@
  */
 import { describeError, MaestroError } from "../workflow/errors.ts";
 import type { AgentNode } from "../workflow/plan.ts";
-import { toText } from "../workflow/template.ts";
+import { toText } from "../workflow/templates/template.ts";
 import type { Served } from "../run/actions.ts";
 import type { Report, RunEvent } from "../run/events.ts";
-import { builtinCallOf } from "../run/launch.ts";
-import { agentInputs } from "../run/prompt.ts";
+import { builtinCallOf } from "../run/tasks/launch.ts";
+import { agentInputs } from "../run/tasks/prompt.ts";
 import { locate, type Place } from "../run/scope.ts";
 import { limit } from "../run/settings.ts";
 import { builtinNamed } from "../builtins/call.ts";

@@ -13,7 +13,7 @@ import {
   type Launch,
   launchOf,
   scriptAction,
-} from "../run/launch.ts";
+} from "../run/tasks/launch.ts";
 import type { Run } from "../run/run.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { State } from "../run/state.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import type { Exited } from "../run/events.ts";
-import type { Launch } from "../run/launch.ts";
+import type { Launch } from "../run/tasks/launch.ts";
 import { unlessMissing } from "../store/disk.ts";
 import { LOCAL_FOLDER, type Project } from "../store/project.ts";
 import { reducedEnvironment } from "../host/environment.ts";

@@ -1,5 +1,5 @@
 import type { AskAction } from "../run/actions.ts";
-import { runningLanes } from "../run/lanes.ts";
+import { runningLanes } from "../run/flow/lanes.ts";
 import { frontierOf } from "../run/serve.ts";
 import { Driver } from "../driver.ts";
 

@@ -6,7 +6,7 @@ import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { parseSkill } from "../workflow/skills.ts";
 import { PACKAGE_WORKFLOWS, SKILL_FOLDERS } from "../workflow/sources.ts";
 import { truncate } from "../workflow/text.ts";
-import { commandLine } from "../run/launch.ts";
+import { commandLine } from "../run/tasks/launch.ts";
 import type { Project } from "../store/project.ts";
 import { compileOrRefuse } from "./compile.ts";
 import { applyChanges, type Changes, compileStaged } from "./staging.ts";

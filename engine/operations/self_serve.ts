@@ -5,7 +5,7 @@
  */
 import { MaestroError } from "../workflow/errors.ts";
 import { graphsIn } from "../workflow/graph.ts";
-import { loadAll } from "../workflow/includes.ts";
+import { loadAll } from "../workflow/compiler/includes.ts";
 import { isValues, tryParseJson } from "../workflow/json.ts";
 import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
 import type { Graph, Node, Plan } from "../workflow/plan.ts";

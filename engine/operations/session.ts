@@ -5,7 +5,7 @@ import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
 import type { Completed, Exited, RunEvent, Trace } from "../run/events.ts";
 import { isRefusal, isRepeat } from "../run/address.ts";
 import { redact } from "../run/redact.ts";
-import { checksOf, judge } from "../run/results.ts";
+import { checksOf, judge } from "../run/tasks/results.ts";
 import type { Outcome, Run } from "../run/run.ts";
 import { findPlace } from "../run/scope.ts";
 import { identityOf } from "../run/start.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 import { compile } from "../workflow/compile.ts";
-import { readDocument } from "../workflow/document.ts";
+import { readDocument } from "../workflow/document/document.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import { isValues } from "../workflow/json.ts";
 import type { Plan } from "../workflow/plan.ts";

@@ -4,10 +4,10 @@
  * @module
  */
 import { digest } from "../workflow/digest.ts";
-import { readDocument } from "../workflow/document.ts";
+import { readDocument } from "../workflow/document/document.ts";
 import { MaestroError } from "../workflow/errors.ts";
 import { own } from "../workflow/json.ts";
-import { unspell } from "../workflow/yaml_tags.ts";
+import { unspell } from "../workflow/document/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
 import { worldOf } from "../store/world.ts";
 import type { Driver } from "../driver.ts";

@@ -1,5 +1,5 @@
 import { isAsk, type Served } from "../run/actions.ts";
-import { liveChildren } from "../run/lanes.ts";
+import { liveChildren } from "../run/flow/lanes.ts";
 import { frontierOf } from "../run/serve.ts";
 import { Driver, type NextOptions } from "../driver.ts";
 import { sleep } from "../host/sleep.ts";

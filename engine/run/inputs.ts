@@ -1,7 +1,7 @@
 import { describeError, MaestroError } from "../workflow/errors.ts";
 import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
 import type { InputSpec, Workflow } from "../workflow/plan.ts";
-import { type Lookup, renderValue, toText } from "../workflow/template.ts";
+import { type Lookup, renderValue, toText } from "../workflow/templates/template.ts";
 import { truncate } from "../workflow/text.ts";
 import { select } from "./lookup.ts";
 import type { Files } from "./world.ts";

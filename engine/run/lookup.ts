@@ -5,7 +5,7 @@
  */
 import { findNode } from "../workflow/graph.ts";
 import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
-import { type Lookup, renderValue } from "../workflow/template.ts";
+import { type Lookup, renderValue } from "../workflow/templates/template.ts";
 import { unredact } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { type Place, type Scope, scopeInParent } from "./scope.ts";

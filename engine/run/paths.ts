@@ -1,5 +1,5 @@
 import type { Template } from "../workflow/plan.ts";
-import { type Lookup, nameOf, parseTemplate, renderValue, toText } from "../workflow/template.ts";
+import { type Lookup, nameOf, parseTemplate, renderValue, toText } from "../workflow/templates/template.ts";
 import { escapeGlob, hasWildcard } from "../workflow/wildcard.ts";
 import type { Files } from "./world.ts";
 

@@ -5,11 +5,11 @@
  */
 import type { Action, AskAction, WaitAction } from "./actions.ts";
 import { isHeld, unresolvedError } from "./address.ts";
-import { gateAction, inputAction, proofGate } from "./gates.ts";
-import { interviewAction } from "./interview.ts";
-import { liveChildren } from "./lanes.ts";
-import { scriptAction } from "./launch.ts";
-import { agentAction } from "./prompt.ts";
+import { gateAction, inputAction, proofGate } from "./questions/gates.ts";
+import { interviewAction } from "./questions/interview.ts";
+import { liveChildren } from "./flow/lanes.ts";
+import { scriptAction } from "./tasks/launch.ts";
+import { agentAction } from "./tasks/prompt.ts";
 import type { Run } from "./run.ts";
 import { limit } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 /** Text to plan: reads a workflow of any dialect with its children, lints them and spells them out. @module */
 
-import { describeMissing, loadAll, nearestWorkflow } from "./includes.ts";
+import { describeMissing, loadAll, nearestWorkflow } from "./compiler/includes.ts";
 import { lintBuiltins } from "./lint/builtins.ts";
 import { lintFlow } from "./lint/flow.ts";
 import { lintReferences } from "./lint/references.ts";
@@ -12,7 +12,7 @@ import { projectPath } from "./paths.ts";
 import { type Node, type Plan, PLAN_FORMAT } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import { readingOnce, type Sources } from "./sources.ts";
-import type { Unit } from "./unit.ts";
+import type { Unit } from "./compiler/unit.ts";
 import { hasWildcard } from "./wildcard.ts";
 
 export interface Compiled {

@@ -1,11 +1,20 @@
-import { readDocument } from "./document.ts";
+import { readDocument } from "./document/document.ts";
 import { MaestroError } from "./errors.ts";
 import { isValues, type Values } from "./json.ts";
 import { formatProblems } from "./problem_format.ts";
-import { closed, expanding, type Fields, listOf, mapOf, numberIn, optional, text } from "./schema_parts.ts";
-import { checkShape } from "./shape.ts";
+import {
+  closed,
+  expanding,
+  type Fields,
+  listOf,
+  mapOf,
+  numberIn,
+  optional,
+  text,
+} from "./schema/schema_parts.ts";
+import { checkShape } from "./schema/shape.ts";
 import { CONFIG_FILE } from "./sources.ts";
-import { unspell } from "./yaml_tags.ts";
+import { unspell } from "./document/yaml_tags.ts";
 
 /** Checks the keys that Maestro reads, and lets the author's own through unseen. */
 function open(fields: Fields) {

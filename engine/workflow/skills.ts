@@ -1,4 +1,4 @@
-import { type Document, readDocument } from "./document.ts";
+import { type Document, readDocument } from "./document/document.ts";
 import { isValues, type Values } from "./json.ts";
 import { SKILL_FOLDERS, type SkillInfo, type Sources } from "./sources.ts";
 import { normalizeText } from "./text.ts";

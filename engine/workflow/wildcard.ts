@@ -1,4 +1,4 @@
-import { parseTemplate } from "./template.ts";
+import { parseTemplate } from "./templates/template.ts";
 
 /** Whether the author's own text in a path template makes it a glob. Substituted values never do. */
 export function hasWildcard(template: string): boolean {

@@ -4,7 +4,7 @@ import { holdToCeiling } from "../../cli/hooks/ceiling.ts";
 import { guardLedger } from "../../cli/hooks/guard.ts";
 import { parseShell } from "../../cli/hooks/shell.ts";
 import { toolUseOf } from "../../cli/hooks/tool_use.ts";
-import { commandLine } from "../../engine/run/launch.ts";
+import { commandLine } from "../../engine/run/tasks/launch.ts";
 import { Project } from "../../engine/store/project.ts";
 import { TestProject } from "../support/cli.ts";
 import { led } from "./hook_rig.ts";

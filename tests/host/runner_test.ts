@@ -1,6 +1,6 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { initRun } from "../../engine/operations/init.ts";
-import { driveRun } from "../../engine/operations/runner.ts";
+import { driveRun } from "../../engine/operations/runner/runner.ts";
 import { Project } from "../../engine/store/project.ts";
 import { Driver } from "../../engine/driver.ts";
 import { projectWith, script, stateOf } from "./support.ts";

@@ -1,6 +1,6 @@
 import { deepEqual, equal, match } from "node:assert/strict";
 import * as fc from "fast-check";
-import { renderArgv } from "../../engine/workflow/shell.ts";
+import { renderArgv } from "../../engine/workflow/templates/shell.ts";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 

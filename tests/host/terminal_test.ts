@@ -1,5 +1,5 @@
 import { deepEqual, equal, match } from "node:assert/strict";
-import { commandLine } from "../../engine/run/launch.ts";
+import { commandLine } from "../../engine/run/tasks/launch.ts";
 import { MAESTRO } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { projectWith, script, stateOf, until } from "./support.ts";

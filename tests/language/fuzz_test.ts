@@ -1,11 +1,11 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import * as fc from "fast-check";
-import { evaluateCondition, parseCondition } from "../../engine/workflow/condition.ts";
+import { evaluateCondition, parseCondition } from "../../engine/workflow/templates/condition.ts";
 import { mermaidOf } from "../../engine/workflow/diagram.ts";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
-import { escapeTemplate, parseTemplate, renderText } from "../../engine/workflow/template.ts";
+import { escapeTemplate, parseTemplate, renderText } from "../../engine/workflow/templates/template.ts";
 import { compiled, EVERY_CONSTRUCT, nodes, planOf } from "./support.ts";
 
 const RUNS = {

@@ -1,6 +1,6 @@
 import { deepEqual, equal } from "node:assert/strict";
-import { readDocument } from "../../engine/workflow/document.ts";
-import { workflowJsonSchema } from "../../engine/workflow/json_schema.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
+import { workflowJsonSchema } from "../../engine/workflow/schema/json_schema.ts";
 import { generatedSchemas, SCHEMAS_FOLDER } from "../../tools/schemas.ts";
 import { EVERY_CONSTRUCT, nodes } from "./support.ts";
 import { Validator } from "@cfworker/json-schema";

@@ -1,5 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { button, card, drag, field, opened, save, served, shows, testPage, visit } from "./builder.ts";
 
 const FILE = ".maestro/workflows/draft.yaml";

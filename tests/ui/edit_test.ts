@@ -1,6 +1,6 @@
 import { deepEqual, equal, ok, throws } from "node:assert/strict";
 import * as fc from "fast-check";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { editText } from "../../ui/edit/edit.ts";
 import { inFormOf } from "../../ui/edit/file_form.ts";
 import { renameKey, setAt } from "../../ui/edit/values.ts";

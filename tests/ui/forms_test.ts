@@ -1,6 +1,6 @@
 import { deepEqual } from "node:assert/strict";
-import { readDocument } from "../../engine/workflow/document.ts";
-import { NODE_SCHEMAS, WORKFLOW } from "../../engine/workflow/schema.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
+import { NODE_SCHEMAS, WORKFLOW } from "../../engine/workflow/schema/schema.ts";
 import { button, card, field, opened, save, testPage } from "./builder.ts";
 
 const FILE = ".maestro/workflows/forms.yaml";

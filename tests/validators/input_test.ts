@@ -1,7 +1,7 @@
 // What holds for every validator, whatever its format.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import * as fc from "fast-check";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { call, SAMPLES } from "./support.ts";
 
 const CALLS = {

@@ -1,5 +1,5 @@
 import { equal } from "node:assert/strict";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { edited, expectComplaints, rules, SAMPLES } from "./support.ts";
 
 const api = (...edits) => edited("openapi.yaml", ...edits);

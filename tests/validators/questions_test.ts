@@ -1,6 +1,6 @@
 import { deepEqual, equal, match } from "node:assert/strict";
 import * as fc from "fast-check";
-import { readQueue } from "../../engine/run/interview_queue.ts";
+import { readQueue } from "../../engine/run/questions/interview_queue.ts";
 import { call, changed, edited, expectComplaints, rules, SAMPLES } from "./support.ts";
 
 const ARGS = { path: "questions.json" };

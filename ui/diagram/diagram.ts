@@ -7,7 +7,7 @@
 import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
 import { DEFAULTS } from "../../engine/workflow/plan.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 
 /** Steps that share a namespace. A parallel has one for each branch, anything else just one. */
 export interface Track {

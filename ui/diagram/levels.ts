@@ -5,7 +5,7 @@
  */
 import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import { mapsIn, type Track } from "./diagram.ts";
 
 /** In a document, the key of a step is its path, and the key of a track is the path of its list. */

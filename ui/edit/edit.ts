@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { isValues, type Json, tryParseJson, type Values } from "../../engine/workflow/json.ts";
 import { valueAt } from "../diagram/levels.ts";

@@ -5,9 +5,9 @@
  * @module
  */
 import { parseDocument, Scalar, visit } from "yaml";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import type { Json } from "../../engine/workflow/json.ts";
-import { Spelled, unspell } from "../../engine/workflow/yaml_tags.ts";
+import { Spelled, unspell } from "../../engine/workflow/document/yaml_tags.ts";
 
 /** `undefined` when the text cannot be read. */
 export function valueAsTyped({ value, tree }: ReturnType<typeof readDocument>): Json | undefined {

@@ -5,7 +5,7 @@
  */
 import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
-import { toText } from "../../engine/workflow/template.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import { type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
 import { keyOf, mapAt, pathOf, tracksAt, typeOf, valueAt } from "../diagram/levels.ts";
 import { same } from "./changes.ts";

@@ -8,7 +8,7 @@ import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
 import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
-import { readDocument } from "../../engine/workflow/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { own } from "../../engine/workflow/json.ts";
 import { projectPath } from "../../engine/workflow/paths.ts";

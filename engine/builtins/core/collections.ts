@@ -3,7 +3,7 @@ import { Collection } from "../../store/collections.ts";
 import { relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../workflow/errors.ts";
 import { type Json, tryParseJson } from "../../workflow/json.ts";
-import { toText } from "../../workflow/template.ts";
+import { toText } from "../../workflow/templates/template.ts";
 import { normalizeText } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
 import { complain, faultOf } from "./file_checks.ts";

@@ -1,9 +1,9 @@
 import { normalize } from "pathe";
-import { canonical } from "../../workflow/condition.ts";
+import { canonical } from "../../workflow/templates/condition.ts";
 import { fromFnmatch, isPattern, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../workflow/errors.ts";
 import { isValues, type Json, tryParseJson, type Values } from "../../workflow/json.ts";
-import { toText } from "../../workflow/template.ts";
+import { toText } from "../../workflow/templates/template.ts";
 import { truncate } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
 

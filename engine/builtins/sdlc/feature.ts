@@ -1,7 +1,7 @@
 import { runFolder } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 import { MaestroError } from "../../workflow/errors.ts";
-import { toText } from "../../workflow/template.ts";
+import { toText } from "../../workflow/templates/template.ts";
 import type { Values } from "../../workflow/json.ts";
 import type { BuiltinContext } from "../builtin.ts";
 import { readStored, writeStored } from "./stored.ts";

@@ -5,9 +5,9 @@
  */
 import { findNode, graphsIn } from "../../workflow/graph.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
-import { hasChildRuns } from "../lanes.ts";
+import { hasChildRuns } from "../flow/lanes.ts";
 import type { Run } from "../run.ts";
-import { stepBefore } from "../reset.ts";
+import { stepBefore } from "../flow/reset.ts";
 import { findPlace, rootScope } from "../scope.ts";
 import { isFinished } from "../state.ts";
 

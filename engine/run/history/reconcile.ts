@@ -4,13 +4,13 @@
  * @module
  */
 import { isContainer, isTask } from "../../workflow/plan.ts";
-import { workKey } from "../cache.ts";
-import { clear, enteredPlaces } from "../clear.ts";
+import { workKey } from "../flow/cache.ts";
+import { clear, enteredPlaces } from "../flow/clear.ts";
 import type { Trace } from "../events.ts";
-import { advance, attempt, goTo, laterIn, startScope } from "../flow.ts";
-import { hasChildRuns, startLane } from "../lanes.ts";
-import { prepare } from "../prepare.ts";
-import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../reset.ts";
+import { advance, attempt, goTo, laterIn, startScope } from "../flow/flow.ts";
+import { hasChildRuns, startLane } from "../flow/lanes.ts";
+import { prepare } from "../flow/prepare.ts";
+import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../flow/reset.ts";
 import type { Run } from "../run.ts";
 import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";
 import { isFinished, type KeptResult } from "../state.ts";

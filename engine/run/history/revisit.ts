@@ -2,9 +2,9 @@ import type { ContainerNode, Plan } from "../../workflow/plan.ts";
 import { type JournalRecord, replay } from "../change.ts";
 
 import type { Trace } from "../events.ts";
-import { hasChildRuns } from "../lanes.ts";
-import { prepare } from "../prepare.ts";
-import { resetSteps } from "../reset.ts";
+import { hasChildRuns } from "../flow/lanes.ts";
+import { prepare } from "../flow/prepare.ts";
+import { resetSteps } from "../flow/reset.ts";
 import { Run } from "../run.ts";
 import { locate } from "../scope.ts";
 import type { State } from "../state.ts";

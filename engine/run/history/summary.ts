@@ -1,5 +1,5 @@
 import type { Values } from "../../workflow/json.ts";
-import { nameOfItem } from "../lanes.ts";
+import { nameOfItem } from "../flow/lanes.ts";
 import { awaitsPerson, type State } from "../state.ts";
 
 /** One row of the list of runs. */

@@ -7,7 +7,7 @@ import type { BuiltinCatalog } from "../../workflow/builtin_spec.ts";
 import { describeError } from "../../workflow/errors.ts";
 import { own, type Values } from "../../workflow/json.ts";
 import type { Check, Node, OutputType } from "../../workflow/plan.ts";
-import { builtinCallOf } from "../launch.ts";
+import { builtinCallOf } from "../tasks/launch.ts";
 import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
 import type { State } from "../state.ts";

@@ -5,7 +5,7 @@
  * @module
  */
 import type { Plan } from "../../workflow/plan.ts";
-import { toText } from "../../workflow/template.ts";
+import { toText } from "../../workflow/templates/template.ts";
 import { Interpreter } from "./analysis/interpreter.ts";
 import type { Point } from "./analysis/traps.ts";
 import { admits } from "./analysis/value.ts";

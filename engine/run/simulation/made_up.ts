@@ -3,12 +3,12 @@
  *
  * @module
  */
-import { evaluateCondition, parseCondition } from "../../workflow/condition.ts";
+import { evaluateCondition, parseCondition } from "../../workflow/templates/condition.ts";
 import { type Json, mapValues, own, type Values } from "../../workflow/json.ts";
 import type { Graph, InputSpec, Node, OutputType, Workflow } from "../../workflow/plan.ts";
 import type { InterviewResponse } from "../events.ts";
 import { lookupIn } from "../lookup.ts";
-import { hasType, typeOutput } from "../outputs.ts";
+import { hasType, typeOutput } from "../tasks/outputs.ts";
 import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
 import type { Question } from "../state.ts";

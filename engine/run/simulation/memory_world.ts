@@ -1,5 +1,5 @@
 import { own, type Values } from "../../workflow/json.ts";
-import { renderText } from "../../workflow/template.ts";
+import { renderText } from "../../workflow/templates/template.ts";
 import { runFolder } from "../state.ts";
 import type { CachedResult, World } from "../world.ts";
 import { type Backdrop, MemoryFiles, SIMULATED_ROOT } from "./memory_files.ts";

@@ -6,7 +6,7 @@
 import { MaestroError } from "../../workflow/errors.ts";
 import { mapStrings, own, type Values } from "../../workflow/json.ts";
 import { DEFAULTS, isTask, type Plan } from "../../workflow/plan.ts";
-import { toText } from "../../workflow/template.ts";
+import { toText } from "../../workflow/templates/template.ts";
 import { hasWildcard } from "../../workflow/wildcard.ts";
 import type { JournalRecord, Patch } from "../change.ts";
 import type { InterviewResponse } from "../events.ts";

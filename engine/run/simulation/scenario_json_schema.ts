@@ -1,5 +1,5 @@
 import type { Values } from "../../workflow/json.ts";
-import { jsonSchemaOf } from "../../workflow/json_schema.ts";
+import { jsonSchemaOf } from "../../workflow/schema/json_schema.ts";
 import { SCENARIO_FILE } from "./scenario_schema.ts";
 
 /** The contents of `schemas/scenario.schema.json`. */

@@ -16,8 +16,8 @@ import {
   optional,
   required,
   text,
-} from "../../workflow/schema_parts.ts";
-import { Spelled } from "../../workflow/yaml_tags.ts";
+} from "../../workflow/schema/schema_parts.ts";
+import { Spelled } from "../../workflow/document/yaml_tags.ts";
 
 const isMap = (input: unknown): boolean => isValues(input) && !(input instanceof Spelled);
 const texts = oneOrMore(text);

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { parseCondition } from "../../workflow/condition.ts";
+import { parseCondition } from "../../workflow/templates/condition.ts";
 import { isValues, type Json, own, type Values } from "../../workflow/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import { Demand, type Tracked } from "./analysis/demand.ts";

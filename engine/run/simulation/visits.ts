@@ -4,11 +4,11 @@
  * @module
  */
 import { isValues } from "../../workflow/json.ts";
-import { toText } from "../../workflow/template.ts";
+import { toText } from "../../workflow/templates/template.ts";
 import type { Trace } from "../events.ts";
-import { gateAction } from "../gates.ts";
-import { builtinCallOf, commandLine, launchOf } from "../launch.ts";
-import { agentAction, listValues } from "../prompt.ts";
+import { gateAction } from "../questions/gates.ts";
+import { builtinCallOf, commandLine, launchOf } from "../tasks/launch.ts";
+import { agentAction, listValues } from "../tasks/prompt.ts";
 import type { Run } from "../run.ts";
 import { locate } from "../scope.ts";
 import type { StepEntry } from "../state.ts";

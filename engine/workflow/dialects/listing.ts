@@ -1,10 +1,10 @@
 import { basename, dirname } from "pathe";
-import { readDocument } from "../document.ts";
+import { readDocument } from "../document/document.ts";
 import { isValues, type Json } from "../json.ts";
 import { locateWorkflow, workflowIds } from "../locate.ts";
 import type { Dialect, Tier } from "../plan.ts";
 import { readingOnce, SKILL_FOLDERS, type Sources } from "../sources.ts";
-import { unspell } from "../yaml_tags.ts";
+import { unspell } from "../document/yaml_tags.ts";
 import { detectDialect } from "./detect.ts";
 
 const NESTING_KEYS = ["nodes", "steps", "branches", "parallel", "body", "fallback"];

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { DocumentPath, Finding } from "../problem.ts";
-import { listOf, matching } from "../schema_parts.ts";
-import { checkShape } from "../shape.ts";
+import { listOf, matching } from "../schema/schema_parts.ts";
+import { checkShape } from "../schema/shape.ts";
 import type { Draft } from "./draft.ts";
 
 export const filled = matching(/\S/, "text with something in it");

@@ -4,7 +4,7 @@ import { isValues, type Json, own, type Values } from "../json.ts";
 import { isTask, type OutputType } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import { quoteAll } from "../text.ts";
-import type { Unit } from "../unit.ts";
+import type { Unit } from "../compiler/unit.ts";
 
 /** As an argument: any is taken. As an output: the arguments become the outputs. */
 export const ANY_NAME = "*";

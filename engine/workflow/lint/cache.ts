@@ -1,7 +1,7 @@
 import { isTask } from "../plan.ts";
 import { findSkill } from "../skills.ts";
-import { escapeTemplate } from "../template.ts";
-import type { Site, Unit } from "../unit.ts";
+import { escapeTemplate } from "../templates/template.ts";
+import type { Site, Unit } from "../compiler/unit.ts";
 import { escapeGlob, hasWildcard } from "../wildcard.ts";
 
 /** Only files are hashed, so a folder under `cache.reads`, and that of the step's skill, becomes a glob. */

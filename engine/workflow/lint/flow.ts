@@ -1,7 +1,7 @@
 /** What only the whole graph shows: dead steps, loops with no brake, stale reads and cycles of needs. @module */
 import { linksOf, reachable } from "../graph.ts";
 import type { Graph, Node } from "../plan.ts";
-import type { Scope, Unit } from "../unit.ts";
+import type { Scope, Unit } from "../compiler/unit.ts";
 import { describePath, lapFrom, loopsOf } from "./cycles.ts";
 import type { SiblingRead } from "./references.ts";
 

@@ -1,4 +1,4 @@
-import type { Placeholder } from "../template.ts";
+import type { Placeholder } from "../templates/template.ts";
 
 /** A placeholder's dotted name, with `undefined` for each segment that an inner placeholder computes. */
 export type Segments = (string | undefined)[];

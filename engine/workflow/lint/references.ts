@@ -1,6 +1,6 @@
 /** Each placeholder names something that exists where it is used. @module */
 import type { DocumentPath } from "../problem.ts";
-import type { Scope, Site, Unit } from "../unit.ts";
+import type { Scope, Site, Unit } from "../compiler/unit.ts";
 import { type Segments, segmentsOf } from "./names.ts";
 import { lintStepField } from "./step_fields.ts";
 import type { Use } from "./templates.ts";

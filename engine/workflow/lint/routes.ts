@@ -1,6 +1,6 @@
 /** Ids are unique, and everything that names a step names one that exists. @module */
 import type { DocumentPath } from "../problem.ts";
-import type { Scope, Site, Unit } from "../unit.ts";
+import type { Scope, Site, Unit } from "../compiler/unit.ts";
 
 const ENDINGS = ["end", "abort"];
 const FAILURE_POLICIES = ["ask", "continue", "abort", "abort-run"];

@@ -1,7 +1,7 @@
 /** What a workflow in `.workflows/`, and any that it includes, may not do. @module */
 import { own } from "../json.ts";
 import type { DocumentPath } from "../problem.ts";
-import type { Unit } from "../unit.ts";
+import type { Unit } from "../compiler/unit.ts";
 import { mayReadEnv } from "./names.ts";
 import type { Use } from "./templates.ts";
 

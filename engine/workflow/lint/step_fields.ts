@@ -2,7 +2,7 @@
 import { own } from "../json.ts";
 import type { ParallelNode } from "../plan.ts";
 import { quoteAll, truncate } from "../text.ts";
-import type { Scope, Site, Unit } from "../unit.ts";
+import type { Scope, Site, Unit } from "../compiler/unit.ts";
 import { ANY_NAME } from "./builtins.ts";
 import type { Segments } from "./names.ts";
 import type { Blame } from "./references.ts";

@@ -3,8 +3,8 @@ import type { InterviewNode, MapNode, ParallelNode, ScriptNode } from "../plan.t
 import type { DocumentPath } from "../problem.ts";
 import { entryCommand, findSkill, listSkills } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
-import { escapeTemplate } from "../template.ts";
-import type { Site, Unit } from "../unit.ts";
+import { escapeTemplate } from "../templates/template.ts";
+import type { Site, Unit } from "../compiler/unit.ts";
 import { widenCache } from "./cache.ts";
 
 export function lintSteps(unit: Unit): void {

@@ -1,5 +1,5 @@
 /** Finds every placeholder of a file, and refuses templates and conditions that cannot be read. @module */
-import { parseCondition } from "../condition.ts";
+import { parseCondition } from "../templates/condition.ts";
 import { MaestroError } from "../errors.ts";
 import type { Node } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
@@ -9,8 +9,8 @@ import {
   type Part,
   type Placeholder,
   TemplateError,
-} from "../template.ts";
-import type { Scope, Site, Unit } from "../unit.ts";
+} from "../templates/template.ts";
+import type { Scope, Site, Unit } from "../compiler/unit.ts";
 
 /**
  * What a template is for. `fixed` ones (paths, items, caps) are recorded or acted on by the engine itself;

@@ -6,12 +6,12 @@
 import { isMap, isScalar, type Node, parseDocument } from "yaml";
 import { lint } from "../../../engine/workflow/compile.ts";
 import { detectDialect, translate } from "../../../engine/workflow/dialects/mod.ts";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Values } from "../../../engine/workflow/json.ts";
 import type { Dialect } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
-import { unspell } from "../../../engine/workflow/yaml_tags.ts";
+import { unspell } from "../../../engine/workflow/document/yaml_tags.ts";
 import { listOf } from "../../diagram/diagram.ts";
 import { pathOf, tracksAt } from "../../diagram/levels.ts";
 import { valueAsTyped } from "../../edit/spelling.ts";

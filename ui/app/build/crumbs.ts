@@ -1,7 +1,7 @@
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import type { Json } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { keyOf, levelOf, mapAt } from "../../diagram/levels.ts";
 import { baseName } from "../parts/words.ts";
 import type { Analysis } from "./analysis.ts";

@@ -5,11 +5,11 @@
  */
 import { type ReactNode, useState } from "react";
 import { slugify } from "../../../engine/store/ledger.ts";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
 import { tryParseJson } from "../../../engine/workflow/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { normalizeText } from "../../../engine/workflow/text.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { decodeExactly } from "../../workspace.ts";

@@ -5,7 +5,7 @@
  */
 import { Ban, Flag } from "lucide-react";
 import type { Values } from "../../../engine/workflow/json.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Card, Diagram, Link } from "../../diagram/diagram.ts";
 import type { Point } from "../../diagram/geometry.ts";
 import { addStep, connect, disconnect, type Place, removeStep, retarget } from "../../edit/steps.ts";

@@ -5,13 +5,13 @@
  */
 import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 import { Decoration, type EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
 import { OWN_OUTPUTS } from "../../../engine/workflow/lint/step_fields.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";
 import { levelOf, mapAt, typeOf, valueAt } from "../../diagram/levels.ts";
 

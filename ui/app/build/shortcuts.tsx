@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isWorkflow } from "../../workspace.ts";
 import { show } from "../parts/overlays.tsx";
 import { redo, undo } from "../project.ts";

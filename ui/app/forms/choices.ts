@@ -6,7 +6,7 @@
 import type { Completion } from "@codemirror/autocomplete";
 import { tierOf, workflowIds } from "../../../engine/workflow/locate.ts";
 import { listSkills } from "../../../engine/workflow/skills.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
 import { mapAt, valueAt } from "../../diagram/levels.ts";

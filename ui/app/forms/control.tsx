@@ -7,7 +7,7 @@ import { ArrowUp, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";
 import { keyOf, mapAt, valueAt } from "../../diagram/levels.ts";
 import { freeId, newBranch } from "../../edit/steps.ts";

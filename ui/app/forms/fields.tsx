@@ -2,7 +2,7 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { own } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import type { Field, Fields } from "../../../engine/workflow/schema_parts.ts";
+import type { Field, Fields } from "../../../engine/workflow/schema/schema_parts.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { Complaints } from "../build/problems.tsx";
 import { IconButton } from "../parts/controls.tsx";

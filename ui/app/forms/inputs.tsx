@@ -11,7 +11,7 @@ import {
 } from "@codemirror/autocomplete";
 import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
 import { type ReactNode, useRef, useState } from "react";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { type Json, tryParseJson } from "../../../engine/workflow/json.ts";
 import { same } from "../../edit/changes.ts";
 import { inline } from "../../edit/render.ts";

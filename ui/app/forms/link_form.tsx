@@ -1,7 +1,7 @@
 import { MoveRight, Plus, RotateCcw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { NODE_SCHEMAS } from "../../../engine/workflow/schema.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { NODE_SCHEMAS } from "../../../engine/workflow/schema/schema.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Link, LinkKind } from "../../diagram/diagram.ts";
 import type { Point } from "../../diagram/geometry.ts";
 import { pathOf } from "../../diagram/levels.ts";

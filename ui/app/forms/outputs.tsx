@@ -1,9 +1,9 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, type Values } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { same } from "../../edit/changes.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Fields } from "../../../engine/workflow/schema_parts.ts";
+import type { Fields } from "../../../engine/workflow/schema/schema_parts.ts";
 
 export type Shape =
   | { kind: "text" | "number" | "flag" | "any" | "step" }

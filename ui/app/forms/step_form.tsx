@@ -1,9 +1,9 @@
 import { CopyPlus, CornerDownRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { own } from "../../../engine/workflow/json.ts";
-import { NODE_SCHEMAS } from "../../../engine/workflow/schema.ts";
-import type { Fields } from "../../../engine/workflow/schema_parts.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { NODE_SCHEMAS } from "../../../engine/workflow/schema/schema.ts";
+import type { Fields } from "../../../engine/workflow/schema/schema_parts.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Card } from "../../diagram/diagram.ts";
 import { mapAt, typeOf } from "../../diagram/levels.ts";
 import { changeType, renameStep } from "../../edit/steps.ts";

@@ -1,6 +1,6 @@
 import { Workflow } from "lucide-react";
 import type { ReactNode } from "react";
-import { WORKFLOW } from "../../../engine/workflow/schema.ts";
+import { WORKFLOW } from "../../../engine/workflow/schema/schema.ts";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { baseName } from "../parts/words.ts";
 import { useForm } from "./context.ts";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { own, type Values } from "../../../engine/workflow/json.ts";
 import type { InputSpec } from "../../../engine/workflow/plan.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 
 interface Props {
   specs: Record<string, InputSpec>;

@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
 import { SCENARIO_ENDING } from "../../../engine/run/simulation/scenario_file.ts";
 import { summarizeWorkflows } from "../../../engine/workflow/dialects/listing.ts";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { Tier } from "../../../engine/workflow/plan.ts";
 import { isWorkflow, type Texts, TIER_FOLDERS } from "../../workspace.ts";

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { scenarioPathOf } from "../../../engine/run/simulation/scenario_file.ts";
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import { scenarioOf, scenarioText } from "../../../engine/run/simulation/writer.ts";
-import { readDocument } from "../../../engine/workflow/document.ts";
+import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";

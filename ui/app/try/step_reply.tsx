@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { AskAction } from "../../../engine/run/actions.ts";
-import { gateAction } from "../../../engine/run/gates.ts";
-import { interviewAction, unanswered } from "../../../engine/run/interview.ts";
+import { gateAction } from "../../../engine/run/questions/gates.ts";
+import { interviewAction, unanswered } from "../../../engine/run/questions/interview.ts";
 import type { Reply } from "../../../engine/run/simulation/reply.ts";
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import type { Answer } from "../../protocol.ts";

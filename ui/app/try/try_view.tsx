@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Move, Reply } from "../../../engine/run/simulation/reply.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { describeError } from "../../../engine/workflow/errors.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { FilePicker } from "../library/file_picker.tsx";
 import { InputsForm } from "../library/inputs_form.tsx";
 import { Badge, Button, Empty, Notice } from "../parts/controls.tsx";

@@ -8,7 +8,7 @@ import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
 import type { GateDecision } from "../../../engine/run/state.ts";
 import type { Json } from "../../../engine/workflow/json.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { truncate } from "../../../engine/workflow/text.ts";
 import { Badge } from "../parts/controls.tsx";
 import { ago, count } from "../parts/words.ts";

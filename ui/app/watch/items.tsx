@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { nameOfItem } from "../../../engine/run/lanes.ts";
+import { nameOfItem } from "../../../engine/run/flow/lanes.ts";
 import type { Json } from "../../../engine/workflow/json.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { truncate } from "../../../engine/workflow/text.ts";
 import { IconButton, Search, Switch } from "../parts/controls.tsx";
 import { count } from "../parts/words.ts";

@@ -9,7 +9,7 @@ import { findPlace, innerScope, rootScope, type Scope } from "../../../engine/ru
 import { isFinished } from "../../../engine/run/state.ts";
 import type { Values } from "../../../engine/workflow/json.ts";
 import { isContainer } from "../../../engine/workflow/plan.ts";
-import { toText } from "../../../engine/workflow/template.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
 import { truncate } from "../../../engine/workflow/text.ts";
 import { type Card, diagramOf, type Link, type Track } from "../../diagram/diagram.ts";
 import { Canvas } from "../canvas/canvas.tsx";

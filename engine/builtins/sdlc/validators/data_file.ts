@@ -1,9 +1,9 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import type * as v from "valibot";
-import { type Document, readDocument } from "../../../workflow/document.ts";
+import { type Document, readDocument } from "../../../workflow/document/document.ts";
 import { type Json, tryParseJson } from "../../../workflow/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
-import { checkShape, type Salvaged } from "../../../workflow/shape.ts";
+import { checkShape, type Salvaged } from "../../../workflow/schema/shape.ts";
 import type { Report } from "./report.ts";
 
 /** A parsed JSON or YAML file, whose issues are reported by the path of a value. */

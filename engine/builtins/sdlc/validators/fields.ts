@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { isValues } from "../../../workflow/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
-import type { Hints } from "../../../workflow/shape.ts";
+import type { Hints } from "../../../workflow/schema/shape.ts";
 import type { DataFile } from "./data_file.ts";
 
 export const TEXT = v.pipe(v.string("must be text"), v.regex(/\S/, "must be non-blank text"));

@@ -68,7 +68,7 @@ function flatten(tokens: Token[]): Block[] {
   const blocks: Block[] = [];
   let depth = 0;
   let item: Block["item"];
-  const start = (kind: Block["kind"], token: Token, text = "", level = 0) => {
+  const start = (kind: Block["kind"], token: Token, text = "", level = 0): void => {
     const [before, endLine] = token.map ?? [0, 1];
     const line = before + (token.type === "fence" ? 2 : 1);
     blocks.push({

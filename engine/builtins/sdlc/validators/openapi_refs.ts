@@ -1,5 +1,5 @@
 import { dirname, join } from "pathe";
-import { readDocument } from "../../../workflow/document.ts";
+import { readDocument } from "../../../workflow/document/document.ts";
 import { isValues, type Json, own, type Values } from "../../../workflow/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
 import type { DataFile } from "./data_file.ts";

@@ -73,7 +73,7 @@ export function requireSections<Name extends string>(
 
 /** The sections called `name`; failing that, those called by a synonym. */
 export function sectionsNamed(sections: Section[], name: string, synonyms: string[] = []): Section[] {
-  const named = (keys: string[]): typeof sections => sections.filter(({ key }) => keys.includes(key));
+  const named = (keys: string[]): Section[] => sections.filter(({ key }) => keys.includes(key));
   const exact = named([nameKey(name)]);
   return exact.length > 0 ? exact : named(synonyms.map(nameKey));
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { inspectQueue } from "../../../run/interview_queue.ts";
+import { inspectQueue } from "../../../run/questions/interview_queue.ts";
 import { DataFile } from "./data_file.ts";
 import { listOf, TEXT } from "./fields.ts";
 import { given, type Report, validator } from "./report.ts";

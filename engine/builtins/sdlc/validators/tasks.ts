@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { projectPath } from "../../../workflow/paths.ts";
-import type { Salvaged } from "../../../workflow/shape.ts";
+import type { Salvaged } from "../../../workflow/schema/shape.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
 import { given, validator } from "./report.ts";

@@ -4,10 +4,15 @@
  *
  * @module
  */
-import { type Condition, parseCondition } from "../../../workflow/condition.ts";
+import { type Condition, parseCondition } from "../../../workflow/templates/condition.ts";
 import { isValues, type Json, own } from "../../../workflow/json.ts";
 import type { Plan } from "../../../workflow/plan.ts";
-import { lonePlaceholder, parseTemplate, type Placeholder, toText } from "../../../workflow/template.ts";
+import {
+  lonePlaceholder,
+  parseTemplate,
+  type Placeholder,
+  toText,
+} from "../../../workflow/templates/template.ts";
 import type { Tracked, Variables } from "./demand.ts";
 import type { Tracking } from "./tracking.ts";
 import { casesOf, divide, exactly, type Test, UNKNOWN, type Value } from "./value.ts";

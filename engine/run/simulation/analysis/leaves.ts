@@ -6,7 +6,7 @@
 import type { BuiltinCatalog } from "../../../workflow/builtin_spec.ts";
 import { type Json, own } from "../../../workflow/json.ts";
 import type { BuiltinNode, TaskNode } from "../../../workflow/plan.ts";
-import { toText } from "../../../workflow/template.ts";
+import { toText } from "../../../workflow/templates/template.ts";
 import { isComputed } from "../builtins.ts";
 import type { Site } from "../sites.ts";
 import type { Case, Evaluator, Knowledge } from "./knowledge.ts";

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { parseCondition } from "../../../workflow/condition.ts";
+import { parseCondition } from "../../../workflow/templates/condition.ts";
 import { edgesOf } from "../../../workflow/graph.ts";
 import { type Json, own } from "../../../workflow/json.ts";
 import type { Node, Plan } from "../../../workflow/plan.ts";

@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { canonical, type Condition, isTruthy } from "../../../workflow/condition.ts";
+import { canonical, type Condition, isTruthy } from "../../../workflow/templates/condition.ts";
 import type { InputSpec, OutputType } from "../../../workflow/plan.ts";
-import { toText } from "../../../workflow/template.ts";
+import { toText } from "../../../workflow/templates/template.ts";
 import { isYes } from "../../inputs.ts";
 
 /** `loose`: the texts are known only as a condition sees them, so `3` may be `03`. */

@@ -5,7 +5,7 @@
  */
 import { own } from "../../../workflow/json.ts";
 import type { Graph, Node, Plan } from "../../../workflow/plan.ts";
-import type { Placeholder } from "../../../workflow/template.ts";
+import type { Placeholder } from "../../../workflow/templates/template.ts";
 import { layoutOf, type Region, type Site, siteNamed } from "../sites.ts";
 import { needsOf } from "./dag_order.ts";
 

@@ -1,6 +1,6 @@
-import { parseCondition } from "../../../workflow/condition.ts";
+import { parseCondition } from "../../../workflow/templates/condition.ts";
 import type { Values } from "../../../workflow/json.ts";
-import { lonePlaceholder, nameOf, parseTemplate } from "../../../workflow/template.ts";
+import { lonePlaceholder, nameOf, parseTemplate } from "../../../workflow/templates/template.ts";
 import { lookupIn } from "../../lookup.ts";
 import { locate } from "../../scope.ts";
 import { candidateValues } from "../made_up.ts";

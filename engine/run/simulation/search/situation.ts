@@ -8,7 +8,7 @@ import { DEFAULTS } from "../../../workflow/plan.ts";
 import { lookupIn } from "../../lookup.ts";
 import type { Run } from "../../run.ts";
 import { innerScopes, locate, type Place, type Scope } from "../../scope.ts";
-import { enteredPlaces } from "../../clear.ts";
+import { enteredPlaces } from "../../flow/clear.ts";
 import type { Tracked } from "../analysis/demand.ts";
 import type { Tracking } from "../analysis/tracking.ts";
 import { ANY_ITEM, siteOf } from "../sites.ts";

@@ -1,4 +1,4 @@
-import { type Condition, parseCondition } from "../../condition.ts";
+import { type Condition, parseCondition } from "../../templates/condition.ts";
 import { describeError, MaestroError } from "../../errors.ts";
 import type { Links } from "./links.ts";
 import type { Step } from "./steps.ts";

@@ -1,7 +1,7 @@
 import type { Json } from "../../json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { nearest } from "../../suggest.ts";
-import { escapeTemplate, parseTemplate, type Placeholder, TemplateError } from "../../template.ts";
+import { escapeTemplate, parseTemplate, type Placeholder, TemplateError } from "../../templates/template.ts";
 import type { Draft } from "../draft.ts";
 import { rewriteStrings } from "../rewrite.ts";
 import { allSteps, type Scope, type Step } from "./steps.ts";

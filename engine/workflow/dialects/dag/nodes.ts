@@ -2,7 +2,7 @@ import { type Json, tryParseJson, type Values } from "../../json.ts";
 import { findSkill, listSkills } from "../../skills.ts";
 import type { SkillInfo, Sources } from "../../sources.ts";
 import { nearest } from "../../suggest.ts";
-import { lonePlaceholder, parseTemplate } from "../../template.ts";
+import { lonePlaceholder, parseTemplate } from "../../templates/template.ts";
 import { oneOrMany, writeCondition } from "../conditions.ts";
 import { type Guard, readGuard } from "./guard.ts";
 import type { Links } from "./links.ts";

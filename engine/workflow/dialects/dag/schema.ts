@@ -17,7 +17,7 @@ import {
   optional,
   required,
   text,
-} from "../../schema_parts.ts";
+} from "../../schema/schema_parts.ts";
 import type { Draft } from "../draft.ts";
 import { filled, readShape, steps } from "../shape.ts";
 

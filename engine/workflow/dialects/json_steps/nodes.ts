@@ -1,7 +1,7 @@
 import type { Json, Values } from "../../json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { nearest } from "../../suggest.ts";
-import { escapeTemplate } from "../../template.ts";
+import { escapeTemplate } from "../../templates/template.ts";
 import { writeCondition } from "../conditions.ts";
 import type { Draft } from "../draft.ts";
 import { type Exit, Flow } from "./flow.ts";

@@ -13,7 +13,7 @@ import {
   optional,
   required,
   text,
-} from "../../schema_parts.ts";
+} from "../../schema/schema_parts.ts";
 import { filled, steps } from "../shape.ts";
 
 const phase = closed("a phase", {

@@ -1,7 +1,7 @@
 import { isValues, type Json, own, type Values } from "../../json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { nearest } from "../../suggest.ts";
-import { escapeTemplate } from "../../template.ts";
+import { escapeTemplate } from "../../templates/template.ts";
 import { quoteAll } from "../../text.ts";
 import type { Draft } from "../draft.ts";
 import { rewriteStrings } from "../rewrite.ts";

@@ -1,5 +1,5 @@
 import type { Values } from "../../json.ts";
-import { escapeTemplate } from "../../template.ts";
+import { escapeTemplate } from "../../templates/template.ts";
 import { Draft, kebabCase } from "../draft.ts";
 import { readShape } from "../shape.ts";
 import type { Translation } from "../translation.ts";

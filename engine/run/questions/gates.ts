@@ -1,0 +1,94 @@
+/**
+ * What gates ask, both those that an author wrote and those that the engine raises.
+ *
+ * @module
+ */
+import { graphsIn, graphsUnder } from "../../workflow/graph.ts";
+import type { GateNode, GateOption, Node } from "../../workflow/plan.ts";
+import { renderText } from "../../workflow/templates/template.ts";
+import type { GateAction, InputAction } from "../actions.ts";
+import { tokenOf } from "../address.ts";
+import { lookupAt } from "../lookup.ts";
+import type { Run } from "../run.ts";
+import { locate, type Place } from "../scope.ts";
+
+const SYNTHESIZED = {
+  fail: { retry: "Try the step again", skip: "Skip it and go on", abort: "Abort" },
+  exhausted: { continue: "Allow one more pass", abort: "Abort" },
+  branch_fail: { retry: "Run it again", skip: "Go on without it", abort: "Abort" },
+  proof: { retry: "Do that work again", continue: "Go on without the files", abort: "Abort" },
+};
+
+export function gateAction(run: Run, step: string): GateAction {
+  const place = locate(run, step);
+  const entry = run.entry(step)!;
+  const token = tokenOf(entry);
+  if (entry.pending_ask) {
+    const { kind, reason } = entry.pending_ask;
+    // Skipping a container would go around the gates inside it, so it takes the same kind of answer.
+    const direct = kind !== "exhausted" && needsDirectAnswer(run, place.node);
+    return { ...synthesized(step, token, kind, reason), ...(direct && { confirm: "direct" }) };
+  }
+  const node = place.node as GateNode;
+  const lookup = lookupAt(run, place);
+  return {
+    action: "ask_gate",
+    step,
+    token,
+    prompt: renderText(node.prompt, lookup),
+    options: node.options.map(({ id, label, input }) => ({ id, label, ...(input && { input }) })),
+    ...(entry.shown && { show: Object.keys(entry.shown) }),
+    ...(node.confirm && { confirm: node.confirm }),
+  };
+}
+
+/** The gate that holds the whole run while proof is missing. */
+export function proofGate(run: Run): GateAction | undefined {
+  const lost = run.state.run.lost_proof;
+  if (!lost) return undefined;
+  const lines = Object.entries(lost.files).map(([step, files]) => `${files.join(", ")} (from "${step}")`);
+  const more = lines.length > 10 ? `, and those of ${lines.length - 10} more steps` : "";
+  const reason = `Files that proved finished work are gone: ${lines.slice(0, 10).join("; ")}${more}`;
+  return synthesized(Object.keys(lost.files)[0], lost.token, "proof", reason);
+}
+
+export function inputAction(run: Run, step: string): InputAction {
+  const { token, pending_gate_input } = run.entry(step)!;
+  const { option, field } = pending_gate_input!;
+  const { label } = optionOf(locate(run, step), option);
+  return {
+    action: "ask_input",
+    step,
+    token: token!,
+    prompt: `${label}: please give the ${field}.`,
+    option,
+    field,
+  };
+}
+
+function synthesized(
+  step: string,
+  token: string,
+  kind: keyof typeof SYNTHESIZED,
+  reason: string,
+): GateAction {
+  const options = Object.entries(SYNTHESIZED[kind]).map(([id, label]) => ({ id, label }));
+  return {
+    action: "ask_gate",
+    step,
+    token,
+    prompt: `${reason}\nWhat should happen?`,
+    options,
+    synthesized: kind,
+  };
+}
+
+export function optionOf({ node }: Place, id: string): GateOption {
+  return (node as GateNode).options.find((option) => option.id === id)!;
+}
+
+function needsDirectAnswer(run: Run, node: Node): boolean {
+  if (node.type === "script") return node.confirm === "direct";
+  const graphs = [...graphsUnder(run.plan, graphsIn(run.plan, node))];
+  return graphs.some(({ nodes }) => nodes.some((inner) => "confirm" in inner && inner.confirm));
+}

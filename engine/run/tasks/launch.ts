@@ -1,0 +1,87 @@
+/**
+ * What a script or built-in step runs.
+ *
+ * @module
+ */
+import { mapValues, type Values } from "../../workflow/json.ts";
+import { type BuiltinNode, DEFAULTS, type ScriptNode } from "../../workflow/plan.ts";
+import { renderArgv } from "../../workflow/templates/shell.ts";
+import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
+import type { ScriptAction } from "../actions.ts";
+import { lookupAt } from "../lookup.ts";
+import type { Run } from "../run.ts";
+import { locate, type Place } from "../scope.ts";
+
+/** A script, ready to start. It holds values from the environment, so it is never stored or printed. */
+export interface Launch {
+  slug: string;
+  step: string;
+  token: string;
+  argv: string[];
+  /** Relative to the project, unless the author made it absolute. */
+  cwd: string;
+  env: Record<string, string>;
+  stdin?: string;
+  /** Seconds. */
+  timeout: number;
+  sandbox: boolean;
+  skill?: string;
+}
+
+/** A built-in, ready to call. */
+export interface BuiltinCall {
+  step: string;
+  token: string;
+  call: string;
+  args: Values;
+  /** The file that holds the step. */
+  workflow: string;
+  timeout?: number;
+}
+
+export function launchOf(run: Run, step: string): Launch {
+  const place = locate(run, step) as Place<ScriptNode>;
+  const { run: argv, cwd = ".", env = {}, stdin, timeout = DEFAULTS.scriptTimeout, sandbox, skill } =
+    place.node;
+  const lookup = lookupAt(run, place, { expandEnv: true });
+  return {
+    slug: run.state.slug,
+    step,
+    token: run.entry(step)!.token!,
+    argv: renderArgv(argv, lookup),
+    cwd: renderText(cwd, lookup) || ".",
+    env: mapValues(env, (template) => renderText(template, lookup)),
+    stdin: stdin === undefined ? undefined : toText(renderValue(stdin, lookup)),
+    timeout,
+    sandbox: sandbox === true,
+    skill,
+  };
+}
+
+export function builtinCallOf(run: Run, step: string): BuiltinCall {
+  const place = locate(run, step) as Place<BuiltinNode>;
+  const { call, with: templates = {}, timeout } = place.node;
+  const args = renderValue(templates, lookupAt(run, place, { expandEnv: true })) as Values;
+  return { step, token: run.entry(step)!.token!, call, args, workflow: place.scope.workflow.file, timeout };
+}
+
+/** The step as the lead and the harness's permission rules see it. */
+export function scriptAction(run: Run, step: string): ScriptAction {
+  const place = locate(run, step) as Place<ScriptNode | BuiltinNode>;
+  const { node } = place;
+  const lookup = lookupAt(run, place);
+  const token = run.entry(step)!.token!;
+  const argv = node.type === "script" ? renderArgv(node.run, lookup) : ["maestro", "builtin", node.call];
+  const cwd = node.type === "script" && node.cwd && renderText(node.cwd, lookup);
+  const address = ["--slug", run.state.slug, "--step", step, "--token", token];
+  const command = commandLine(["maestro", "exec", ...address, "--", ...argv]);
+  const timeout = node.timeout ?? DEFAULTS.scriptTimeout;
+  return { action: "run_script", step, token, argv, timeout, ...(cwd && { cwd }), command };
+}
+
+const PLAIN_WORD = /^[\w@%+:,./-][\w@%+=:,./-]*$/;
+
+/** Words as a POSIX shell must be given them. */
+export function commandLine(words: string[]): string {
+  return words.map((word) => PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}

@@ -1,0 +1,109 @@
+/**
+ * What an agent is told.
+ *
+ * @module
+ */
+import type { Values } from "../../workflow/json.ts";
+import { type AgentNode, DEFAULTS } from "../../workflow/plan.ts";
+import { SKILL_FOLDERS } from "../../workflow/sources.ts";
+import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
+import type { AgentAction } from "../actions.ts";
+import { commandLine } from "./launch.ts";
+import { lookupAt } from "../lookup.ts";
+import { describeType } from "./outputs.ts";
+import type { Run } from "../run.ts";
+import { locate, type Place } from "../scope.ts";
+import { defaultOf, toolsOf } from "../settings.ts";
+
+/** An open agent step, with its whole prompt. */
+export function agentAction(run: Run, step: string): AgentAction {
+  const place = locate(run, step) as Place<AgentNode>;
+  const { node, scope } = place;
+  const entry = run.entry(step)!;
+  const role = node.agent ?? defaultOf(run.world.config, scope, "agent") ?? DEFAULTS.agent;
+  const tools = toolsOf(run.world.config, scope, node.tools);
+  return {
+    action: entry.execution === "lead" ? "run_lead" : "run_agent",
+    step,
+    token: entry.token!,
+    agent_type: toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent,
+    model: entry.model!,
+    ...(entry.claude_model && { claude_model: entry.claude_model }),
+    skill: entry.skill || null,
+    isolate: node.isolate ?? null,
+    outputs: Object.keys(node.outputs ?? {}),
+    artifacts: entry.artifact ?? [],
+    ...(tools && { tools }),
+    ...(node.timeout && { timeout: node.timeout }),
+    prompt: renderPrompt(run, place, tools),
+  };
+}
+
+export function agentInputs(run: Run, place: Place<AgentNode>): Values {
+  return renderValue(place.node.inputs ?? {}, lookupAt(run, place)) as Values;
+}
+
+/** A heading over named values; nothing when there are none. */
+export function listValues(heading: string, values: Values): string {
+  const lines = Object.entries(values).map(([name, value]) =>
+    `- ${name}: ${toText(value).replaceAll("\n", "\n  ")}`
+  );
+  return lines.length ? `${heading}:\n${lines.join("\n")}` : "";
+}
+
+function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undefined): string {
+  const { root } = run.world;
+  const { skill, worktree, artifact = [], baseline = {}, reason } = run.entry(place.path)!;
+  const absolute = (path: string): string => /^(?:\/|[a-z]:[\\/])/i.test(path) ? path : `${root}/${path}`;
+  // These chose the worktree, and would only point the worker away from it.
+  const inputs = Object.entries(agentInputs(run, place))
+    .filter(([name]) => !worktree || !["repo_path", "branch", "base"].includes(name));
+  const sections = [
+    renderText(place.node.instruction, lookupAt(run, place)).trim(),
+    listValues("Inputs", Object.fromEntries(inputs)),
+    reason && `The last attempt at this failed. Put this right:\n${reason}`,
+    skill && describeSkill(run, skill),
+    tools && `Use no tool but these: ${tools.join(", ") || "(none)"}.`,
+    worktree
+      ? `Change code only in the git worktree ${absolute(worktree.path)}, ` +
+        `which is on branch ${worktree.branch}. ` +
+        `Commit there; do not push or switch branches. Other relative paths in this prompt start at ${root}.`
+      : `Relative paths start at ${root}.`,
+    artifact.length &&
+    `Write ${artifact.length > 1 ? "these files" : "this file"}, without which the step is not done:\n` +
+      artifact.map((path) => `- ${absolute(path)}`).join("\n"),
+    Object.keys(baseline).length &&
+    'Where one exists already and needs no change, leave it and add "unchanged": true to your result.',
+    describeResult(run, place, artifact.length > 0 && !tools),
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+function describeSkill(run: Run, skill: string): string {
+  const path = SKILL_FOLDERS.map((folder) => `${folder}/${skill}/SKILL.md`)
+    .find((candidate) => run.world.files.kind(candidate) === "file");
+  return path
+    ? `First read the skill ${run.world.root}/${path}, and work by it.`
+    : `The skill "${skill}" is not installed in this project. Use it if you have it; otherwise use your own judgement.`;
+}
+
+function describeResult(run: Run, { node, path }: Place<AgentNode>, worthChecking: boolean): string {
+  const fields = Object.entries(node.outputs ?? {}).map(([name, type]) =>
+    `- "${name}": ${describeType(type)}`
+  );
+  const shape = fields.length
+    ? `one JSON object with these fields, kept short:\n${fields.join("\n")}`
+    : 'this JSON: {"ok": true}';
+  const address = ["--slug", run.state.slug, "--step", path];
+  if (node.execution === "lead") {
+    return `Report with ${commandLine(["maestro", "complete", ...address])} --outputs, giving ${shape}`;
+  }
+  const check = commandLine(["maestro", "complete", "--check", ...address]);
+  return [
+    `Your reply's last line must be ${shape}`,
+    'If you cannot do the work, make that line {"fail": "the reason"}.',
+    (worthChecking || node.checks) &&
+    `To check your result first, run: ${check} --outputs '<that JSON>'`,
+    "Do not report the step yourself, and run no other maestro command that changes the run.",
+  ].filter(Boolean).join("\n");
+}

@@ -1,0 +1,154 @@
+/**
+ * Judging and recording what agents, scripts and built-ins report.
+ *
+ * @module
+ */
+import type { Values } from "../../workflow/json.ts";
+import { type Check, isTask, type TaskNode } from "../../workflow/plan.ts";
+import { renderValue } from "../../workflow/templates/template.ts";
+import { openStep, refusal } from "../address.ts";
+import { rememberResult } from "../flow/cache.ts";
+import type { Completed, Exited, Failed } from "../events.ts";
+import { failAttempt, succeed } from "../flow/flow.ts";
+import { lookupAt } from "../lookup.ts";
+import { keptOutputs, outputProblems, sizeProblem, stdoutFields } from "./outputs.ts";
+import { inspectProof, type Proof } from "./proof.ts";
+import { redact } from "../redact.ts";
+import type { Run } from "../run.ts";
+import { findPlace, type Place } from "../scope.ts";
+import type { StepEntry } from "../state.ts";
+
+/** A result that may be recorded. */
+export interface Verdict {
+  place: Place<TaskNode>;
+  outputs: Values;
+  proof?: Proof;
+  /** Why the attempt has failed, before any check has run. */
+  failure?: string;
+}
+
+/**
+ * Judges a result, changing nothing.
+ *
+ * @throws {MaestroError} If it must be refused. An agent can then repair it without spending an attempt.
+ */
+export function judge(run: Run, event: Completed | Exited): Verdict {
+  const place = openTask(run, event);
+  const { node, path } = place;
+  if (event.type === "exit") {
+    if (node.type !== "script") {
+      throw refusal(run, `Step "${path}" is not a script`, "Report it with --outputs");
+    }
+    const { exitCode, log } = event;
+    const fields = stdoutFields(node, event.stdout, log);
+    const tooLarge = sizeProblem(fields);
+    const outputs = { ...(log && { log }), ...(tooLarge ? {} : redact(run, fields)), exit_code: exitCode };
+    if (exitCode === 0) {
+      return tooLarge ? { place, outputs, failure: tooLarge } : assess(run, place, outputs, true);
+    }
+    const cause = event.reason ? redact(run, event.reason) : `exit code ${exitCode}`;
+    return { place, outputs, failure: log ? `${cause} (output in ${log})` : cause };
+  }
+  if (node.type === "script") {
+    throw refusal(
+      run,
+      `Step "${path}" is a script`,
+      'Run the "command" that came with it, or report --exit-code',
+    );
+  }
+  if (node.type === "builtin") {
+    const outputs = redact(run, event.outputs);
+    return event.complaints?.length ? { place, outputs } : assess(run, place, outputs, true);
+  }
+
+  const { unchanged, ...rest } = event.outputs;
+  const reported = node.outputs?.unchanged ? event.outputs : rest;
+  const verdict = assess(run, place, reported, event.unchanged === true || unchanged === true);
+  if (verdict.failure) throw refusal(run, `Cannot complete "${path}": ${verdict.failure}`, REPAIR);
+  return { ...verdict, outputs: redact(run, keptOutputs(node.outputs, reported)) };
+}
+
+const REPAIR = 'Nothing was recorded. Repair it and report again, or give up the attempt with "maestro fail"';
+
+/** The checks that a result must pass, with their arguments filled in. */
+export function checksOf(run: Run, { place, outputs, failure }: Verdict): Check[] {
+  if (failure || !place.node.checks) return [];
+  const lookup = lookupAt(run, place, { expandEnv: true, provisional: { path: place.path, outputs } });
+  return place.node.checks.map((check) => ({
+    call: check.call,
+    with: renderValue(check.with, lookup) as Values,
+  }));
+}
+
+export function recordResult(run: Run, event: Completed | Exited): void {
+  const { place, outputs, proof, failure } = judge(run, event);
+  const entry = acknowledge(run, place, event);
+  const complaint = failure ??
+    (event.complaints?.length ? redact(run, event.complaints.join("\n")) : undefined);
+  if (complaint !== undefined) {
+    entry.outputs = outputs;
+    return failAttempt(run, place, complaint);
+  }
+  if (entry.artifact) entry.proof = proof!.hashes;
+  if (proof?.unchanged.length && place.node.type === "agent") entry.unchanged = proof.unchanged;
+  rememberResult(run, place, { outputs, proof: proof!.hashes });
+  if (run.state.kept) dropStaleKept(run, place, proof!);
+  succeed(run, place, outputs);
+}
+
+/** Work done again may undermine what a rebase kept: an agent's may have changed what scripts saw, a new artifact anything. */
+function dropStaleKept(run: Run, { node, path }: Place<TaskNode>, proof: Proof): void {
+  if (proof.unchanged.length < (run.entry(path)!.artifact?.length ?? 0)) run.dropKept();
+  else if (node.type === "agent") {
+    run.dropKept(Object.keys(run.state.kept!).filter((step) => findPlace(run, step)?.node.type !== "agent"));
+  }
+}
+
+export function recordFailure(run: Run, event: Failed): void {
+  const place = openTask(run, event);
+  acknowledge(run, place, event).outputs = {};
+  failAttempt(run, place, redact(run, event.reason), event.final);
+}
+
+function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: boolean): Verdict {
+  const proof = inspectProof(run, place.path, vouched);
+  const problems = [...outputProblems(place.node.outputs, outputs), ...proof.problems];
+  return { place, outputs, proof, ...(problems.length && { failure: problems.join("; ") }) };
+}
+
+function acknowledge(run: Run, { path }: Place, event: Completed | Exited | Failed): StepEntry {
+  const entry = run.edit(path);
+  entry.reported = entry.token;
+  entry.via = event.via;
+  if (event.telemetry) entry.telemetry = redact(run, event.telemetry);
+  return entry;
+}
+
+function openTask(run: Run, event: Completed | Exited | Failed): Place<TaskNode> {
+  const place = openStep(run, event);
+  const { node, path } = place;
+  if (node.type === "gate" || run.entry(path)!.pending_ask) {
+    throw refusal(
+      run,
+      `Step "${path}" is waiting for a person's decision`,
+      'Ask them, then use "maestro gate-record"',
+    );
+  }
+  if (node.type === "interview") {
+    throw refusal(
+      run,
+      `Step "${path}" is an interview`,
+      'Ask the person, then use "maestro interview-record"',
+    );
+  }
+  if (!isTask(node)) throw refusal(run, `Step "${path}" finishes when its child runs do`);
+  const enginesOwn = node.type === "builtin" || (node.type === "script" && (node.confirm || node.sandbox));
+  if (enginesOwn && event.via !== "engine") {
+    throw refusal(
+      run,
+      `The result of "${path}" cannot be reported by hand: only Maestro can report it`,
+      'Run the "command" that "maestro next" gives for it. If you may not, stop and tell the person',
+    );
+  }
+  return { ...place, node };
+}
