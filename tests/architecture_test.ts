@@ -43,3 +43,10 @@ Deno.test("the pure layers use no I/O, clock or randomness", () => {
     /\bDeno\.|\bprocess\.|"node:|\bDate\.now\b|new Date\(\)|Math\.random|\bcrypto\.|\bfetch\(|setTimeout|performance\./;
   deepEqual(SOURCES.filter((file) => layerOf(file) < PURE_LAYERS && impure.test(codeOf(file))), []);
 });
+
+Deno.test("the driver, the operations and the built-ins write only through the store", () => {
+  const writes = /\bDeno\.(?:write|open|create|mkdir|remove|rename|copyFile|truncate|symlink|link)/;
+  const above = SOURCES.filter((file) => /^engine\/(?:driver\.ts|operations\/|builtins\/)/.test(file));
+  ok(above.length > 50);
+  deepEqual(above.filter((file) => writes.test(codeOf(file))), []);
+});
