@@ -59,4 +59,5 @@ function fail(error: unknown): number {
   return EXIT_CODES[error instanceof MaestroError ? error.kind : "usage"];
 }
 
-main(Deno.args).catch(fail).then((code) => code === undefined || Deno.exit(code));
+// Not called directly: an exception under this file's top level, even one that is caught, has V8 parse it all again.
+Promise.resolve(Deno.args).then(main).catch(fail).then((code) => code === undefined || Deno.exit(code));

@@ -53,7 +53,7 @@ export class Project {
 
   /** `maestro.config.yaml`. Its parsed form is kept beside its text, since parsing YAML would double a call's time. */
   async config(): Promise<Values> {
-    const source = this.files.read(CONFIG_FILE);
+    const source = exists(`${this.root}/${CONFIG_FILE}`) ? this.files.read(CONFIG_FILE) : undefined;
     if (source === undefined) return {};
     if (this.#config?.source === source) return this.#config.values;
 

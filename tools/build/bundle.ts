@@ -1,5 +1,5 @@
 // Start-up time is mostly the count and size of the files that Deno opens, so the bundle is shaped for that.
-import { join } from "pathe";
+import { basename, dirname, join } from "pathe";
 import { rolldown } from "rolldown";
 import { runDeno } from "./deno.ts";
 import { compileEagerly } from "./eager.ts";
@@ -43,7 +43,18 @@ async function regroup(input: string): Promise<Map<string, string>> {
     platform: "neutral",
     preserveEntrySignatures: false,
   });
+  // The first group to name a file gets it. The others spare a built-in step, `validate` and `init` a dozen files each.
+  const groups = Object.entries({
+    main: /^main\./,
+    builtins: /^(?:chores|init)-/,
+    compiler: /^(?:validate|compile)-/,
+  })
+    .map(([name, roots], index) => {
+      const paths = importedBy(input, roots);
+      return { name, test: (id: string): boolean => paths.has(id), priority: 10 - index };
+    });
   const { output } = await build.generate({
+    codeSplitting: { groups },
     minify: true,
     comments: false,
     chunkFileNames: ({ name }) => `${name.replace(/-\w{8}$/, "")}-[hash].js`,
@@ -57,6 +68,18 @@ async function regroup(input: string): Promise<Map<string, string>> {
       (call, path, name) => names.has(name) ? `import(String(${path}))` : call,
     );
   return new Map(chunks.map(({ fileName, code }) => [fileName, hideImports(code)]));
+}
+
+/** The files beside `entry` that match, and all that they import statically. */
+function importedBy(entry: string, names: RegExp): Set<string> {
+  const folder = dirname(entry);
+  const paths = new Set([entry, ...chunksIn(folder)].filter((path) => names.test(basename(path))));
+  for (const path of paths) {
+    for (const [, name] of Deno.readTextFileSync(path).matchAll(/(?:from|import)"\.\/([\w.-]+)"/g)) {
+      paths.add(join(folder, name));
+    }
+  }
+  return paths;
 }
 
 function publish(files: Map<string, string>, out: string): void {
