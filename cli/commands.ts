@@ -13,6 +13,7 @@ import { UI_COMMANDS } from "./table/ui.ts";
 
 /** Every verb. */
 export const COMMANDS: readonly Command[] = [
+  ...SETUP_COMMANDS,
   ...PROTOCOL_COMMANDS,
   ...EXECUTION_COMMANDS,
   ...HARNESS_COMMANDS,
@@ -23,5 +24,4 @@ export const COMMANDS: readonly Command[] = [
   ...TIERS_COMMANDS,
   ...PACK_COMMANDS,
   ...UI_COMMANDS,
-  ...SETUP_COMMANDS,
 ];

@@ -120,6 +120,11 @@ export class Driver {
 
   /** Looks at the run, even after an edit or on a read-only disk. `look` must change nothing. */
   async read<T>(look: (run: Run) => T): Promise<T> {
+    // No session is under way while a run is held, and no other process has moved it.
+    if (this.#held && this.#held.version === this.ledger.version() && this.#snapshotDue === undefined) {
+      this.claims.load();
+      return look(this.#held.run);
+    }
     let locked = false;
     try {
       return await this.#locked(() => {

@@ -54,7 +54,9 @@ async function open(call: Call, say: (line: string) => void): Promise<Driver> {
   const slug = named?.slug ?? freshSlug(workflow!);
   const opened = await initRun(named?.project ?? call.project, { slug, workflow, inputs, force });
   for (const warning of opened.warnings) call.warn(`warning: ${warning}`);
-  say(`${opened.created ? "Started" : "Resuming"} run "${slug}" of ${opened.workflow}`);
+  if (opened.created || opened.status === "running") {
+    say(`${opened.created ? "Started" : "Resuming"} run "${slug}" of ${opened.workflow}`);
+  }
   return opened.driver;
 }
 
@@ -110,7 +112,10 @@ async function agentOptions(call: Call): Promise<RunnerOptions> {
     return {};
   }
   const { headlessAgent } = await import("../headless/agent.ts");
-  return { agentsAtOnce, agent: await headlessAgent(call.project, harness, call.texts("harness-arg")) };
+  return {
+    agentsAtOnce,
+    agent: await headlessAgent(call.project, harness.replace("-code", ""), call.texts("harness-arg")),
+  };
 }
 
 function resumeCommand(call: Call, slug: string): string {

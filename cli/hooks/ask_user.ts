@@ -4,7 +4,6 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
 import type { AskAction } from "../../engine/run/actions.ts";
 import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
 import { type Choice, type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
@@ -50,7 +49,7 @@ export async function afterAsking(hook: Hook): Promise<Response> {
   const response = payload.tool_response;
   conversation.note({ asking: undefined, turned: undefined });
 
-  const driver = new Driver(project, slug!);
+  const driver = hook.driver(slug!);
   const context = await orExplain(async () => {
     const ask = (await driver.questions()).find(({ step, token }) =>
       step === asking.step && token === asking.token

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/driver.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
 import { afterAsking, beforeAsking } from "./ask_user.ts";
@@ -117,7 +117,7 @@ async function settle(hook: Hook, ended: Ended[]): Promise<string[]> {
   const sentences: string[] = [];
   const moved = new Map<string, Driver>();
   for (const { agent, worker, ending, telemetry } of ended) {
-    const driver = moved.get(worker.slug) ?? new Driver(hook.project, worker.slug);
+    const driver = hook.driver(worker.slug);
     const known = Object.fromEntries(Object.entries(telemetry).filter(([, value]) => value !== undefined));
     const recorded = await orExplain(() => record(driver, worker, ending, known as Values));
     hook.conversation.dropWorker(agent);

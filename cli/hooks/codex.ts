@@ -3,7 +3,6 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
 import { beforeTool } from "./before_tool.ts";
 import { nextFor } from "./lead.ts";
 import { afterCompaction, beforeStop, noticePerson } from "./stop.ts";
@@ -37,7 +36,7 @@ async function afterWorker(hook: Hook, agent: string): Promise<Response> {
   if (objection) return objection;
   conversation.dropWorker(agent);
   const recorded = await record(
-    new Driver(project, worker.slug),
+    hook.driver(worker.slug),
     worker,
     { reply },
     model ? { model } : undefined,
@@ -48,6 +47,6 @@ async function afterWorker(hook: Hook, agent: string): Promise<Response> {
 async function afterWait(hook: Hook): Promise<Response> {
   const lead = hook.conversation.lead();
   if (!lead?.behind) return undefined;
-  const next = await nextFor(hook, new Driver(hook.project, lead.slug));
+  const next = await nextFor(hook, hook.driver(lead.slug));
   return { context: `Maestro recorded the workers that have ended. ${next}` };
 }

@@ -4,7 +4,6 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
 import { beforeTool } from "./before_tool.ts";
 import { beforeStop, noticePerson } from "./stop.ts";
 import type { Hook, Response } from "./wire.ts";
@@ -23,5 +22,5 @@ async function afterWorker(hook: Hook): Promise<undefined> {
   const { task = "", summary: reply = "" } = hook.payload;
   const worker = await attemptNamedIn(hook, task);
   if (!worker || await objectionTo(hook, worker, reply)) return;
-  await record(new Driver(hook.project, worker.slug), worker, { reply });
+  await record(hook.driver(worker.slug), worker, { reply });
 }

@@ -1,3 +1,4 @@
+import { Driver } from "../../engine/driver.ts";
 import { Conversation } from "../../engine/store/conversations.ts";
 import { Project } from "../../engine/store/project.ts";
 import { describeError } from "../../engine/workflow/errors.ts";
@@ -34,9 +35,12 @@ export async function hook(call: Call): Promise<number | void> {
     const id = payload.conversation_id ?? payload.session_id;
     // Cursor runs Claude Code's hooks beside its own.
     if (!id || (harness !== "cursor" && payload.conversation_id)) return;
-    const firedIn = (project: Project): Hook => (
-      { harness, payload, project, conversation: new Conversation(project, id) }
-    );
+    const firedIn = (project: Project): Hook => {
+      const drivers = new Map<string, Driver>();
+      const driver = (slug: string): Driver =>
+        drivers.get(slug) ?? drivers.set(slug, new Driver(project, slug)).get(slug)!;
+      return { harness, payload, project, conversation: new Conversation(project, id), driver };
+    };
     const main = checkoutToAsk(firedIn(project));
     if (main && isOutOfReach(main)) {
       const event = JSON.stringify({ cwd: call.cwd, ...payload });

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
@@ -22,8 +22,8 @@ export function drives({ verb, flags }: EngineCall): boolean {
 }
 
 /** A run that is driven from this checkout. A git worktree holds only a copy, which a hook must never move. */
-export function runHere({ project }: Hook, slug: string | undefined): Driver | undefined {
-  return slug && isDrivenIn(project.root, slug) ? new Driver(project, slug) : undefined;
+export function runHere(hook: Hook, slug: string | undefined): Driver | undefined {
+  return slug && isDrivenIn(hook.project.root, slug) ? hook.driver(slug) : undefined;
 }
 
 /** The last call that takes an action here. Another project may well have a run of the same name. */

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import type { Driver } from "../../engine/driver.ts";
 import type { Conversation } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
 import type { Json, Values } from "../../engine/workflow/json.ts";
@@ -37,6 +38,8 @@ export interface Hook {
   payload: Payload;
   project: Project;
   conversation: Conversation;
+  /** The same driver for each use of a slug, so that the run is loaded once. */
+  driver(slug: string): Driver;
 }
 
 /** Nothing lets the harness carry on as it would have. */

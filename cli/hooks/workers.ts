@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/driver.ts";
 import { isHeld, isOpenAttempt, isRefusal } from "../../engine/run/address.ts";
 import type { Completed, Failed } from "../../engine/run/events.ts";
 import { trailingObject } from "../../engine/run/tasks/outputs.ts";
@@ -57,12 +57,8 @@ export async function checkDispatch(hook: Hook, prompt: string): Promise<Respons
 }
 
 /** Why a reply would not complete its step; nothing if it would, or if the worker can no longer change that. */
-export async function objectionTo(
-  { project }: Hook,
-  worker: WorkerNotes,
-  reply: string,
-): Promise<string | void> {
-  const driver = new Driver(project, worker.slug);
+export async function objectionTo(hook: Hook, worker: WorkerNotes, reply: string): Promise<string | void> {
+  const driver = hook.driver(worker.slug);
   if (!await driver.read((run) => isOpen(run, worker) && !isHeld(run, worker.step))) return;
   const result = resultOf(worker, reply);
   if (!result) return NO_RESULT;

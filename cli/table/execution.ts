@@ -18,7 +18,7 @@ export const EXECUTION_COMMANDS: Command[] = [
       harness: {
         type: "string",
         value: "NAME",
-        choices: ["claude", "codex"],
+        choices: ["claude", "claude-code", "codex"],
         help: "Hand agent steps to this installed CLI",
       },
       "harness-arg": { type: "string", value: "ARG", multiple: true, help: "One more argument for that CLI" },

@@ -205,3 +205,15 @@ outputs: { id: "\${steps.each.outputs.results.0.id}", n: "\${steps.each.outputs.
   );
   deepEqual((await run.exit("each[1]/get")).outputs, { id: "12345678901234567890", n: 0.12345678901234566 });
 });
+
+Deno.test("on_item_fail applies without more ado, and a map over an object is refused", async () => {
+  const flow = `
+inputs: { all: { type: json } }
+nodes:
+  - { id: each, type: map, over: "\${inputs.all}", on_item_fail: continue, steps: [{ id: a, type: script, run: [x] }] }
+outputs: { failed: "\${steps.each.outputs.failed}" }`;
+  using run = await started(flow, {}, { all: [1] });
+  deepEqual((await run.exit("each[0]/a", 1)).outputs, { failed: 1 });
+  using wrong = await started(flow, {}, { all: { files: [1] } });
+  match((await wrong.next()).prompt, /an object, not a list/);
+});

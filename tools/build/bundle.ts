@@ -83,6 +83,8 @@ function importedBy(entry: string, names: RegExp): Set<string> {
 }
 
 function publish(files: Map<string, string>, out: string): void {
+  // Deno looks for a config above the entry, and reading the checkout's, with its lock file, costs 4 ms a call.
+  writeAtomically(join(out, "deno.json"), '{ "lock": false }\n');
   // The entry goes last, so that it never names a chunk that is not there yet.
   for (const name of [...[...files.keys()].filter((name) => name !== ENTRY), ENTRY]) {
     writeAtomically(join(out, name), files.get(name)!);

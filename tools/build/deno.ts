@@ -4,7 +4,11 @@ import { REPO } from "./paths.ts";
 /** Runs Deno in the checkout. Its output is shown only when it fails. */
 export async function runDeno(args: string[], program = Deno.execPath(), env = {}): Promise<void> {
   const { success, stderr } = await new Deno.Command(program, { args, env, cwd: REPO }).output();
-  if (!success) throw new Error(`Cannot ${args[0]}: ${new TextDecoder().decode(stderr).trim()}`);
+  if (!success) {
+    throw new Error(
+      `Cannot ${args[0]}: ${new TextDecoder().decode(stderr).split("Stack backtrace:")[0].trim()}`,
+    );
+  }
 }
 
 /** Prints what a task gives; if it fails, says why and ends the process. */

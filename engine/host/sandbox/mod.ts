@@ -72,7 +72,7 @@ async function underBubblewrap(
       'what appeared there has been renamed to end in ".blocked-" and a code';
     return { ...result, exitCode: result.exitCode || 1, reason };
   }
-  if (result.exitCode === EXIT_NOT_LAUNCHED && result.reason) {
+  if (result.exitCode === EXIT_NOT_LAUNCHED && result.reason && !result.reason.includes("nul byte")) {
     return { ...result, reason: `${result.reason}. ${NEVER_BARE}; install bubblewrap` };
   }
   if (result.exitCode === 1 && result.stderr.startsWith("bwrap: ")) {

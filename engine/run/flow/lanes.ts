@@ -27,9 +27,15 @@ type Fan = Place<ParallelNode | MapNode>;
 
 export function itemsOf(run: Run, { over, separate_runs }: MapNode, lookup: Lookup): Json[] {
   const { files } = run.world;
-  const items = typeof over !== "string" || lonePlaceholder(parseTemplate(over))
-    ? toList(renderValue(over, lookup))
-    : expandPaths(files, over, lookup).filter((path) => files.kind(path) !== "missing");
+  const listed = typeof over !== "string" || lonePlaceholder(parseTemplate(over))
+    ? renderValue(over, lookup)
+    : undefined;
+  if (isValues(listed)) {
+    throw new MaestroError("transition", '"over" gives an object, not a list', "Name a list inside it");
+  }
+  const items = listed !== undefined
+    ? toList(listed)
+    : expandPaths(files, over as string, lookup).filter((path) => files.kind(path) !== "missing");
   const most = separate_runs ? MAX_CHILD_RUNS : MAX_ITEMS;
   if (items.length <= most) return items;
   throw new MaestroError(

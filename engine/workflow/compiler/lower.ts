@@ -5,7 +5,7 @@
  * @module
  */
 import { isValues, type Json, mapValues, type Values } from "../json.ts";
-import type { Check, Graph, InputSpec, Node, OutputType, Route, Workflow } from "../plan.ts";
+import type { Check, Graph, InputSpec, MapNode, Node, OutputType, Route, Workflow } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import type { WrittenNode, WrittenWorkflow } from "../schema/schema.ts";
 import type { Salvaged } from "../schema/shape.ts";
@@ -82,6 +82,9 @@ function lowerNode(
     const message = 'Only a step in a dag has "needs": elsewhere, order steps with "next"';
     unit.error("unknown-key", message, [...path, "needs"], { atKey: true });
   }
+  // Asking about the step first would keep the map's own policy from ever applying.
+  const map = scope.kind === "map" ? scope.owner!.node as MapNode : undefined;
+  if (map?.on_item_fail && node.type !== "gate" && node.type !== "interview") node.on_fail ??= "abort";
   // A limit of 0 could never be met, so it stands for the default.
   if ("timeout" in node && !node.timeout) delete node.timeout;
 

@@ -92,7 +92,11 @@ export function readDocument(file: string, rawText: string): Document {
       ? error
       : { reason: String(error), mark: undefined };
     const spot = positions.at(Math.min(mark?.position ?? 0, text.trimEnd().length));
-    refuse(/maxDepth|maxTotal/.test(reason) ? "too-large" : "bad-yaml", explain(reason, spot, text), spot);
+    refuse(
+      /maxDepth|maxTotal/.test(reason) ? "too-large" : "bad-yaml",
+      explain(reason, spot, text, /\.json$/i.test(file)),
+      spot,
+    );
   }
 
   let value: Json | undefined;
