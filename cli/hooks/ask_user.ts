@@ -43,7 +43,7 @@ export async function beforeAsking(hook: Hook): Promise<Response> {
 }
 
 export async function afterAsking(hook: Hook): Promise<Response> {
-  const { project, conversation, payload } = hook;
+  const { conversation, payload } = hook;
   const { slug, asking } = conversation.lead() ?? {};
   if (!asking || asking.call !== payload.tool_use_id || !isValues(payload.tool_response)) return undefined;
   const response = payload.tool_response;

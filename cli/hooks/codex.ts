@@ -28,7 +28,7 @@ export function respondToCodex(hook: Hook): Response | Promise<Response> {
 }
 
 async function afterWorker(hook: Hook, agent: string): Promise<Response> {
-  const { project, conversation, payload: { last_assistant_message, model } } = hook;
+  const { conversation, payload: { last_assistant_message, model } } = hook;
   const worker = conversation.worker(agent);
   if (!worker) return undefined;
   const reply = last_assistant_message ?? "";
