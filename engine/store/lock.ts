@@ -43,8 +43,12 @@ function openLockFile(path: string): Deno.FsFile {
   }
 }
 
-function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
-  return new Promise((resolve, reject) => {
+async function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
+  const locked = file.lock(true);
+  // A free lock is granted within a few microtasks, and then needs no deadline.
+  const moment = Promise.resolve().then().then().then().then(() => "taken");
+  if (await Promise.race([locked, moment]) !== "taken") return;
+  await new Promise<void>((resolve, reject) => {
     // The first `setTimeout` of a process loads Node's timers, which takes longer than the rest of a call.
     const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
     const giveUp = (): void =>
@@ -57,6 +61,6 @@ function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void
       );
     deadline.addEventListener("abort", giveUp);
     // A listener that stayed would keep the process alive until the deadline.
-    file.lock(true).then(resolve, reject).finally(() => deadline.removeEventListener("abort", giveUp));
+    locked.then(resolve, reject).finally(() => deadline.removeEventListener("abort", giveUp));
   });
 }

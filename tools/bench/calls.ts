@@ -4,7 +4,7 @@
  * @module
  */
 import { compare, fasterBy, type Rig, type Row, Scratch } from "./rig.ts";
-import { chain, loop, nested, pack, range, wide } from "./workflows.ts";
+import { chain, gate, loop, nested, pack, range, toYaml, wide, worker } from "./workflows.ts";
 
 export const SLUG = ["--slug", "bench"];
 export const INIT = ["init", ...SLUG, "--workflow", "main.yaml"];
@@ -70,6 +70,25 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     name: "`gate-record`",
     args: (sample, call) => (sample && call(...completing(MID_WORKER)), choosing(MID_GATE, "revise")),
   }));
+
+  const [work, review] = [
+    worker("work", { artifact: "page.md", next: "review" }),
+    gate("review", "work", "end"),
+  ];
+  const rewriting = (sample: number, call: (...args: string[]) => string, project: Scratch): string[] => {
+    if (sample) call(...choosing("review", "revise"));
+    project.write("page.md", `Draft ${sample} of a page.\n`.repeat(500));
+    return completing("work");
+  };
+  using proved = twins(rig, { "main.yaml": toYaml({ nodes: [work, review] }) });
+  yield perStep(compare(rig, { ...proved, name: "`complete`, with a 10 KB artifact", args: rewriting }));
+  const checks = [{ file_nonempty: { path: "page.md" } }];
+  const tally = { id: "tally", type: "builtin", call: "set", next: "review" };
+  using checked = new Scratch({
+    "main.yaml": toYaml({ nodes: [{ ...work, checks, next: "tally" }, tally, review] }),
+  });
+  checked.run([...rig.maestro, ...INIT]);
+  yield compare(rig, { ours: checked, name: "The same, with a check and a built-in step", args: rewriting });
 
   for (const [scale, size] of [[1, "40 KB"], [10, "400 KB"]] as const) {
     using fresh = twins(rig, pack(scale), []);
