@@ -27,5 +27,7 @@ export type Builtin = (args: Values, context: BuiltinContext) => BuiltinResult |
 
 /** A catalog row. The code is loaded only when the built-in is called. */
 export interface BuiltinEntry extends BuiltinSpec {
+  /** It calls `files.glob`, whose matcher is loaded only on demand. */
+  globs?: true;
   load(): Promise<Builtin>;
 }

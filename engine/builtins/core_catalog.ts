@@ -42,6 +42,7 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
       },
     },
     outputs: { items: "list" },
+    globs: true,
     load: async () => (await import("./core/values.ts")).expand,
   },
   file_nonempty: {

@@ -38,7 +38,7 @@ const { values } = parseArgs({
   options: {
     reference: { type: "string" },
     only: { type: "string", multiple: true },
-    samples: { type: "string", default: "21" },
+    samples: { type: "string", default: "41" },
     entry: { type: "string", default: join(REPO, "dist/main.js") },
     binary: { type: "string" },
   },

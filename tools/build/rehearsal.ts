@@ -20,13 +20,16 @@ nodes:
       feedback: "\${steps.approve.outputs.feedback}"
     artifact: page.md
     outputs: [words]
+    checks: [{ file_nonempty: { path: page.md } }]
     routes:
       - when: "\${steps.write.outputs.words} == 0"
         to: write
-      - to: approve
+      - to: tally
+  - { id: tally, type: builtin, call: set, with: { laps: 1 }, next: approve }
   - id: approve
     type: gate
     prompt: Good?
+    show: page.md
     options:
       - { id: approve, label: Approve, to: end }
       - { id: revise, label: Revise, to: write, input: feedback }
