@@ -15,9 +15,13 @@ import { chain, pack, range, toYaml, wide, worker } from "./workflows.ts";
 const REPLY = '{"verdict":"pass"}';
 
 /** What the reference takes to record the same result. */
-function referenceCall(rig: Rig, run: { ours: Scratch; reference: Scratch }): number | undefined {
+function referenceCall(
+  rig: Rig,
+  run: { ours: Scratch; reference: Scratch },
+  stdin?: string,
+): number | undefined {
   if (!rig.reference) return undefined;
-  const call = (args: string[]): number => run.reference.run([...rig.reference!, ...args]).ms;
+  const call = (args: string[]): number => run.reference.run([...rig.reference!, ...args], stdin).ms;
   return median(
     range(rig.samples).map(() => [call(completing(MID_WORKER)), call(choosing(MID_GATE, "revise"))][0]),
   );
@@ -32,7 +36,8 @@ export function* benchHooks(rig: Rig): Generator<Row> {
   const shell = (command: string): string =>
     event("PreToolUse", { tool_name: "Bash", tool_input: { command } });
   ours.run([...rig.maestro, ...hook()], shell("maestro next --slug bench"));
-  const referenceMs = referenceCall(rig, run);
+  // With stdin too, so that both sides pay for the shell that feeds it.
+  const referenceMs = referenceCall(rig, run, "");
   const judged = (row: Row): Row => fasterBy({ ...row, referenceMs }, 2, 1.5);
 
   yield judged(
@@ -46,6 +51,13 @@ export function* benchHooks(rig: Rig): Generator<Row> {
     args(sample, call): string[] {
       // This is refused unless the last sample's hook did record its worker.
       if (sample) prompt = JSON.parse(call(...choosing(MID_GATE, "revise"))).prompt;
+      // A worker's first act is to open its prompt, which is how the hooks come to know it.
+      const opening = {
+        agent_id: `a${sample}`,
+        tool_name: "Read",
+        tool_input: { file_path: prompt.split(" ")[1] },
+      };
+      ours.run([...rig.maestro, ...hook()], event("PreToolUse", opening));
       return hook();
     },
     stdin: (sample) =>
