@@ -25,13 +25,12 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
   const events: RunEvent[] = [];
   for (const { lane, slug, start } of lanes) {
     const address = { step, lane, attempt: start.parent.token };
-    if (slug === undefined || !new Driver(parent.project, slug).exists()) {
+    const child = slug === undefined ? undefined : new Driver(parent.project, slug);
+    if (!child?.exists()) {
       events.push({ type: "child-started", ...address, slug: await startChild(parent, run, start, memory) });
       continue;
     }
-    const { status, outputs, reason } = await new Driver(parent.project, slug).read((child) =>
-      child.state.run
-    );
+    const { status, outputs, reason } = await child.read(({ state }) => state.run);
     if (status === "done") events.push({ type: "child-ended", ...address, outputs });
     if (status === "failed") {
       events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}` });

@@ -1,7 +1,6 @@
 import { isAsk, type Served } from "../run/actions.ts";
-import { liveChildren } from "../run/flow/lanes.ts";
 import { frontierOf } from "../run/serve.ts";
-import { Driver, type NextOptions } from "../driver.ts";
+import type { Driver, NextOptions } from "../driver.ts";
 import { sleep } from "../host/sleep.ts";
 
 /** Less than the two minutes that a harness gives a shell command. */
@@ -26,15 +25,13 @@ export async function waitForMove(driver: Driver, options: WaitOptions = {}): Pr
     const version = driver.ledger.version();
     const action = await driver.next(options);
     todo = action.todo ?? todo;
-    const { seq, dueAt, children } = await driver.read((run) => (
-      { seq: run.state.seq, dueAt: frontierOf(run).dueAt, children: liveChildren(run) }
-    ));
+    const { seq, dueAt } = await driver.read((run) => ({ seq: run.state.seq, dueAt: frontierOf(run).dueAt }));
     const idle = isAsk(action) || action.action === "wait";
     if (!idle || seq !== (seen ??= seq) || Date.now() >= deadline || options.signal?.aborted) {
       return { ...action, ...(todo && { todo }) };
     }
 
-    const ledgers = children.map((slug) => new Driver(driver.project, slug).ledger);
+    const ledgers = (await driver.children()).map(({ ledger }) => ledger);
     const versions = ledgers.map((ledger) => ledger.version());
     const moved = (): boolean =>
       driver.ledger.version() !== version ||

@@ -9,15 +9,13 @@ import { inputsOf, lookupIn, loopValues, stepValues } from "./lookup.ts";
 import { redact } from "./redact.ts";
 import { Run } from "./run.ts";
 import { innerScope, locate, type Place, rootScope, type Scope } from "./scope.ts";
-import { type Parent, type State, STATE_FORMAT, timestamp } from "./state.ts";
+import { NEW_STATE, type Parent, type State, timestamp } from "./state.ts";
 import type { World } from "./world.ts";
 
 export interface Start {
   slug: string;
   /** As they were given; the workflow's types and defaults are applied. A child run's are taken as they are. */
   inputs?: Values;
-  /** The digest of the stored plan. */
-  planDigest?: string;
   memory?: State["memory"];
   parent?: Parent;
   /** The serial that an earlier run under this slug reached, so that none of its tokens comes back. */
@@ -32,19 +30,16 @@ export interface Start {
  * @throws {MaestroError} If an input is missing or of the wrong type.
  */
 export function startRun(plan: Plan, start: Start, world: World): { run: Run; trace: Trace[] } {
-  const { slug, inputs = {}, planDigest = "", memory, parent, serial = 0, pauseAt } = start;
+  const { slug, inputs = {}, memory, parent, serial = 0, pauseAt } = start;
   const main = plan.files[plan.main];
   const now = timestamp(world.now());
   const state: State = {
-    version: 1,
-    run_format: 3,
-    format: STATE_FORMAT,
-    seq: 0,
+    ...NEW_STATE,
     slug,
     created_at: now,
     updated_at: now,
     inputs,
-    workflow: identityOf(plan, planDigest),
+    workflow: identityOf(plan),
     ...(memory && { memory }),
     ...(parent && { parent }),
     run: {
@@ -70,8 +65,8 @@ export function startRun(plan: Plan, start: Start, world: World): { run: Run; tr
   return { run, trace };
 }
 
-/** How a state names its plan. */
-export function identityOf(plan: Plan, planDigest: string): State["workflow"] {
+/** How a state names its plan. There is a digest only once the plan is stored. */
+export function identityOf(plan: Plan, planDigest = ""): State["workflow"] {
   const { file, name, meta, sha256 } = plan.files[plan.main];
   return { file, name: typeof meta?.id === "string" ? meta.id : name, sha256, plan: planDigest };
 }

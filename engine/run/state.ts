@@ -8,6 +8,9 @@ import type { Node } from "../workflow/plan.ts";
 
 export const STATE_FORMAT = 1;
 
+/** How every new state begins, before the journal has a record of it. */
+export const NEW_STATE = { version: 1, run_format: 3, format: STATE_FORMAT, seq: 0 } as const;
+
 /** The channel that a decision arrived through. The caller's entry point sets it, never a flag. */
 export type Via = "lead" | "hook" | "mcp" | "ui" | "tty";
 

@@ -11,7 +11,7 @@ import { startReady } from "./dag.ts";
 import { laterIn, visit } from "./flow.ts";
 import { proceed, startLane } from "./lanes.ts";
 import { type Run, serialOf } from "../run.ts";
-import { isDag, isWithin, locate, type Place, placeOf, type Scope } from "../scope.ts";
+import { isDag, locate, type Place, placeOf, type Scope } from "../scope.ts";
 import { isFinished } from "../state.ts";
 
 /**
@@ -150,9 +150,7 @@ function reopen(run: Run, { path, node }: Place): void {
 
 function reopenLane(run: Run, container: Place, target: Place): void {
   const inner = ancestry(target).find(({ scope }) => scope.owner?.path === container.path)!.scope;
-  if (inner.lane !== undefined && isWithin(target.path, container.path)) {
-    run.setLane(container.path, inner.lane, { status: "running" });
-  }
+  if (inner.lane !== undefined) run.setLane(container.path, inner.lane, { status: "running" });
 }
 
 /** Lanes that were cancelled along with a failed container start again. */

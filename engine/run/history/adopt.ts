@@ -9,7 +9,7 @@ import { hashFiles } from "../paths.ts";
 import { Run } from "../run.ts";
 import { findPlace } from "../scope.ts";
 import { identityOf } from "../start.ts";
-import { type GateDecision, isFinished, type State, STATE_FORMAT, type StepEntry } from "../state.ts";
+import { type GateDecision, isFinished, NEW_STATE, type State, type StepEntry } from "../state.ts";
 import type { World } from "../world.ts";
 import { fitToPlan } from "./reconcile.ts";
 import { reissue } from "./revisit.ts";
@@ -41,15 +41,12 @@ export function adoptLedger(
   const { created_at, updated_at, inputs = { slug }, frames = {}, gates = [], notes = [] } = copy;
   const { status, cursors, outputs, reason } = foreign.run;
   const state: State = {
-    version: 1,
-    run_format: 3,
-    format: STATE_FORMAT,
-    seq: 0,
+    ...NEW_STATE,
     slug,
     created_at,
     updated_at,
     inputs,
-    workflow: identityOf(plan, ""),
+    workflow: identityOf(plan),
     ...(foreign.memory && { memory: foreign.memory }),
     // The reference can leave cursors on a run that has ended.
     run: {
@@ -61,7 +58,7 @@ export function adoptLedger(
     },
     frames,
     steps: mapValues(
-      structuredClone(foreign.steps),
+      copy.steps,
       (entry) => ({ ...entry, attempts: entry.attempts ?? 0, outputs: entry.outputs ?? {} }),
     ),
     gates: withVisits(gates),
