@@ -29,7 +29,14 @@ export interface ProcessRequest {
   /** Seconds. */
   timeout?: number;
   signal?: AbortSignal;
-  onSpawn?(pid: number): void;
+  watcher?: SpawnWatcher;
+}
+
+/** Is told how to find a process again. */
+export interface SpawnWatcher {
+  /** By throwing, keeps it from starting. */
+  starting(mark: string): void;
+  started(pid: number): void;
 }
 
 export interface ProcessResult {
@@ -51,6 +58,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const log = openLog(request.log);
   try {
     const mark = newMark();
+    request.watcher?.starting(mark);
     const child = spawn({ ...request, env: { ...request.env, [mark]: "1" } });
     if (typeof child === "string") return notLaunched(request, child);
     return await supervise(child, request, log, mark);
@@ -101,7 +109,7 @@ function spawn({ argv, cwd, env, clearEnv, stdin }: ProcessRequest): Deno.ChildP
 
 async function supervise(
   child: Deno.ChildProcess,
-  { root, stdin, timeout, signal, onSpawn }: ProcessRequest,
+  { root, stdin, timeout, signal, watcher }: ProcessRequest,
   log: Deno.FsFile,
   mark: string,
 ): Promise<ProcessResult> {
@@ -114,7 +122,7 @@ async function supervise(
     end();
   }, Math.min(timeout * 1000, LONGEST_TIMER_MS));
   signal?.addEventListener("abort", end);
-  onSpawn?.(child.pid);
+  watcher?.started(child.pid);
 
   const record = (chunk: Uint8Array): void => {
     try {

@@ -56,9 +56,11 @@ async function marked(root: string, mark: string): Promise<number[]> {
   return Array.from(files.matchAll(/\d+/g), Number);
 }
 
-/** Whether a process, or anything that it started, still runs. */
-export async function isTreeAlive(root: string, leader: number): Promise<boolean> {
-  return WINDOWS ? await isAlive(root, leader) : (await family(root, leader, [leader])).length > 0;
+/** A live process of a tree, if it has one. The mark stands in for a leader whose number is not known. */
+export async function survivorOf(root: string, mark: string, leader?: number): Promise<number | undefined> {
+  if (leader === undefined) return (await marked(root, mark))[0];
+  if (WINDOWS) return await isAlive(root, leader) ? leader : undefined;
+  return (await family(root, leader, [leader]))[0];
 }
 
 /**

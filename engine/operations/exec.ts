@@ -19,7 +19,7 @@ import { frontierOf } from "../run/serve.ts";
 import type { State } from "../run/state.ts";
 import { AttemptFiles } from "../store/attempts.ts";
 import type { Project } from "../store/project.ts";
-import { isTreeAlive } from "../host/process_tree.ts";
+import { survivorOf } from "../host/process_tree.ts";
 import type { Driver } from "../driver.ts";
 import { launchScript } from "./launch_script.ts";
 
@@ -104,9 +104,11 @@ async function perform(
   if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
 
   const until = Date.now() + work.timeout * 1000;
-  files.reserveNote();
   try {
-    return await launchScript(project, work, signal, (pid) => files.noteProcess({ pid, until }));
+    return await launchScript(project, work, signal, {
+      starting: (mark) => files.noteStart({ mark, until }),
+      started: (pid) => files.notePid(pid),
+    });
   } finally {
     files.dropNote();
   }
@@ -132,10 +134,11 @@ function isDue(run: Run, step: string): boolean {
 async function refuseOrphan({ root }: Project, { step }: Attempt, files: AttemptFiles): Promise<void> {
   const left = files.leftProcess();
   // Past its timeout, the number more likely belongs to some other process.
-  if (!left || Date.now() > left.until || !await isTreeAlive(root, left.pid)) return;
+  const pid = left && Date.now() <= left.until && await survivorOf(root, left.mark, left.pid);
+  if (!pid) return;
   throw new MaestroError(
     "transition",
-    `Step "${step}" is still running as process ${left.pid}, though the Maestro that started it was killed`,
+    `Step "${step}" is still running as process ${pid}, though the Maestro that started it was killed`,
     "Let it finish or end it, then repeat the command",
   );
 }

@@ -4,7 +4,13 @@ import type { Launch } from "../run/tasks/launch.ts";
 import { unlessMissing } from "../store/disk.ts";
 import { LOCAL_FOLDER, type Project } from "../store/project.ts";
 import { reducedEnvironment } from "../host/environment.ts";
-import { notLaunched, type ProcessRequest, type ProcessResult, runProcess } from "../host/process.ts";
+import {
+  notLaunched,
+  type ProcessRequest,
+  type ProcessResult,
+  runProcess,
+  type SpawnWatcher,
+} from "../host/process.ts";
 
 /** The project-relative file for the whole output of an attempt. */
 export function logOf(slug: string, { step, token }: { step: string; token: string }): string {
@@ -20,7 +26,7 @@ export async function launchScript(
   project: Project,
   launch: Launch,
   signal?: AbortSignal,
-  onSpawn?: (pid: number) => void,
+  watcher?: SpawnWatcher,
 ): Promise<Exited> {
   const { root } = project;
   const { step, token, argv, env, stdin, timeout } = launch;
@@ -32,7 +38,7 @@ export async function launchScript(
     stdin,
     timeout,
     signal,
-    onSpawn,
+    watcher,
     cwd: resolve(root, launch.cwd),
     log: `${root}/${log}`,
   };

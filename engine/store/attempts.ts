@@ -5,10 +5,12 @@ import { withLock } from "./lock.ts";
 
 const PROCESS_FORMAT = 1;
 
-/** The process of a script, and the time at which its timeout passes. */
+/** How to find the processes of a script, and the time at which its timeout passes. */
 export interface ProcessNote {
-  pid: number;
+  mark: string;
   until: number;
+  /** Absent if Maestro was killed just as the script started. */
+  pid?: number;
 }
 
 /** The local files of one attempt that Maestro runs itself: its lock, and a note of its process. */
@@ -33,18 +35,21 @@ export class AttemptFiles {
 
   /** The note that a killed Maestro left, if any. */
   leftProcess(): ProcessNote | undefined {
-    const stored = tryParseJson(readText(this.#notePath) ?? "null");
-    return isValues(stored) ? { pid: Number(stored.pid), until: Number(stored.until) } : undefined;
+    const [first, pid] = (readText(this.#notePath) ?? "").split("\n");
+    const stored = tryParseJson(first);
+    if (!isValues(stored)) return undefined;
+    return { mark: String(stored.mark), until: Number(stored.until), pid: Number(pid) || undefined };
   }
 
   /** @throws {MaestroError} If the disk is full, which must be known before the script starts. */
-  reserveNote(): void {
-    replaceFile(this.#notePath, "null");
+  noteStart(note: ProcessNote): void {
+    replaceFile(this.#notePath, `${JSON.stringify({ format: PROCESS_FORMAT, ...note })}\n`);
   }
 
-  noteProcess(note: ProcessNote): void {
+  /** Adds a line rather than writing the note again, so that at no moment is there none. */
+  notePid(pid: number): void {
     try {
-      Deno.writeTextFileSync(this.#notePath, JSON.stringify({ format: PROCESS_FORMAT, ...note }));
+      Deno.writeTextFileSync(this.#notePath, String(pid), { append: true });
     } catch {
       // The script is running and must be watched; the number matters only if Maestro is killed.
     }

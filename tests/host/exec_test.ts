@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { Project } from "../../engine/store/project.ts";
 import { Driver } from "../../engine/driver.ts";
-import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, untilExists } from "./support.ts";
+import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, until, untilExists } from "./support.ts";
 
 async function served(project) {
   await project.json("init", "--slug", "job", "--workflow", "flow.json");
@@ -74,22 +74,29 @@ Deno.test("Ctrl-C ends the script's processes, and the same command then runs it
   equal((await project.json(...args)).action, "done");
 });
 
-Deno.test("a script that outlives a killed exec is not started beside itself", async () => {
-  using project = projectWith([script("a", HELD)]);
-  const action = await served(project);
-  const child = project.spawn(execArgs(action));
-  await child.stdin.close();
-  await untilExists(project, "ready");
-  await untilExists(project, `.maestro/local/runs/job/attempts/${action.token}.pid`);
-  child.kill("SIGKILL");
-  await child.output();
-  const { code, stderr } = await project.call(execArgs(action));
-  project.write("go", "");
-  deepEqual([code, project.read("runs")], [4, "x\n"]);
-  const [, pid] = stderr.match(/still running as process (\d+)/);
-  while (isRunning(pid));
-  equal((await project.json(...execArgs(action))).action, "done");
-});
+for (const pidNoted of [true, false]) {
+  const when = pidNoted ? "after" : "before";
+  Deno.test(`a script that outlives an exec killed ${when} noting its pid is not started beside itself`, async () => {
+    using project = projectWith([script("a", HELD, { timeout: 60 })]);
+    const action = await served(project);
+    const note = `.maestro/local/runs/job/attempts/${action.token}.pid`;
+    const child = project.spawn(execArgs(action));
+    await child.stdin.close();
+    await untilExists(project, "ready");
+    await until(() => /\n\d+$/.test(project.read(note)));
+    child.kill("SIGKILL");
+    await child.output();
+    const [written, leader] = project.read(note).split("\n");
+    if (!pidNoted) project.write(note, `${written}\n`);
+
+    const { code, stderr } = await project.call(execArgs(action));
+    project.write("go", "");
+    deepEqual([code, project.read("runs")], [4, "x\n"]);
+    match(stderr, /still running as process \d+/);
+    await until(() => !isRunning(leader));
+    equal((await project.json(...execArgs(action))).action, "done");
+  });
+}
 
 Deno.test("a timeout records 124, and a launch failure 127", async () => {
   const cases = [
