@@ -151,7 +151,7 @@ nodes:
     options:
       - { id: accept, label: Accept, to: close }
       - { id: revise, label: Ask for changes, to: fix, input: feedback }
-      - { id: reject, label: Reject, to: rejected }
+      - { id: reject, label: Reject; the branch is kept, to: rejected }
 
   # A commit made while the gate was open has not been checked.
   - id: close

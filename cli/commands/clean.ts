@@ -1,4 +1,4 @@
-import { cleanWorktrees } from "../../engine/operations/worktrees.ts";
+import { cleanWorktrees, nameOf } from "../../engine/operations/worktrees.ts";
 import type { Call } from "../command.ts";
 
 export async function clean(call: Call): Promise<void> {
@@ -6,8 +6,8 @@ export async function clean(call: Call): Promise<void> {
   const worktrees = await cleanWorktrees(call.project, { dryRun });
   if (call.has("json")) return call.print({ worktrees });
   if (!worktrees.length) call.print("There are no worktrees.");
-  for (const { path, branch, kept } of worktrees) {
-    const name = branch ? `${path} (${branch})` : path;
+  for (const worktree of worktrees) {
+    const [name, kept] = [nameOf(worktree), worktree.kept];
     call.print(kept ? `Kept ${name}: ${kept}` : `${dryRun ? "Would remove" : "Removed"} ${name}`);
   }
 }

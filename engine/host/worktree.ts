@@ -7,6 +7,9 @@ import { commitOf, git, tryGit } from "./git.ts";
 
 export const WORKTREES = ".maestro/local/worktrees";
 
+/** The committer of the merges that Maestro makes for testing, which are nobody's work. */
+export const OWN_EMAIL = "maestro@localhost";
+
 /** Few enough paths for one command line on any system. */
 const PATHS_PER_CALL = 100;
 

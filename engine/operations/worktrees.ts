@@ -1,12 +1,13 @@
 /**
- * Removing the worktrees that hold no work of their own.
+ * Removing the worktrees that hold no work of their own, and saying why the others stay.
  *
  * @module
  */
 import { dirname, join, relative } from "pathe";
 import { Driver } from "../driver.ts";
 import { git, tryGit } from "../host/git.ts";
-import { isCheckout, WORKTREES } from "../host/worktree.ts";
+import { isCheckout, OWN_EMAIL, WORKTREES } from "../host/worktree.ts";
+import { readText } from "../store/disk.ts";
 import type { Project } from "../store/project.ts";
 import { describeError } from "../workflow/errors.ts";
 
@@ -17,9 +18,17 @@ export interface Cleaned {
   kept?: string;
 }
 
+interface CleanOptions {
+  dryRun?: boolean;
+  /** Only these worktrees. */
+  paths?: string[];
+}
+
 /** Removes each worktree that is merged, clean and used by no live run. Gives the fate of every one. */
-export async function cleanWorktrees(project: Project, { dryRun = false } = {}): Promise<Cleaned[]> {
-  const paths = project.files.list(WORKTREES).map((name) => `${WORKTREES}/${name}`);
+export async function cleanWorktrees(
+  project: Project,
+  { dryRun = false, paths = worktreesIn(project) }: CleanOptions = {},
+): Promise<Cleaned[]> {
   const users = paths.length ? await usersOfWorktrees(project) : new Map<string, string>();
   const fates: Cleaned[] = [];
   for (const path of paths) {
@@ -32,13 +41,39 @@ export async function cleanWorktrees(project: Project, { dryRun = false } = {}):
   return fates;
 }
 
+/** Cleans the worktrees of a run that has ended. Gives lines for its last message on those that hold work. */
+export async function leaveWorktrees(driver: Driver, { dryRun = false } = {}): Promise<string> {
+  const fates = await cleanWorktrees(driver.project, { dryRun, paths: worktreesOf(driver) });
+  const lines = fates.filter(({ kept }) => kept).map((fate) => `Kept ${nameOf(fate)}: ${fate.kept}`);
+  if (!lines.length) return "";
+  const advice =
+    'Once merged, "maestro clean" removes a worktree. Until then, "git -C PATH worktree remove ." ' +
+    'removes it and keeps its branch, which "git branch -D BRANCH" discards';
+  return ["", ...lines, advice].join("\n");
+}
+
+export function nameOf({ path, branch }: Cleaned): string {
+  return branch ? `${path} (${branch})` : path;
+}
+
+function worktreesIn(project: Project): string[] {
+  return project.files.list(WORKTREES).map((name) => `${WORKTREES}/${name}`);
+}
+
+/** The state would miss those that a built-in made, and those of a step that a loop has cleared. */
+function worktreesOf({ project, ledger }: Driver): string[] {
+  const paths = worktreesIn(project);
+  const journal = paths.length ? readText(ledger.journalPath) : "";
+  return paths.filter((path) => journal?.includes(path));
+}
+
 async function usersOfWorktrees(project: Project): Promise<Map<string, string>> {
   const users = new Map<string, string>();
   for (const slug of project.slugs()) {
-    await new Driver(project, slug).read(({ state }) => {
-      if (state.run.status !== "running") return;
-      for (const { worktree } of Object.values(state.steps)) if (worktree) users.set(worktree.path, slug);
-    });
+    const driver = new Driver(project, slug);
+    const paths = worktreesOf(driver);
+    if (!paths.length || await driver.read(({ state }) => state.run.status) !== "running") continue;
+    for (const path of paths) users.set(path, slug);
   }
   return users;
 }
@@ -63,7 +98,11 @@ async function clean(
 
   const owner = await ownerOf(root, folder);
   const tip = await git(root, folder, ["rev-parse", "HEAD"]);
-  const ahead = Number(await git(root, owner, ["rev-list", "--count", `HEAD..${tip}`]));
+  // A branch that the workflow named may be one that people use. One of Maestro's may just repeat others.
+  const temporary = branch?.startsWith("maestro/");
+  const safe = temporary ? ["HEAD", "--exclude=maestro/*", "--branches"] : ["HEAD"];
+  const committers = await git(root, owner, ["log", "--format=<%ce>", tip, "--not", ...safe, "--"]);
+  const ahead = committers.split("\n").filter((email) => email && email !== `<${OWN_EMAIL}>`).length;
   if (ahead) {
     const into = await git(root, owner, ["branch", "--show-current"]) || "HEAD";
     return {
@@ -74,8 +113,7 @@ async function clean(
   }
   if (dryRun) return { path, branch };
   await git(root, owner, ["worktree", "remove", folder]);
-  // A branch that the workflow named may be one that people use.
-  if (branch?.startsWith("maestro/")) await tryGit(root, owner, ["branch", "-d", branch]);
+  if (temporary) await tryGit(root, owner, ["branch", "-D", branch!]);
   return { path, branch };
 }
 

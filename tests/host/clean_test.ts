@@ -1,4 +1,4 @@
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
 import { projectWith, stateOf } from "./support.ts";
 
 for (const repo of [".", "code/api"]) {
@@ -28,4 +28,31 @@ Deno.test("clean leaves alone what is not a worktree", async () => {
   using project = projectWith([], { ".maestro/local/worktrees/stray/notes.txt": "mine" }).commit();
   match(await project.text("clean"), /Kept .*stray: it is not a git worktree/);
   equal(project.read(".maestro/local/worktrees/stray/notes.txt"), "mine");
+});
+
+Deno.test("a run that ends names the worktrees that hold work; if it failed, its others go", async () => {
+  const isolated = (id, next) => ({ id, instruction: id, isolate: "worktree", next });
+  const options = [{ id: "go", label: "Go", to: "end" }, { id: "stop", label: "Stop", to: "abort" }];
+  const gate = { id: "ask", type: "gate", prompt: "Go?", options };
+  using project = projectWith([isolated("look", "build"), isolated("build", "ask"), gate]).commit();
+  const paths = {};
+  for (const slug of ["go", "stop"]) {
+    await project.json("init", "--slug", slug, "--workflow", "flow.json");
+    await project.json("next", "--slug", slug);
+    await project.json("complete", "--slug", slug, "--step", "look");
+    const { look, build } = JSON.parse(project.read(`.maestro/runs/${slug}/state.yaml`)).steps;
+    paths[slug] = [look.worktree.path, build.worktree.path];
+    project.write(`${build.worktree.path}/b.txt`, slug);
+    project.commit(build.worktree.path);
+    await project.json("complete", "--slug", slug, "--step", "build");
+    const { stdout } = await project.call(["gate-record", "--slug", slug, "--step", "ask", "--option", slug]);
+    const { summary, reason } = JSON.parse(stdout);
+    const kept = `Kept ${build.worktree.path} (maestro/${slug}/build): 1 commit is not merged into main`;
+    deepEqual((summary ?? reason).match(/^Kept.*/gm), [kept]);
+  }
+  deepEqual([...paths.go, ...paths.stop].map((path) => project.exists(path)), [true, true, false, true]);
+
+  project.git("-C", paths.stop[1], "worktree", "remove", ".");
+  equal(project.git("show", "maestro/stop/build:b.txt"), "stop");
+  doesNotMatch((await project.call(["next", "--slug", "stop"])).stdout, /Kept/);
 });

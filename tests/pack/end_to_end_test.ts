@@ -277,3 +277,31 @@ Deno.test("a design from the Python Maestro is approved afresh, with its correct
     /Overrides prd\.md, hld\.md, lld\/root\.md:\n\n> Keep 50 searches/,
   );
 });
+
+Deno.test("a rejected feature keeps its work and says where, and leaves no other worktree", async () => {
+  using folder = umbrella();
+  const plan = JSON.parse(sample("tasks.json"));
+  plan.tasks[0].needs_human_gate = true;
+  const lead = await new Lead(folder, SLUG, {
+    ...players(folder),
+    "tasks/write": async (desk) => {
+      match(await folder.text("clean"), /^(Kept .* is still live\n?)+$/);
+      return writes(JSON.stringify(plan))(desk);
+    },
+    "[1]/repo/approve_tasks": "defer",
+    "/implement": ({ commit }) => {
+      folder.write("codebase/api/NOTICE", "So that the test needs a merge commit.\n");
+      folder.commit("codebase/api");
+      return commit({ "limit.txt": "20\n" });
+    },
+    "approve_release": "reject",
+  }).start("sdlc-main", { feature: "Saved searches" });
+  const worktrees = () => lead.project.files.list(".maestro/local/worktrees");
+  await lead.lead("approve_release");
+  equal(worktrees().length, 3);
+
+  const { reason } = await lead.lead();
+  equal(worktrees().length, 1);
+  ok(reason.includes(`${worktrees()[0]} (feature/${SLUG}-api): 1 commit is not merged into main`), reason);
+  equal(folder.git("-C", "codebase/api", "branch", "--format=%(refname:short)"), `feature/${SLUG}-api\nmain`);
+});

@@ -34,7 +34,10 @@ export async function driveRun(driver: Driver, options: RunnerOptions = {}): Pro
   const config = await driver.project.config();
   await driver.transact(() => {});
   const deadline = Date.now() + limit(config, "run_seconds") * 1000;
-  return await new Runner(driver, options, Math.ceil(limit(config, "concurrency")), deadline).drive();
+  const ending = await new Runner(driver, options, Math.ceil(limit(config, "concurrency")), deadline).drive();
+  if (ending.status !== "failed") return ending;
+  const { leaveWorktrees } = await import("../worktrees.ts");
+  return { ...ending, reason: ending.reason + await leaveWorktrees(driver) };
 }
 
 class Runner {

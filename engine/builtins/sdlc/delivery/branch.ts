@@ -4,7 +4,7 @@ import { commitOf, git, tryGit } from "../../../host/git.ts";
 import { ensureWorktree, WORKTREES } from "../../../host/worktree.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
-import { featureOf } from "../feature.ts";
+import { type Feature, featureOf } from "../feature.ts";
 import { changedFiles, isAncestor, PRODUCT_PATHS, short, someOf, uncommitted } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
 import { stackSkills } from "./specialists.ts";
@@ -44,14 +44,22 @@ export function toProject(root: string, folder: string): string {
   return relative(resolve(root, folder), root);
 }
 
+function claimOf(repo: string): string {
+  return `repos/${repo}/branch.json`;
+}
+
+/** The branch that this run made in a repository, if any. */
+export function claimedBranch(feature: Feature, repo: string): string | undefined {
+  return feature.read<{ branch: string }>(claimOf(repo))?.branch;
+}
+
 export const openBranch: Builtin = async (args, context) => {
   const repo = repoNamed(context.files, args.repo as string | undefined);
   const branch = String(args.branch);
   const feature = context.run && featureOf(args, context);
-  const claim = `repos/${repo.name}/branch.json`;
-  if (feature && feature.read<{ branch: string }>(claim)?.branch !== branch) {
+  if (feature && claimedBranch(feature, repo.name) !== branch) {
     await requireFreeName(context.root, repo, branch);
-    feature.write(claim, { branch });
+    feature.write(claimOf(repo.name), { branch });
   }
   const work = await openWork(context, repo, branch, args.base as string | undefined);
   const skills = stackSkills(context.files, work.folder);

@@ -1,13 +1,14 @@
 // Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
 import { commitOf, git, tryGit } from "../../../host/git.ts";
+import { OWN_EMAIL } from "../../../host/worktree.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
-import { repoNamed } from "../workspace/repos.ts";
+import { repoNamed, reposOf } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
-import { openWork, removeWorktree, toProject } from "./branch.ts";
+import { claimedBranch, openWork, removeWorktree, toProject } from "./branch.ts";
 import { MANIFEST, type Manifest } from "./manifest.ts";
 import type { Implementation } from "./pool.ts";
 import { INTEGRATION } from "./qa_files.ts";
@@ -24,7 +25,7 @@ export type Merged = {
   conflicts: string[];
 };
 
-const AS_MAESTRO = ["-c", "user.name=Maestro", "-c", "user.email=maestro@localhost"];
+const AS_MAESTRO = ["-c", "user.name=Maestro", "-c", `user.email=${OWN_EMAIL}`];
 const MERGE = ["merge", "--ff", "--no-edit", "--no-gpg-sign", "--no-verify-signatures", "--end-of-options"];
 
 export const mergeForTest: Builtin = async (args, context) => {
@@ -59,8 +60,9 @@ export const dropWorktrees: Builtin = async (args, context) => {
     if (await commitOf(root, path, integration) !== merged) continue;
     if (await removeWorktree(root, path, integration)) await git(root, path, ["branch", "-D", integration]);
   }
-  for (const { path, branch } of feature.read<Manifest>(MANIFEST)?.repositories ?? []) {
-    if (await removeWorktree(root, path, branch)) removed.push(branch);
+  for (const { name, path } of reposOf(files)) {
+    const branch = claimedBranch(feature, name);
+    if (branch && await removeWorktree(root, path, branch)) removed.push(branch);
   }
   return { outputs: { removed } };
 };
