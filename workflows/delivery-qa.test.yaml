@@ -9,6 +9,12 @@ scenarios:
     expect:
       path: [manifest, merge, suites, automate, seal, confirm, seal, acceptance, judge]
       prompts: { suites/test: make test, suites/contract: make pact }
+  - name: the command can be confirmed for good
+    replies: { confirm: always }
+    expect: { path: [..., confirm, store, seal, acceptance, judge] }
+  - name: and then nobody is asked
+    config: { commands: { root: { acceptance: make e2e } } }
+    expect: { path: [..., automate, seal, acceptance, judge], prompts: { acceptance: make e2e } }
   - name: feedback on the tests reaches their writer
     replies: { confirm: [{ option: revise, input: Cover guests }] }
     expect:

@@ -101,24 +101,32 @@ nodes:
       - { when: "${steps.seal.outputs.confirmed}", to: acceptance }
       - { to: confirm }
 
-  # Asked once, and again only when the files change.
+  # Never asked once the command is in the config; until then, whenever the files have changed.
   - id: confirm
     label: Confirm the acceptance tests
     type: gate
     confirm: direct
     prompt: |-
-      An agent wrote these acceptance tests. Run "sh ${run.dir}/qa/run.sh", and let its exit code decide QA?
+      An agent wrote acceptance tests in ${run.dir}/qa. Let the exit code of this command decide QA?
+      - ${steps.seal.outputs.command}
       The agent says: ${steps.automate.outputs.summary}
     show: ${steps.seal.outputs.files}
     options:
-      - { id: run, label: Run them, to: seal }
+      - { id: always, label: "Yes, and keep it in the config for every feature", to: store }
+      - { id: run, label: "Yes, for these files only", to: seal }
       - { id: revise, label: Ask for changes, to: automate, input: feedback }
       - { id: skip, label: Go on unverified, to: judge }
+
+  - id: store
+    type: builtin
+    call: store_acceptance
+    next: seal
 
   - id: acceptance
     label: Run the acceptance tests
     type: script
-    run: [sh, "${run.dir}/qa/run.sh"]
+    run: [sh, -c, "eval ${steps.seal.outputs.command}"]
+    env: { MAESTRO_QA: "${run.dir}/qa" }
     confirm: direct
     timeout: 1800
     on_fail: continue
@@ -130,6 +138,7 @@ nodes:
     with:
       sha256: ${steps.merge.outputs.sha256}
       failures: ${steps.suites.outputs.failures}
+      choice: ${steps.confirm.outputs.choice}
       acceptance: ${steps.acceptance.status}
       log: ${steps.acceptance.outputs.log}
       suspects: ${steps.automate.outputs.suspects}

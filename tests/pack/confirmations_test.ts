@@ -29,6 +29,20 @@ Deno.test("acceptance tests decide QA only as a person confirmed them, and are a
   equal(lead.count("qa/acceptance"), 2);
 });
 
+Deno.test("an acceptance command is confirmed once, and the release gate says what nobody was shown", async () => {
+  using folder = singleRepository();
+  const automate = (script) => ({ write }) => ({ ...write(script, "A report.\n"), suspects: [] });
+  const lead = await start(folder, {
+    "qa/automate": [automate("false\n"), automate("true\n")],
+    "qa/confirm": "always",
+  });
+  match((await lead.lead("approve_release")).prompt, /QA: .*you have not been shown, passed/);
+  deepStrictEqual([lead.count("qa/confirm"), lead.count("qa/acceptance")], [1, 2]);
+  deepStrictEqual((await lead.project.config()).commands, {
+    root: { test: "npm run test", acceptance: 'sh "$MAESTRO_QA/run.sh"' },
+  });
+});
+
 Deno.test("a run of acceptance tests that changed after they were confirmed does not count", async () => {
   using folder = singleRepository();
   const rewriting = ({ write }) => ({

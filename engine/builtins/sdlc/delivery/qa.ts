@@ -2,12 +2,11 @@
 import { commitOf } from "../../../host/git.ts";
 import type { Values } from "../../../workflow/json.ts";
 import type { Builtin, BuiltinResult } from "../../builtin.ts";
-import { decisionOn } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { short, someOf, uncommitted } from "../workspace/history.ts";
 import { describeConflict, type Merged } from "./merge.ts";
-import { ACCEPTANCE, INTEGRATION, QA_REPORT, QA_RESULT, unconfirmedFiles } from "./qa_files.ts";
+import { INTEGRATION, QA_REPORT, QA_RESULT, unconfirmedFiles, wereConfirmed } from "./qa_files.ts";
 
 export interface QaResult {
   passed: boolean;
@@ -51,9 +50,7 @@ export const judgeQa: Builtin = async (args, context) => {
       complaints: [`The code of ${name} was changed during QA, so that round does not count`],
     };
   }
-  if (decisionOn(context, feature.path(ACCEPTANCE), "skip")) {
-    return judged(true, "UNVERIFIED: the acceptance tests were not run");
-  }
+  if (args.choice === "skip") return judged(true, "UNVERIFIED: the acceptance tests were not run");
   const unconfirmed = unconfirmedFiles(context, feature);
   if (unconfirmed.length) {
     const files = someOf(unconfirmed);
@@ -65,7 +62,10 @@ export const judgeQa: Builtin = async (args, context) => {
   }
   if (args.acceptance === "done") {
     const targets = repos.map(({ name, target }) => `${name} at ${short(target)}`).join(", ");
-    return judged(true, `The acceptance tests that you confirmed passed, merged with ${targets}`);
+    const which = wereConfirmed(context, feature)
+      ? "that you confirmed"
+      : `in ${feature.path("qa")}/, which an agent wrote and you have not been shown,`;
+    return judged(true, `The acceptance tests ${which} passed, merged with ${targets}`);
   }
   const suspects = names.filter((name) => ((args.suspects ?? []) as string[]).includes(name));
   const log = args.log ?? "its output";

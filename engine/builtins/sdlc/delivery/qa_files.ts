@@ -1,14 +1,19 @@
 // Acceptance tests live in the run's folder, which is inside the project and is committed with it.
-// An agent writes them, so their exit code counts only for the very files that a person confirmed.
+// An agent writes them, so they run only if a person confirmed those very files, or a command for all such tests.
 import type { Files } from "../../../run/world.ts";
+import { MaestroError } from "../../../workflow/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
+import { saveCommands, storedCommands } from "../workspace/commands.ts";
+import { ROOT } from "../workspace/repos.ts";
 
 export const ACCEPTANCE = "qa/acceptance.json";
 export const INTEGRATION = "qa/integration.json";
 export const QA_REPORT = "qa/report.md";
 export const QA_RESULT = "qa/result.json";
+
+const DEFAULT_COMMAND = 'sh "$MAESTRO_QA/run.sh"';
 
 /** Names that common runners collect wherever they find them. */
 const COLLECTED = /^(tests?|__tests__|conftest\.py)$|^test[-_.]|[-_.](test|spec)\.\w+$/i;
@@ -46,12 +51,29 @@ export const sealAcceptance: Builtin = (args, context) => {
   );
   feature.write(ACCEPTANCE, { files: hashes });
   const files = [...Object.keys(hashes), ACCEPTANCE].map((name) => feature.path(name));
-  return { outputs: { confirmed: decidedDirectly(context, feature.path(ACCEPTANCE), "run"), files } };
+  const stored = storedCommands(context, ROOT).acceptance;
+  const confirmed = Boolean(stored) || wereConfirmed(context, feature);
+  return { outputs: { confirmed, command: String(stored || DEFAULT_COMMAND), files } };
 };
 
-/** The files of the acceptance tests that are not as a person confirmed them. */
+export const storeAcceptance: Builtin = async (args, context) => {
+  if (!decidedDirectly(context, featureOf(args, context).path(ACCEPTANCE), "always")) {
+    throw new MaestroError("transition", "No person has confirmed the acceptance command for these tests");
+  }
+  await saveCommands(context, ROOT, { acceptance: DEFAULT_COMMAND });
+  return { outputs: {} };
+};
+
+/** Whether a person was shown the files that were last sealed, and had them run. */
+export function wereConfirmed(context: BuiltinContext, feature: Feature): boolean {
+  return ["always", "run"].some((option) => decidedDirectly(context, feature.path(ACCEPTANCE), option));
+}
+
+/** The files of the acceptance tests that are not as they were let run. */
 export function unconfirmedFiles(context: BuiltinContext, feature: Feature): string[] {
-  if (!decidedDirectly(context, feature.path(ACCEPTANCE), "run")) return [feature.path(ACCEPTANCE)];
+  if (!storedCommands(context, ROOT).acceptance && !wereConfirmed(context, feature)) {
+    return [feature.path(ACCEPTANCE)];
+  }
   return Object.entries(feature.read<{ files: Record<string, string> }>(ACCEPTANCE)!.files)
     .filter(([name, hash]) => feature.hash(name) !== hash).map(([name]) => feature.path(name));
 }

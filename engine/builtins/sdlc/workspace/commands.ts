@@ -2,8 +2,8 @@
 import { join } from "pathe";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
 import { MaestroError } from "../../../workflow/errors.ts";
-import { isValues, own } from "../../../workflow/json.ts";
-import type { Builtin } from "../../builtin.ts";
+import { isValues, own, type Values } from "../../../workflow/json.ts";
+import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { withCommands } from "./config_edit.ts";
@@ -16,11 +16,27 @@ function proposalOf(repo: string): string {
   return `commands/${repo}.json`;
 }
 
+export function storedCommands({ config }: BuiltinContext, repo: string): Values {
+  const stored = isValues(config.commands) ? own(config.commands, repo) : undefined;
+  return isValues(stored) ? stored : {};
+}
+
+export function saveCommands(
+  { files, root, exclusive }: BuiltinContext,
+  repo: string,
+  commands: Record<string, string>,
+): Promise<void> {
+  return exclusive("config", () => {
+    // `files` would give it without its BOM and line endings.
+    const saved = files.hash(CONFIG_FILE) ? Deno.readTextFileSync(join(root, CONFIG_FILE)) : "";
+    files.write(CONFIG_FILE, withCommands(saved, repo, commands));
+  });
+}
+
 export const proposeCommands: Builtin = (args, context) => {
-  const { files, config, run } = context;
+  const { files, run } = context;
   const repo = repoNamed(files, args.repo as string | undefined);
-  const stored = isValues(config.commands) ? own(config.commands, repo.name) : undefined;
-  const known = isValues(stored) ? stored : {};
+  const known = storedCommands(context, repo.name);
   const confirmed = known.test !== undefined;
   const feature = run && !confirmed ? featureOf(args, context) : undefined;
   const name = proposalOf(repo.name);
@@ -39,7 +55,7 @@ export const proposeCommands: Builtin = (args, context) => {
   return { outputs: { confirmed, ...commands, summary } };
 };
 
-export const storeCommands: Builtin = (args, context) => {
+export const storeCommands: Builtin = async (args, context) => {
   const { files } = context;
   const feature = featureOf(args, context);
   const repo = repoNamed(files, args.repo as string | undefined).name;
@@ -54,11 +70,7 @@ export const storeCommands: Builtin = (args, context) => {
   const commands = feature.read<Commands>(name)!;
   // A repository that has no tests today is asked about again in the next run.
   const kinds = KINDS.filter((kind) => commands[kind]);
-  return context.exclusive("config", () => {
-    const entries = Object.fromEntries(kinds.map((kind) => [kind, commands[kind]]));
-    // `files` would give it without its BOM and line endings.
-    const saved = files.hash(CONFIG_FILE) ? Deno.readTextFileSync(join(context.root, CONFIG_FILE)) : "";
-    if (kinds.length) files.write(CONFIG_FILE, withCommands(saved, repo, entries));
-    return { outputs: { stored: kinds } };
-  });
+  const entries = Object.fromEntries(kinds.map((kind) => [kind, commands[kind]]));
+  if (kinds.length) await saveCommands(context, repo, entries);
+  return { outputs: { stored: kinds } };
 };
