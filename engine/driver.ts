@@ -11,6 +11,7 @@ import type { Completed, Exited, Report, RunEvent, Trace } from "./run/events.ts
 import { liveChildren } from "./run/flow/lanes.ts";
 import { judge } from "./run/tasks/results.ts";
 import { Run } from "./run/run.ts";
+import { worldFor } from "./run/secrets.ts";
 import { questionsOf } from "./run/serve.ts";
 import { Claims } from "./store/claims.ts";
 import { Ledger } from "./store/ledger.ts";
@@ -227,7 +228,7 @@ export class Driver {
       run = new Run(plan, state, world);
       this.#snapshotDue = undefined;
     }
-    run.world = world;
+    run.world = worldFor(run.plan, world);
     if (run.plan.globs) await this.project.files.enableGlobs();
     if (!allowEdited && (fresh || !this.#batches)) refuseEdited(this.ledger, run.plan);
     return run;

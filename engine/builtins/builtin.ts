@@ -29,5 +29,7 @@ export type Builtin = (args: Values, context: BuiltinContext) => BuiltinResult |
 export interface BuiltinEntry extends BuiltinSpec {
   /** It calls `files.glob`, whose matcher is loaded only on demand. */
   globs?: true;
+  /** It works on Maestro's own files, and hides secrets from itself where it reads any other. */
+  stores?: true;
   load(): Promise<Builtin>;
 }

@@ -85,6 +85,7 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "capability",
     args: { collection: COLLECTION, path: PATH },
     outputs: { id: "string", change: ["created", "updated", "unchanged"] },
+    stores: true,
     load: async () => (await import("./core/collections.ts")).ingestToCollection,
   },
   upsert_context_card: {
@@ -101,6 +102,7 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
       body: { type: "any", description: "Its text" },
     },
     outputs: { id: "string", change: ["created", "updated", "unchanged"] },
+    stores: true,
     load: async () => (await import("./core/collections.ts")).upsertContextCard,
   },
 };

@@ -6,11 +6,16 @@ import type { Problem } from "../workflow/problem.ts";
 import { formatProblems } from "../workflow/problem_format.ts";
 import type { Sources } from "../workflow/sources.ts";
 import { counted } from "../workflow/text.ts";
+import { withoutSecrets } from "../run/secrets.ts";
 import type { Project } from "../store/project.ts";
 import { BUILTINS } from "../builtins/catalog.ts";
 
-export function sourcesOf({ files }: Project): Sources {
-  return { read: (path) => files.read(path), list: (directory) => files.list(directory), builtins: BUILTINS };
+export function sourcesOf({ files, root }: Project): Sources {
+  return {
+    read: withoutSecrets(files, root).read,
+    list: (directory) => files.list(directory),
+    builtins: BUILTINS,
+  };
 }
 
 /** Refuses a workflow that has lint errors. */

@@ -3,6 +3,7 @@ import type { Plan } from "../workflow/plan.ts";
 import { type Change, diff } from "./change.ts";
 import type { Trace } from "./events.ts";
 import type { Scope } from "./scope.ts";
+import { worldFor } from "./secrets.ts";
 import type { Frame, GateDecision, Lane, RunStatus, State, StepEntry } from "./state.ts";
 import type { World } from "./world.ts";
 
@@ -38,6 +39,7 @@ export class Run {
   #timed?: Set<string>;
 
   constructor(readonly plan: Plan, readonly state: State, public world: World) {
+    this.world = worldFor(plan, world);
     this.cursors = new Set(state.run.cursors);
     this.#status = { ...state.run };
   }

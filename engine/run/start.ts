@@ -57,7 +57,7 @@ export function startRun(plan: Plan, start: Start, world: World): { run: Run; tr
   const run = new Run(plan, state, world);
   const root = rootScope(run);
   if (!parent) {
-    state.inputs = redact(run, bindInputs(main, { ...inputs, slug }, world.files, lookupIn(run, root)));
+    state.inputs = redact(run, bindInputs(main, { ...inputs, slug }, run.world.files, lookupIn(run, root)));
   }
   startScope(run, root);
   const trace = run.settle()?.trace ?? [];

@@ -1,6 +1,6 @@
 import type { Values } from "../workflow/json.ts";
 
-export type FileKind = "file" | "blank" | "missing" | "directory" | "outside" | "special";
+export type FileKind = "file" | "blank" | "missing" | "directory" | "outside" | "special" | "secret";
 
 /** The project's files, by project-relative path with `/`. Nothing outside the project is reachable. */
 export interface Files {
@@ -17,6 +17,8 @@ export interface Files {
   /** Replaces a file in one step, making its folders. */
   write(path: string, text: string): void;
   remove(path: string): void;
+  /** The absolute path once links are followed, where there can be links. */
+  locate?(path: string): string | undefined;
 }
 
 export interface CachedResult {

@@ -1,4 +1,5 @@
 import { normalize } from "pathe";
+import { withoutSecrets } from "../../run/secrets.ts";
 import { Collection } from "../../store/collections.ts";
 import { relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../workflow/errors.ts";
@@ -8,9 +9,6 @@ import { normalizeText } from "../../workflow/text.ts";
 import type { Builtin } from "../builtin.ts";
 import { complain, faultOf } from "./file_checks.ts";
 
-/** An agent often chooses the path, so the usual homes of credentials are out of bounds. */
-const PRIVATE = /(?:^|\/)(?:\.git\/|\.maestro\/local\/|\.env(?:\.[^/]*)?$)/i;
-
 export const collectionHas: Builtin = (args, { files }) => {
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
@@ -19,18 +17,13 @@ export const collectionHas: Builtin = (args, { files }) => {
   );
 };
 
-export const ingestToCollection: Builtin = (args, { files }) => {
+export const ingestToCollection: Builtin = (args, { files, root }) => {
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
-  if (PRIVATE.test(path)) {
-    throw new MaestroError(
-      "usage",
-      `Cannot ingest "${path}": it may hold secrets, and collections are committed`,
-      "Copy what is safe to another file",
-    );
-  }
-  const text = files.read(path);
-  if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(files, path)}`);
+  // In either tier, since an agent often chooses the path and collections are committed.
+  const readable = withoutSecrets(files, root);
+  const text = readable.read(path);
+  if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(readable, path)}`);
   // Bytes that are not UTF-8 were read as the replacement character, and would be stored so.
   if (/[\0\uFFFD]/.test(text)) {
     throw new MaestroError(

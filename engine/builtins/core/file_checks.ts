@@ -1,3 +1,4 @@
+import { SECRET_FAULT } from "../../run/secrets.ts";
 import type { Files } from "../../run/world.ts";
 import { describeError, MaestroError } from "../../workflow/errors.ts";
 import { isValues, type Json, own } from "../../workflow/json.ts";
@@ -11,6 +12,7 @@ const FAULTS = {
   directory: "is a folder, not a file",
   outside: "is outside the project",
   special: "is not a regular file",
+  secret: SECRET_FAULT,
 } as const;
 
 /** Why a path is not a file with something in it; `undefined` when it is one. */

@@ -4,6 +4,7 @@
  *
  * @module
  */
+import { holdsCredentials } from "../../run/secrets.ts";
 
 export const PROTECTED_NAMES = [
   ".git",
@@ -34,7 +35,7 @@ const FOLDED = new Set(PROTECTED_NAMES.map((name) => name.toLowerCase()));
 export interface Survey {
   /** Each protected entry; for a symbolic link, with what it says. */
   entries: Record<string, { link?: string }>;
-  /** Sockets, pipes and devices, which lead to other processes. */
+  /** Sockets, pipes and devices, which lead to other processes; and files of credentials. */
   channels: string[];
 }
 
@@ -48,7 +49,9 @@ export function survey(workspace: string): Survey {
       if (FOLDED.has(name.toLowerCase())) {
         found.entries[path] = isSymlink ? { link: Deno.readLinkSync(path) } : {};
       } else if (isDirectory) folders.push(path);
-      else if (!isFile && !isSymlink) found.channels.push(path);
+      else if (isFile ? holdsCredentials(path.slice(workspace.length)) : !isSymlink) {
+        found.channels.push(path);
+      }
     }
   }
   return found;

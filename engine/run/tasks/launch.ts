@@ -36,6 +36,7 @@ export interface BuiltinCall {
   args: Values;
   /** The file that holds the step. */
   workflow: string;
+  tier: string;
   timeout?: number;
 }
 
@@ -62,7 +63,8 @@ export function builtinCallOf(run: Run, step: string): BuiltinCall {
   const place = locate(run, step) as Place<BuiltinNode>;
   const { call, with: templates = {}, timeout } = place.node;
   const args = renderValue(templates, lookupAt(run, place, { expandEnv: true })) as Values;
-  return { step, token: run.entry(step)!.token!, call, args, workflow: place.scope.workflow.file, timeout };
+  const { file: workflow, tier } = place.scope.workflow;
+  return { step, token: run.entry(step)!.token!, call, args, workflow, tier, timeout };
 }
 
 /** The step as the lead and the harness's permission rules see it. */

@@ -24,6 +24,7 @@ const FAULTS: Record<Exclude<FileKind, "file">, string> = {
   directory: "is a directory, not a file",
   outside: "is outside the project",
   special: "is not a regular file",
+  secret: "may hold secrets, or links to a file that may",
 };
 
 /** @param vouched Whether an untouched artifact may stand. */

@@ -11,6 +11,7 @@ const UNREADABLE = {
   blank: "the file is empty: write its content",
   directory: "this is a folder: give the path of a file",
   outside: "the path leads out of the project: give one inside it",
+  secret: "this file may hold secrets: give the path of another",
   special: "this is not a regular file: give the path of one",
 };
 
