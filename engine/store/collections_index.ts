@@ -10,10 +10,10 @@ import MiniSearch, { type AsPlainObject, type Options } from "minisearch";
 import { tryParseJson } from "../workflow/json.ts";
 import { foldText } from "../workflow/text.ts";
 import { parseEntry } from "./collections.ts";
-import { replaceFile, signature, unlessMissing } from "./disk.ts";
+import { readText, replaceFile, signature, unlessMissing } from "./disk.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";
 
-const INDEX_FORMAT = 1;
+const INDEX_FORMAT = 2;
 const INDEX_FILE = "collections.index";
 
 /** How many bytes of changed entries a search indexes again and again, before it rewrites the cache. */
@@ -37,6 +37,9 @@ interface Header {
   files: Record<string, string>;
   core: Omit<AsPlainObject, "index">;
 }
+
+/** A term; then for each field, the number of a document as many times as that has the term. */
+type Line = [term: string, ...documents: number[][]];
 
 const FIELDS = ["title", "text"] as const;
 
@@ -85,7 +88,7 @@ function load(
   const lines = tryParseJson(`[${[...new Set(terms.flatMap((term) => linesOf(text, term)))].join()}]`);
   if (!lines) return;
 
-  const index = MiniSearch.loadJS({ ...header.core, index: lines as AsPlainObject["index"] }, OPTIONS);
+  const index = MiniSearch.loadJS({ ...header.core, index: (lines as Line[]).map(unpack) }, OPTIONS);
   for (const [file, stamp] of Object.entries(header.files)) {
     if (stamp !== current.get(file)) index.discard(file);
   }
@@ -93,26 +96,21 @@ function load(
   return index;
 }
 
-/** Writes the library's stored form directly: adding each word to its tree takes several times as long. */
+/** Writes the lines directly: adding each word to the library's tree takes several times as long. */
 function build(project: Project, current: Map<string, string>): string {
   const files = [...current.keys()];
   const fieldLength: AsPlainObject["fieldLength"] = {};
   const averageFieldLength = FIELDS.map(() => 0);
-  /** For each term and field: a document's number, then how often it has the term, and so on. */
-  const postings = new Map<string, number[][]>();
+  const postings = FIELDS.map(() => new Map<string, number[]>());
   files.forEach((file, id) => {
     const entry = readEntry(project, file);
     fieldLength[id] = FIELDS.map((name, field) => {
       let distinct = 0;
       for (const term of termsOf(entry[name])) {
-        let lists = postings.get(term);
-        if (!lists) postings.set(term, lists = FIELDS.map(() => []));
-        const list = lists[field];
-        if (list[list.length - 2] === id) list[list.length - 1]++;
-        else {
-          list.push(id, 1);
-          distinct++;
-        }
+        const documents = postings[field].get(term);
+        if (documents?.[documents.length - 1] !== id) distinct++;
+        if (documents) documents.push(id);
+        else postings[field].set(term, [id]);
       }
       averageFieldLength[field] += distinct / files.length;
       return distinct;
@@ -123,20 +121,24 @@ function build(project: Project, current: Map<string, string>): string {
   const documents = { documentCount: files.length, nextId: files.length, documentIds: { ...files } };
   const core = { ...empty, ...documents, fieldLength, averageFieldLength };
   const lines = [JSON.stringify({ format: INDEX_FORMAT, files: Object.fromEntries(current), core })];
-  for (const [term, lists] of postings) {
-    const fields = lists.flatMap((list, field) => {
-      const counts = [];
-      for (let at = 0; at < list.length; at += 2) counts.push(`"${list[at]}":${list[at + 1]}`);
-      return counts.length ? `"${field}":{${counts.join()}}` : [];
-    });
-    lines.push(`["${term}",{${fields.join()}}]`);
+  for (const term of new Set(postings.flatMap((field) => [...field.keys()]))) {
+    lines.push(JSON.stringify([term, ...postings.map((field) => field.get(term) ?? [])]));
   }
   return `${lines.join("\n")}\n\n`;
 }
 
-/** A file that has just vanished counts as empty. */
-function readEntry({ files }: Project, file: string): Indexed {
-  const source = files.read(file);
+/** The library's stored form of a line. */
+function unpack([term, ...fields]: Line): AsPlainObject["index"][number] {
+  const counts: Record<number, Record<number, number>> = {};
+  fields.forEach((documents, field) => {
+    for (const id of documents) (counts[field] ??= {})[id] = (counts[field][id] ?? 0) + 1;
+  });
+  return [term, counts];
+}
+
+/** Its signature has shown that it is no link. A file that has just vanished counts as empty. */
+function readEntry({ root }: Project, file: string): Indexed {
+  const source = readText(`${root}/${file}`);
   if (source === undefined) return { id: file, title: "", text: "" };
   const { header: { path, title, keys = [] }, text } = parseEntry(source, file);
   return { id: file, title: [path, title, keys].flat().join(" "), text };

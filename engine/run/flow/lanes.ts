@@ -14,6 +14,7 @@ import {
   toText,
 } from "../../workflow/templates/template.ts";
 import { truncate } from "../../workflow/text.ts";
+import { hasWildcard } from "../../workflow/wildcard.ts";
 import { cancelInside, clearInside } from "./clear.ts";
 import { ask, failAttempt, finish, goTo, startScope, succeed } from "./flow.ts";
 import { toList } from "../inputs.ts";
@@ -33,9 +34,10 @@ export function itemsOf(run: Run, { over, separate_runs }: MapNode, lookup: Look
   if (isValues(listed)) {
     throw new MaestroError("transition", '"over" gives an object, not a list', "Name a list inside it");
   }
+  const isGlob = typeof over === "string" && hasWildcard(over);
   const items = listed !== undefined
     ? toList(listed)
-    : expandPaths(files, over as string, lookup).filter((path) => files.kind(path) !== "missing");
+    : expandPaths(files, over as string, lookup).filter((path) => isGlob || files.kind(path) !== "missing");
   const most = separate_runs ? MAX_CHILD_RUNS : MAX_ITEMS;
   if (items.length <= most) return items;
   throw new MaestroError(

@@ -30,6 +30,9 @@ const MAP_FIELDS = new Map(
   Object.entries({ outputs: "results", results: "results", failures: "failures", count: "count" }),
 );
 
+/** Built-ins launch nothing and run one by one, but the results of those that are open share one write to disk. */
+const BUILTINS_AT_ONCE = 256;
+
 /** Turns steps into native nodes, in file order. */
 export class NodeWriter {
   /** For each gate choice that ends the run: the routes to it, and the first gate to offer it. */
@@ -158,7 +161,8 @@ export class NodeWriter {
       this.#items.wrote(id, item.name, written);
       return written;
     });
-    const concurrency = fields.concurrency || undefined;
+    const launchesNothing = body.nodes.every(({ type }) => type === "builtin");
+    const concurrency = fields.concurrency || (launchesNothing ? BUILTINS_AT_ONCE : undefined);
     const node = this.node(step, {
       type: "map",
       over: "",

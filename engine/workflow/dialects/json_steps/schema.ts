@@ -120,7 +120,7 @@ const STEPS = {
     ),
     as: optional(filled, "The item's name. Default: item."),
     do: required(steps(1), "The steps to run for each item."),
-    concurrency: optional(numberIn("integer", 0, 1_000_000), "Items at once. Default: 8."),
+    concurrency: optional(numberIn("integer", 0, 1_000_000), "Items at once. Default: 8 agents or commands."),
     key_by: optional(text, "Ignored: work is recognised by its content."),
   }),
   switch: step("switch", {
