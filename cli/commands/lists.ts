@@ -11,7 +11,7 @@ const BOXES = { completed: "[x]", in_progress: "[>]", pending: "[ ]" };
 export async function todo(call: Call): Promise<void> {
   const list = await (await call.driver()).read((run) => {
     const { slug, workflow, run: { status } } = run.state;
-    const tasks = todoOf(run);
+    const tasks = todoOf(run, true);
     const items = tasks.map(({ content, status }) => ({ label: content.split(" — ")[0], status }));
     return { slug, workflow: workflow.file, status, items, now: describeNow(run), tasks };
   });

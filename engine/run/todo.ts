@@ -14,11 +14,16 @@ export function titleOf(node: Node): string {
   return node.label ?? node.id;
 }
 
-/** Stages in file order: the workflow's phases if it has any, else its containers. */
-export function todoOf(run: Run): TodoItem[] {
+/**
+ * Stages in file order: the workflow's phases if it has any, else its containers.
+ *
+ * @param detailed Open every running stage, and name the current steps. A lead's list goes without, since the lead
+ * retypes it at each change, and the action that it comes with names the step.
+ */
+export function todoOf(run: Run, detailed = false): TodoItem[] {
   const root = rootScope(run);
-  if (root.workflow.phases?.length && !run.state.parent) return phaseItems(run, root);
-  return stageItems(run, root, "");
+  if (root.workflow.phases?.length && !run.state.parent) return phaseItems(run, root, detailed);
+  return stageItems(run, root, "", detailed);
 }
 
 /** What the run, or the part of it within one step, is doing or waiting for. */
@@ -32,19 +37,21 @@ export function describeNow(run: Run, within?: string): string {
   }
   const steps = asking.length ? asking : working;
   const titles = new Set(steps.slice(0, 3).map((step) => titleOf(findPlace(run, step)!.node)));
-  // No count: it would make the list change, and be sent again, with every item of a map.
   const names = [...titles].join(", ") + (steps.length > 3 && titles.size > 1 ? ", …" : "");
   return steps.length ? `${asking.length ? "waiting on you" : "now"}: ${names}` : "";
 }
 
-function stageItems(run: Run, scope: Scope, lead: string): TodoItem[] {
+function stageItems(run: Run, scope: Scope, lead: string, detailed: boolean): TodoItem[] {
   const stages = scope.graph.nodes.filter(isContainer);
   const expected = stages.length && scope.graph.start ? normalPath(scope.graph) : undefined;
   return stages.flatMap((node): TodoItem[] => {
     const place = placeOf(scope, node);
     const entry = run.entry(place.path);
     const content = lead + titleOf(node);
-    if (entry?.status === "running" || run.cursors.has(place.path)) return runningItems(run, place, content);
+    if (entry?.status === "running" || run.cursors.has(place.path)) {
+      if (lead && !detailed) return [{ content, status: "in_progress" }];
+      return runningItems(run, place, content, detailed);
+    }
     if (isFinished(entry)) {
       const failed = entry!.status === "failed";
       return [{
@@ -56,15 +63,15 @@ function stageItems(run: Run, scope: Scope, lead: string): TodoItem[] {
   });
 }
 
-function runningItems(run: Run, place: Place<ContainerNode>, content: string): TodoItem[] {
+function runningItems(run: Run, place: Place<ContainerNode>, content: string, detailed: boolean): TodoItem[] {
   const single = place.node.type === "subworkflow" || place.node.type === "dag";
-  const children = single ? stageItems(run, innerScope(run, place), `${content} › `) : [];
+  const children = single ? stageItems(run, innerScope(run, place), `${content} › `, detailed) : [];
   const innermost = !children.some(({ status }) => status === "in_progress");
-  const now = innermost && describeNow(run, place.path);
+  const now = detailed && innermost && describeNow(run, place.path);
   return [{ content: now ? `${content} — ${now}` : content, status: "in_progress" }, ...children];
 }
 
-function phaseItems(run: Run, root: Scope): TodoItem[] {
+function phaseItems(run: Run, root: Scope, detailed: boolean): TodoItem[] {
   const active = new Set<string | undefined>();
   for (const step of run.cursors) {
     let place = findPlace(run, step);
@@ -74,7 +81,9 @@ function phaseItems(run: Run, root: Scope): TodoItem[] {
   const phases = root.workflow.phases!;
   const lastActive = phases.findLastIndex(({ id }) => active.has(id));
   return phases.map(({ id, title }, index) => {
-    if (active.has(id)) return { content: `${title} — ${describeNow(run)}`, status: "in_progress" };
+    if (active.has(id)) {
+      return { content: detailed ? `${title} — ${describeNow(run)}` : title, status: "in_progress" };
+    }
     const entries = root.graph.nodes.filter((node) => node.phase === id).map((node) => run.entry(node.id));
     const finished = entries.some((entry) => isFinished(entry) && entry!.status !== "failed");
     const passed = index < lastActive || (lastActive < 0 && finished);

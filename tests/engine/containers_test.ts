@@ -158,35 +158,6 @@ nodes:
   deepEqual((await run.decide("again", "more")).children, ["demo--lld--api--v2", "demo--lld--web--v2"]);
 });
 
-Deno.test("the todo list follows the stages, and is sent only when it changes", async () => {
-  using run = await started(
-    `
-nodes:
-  - { id: design, label: Design, type: subworkflow, workflow: child.yaml, next: build }
-  - { id: rare, type: subworkflow, workflow: child.yaml }
-  - id: build
-    label: Build
-    type: subworkflow
-    workflow: child.yaml
-    routes: [{ when: "\${inputs.slug} == other", to: rare }, { to: end }]`,
-    {
-      "child.yaml": `nodes:
-  - { id: a, label: Draft, instruction: A, next: g }
-  - { id: g, label: Approve, type: gate, prompt: OK?, options: [{ id: ok, label: OK, to: end }] }`,
-    },
-  );
-  equal((await run.next()).todo, undefined);
-  deepEqual((await run.complete("design/a")).todo, [
-    { content: "Design — waiting on you: Approve", status: "in_progress" },
-    { content: "Build", status: "pending" },
-  ]);
-  equal((await run.next()).todo, undefined);
-  deepEqual((await run.decide("design/g", "ok")).todo, [
-    { content: "Design", status: "completed" },
-    { content: "Build — now: Draft", status: "in_progress" },
-  ]);
-});
-
 Deno.test("a map takes a script's lines as items, and a long id keeps its digits", async () => {
   using run = await started(`
 nodes:

@@ -43,11 +43,12 @@ export function agentInputs(run: Run, place: Place<AgentNode>): Values {
   return renderValue(place.node.inputs ?? {}, lookupAt(run, place)) as Values;
 }
 
-/** A heading over named values; nothing when there are none. */
+/** A heading over the named values that are not blank; nothing when there are none. */
 export function listValues(heading: string, values: Values): string {
-  const lines = Object.entries(values).map(([name, value]) =>
-    `- ${name}: ${toText(value).replaceAll("\n", "\n  ")}`
-  );
+  const lines = Object.entries(values).flatMap(([name, value]) => {
+    const text = toText(value);
+    return text.trim() ? `- ${name}: ${text.replaceAll("\n", "\n  ")}` : [];
+  });
   return lines.length ? `${heading}:\n${lines.join("\n")}` : "";
 }
 
