@@ -12,6 +12,7 @@ import { runProcess } from "../../engine/host/process.ts";
 import { logOf } from "../../engine/operations/launch_script.ts";
 import type { AgentResult, RunnerOptions } from "../../engine/operations/runner/types.ts";
 import { failureIn } from "../hooks/workers.ts";
+import { telemetryOf } from "../token_use.ts";
 import { CLAUDE } from "./claude.ts";
 import { jsonLines, type Reply } from "./client.ts";
 import { CODEX } from "./codex.ts";
@@ -48,12 +49,11 @@ export async function headlessAgent(
     });
     const reply = client.read(jsonLines(stdout), action);
     const error = reply.error ?? reason ?? (exitCode ? `exit code ${exitCode}` : undefined);
-    const { usage } = reply;
     return {
       ...(error ? { fail: `${name} failed: ${truncate(error, 500)} (output in ${log})` } : resultOf(reply)),
       ...(reply.denied?.length &&
         { remark: `${name}'s permission rules denied ${[...new Set(reply.denied)].join(", ")}` }),
-      ...(usage && { telemetry: { ...usage, total_tokens: usage.input_tokens + usage.output_tokens } }),
+      telemetry: telemetryOf(reply.usage ?? []),
     };
   };
 }

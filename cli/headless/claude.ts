@@ -1,6 +1,7 @@
 import { own } from "../../engine/workflow/json.ts";
 import { COMMANDS } from "../commands.ts";
-import { type Client, fields, sum } from "./client.ts";
+import { sum } from "../token_use.ts";
+import { type Client, fields } from "./client.ts";
 
 /** Claude Code's tools for the names that the JSON step dialect uses. */
 const TOOLS: Record<string, string[]> = {
@@ -24,26 +25,22 @@ export const CLAUDE: Client = {
     ];
   },
 
-  read(events, action) {
+  read(events) {
     const result = events.findLast(({ type }) => type === "result");
     if (!result) return {};
-    const models = Object.entries(fields(result.modelUsage)).map(([model, used]) => {
+    const usage = Object.entries(fields(result.modelUsage)).map(([model, used]) => {
       const { inputTokens, cacheReadInputTokens, cacheCreationInputTokens, outputTokens } = fields(used);
       return {
         model,
-        input: sum([inputTokens, cacheReadInputTokens, cacheCreationInputTokens]),
-        output: sum([outputTokens]),
+        input_tokens: sum([inputTokens, cacheReadInputTokens, cacheCreationInputTokens]),
+        output_tokens: sum([outputTokens]),
       };
-    }).sort((a, b) => b.input - a.input);
+    });
     const text = String(result.result ?? result.errors ?? result.subtype);
     return {
       ...(result.is_error ? { error: text } : { text }),
       denied: [result.permission_denials ?? []].flat().map((denial) => String(fields(denial).tool_name)),
-      usage: {
-        model: models[0]?.model ?? action.model,
-        input_tokens: sum(models.map(({ input }) => input)),
-        output_tokens: sum(models.map(({ output }) => output)),
-      },
+      usage,
     };
   },
 };

@@ -1,6 +1,7 @@
 import { isValues, type Json, tryParseJson, type Values } from "../../engine/workflow/json.ts";
 import type { AgentAction } from "../../engine/run/actions.ts";
 import type { Project } from "../../engine/store/project.ts";
+import type { TokenUse } from "../token_use.ts";
 
 /** How one harness's own CLI is made to do a step. The prompt goes to its stdin. */
 export interface Client {
@@ -16,7 +17,7 @@ export interface Reply {
   error?: string;
   /** The tools that the client's permission rules kept it from using. */
   denied?: string[];
-  usage?: { model: string; input_tokens: number; output_tokens: number };
+  usage?: TokenUse[];
 }
 
 export function jsonLines(output: string): Values[] {
@@ -26,8 +27,4 @@ export function jsonLines(output: string): Values[] {
 /** The value as an object; an empty one if it is anything else. */
 export function fields(value: Json | undefined): Values {
   return isValues(value) ? value : {};
-}
-
-export function sum(values: (Json | undefined)[]): number {
-  return values.reduce<number>((total, value) => total + (Number(value) || 0), 0);
 }

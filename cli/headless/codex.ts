@@ -1,5 +1,6 @@
 import { CLAUDE_MODEL } from "../../engine/run/settings.ts";
-import { type Client, fields, sum } from "./client.ts";
+import { sum } from "../token_use.ts";
+import { type Client, fields } from "./client.ts";
 
 const WRITES = /write|edit|patch|bash|shell|exec/i;
 
@@ -22,11 +23,11 @@ export const CODEX: Client = {
     return {
       text: messages.at(-1)?.text?.toString(),
       error: failure && String(fields(failure.error).message),
-      usage: {
+      usage: [{
         model: CLAUDE_MODEL.test(model) ? "codex-default" : model,
         input_tokens: sum(turns.map((usage) => usage.input_tokens)),
         output_tokens: sum(turns.map((usage) => usage.output_tokens)),
-      },
+      }],
     };
   },
 };

@@ -1,18 +1,19 @@
 /**
  * Claude Code, where hooks carry the whole loop. A result is recorded when it reaches the lead, since only then
- * is its token use known and can the next action go with it.
+ * can the next action go with it.
  *
  * @module
  */
 import type { Driver } from "../../engine/driver.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
-import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
+import { isValues } from "../../engine/workflow/json.ts";
 import { afterAsking, beforeAsking } from "./ask_user.ts";
 import { beforeTool } from "./before_tool.ts";
 import { nextFor, orExplain } from "./lead.ts";
 import { afterCompaction, beforeStop, noticePerson } from "./stop.ts";
+import { tokenUseIn } from "./transcript.ts";
 import type { Hook, Response } from "./wire.ts";
-import { attemptNamedIn, record, sendBack } from "./workers.ts";
+import { attemptNamedIn, atWorkerStop, record } from "./workers.ts";
 
 export function respondToClaudeCode(hook: Hook): Response | Promise<Response> {
   const { hook_event_name: event, tool_name: tool, agent_id: agent, prompt = "" } = hook.payload;
@@ -20,7 +21,7 @@ export function respondToClaudeCode(hook: Hook): Response | Promise<Response> {
     return tool === "AskUserQuestion" && !agent ? beforeAsking(hook) : beforeTool(hook);
   }
   if (!hook.conversation.lead()) return undefined;
-  if (event === "SubagentStop") return afterWorker(hook, agent!);
+  if (event === "SubagentStop") return atWorkerStop(hook, agent!);
   if (agent) return undefined;
   switch (event) {
     case "PostToolUse":
@@ -36,15 +37,6 @@ export function respondToClaudeCode(hook: Hook): Response | Promise<Response> {
   }
 }
 
-async function afterWorker(hook: Hook, agent: string): Promise<Response> {
-  const { conversation, payload: { last_assistant_message, model } } = hook;
-  const known = conversation.worker(agent);
-  if (!known) return undefined;
-  const worker = { ...known, reply: last_assistant_message ?? "", model };
-  conversation.saveWorker(agent, worker);
-  return await sendBack(hook, agent, worker, worker.reply);
-}
-
 async function afterDispatch(hook: Hook): Promise<Response> {
   const { conversation, payload: { tool_response: response } } = hook;
   if (!isValues(response)) return undefined;
@@ -56,21 +48,8 @@ async function afterDispatch(hook: Hook): Promise<Response> {
     return undefined;
   }
   const texts = [response.content].flat().filter(isValues).map(({ text }) => text);
-  const usage = isValues(response.usage) ? response.usage : {};
-  const inputs = [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens];
-  return contextOf(
-    await settle(hook, [{
-      agent,
-      worker,
-      ending: { reply: worker.reply ?? texts.join("\n") },
-      telemetry: {
-        model: response.resolvedModel,
-        input_tokens: inputs.reduce((sum: number, count) => sum + Number(count ?? 0), 0),
-        output_tokens: usage.output_tokens,
-        total_tokens: response.totalTokens,
-      },
-    }]),
-  );
+  const ending = { reply: worker.reply ?? texts.join("\n") };
+  return contextOf(await settle(hook, [{ agent, worker, ending }]));
 }
 
 /** Background workers end with a notice that arrives like a prompt. */
@@ -91,16 +70,10 @@ async function afterNotice(hook: Hook, prompt: string): Promise<Response> {
       );
       return [];
     }
-    const tokens = /<subagent_tokens>(\d+)</.exec(notice.slice(notice.lastIndexOf("<usage>")))?.[1];
     const ending = status === "completed" && worker.reply !== undefined
       ? { reply: worker.reply }
       : { crash: `The worker ended with no reply: ${field("summary")}` };
-    return [{
-      agent,
-      worker,
-      ending,
-      telemetry: { model: worker.model, total_tokens: tokens && Number(tokens) },
-    }];
+    return [{ agent, worker, ending }];
   });
   return contextOf([...stopped, ...await settle(hook, ended)]);
 }
@@ -109,17 +82,16 @@ interface Ended {
   agent: string;
   worker: WorkerNotes;
   ending: Parameters<typeof record>[2];
-  telemetry: Record<string, Json | undefined>;
 }
 
 /** Records the results, then serves each run that moved. Gives the sentences for the lead. */
 async function settle(hook: Hook, ended: Ended[]): Promise<string[]> {
   const sentences: string[] = [];
   const moved = new Map<string, Driver>();
-  for (const { agent, worker, ending, telemetry } of ended) {
+  for (const { agent, worker, ending } of ended) {
     const driver = hook.driver(worker.slug);
-    const known = Object.fromEntries(Object.entries(telemetry).filter(([, value]) => value !== undefined));
-    const recorded = await orExplain(() => record(driver, worker, ending, known as Values));
+    if ("crash" in ending) worker.telemetry = await tokenUseIn(transcriptOf(hook, agent), agent);
+    const recorded = await orExplain(() => record(driver, worker, ending));
     hook.conversation.dropWorker(agent);
     if (typeof recorded === "string") sentences.push(`"${worker.step}" is not recorded. ${recorded}`);
     else if (recorded) {
@@ -129,6 +101,11 @@ async function settle(hook: Hook, ended: Ended[]): Promise<string[]> {
   }
   for (const driver of moved.values()) sentences.push(await nextFor(hook, driver));
   return sentences;
+}
+
+/** Where a subagent's transcript is, for one that crashed before any event could say. */
+function transcriptOf({ payload: { transcript_path = "" } }: Hook, agent: string): string {
+  return transcript_path.replace(/\.jsonl$/, () => `/subagents/agent-${agent}.jsonl`);
 }
 
 function contextOf(sentences: string[]): Response {

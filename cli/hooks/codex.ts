@@ -7,7 +7,7 @@ import { beforeTool } from "./before_tool.ts";
 import { nextFor } from "./lead.ts";
 import { afterCompaction, beforeStop, noticePerson } from "./stop.ts";
 import type { Hook, Response } from "./wire.ts";
-import { record, sendBack } from "./workers.ts";
+import { atWorkerStop, record } from "./workers.ts";
 
 export function respondToCodex(hook: Hook): Response | Promise<Response> {
   const { hook_event_name: event, agent_id: agent } = hook.payload;
@@ -28,19 +28,12 @@ export function respondToCodex(hook: Hook): Response | Promise<Response> {
 }
 
 async function afterWorker(hook: Hook, agent: string): Promise<Response> {
-  const { conversation, payload: { last_assistant_message, model } } = hook;
+  const { conversation } = hook;
+  const objection = await atWorkerStop(hook, agent);
   const worker = conversation.worker(agent);
-  if (!worker) return undefined;
-  const reply = last_assistant_message ?? "";
-  const objection = await sendBack(hook, agent, worker, reply);
-  if (objection) return objection;
+  if (objection || !worker) return objection;
   conversation.dropWorker(agent);
-  const recorded = await record(
-    hook.driver(worker.slug),
-    worker,
-    { reply },
-    model ? { model } : undefined,
-  );
+  const recorded = await record(hook.driver(worker.slug), worker, { reply: worker.reply! });
   if (recorded && conversation.lead()?.slug === worker.slug) conversation.note({ behind: true });
 }
 

@@ -17,6 +17,8 @@ export interface Payload {
   model?: string;
   /** Present inside a subagent. */
   agent_id?: string;
+  transcript_path?: string;
+  agent_transcript_path?: string | null;
   tool_name?: string;
   tool_input?: Json;
   tool_response?: Json;

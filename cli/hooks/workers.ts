@@ -15,6 +15,7 @@ import { MaestroError } from "../../engine/workflow/errors.ts";
 import type { Values } from "../../engine/workflow/json.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { runHere } from "./lead.ts";
+import { tokenUseIn } from "./transcript.ts";
 import type { Hook, Response } from "./wire.ts";
 
 const MOST_SEND_BACKS = 2;
@@ -71,17 +72,21 @@ export async function objectionTo(hook: Hook, worker: WorkerNotes, reply: string
   }
 }
 
-/** Sends a worker back to repair its result while it still has its context. */
-export async function sendBack(
-  hook: Hook,
-  agent: string,
-  worker: WorkerNotes,
-  reply: string,
-): Promise<Response> {
+/** Notes a worker's reply and cost. A bad result is sent back, to be repaired while it still has its context. */
+export async function atWorkerStop(hook: Hook, agent: string): Promise<Response> {
+  const { conversation, payload: { last_assistant_message, agent_transcript_path: transcript, model } } =
+    hook;
+  const known = conversation.worker(agent);
+  if (!known) return undefined;
+  const reply = last_assistant_message ?? "";
+  const used = transcript ? await tokenUseIn(transcript, agent) : undefined;
+  const worker = { ...known, reply, telemetry: used ?? (model ? { model } : undefined) };
+  conversation.saveWorker(agent, worker);
+
   const { sentBack = 0 } = worker;
   const objection = sentBack < MOST_SEND_BACKS && await objectionTo(hook, worker, reply);
   if (!objection) return undefined;
-  hook.conversation.saveWorker(agent, { ...worker, sentBack: sentBack + 1 });
+  conversation.saveWorker(agent, { ...worker, sentBack: sentBack + 1 });
   return {
     goOn: `Maestro cannot accept this result:\n${truncate(objection, 4_000)}\n` +
       'Put it right and end with the JSON line again, or end with {"fail": "the reason"}.',
@@ -97,8 +102,8 @@ export function record(
   driver: Driver,
   worker: WorkerNotes,
   ending: { reply: string } | { crash: string },
-  telemetry?: Values,
 ): Promise<boolean> {
+  const { telemetry } = worker;
   return driver.transact(async (session) => {
     if (!isOpen(session.run, worker)) return false;
     const result = "crash" in ending

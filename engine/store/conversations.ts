@@ -1,4 +1,4 @@
-import { isValues, tryParseJson } from "../workflow/json.ts";
+import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
 import { readText, replaceFile, unlessMissing } from "./disk.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";
 
@@ -30,10 +30,10 @@ export interface WorkerNotes {
   artifacts: string[];
   skill?: string;
   selfServe?: boolean;
-  model?: string;
   sentBack?: number;
-  /** Its last message, kept until the harness says what it cost. */
+  /** Its last message and what it has cost, kept until the result reaches the lead. */
   reply?: string;
+  telemetry?: Values;
 }
 
 /**

@@ -75,7 +75,7 @@ testConfined(
   },
 );
 
-testConfined("a hook fired below the root records a worker's result", async (maestro) => {
+testConfined("a hook fired below the root records a worker's result and tokens", async (maestro) => {
   using project = new TestProject({ "flow.yaml": FLOW, "below/keep": "" }).commit();
   const below = project.path("below");
   const fire = async (event) => {
@@ -87,10 +87,22 @@ testConfined("a hook fired below the root records a worker's result", async (mae
   await maestro.json(below, "init", "--slug", "s", "--workflow", "../flow.yaml");
   const { prompt } = await maestro.json(below, "next");
   await fire({ hook_event_name: "PreToolUse", tool_name: "Agent", tool_input: { prompt } });
+  const [file_path] = /\/.*\.md/.exec(prompt);
+  await fire({ hook_event_name: "PreToolUse", agent_id: "a", tool_name: "Read", tool_input: { file_path } });
   project.write("page.md", "Text");
-  const tool_response = { status: "completed", agentId: "a", prompt, content: [{ text: '{"title": "T"}' }] };
+  using home = new TestProject({
+    "a.jsonl": '{"message":{"id":"1","model":"m","usage":{"input_tokens":7}}}\n',
+  });
+  await fire({
+    hook_event_name: "SubagentStop",
+    agent_id: "a",
+    agent_transcript_path: home.path("a.jsonl"),
+    last_assistant_message: '{"title": "T"}',
+  });
+  const tool_response = { status: "completed", agentId: "a", prompt };
   const said = await fire({ hook_event_name: "PostToolUse", tool_name: "Agent", tool_response });
   match(JSON.parse(said).hookSpecificOutput.additionalContext, /"action":"run_script","step":"check"/);
+  equal((await maestro.json(below, "report", "--json")).models[0].total_tokens, 7);
 });
 
 testConfined("it serves the builder on loopback", async (maestro) => {

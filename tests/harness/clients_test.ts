@@ -2,7 +2,6 @@
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
-import { USAGE } from "../support/mock_model.ts";
 import { testNeeding } from "../support/needs.ts";
 import { leadCost } from "./lead_cost.ts";
 import { callsIn, installed, RELEASE } from "./support.ts";
@@ -25,6 +24,8 @@ async function release(client, setup) {
   equal(rig.project.read("out/verdict.json"), '{"verdict": "pass"}\n');
   deepStrictEqual(state.gates.map(({ option, via }) => [option, via]), [["publish", "lead"]]);
   match(rig.toldToWorkers(), /"verdict" in "out\/verdict.json" is "maybe"/);
+  const { billed, reported } = await rig.workerTokens();
+  deepStrictEqual(reported, setup.hooks === false ? [] : billed);
   return { steps: state.steps, calls: callsIn(rig.leadItems()) };
 }
 
@@ -36,10 +37,9 @@ for (const foreground of [true, false]) {
       const { steps, calls } = await release("claude", { foreground });
       deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "gate-record"]);
       for (const step of WORKERS) {
-        const { via, attempts, telemetry: { model, ...tokens } } = steps[step];
+        const { via, attempts, telemetry: { model } } = steps[step];
         deepStrictEqual([via, attempts], ["hook", 0]);
         match(model, /haiku/);
-        deepStrictEqual(tokens, { ...(foreground && USAGE), total_tokens: 120 });
       }
     },
   );

@@ -37,8 +37,8 @@ export async function led(workflow: string, harness = "claude-code", files = {})
     /** A subagent opens its prompt. */
     takeUp: ({ prompt }, agent_id = "w1") =>
       shell(`cat '${/^Read (.+\.md)/.exec(prompt)![1]}'`, { agent_id }),
-    workerStops: (last_assistant_message: string, agent_id = "w1") =>
-      fire("SubagentStop", { agent_id, last_assistant_message, model: "small" }),
+    workerStops: (last_assistant_message: string, agent_id = "w1", fields = {}) =>
+      fire("SubagentStop", { agent_id, last_assistant_message, model: "small", ...fields }),
     /** A foreground worker's reply reaches the lead. */
     returns: ({ prompt }, text: string, agentId = "w1") =>
       fire("PostToolUse", {

@@ -51,7 +51,9 @@ test("a whole run costs the lead no engine call after the first action", async (
   deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "AskUserQuestion"]);
   deepStrictEqual(decisions(rig), [["publish", "hook", undefined]]);
   const { judge } = rig.state().steps;
-  deepStrictEqual([judge.via, judge.attempts, judge.telemetry.total_tokens], ["hook", 0, 120]);
+  deepStrictEqual([judge.via, judge.attempts], ["hook", 0]);
+  const { billed, reported } = await rig.workerTokens();
+  deepStrictEqual(reported, billed);
 });
 
 test("a person turns a gate's pages, gives its text and answers an interview", async () => {

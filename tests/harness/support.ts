@@ -2,7 +2,7 @@
 import { TestProject } from "../support/cli.ts";
 import { ClientHome } from "../support/clients.ts";
 import { leadAndWorkers, type LeadOptions } from "../support/mock_lead.ts";
-import { type Client, type Item, MockModel } from "../support/mock_model.ts";
+import { type Client, type Item, MockModel, USAGE } from "../support/mock_model.ts";
 import { taskOf } from "../support/mock_worker.ts";
 
 /** A wave, a worker whose first draft fails its check, a script and a gate. */
@@ -72,6 +72,15 @@ export async function installed(client: Client, workflow: string, setup: Setup =
           conversation.items.map((item) => item.kind === "call" ? "" : item.text)
         )
         .join("\n"),
+    /** What the workers' requests cost, by the mock's own count and by the run's report. */
+    async workerTokens() {
+      const requests = model.exchanges.length - leadExchanges().length;
+      const { models } = await project.json("report", "--slug", "demo", "--json");
+      return {
+        billed: [[requests * USAGE.input_tokens, requests * USAGE.output_tokens]],
+        reported: models.map(({ input_tokens, output_tokens }) => [input_tokens, output_tokens]),
+      };
+    },
     /** All that the lead has been sent and has said. */
     leadItems(): Item[] {
       const { conversation, reply } = leadExchanges().at(-1)!;

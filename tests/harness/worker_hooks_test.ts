@@ -8,17 +8,78 @@ const TWO = `nodes:
 
 const notice = (status, id = "w1") => ({
   prompt:
-    `<task-notification>\n<task-id>${id}</task-id>\n<status>${status}</status>\n<summary>It broke</summary>\n` +
-    "<result><subagent_tokens>1</subagent_tokens></result>\n<usage><subagent_tokens>55</subagent_tokens></usage>\n</task-notification>",
+    `<task-notification>\n<task-id>${id}</task-id>\n<status>${status}</status>\n<summary>It broke</summary>\n</task-notification>`,
 });
 
-Deno.test("a result is recorded once, with its cost, however often the hook fires", async () => {
+Deno.test("a result is recorded once, however often the hook fires", async () => {
   using run = await led(TWO);
   const answers = await Promise.all([1, 2, 3].map(() => run.returns(run.first, 'Done.\r\n{"n": 4}\r\n')));
   deepStrictEqual(answers.filter(Boolean).map((answer) => actionIn(answer).step), ["b"]);
-  const { outputs, via, telemetry } = run.state().steps.a;
+  const { outputs, via } = run.state().steps.a;
   deepStrictEqual([outputs, via], [{ n: 4 }, "hook"]);
-  deepStrictEqual(telemetry, { model: "small", input_tokens: 30, output_tokens: 7, total_tokens: 37 });
+});
+
+const reply = (id, model, output_tokens) => ({
+  type: "assistant",
+  message: {
+    id,
+    model,
+    usage: { input_tokens: 1, cache_read_input_tokens: 20, cache_creation_input_tokens: 300, output_tokens },
+  },
+});
+const transcriptOf = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+Deno.test("a worker's tokens are those of all its requests, each counted once, by model", async () => {
+  using run = await led(TWO);
+  const quoted = { type: "user", message: { content: JSON.stringify(reply("quoted", "small", 9)) } };
+  const replies = [
+    reply("a", "small", 1),
+    reply("a", "small", 5),
+    reply("b", "large", 7),
+    reply("c", "small", 2),
+  ];
+  run.write("-a é.jsonl", `${transcriptOf(...replies, quoted)}{"message":{"id":"torn","usage":{"inp`);
+  await run.takeUp(run.first);
+  await run.workerStops('{"n": 4}', "w1", { agent_transcript_path: "-a é.jsonl" });
+  await run.returns(run.first, "");
+  const { models, steps } = await run.json("report", "--json");
+  deepStrictEqual(models, [
+    { model: "small", attempts: 1, input_tokens: 642, output_tokens: 7, total_tokens: 649 },
+    { model: "large", attempts: 1, input_tokens: 321, output_tokens: 7, total_tokens: 328 },
+  ]);
+  deepStrictEqual([steps[0].tokens, run.state().steps.a.telemetry.total_tokens], [977, 977]);
+});
+
+Deno.test("a crashed worker's tokens count; with no transcript, none are claimed", async () => {
+  using run = await led(TWO);
+  run.write("lead/subagents/agent-w1.jsonl", transcriptOf(reply("a", "small", 4)));
+  await run.takeUp(run.first);
+  const crashed = { ...notice("failed"), transcript_path: run.path("lead.jsonl") };
+  const retry = actionIn(await run.fire("UserPromptSubmit", crashed));
+  equal(run.state().steps.a.telemetry.total_tokens, 325);
+
+  await run.takeUp(retry, "w2");
+  await run.workerStops('{"n": 4}', "w2", { agent_transcript_path: run.path("gone.jsonl") });
+  await run.fire("UserPromptSubmit", notice("completed", "w2"));
+  deepStrictEqual(run.state().steps.a.telemetry, { model: "small" });
+});
+
+Deno.test("Codex: the requests that a worker inherited from its lead are not its own", async () => {
+  using run = await led(TWO, "codex");
+  const usage = { input_tokens: 10, cached_input_tokens: 8, output_tokens: 2 };
+  const requests = ["lead", "w1", "w1"].map((thread_id, response_id) => ({
+    type: "token_usage_record",
+    payload: { thread_id, response_id, model: "gpt", usage },
+  }));
+  run.write("rollout.jsonl", transcriptOf(...requests));
+  await run.takeUp(run.first);
+  await run.workerStops('{"n": 4}', "w1", { agent_transcript_path: run.path("rollout.jsonl") });
+  deepStrictEqual(run.state().steps.a.telemetry, {
+    model: "gpt",
+    input_tokens: 20,
+    output_tokens: 4,
+    total_tokens: 24,
+  });
 });
 
 Deno.test("a bad result is sent back twice, then fails the attempt with the reason", async () => {
@@ -30,7 +91,6 @@ Deno.test("a bad result is sent back twice, then fails the attempt with the reas
   const retry = actionIn(await run.fire("UserPromptSubmit", notice("completed")));
   equal(retry.step, "a");
   match(run.read(`.maestro/local/runs/demo/prompts/${retry.token}.md`), /output "n" must be a number/);
-  deepStrictEqual(run.state().steps.a.telemetry, { model: "small", total_tokens: 55 });
 });
 
 Deno.test("a worker that gives up, or crashes, fails its attempt; one that is stopped does not", async () => {

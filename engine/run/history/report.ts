@@ -174,7 +174,10 @@ function tally(
     for (const { step, synthesized } of change?.gates ?? []) if (synthesized) questions.delete(step);
     if (isValues(event.telemetry)) {
       const step = String(event.step);
-      totals(step).tokens += countTokens(models, event.telemetry, known.get(step)?.model);
+      const uses = [event.telemetry.models].flat().filter(isValues);
+      for (const use of uses.length ? uses : [event.telemetry]) {
+        totals(step).tokens += countTokens(models, use, known.get(step)?.model);
+      }
     }
     for (const fact of trace) {
       if (fact.kind === "entered") {

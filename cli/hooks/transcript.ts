@@ -1,0 +1,38 @@
+/**
+ * A worker's token use. Events tell at most what its last request cost, so it is counted from its transcript.
+ *
+ * @module
+ */
+import { isValues, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { sum, telemetryOf, type TokenUse } from "../token_use.ts";
+
+/** Nothing if there is no transcript to count: no figure is better than a wrong one. */
+export async function tokenUseIn(transcript: string, agent: string): Promise<Values | undefined> {
+  // Claude Code repeats a request's record for each block of the reply, and only the last has its whole count.
+  const requests = new Map<unknown, TokenUse>();
+  for (const line of await linesWithUsage(transcript)) {
+    const record = tryParseJson(line);
+    const request = isValues(record) ? record.message ?? record.payload : undefined;
+    if (!isValues(request) || !isValues(request.usage)) continue;
+    // A Codex worker may have inherited its lead's history.
+    if ((request.thread_id ?? agent) !== agent) continue;
+    const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens } =
+      request.usage;
+    requests.set(request.id ?? request.response_id, {
+      model: String(request.model),
+      input_tokens: sum([input_tokens, cache_read_input_tokens, cache_creation_input_tokens]),
+      output_tokens: sum([output_tokens]),
+    });
+  }
+  return telemetryOf([...requests.values()]);
+}
+
+/** Transcripts are outside the project, which only a child process may read. Tool results stay behind. */
+async function linesWithUsage(path: string): Promise<string[]> {
+  try {
+    const { stdout } = await new Deno.Command("grep", { args: ["-aF", '"usage":{', "--", path] }).output();
+    return new TextDecoder().decode(stdout).split("\n").filter(Boolean);
+  } catch {
+    return [];
+  }
+}
