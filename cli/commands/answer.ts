@@ -1,6 +1,7 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { firstQuestion } from "../../engine/operations/questions.ts";
 import type { Call } from "../command.ts";
+import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { EXIT_PARKED } from "../terminal/ending.ts";
 
 export async function answer(call: Call): Promise<number | void> {
@@ -12,6 +13,7 @@ export async function answer(call: Call): Promise<number | void> {
     );
   }
   const main = await call.driver();
+  if (!CAN_PROMPT) throw cannotPrompt('Answer in "maestro ui"');
   const { askAtTerminal } = await import("../terminal/ask.ts");
   for (let answered = 0;; answered++) {
     const [driver, question] = await firstQuestion(main) ?? [];

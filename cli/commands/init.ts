@@ -2,12 +2,14 @@ import { MaestroError } from "../../engine/workflow/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
 import type { Call } from "../command.ts";
 import { pairsOf } from "../flag_values.ts";
+import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 const MOST_CURSORS_LISTED = 50;
 
 export async function init(call: Call): Promise<number | void> {
   if (call.interactive && !call.has("slug")) {
+    if (!CAN_PROMPT) throw cannotPrompt("Give --slug and --workflow");
     return await (await import("./init_picker.ts")).pickAndInit(call);
   }
 

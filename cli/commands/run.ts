@@ -1,5 +1,5 @@
 import { basename } from "pathe";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
 import { isValues, own, tryParseJson, type Values } from "../../engine/workflow/json.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
@@ -10,6 +10,7 @@ import { initRun } from "../../engine/operations/init.ts";
 import { driveRun, type RunnerOptions } from "../../engine/operations/runner/runner.ts";
 import type { Call } from "../command.ts";
 import { pairsOf } from "../flag_values.ts";
+import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { describeEnding, exitCodeOf } from "../terminal/ending.ts";
 import { ProgressView } from "../terminal/progress.ts";
 import { workflowArgument } from "../workflow_argument.ts";
@@ -24,6 +25,7 @@ export async function run(call: Call): Promise<number> {
   const view = new ProgressView(project.root, slug, forTools ? Deno.stderr : Deno.stdout);
   const ask: RunnerOptions["ask"] = (question, context) =>
     view.holding(async () => {
+      if (!CAN_PROMPT) return void call.warn(describeError(cannotPrompt('Answer in "maestro ui"')));
       if (context.slug !== slug) say(`In the child run "${context.slug}":`);
       return (await import("../terminal/ask.ts")).askAtTerminal(question, context.signal);
     });

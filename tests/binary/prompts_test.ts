@@ -1,5 +1,5 @@
-// Under the binary's permissions on Deno 2. The prompt library needs Node's globals, which Deno 1 does not have.
-import { deepStrictEqual } from "node:assert/strict";
+// Terminal prompts under the binary's permissions.
+import { deepStrictEqual, equal, match } from "node:assert/strict";
 import { inTerminal } from "../harness/terminal.ts";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
@@ -9,17 +9,26 @@ const gate = (id, to) =>
   `{ id: ${id}, type: gate, prompt: Pass ${id}?, options: [{ id: go, label: Go, to: ${to} }] }`;
 const TMUX = findProgram("tmux");
 
-testNeeding("tmux", TMUX, "confined, and started below the root, it prompts at a terminal", async () => {
-  const { env } = await installedForm("script");
-  const flow = `nodes: [${gate("one", "two")}, ${gate("two", "end")}]`;
-  using project = new TestProject({ ".maestro/workflows/flow.yaml": flow, "below/keep": "" }).commit();
-  using sockets = new TestProject();
+const FILES = {
+  ".maestro/workflows/flow.yaml": `nodes: [${gate("one", "two")}, ${gate("two", "end")}]`,
+  "below/keep": "",
+};
+
+/** Types a command line below the project's root. */
+async function typed(form, project, sockets, line) {
+  const { env } = await installedForm(form);
   const run = async (_tmux, ...args) => {
     const options = { args, cwd: project.path("below"), env, clearEnv: true };
     return { stdout: new TextDecoder().decode((await new Deno.Command(TMUX, options).output()).stdout) };
   };
-  const line = "maestro init; maestro answer; maestro run --slug first; echo exit $?; read rest";
-  await using terminal = await inTerminal({ run, path: sockets.root }, "sh", "-c", line);
+  return await inTerminal({ run, path: sockets.root }, "sh", "-c", `${line}; read rest`);
+}
+
+testNeeding("tmux", TMUX, "confined, and started below the root, it prompts at a terminal", async () => {
+  using project = new TestProject(FILES).commit();
+  using sockets = new TestProject();
+  const line = "maestro init; maestro answer; maestro run --slug first; echo exit $?";
+  await using terminal = await typed("script", project, sockets, line);
   for (
     const [cue, ...keys] of [
       [/Install Maestro/, "Enter"],
@@ -37,3 +46,21 @@ testNeeding("tmux", TMUX, "confined, and started below the root, it prompts at a
   const { gates } = JSON.parse(project.read(".maestro/runs/first/state.yaml"));
   deepStrictEqual(gates.map(({ via }) => via), ["tty", "tty"]);
 });
+
+const hasCompiler = TMUX && Deno.env.get("MAESTRO_COMPILER");
+
+testNeeding(
+  "tmux and MAESTRO_COMPILER",
+  hasCompiler,
+  "a Deno 1 binary says why it cannot prompt",
+  async () => {
+    using project = new TestProject(FILES).commit();
+    using sockets = new TestProject();
+    const line = ["init", "run flow --slug first", "answer"].map((verb) => `maestro ${verb}; echo exit $?`);
+    await using terminal = await typed("binary", project, sockets, `${line.join("; ")}; echo Finished`);
+    await terminal.sees(/Finished/);
+    const screen = await terminal.screen();
+    equal(screen.match(/compiled with Deno 1\.\S+, which cannot show prompts/g).length, 3, screen);
+    match(screen, /Give --slug and --workflow.*exit 3.*maestro ui.*exit 5.*maestro ui.*exit 3/s);
+  },
+);
