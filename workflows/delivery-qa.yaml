@@ -125,7 +125,7 @@ nodes:
   - id: acceptance
     label: Run the acceptance tests
     type: script
-    run: [sh, -c, "eval ${steps.seal.outputs.command}"]
+    run: [sh, -c, 'eval "$1"', sh, "${steps.seal.outputs.command}"]
     env: { MAESTRO_QA: "${run.dir}/qa" }
     confirm: direct
     timeout: 1800

@@ -15,6 +15,9 @@ scenarios:
     inputs: { feedback: Use cursors }
     replies: { open: { outputs: { state: current } } }
     expect: { prompts: { write: Use cursors } }
+  - name: one that was edited by hand is taken as it is
+    replies: { open: { outputs: { state: unreviewed, edited: true } } }
+    expect: { path: [open, record] }
   - name: the writer's question is put to a person
     replies:
       write: { outputs: { needs_clarification: true, clarification: Which status? } }

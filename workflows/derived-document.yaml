@@ -19,6 +19,8 @@ nodes:
     on_fail: abort
     routes:
       - { when: "${inputs.feedback}", to: write }
+      # A valid edit by hand stands: a writer might undo it.
+      - { when: "${steps.open.outputs.edited}", to: record }
       - { when: "${steps.open.outputs.state} != current", to: write }
       - { to: end }
 

@@ -33,6 +33,7 @@ nodes:
     inputs:
       sources: ${inputs.sources}
       decisions_if_any: ${inputs.document}-context.json
+      corrections_if_any: .maestro/runs/${inputs.slug}/corrections.md
       changes: ${steps.open.outputs.changes}
       reopened_because: ${steps.approve.outputs.concern}
       the_writer_asks: ${steps.write.outputs.clarification}

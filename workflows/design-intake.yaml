@@ -43,6 +43,7 @@ nodes:
       Is this right?
       The project: ${steps.brief.outputs.project}
       The goal: ${steps.brief.outputs.goal}
+      ${steps.open.outputs.unfit}
     show: ${run.dir}/brief.md
     options:
       - { id: confirm, label: That is right, to: end }

@@ -24,6 +24,7 @@ nodes:
     instruction: Review this design as a whole, against the code as it is now.
     inputs:
       documents: ${steps.design.outputs.files}
+      confirmed_decisions: the *-context.json files beside them
       repositories: ${steps.design.outputs.checkouts}
       lessons: ${memory.knowledge.design}
     artifact: ${run.dir}/reviews/architecture.md

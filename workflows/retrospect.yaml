@@ -23,7 +23,8 @@ nodes:
       the domains product, design, implementation, review and testing.
     inputs:
       documents: .maestro/runs/${inputs.of}/
-      timeline: maestro log --slug ${inputs.of}
+      loops_and_decisions: maestro report --slug ${inputs.of}
+      history_of_one_step: maestro log --slug ${inputs.of} --step STEP
       branches: ${inputs.repos}
       lessons_so_far: maestro memory
       lessons_file: .maestro/memory/incoming/${inputs.of}.json

@@ -47,7 +47,7 @@ nodes:
     type: gate
     confirm: direct
     prompt: |-
-      Approve this design? Implementation starts from it, in: ${steps.review.outputs.repos}.
+      Approve this design? It will be built in these repositories: ${steps.review.outputs.repos}.
       The review: ${steps.review.outputs.summary}
     show: ["${steps.review.outputs.files}", "${run.dir}/reviews/architecture.md"]
     options:

@@ -91,13 +91,13 @@ nodes:
     agent: implementer
     skill: fix-loop
     isolate: worktree
-    instruction: Put right the first of `tests`, `contract_check` and `review` that reports a problem, and commit.
+    instruction: Fix `tests` if they failed, else `contract_check` if it failed, else the blockers in `review`. Commit.
     inputs:
       goal: ${inputs.goal}
       requests_that_amend_the_goal: ${steps.requests.outputs.text}
       feedback: ${inputs.feedback}
       tests: ${steps.test.status} ${steps.test.reason}
-      contract_check: ${steps.contract.status} ${steps.contract.reason}
+      contract_check: ${steps.contract.status} ${steps.contract.outputs.log}
       review: ${inputs.report}
       test_command: ${config.commands.${inputs.work.repo}.test}
       stack_skills: ${steps.open.outputs.skills}

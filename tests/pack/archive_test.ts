@@ -68,7 +68,9 @@ Deno.test("a PRD from elsewhere is imported however it was saved, unless it is n
     [`${RUN}/requirement/PRD.md`]: `\uFEFF${theirs.replaceAll("\n", "\r\n")}`,
     [`${RUN}/requirement/hld.md`]: "Some notes.\n",
   });
-  deepStrictEqual((await builtin(folder, "open_feature", { slug: SLUG })).outputs.imported, ["prd.md"]);
+  const { imported, unfit } = (await builtin(folder, "open_feature", { slug: SLUG })).outputs;
+  deepStrictEqual(imported, ["prd.md"]);
+  match(unfit, /^Your hld\.md is read as material only.*: hld\.md:1: there is no title/);
   equal(folder.read(`${RUN}/prd.md`), theirs);
   deepStrictEqual([folder.exists(`${RUN}/hld.md`), folder.read(`${RUN}/requirement/hld.md`)], [
     false,

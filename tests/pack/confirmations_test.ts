@@ -75,6 +75,19 @@ Deno.test("rework needs no second approval of risky tasks, unless their plan has
   match(lead.lastPrompt("verify/review"), /1\. Rename the flag\s+2\. And rename it back/);
 });
 
+Deno.test("a contract edited by hand is reviewed and approved again, but not rewritten", async () => {
+  using folder = singleRepository();
+  const lead = await start(folder, {});
+  await lead.lead("approve_design");
+  const edited = `${sample("openapi.yaml")}x-owner: search\n`;
+  folder.write(`${RUN}/openapi.yaml`, edited);
+  await lead.lead("approve_design");
+  await lead.decide("approve_design", "approve");
+  await lead.lead("approve_design");
+  const counts = ["contract/write", "cases/write", "review/review", "/implement"].map((s) => lead.count(s));
+  deepStrictEqual([counts, folder.read(`${RUN}/openapi.yaml`)], [[1, 2, 2, 0], edited]);
+});
+
 Deno.test("a PRD whose criteria are only misnumbered or wrapped is mended with no second attempt", async () => {
   using folder = singleRepository();
   const untidy = sample("prd.md").replace("AC-02: ", "AC-07:\n  ");

@@ -31,6 +31,14 @@ rules("validate_openapi", { path: "openapi.yaml" }, [
     "A:",
     /chain/,
   ]],
+  [
+    "a comma that cuts a description short",
+    api([
+      "components:\n",
+      "  /a: { get: { operationId: a, responses: { 200: { description: All, sorted } } } }\ncomponents:\n",
+    ]),
+    ["All, sorted", /"sorted" does not belong/],
+  ],
   ["Swagger 2", 'swagger: "2.0"', ["swagger", /OpenAPI 3/]],
   ["a numeric version", api(["1.0.0", "1.0"]), ["version", /in quotes/]],
   ["a repeated operation id", api(["saveSearch", "deleteSearch"]), ["deleteSearch", /used twice/]],

@@ -10,14 +10,19 @@ export const DESIGN_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Store a feature's request, and import the design documents found with it",
     kind: "step",
     args: { slug: SLUG, request: takes("string", "What is wanted"), more: takes("string", "Words to add") },
-    outputs: { found: "boolean", has_prd: "boolean", imported: "list" },
+    outputs: { found: "boolean", has_prd: "boolean", imported: "list", unfit: "string" },
     load: async () => (await import("./intake.ts")).openFeature,
   },
   document_state: {
     summary: "Say whether a feature's document is finished, and if not what must change",
     kind: "step",
     args: { path: DOCUMENT },
-    outputs: { state: ["missing", "outdated", "unreviewed", "current"], changes: "string", from: "object" },
+    outputs: {
+      state: ["missing", "outdated", "unreviewed", "current"],
+      edited: "boolean",
+      changes: "string",
+      from: "object",
+    },
     load: async () => (await import("./documents.ts")).documentState,
   },
   interview_settled: {

@@ -66,7 +66,8 @@ export const documentState: Builtin = async ({ path }, context) => {
     ...faults,
   ];
   const from: Basis = { basis, corrections: given.map(({ id }) => id) };
-  return { outputs: { state, changes: changes.join("\n"), from: { ...from } } };
+  const edited = state === "unreviewed" && receiptOf(feature, name) !== undefined;
+  return { outputs: { state, edited, changes: changes.join("\n"), from: { ...from } } };
 };
 
 export const recordDocument: Builtin = async (args, context) => {

@@ -31,34 +31,45 @@ export const openFeature: Builtin = async (args, context) => {
     .filter((text) => text && !written.includes(text));
   if (words.length) files.write(request, `${[written.trim(), ...words].filter(Boolean).join("\n\n")}\n`);
 
-  const imported = await importDocuments(context, feature);
+  const { imported, unfit } = await importDocuments(context, feature);
   const found = files.list(folder).some((name) =>
     !name.startsWith(".") && files.kind(`${folder}/${name}`) !== "blank"
   );
   // Gives the person a folder to drop files in.
   if (!found) files.write(request, "");
-  return { outputs: { found, has_prd: feature.hash(PRD) !== undefined, imported } };
+  return { outputs: { found, has_prd: feature.hash(PRD) !== undefined, imported, unfit: unfit.join("\n") } };
 };
 
 /** Copies in each document that is fit to approve. Any other stays where it is, as material for the interview. */
-async function importDocuments(context: BuiltinContext, feature: Feature): Promise<string[]> {
+async function importDocuments(
+  context: BuiltinContext,
+  feature: Feature,
+): Promise<{ imported: string[]; unfit: string[] }> {
   const { files } = context;
   const given = (name: string): string | undefined => readInAnyCase(files, feature.path(REQUIREMENT), name);
   const names = [PRD, HLD, ...reposOf(files).map((repo) => lldOf(repo.name))]
     .filter((name) => !feature.hash(name) && given(name));
-  if (!names.length) return [];
+  const imported: string[] = [];
+  const unfit: string[] = [];
+  if (!names.length) return { imported, unfit };
 
   const earlier = feature.read<{ documents: string[] }>(IMPORTED)?.documents ?? [];
   feature.write(IMPORTED, { documents: [...earlier, ...names] });
-  const imported: string[] = [];
   for (const name of names) {
     const parts = filesOf(name).filter((part) => !feature.hash(part) && given(part));
     for (const part of parts) files.write(feature.path(part), given(part)!);
-    if (!(await faultsOf(context, feature, name)).length) imported.push(name);
-    else for (const part of parts) files.remove(feature.path(part));
+    const [fault] = await faultsOf(context, feature, name);
+    if (fault) {
+      for (const part of parts) files.remove(feature.path(part));
+      unfit.push(
+        `Your ${name} is read as material only, since it is not valid: ${
+          fault.replace(feature.path(""), "")
+        }`,
+      );
+    } else imported.push(name);
   }
   feature.write(IMPORTED, { documents: [...earlier, ...imported] });
-  return imported;
+  return { imported, unfit };
 }
 
 function readInAnyCase(files: Files, folder: string, name: string): string | undefined {

@@ -17,6 +17,7 @@ const FIELDS = {
     ..."tags summary description externalDocs operationId parameters requestBody".split(" "),
     ..."responses callbacks deprecated security servers".split(" "),
   ],
+  response: "summary description headers content links $ref".split(" "),
 };
 const STATUS = /^(?:[1-5](?:\d\d|XX)|default)$/;
 const TEMPLATE = /\{([^{}]*)\}/g;
@@ -125,7 +126,9 @@ class Contract {
         this.file.error(at, `"${status}" is not a status: write "200", "4XX" or "default"`);
       }
       const response = this.resolved(value, at);
-      if (response) this.requireText(response, "description");
+      if (!response) continue;
+      this.checkFields(response, FIELDS.response);
+      this.requireText(response, "description");
     }
   }
 
