@@ -98,15 +98,15 @@ export class Driver {
   }
 
   /**
-   * Says what is wrong with a result, recording nothing.
+   * Says what is wrong with a result. It records nothing, so a worker in a read-only sandbox can ask.
    *
    * @throws {MaestroError} If it would be refused outright.
    */
   check(event: Completed | Exited): Promise<string[]> {
-    return this.transact((session) => {
+    return this.#inspect((session) => {
       const { failure } = judge(session.run, event);
       return failure ? [failure] : session.check(event);
-    });
+    }, {});
   }
 
   /** All that is waiting for a person. It claims nothing. */
@@ -126,16 +126,21 @@ export class Driver {
       this.claims.load();
       return look(this.#held.run);
     }
+    return await this.#inspect((session) => look(session.run), { allowEdited: true });
+  }
+
+  /** Runs `work`, which records nothing, under the lock if that can be written and else without. */
+  async #inspect<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions): Promise<T> {
     let locked = false;
     try {
       return await this.#locked(() => {
         locked = true;
-        return this.#session((session) => look(session.run), { allowEdited: true });
+        return this.#session(work, options);
       });
     } catch (error) {
       if (locked || !(error instanceof MaestroError) || !error.cause) throw error;
       this.claims.load();
-      return look(await this.#load({ allowEdited: true }, false));
+      return await work(new Session(await this.#load(options, false), this.ledger, this.claims));
     }
   }
 
