@@ -4,15 +4,28 @@ import { writeAll } from "../engine/store/disk.ts";
 
 import { runCommand } from "./call.ts";
 import { type Command, SLUG } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
 import { readArguments } from "./flags.ts";
 import { enterProject } from "./relaunch.ts";
+import { HARNESS_COMMANDS } from "./table/harness.ts";
+import { LANGUAGE_COMMANDS } from "./table/language.ts";
+import { PROTOCOL_COMMANDS } from "./table/protocol.ts";
+
+/** The verbs whose start-up time matters most. The rest of the table is loaded only for the others. */
+const FREQUENT_COMMANDS = [...PROTOCOL_COMMANDS, ...HARNESS_COMMANDS, ...LANGUAGE_COMMANDS];
+
+const DEBUGGING = Boolean(Deno.env.get("MAESTRO_DEBUG"));
+// No trace is shown otherwise, and making one for each missing file takes time.
+if (!DEBUGGING) Error.stackTraceLimit = 0;
 
 const print = (line: string): void => writeAll(Deno.stdout, `${line}\n`);
 const warn = (line: string): void => writeAll(Deno.stderr, `${line}\n`);
 
-function commandNamed(verb: string): Command {
-  const command = COMMANDS.find(({ name }) => name === verb);
+async function commandNamed(verb: string): Promise<Command> {
+  const isNamed = ({ name }: Command): boolean => name === verb;
+  const frequent = FREQUENT_COMMANDS.find(isNamed);
+  if (frequent) return frequent;
+  const { COMMANDS } = await import("./commands.ts");
+  const command = COMMANDS.find(isNamed);
   if (command) return command;
   const hint = didYouMean(verb, COMMANDS.map(({ name }) => name));
   throw new MaestroError("usage", `There is no verb "${verb}"${hint}`, 'List them with "maestro --help"');
@@ -31,11 +44,11 @@ async function main(words: string[]): Promise<number | undefined> {
   if (verb === undefined || verb === "help" || verb === "--help" || verb === "-h") {
     const { helpOf, overview } = await import("./help.ts");
     const topic = words.at(verbAt + 1);
-    print(topic ? helpOf(commandNamed(topic)) : overview());
+    print(topic ? helpOf(await commandNamed(topic)) : overview());
     return 0;
   }
 
-  const command = commandNamed(verb);
+  const command = await commandNamed(verb);
   const args = readArguments(command, rest);
   if (args.flags.has("help")) {
     print((await import("./help.ts")).helpOf(command));
@@ -55,7 +68,7 @@ async function main(words: string[]): Promise<number | undefined> {
 function fail(error: unknown): number {
   if (error instanceof Deno.errors.BrokenPipe) return 0;
   warn(describeError(error).replace(/^(?:error: )?/, "error: "));
-  if (Deno.env.get("MAESTRO_DEBUG")) console.error(error);
+  if (DEBUGGING) console.error(error);
   return EXIT_CODES[error instanceof MaestroError ? error.kind : "usage"];
 }
 

@@ -7,6 +7,7 @@ import { chunksIn } from "./build/bundle.ts";
 import { reporting, runDeno } from "./build/deno.ts";
 import { REPO } from "./build/paths.ts";
 import { PERMISSIONS } from "./build/permissions.ts";
+import { V8_TUNING } from "./build/tuning.ts";
 
 export interface CompileOptions {
   /** @default "dist/maestro" */
@@ -31,6 +32,7 @@ export async function compile({ out, target, entry }: CompileOptions = {}): Prom
       // File locks are still unstable in Deno 1.
       ...(compiler ? ["--unstable-fs"] : []),
       ...(target ? ["--target", target] : []),
+      V8_TUNING,
       ...PERMISSIONS,
       ...chunksIn(dirname(bundle)).flatMap((chunk) => ["--include", chunk]),
       "--output",

@@ -9,8 +9,8 @@ import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
 import { findRoot, isDrivenIn } from "../../engine/store/project.ts";
 import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
-import { COMMANDS } from "../commands.ts";
 import { takesAction } from "../serving.ts";
+import { PROTOCOL_COMMANDS } from "../table/protocol.ts";
 import type { EngineCall } from "./tool_use.ts";
 import type { Hook } from "./wire.ts";
 
@@ -18,7 +18,7 @@ import type { Hook } from "./wire.ts";
 const MOST_IN_FLIGHT = 20;
 
 export function drives({ verb, flags }: EngineCall): boolean {
-  return takesAction(COMMANDS.find(({ name }) => name === verb), flags);
+  return takesAction(PROTOCOL_COMMANDS.find(({ name }) => name === verb), flags);
 }
 
 /** A run that is driven from this checkout. A git worktree holds only a copy, which a hook must never move. */

@@ -1,4 +1,4 @@
-import { type Command, JSON_OUTPUT, SERVING, SLUG, STEP, TOKEN } from "../command.ts";
+import { type Command, JSON_OUTPUT, SLUG } from "../command.ts";
 
 export const EXECUTION_COMMANDS: Command[] = [
   {
@@ -28,16 +28,6 @@ export const EXECUTION_COMMANDS: Command[] = [
     },
     example: "maestro run release.yaml --input version=1.4.0",
     load: async () => (await import("../commands/run.ts")).run,
-  },
-  {
-    name: "exec",
-    group: "Report",
-    summary: "Run a served script, record its result and print the next action",
-    details: 'Use the "command" of a run_script action as it is: any other argv is refused.',
-    arguments: "-- ARGV...",
-    flags: { ...SERVING, step: STEP, token: TOKEN },
-    example: "maestro exec --slug login --step test --token t4k2a -- npm test",
-    load: async () => (await import("../commands/exec.ts")).exec,
   },
   {
     name: "answer",

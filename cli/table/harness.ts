@@ -1,5 +1,4 @@
 import type { Command } from "../command.ts";
-import { hook } from "../hooks/hook.ts";
 
 export const HARNESS_COMMANDS: Command[] = [
   {
@@ -10,8 +9,7 @@ export const HARNESS_COMMANDS: Command[] = [
     arguments: "claude-code|codex|cursor",
     flags: {},
     example: "maestro hook claude-code",
-    // Bundled with the entry point, since it runs before every tool call.
-    load: () => Promise.resolve(hook),
+    load: async () => (await import("../hooks/hook.ts")).hook,
   },
   {
     name: "mcp",

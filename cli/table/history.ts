@@ -1,4 +1,4 @@
-import { type Command, type Flag, JSON_OUTPUT, SERVING, SLUG } from "../command.ts";
+import { type Command, type Flag, JSON_OUTPUT, SLUG } from "../command.ts";
 
 const VISIT: Flag = { type: "number", help: "Which visit of that step (the latest)" };
 
@@ -30,20 +30,6 @@ export const HISTORY_COMMANDS: Command[] = [
     },
     example: "maestro fork --slug dark-mode --as dark-mode-2 --to implement",
     load: async () => (await import("../commands/rewind.ts")).fork,
-  },
-  {
-    name: "rebase",
-    group: "History",
-    summary: "Take up an edit of the workflow, and serve the next action",
-    details: "A finished step whose work changed is done again. Other finished work stands.",
-    flags: {
-      ...SERVING,
-      "dry-run": { type: "boolean", help: "Only show what the edit means for this run" },
-      workflow: { type: "string", value: "FILE|ID", help: "Where the workflow is now, if it was moved" },
-      keep: { type: "boolean", help: "Let the results of changed steps stand too" },
-    },
-    example: "maestro rebase --slug dark-mode --dry-run",
-    load: async () => (await import("../commands/reset.ts")).rebase,
   },
   {
     name: "pause",

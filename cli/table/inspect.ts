@@ -1,16 +1,6 @@
 import { type Command, JSON_OUTPUT, SLUG } from "../command.ts";
-import { status } from "../commands/status.ts";
 
 export const INSPECT_COMMANDS: Command[] = [
-  {
-    name: "status",
-    group: "Inspect",
-    summary: "Show where a run stands",
-    flags: { slug: SLUG, json: { ...JSON_OUTPUT, help: "Print the whole state" } },
-    example: "maestro status --slug dark-mode",
-    safe: true,
-    load: () => Promise.resolve(status),
-  },
   {
     name: "todo",
     group: "Inspect",

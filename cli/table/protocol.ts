@@ -1,4 +1,14 @@
-import { type Command, type Flag, type Handler, SERVING, SLUG, STEP, TOKEN } from "../command.ts";
+import {
+  type Command,
+  type Flag,
+  type Handler,
+  JSON_OUTPUT,
+  SERVING,
+  SLUG,
+  STEP,
+  TOKEN,
+} from "../command.ts";
+import { status } from "../commands/status.ts";
 import * as steps from "../commands/steps.ts";
 
 const PEEK: Flag = { type: "boolean", help: "Claim and run nothing, and show claimed workers again" };
@@ -10,6 +20,7 @@ function ready(handler: Handler): Command["load"] {
   return () => Promise.resolve(handler);
 }
 
+/** What a lead calls, and so every verb that serves an action. */
 export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "init",
@@ -182,6 +193,25 @@ export const PROTOCOL_COMMANDS: Command[] = [
     load: ready(steps.interviewRecordBatch),
   },
   {
+    name: "exec",
+    group: "Report",
+    summary: "Run a served script, record its result and print the next action",
+    details: 'Use the "command" of a run_script action as it is: any other argv is refused.',
+    arguments: "-- ARGV...",
+    flags: { ...SERVING, step: STEP, token: TOKEN },
+    example: "maestro exec --slug login --step test --token t4k2a -- npm test",
+    load: async () => (await import("../commands/exec.ts")).exec,
+  },
+  {
+    name: "status",
+    group: "Inspect",
+    summary: "Show where a run stands",
+    flags: { slug: SLUG, json: { ...JSON_OUTPUT, help: "Print the whole state" } },
+    example: "maestro status --slug dark-mode",
+    safe: true,
+    load: ready(status),
+  },
+  {
     name: "interview-brief",
     group: "Inspect",
     summary: "Brief a discussant on one interview question",
@@ -226,5 +256,19 @@ export const PROTOCOL_COMMANDS: Command[] = [
     },
     example: "maestro reset --slug dark-mode --step implement",
     load: async () => (await import("../commands/reset.ts")).reset,
+  },
+  {
+    name: "rebase",
+    group: "History",
+    summary: "Take up an edit of the workflow, and serve the next action",
+    details: "A finished step whose work changed is done again. Other finished work stands.",
+    flags: {
+      ...SERVING,
+      "dry-run": { type: "boolean", help: "Only show what the edit means for this run" },
+      workflow: { type: "string", value: "FILE|ID", help: "Where the workflow is now, if it was moved" },
+      keep: { type: "boolean", help: "Let the results of changed steps stand too" },
+    },
+    example: "maestro rebase --slug dark-mode --dry-run",
+    load: async () => (await import("../commands/reset.ts")).rebase,
   },
 ];

@@ -91,6 +91,18 @@ export function replaceFile(
   }
 }
 
+/** For a file that a crash may garble. Emptying or replacing one has ext4 flush it, which this does not. */
+export function overwriteFile(path: string, text: string): void {
+  const file = Deno.openSync(path, { write: true, create: true });
+  try {
+    const bytes = new TextEncoder().encode(text);
+    writeAll(file, bytes);
+    file.truncateSync(bytes.length);
+  } finally {
+    file.close();
+  }
+}
+
 export function writeError(path: string, cause: unknown): MaestroError {
   const reason = (cause as Error).message.replace(/ \(os error \d+\).*/s, "");
   return new MaestroError(

@@ -5,7 +5,7 @@ import { didYouMean } from "../workflow/suggest.ts";
 import { foldText } from "../workflow/text.ts";
 import type { JournalRecord } from "../run/change.ts";
 import { runFolder, type State, STATE_FORMAT } from "../run/state.ts";
-import { readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
+import { overwriteFile, readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
 import { nativeDigest } from "./hashing.ts";
 import { withLock } from "./lock.ts";
 import { withoutRoot, withRoot } from "./portable.ts";
@@ -173,7 +173,7 @@ export class Ledger {
       if (state) {
         replaceFile(this.statePath, withoutRoot(formatSnapshot(state), this.project.root), this.#scratchPath);
       }
-      if (this.holdsPlan) Deno.writeTextFileSync(this.#sealPath, this.#seal());
+      if (this.holdsPlan) overwriteFile(this.#sealPath, this.#seal());
     } catch {
       // The journal already holds everything.
     }

@@ -1,5 +1,5 @@
 import { deepStrictEqual, ok } from "node:assert/strict";
-import { dirname } from "pathe";
+import { basename, dirname } from "pathe";
 import { chunksIn } from "../../tools/build/bundle.ts";
 import { ENTRY, TestProject } from "../support/cli.ts";
 import { testNeeding } from "../support/needs.ts";
@@ -8,12 +8,15 @@ import { finished } from "./forms.ts";
 testNeeding(
   "a bundle",
   ENTRY.endsWith(".js"),
-  "a per-step call needs only the entry file, which holds no YAML, schema, UI or MCP code",
+  "the per-step verbs and hooks load no YAML, schema, UI or MCP code",
   async () => {
     const entry = Deno.readTextFileSync(ENTRY);
     ok(!/\bimport\(["`]\.\//.test(entry), "Deno reads each file that a literal import() names at start-up");
 
-    const chunks = chunksIn(dirname(ENTRY)).map((path) => Deno.readTextFileSync(path));
+    const files = [ENTRY, ...chunksIn(dirname(ENTRY))].map((
+      path,
+    ) => [basename(path), Deno.readTextFileSync(path)]);
+    const needed = files.filter(([name]) => /^(?:main\.|hooks-|rolldown-runtime-)/.test(name));
     const signs = {
       YAML: "tag:yaml.org",
       schema: "~run",
@@ -21,19 +24,19 @@ testNeeding(
       MCP: "notifications/initialized",
     };
     for (const [what, sign] of Object.entries(signs)) {
-      ok(chunks.some((chunk) => chunk.includes(sign)), `${sign} is no longer a sign of ${what} code`);
-      ok(!entry.includes(sign), `the entry holds ${what} code`);
+      ok(files.some(([, code]) => code.includes(sign)), `${sign} is no longer a sign of ${what} code`);
+      for (const [name, code] of needed) ok(!code.includes(sign), `${name} holds ${what} code`);
     }
 
     using project = new TestProject({
       "flow.yaml": `nodes:
   - { id: a, instruction: Work, model: "\${config.model}", next: g }
-  - { id: g, type: gate, prompt: OK?, options: [{ id: ok, label: OK, to: end }] }`,
+  - { id: g, type: gate, prompt: OK?, options: [{ id: ok, label: OK, to: a }, { id: stop, label: Stop, to: end }] }`,
       "maestro.config.yaml": "model: opus",
-      "alone/main.js": entry,
+      ...Object.fromEntries(needed.map(([name, code]) => [`alone/${name}`, code])),
     });
     await project.json("init", "--slug", "s", "--workflow", "flow.yaml");
-    const alone = async (args) => {
+    const alone = async (args, stdin) => {
       const { stdout, stderr } = await finished(
         new Deno.Command(Deno.execPath(), {
           args: ["run", "-A", "alone/main.js", ...args],
@@ -42,13 +45,20 @@ testNeeding(
           stdout: "piped",
           stderr: "piped",
         }).spawn(),
+        stdin,
       );
       deepStrictEqual(stderr, "");
       return stdout;
     };
     ok((await alone(["next", "--slug", "s"])).includes('"run_agent"'));
     ok((await alone(["complete", "--slug", "s", "--step", "a", "--outputs", "{}"])).includes('"ask_gate"'));
+    const hook = (event) => alone(["hook", "claude-code"], JSON.stringify({ session_id: "s", ...event }));
+    await hook({
+      hook_event_name: "PreToolUse",
+      tool_name: "Bash",
+      tool_input: { command: "maestro next --slug s" },
+    });
     ok((await alone(["status", "--slug", "s"])).includes("waiting on you"));
-    ok((await alone(["gate-record", "--slug", "s", "--step", "g", "--option", "ok"])).includes('"done"'));
+    ok((await alone(["gate-record", "--slug", "s", "--step", "g", "--option", "ok"])).includes("run_agent"));
   },
 );

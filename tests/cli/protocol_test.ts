@@ -1,5 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { COMMANDS } from "../../cli/commands.ts";
+import { takesAction } from "../../cli/serving.ts";
+import { PROTOCOL_COMMANDS } from "../../cli/table/protocol.ts";
 import { helpOf } from "../../cli/help.ts";
 import { Project } from "../../engine/store/project.ts";
 import { Driver } from "../../engine/driver.ts";
@@ -187,4 +189,10 @@ Deno.test("an alias to another maker's model leaves Claude Code the name that wa
   await project.json(...INIT);
   const { model, claude_model } = await project.json("next");
   deepEqual([model, claude_model], ["gpt-5-mini", "haiku"]);
+});
+
+Deno.test("every verb that serves an action is in the part of the table that hooks know", () => {
+  const serving = COMMANDS.filter((command) => takesAction(command, new Map()));
+  ok(serving.some(({ name }) => name === "exec"));
+  deepEqual(serving.filter((command) => !PROTOCOL_COMMANDS.includes(command)), []);
 });

@@ -3,7 +3,8 @@
  *
  * @module
  */
-import { compare, fasterBy, type Rig, type Row, Scratch } from "./rig.ts";
+import { V8_TUNING } from "../build/tuning.ts";
+import { compare, type Comparison, fasterBy, type Rig, type Row, Scratch } from "./rig.ts";
 import { chain, gate, loop, nested, pack, range, toYaml, wide, worker } from "./workflows.ts";
 
 export const SLUG = ["--slug", "bench"];
@@ -60,16 +61,31 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     },
   }));
   yield perStep(compare(rig, { ...run, name: "`status`", args: () => ["status", ...SLUG] }));
-  yield perStep(compare(rig, {
+  const complete: Comparison = {
     ...run,
     name: "`complete`",
     args: (sample, call) => (sample && call(...choosing(MID_GATE, "revise")), completing(MID_WORKER)),
-  }));
+  };
+  yield perStep(compare(rig, complete));
   yield perStep(compare(rig, {
     ...run,
     name: "`gate-record`",
     args: (sample, call) => (sample && call(...completing(MID_WORKER)), choosing(MID_GATE, "revise")),
   }));
+  const untuned = { ...rig, maestro: rig.maestro.filter((word) => word !== V8_TUNING) };
+  yield compare(untuned, { ...complete, name: "`complete`, without the V8 flags" });
+
+  const script = { id: "work", type: "script", run: ["true"], next: "review" };
+  using scripted = new Scratch({ "main.yaml": toYaml({ nodes: [script, gate("review", "work", "end")] }) });
+  scripted.run([...rig.maestro, ...INIT]);
+  yield compare(rig, {
+    ours: scripted,
+    name: "`exec` of a script that does nothing",
+    args(sample, call): string[] {
+      if (sample) call(...choosing("review", "revise"));
+      return ["exec", ...SLUG, "--step", "work", "--", "true"];
+    },
+  });
 
   const [work, review] = [
     worker("work", { artifact: "page.md", next: "review" }),

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
 import { describeError } from "../../engine/workflow/errors.ts";
 import { REPO } from "../build/paths.ts";
+import { V8_TUNING } from "../build/tuning.ts";
 import { benchBuilder } from "./builder.ts";
 import { benchCalls, benchLargeRuns } from "./calls.ts";
 import { benchBytes, benchHooks, benchResident } from "./interfaces.ts";
@@ -47,7 +48,7 @@ const { values } = parseArgs({
 using scratch = new Scratch({ "empty.js": "" });
 const deno = [Deno.execPath(), "run", "-A", "--no-config"];
 const rig: Rig = {
-  maestro: values.binary ? [resolve(values.binary)] : [...deno, resolve(values.entry)],
+  maestro: values.binary ? [resolve(values.binary)] : [...deno, V8_TUNING, resolve(values.entry)],
   reference: values.reference
     ? ["/usr/bin/python3", resolve(values.reference, "engine/maestroctl.py")]
     : undefined,

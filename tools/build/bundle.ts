@@ -43,9 +43,10 @@ async function regroup(input: string): Promise<Map<string, string>> {
     platform: "neutral",
     preserveEntrySignatures: false,
   });
-  // The first group to name a file gets it. The others spare a built-in step, `validate` and `init` a dozen files each.
+  // The first group to name a file gets it. The others spare their calls a dozen files each.
   const groups = Object.entries({
     main: /^main\./,
+    hooks: /^hook-/,
     builtins: /^(?:chores|init)-/,
     compiler: /^(?:validate|compile)-/,
   })
