@@ -1,5 +1,6 @@
 import { dirname } from "pathe";
 import { describeError } from "../workflow/errors.ts";
+import { setDeadline } from "../store/deadline.ts";
 import { writeAll, writeError } from "../store/disk.ts";
 import { endTree, newMark } from "./process_tree.ts";
 import { sleep } from "./sleep.ts";
@@ -12,8 +13,6 @@ export const EXIT_INTERRUPTED = 130;
 /** The end of stdout that is kept in memory, where a step's outputs are. The log has all of it. */
 const STDOUT_BYTES = 8 * 1024 * 1024;
 const STDERR_BYTES = 2048;
-/** A timer with a longer delay fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ProcessRequest {
   /** The absolute path of the project. */
@@ -117,10 +116,10 @@ async function supervise(
   let reason: string | undefined;
   let timedOut = false;
   const end = (): void => void (ending ??= endTree(root, child.pid, mark));
-  const timer = timeout === undefined ? undefined : setTimeout(() => {
+  const cancelTimeout = timeout === undefined ? undefined : setDeadline(timeout * 1000, () => {
     timedOut = true;
     end();
-  }, Math.min(timeout * 1000, LONGEST_TIMER_MS));
+  });
   signal?.addEventListener("abort", end);
   watcher?.started(child.pid);
 
@@ -140,7 +139,7 @@ async function supervise(
   if (stdin !== undefined) new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
 
   const status = await child.status;
-  clearTimeout(timer);
+  cancelTimeout?.();
   // Ctrl-C can reach the child a moment before it reaches us.
   if (signal && status.code === EXIT_INTERRUPTED) await sleep(50);
   await ending;

@@ -1,3 +1,5 @@
+import { setDeadline } from "../store/deadline.ts";
+
 /** Passes a stream on and remembers its end. */
 export class Tail {
   readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
@@ -33,10 +35,14 @@ export class Tail {
   /** Reads what is left, without waiting for a background process that holds the pipe open. */
   async finish(): Promise<string> {
     // Counting ticks, not time, lets pending reads through however busy the process is.
-    let ticks = 0;
-    const timer = setInterval(() => ++ticks === 10 && this.#reader.cancel().catch(() => {}), 20);
+    let cancelTick: (() => void) | undefined;
+    const tick = (left: number): void => {
+      if (left) cancelTick = setDeadline(20, () => tick(left - 1));
+      else this.#reader.cancel().catch(() => {});
+    };
+    tick(10);
     await this.#reading;
-    clearInterval(timer);
+    cancelTick?.();
     return new TextDecoder().decode(this.#kept.subarray(0, this.#length).subarray(-this.limit));
   }
 }

@@ -1,4 +1,5 @@
 import { MaestroError } from "../workflow/errors.ts";
+import { setDeadline } from "./deadline.ts";
 import { inFolder, writeError } from "./disk.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -49,8 +50,6 @@ async function acquire(file: Deno.FsFile, path: string, seconds: number): Promis
   const moment = Promise.resolve().then().then().then().then(() => "taken");
   if (await Promise.race([locked, moment]) !== "taken") return;
   await new Promise<void>((resolve, reject) => {
-    // The first `setTimeout` of a process loads Node's timers, which takes longer than the rest of a call.
-    const deadline = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
     const giveUp = (): void =>
       reject(
         new MaestroError(
@@ -59,8 +58,6 @@ async function acquire(file: Deno.FsFile, path: string, seconds: number): Promis
           "Let it finish or stop it, then repeat the command; MAESTRO_LOCK_TIMEOUT sets how long to wait",
         ),
       );
-    deadline.addEventListener("abort", giveUp);
-    // A listener that stayed would keep the process alive until the deadline.
-    locked.then(resolve, reject).finally(() => deadline.removeEventListener("abort", giveUp));
+    locked.then(resolve, reject).finally(setDeadline(seconds * 1000, giveUp));
   });
 }

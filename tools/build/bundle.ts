@@ -47,6 +47,7 @@ async function regroup(input: string): Promise<Map<string, string>> {
   const groups = Object.entries({
     main: /^main\./,
     hooks: /^hook-/,
+    scripts: /^exec-/,
     builtins: /^(?:chores|init)-/,
     compiler: /^(?:validate|compile)-/,
   })
