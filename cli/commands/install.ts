@@ -34,7 +34,7 @@ export async function installAs(
   refuseHome(project.root);
   const installed = readManifest(project.files);
   const choices = await choose(project.files, request, installed?.choices);
-  const { changes, written } = await reconcile(project, installed, choices, { dryRun, force });
+  const { changes, written, ignored } = await reconcile(project, installed, choices, { dryRun, force });
   const rebase = await runsToRebase(project, written);
 
   if (json) {
@@ -57,6 +57,7 @@ export async function installAs(
       call.warn("The harness runs `maestro` by name, but it is not on PATH.");
     }
   }
+  for (const reason of ignored) call.warn(`warning: ${reason}, Maestro's entries included.`);
   refuseFailures("install", changes);
 }
 

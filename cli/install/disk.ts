@@ -18,7 +18,11 @@ export class Disk {
     if (kind === "missing") return undefined;
     if (OBSTACLES[kind]) throw new MaestroError("setup", `Cannot use "${path}": ${OBSTACLES[kind]}`);
     const bytes = Deno.readFileSync(join(this.project.root, path));
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    try {
+      return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    } catch {
+      throw new MaestroError("setup", `Cannot use "${path}": it is not UTF-8 text`, "Save it as UTF-8.");
+    }
   }
 
   write(path: string, text: string): void {

@@ -9,6 +9,7 @@ import { type Choices, formatManifest, type Manifest, MANIFEST_FILE, MANIFEST_FO
 import { loadPack, type Pack } from "./pack.ts";
 import type { Entry } from "./settings/entry.ts";
 import { mergeSettings } from "./settings/merge.ts";
+import { whyIgnored } from "./settings/unreadable.ts";
 import { wantedParts } from "./wanted.ts";
 
 export const UPSTREAM = ".upstream";
@@ -25,6 +26,8 @@ export interface Outcome {
   changes: Change[];
   /** The new hash of each stock file that was written. */
   written: Record<string, string>;
+  /** For each settings file that its harness will not read, the reason. */
+  ignored: string[];
 }
 
 export interface ReconcileOptions {
@@ -81,7 +84,7 @@ export async function reconcile(
 type Verdict = Omit<Change, "path"> | void;
 
 class Reconciler {
-  readonly outcome: Outcome = { changes: [], written: {} };
+  readonly outcome: Outcome = { changes: [], written: {}, ignored: [] };
 
   constructor(readonly disk: Disk, readonly manifest: Manifest, readonly force: boolean) {}
 
@@ -143,6 +146,8 @@ class Reconciler {
     if (text !== found) text === undefined ? this.disk.remove(path) : this.disk.write(path, text);
     if (owned.entries.length > 0) settings[path] = owned;
     else delete settings[path];
+    const ignored = text && whyIgnored(path, text);
+    if (ignored) this.outcome.ignored.push(ignored);
 
     const note = kept.length > 0 ? `your own ${kept.join(", ")} stays` : undefined;
     if (text === found) return text === undefined ? undefined : { status: note ? "kept" : "current", note };

@@ -66,3 +66,22 @@ Deno.test("every fault is explained in one pass", async () => {
     ]
   ) match(stdout, expected);
 });
+
+Deno.test("a settings file that its harness would ignore is named by install and by doctor", async () => {
+  using project = new TestProject({
+    ".claude/settings.json": '// Ours.\n{ "permissions": { "deny": ["Bash(maestro *)"] } }',
+    ".codex/hooks.json": "\uFEFF{}\r\n",
+    ".mcp.json": "\uFEFF{}\r\n",
+  });
+  using path = programs();
+  const ignored = [
+    "Claude Code ignores all of .claude/settings.json while it has comments or trailing commas",
+    "Codex ignores all of .codex/hooks.json while it has a byte order mark",
+  ];
+  const { code, stderr } = await project.call(["install", "claude-code", "codex", "--mcp"]);
+  deepStrictEqual([code, stderr.match(/(?<=^warning: ).*(?=, Maestro's)/gm)], [0, ignored]);
+  deepStrictEqual(
+    (await doctor(project, path)).problems.map((line) => line.replace(/^problem +/, "")),
+    [...ignored, ".claude/settings.json denies every maestro command"],
+  );
+});

@@ -199,3 +199,13 @@ Deno.test("a mistyped name or a damaged record changes nothing", async () => {
   project.write(".maestro/install.json", '{"format": 2}');
   match(await refusal("install"), /^3 .*a newer Maestro wrote it/);
 });
+
+Deno.test("UTF-16 and an inline TOML table are refused with the cause, and left alone", async () => {
+  const toml = 'mcp_servers = { db = { command = "db" } }\n';
+  using project = new TestProject({ ".codex/config.toml": toml });
+  Deno.writeFileSync(project.path(".mcp.json"), Uint8Array.of(0xFF, 0xFE, 0x7B, 0, 0x7D, 0));
+  const { code, stdout } = await project.call(["install", "claude-code", "codex", "--mcp"]);
+  match(stdout, /".mcp.json": it is not UTF-8 text. Save it as UTF-8/);
+  match(stdout, /"mcp_servers" is written inline/);
+  deepStrictEqual([code, project.read(".codex/config.toml")], [3, toml]);
+});

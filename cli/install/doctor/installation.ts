@@ -12,7 +12,7 @@ export async function checkInstallation(project: Project): Promise<Finding[]> {
   const installed = readManifest(project.files);
   if (!installed) return [problem(`Maestro is not installed in ${project.root}`, REINSTALL)];
   const { choices, version, offered } = installed;
-  const { changes } = await reconcile(project, installed, choices, { dryRun: true });
+  const { changes, ignored } = await reconcile(project, installed, choices, { dryRun: true });
   const paths = (...statuses: Change["status"][]): string[] =>
     changes.filter(({ status }) => statuses.includes(status)).map(({ path }) => path);
 
@@ -20,6 +20,7 @@ export async function checkInstallation(project: Project): Promise<Finding[]> {
   const features = `hooks ${choices.hooks ? "on" : "off"}, MCP ${choices.mcp ? "on" : "off"}`;
   const findings = [fine(`Installed by maestro ${version} for ${titles}; ${features}`)];
   for (const { status, note } of changes) if (status === "failed") findings.push(problem(note!));
+  for (const reason of ignored) findings.push(problem(reason, "Save it as plain JSON."));
 
   const [missing, stale] = [paths("added"), paths("updated", "removed")];
   const unmerged = Object.keys(offered).filter((path) => project.files.kind(path + UPSTREAM) !== "missing");
@@ -46,8 +47,13 @@ export function checkOwnSettings({ files }: Project): Finding[] {
     );
   for (const path of [".claude/settings.json", ".claude/settings.local.json", ".cursor/cli.json"]) {
     const settings = parse(files.read(path) ?? "");
-    if ([settings?.permissions?.allow].flat().some((rule) => BLANKET_RULE.test(rule))) {
-      findings.push(blanket(path));
+    const hasBlanket = (list: string): boolean =>
+      [settings?.permissions?.[list]].flat().some((rule) => BLANKET_RULE.test(rule));
+    if (hasBlanket("allow")) findings.push(blanket(path));
+    if (hasBlanket("deny")) {
+      findings.push(
+        problem(`${path} denies every maestro command`, "Remove that rule: it beats any that allows."),
+      );
     }
     if (settings?.disableAllHooks === true) {
       findings.push(warning(`${path} turns hooks off`, "Runs still work, with one more call for each wave."));

@@ -19,7 +19,14 @@ export class TomlDocument implements SettingsDocument {
   set(at: string[], value: Json): void {
     // A table's header implies its parents.
     if (Object.keys(value as Values).length === 0) return;
-    this.#load(this.text + (this.text === "" ? "" : "\n") + tableText(at, value));
+    try {
+      this.#load(this.text + (this.text === "" ? "" : "\n") + tableText(at, value));
+    } catch {
+      // The parser would point at a line that is not in the user's file.
+      throw new SyntaxError(
+        `"${at[0]}" is written inline, and takes more entries only as [${at[0]}.NAME] tables`,
+      );
+    }
   }
 
   remove(at: string[]): boolean {
