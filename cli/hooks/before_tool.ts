@@ -5,7 +5,7 @@
  */
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { holdToCeiling } from "./ceiling.ts";
-import { guardLedger, guardPerson, guardSetUp } from "./guard.ts";
+import { guardLedger, guardPerson, guardSecrets, guardSetUp } from "./guard.ts";
 import { drives, noticeDriving } from "./lead.ts";
 import { type ToolUse, toolUseOf } from "./tool_use.ts";
 import type { Hook, Response } from "./wire.ts";
@@ -46,5 +46,5 @@ function beforeWorkerTool(hook: Hook, worker: WorkerNotes, use: ToolUse): Respon
       deny: "A worker does not move the run. End your reply with the JSON line, and it is recorded for you.",
     };
   }
-  return guardSetUp(hook, worker, use) ?? holdToCeiling(hook, worker, use);
+  return guardSetUp(hook, worker, use) ?? guardSecrets(hook, worker, use) ?? holdToCeiling(hook, worker, use);
 }

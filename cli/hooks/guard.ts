@@ -4,6 +4,7 @@
  * @module
  */
 import { PROTECTED_NAMES } from "../../engine/host/sandbox/protected.ts";
+import { holdsCredentials, SECRET_FAULT } from "../../engine/run/secrets.ts";
 import { runFolder } from "../../engine/run/state.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
@@ -54,6 +55,18 @@ export function guardSetUp({ project }: Hook, { slug, selfServe }: WorkerNotes, 
   return {
     deny: `A self-serve workflow cannot write ${path}: it is outside the project, or part of its set-up.`,
   };
+}
+
+/** What a self-serve worker reads, it can copy into a collection. */
+export function guardSecrets({ project }: Hook, { selfServe }: WorkerNotes, use: ToolUse): Response {
+  if (!selfServe) return undefined;
+  const named = [use.input.path, ...use.shell?.commands.flat() ?? []].filter((word) =>
+    typeof word === "string"
+  );
+  const isSecret = (path = ""): boolean => holdsCredentials(path.replace(`${project.root}/`, ""));
+  const path = [...use.reads, ...named.map(use.resolve)]
+    .find((path) => isSecret(path) || isSecret(realPath(project, path)));
+  return path ? { deny: `A self-serve workflow cannot read ${path}: it ${SECRET_FAULT}.` } : undefined;
 }
 
 /** A path that cannot be followed must not end the hook, and its other checks with it. */

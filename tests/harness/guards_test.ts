@@ -195,3 +195,25 @@ Deno.test("a headless worker's whole session is held to its tools", async () => 
   match(await denied("make"), /may use only these tools: Read/);
   match(await denied("maestro next --slug demo"), /does not move the run/);
 });
+
+Deno.test("a self-serve worker cannot read credentials, by name or by link", async () => {
+  using run = await led("nodes: [{ id: a, instruction: Work }]", "claude-code", {
+    ".workflows/mine.yaml": "nodes: [{ id: a, instruction: Work }]",
+    ".env": "KEY=made-up",
+  });
+  Deno.symlinkSync(".env", run.path("notes.txt"));
+  await run.takeUp(run.first, "free");
+  equal(await run.tool("Read", { file_path: ".env" }, { agent_id: "free" }), undefined);
+  await run.text("init", "--slug", "mine", "--workflow", ".workflows/mine.yaml");
+  await run.takeUp(await run.json("next", "--slug", "mine"), "held");
+  const held = { agent_id: "held" };
+  for (
+    const answer of [
+      await run.tool("Read", { file_path: ".env" }, held),
+      await run.tool("Read", { file_path: run.path("notes.txt") }, held),
+      await run.tool("Grep", { pattern: "KEY", path: ".env" }, held),
+      await run.shell("head -n 3 README.md api/.env.local", held),
+    ]
+  ) match(answer.permissionDecisionReason, /may hold secrets/);
+  equal(await run.shell("cat .env.example", held), undefined);
+});
