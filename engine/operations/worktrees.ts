@@ -48,7 +48,7 @@ export async function leaveWorktrees(driver: Driver, { dryRun = false } = {}): P
   if (!lines.length) return "";
   const advice =
     'Once merged, "maestro clean" removes a worktree. Until then, "git -C PATH worktree remove ." ' +
-    'removes it and keeps its branch, which "git branch -D BRANCH" discards';
+    'removes it (with --force, uncommitted changes too), and "git branch -D BRANCH" discards its commits';
   return ["", ...lines, advice].join("\n");
 }
 

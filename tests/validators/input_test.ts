@@ -28,6 +28,8 @@ const MARKDOWN = [
   (text) => text.replaceAll(" ", "\u00A0"),
   (text) => text.replace(/^- /gm, "* ").replace(/^(\d)\. /gm, "$1) "),
   (text) => text.replace(/^\*\*(.*?):\*\* /gm, "- __$1__:\u00A0"),
+  (text) => text.replace(/^- /gm, "•\t").replace(/^## (.*)/gm, "## **$1** {#h.1a-b}"),
+  (text) => text.replace(/^### TC-/gm, "### 1. TC‑"),
   (text) => `---\ntitle: Café\n---\n${text}`,
 ];
 

@@ -26,6 +26,7 @@ rules("validate_prd", { ...ARGS, slug: "saved-searches" }, [
   ],
   ["a missing section", prd(["## References", "## Links"]), ["# PRD", /add "## References"/]],
   ["a misspelt section", prd(["## References", "## Refrences"]), ["Refrences", /write this heading as/]],
+  ["a heading that is only text", prd(["## References", "##References"]), ["##Ref", /write this heading as/]],
   ["a comment is not content", prd([SHIPS, "<!-- later -->\n### Soon"]), ["## Priorities", /is empty/]],
   ["a repeated section", prd([SHIPS, "Soon.\n\n## SUMMARY\n\nAgain."]), ["SUMMARY", /is repeated/]],
   ["a gap in the numbers", prd(["AC-04", "AC-07"]), ["AC-07", /must start "- AC-04: "/]],
@@ -102,4 +103,10 @@ Deno.test("fix_prd: however criteria were typed, the result is valid, whole and 
     equal((await fix(after)).outputs.changed, false);
   });
   await fc.assert(property, { seed: 6, numRuns: 30 });
+});
+
+Deno.test("validate_prd: a document pasted with its fence is told so", async () => {
+  const files = { "prd.md": `\`\`\`markdown\n${SAMPLES["prd.md"]}\`\`\`\n` };
+  const { complaints } = await call("validate_prd", { ...ARGS, compatible: true }, files);
+  match(complaints.join("\n"), /^prd\.md:1: the whole document is a code block.*$/);
 });

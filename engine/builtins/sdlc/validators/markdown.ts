@@ -38,10 +38,14 @@ export interface Markdown {
 
 const parser = markdownIt({ html: true });
 const FRONT_MATTER = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*(?=\n|$)/;
+// As word processors leave them: "• item", and "## Summary {#summary}".
+const PASTED_BULLET = /^([ \t]*)[•●◦▪][ \t]/gm;
+const EXPORTED_ANCHOR = /^(#.*)\{#[^{}\s]+\}[ \t]*$/gm;
 
 export function parseMarkdown(text: string): Markdown {
   // Many keyboards slip a no-break space in after "#".
-  const body = text.replace(FRONT_MATTER, lineBreaksOf).replaceAll("\u00A0", " ");
+  const body = text.replace(FRONT_MATTER, lineBreaksOf).replaceAll("\u00A0", " ")
+    .replace(PASTED_BULLET, "$1- ").replace(EXPORTED_ANCHOR, "$1");
   const blocks = flatten(parser.parse(body, {}));
   const header: Block[] = [];
   const sections: Section[] = [];

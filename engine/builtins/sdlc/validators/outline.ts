@@ -51,12 +51,18 @@ export function requireSections<Name extends string>(
   synonyms?: Readonly<Record<string, string[]>>,
 ): Map<Name, Section> {
   const found = new Map<Name, Section>();
+  if (blocks.length === 1 && blocks[0].kind === "code") {
+    report.error(1, "the whole document is a code block: remove the fence or the indentation around it");
+    return found;
+  }
   for (const name of names) {
     const [section, ...repeats] = sectionsNamed(sections, name, synonyms?.[name]);
     if (!section) {
       const misspelt = nearest(nameKey(name), sections.map(({ key }) => key));
       const meant = blocks.find((block) =>
         block.kind === "heading" && [nameKey(name), misspelt].includes(nameKey(block.text))
+      ) ?? linesOf(blocks, "prose").find(({ text }) =>
+        nameKey(text) === nameKey(name)
       );
       const advice = meant ? "write this heading as" : "add";
       report.error(meant?.line ?? 1, `the section "${name}" is missing: ${advice} "## ${name}"`);

@@ -4,7 +4,7 @@ import { criteriaSection, CRITERION_ID, criterionId } from "./criteria.ts";
 import { type Block, parseMarkdown } from "./markdown.ts";
 import { Report } from "./report.ts";
 
-const MARKER = /^\s*(?:([-*+])|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?/;
+const MARKER = /^\s*(?:([-*+])|[•●◦▪]|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?/;
 // `AC-1:`, `**AC 1** -`, `[AC-1]` and the like. "AC 230 V" is a statement, so a bare id needs its hyphen.
 const LABEL = new RegExp(
   String.raw`^(\*\*|__|\*|\x60|)\[?(?=AC-|${CRITERION_ID}[\]*_\x60]*\s?[:.)–—-])${CRITERION_ID}\]?` +

@@ -2,7 +2,7 @@ import { citedIds, CRITERIA, readCriteria } from "./criteria.ts";
 import { type Block, linesOf, parseMarkdown } from "./markdown.ts";
 import { type Report, validator } from "./report.ts";
 
-const CASE_ID = /^TC-(?:[A-Z]+-)?\d+\b/i;
+const CASE_ID = /^(?:[\d.]+ )?TC[-‑–_ ]?((?:[A-Z]+-)?\d+)\b/i;
 
 const COVERS = /^covers\s*:/i;
 // What a wrapped or bulleted list of ids continues with.
@@ -68,7 +68,8 @@ function readCases(blocks: Block[]): TestCase[] {
   const rows: TestCase[] = [];
   let open: { testCase: TestCase; level: number } | undefined;
   for (const block of blocks) {
-    const id = CASE_ID.exec(block.text)?.[0].toUpperCase();
+    const number = CASE_ID.exec(block.text)?.[1];
+    const id = number && `TC-${number.toUpperCase()}`;
     if (id && block.kind === "row") {
       rows.push({ id, line: block.line, covers: citedIds(block.text), hasBody: true });
     }
