@@ -148,7 +148,7 @@ testConfined("it reaches no file outside the project, by path or by link", async
 });
 
 testConfined("a signal to the first process stops the relaunched one's script", async (maestro) => {
-  const flow = 'nodes: [{ id: a, type: script, run: [sh, -c, "echo $$ > pid; exec sleep 20"] }]';
+  const flow = 'nodes: [{ id: a, type: script, run: [sh, -c, "echo $$ > pid; exec sleep 600"] }]';
   using project = new TestProject({ "below/flow.yaml": flow }).commit();
   const child = maestro.spawn(project.path("below"), "run", "flow.yaml", "--slug", "s");
   let result;

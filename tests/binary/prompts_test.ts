@@ -29,20 +29,10 @@ testNeeding("tmux", TMUX, "confined, and started below the root, it prompts at a
   using sockets = new TestProject();
   const line = "maestro init; maestro answer; maestro run --slug first; echo exit $?";
   await using terminal = await typed("script", project, sockets, line);
-  for (
-    const [cue, ...keys] of [
-      [/Install Maestro/, "Enter"],
-      [/Which workflow/, "Enter"],
-      [/A name for the run/, "first", "Enter"],
-      [/Pass one\?/, "Down", "Enter"],
-      [/Pass two\?/, "Escape"],
-      [/still waiting.*Pass two\?/s, "Down", "Enter"],
-      [/exit 0/],
-    ]
-  ) {
-    await terminal.sees(cue);
-    await terminal.press(...keys);
-  }
+  await terminal.play(/Install Maestro/, "Enter", /Which workflow/, "Enter");
+  await terminal.play(/A name for the run/, "first", /first/, "Enter");
+  await terminal.play(/Pass one\?/, "Down", /(?:●|>) Go/, "Enter", /Pass two\?/, "Escape");
+  await terminal.play(/still waiting.*Pass two\?.*Go/s, "Down", /(?:●|>) Go/, "Enter", /exit 0/);
   const { gates } = JSON.parse(project.read(".maestro/runs/first/state.yaml"));
   deepStrictEqual(gates.map(({ via }) => via), ["tty", "tty"]);
 });
@@ -58,7 +48,7 @@ testNeeding(
     using sockets = new TestProject();
     const line = ["init", "run flow --slug first", "answer"].map((verb) => `maestro ${verb}; echo exit $?`);
     await using terminal = await typed("binary", project, sockets, `${line.join("; ")}; echo Finished`);
-    await terminal.sees(/Finished/);
+    await terminal.play(/Finished/);
     const screen = await terminal.screen();
     equal(screen.match(/compiled with Deno 1\.\S+, which cannot show prompts/g).length, 3, screen);
     match(screen, /Give --slug and --workflow.*exit 3.*maestro ui.*exit 5.*maestro ui.*exit 3/s);

@@ -43,9 +43,7 @@ const QUESTIONS = `nodes:
 test("a whole run costs the lead no engine call after the first action", async () => {
   await using rig = await installed("claude", RELEASE);
   await using terminal = await start(rig);
-  await terminal.sees(/2\. Publish/);
-  await terminal.press("2");
-  await terminal.sees(/The run is done/);
+  await terminal.play(/2\. Publish/, "2", /The run is done/);
 
   const calls = callsIn(rig.leadItems());
   deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "AskUserQuestion"]);
@@ -59,19 +57,11 @@ test("a whole run costs the lead no engine call after the first action", async (
 test("a person turns a gate's pages, gives its text and answers an interview", async () => {
   await using rig = await installed("claude", QUESTIONS);
   await using terminal = await start(rig);
-  await terminal.sees(/4\. More options/);
-  await terminal.press("4");
-  await terminal.sees(/2\. Another/);
-  await terminal.press("2");
-  await terminal.sees(/2\. Reply in chat/);
-  await terminal.press("3", "teal", "Enter");
-  await terminal.sees(/1\. Accept the proposal/);
-  await terminal.press("1");
-  await terminal.sees(/What should "Name" say/);
-  await terminal.press("3", "Zed", "Enter");
-  await terminal.sees(/Submit answers/);
-  await terminal.press("Enter");
-  await terminal.sees(/The run is done/);
+  await terminal.play(/4\. More options/, "4", /2\. Another/, "2");
+  await terminal.play(/2\. Reply in chat/, "3", /❯ 3\./, "teal", /3\. teal/, "Enter");
+  await terminal.play(/1\. Accept the proposal/, "1");
+  await terminal.play(/What should "Name" say/, "3", /❯ 3\./, "Zed", /3\. Zed/, "Enter");
+  await terminal.play(/Submit answers/, "Enter", /The run is done/);
 
   deepStrictEqual(decisions(rig), [["other", "hook", "teal"]]);
   const stored = JSON.parse(rig.project.read("decisions.json")).decisions;
@@ -85,30 +75,19 @@ test("a person turns a gate's pages, gives its text and answers an interview", a
 test("a cancelled dialog decides nothing", async () => {
   await using rig = await installed("claude", QUESTIONS);
   await using terminal = await start(rig);
-  await terminal.sees(/4\. More options/);
-  await terminal.press("Escape");
-  await terminal.sees(/declined|Interrupted|cancel+ed/i);
+  await terminal.play(/4\. More options/, "Escape", /declined|Interrupted|cancel+ed/i);
   deepStrictEqual([decisions(rig), rig.state().run.cursors], [[], ["pick"]]);
 });
 
 test("over MCP a gate is a form, unless the form would cut the question short", async () => {
   await using rig = await installed("claude", QUESTIONS, { mcp: true });
   await using terminal = await start(rig);
-  await terminal.sees(/requests your input/);
-  await terminal.press(
-    "Right",
-    "Down",
-    "Down",
-    "Down",
-    "Down",
-    "Down",
-    "Space",
-    "Enter",
-    "teal",
-    "Enter",
-    "Enter",
-  );
-  await terminal.sees(/Waiting for you/);
+  await terminal.play(/requests your input/, "Right", /❯ ◯ \(not now\)/);
+  for (const label of ["Red", "Green", "Blue", "Grey", "Another"]) {
+    await terminal.play("Down", new RegExp(`❯ ◯ ${label}`));
+  }
+  await terminal.play("Space", /▸ Another/, "Enter", /❯ colour/, "teal", /: +teal/, "Enter");
+  await terminal.play(/❯ Accept/, "Enter", /Waiting for you/);
   deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
   equal(JSON.stringify(rig.leadItems()).includes("too long for the client's form"), true);
 });
@@ -127,11 +106,8 @@ testNeeding(
       "--dangerously-bypass-hook-trust",
       request("codex", "main"),
     );
-    await terminal.sees(/6\. Another/);
-    await terminal.press("6", "teal", "Enter");
-    await terminal.sees(/What should "Size" say/);
-    await terminal.press("Escape");
-    await terminal.sees(/Waiting for you|interrupted/i);
+    await terminal.play(/6\. Another/, "6", /Field 2\/2/, "teal", /› teal/, "Enter");
+    await terminal.play(/What should "Size" say/, "Escape", /Waiting for you|interrupted/i);
     deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
     deepStrictEqual(rig.state().steps.talk.interview.turns, []);
   },

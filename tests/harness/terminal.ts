@@ -1,34 +1,46 @@
-// A client in its interactive mode, on a pseudo-terminal of a tmux server that belongs to one test.
+// A program on a pseudo-terminal of a tmux server that belongs to one test.
 import type { ClientHome } from "../support/clients.ts";
 
 const PATIENCE_MS = 120_000;
 
 /** Use with `await using`. */
-export async function inTerminal(home: ClientHome, ...argv: string[]) {
+export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv: string[]) {
   const tmux = async (...args: string[]) =>
     (await home.run("tmux", "-S", `${home.path}/tmux`, ...args)).stdout;
-  const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
   const screen = () => tmux("capture-pane", "-p");
+  const sees = async (pattern: RegExp) => {
+    for (const deadline = Date.now() + PATIENCE_MS; !pattern.test(await screen());) {
+      if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${await screen()}`);
+      await new Promise((resume) => setTimeout(resume, 100));
+    }
+  };
   await tmux("new-session", "-d", "-x", "150", "-y", "60", ...argv);
   const pid = Number(await tmux("display-message", "-p", "#{pane_pid}"));
   return {
     screen,
-    async sees(pattern: RegExp) {
-      for (const deadline = Date.now() + PATIENCE_MS; !pattern.test(await screen()); await pause(100)) {
-        if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${await screen()}`);
-      }
-    },
-    /** Presses keys, by tmux's names for them, or types words. A dialog ignores keys that come at once. */
-    async press(...keys: string[]) {
-      for (const key of keys) {
-        await pause(600);
-        await tmux("send-keys", key);
-      }
+    /**
+     * Waits for each pattern, and presses each key, by tmux's name for it, or types it as words. Put a pattern after
+     * every key: a busy client takes keys that arrive together for a paste.
+     */
+    async play(...script: (RegExp | string)[]) {
+      for (const step of script) await (typeof step === "string" ? tmux("send-keys", step) : sees(step));
     },
     async [Symbol.asyncDispose]() {
-      // A client that is told to hang up goes on writing to its home, which is about to be removed.
-      if (pid) Deno.kill(pid, "SIGKILL");
+      // A client that is told to hang up, and its hooks, go on writing to folders that are about to be removed.
+      if (pid) await killWithChildren(pid);
       await tmux("kill-server");
     },
   };
+}
+
+async function killWithChildren(pid: number) {
+  const { stdout } = await new Deno.Command("pgrep", { args: ["-P", String(pid)] }).output();
+  try {
+    Deno.kill(pid, "SIGKILL");
+  } catch {
+    // It has ended by itself.
+  }
+  for (const child of new TextDecoder().decode(stdout).match(/\d+/g) ?? []) {
+    await killWithChildren(Number(child));
+  }
 }

@@ -1,4 +1,5 @@
-import { deepStrictEqual, match } from "node:assert/strict";
+import { deepStrictEqual } from "node:assert/strict";
+import { inTerminal } from "../harness/terminal.ts";
 import { MAESTRO, TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { programs } from "./support.ts";
@@ -10,28 +11,17 @@ testNeeding(
   async () => {
     using project = new TestProject({ ".cursorrules": "x" });
     using path = programs();
-    const tmux = async (...args) => {
-      const command = new Deno.Command("tmux", {
-        args: ["-S", path.path("socket"), ...args],
-        cwd: project.root,
-      });
-      return new TextDecoder().decode((await command.output()).stdout);
+    const run = async (program, ...args) => {
+      const { stdout } = await new Deno.Command(program, { args, cwd: project.root }).output();
+      return { stdout: new TextDecoder().decode(stdout) };
     };
-    const sees = async (pattern) => {
-      for (let tries = 0; tries < 600 && !pattern.test(await tmux("capture-pane", "-p")); tries++) {
-        await new Promise((resume) => setTimeout(resume, 100));
-      }
-      match(await tmux("capture-pane", "-p"), pattern);
-    };
-    const bare = ["-u", "CLAUDECODE", "-u", "CODEX_SESSION_ID", `PATH=${path.root}`];
-    await tmux("new-session", "-d", "-x", "150", "-y", "80", "env", ...bare, ...MAESTRO, "init");
-    try {
-      await sees(/Install Maestro in this project/);
-      await tmux("send-keys", "Enter");
-      await sees(/Cursor: open this folder/);
-      deepStrictEqual(JSON.parse(project.read(".maestro/install.json")).choices.harnesses, ["cursor"]);
-    } finally {
-      await tmux("kill-server");
-    }
+    const bare = ["env", "-u", "CLAUDECODE", "-u", "CODEX_SESSION_ID", `PATH=${path.root}`];
+    await using terminal = await inTerminal({ run, path: path.root }, ...bare, ...MAESTRO, "init");
+    await terminal.play(
+      /Install Maestro in this project/,
+      "Enter",
+      /Cursor: open this folder.*Which workflow/s,
+    );
+    deepStrictEqual(JSON.parse(project.read(".maestro/install.json")).choices.harnesses, ["cursor"]);
   },
 );
