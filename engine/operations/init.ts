@@ -52,6 +52,7 @@ export async function initRun(project: Project, request: InitRequest): Promise<I
     const workflow = request.workflow ?? (exists ? await driver.read((run) => run.plan.main) : undefined);
     if (workflow === undefined) throw driver.ledger.missing();
     const plan = await compileFor(project, workflow, inputs, warnings);
+    if ((inputs.slug ?? slug) !== slug) warnings.push(`The input "slug" is ignored: it is always "${slug}"`);
     if (await beginRun(driver, plan, { inputs }, { type: "init" })) {
       return await driver.transact((session) => summarize(session, true), { allowEdited: true });
     }

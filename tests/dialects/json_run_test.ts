@@ -50,7 +50,7 @@ for (const converted of [false, true]) {
 
     const [first, , gate] = ending.served;
     ok(first.prompt.includes(
-      `Read uploads/deep/it's $(a) {b} [c] é.md. Pick a collection from ["logs","specs"]; write a digest. Output JSON {collection, digest, source}.`,
+      `Read uploads/deep/it's $(a) {b} [c] é.md. Pick a collection from ["logs", "specs"]; write a digest. Output JSON {collection, digest, source}.`,
     ));
     deepEqual(first.tools, ["read_file", "ask_knowledge_base"]);
     deepEqual(gate.show, Object.keys(UPLOADS).map((path) => `plan/${path}.json`).sort());
@@ -142,7 +142,7 @@ Deno.test("references read through JSON files, keep their type when alone, and l
   const { hits: [card] } = await folder.json("collections", "search", "recovery", "--json");
   deepEqual([card.title, card.excerpt], [
     "Ops ${x} {y}",
-    '$5 {"name":"Ops ${x} {y}"} {word} {"a": {"b": 1}} {} ${ 1 }',
+    '$5 {"name": "Ops ${x} {y}"} {word} {"a": {"b": 1}} {} ${ 1 }',
   ]);
 });
 

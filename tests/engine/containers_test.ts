@@ -154,7 +154,7 @@ nodes:
     });
     equal(done.parent_slug, "demo");
   }
-  equal((await run.next()).prompt, '[{"v":"i"},{"v":"b"}]');
+  equal((await run.next()).prompt, '[{"v": "i"}, {"v": "b"}]');
   deepEqual((await run.decide("again", "more")).children, ["demo--lld--api--v2", "demo--lld--web--v2"]);
 });
 

@@ -1,5 +1,5 @@
 // Each of these goes wrong in the Python reference.
-import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { resetAll } from "../../engine/operations/reset.ts";
 import { refused, started } from "../support/driver.ts";
 
@@ -31,7 +31,7 @@ Deno.test("a missing lone input is empty, not None", async () => {
 nodes:
   - { id: a, instruction: A, inputs: { feedback: "\${steps.b.outputs.text}" }, next: b }
   - { id: b, instruction: B, outputs: [text] }`);
-  match((await run.next()).prompt, /^- feedback: $/m);
+  doesNotMatch((await run.next()).prompt, /feedback|None/);
 });
 
 Deno.test("an old artifact is no proof, unless it is vouched for", async () => {

@@ -42,7 +42,7 @@ export function modelOf(
   lookup: Lookup,
 ): Pick<StepEntry, "claude_model"> & { model: string } {
   const { config } = run.world;
-  const model = wanted ?? defaultOf(config, scope, "model") ?? setting(config, "models", "default") ??
+  const model = wanted || defaultOf(config, scope, "model") || setting(config, "models", "default") ||
     DEFAULTS.model;
   const named = toText(renderValue(model, strictly(lookup, "model")));
   const alias = aliasOf(config, named);

@@ -6,7 +6,7 @@
 import { mapValues, type Values } from "../../workflow/json.ts";
 import { type BuiltinNode, DEFAULTS, type ScriptNode } from "../../workflow/plan.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
-import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
+import { renderText, renderValue } from "../../workflow/templates/template.ts";
 import type { ScriptAction } from "../actions.ts";
 import { lookupAt } from "../lookup.ts";
 import type { Run } from "../run.ts";
@@ -45,6 +45,7 @@ export function launchOf(run: Run, step: string): Launch {
   const { run: argv, cwd = ".", env = {}, stdin, timeout = DEFAULTS.scriptTimeout, sandbox, skill } =
     place.node;
   const lookup = lookupAt(run, place, { expandEnv: true });
+  const input = stdin === undefined ? undefined : renderValue(stdin, lookup);
   return {
     slug: run.state.slug,
     step,
@@ -52,7 +53,7 @@ export function launchOf(run: Run, step: string): Launch {
     argv: renderArgv(argv, lookup),
     cwd: renderText(cwd, lookup) || ".",
     env: mapValues(env, (template) => renderText(template, lookup)),
-    stdin: stdin === undefined ? undefined : toText(renderValue(stdin, lookup)),
+    stdin: typeof input === "string" ? input : JSON.stringify(input),
     timeout,
     sandbox: sandbox === true,
     skill,

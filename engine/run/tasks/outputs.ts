@@ -37,7 +37,7 @@ export function hasType(value: Json, type: OutputType): boolean {
   if (Array.isArray(type)) return type.includes(value);
   if (type === "list") return Array.isArray(value);
   if (type === "object") return isValues(value);
-  if (type === "scalar") return value === null || typeof value !== "object";
+  if (type === "scalar") return typeof value !== "object";
   const actual: string = typeof value;
   return type === "any" || actual === type;
 }

@@ -20,7 +20,7 @@ export function agentAction(run: Run, step: string): AgentAction {
   const place = locate(run, step) as Place<AgentNode>;
   const { node, scope } = place;
   const entry = run.entry(step)!;
-  const role = node.agent ?? defaultOf(run.world.config, scope, "agent") ?? DEFAULTS.agent;
+  const role = node.agent || defaultOf(run.world.config, scope, "agent") || DEFAULTS.agent;
   const tools = toolsOf(run.world.config, scope, node.tools);
   return {
     action: entry.execution === "lead" ? "run_lead" : "run_agent",

@@ -42,7 +42,8 @@ export function judge(run: Run, event: Completed | Exited): Verdict {
     const { exitCode, log } = event;
     const fields = stdoutFields(node, event.stdout, log);
     const tooLarge = sizeProblem(fields);
-    const outputs = { ...(log && { log }), ...(tooLarge ? {} : redact(run, fields)), exit_code: exitCode };
+    // A printed `exit_code` wins: a wrapper exits 0 and prints the code that its routes are to read.
+    const outputs = { exit_code: exitCode, ...(log && { log }), ...(tooLarge ? {} : redact(run, fields)) };
     if (exitCode === 0) {
       return tooLarge ? { place, outputs, failure: tooLarge } : assess(run, place, outputs, true);
     }

@@ -7,7 +7,7 @@ export function writeCondition(subject: string, literals: string[], negated = fa
 }
 
 function quote(text: string): string {
-  return text.includes('"') ? `'${text}'` : `"${text}"`;
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
 }
 
 /** A list of one is written as its only item, as an author would. */

@@ -9,6 +9,7 @@ import {
   either,
   expanding,
   type Fields,
+  filePath,
   flag,
   hinting,
   listOf,
@@ -51,7 +52,7 @@ const maxVisits = either(
 );
 const values = mapOf(anything);
 const inputs = mapOf(asTyped);
-const path = hinting(matching(/\S/, "a path"), { code: "artifact-not-string" });
+const path = hinting(filePath, { code: "artifact-not-string" });
 const conditions = oneOrMore(hinting(text, { code: "bad-condition" }));
 const laneFailure = oneOf("fail_all", "continue", "ask");
 const caption = hinting(text, WARN);

@@ -56,6 +56,13 @@ function asText(input: unknown): string | undefined {
 
 export const text: Schema<string> = leaf("text", { type: ["string", "number", "boolean"] }, asText);
 
+/** Unlike other text, never a bare `true` or `3`: nobody means a file by those. */
+export const filePath: Schema<string> = leaf(
+  "a path",
+  { type: "string", pattern: "\\S" },
+  (input) => typeof input === "string" && input.trim() ? input : undefined,
+);
+
 export const flag: Schema<boolean> = leaf("true or false", { type: "boolean" }, (input) => {
   const value = input instanceof Spelled ? input.value : input;
   return typeof value === "boolean" ? value : undefined;

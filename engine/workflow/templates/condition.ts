@@ -10,7 +10,8 @@ export interface Condition {
 
 const FORMS = "Write A == x, A != x, A in [x, y], A not in [x, y] or just A; quote a literal that has spaces";
 const FALSY = new Set(["", "false", "0", "null", "~", "none"]);
-const LITERAL = String.raw`"[^"]*"|'[^']*'|[^\s"',\[\]]+`;
+const QUOTED = String.raw`"(?:\\"|[^"])*"|'(?:''|[^'])*'`;
+const LITERAL = String.raw`${QUOTED}|[^\s"',\[\]]+`;
 
 /** @throws {MaestroError} If the text is none of the five forms. */
 export function parseCondition(source: string): Condition {
@@ -83,7 +84,7 @@ function maskPlaceholders(text: string): string {
 }
 
 function isQuoted(text: string): boolean {
-  return /^(?:"[^"]*"|'[^']*')$/.test(text);
+  return new RegExp(`^(?:${QUOTED})$`).test(text);
 }
 
 /** As in YAML, a bare `null` is no value, and so equals whatever is missing. */
@@ -91,6 +92,8 @@ function literalOf(text: string): string {
   return /^(?:null|Null|NULL|~)$/.test(text) ? "" : unquote(text);
 }
 
+/** A quote is escaped as in YAML: `\"` between double quotes, where `\\` is a backslash, and `''` between single. */
 function unquote(text: string): string {
-  return isQuoted(text) ? text.slice(1, -1) : text;
+  if (!isQuoted(text)) return text;
+  return text.slice(1, -1).replace(text[0] === '"' ? /\\(["\\])/g : /'(')/g, "$1");
 }

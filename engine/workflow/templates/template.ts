@@ -71,7 +71,9 @@ export function lonePlaceholder(parts: Part[]): Placeholder | undefined {
 /** How a value reads inside text: nothing for null, JSON for lists and objects. */
 export function toText(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  if (typeof value !== "object") return String(value);
+  // One line, spaced as people write it, since a condition may compare it with a literal.
+  return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
 }
 
 export function nameOf(placeholder: Placeholder, lookup: Lookup): string {
