@@ -77,7 +77,7 @@ async function happyWalk(plan: Plan, options: SearchOptions): Promise<Report> {
 }
 
 async function exploration(plan: Plan, options: SearchOptions): Promise<Report> {
-  const { faults, undecided, ...summary } = await explore(plan, options);
+  const { faults, unused, undecided, ...summary } = await explore(plan, options);
   const lines: string[] = [];
   const found: object[] = [];
   for (const { walk, ...fault } of faults) {
@@ -87,6 +87,9 @@ async function exploration(plan: Plan, options: SearchOptions): Promise<Report> 
   }
   const verdict = faults.length ? counted(faults.length, "fault") : "no faults";
   lines.push(
+    ...unused.map(({ file, step, label }) =>
+      `unused: ${file}#${step}: only another caller can take "${label}"`
+    ),
     ...undecided.map(({ file, step, label }) =>
       `undecided: ${file}#${step}: no walk took "${label}", and it cannot be ruled out`
     ),
@@ -94,7 +97,7 @@ async function exploration(plan: Plan, options: SearchOptions): Promise<Report> 
     `${describeSearch(summary)}.`,
     `Took ${summary.taken} of ${summary.ways} routes and options; found ${verdict}.`,
   );
-  return { ok: !faults.length, lines, json: { ...summary, faults: found, undecided } };
+  return { ok: !faults.length, lines, json: { ...summary, faults: found, unused, undecided } };
 }
 
 async function proof(plan: Plan, options: SearchOptions, call: Call): Promise<Report> {
@@ -122,10 +125,16 @@ async function proof(plan: Plan, options: SearchOptions, call: Call): Promise<Re
       `Proved: no path starts ${quoteAll(before)} without ${approval}.`,
       ...result.reachable ? [] : ["In fact no path starts it at all."],
     ]
+    : result.verdict === "conditional"
+    ? [
+      `Only an edit during the run could start ${quoteAll(before)} without ${approval}: ` +
+      `a change of ${result.unless_edited.join(" or ")}, which each condition reads anew.`,
+      'For a full proof, copy the value once with the built-in "set", and have the conditions read the copy.',
+    ]
     : [
       `Could not decide whether ${quoteAll(before)} can start without ${approval}.`,
       result.analysed
-        ? "A way round cannot be ruled out: it may hang on config, a file, a count of visits or a race between steps."
+        ? "A way round cannot be ruled out: it may hang on a file, a count of visits or a race between steps."
         : "The workflow has too many cases to rule a way round out.",
       `${describeSearch(result)}, and found none.`,
     ];

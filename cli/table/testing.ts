@@ -51,7 +51,7 @@ export const TESTING_COMMANDS: Command[] = [
         help: "Prove that this gate, or any one of these, is approved first",
       },
       before: { type: "string", value: "STEP", help: "The step that needs the approval" },
-      bound: { type: "number", value: "REPLIES", help: "How many replies a search may try (10000)" },
+      bound: { type: "number", value: "REPLIES", help: "How many replies a search may try (25000)" },
       json: JSON_OUTPUT,
     },
     example: "maestro simulate review --require-gate approve --before publish",

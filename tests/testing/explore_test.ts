@@ -82,6 +82,52 @@ Deno.test("what the bound cut off is undecided, not a fault", async () => {
   equal(undecided.some(({ label }) => label === "option publish -> publish"), true);
 });
 
+Deno.test("independent steps and nested loops add to the search, rather than multiply it", async () => {
+  const ids = [..."abcdefgh"];
+  const loop = (cap: number, inner: string) =>
+    `[{ id: work, ${inner}, next: check, max_visits: ${cap}, on_exhausted: give-up },
+      { id: check, instruction: C., outputs: { ok: boolean }, routes: [{ when: "\${steps.check.outputs.ok}", to: end }, { to: work }] },
+      { id: give-up, instruction: G. }]`;
+  const nested = (depth: number) =>
+    loop(6, depth ? `type: map, over: [x], steps: ${nested(depth - 1)}` : "instruction: W.");
+  const branches = ids.map((id) => `{ id: ${id}, steps: ${nested(0)} }`);
+  for (
+    const nodes of [
+      `[{ id: ci, type: dag, steps: [${ids.map((id) => `{ id: ${id}, instruction: I. }`)}] }]`,
+      `[{ id: ci, type: parallel, on_branch_fail: ask, branches: [${branches}] }]`,
+      nested(3),
+    ]
+  ) {
+    const { cut, taken, ways } = await explore(planOf(`nodes: ${nodes}`), { ...OPTIONS, bound: 2000 });
+    deepEqual([cut, taken], [false, ways]);
+  }
+});
+
+Deno.test("a dead end that only one order of steps leads to is found", async () => {
+  const branch = (id: string) =>
+    `{ id: ${id}, steps: [{ id: name, instruction: N., outputs: [file], on_fail: abort-run }] }`;
+  const [[kind, , , walk]] = await faultsOf(`
+nodes:
+  - { id: race, type: parallel, join: any, on_fail: abort, branches: [${branch("a")}, ${
+    branch("b")
+  }], next: write }
+  - { id: write, instruction: W., artifact: "\${steps.race.branches.a.outputs.file}" }`);
+  deepEqual([kind, walk], ["dead-end", "race[b]/name"]);
+});
+
+Deno.test("a child's route that this caller has no use for is no fault, unless no caller could take it", async () => {
+  const child = (condition: string) => `
+inputs: { quick: { type: boolean, default: false } }
+nodes: [{ id: a, instruction: A., routes: [{ when: ${condition}, to: abort }, { to: end }] }]`;
+  const counts = async (condition: string) => {
+    const main = "nodes: [{ id: call, type: subworkflow, workflow: child.yaml }]";
+    const { unused, faults } = await explore(planOf(main, { "child.yaml": child(condition) }), OPTIONS);
+    return [unused.length, faults.length];
+  };
+  deepEqual(await counts('"${inputs.quick}"'), [1, 0]);
+  deepEqual(await counts('["${inputs.quick}", "${inputs.quick} == false"]'), [0, 1]);
+});
+
 Deno.test("the search varies inputs, config, exit codes, globs and counts of visits", async () => {
   const { faults, undecided } = await explore(
     planOf(`

@@ -3,10 +3,11 @@ import { requireGate } from "../../engine/run/simulation/require_gate.ts";
 import { readRequirement } from "../../engine/run/simulation/requirement.ts";
 import { OPTIONS, planOf, REVIEW, SIGN_OFF } from "./support.ts";
 
-/** `proved`, `undecided`, or the replies of a way round. */
+/** `proved`, `undecided`, `unless ...`, or the replies of a way round. */
 async function verdictOf(main: string, gate = "ask", before = "ship") {
   const plan = planOf(main, { "sign.yaml": SIGN_OFF });
   const result = await requireGate(plan, readRequirement(plan, [gate], before), OPTIONS);
+  if (result.verdict === "conditional") return `unless ${result.unless_edited}`;
   if (result.verdict !== "bypassed") return result.verdict;
   return result.walk.moves.map(({ step, reply }) => `${step}:${reply.option ?? (reply.fail ? "fail" : "ok")}`)
     .join(" ");
@@ -136,8 +137,50 @@ Deno.test("what hangs on config that can change is never called proved", async (
   const main = `nodes: [${
     gate('when: "${config.strict}", next: ship,', "ship")
   }, { id: ship, instruction: Ship., when: "\${config.strict}" }]`;
-  equal(await verdictOf(main), "undecided");
+  equal(await verdictOf(main), "unless ${config.strict}");
   equal(await verdictOf(`config: { strict: true }\n${main}`), "proved");
+});
+
+/** A gate and then `ship`, each with a `when`. */
+const guarded = (ask: string, ship = ask) =>
+  `${gate(`when: "${ask}", next: ship,`, "ship")}, { id: ship, instruction: Ship., when: "${ship}" }`;
+const sorter = (type: string) =>
+  `{ id: sort, instruction: Sort., outputs: { report: ${type} }, on_fail: abort, next: ask }`;
+const RISK = "${steps.sort.outputs.report.risk}";
+
+Deno.test("a proviso names only what it needs, holds across containers, and goes once the value is copied", async () => {
+  const boxed =
+    `{ id: c, type: map, over: [x], on_fail: abort, next: ship, when: "\${config.strict}", steps: [${gate()}] }`;
+  const ship = '{ id: ship, instruction: Ship., when: ["${config.other}", "${config.strict}"] }';
+  equal(await verdictOf(`nodes: [${boxed}, ${ship}]`), "unless ${config.strict}");
+  const copy = '{ id: copy, type: builtin, call: set, with: { strict: "${config.strict}" }, next: ask }';
+  equal(await verdictOf(`nodes: [${copy}, ${guarded("${steps.copy.outputs.strict}")}]`), "proved");
+  equal(await verdictOf(`nodes: [${guarded("${config.a}", "${config.b}")}]`), "");
+});
+
+Deno.test("a map's item and an agent's object stay the same, and a file that is read through may not", async () => {
+  const each = (steps: string) =>
+    verdictOf(`nodes: [{ id: c, type: map, over: [dev, prod], steps: [${steps}] }]`);
+  equal(await each(guarded("${loop.item} == prod")), "proved");
+  equal(await each(guarded("${loop.item} == prod", "${loop.item} != prod")), "");
+  equal(await verdictOf(`nodes: [${sorter("object")}, ${guarded(`${RISK} == high`)}]`), "proved");
+  equal(await verdictOf(`nodes: [${sorter("string")}, ${guarded(`${RISK} == high`)}]`), `unless ${RISK}`);
+});
+
+Deno.test("what a condition showed of an object is forgotten when its step runs again", async () => {
+  const main = `nodes:
+  - { id: sort, instruction: Sort., outputs: { report: object }, on_fail: abort, routes: [{ when: "\${steps.wait.status} == done", to: ship }, { to: ask }] }
+  - ${gate(`when: "${RISK} == high", next: wait,`, "wait")}
+  - { id: wait, instruction: Wait., next: sort }
+  - { id: ship, instruction: Ship., when: "${RISK} == high" }`;
+  equal(await verdictOf(main, "ask=go"), "sort:ok wait:ok sort:ok");
+});
+
+Deno.test("a way round that hangs on a file's content is found", async () => {
+  const low = (subject: string) => guarded(`${subject} != low`, subject);
+  equal(await verdictOf(`nodes: [${sorter("string")}, ${low(RISK)}]`), "sort:ok");
+  const each = `{ id: c, type: map, over: "plans/*", steps: [${low("${loop.item.risk}")}] }`;
+  equal(await verdictOf(`nodes: [${each}]`), "");
 });
 
 Deno.test("wrong names are refused", async () => {

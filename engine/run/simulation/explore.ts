@@ -29,6 +29,8 @@ export interface Exploration extends SearchSummary {
   faults: Fault[];
   ways: number;
   taken: number;
+  /** Ways of an included file that only other inputs than this workflow's can lead to. */
+  unused: Way[];
   undecided: Way[];
   /** False when the analysis gave up, so that nothing could be shown to be impossible. */
   analysed: boolean;
@@ -53,7 +55,9 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
     }
   };
 
-  const summary = await search(tracking, options, ({ simulation, trail }) => {
+  const isOpen = (key: string): boolean => !coverage.taken.has(key) && (!analysed || takeable.has(key));
+  const wantsRepeats = (): boolean => [...coverage.ways.keys()].some(isOpen);
+  const summary = await search(tracking, { ...options, wantsRepeats }, ({ simulation, trail }) => {
     const { run, traces } = simulation;
     coverage.add(plan, traces);
     for (const trace of traces) {
@@ -89,7 +93,10 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
   const missed = coverage.byFile().flatMap((file) => file.missed);
   const reachable = new Set([...reached].map(nameOf));
   const impossible = new Set(analysed ? missed.filter(({ key }) => !takeable.has(key)) : []);
-  for (const { key, file, step, label } of impossible) {
+  const unused = forOtherCallers(interpreter, [...impossible]);
+  for (const way of impossible) {
+    if (unused.includes(way)) continue;
+    const { key, file, step, label } = way;
     const name = `${file}#${step}`;
     const fault = { kind: "never-takeable", file, step, trail: firstEntries.get(name) } as const;
     if (reachable.has(name)) found.set(key, { ...fault, message: `no run can take "${label}"` });
@@ -106,9 +113,20 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
     faults,
     ways,
     taken: ways - missed.length,
+    unused,
     undecided: missed.filter((way) => !impossible.has(way)),
     analysed,
   };
+}
+
+/** Of the ways that this plan cannot take, those that their file can take with other inputs. */
+function forOtherCallers({ plan, specs }: Interpreter, impossible: Way[]): Way[] {
+  const files = new Set(impossible.map(({ file }) => file));
+  return [...files].filter((file) => file !== plan.main).flatMap((main) => {
+    const alone = new Interpreter({ ...plan, main }, specs);
+    const analysed = alone.run();
+    return impossible.filter(({ file, key }) => file === main && (!analysed || alone.takeable.has(key)));
+  });
 }
 
 function nameOf(site: Site): string {

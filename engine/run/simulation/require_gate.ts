@@ -9,6 +9,8 @@ export type Verdict =
   /** `reachable` is false when the step can never run at all. */
   | { verdict: "proved"; reachable: boolean }
   | { verdict: "bypassed"; step: string; walk: Simulation }
+  /** Proved for every run in which the values of the placeholders in `unless_edited` stay the same. */
+  | { verdict: "conditional"; unless_edited: string[] }
   /** `analysed`: the analysis finished, and could not rule a way round out. */
   | { verdict: "undecided"; analysed: boolean } & SearchSummary;
 
@@ -33,10 +35,33 @@ export async function requireGate(
     if (watcher!.bypassed) found = { step: watcher!.bypassed, trail };
     return found !== undefined;
   }, new ApprovalWatcher(plan, requirement));
-  if (!found) return { verdict: "undecided", analysed, ...summary };
+  if (!found) {
+    const unless_edited = analysed && provisoOf(interpreter, requirement);
+    return unless_edited
+      ? { verdict: "conditional", unless_edited }
+      : { verdict: "undecided", analysed, ...summary };
+  }
   return {
     verdict: "bypassed",
     step: found.step,
     walk: await retrace(tracking, options.builtins, found.trail),
   };
+}
+
+/** Values that would give a proof by staying the same, none of them needless; nothing if all together would not. */
+function provisoOf(
+  { plan, specs, evaluator }: Interpreter,
+  { approvals, steps }: Requirement,
+): string[] | undefined {
+  const steady = new Set(evaluator.editable.keys());
+  const proves = (): boolean => {
+    const interpreter = new Interpreter(plan, specs, approvals, steady);
+    return interpreter.run() && !steps.some((site) => interpreter.unapproved.has(site));
+  };
+  if (!steady.size || !proves()) return undefined;
+  for (const key of evaluator.editable.keys()) {
+    steady.delete(key);
+    if (!proves()) steady.add(key);
+  }
+  return [...steady].map((key) => evaluator.editable.get(key)!);
 }

@@ -23,6 +23,8 @@ export type Variables = ReadonlySet<Tracked>;
 /** The variables that some templates read, and all that those are copied from, across files. */
 export class Demand {
   readonly variables: Map<string, Tracked> = new Map();
+  /** Whether it can matter which of two open steps finishes first. */
+  races = false;
   readonly #bySite = new Map<Site | undefined, Tracked[]>();
   readonly #reads = new Map<Site | Region, Set<Tracked>>();
 
@@ -68,6 +70,7 @@ export class Demand {
       for (const part of parts) {
         if (typeof part === "string") continue;
         const reading = readingOf(this.plan, reader, plainName(part));
+        this.races ||= reading?.doubt === "race";
         if (reading) changed.push(...this.track(reader, reading.variable, literals));
         visit(part.name);
       }

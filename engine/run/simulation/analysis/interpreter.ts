@@ -14,12 +14,13 @@ import { isWithin } from "../../scope.ts";
 import { wayKey, type WayKind } from "../coverage.ts";
 import { layoutOf, type Region, type Site } from "../sites.ts";
 import { containerResults } from "./containers.ts";
+import type { Tracked } from "./demand.ts";
 import { distinct, Evaluator, Knowledge } from "./knowledge.ts";
-import { fieldOf, MOST_CASES, outputsAt, type Result, taskResults } from "./leaves.ts";
+import { assignCases, fieldOf, MOST_CASES, outputsAt, type Result, taskResults } from "./leaves.ts";
 import { Tracking } from "./tracking.ts";
 import { type Point, trappedAmong } from "./traps.ts";
-import { BOOLEAN, EMPTY, exactly, orEmpty, UNKNOWN, ZERO } from "./value.ts";
-import { readerAt } from "./variables.ts";
+import { BOOLEAN, casesOf, EMPTY, exactly, orEmpty, UNKNOWN, type Value, ZERO } from "./value.ts";
+import { isResult, readerAt } from "./variables.ts";
 
 /** The gates whose approval is followed, each with the options that give it. */
 export type Approvals = Map<Site, string[]>;
@@ -34,6 +35,11 @@ export interface Leaving {
   forced?: boolean;
   /** With `abort`: it ends the whole run, so no container sees it. */
   final?: boolean;
+}
+
+/** What is known of a step's value before the step has run. */
+function cleared(variable: Tracked): Value {
+  return isResult(variable) ? EMPTY : UNKNOWN;
 }
 
 class TooLarge extends Error {}
@@ -57,9 +63,10 @@ export class Interpreter {
     readonly plan: Plan,
     readonly specs: BuiltinCatalog,
     readonly approvals: Approvals = new Map(),
+    steady: ReadonlySet<string> = new Set(),
   ) {
     this.tracking = new Tracking(plan);
-    this.evaluator = new Evaluator(plan, this.tracking);
+    this.evaluator = new Evaluator(plan, this.tracking, steady);
   }
 
   /** False when the workflow has too many cases, and so nothing is known. */
@@ -75,7 +82,14 @@ export class Interpreter {
         : orEmpty(BOOLEAN);
     });
     try {
-      this.exitsOf(root, known);
+      // Split here, since what a condition shows of them inside a container is not carried out of it.
+      const steady = this.tracking.at(undefined).filter(({ key }) => this.evaluator.steady.has(key));
+      const starts = assignCases(
+        known,
+        steady,
+        (where, { literals = [] }) => casesOf(UNKNOWN, literals).map((value) => [where, value]),
+      );
+      for (const start of starts) this.exitsOf(root, start);
       return true;
     } catch (error) {
       if (error instanceof TooLarge) return false;
@@ -95,7 +109,7 @@ export class Interpreter {
   atStartOf(region: Region, outside: Knowledge): Knowledge {
     const sites = [...region.sites.values()];
     return outside.only(this.tracking.liveBefore(region))
-      .with(sites.flatMap((site) => this.tracking.resultsOf(site)), () => EMPTY)
+      .with(sites.flatMap((site) => this.tracking.resultsOf(site)), cleared)
       .with(
         sites.flatMap((site) => this.tracking.at(site).filter(({ name }) => name === "visits")),
         () => ZERO,
@@ -148,15 +162,17 @@ export class Interpreter {
     if ((this.#work += 4 + before.values.size) > MOST_WORK) throw new TooLarge();
     const { node } = site;
     const known = before.approving(before.approved & ~this.gatesWithin(site))
-      .with(this.tracking.resultsOf(site), () => EMPTY);
+      .with(this.tracking.resultsOf(site), cleared);
     const [holds, fails] = this.evaluator.conditions(
       this.#marked(site, known, "pending"),
       readerAt(site),
       node.when,
     );
+    // What `when` showed of these ends with the step's new result.
+    const parts = this.tracking.resultsOf(site).filter((variable) => !isResult(variable));
     return [
       ...distinct(fails).flatMap((one) => this.#routes(site, this.#marked(site, one, "skipped"))),
-      ...distinct(holds).flatMap((one) => {
+      ...distinct(holds.map((one) => one.with(parts, cleared))).flatMap((one) => {
         this.reached.add(site);
         this.takeable.add(wayKey(site, "runs"));
         if (!one.approved) this.unapproved.add(site);

@@ -76,9 +76,12 @@ export function distinct(all: Knowledge[]): Knowledge[] {
 export type Case = [Knowledge, Value];
 
 export class Evaluator {
+  /** The values that were read and could be edited during a run: each one's key, and a placeholder for it. */
+  readonly editable: Map<string, string> = new Map();
   readonly #conditions = new Map<string, Condition>();
 
-  constructor(readonly plan: Plan, readonly tracking: Tracking) {}
+  /** @param steady Values that could be edited during a run, and are taken not to be. */
+  constructor(readonly plan: Plan, readonly tracking: Tracking, readonly steady: ReadonlySet<string>) {}
 
   /** Where the conditions all hold, and where they do not. */
   conditions(
@@ -154,7 +157,11 @@ export class Evaluator {
 
   #variable(reader: Reader, placeholder: Placeholder): Tracked | undefined {
     const reading = readingOf(this.plan, reader, plainName(placeholder));
-    return reading?.reliable ? this.tracking.variables.get(reading.variable.key) : undefined;
+    if (!reading) return undefined;
+    const { variable: { key }, doubt } = reading;
+    const editable = doubt === "edit" && fixedConfig(reader, placeholder) === UNKNOWN;
+    if (editable) this.editable.set(key, placeholder.source);
+    return !doubt || (editable && this.steady.has(key)) ? this.tracking.variables.get(key) : undefined;
   }
 }
 

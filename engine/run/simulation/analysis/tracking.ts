@@ -29,6 +29,7 @@ export class Tracking extends Demand {
         const { subject, literals } = parseCondition(condition);
         this.read(reader, subject, literals);
       }
+      this.races ||= node.type === "parallel" && node.join === "any";
       if (node.type === "map") this.read(reader, node.over, []);
       this.read(reader, strictKeysOf(node));
       if ((node.on_exhausted ?? "ask") !== "ask") this.track(reader, variableAt(site, "visits"));

@@ -26,8 +26,11 @@ export interface Reader {
 
 export interface Reading {
   variable: Variable;
-  /** Whether the read gives just what was last stored: not a file's content, nor the work of a step that races it. */
-  reliable: boolean;
+  /**
+   * What can make two reads differ though the run stored nothing in between: an `edit` of config, the environment
+   * or a JSON file that is read through; a `race` with the step; or the value's being one that is `unfollowed`.
+   */
+  doubt?: "edit" | "race" | "unfollowed";
 }
 
 export function variableAt(site: Site | undefined, name: string): Variable {
@@ -46,24 +49,31 @@ export function plainName({ name }: Placeholder): string {
 export function readingOf(plan: Plan, reader: Reader, placeholder: string): Reading | undefined {
   const [root, id, ...rest] = placeholder.split(".");
   if (root === "config" || root === "env") {
-    return { variable: variableAt(undefined, placeholder), reliable: false };
+    return { variable: variableAt(undefined, placeholder), doubt: "edit" };
   }
-  if (root === "inputs") {
-    return { variable: variableAt(callerOf(reader.region), placeholder), reliable: !rest.length };
-  }
+  const doubt = rest.length ? "edit" : undefined;
+  if (root === "inputs") return { variable: variableAt(callerOf(reader.region), placeholder), doubt };
   const map = root === "loop" ? mapAround(reader.region, id) : undefined;
-  if (map) return { variable: variableAt(map, ["item", ...rest].join(".")), reliable: false };
+  if (map) return { variable: variableAt(map, ["item", ...rest].join(".")), doubt };
   const named = root === "steps" ? siteNamed(reader.region, id) : undefined;
   let [site, keys] = [named, rest];
   for (; site && keys[0] === "steps" && keys.length > 2; keys = keys.slice(2)) {
     site = site.node.type === "dag" ? layoutOf(plan).inside.get(site)![0].sites.get(keys[1]) : undefined;
   }
   if (!site) return undefined;
-  const name = keys.join(".");
-  const plain = /^(?:status|outputs\.[^.]+)$/.test(
-    site.node.type === "parallel" ? name.replace(/^branches\.[^.]+\./, "") : name,
-  );
-  return { variable: variableAt(site, name), reliable: plain && isSettledFor(reader, named!) };
+  const variable = variableAt(site, keys.join("."));
+  if (!isSettledFor(reader, named!)) return { variable, doubt: "race" };
+  // An agent is held to its types, and so what it gave as an object is no file's path.
+  const inObject = site.node.type === "agent" && keys.length === 3 &&
+    keys[0] === "outputs" && own(site.node.outputs, keys[1]) === "object";
+  if (isResult(variable) || inObject) return { variable };
+  return { variable, doubt: keys[0] === "outputs" ? "edit" : "unfollowed" };
+}
+
+/** Whether it is a step's status or one whole output. Of any other, the analysis knows only what conditions show. */
+export function isResult({ site, name }: Variable): boolean {
+  const fact = site?.node.type === "parallel" ? name.replace(/^branches\.[^.]+\./, "") : name;
+  return /^(?:status|outputs\.[^.]+)$/.test(fact);
 }
 
 /** The output that `set` or `compare` computes from its arguments alone. */

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { type Json, mapValues, own, type Values } from "../../../workflow/json.ts";
+import { isValues, type Json, mapValues, own, type Values } from "../../../workflow/json.ts";
 import { isTask, type OutputType, type TaskNode } from "../../../workflow/plan.ts";
 import { hasWildcard } from "../../../workflow/wildcard.ts";
 import type { Tracked } from "../analysis/demand.ts";
@@ -12,7 +12,7 @@ import { declaredOutputs, isComputed } from "../builtins.ts";
 import { candidateValues, inputType, madeUpInputs, STRUCTURED } from "../made_up.ts";
 import type { Setup } from "../memory_world.ts";
 import { leadsOnward } from "../onward.ts";
-import { MADE_UP_FAILURE, type Reply } from "../reply.ts";
+import { MADE_UP_FAILURE, type Move, type Reply } from "../reply.ts";
 import { partAt, setAt, withParts } from "../shapes.ts";
 import type { Simulation } from "../simulation.ts";
 import { layoutOf, type Site, siteOf } from "../sites.ts";
@@ -23,6 +23,8 @@ export type Choice<T> = [choice: T, cost: number];
 
 /** An empty list passes a whole map by, which is no happy path. */
 const EMPTY_COST = 6;
+
+const PATH_TYPES: OutputType[] = ["string", "scalar"];
 
 export class Choices {
   /** Whether some step, or the start, had more combinations than were tried. */
@@ -54,20 +56,38 @@ export class Choices {
     const starts = variants.map((values, index): Choice<Setup> => {
       return [{ ...base, ...values as Setup }, Math.min(index, 1)];
     });
-    const matches = layoutOf(plan).sites.flatMap(({ node }) =>
-      node.type === "map" && typeof node.over === "string" && hasWildcard(node.over)
-        ? [[exampleOf(node.over), "Made up.\n"]]
-        : []
-    );
+    const matches = layoutOf(plan).sites.flatMap((site) => this.#matchesOf(site));
     if (!matches.length) return starts;
-    const files = { ...Object.fromEntries(matches), ...base.files };
-    return [...starts.map(([setup, cost]): Choice<Setup> => [{ ...setup, files }, cost]), [
-      starts[0][0],
-      EMPTY_COST,
-    ]];
+    const { picks, cut } = combinations(matches);
+    this.cut ||= cut;
+    const [files, ...otherFiles] = picks.map((entries) => ({
+      ...Object.fromEntries(entries),
+      ...base.files,
+    }));
+    const [[plainest]] = starts;
+    return [
+      ...starts.map(([setup, cost]): Choice<Setup> => [{ ...setup, files }, cost]),
+      ...otherFiles.map((files): Choice<Setup> => [{ ...plainest, files }, 1]),
+      [plainest, EMPTY_COST],
+    ];
   }
 
-  replies(simulation: Simulation, step: string): Choice<Reply>[] {
+  /** For a map over a glob: one file that matches, with each content that its steps can tell apart. */
+  #matchesOf(site: Site): [path: string, text: string][][] {
+    const { node } = site;
+    if (node.type !== "map" || typeof node.over !== "string" || !hasWildcard(node.over)) return [];
+    const path = exampleOf(node.over);
+    const plain = withParts(this.tracking.plan, site, "item", "");
+    if (!isValues(plain)) return [[[path, "Made up.\n"]]];
+    const fields = this.tracking.at(site).filter(({ name }) => name.startsWith("item."));
+    const contents = this.#vary(plain, fields, ({ name }) => name.split(".").slice(1), () => "any");
+    // A pattern such as `plans/*` leaves the extension open.
+    const json = path.replace(/made-up$/, "made-up.json");
+    return [contents.map((content) => [json, JSON.stringify(content)])];
+  }
+
+  /** @param last The move that led here. */
+  replies(simulation: Simulation, step: string, last?: Move): Choice<Reply>[] {
     const site = siteOf(simulation.run.plan, step);
     const { node, region: { graph } } = site;
     const need = simulation.needOf(step);
@@ -76,6 +96,13 @@ export class Choices {
       // A retry comes back to where the search has been.
       const options = simulation.optionsOf(step).filter(({ id }) => id !== "retry");
       return options.map(({ id }) => [{ option: id }, 1]);
+    }
+    // Whatever else a retry could bring, the first attempt could too.
+    if (
+      last?.step === step &&
+      simulation.traces.some((trace) => trace.kind === "retried" && trace.step === step)
+    ) {
+      return [[last.reply, 0]];
     }
     if (node.type === "gate") {
       const happy = node.options.find(({ to }) => leadsOnward(graph, node, to)) ?? node.options[0];
@@ -117,13 +144,28 @@ export class Choices {
       if (!variable.name.startsWith("outputs.") || (site.node.type === "script" && field === "exit_code")) {
         return false;
       }
-      return !deeper || STRUCTURED.includes(own(declared, field) ?? "any");
+      return !deeper || [...STRUCTURED, ...PATH_TYPES].includes(own(declared, field) ?? "any");
     });
     const typeOf = ([field, deeper]: string[]): OutputType =>
       deeper ? "any" : own(declared, field) ?? "scalar";
     const fields = variables.map((variable) => keysOf(variable)[0]);
-    const [, ...others] = this.#vary(simulation.madeUpOutputs(step), variables, keysOf, typeOf);
-    return [{}, ...others.map((values) => ({ outputs: pick(values, fields) }))];
+    const plain = simulation.madeUpOutputs(step);
+    // Text with parts is the path of a JSON file, and it is the file that varies.
+    const paths = Object.keys(declared).filter((field) => PATH_TYPES.includes(declared[field]));
+    for (const field of paths) {
+      plain[field] = withParts(this.tracking.plan, site, `outputs.${field}`, plain[field]);
+    }
+    const inFiles = paths.filter((field) => typeof plain[field] === "object");
+    return this.#vary(plain, variables, keysOf, typeOf).map((values, index): Reply => {
+      const outputs = index ? pick(values, fields) : {};
+      const files: Record<string, string> = {};
+      for (const field of inFiles) {
+        files[outputs[field] = `made-up/${step.replace(/\W+/g, "-")}-${field}.json`] = JSON.stringify(
+          values[field],
+        );
+      }
+      return inFiles.length ? { outputs, files } : index ? { outputs } : {};
+    });
   }
 
   /** Failures that leave outputs behind for the routes to read: by an exit code, or by a check. */

@@ -18,7 +18,7 @@ import { LateConfig } from "./late_config.ts";
 import { situationOf } from "./situation.ts";
 
 /** How many replies a search tries unless told otherwise. */
-const DEFAULT_BOUND = 10_000;
+const DEFAULT_BOUND = 25_000;
 
 /** Of steps that are open side by side, how many are tried as the next to finish. */
 const MOST_RACING = 3;
@@ -35,6 +35,11 @@ export interface SearchOptions {
   bound?: number;
   /** Otherwise, steps that the search has seldom been at come first, so that a bounded one spreads over them all. */
   plainestFirst?: boolean;
+  /**
+   * If given, repeats are put off: laps that differ only in their count and, where no race can matter, other
+   * orders of open steps. They are tried last, for as long as this says so.
+   */
+  wantsRepeats?: () => boolean;
 }
 
 /** A way into the workflow: a start and the replies since. */
@@ -69,7 +74,7 @@ export interface SearchSummary {
 /** Calls `arrive` after each reply, until it gives true, nothing new is left, or the bound is reached. */
 export async function search<W extends Watcher<W>>(
   tracking: Tracking,
-  { builtins, setup: base, bound = DEFAULT_BOUND, plainestFirst }: SearchOptions,
+  { builtins, setup: base, bound = DEFAULT_BOUND, plainestFirst, wantsRepeats }: SearchOptions,
   arrive: (arrival: Arrival<W>) => boolean | void,
   watcher?: W,
 ): Promise<SearchSummary> {
@@ -77,9 +82,12 @@ export async function search<W extends Watcher<W>>(
   const lateConfig = new LateConfig();
   /** Starts that differ in config which no situation mentions. */
   const variants = new Map<Setup, number>();
-  const seen = new Set<string>();
+  const seen = new Map<string, number[][]>();
   const reachedStages = new Set<string>();
-  const agenda = new Agenda<{ cost: number; from?: Arrival<W>; trail: Trail; reached?: Arrival<W> }>();
+  type Task = { cost: number; from?: Arrival<W>; trail: Trail; reached?: Arrival<W> };
+  const agenda = new Agenda<Task>();
+  const repeats = wantsRepeats ? new Agenda<Task>() : agenda;
+  const inOneOrder = wantsRepeats && !tracking.races;
   const expansions = new Map<Site, number>();
   const familiarityOf = (site: Site): number => expansions.get(site) ?? 0;
   for (const [setup, cost] of choices.starts(base).toReversed()) agenda.add(cost, { cost, trail: { setup } });
@@ -98,7 +106,7 @@ export async function search<W extends Watcher<W>>(
     }
   };
 
-  for (let task; (task = agenda.take());) {
+  for (let task; (task = agenda.take() ?? (wantsRepeats?.() ? repeats.take() : undefined));) {
     if (!task.reached && spent >= bound) return { tried, bound, cut: true, exhausted: true };
     const arrival = task.reached ?? await follow(task.from, task.trail);
     if (!arrival) continue;
@@ -123,21 +131,28 @@ export async function search<W extends Watcher<W>>(
       const cost = task.cost + FAILURE_COST;
       agenda.add(cost, { cost, trail: { ...trail, setup } });
     }
-    const situation = [variants.get(trail.setup), arrival.watcher?.key, situationOf(simulation.run, tracking)]
-      .join();
-    if (seen.has(situation)) continue;
-    seen.add(situation);
+    const { shape, counts } = situationOf(simulation.run, tracking);
+    const situation = [variants.get(trail.setup), arrival.watcher?.key, shape].join();
+    const earlier = seen.get(situation) ?? [];
+    if (earlier.some((other) => other.join() === counts.join())) continue;
+    // Each loop is followed to its cap, but not once for every lap of the loops around it.
+    const isRepeat = earlier.length > 0 &&
+      counts.every((count, at) => earlier.some((other) => other[at] >= count));
+    seen.set(situation, [...earlier, counts]);
 
     const open = simulation.open().filter((step) => simulation.needOf(step) !== "stuck")
       .map((step) => ({ step, site: siteOf(tracking.plan, step) }))
-      .sort((a, b) => familiarityOf(a.site) - familiarityOf(b.site));
-    choices.cut ||= open.length > MOST_RACING;
+      // By path, one branch goes to its end before the next moves, so that their choices add up rather than multiply.
+      .sort((a, b) =>
+        inOneOrder ? (a.step < b.step ? -1 : 1) : familiarityOf(a.site) - familiarityOf(b.site)
+      );
+    choices.cut ||= !inOneOrder && open.length > MOST_RACING;
     for (const [place, { step, site }] of open.slice(0, MOST_RACING).entries()) {
       const familiarity = familiarityOf(site);
       if (!plainestFirst) expansions.set(site, familiarity + FAILURE_COST);
-      for (const [reply, more] of choices.replies(simulation, step).reverse()) {
+      for (const [reply, more] of choices.replies(simulation, step, trail.move).reverse()) {
         const cost = task.cost + more + Math.min(place, 1);
-        agenda.add(cost + familiarity, {
+        (isRepeat || (place && inOneOrder) ? repeats : agenda).add(cost + familiarity, {
           cost,
           from: arrival,
           trail: { setup: trail.setup, move: { step, reply }, before: trail },

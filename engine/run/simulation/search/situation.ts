@@ -4,7 +4,9 @@
  * @module
  */
 import type { Json } from "../../../workflow/json.ts";
-import { DEFAULTS } from "../../../workflow/plan.ts";
+import { DEFAULTS, type Node } from "../../../workflow/plan.ts";
+import { isTruthy } from "../../../workflow/templates/condition.ts";
+import { toText } from "../../../workflow/templates/template.ts";
 import { lookupIn } from "../../lookup.ts";
 import type { Run } from "../../run.ts";
 import { innerScopes, locate, type Place, type Scope } from "../../scope.ts";
@@ -39,7 +41,9 @@ export function valueAt(run: Run, place: Place, { site, name }: Tracked): Json |
   return run.entry(path) && lookupIn(run, locate(run, path).scope)(`steps.${site.node.id}.${name}`);
 }
 
-export function situationOf(run: Run, tracking: Tracking): string {
+/** `counts` are those of visits, and `shape` is all the rest. */
+export function situationOf(run: Run, tracking: Tracking): { shape: string; counts: number[] } {
+  const counts: number[] = [];
   // The open steps of a dag all have the same variables, so the first by name stands for them.
   const described = new Set<Scope>();
   const parts = activePlaces(run).sort((a, b) => a.path < b.path ? -1 : 1).map((place) => {
@@ -48,18 +52,23 @@ export function situationOf(run: Run, tracking: Tracking): string {
     described.add(place.scope);
     const values = live.map((variable) => {
       const value = valueAt(run, place, variable);
-      if (variable.name === "visits") return Math.min(Number(value ?? 0), mostVisitsOf(variable));
+      if (variable.name === "visits") {
+        return void counts.push(Math.min(Number(value ?? 0), mostVisitsOf(variable)));
+      }
+      if (variable.literals?.length === 0 && typeof (value ?? null) !== "object") {
+        return isTruthy(toText(value));
+      }
       // A value that no condition reads matters only by being there, and may differ on every lap.
       return variable.literals ? value : value !== undefined && value !== null;
     });
-    const lanes = branches && Object.values(branches).map(({ status }) => status);
+    const lanes = branches &&
+      Object.values(branches).map(({ status }) => place.node.type === "map" ? status : progress(status));
     const inner = place.node.type === "dag" &&
       innerScopes(run, place).flatMap((scope) => enteredPlaces(run, scope))
-        .map(({ path, node }) => node.id + run.entry(path)!.status);
+        .map(({ path, node }) => node.id + progress(run.entry(path)!.status, node));
     return JSON.stringify([
       place.path,
-      attempts,
-      pending_ask?.kind,
+      pending_ask?.kind ?? attempts,
       Boolean(unresolved),
       items?.length,
       lanes,
@@ -67,7 +76,13 @@ export function situationOf(run: Run, tracking: Tracking): string {
       values,
     ]);
   });
-  return run.state.run.status + parts.join("");
+  return { shape: run.state.run.status + parts.join(""), counts };
+}
+
+/** The endings that a run goes on from are all alike. A condition that tells them apart has its own variable. */
+function progress(status: string, node?: Node): string {
+  const tolerated = status === "failed" && node && "on_fail" in node && node.on_fail === "continue";
+  return tolerated || status === "skipped" ? "done" : status;
 }
 
 /** Past this count, further visits change nothing. */
