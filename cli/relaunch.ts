@@ -76,19 +76,19 @@ async function relaunch(root: string, relay: Relay): Promise<number> {
     stderr: "inherit",
   });
   let child: Deno.ChildProcess;
+  // Listening first: a signal just after the start would otherwise end this process and leave the other.
+  const isWindows = Deno.build.os === "windows";
+  for (const signal of isWindows ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    // A terminal sends Ctrl-C to both processes; this one only has to outlive the other.
+    const reachesBoth = signal === "SIGINT" && (isWindows || Deno.stdin.isTerminal());
+    Deno.addSignalListener(signal, () => reachesBoth || child.kill(signal));
+  }
   try {
     child = command.spawn();
   } catch (cause) {
     throw new MaestroError("setup", `Cannot open the project ${root}`, "Name a folder that exists", {
       cause,
     });
-  }
-
-  const isWindows = Deno.build.os === "windows";
-  for (const signal of isWindows ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    // A terminal sends Ctrl-C to both processes; this one only has to outlive the other.
-    const reachesBoth = signal === "SIGINT" && (isWindows || Deno.stdin.isTerminal());
-    Deno.addSignalListener(signal, () => reachesBoth || child.kill(signal));
   }
   return (await child.status).code;
 }
