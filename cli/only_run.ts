@@ -19,7 +19,8 @@ export async function onlyRun(project: Project): Promise<string> {
   const live = runs.filter(({ status }) => status !== "done" && status !== "failed").map(({ slug }) => slug);
   if (live.length === 1) return live[0];
   if (!slugs.length) {
-    throw new MaestroError("setup", `There are no runs in ${project.root}`, 'Start one with "maestro init"');
+    const advice = 'Start one with "maestro init --slug NAME --workflow FILE"';
+    throw new MaestroError("setup", `There are no runs in ${project.root}`, advice);
   }
   const message = live.length
     ? `${live.length} runs are live: ${quoteAll(live.slice(0, 10))}`

@@ -38,7 +38,7 @@ export async function completeBatch(call: Call): Promise<number> {
     const { step, token, outputs = {}, fail, telemetry, unchanged } = isValues(result)
       ? result
       : {} as Values;
-    if (typeof step !== "string" || !isValues(outputs)) {
+    if (typeof step !== "string") {
       const shapes = 'Write {"step": "...", "outputs": {...}} or {"step": "...", "fail": "why"}';
       throw new MaestroError(
         "transition",
@@ -53,7 +53,7 @@ export async function completeBatch(call: Call): Promise<number> {
       ...(isValues(telemetry) && { telemetry }),
     } as const;
     return fail === undefined || fail === null || fail === false
-      ? { type: "complete", ...report, outputs, unchanged: unchanged === true }
+      ? { type: "complete", ...report, outputs: outputs as Values, unchanged: unchanged === true }
       : { type: "fail", ...report, reason: toText(fail) };
   });
   const driver = await call.driver();

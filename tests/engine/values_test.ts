@@ -78,3 +78,14 @@ Deno.test("another slug among the inputs is warned of", async () => {
   deepEqual(await warningsOf("one", "one"), []);
   match((await warningsOf("two", "other")).join(), /"slug" is ignored/);
 });
+
+Deno.test("a reply that is no object does not hold up the rest of its batch", async () => {
+  using run = await started(
+    "nodes: [{ id: m, type: map, over: [x, y], steps: [{ id: a, instruction: A }] }]",
+  );
+  const results = [{ step: "m[0]/a", outputs: "done" }, { step: "m[1]/a", outputs: {} }];
+  const { code, stdout } = await run.call(["complete-batch", "--results", JSON.stringify(results)]);
+  const [first, second] = JSON.parse(stdout).batch;
+  deepEqual([code, first.status, second.status], [4, "error", "done"]);
+  match(first.error, /must be a JSON object/);
+});

@@ -9,6 +9,15 @@ pin("lint of routes: an unknown start", "start: frist\n" + nodes("id: first, ins
 ]);
 
 pin(
+  "lint of routes: an unknown start is not hidden by a slip in a step",
+  "start: frist\n" + nodes("id: first, instruction: x, retris: 1"),
+  [
+    '1:8 error no-start: Cannot start at "frist": no step here has that id (first?)',
+    '3:33 error unknown-key: Unknown key "retris" in an agent step (retries?)',
+  ],
+);
+
+pin(
   "lint of routes: unknown targets",
   nodes("id: write, instruction: x, next: ned, on_fail: contine, on_exhausted: wirte"),
   [

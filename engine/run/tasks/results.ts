@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Values } from "../../workflow/json.ts";
+import { isValues, type Values } from "../../workflow/json.ts";
 import { type Check, isTask, type TaskNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import { openStep, refusal } from "../address.ts";
@@ -62,6 +62,8 @@ export function judge(run: Run, event: Completed | Exited): Verdict {
     return event.complaints?.length ? { place, outputs } : assess(run, place, outputs, true);
   }
 
+  // Judged here, so that one worker's bad reply does not hold up the rest of its batch.
+  if (!isValues(event.outputs)) throw refusal(run, `The outputs of "${path}" must be a JSON object`, REPAIR);
   const { unchanged, ...rest } = event.outputs;
   const reported = node.outputs?.unchanged ? event.outputs : rest;
   const verdict = assess(run, place, reported, event.unchanged === true || unchanged === true);

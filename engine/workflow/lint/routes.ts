@@ -20,8 +20,9 @@ export function lintRoutes(unit: Unit): void {
   }
 }
 
-function lintStart(unit: Unit, { kind, graph: { start }, ids, path }: Scope): void {
-  if (start === undefined || ids.has(start) || unit.refused(path, "nodes", "steps") || !ids.size) return;
+function lintStart(unit: Unit, { kind, graph: { start }, ids, sites, path }: Scope): void {
+  // A step whose id the schema refused may be the one that is meant.
+  if (start === undefined || ids.has(start) || !ids.size || sites.some(({ node }) => !node.id)) return;
   const code = kind === "branch" ? "branch-bad-start" : "no-start";
   unit.error(
     code,
