@@ -8,7 +8,7 @@ import { type ContainerNode, type Graph, isContainer, type Node } from "../workf
 import type { TodoItem } from "./actions.ts";
 import type { Run } from "./run.ts";
 import { findPlace, innerScope, isWithin, type Place, placeOf, rootScope, type Scope } from "./scope.ts";
-import { awaitsPerson, isFinished } from "./state.ts";
+import { awaitsPerson, isFinished, type StepEntry } from "./state.ts";
 
 export function titleOf(node: Node): string {
   return node.label ?? node.id;
@@ -80,13 +80,15 @@ function phaseItems(run: Run, root: Scope, detailed: boolean): TodoItem[] {
   }
   const phases = root.workflow.phases!;
   const lastActive = phases.findLastIndex(({ id }) => active.has(id));
+  const entriesOf = (phase: string): StepEntry[] =>
+    root.graph.nodes.filter((node) => node.phase === phase).flatMap((node) => run.entry(node.id) ?? []);
+  const failedIn = run.state.run.status === "failed" && phases.findLast(({ id }) => entriesOf(id).length)?.id;
   return phases.map(({ id, title }, index) => {
     if (active.has(id)) {
       return { content: detailed ? `${title} — ${describeNow(run)}` : title, status: "in_progress" };
     }
-    const entries = root.graph.nodes.filter((node) => node.phase === id).map((node) => run.entry(node.id));
-    const finished = entries.some((entry) => isFinished(entry) && entry!.status !== "failed");
-    const passed = index < lastActive || (lastActive < 0 && finished);
+    const finished = entriesOf(id).some((entry) => isFinished(entry) && entry.status !== "failed");
+    const passed = index < lastActive || (lastActive < 0 && finished && id !== failedIn);
     return { content: title, status: passed ? "completed" : "pending" };
   });
 }

@@ -66,3 +66,16 @@ nodes:
   match((await run.next()).prompt, /^A\n\nInputs:\n- count: 0\n- flag: false\n- files: \[\]\n\n/);
   match((await run.complete("a")).prompt, /^B\n\nRelative paths/);
 });
+
+Deno.test("the phase in which a run failed is not shown as completed", async () => {
+  using run = await started(`
+phases: [{ id: make, title: Make }, { id: ship, title: Ship }]
+nodes:
+  - { id: a, phase: make, instruction: A, next: b }
+  - { id: b, phase: ship, instruction: B, next: c }
+  - { id: c, phase: ship, instruction: C, retries: 0, on_fail: abort }`);
+  await run.complete("a");
+  await run.complete("b");
+  const { action, todo } = await run.fail("c");
+  deepEqual([action, lines(todo)], ["failed", ["completed Make", "pending Ship"]]);
+});
