@@ -40,17 +40,23 @@ function candidates(call: Call, word: string): readonly string[] {
 
   const name = /^--(.+)/.exec(rest.at(-1) ?? "")?.[1] ?? "";
   const flag = own(command.flags, name);
-  // In the table's `arguments`, upper case stands for a value and lower case is meant literally.
-  if (!flag || flag.type === "boolean") return command.arguments?.match(/\b[a-z][a-z-]*/g) ?? [];
+  if (!flag || flag.type === "boolean") {
+    const { arguments: takes = "" } = command;
+    // With nothing typed, the shell offers files, which these verbs take too.
+    if (word && /WORKFLOW|FILE\|ID/.test(takes)) return workflowNames(call);
+    // In the table's `arguments`, upper case stands for a value and lower case is meant literally.
+    return takes.match(/\b[a-z][a-z-]*/g) ?? [];
+  }
   if (name === "slug") return call.project.slugs();
   if (name === "stack") {
     return [...STACKS, "all", "none", "auto"].map((stack) => word.replace(/[^,]*$/, stack));
   }
-  if (name === "workflow") {
-    return [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS].flatMap((folder) => call.project.files.list(folder))
-      .flatMap((file) => /^[^.]+(?=\.(ya?ml|json)$)/.exec(file)?.[0] ?? []);
-  }
-  return flag.choices ?? [];
+  return name === "workflow" ? workflowNames(call) : flag.choices ?? [];
+}
+
+function workflowNames({ project }: Call): string[] {
+  return [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS].flatMap((folder) => project.files.list(folder))
+    .flatMap((file) => /^[^.]+(?=\.(ya?ml|json)$)/.exec(file)?.[0] ?? []);
 }
 
 function flagNames({ flags }: Command): string[] {

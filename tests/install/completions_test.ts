@@ -18,6 +18,7 @@ Deno.test("verbs, flags, choices, runs and workflows are suggested", async () =>
   deepStrictEqual(await suggest("", "next", "--slug"), ["login"]);
   deepStrictEqual(await suggest("", "init", "--workflow"), ["ship"]);
   deepStrictEqual(await suggest("", "validate"), []);
+  for (const verb of ["run", "validate"]) deepStrictEqual(await suggest("s", verb), ["ship"]);
 
   const { code, stderr } = await project.call(["completions", "bsah"]);
   equal(code, 2);

@@ -85,3 +85,14 @@ Deno.test("a settings file that its harness would ignore is named by install and
     [...ignored, ".claude/settings.json denies every maestro command"],
   );
 });
+
+Deno.test("a run whose workflow was uninstalled is told to restore it, not to rebase", async () => {
+  using project = new TestProject();
+  using path = programs();
+  await project.text("install", "codex");
+  await project.json("init", "--slug", "q", "--workflow", "quick-change", "--input", "change=x");
+  await project.text("uninstall");
+  match((await doctor(project, path)).stdout, /"q" is halted: it cannot find .*quick-change.*\n +Restore/);
+  await project.text("install", "codex");
+  deepStrictEqual((await doctor(project, path)).problems, []);
+});

@@ -33,8 +33,17 @@ export async function checkRuns(project: Project): Promise<Finding[]> {
     try {
       const changed = changedSources(await peekAtRun(project, slug), (file) => project.files.hash(file));
       if (changed.length === 0) continue;
-      const advice = `To go on under the new text: maestro rebase --slug ${slug}`;
-      findings.push(problem(`Run "${slug}" is halted: ${some(changed)} changed after it began`, advice));
+      const gone = changed.filter((file) => project.files.kind(file) === "missing");
+      const [cause, advice] = gone.length > 0
+        ? [
+          `it cannot find ${some(gone)}`,
+          "Restore that from git, or with `maestro install` if it is the pack's.",
+        ]
+        : [
+          `${some(changed)} changed after it began`,
+          `To go on under the new text: maestro rebase --slug ${slug}`,
+        ];
+      findings.push(problem(`Run "${slug}" is halted: ${cause}`, advice));
     } catch (error) {
       findings.push(failure(error));
     }
