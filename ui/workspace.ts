@@ -14,6 +14,7 @@ import {
   SELF_SERVE_WORKFLOWS,
   SKILL_FOLDERS,
 } from "../engine/workflow/sources.ts";
+import { normalizeText } from "../engine/workflow/text.ts";
 
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
@@ -69,7 +70,7 @@ export async function gather(name: string, reader: Reader, named: string[] = [])
     for (const { name } of await reader.entries(folder)) {
       const text = await reader.text(`${folder}/${name}/SKILL.md`);
       if (text === undefined) continue;
-      context.set(`${folder}/${name}/SKILL.md`, `---\n${JSON.stringify(parseSkill(text).fields)}\n---\n`);
+      context.set(`${folder}/${name}/SKILL.md`, headOf(text));
       for (const ending of ["yaml", "json"]) await take(`${folder}/${name}/workflow.${ending}`);
     }
   }
@@ -80,10 +81,22 @@ export async function gather(name: string, reader: Reader, named: string[] = [])
       const child = path === undefined || sources.has(path) ? undefined : await reader.text(path);
       if (child !== undefined && isWorkflow(readDocument(path!, child).value)) sources.set(path!, child);
     }
+    // The linter refuses a map over a folder. It is told that there is one, and not what it holds.
+    for (const [, over] of text.matchAll(/\bover["']?:\s*["']?([^"'\n#,}$*[]+)/g)) {
+      const folder = projectPath(over.trim());
+      if (folder && (await reader.entries(folder)).length) context.set(`${folder}/.folder`, "");
+    }
   }
   const sorted = (texts: Map<string, string>): Texts =>
     Object.fromEntries([...texts].sort(([a], [b]) => a < b ? -1 : 1));
   return { name, sources: sorted(sources), context: sorted(context), unreadable: unreadable.sort() };
+}
+
+/** A skill without its body. The front matter stays as written, so that the linter finds its faults too. */
+function headOf(skill: string): string {
+  const text = normalizeText(skill);
+  const { body, scriptFault } = parseSkill(text);
+  return text.slice(0, text.length - body.length) || (scriptFault ? "entry_script:" : "");
 }
 
 /** Whether a value lists steps, as a workflow of any dialect does. */
