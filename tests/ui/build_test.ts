@@ -1,6 +1,18 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { readDocument } from "../../engine/workflow/document/document.ts";
-import { button, card, drag, field, opened, save, served, shows, testPage, visit } from "./builder.ts";
+import {
+  button,
+  card,
+  drag,
+  field,
+  opened,
+  replace,
+  save,
+  served,
+  shows,
+  testPage,
+  visit,
+} from "./builder.ts";
 
 const FILE = ".maestro/workflows/draft.yaml";
 const DRAFT = `# Keep this comment.
@@ -114,11 +126,11 @@ testPage(
   "a file that changed on disk is followed while clean, and never overwritten silently",
   async (page) => {
     await using ui = await opened(page, { [FILE]: DRAFT });
-    ui.project.write(FILE, DRAFT.replace("Write.", "Theirs, first."));
+    replace(ui.project, FILE, DRAFT.replace("Write.", "Theirs, first."));
     await card(page, "write").getByText("Theirs, first.").click();
     await field(page, "Instruction").fill("Mine.");
     const theirs = DRAFT.replace("Write.", "Theirs, second.");
-    ui.project.write(FILE, theirs);
+    replace(ui.project, FILE, theirs);
     await save(page);
     await page.getByRole("dialog", { name: "draft.yaml changed on disk" }).getByText("Theirs, second")
       .waitFor();
@@ -127,6 +139,73 @@ testPage(
     equal(ui.project.read(FILE), DRAFT.replace("Write.", "Mine."));
   },
 );
+
+testPage("a step is edited by keyboard alone, and a name half typed costs no other edit", async (page) => {
+  await using ui = await opened(page, { [FILE]: DRAFT });
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.getByRole("group", { name: "Graph" }).focus();
+  await press("ArrowDown", "Enter", "ControlOrMeta+a", "A", "Escape", "ArrowDown");
+  await button(page, "Retries").press("Enter");
+  await press("2");
+  await field(page, "Step id").fill("oops");
+  await press("ControlOrMeta+z");
+  equal(await field(page, "Step id").inputValue(), "check");
+  await rename(page, "End");
+  match(await field(page, "Step id").evaluate((input) => input.validationMessage), /neither "end"/);
+  await rename(page, "Fact Check");
+  await save(page);
+  equal(
+    ui.project.read(FILE),
+    `${DRAFT.replace("Write.", "A").replaceAll(": check", ": fact-check")}    retries: 2\n`,
+  );
+});
+
+testPage("edits are discarded and brought back, and a new file is discarded for good", async (page) => {
+  await using _ui = await opened(page, { [FILE]: DRAFT });
+  await button(page, "Add Gate").click();
+  await button(page, "Discard").click();
+  await card(page, "gate").waitFor({ state: "detached" });
+  await button(page, "Undo").click();
+  await card(page, "gate").waitFor();
+
+  await button(page, "New").click();
+  await field(page, "Name").and(page.locator("input")).fill("slip");
+  await button(page, "Create").click();
+  await card(page, "work").waitFor();
+  await button(page, "Discard").click();
+  await button(page.getByRole("dialog"), "Discard").click();
+  await page.getByRole("listitem", { name: "draft" }).getByText("Unsaved").waitFor();
+  equal(await page.getByRole("listitem", { name: "slip" }).count(), 0);
+});
+
+testPage("the page finds the problems that validate finds, in skills and folders too", async (page) => {
+  const skills = {
+    slip: "---\nentry-script: run.sh\n---\n",
+    unreadable: "\uFEFF---\r\nentry_script: run.sh\r\n  x: [\r\n---\r\n",
+    unfenced: "entry_script: run.sh\n# Title\n",
+    plain: "# No front matter\n",
+    fine: "---\nentry_script: run.sh\n---\n",
+  };
+  const steps = Object.keys(skills).map((id) => `{ id: ${id}, type: script, skill: ${id} }`);
+  const map = "{ id: each, type: map, over: ./src, steps: [{ id: read, instruction: Read }] }";
+  await using ui = await opened(page, {
+    [FILE]: `nodes:\n  - id: all\n    type: dag\n    steps:\n${
+      [...steps, map].map((step) => `      - ${step}\n`).join("")
+    }`,
+    "src/a.ts": "",
+    ...Object.fromEntries(
+      Object.entries(skills).map(([id, text]) => [`.agents/skills/${id}/SKILL.md`, text]),
+    ),
+  });
+  const { problems } = JSON.parse((await ui.project.call(["validate", "--json"])).stdout);
+  equal(problems.length, 5);
+  deepEqual(
+    await page.getByRole("region", { name: "Problems" }).getByRole("button").allTextContents(),
+    problems.map(({ message, line }) => `${message}line ${line}`),
+  );
+});
 
 testPage("every container opens, by keyboard too, and breadcrumbs lead back", async (page) => {
   const inner =

@@ -48,6 +48,8 @@ export function testPage(name, fn) {
     const browser = await chromium.launch({ executablePath: CHROMIUM });
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, reducedMotion: "reduce" });
+      // No test is about speed, and a busy machine must not fail one.
+      page.setDefaultTimeout(120_000);
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on(
@@ -66,6 +68,12 @@ export function testPage(name, fn) {
   });
 }
 
+/** Replaces a file in one act. A page that is watching it could see a plain write half done. */
+export function replace(project, path, text) {
+  project.write("replacing", text);
+  Deno.renameSync(project.path("replacing"), project.path(path));
+}
+
 export const card = (page, id) => page.locator(`.card[data-step="${id}"]`);
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
@@ -78,11 +86,18 @@ export function shows(page, id, status, words) {
 export async function visit(page, view, subject = "") {
   // Until the page has started, its address holds the token.
   await page.getByRole("navigation", { name: "Views" }).waitFor();
-  await page.evaluate((hash) => location.hash = hash, `#/${view}/${subject}`);
+  // Until the page has heard of the change, a locator would find the parts of the view before.
+  await page.evaluate((hash) =>
+    location.hash !== hash && new Promise((heard) => {
+      addEventListener("hashchange", () => heard(), { once: true });
+      location.hash = hash;
+    }), `#/${view}/${subject}`);
 }
 
 /** Drags from a card's handle to the middle of another element, or to a point. */
 export async function drag(page, handle, target) {
+  // The graph is laid out unseen, and then moved into view.
+  await page.locator('.react-flow[style*="opacity: 1"]').waitFor();
   await handle.hover();
   await page.mouse.down();
   const { x, y, width = 0, height = 0 } = "x" in target ? target : await target.boundingBox();

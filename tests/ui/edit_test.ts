@@ -67,6 +67,12 @@ changes(
   "next: check",
   "next: |-\n    a\n    b",
 );
+changes(
+  "keeps the line breaks of folded text",
+  (d) => d.nodes[1].instruction = "Folded long text that goes on and on.",
+  "text that\n    goes on.",
+  "long text that\n    goes on and on.",
+);
 changes("adds to a list in brackets", (d) => d.nodes[0].outputs.push("${c}"), "[a, b]", '[a, b, "${c}"]');
 changes("removes from a list in brackets", (d) => d.nodes[0].outputs.shift(), "[a, b]", "[b]");
 changes("removes a line", (d) => d.nodes[1].tools.pop(), '    - "Grep"\n', "");

@@ -43,7 +43,7 @@ testPage(
     equal(to.project.read(REVIEW_FILE), REVIEW);
     await page.getByRole("checkbox").check();
     await button(page.getByRole("dialog"), "Promote").click();
-    await page.getByText("Promoted review").waitFor();
+    await page.getByText("Shadowed by").waitFor({ state: "detached" });
     deepEqual([to.project.read(REVIEW_FILE), to.project.exists(".workflows/review.yaml")], [ASK, false]);
   },
 );

@@ -71,8 +71,9 @@ testPage(
 
     await page.getByRole("link", { name: REVIEW_FILE }).click();
     await field(page, "Description").fill("Mine.");
+    await page.getByText("Unsaved").waitFor();
     await button(page, "Save").click();
-    await page.getByText("Saved review.yaml").waitFor();
+    await page.getByText("Unsaved").waitFor({ state: "detached" });
     ok(project.read(REVIEW_FILE).startsWith("description: Mine.\ninputs:"));
   },
 );

@@ -8,7 +8,8 @@ import { diagramOf } from "../../ui/diagram/diagram.ts";
 import { layOut } from "../../ui/diagram/layout.ts";
 import { tracksAt } from "../../ui/diagram/levels.ts";
 import { editText } from "../../ui/edit/edit.ts";
-import { addStep, connect, disconnect, removeStep, renameStep } from "../../ui/edit/steps.ts";
+import { followInput, followOutput, renameStep } from "../../ui/edit/rename.ts";
+import { addStep, changeType, connect, disconnect, removeStep } from "../../ui/edit/steps.ts";
 
 const CHAIN = `nodes:
   - id: a
@@ -99,6 +100,33 @@ outputs:
   last: \${steps.${id}.status} # a
 `;
   equal(editText(text("a"), (draft) => renameStep(draft, ["nodes", 0], "first")), text("first"));
+});
+
+Deno.test("a step with an id that is not allowed takes its placeholders along, and no ending", () => {
+  const text = (id) =>
+    `nodes:\n  - { id: ${id}, next: b }\n  - { id: b, prompt: "\${steps.${id}.status}", next: end }\n`;
+  const renamed = (id) => editText(text(id), (draft) => renameStep(draft, ["nodes", 0], "a"));
+  equal(renamed("My (first)"), text("a"));
+  equal(renamed("end"), text("end").replace("id: end", "id: a"));
+});
+
+Deno.test("placeholders follow a renamed input or output, and no other", () => {
+  const text = (input, output) =>
+    `nodes:
+  - { id: a, instruction: "\${inputs.${input}} \${ inputs.${input}.0 } \${inputs.xs} $\${inputs.x}" }
+  - { id: b, instruction: "\${steps.a.outputs.${output}} \${steps.b.outputs.n} \${steps.a.outputs.n_2}" }
+  - { id: c, type: dag, steps: [{ id: a, instruction: "\${steps.a.outputs.n} \${inputs.${input}}" }] }
+`;
+  equal(editText(text("x", "n"), (draft) => followInput(draft, "x", "topic")), text("topic", "n"));
+  equal(
+    editText(text("x", "n"), (draft) => followOutput(draft, ["nodes", 0], "n", "words")),
+    text("x", "words"),
+  );
+});
+
+Deno.test("an agent step that becomes a gate asks its instruction", () => {
+  const gate = editText(CHAIN, ({ nodes }) => changeType(nodes[0], "gate"));
+  deepEqual([valueOf(gate).nodes[0].prompt, errorsIn(gate)], ["A", []]);
 });
 
 Deno.test("whatever the routes, every link is drawn and no two cards overlap", () => {

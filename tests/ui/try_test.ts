@@ -1,5 +1,5 @@
 import { equal, match, ok } from "node:assert/strict";
-import { button, card, field, served, shows, testPage, visit } from "./builder.ts";
+import { button, card, field, replace, served, shows, testPage, visit } from "./builder.ts";
 import { REVIEW, REVIEW_FILE } from "./samples.ts";
 
 const SCENARIOS = ".maestro/workflows/review.test.yaml";
@@ -38,7 +38,7 @@ testPage(
     await page.getByText("Publish these 300 words?").waitFor();
     await saveAs(page, "stops at the gate");
     const first = `# Mine.\n${project.read(SCENARIOS)}`;
-    project.write(SCENARIOS, first);
+    replace(project, SCENARIOS, first);
 
     await decide(page, "Revise", "Shorter");
     await prompt.getByText("Write about owls. Shorter").waitFor();

@@ -1,5 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { button, card, field, served, shows, testPage, visit } from "./builder.ts";
+import { button, card, field, replace, served, shows, testPage, visit } from "./builder.ts";
 import { ASK, AUDIT, audited, PAGE, REVIEW, REVIEW_FILE, written } from "./samples.ts";
 
 const FILES = {
@@ -24,6 +24,9 @@ testPage("a person reads the document, asks for changes, sees what changed and a
   await page.getByRole("radio", { name: "Revise" }).check();
   ok(await button(page, "Record decision").isDisabled());
   await field(page, "Feedback").fill("They are nocturnal");
+  // What was typed outlasts a look at something else.
+  await visit(page, "watch", "newer");
+  await visit(page, "watch", "demo");
   await button(page, "Record decision").click();
   await shows(page, "write", "running", "visit 2");
   await card(page, "write").click();
@@ -41,7 +44,7 @@ testPage("a person reads the document, asks for changes, sees what changed and a
 
   // A choice made before the document changed again does not carry over.
   await page.getByRole("radio", { name: "Publish" }).check();
-  project.write(PAGE, "# Owls\n\nThey hunt by night, silently.\n");
+  replace(project, PAGE, "# Owls\n\nThey hunt by night, silently.\n");
   await page.getByText("The question was asked again").waitFor();
   ok(await button(page, "Record decision").isDisabled());
   await page.getByRole("radio", { name: "Publish" }).check();
@@ -78,6 +81,8 @@ testPage("an interview is answered in the page", async (page) => {
   await page.getByRole("radio", { name: /Accept the proposal/ }).check();
   await page.getByRole("group", { name: "Tone" }).getByRole("radio", { name: /own words/ }).check();
   await field(page, "Your answer").fill("Dry");
+  await visit(page, "workflows");
+  await visit(page, "watch", "demo");
   await button(page, "Record 2 answers").click();
   await shows(page, "ask", "done", "Done");
   const { decisions } = JSON.parse(ui.project.read(".maestro/runs/demo/decisions.json"));
@@ -120,7 +125,7 @@ testPage("a person is told when a document that they read and closed has changed
   await button(page, "Source").click();
   await page.getByText("(undrawn)").waitFor();
   await button(page, "Graph").click();
-  ui.project.write(PAGE, "# Bats\n");
+  replace(ui.project, PAGE, "# Bats\n");
   const warning = page.getByText("page.md changed since you last read it");
   await warning.waitFor();
   await page.getByRole("button", { name: /page.md/ }).click();

@@ -1,3 +1,4 @@
+import { FIRST_LOOK } from "./hosts/first.ts";
 import { createRoot } from "react-dom/client";
 import { isUnsaved, useProject } from "./project.ts";
 import { Shell } from "./shell.tsx";
@@ -6,4 +7,7 @@ addEventListener("beforeunload", (event) => {
   if (Object.values(useProject.getState().drafts).some(isUnsaved)) event.preventDefault();
 });
 
-createRoot(document.getElementById("root")!).render(<Shell />);
+FIRST_LOOK.then((look) => {
+  if (look?.value) useProject.setState({ workspace: look.value, stamp: look.stamp });
+  createRoot(document.getElementById("root")!).render(<Shell preloaded={look !== undefined} />);
+});

@@ -6,15 +6,14 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import { BUILTINS } from "../../engine/builtins/catalog.ts";
-import { mapValues, own, type Values } from "../../engine/workflow/json.ts";
+import { mapValues, own } from "../../engine/workflow/json.ts";
+import { projectPath } from "../../engine/workflow/paths.ts";
 import type { Sources } from "../../engine/workflow/sources.ts";
 import { normalizeText } from "../../engine/workflow/text.ts";
-import { editText } from "../edit/edit.ts";
 import { inFormOf } from "../edit/file_form.ts";
 import type { Texts, Workspace } from "../workspace.ts";
-import { DOWNLOADS } from "./hosts/downloads.ts";
+import { FIRST_HOST } from "./hosts/first.ts";
 import type { Host } from "./hosts/host.ts";
-import { serverHost } from "./hosts/server.ts";
 
 interface Draft {
   /** Without a BOM or carriage returns, which saving puts back. */
@@ -41,7 +40,7 @@ const MOST_UNDO = 300;
 const TYPING_PAUSE_MS = 1000;
 
 export const useProject = create<Project>(() => ({
-  host: location.protocol === "file:" ? DOWNLOADS : serverHost(),
+  host: FIRST_HOST,
   workspace: { name: "", sources: {}, context: {}, unreadable: [] },
   drafts: {},
 }));
@@ -72,7 +71,7 @@ export function createFile(path: string, text: string, base: string | null = nul
   update(path, { text: normalizeText(text), base, source: text, past: [], future: [] });
 }
 
-function beforeTyping({ text, typing }: Draft, field: string | undefined): string {
+export function beforeTyping({ text, typing }: Draft, field: string | undefined): string {
   return typing && typing.field === field ? typing.from : text;
 }
 
@@ -86,14 +85,6 @@ export function setText(path: string, text: string, field?: string): void {
   const past = sameBurst ? draft.past : [...draft.past.slice(-MOST_UNDO), draft.text];
   const typing = field === undefined ? undefined : { field, at, from: beforeTyping(draft, field) };
   update(path, { text, past, future: [], typing });
-}
-
-/**
- * With `field`, the change must set that field outright. It is made to the text as it was before the typing
- * began, so what a value needed on the way, such as quotes for a trailing space, leaves no trace.
- */
-export function editFile(path: string, change: (draft: Values) => void, field?: string): void {
-  setText(path, editText(beforeTyping(draftOf(path)!, field), change), field);
 }
 
 export function undo(path: string): void {
@@ -119,6 +110,10 @@ export function redo(path: string): void {
 export function revert(path: string, onDisk: string): void {
   setText(path, normalizeText(onDisk));
   update(path, { base: onDisk });
+}
+
+export function forget(path: string): void {
+  useProject.setState(({ drafts: { [path]: _, ...drafts } }) => ({ drafts }));
 }
 
 /** Counts saves, so that a look at the disk from before one is not taken for news. */
@@ -147,7 +142,7 @@ export async function refresh(): Promise<void> {
     const onDisk = own(workspace.sources, path);
     if (onDisk === draft.base || isUnsaved(draft)) continue;
     if (onDisk !== undefined) revert(path, onDisk);
-    else useProject.setState(({ drafts: { [path]: _, ...drafts } }) => ({ drafts }));
+    else forget(path);
   }
   useProject.setState({ workspace, stamp });
 }
@@ -167,7 +162,7 @@ export function useTexts(): Texts {
 export function sourcesOver(texts: Texts): Sources {
   const paths = Object.keys(texts);
   const list = (folder: string): string[] => {
-    const prefix = folder === "." || !folder ? "" : `${folder}/`;
+    const prefix = folder === "." || !folder ? "" : `${projectPath(folder)}/`;
     const inside = paths.filter((path) => path.startsWith(prefix));
     return [...new Set(inside.map((path) => path.slice(prefix.length).split("/")[0]))].sort();
   };

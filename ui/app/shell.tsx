@@ -15,7 +15,8 @@ import { linkTo, useRoute, VIEWS } from "./route.ts";
 
 const ICONS = { workflows: LayoutList, build: PencilRuler, try: FlaskConical, watch: Activity };
 
-export function Shell(): ReactNode {
+/** `preloaded` says that the project has been read already. */
+export function Shell({ preloaded }: { preloaded: boolean }): ReactNode {
   const { view, subject } = useRoute();
   const host = useProject((project) => project.host);
   const name = useProject((project) => project.workspace.name);
@@ -37,17 +38,15 @@ export function Shell(): ReactNode {
     document.title = waiting ? `(${waiting}) ${title}` : title;
   }, [waiting, subject, name]);
 
+  // The list of workflows is drawn first, then linted, and only then are the other views started.
+  const loaded = preloaded || disk.value !== undefined;
+  const listed = useAfterPaint(loaded);
+  const wantsGraphs = useAfterPaint(listed) || view !== "workflows";
   const [graphViews, setGraphViews] = useState<typeof import("./graph_views.ts")>();
-  const loaded = disk.value !== undefined;
-  useEffect(
-    () =>
-      void (loaded &&
-        setTimeout(() => import("./graph_views.ts").then(setGraphViews), view === "workflows" ? 100 : 0)),
-    [loaded, view],
-  );
+  useEffect(() => void (wantsGraphs && import("./graph_views.ts").then(setGraphViews)), [wantsGraphs]);
 
   const content = (): ReactNode => {
-    if (view === "workflows") return <LibraryView onStarted={runs.again} />;
+    if (view === "workflows") return <LibraryView lint={listed} onStarted={runs.again} />;
     if (!graphViews) return null;
     const { BuildView, TryView, WatchView } = graphViews;
     if (view === "watch") return <WatchView slug={subject} runs={runs} />;
@@ -97,6 +96,13 @@ export function Shell(): ReactNode {
       <Overlays />
     </>
   );
+}
+
+/** Becomes true once the first frame in which `ready` held has been painted. */
+function useAfterPaint(ready: boolean): boolean {
+  const [painted, setPainted] = useState(false);
+  useEffect(() => void (ready && requestAnimationFrame(() => setTimeout(setPainted, 0, true))), [ready]);
+  return painted;
 }
 
 function ThemeButton(): ReactNode {

@@ -21,6 +21,7 @@ import type { Json } from "../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import type { Change } from "./changes.ts";
 import { block, entry, inline, quotedLike, ROOMY_LISTS, type Style } from "./render.ts";
+import { wrappedLike } from "./wrapping.ts";
 
 type Collection = YAMLMap | YAMLSeq;
 
@@ -50,7 +51,10 @@ export function splice(text: string, change: Change, style: Style): string | und
     const freed = withoutAliasesInto(document, text, spanOf(text, parent, index), style);
     return freed === text ? remove(text, parent, index) : splice(freed, change, style);
   }
-  if (change.kind === "replace") return replace(text, parent, index, change.value, style);
+  if (change.kind === "replace") {
+    return reword(text, valueOf(parent.items[index]), change) ??
+      replace(text, parent, index, change.value, style);
+  }
   const [start, end] = ((parent.items[index] as Pair).key as Node).range!;
   return cut(text, { start, end }, inline(change.key, style, Boolean(parent.flow)));
 }
@@ -75,6 +79,25 @@ function withoutAliasesInto(document: Document, text: string, { start, end }: Sp
     (rest, [{ range }, value]) => cut(rest, { start: range![0], end: range![1] }, inline(value, style, true)),
     text,
   );
+}
+
+/** Changes words of a text that its author wrapped, and leaves the wrapping alone. */
+function reword(
+  text: string,
+  old: Node | undefined,
+  { path, value }: Change & { kind: "replace" },
+): string | undefined {
+  if (!isScalar(old) || typeof old.value !== "string" || typeof value !== "string") return undefined;
+  const start = old.type === Scalar.BLOCK_FOLDED ? lineEnd(text, old.range![0]) : old.range![0];
+  const span = { start, end: endOf(text, old) };
+  const source = text.slice(span.start, span.end);
+  const words = source.trim().includes("\n") && old.type !== Scalar.BLOCK_LITERAL &&
+    wrappedLike(source, old.value, value);
+  if (!words) return undefined;
+  const written = cut(text, span, words);
+  const { contents, errors } = parseDocument(written);
+  const read = nodeAt(contents, path);
+  return !errors.length && isScalar(read) && read.value === value ? written : undefined;
 }
 
 function replace(text: string, parent: Collection, index: number, value: Json, style: Style): string {

@@ -4,10 +4,9 @@
  * @module
  */
 import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
-import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
-import { keyOf, mapAt, pathOf, tracksAt, typeOf, valueAt } from "../diagram/levels.ts";
+import { keyOf, mapAt, pathOf, typeOf, valueAt } from "../diagram/levels.ts";
 import { same } from "./changes.ts";
 import { renameKey, setAt } from "./values.ts";
 
@@ -81,6 +80,13 @@ export function changeType(step: Values, type: string): void {
   const id = toText(step.id);
   for (const [key, value] of Object.entries(own(TEMPLATES, typeOf(step))?.(id) ?? {})) {
     if (same(step[key], value)) delete step[key];
+  }
+  // What was asked of an agent is asked of a person, and the other way round.
+  if (type === "gate" && "instruction" in step && !("prompt" in step)) {
+    renameKey(step, "instruction", "prompt");
+  }
+  if (type === "agent" && "prompt" in step && !("instruction" in step)) {
+    renameKey(step, "prompt", "instruction");
   }
   setAt(step, ["type"], type === "agent" ? undefined : type);
   for (const [key, value] of Object.entries(TEMPLATES[type](id))) {
@@ -183,50 +189,4 @@ export function removeStep(draft: Values, card: Card): void {
   if (card.track.order === "needs" || (owner.start ?? (index ? undefined : id)) !== id) return;
   const start = heir === "end" ? steps[0]?.id : heir;
   if (owner.start !== undefined || start !== steps[0]?.id) setAt(owner, ["start"], start);
-}
-
-/** Renames a step, with every route and placeholder that means it. */
-export function renameStep(draft: Values, path: DocumentPath, id: string): void {
-  const step = mapAt(draft, path)!;
-  const old = toText(step.id);
-  step.id = id;
-  const siblings = mapsIn(valueAt(draft, path.slice(0, -1)));
-  if (!/^[\w-]+$/.test(old) || siblings.some((other) => other.id === old)) return;
-  for (const other of siblings) {
-    for (const { at, target } of referencesOf(other)) if (target === old) setAt(other, at, id);
-  }
-  const ownerPath = path.slice(0, -2);
-  const owner = mapAt(draft, ownerPath)!;
-  if (owner.start === old) owner.start = id;
-
-  const rewrite = (value: Json, at: DocumentPath, prefix: string): Json => {
-    if (typeof value === "string") {
-      return value.replace(new RegExp(String.raw`(?<!\$)(\$\{\s*${prefix})${old}(?=\.)`, "g"), `$1${id}`);
-    }
-    if (value === null || typeof value !== "object") return value;
-    // An inner step of the same id hides this one.
-    const hidden = tracksAt(draft, at).filter(({ steps }) => steps.some(({ step }) => step.id === old));
-    const skipped = hidden.map(({ key }) => key);
-    if (hidden.length && at.length && mapAt(draft, at)!.type !== "parallel") {
-      skipped.push(keyOf([...at, "outputs"]));
-    }
-    const walk = (inner: Json, where: DocumentPath): Json => {
-      if (skipped.includes(keyOf(where))) return inner;
-      const toward = skipped.some((key) => key.startsWith(`${keyOf(where)}.`));
-      return toward ? each(inner, where, walk) : rewrite(inner, where, prefix);
-    };
-    return each(value, at, walk);
-  };
-  for (const key of [String(path.at(-2)), "outputs"]) {
-    if (owner[key] !== undefined) owner[key] = rewrite(owner[key], [...ownerPath, key], String.raw`steps\.`);
-  }
-  if (owner.type === "dag") {
-    rewrite(draft, [], String.raw`steps\.${toText(owner.id).replace(/[^\w-]/g, "")}\.steps\.`);
-  }
-}
-
-function each(value: Json, at: DocumentPath, change: (item: Json, at: DocumentPath) => Json): Json {
-  const keys = Array.isArray(value) ? [...value.keys()] : isValues(value) ? Object.keys(value) : [];
-  for (const key of keys) setAt(value, [key], change(valueAt(value, [key])!, [...at, key]));
-  return value;
 }

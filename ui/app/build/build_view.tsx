@@ -1,5 +1,5 @@
 import { FileWarning } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { own, type Values } from "../../../engine/workflow/json.ts";
 import type { Problem } from "../../../engine/workflow/problem.ts";
 import { type Card, diagramOf, type Link } from "../../diagram/diagram.ts";
@@ -107,7 +107,7 @@ export function BuildView({ file }: { file: string }): ReactNode {
           </Canvas>
           <ProblemList file={file} problems={analysis.problems} onChoose={goToProblem} />
         </div>
-        <aside className="pane right" aria-label="Inspector">
+        <aside className="pane right" aria-label="Inspector" onKeyDown={backToGraph}>
           {editable
             ? (
               <Boundary about={analysis}>
@@ -119,6 +119,12 @@ export function BuildView({ file }: { file: string }): ReactNode {
       </div>
     </>
   );
+}
+
+function backToGraph({ key }: KeyboardEvent): void {
+  if (key !== "Escape") return;
+  const chosen = document.querySelector<HTMLElement>("[data-chosen] > .card-body");
+  (chosen ?? document.querySelector<HTMLElement>(".canvas-frame"))?.focus({ preventScroll: true });
 }
 
 function rangeOfLink(analysis: Analysis, { kind, from, to, at }: Link): Range | undefined {

@@ -27,6 +27,7 @@ export function DialectPane(
     );
   }
   const target = file.replace(/\.json$/i, ".yaml");
+  const broken = problems.some(({ level }) => level === "error");
   const convert = (): void => {
     if (target !== file && draftOf(target)) {
       return toast(`Cannot convert: there is already a ${target}. Rename one of the two first`, true);
@@ -46,11 +47,12 @@ export function DialectPane(
       <Button
         look="primary"
         icon={Languages}
-        disabled={problems.some(({ level }) => level === "error")}
+        disabled={broken}
         onClick={convert}
       >
         Convert to native
       </Button>
+      {broken && <p className="hint">Fix its errors first.</p>}
     </Empty>
   );
 }

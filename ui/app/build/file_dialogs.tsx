@@ -7,7 +7,7 @@ import { type ReactNode, useState } from "react";
 import { slugify } from "../../../engine/store/ledger.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
-import { tryParseJson } from "../../../engine/workflow/json.ts";
+import { own, tryParseJson } from "../../../engine/workflow/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { normalizeText } from "../../../engine/workflow/text.ts";
@@ -18,7 +18,7 @@ import { Difference } from "../parts/difference.tsx";
 import { attempt, Dialog, dismiss, show, toast } from "../parts/overlays.tsx";
 import { pickFile } from "../parts/transfer.ts";
 import { baseName } from "../parts/words.ts";
-import { createFile, draftOf, host, revert, saveFile } from "../project.ts";
+import { createFile, draftOf, forget, host, revert, saveFile, useProject } from "../project.ts";
 import { go } from "../route.ts";
 
 function starter(name: string): string {
@@ -107,6 +107,21 @@ export function save(path: string, base?: string | null): Promise<void> {
     if (onDisk !== undefined) show(<Conflict path={path} onDisk={onDisk} />);
     else toast(`${host().kind === "none" ? "Downloaded" : "Saved"} ${baseName(path)}`);
   });
+}
+
+/** Undo brings back the edits to a file. A new file has nothing to go back to, so the person is asked first. */
+export function discard(path: string): void {
+  const saved = own(useProject.getState().workspace.sources, path) ?? draftOf(path)!.base;
+  if (saved !== null) return revert(path, saved);
+  show(
+    <Dialog
+      title={`Discard ${baseName(path)}`}
+      action="Discard"
+      onSubmit={() => (go("workflows"), forget(path))}
+    >
+      <p>It was never saved, and cannot be brought back.</p>
+    </Dialog>,
+  );
 }
 
 export function Conflict({ path, onDisk }: { path: string; onDisk: string | null }): ReactNode {

@@ -11,8 +11,9 @@ import type { Point } from "../../diagram/geometry.ts";
 import { addStep, connect, disconnect, type Place, removeStep, retarget } from "../../edit/steps.ts";
 import type { Editing } from "../canvas/canvas.tsx";
 import { TYPES } from "../canvas/looks.ts";
+import { focusFirstControl } from "../forms/fields.tsx";
 import { attempt, Menu, type MenuItem, show, toast } from "../parts/overlays.tsx";
-import { editFile } from "../project.ts";
+import { editFile } from "./edit_file.ts";
 
 export class Gestures implements Editing {
   readonly card?: Card;
@@ -80,6 +81,10 @@ export class Gestures implements Editing {
     const { card, link } = this;
     if (card) this.#edit((draft) => void removeStep(draft, card));
     else if (link) this.#edit((draft) => void disconnect(draft, link));
+  }
+
+  enter(): void {
+    focusFirstControl(document.querySelector(".form"));
   }
 
   #offerSteps(place: Place, at: Point, more: MenuItem[] = []): void {

@@ -7,8 +7,8 @@ import { LinkForm } from "../forms/link_form.tsx";
 import { StepForm } from "../forms/step_form.tsx";
 import { WorkflowForm } from "../forms/workflow_form.tsx";
 import { attempt } from "../parts/overlays.tsx";
-import { editFile } from "../project.ts";
 import type { Analysis } from "./analysis.ts";
+import { editFile } from "./edit_file.ts";
 import type { Gestures } from "./gestures.tsx";
 
 /** The form of whatever is selected. */

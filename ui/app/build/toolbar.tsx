@@ -5,7 +5,7 @@ import { FilePicker } from "../library/file_picker.tsx";
 import { Badge, Button, IconButton } from "../parts/controls.tsx";
 import { show } from "../parts/overlays.tsx";
 import { draftOf, isUnsaved, redo, undo } from "../project.ts";
-import { NewWorkflow, openFromComputer, save } from "./file_dialogs.tsx";
+import { discard, NewWorkflow, openFromComputer, save } from "./file_dialogs.tsx";
 
 interface Props {
   file: string;
@@ -19,7 +19,12 @@ export function Toolbar({ file, showSource, onToggleSource }: Props): ReactNode 
     <div className="toolbar">
       <FilePicker view="build" file={file} />
       {tierOf(file) === "self-serve" && <Badge tone="teal">Self-serve</Badge>}
-      {isUnsaved(draft) && <Badge tone="amber">Unsaved</Badge>}
+      {isUnsaved(draft) && (
+        <>
+          <Badge tone="amber">Unsaved</Badge>
+          <Button look="quiet" onClick={() => discard(file)}>Discard</Button>
+        </>
+      )}
       <span className="grow" />
       <FileButtons look="quiet" />
       <hr />

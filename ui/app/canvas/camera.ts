@@ -22,7 +22,7 @@ export function useCamera(
 ): () => void {
   const flow = useReactFlow();
   const [room, setRoom] = useState<{ width: number; height: number }>();
-  const shown = useRef<{ scene?: string; layout?: Layout; room?: object }>({});
+  const shown = useRef<{ scene?: string; layout?: Layout; width?: number }>({});
   const { bounds, boxes } = layout;
   const across = Math.min((room?.width ?? 0) / bounds.width, CLOSEST_FIT);
   const fit = Math.min(across, (room?.height ?? 0) / bounds.height);
@@ -52,9 +52,10 @@ export function useCamera(
   useEffect(() => {
     if (!room || !ready) return;
     const before = shown.current;
-    shown.current = { scene, layout, room };
+    shown.current = { scene, layout, width: room.width };
     const box = boxes.get(focus ?? "");
-    if (before.scene !== scene || before.room !== room) {
+    // The height changes with the list of problems, and typing must not move the view.
+    if (before.scene !== scene || before.width !== room.width) {
       const zoom = fit >= READABLE_ZOOM ? fit : Math.max(READABLE_ZOOM, Math.min(across, 0.9));
       return look(box ?? boxes.values().next().value ?? bounds, zoom, 0);
     }

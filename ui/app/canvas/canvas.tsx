@@ -20,6 +20,8 @@ export interface Editing {
   drop(source: Card | Link, target: Card | undefined, at: Point): void;
   insert(link: Link, at: Point): void;
   remove(): void;
+  /** Moves the keyboard to the form of the selected step. */
+  enter(): void;
 }
 
 interface Props {
@@ -112,7 +114,7 @@ function Flow(props: Props): ReactNode {
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const card = diagram.cards.find(({ key }) => key === selected);
-    const onCard = (event.target as HTMLElement).dataset.key === selected;
+    const onCard = card && (event.target as HTMLElement).dataset.key === selected;
     if (event.key in DIRECTIONS) {
       const next = neighbour(diagram, layout, card, DIRECTIONS[event.key]);
       if (!next) return;
@@ -120,10 +122,11 @@ function Flow(props: Props): ReactNode {
       frame.current!.querySelector<HTMLElement>(`[data-key="${CSS.escape(next.key)}"]`)?.focus({
         preventScroll: true,
       });
-    } else if (event.key === "Enter" && onCard && opens(card?.step)) {
+    } else if (event.key === "Enter" && onCard && opens(card.step)) {
       frame.current!.focus();
-      onOpen(card!);
-    } else if ((event.key === "Delete" || event.key === "Backspace") && editing) {
+      onOpen(card);
+    } else if (event.key === "Enter" && onCard && editing) editing.enter();
+    else if ((event.key === "Delete" || event.key === "Backspace") && editing) {
       frame.current!.focus();
       editing.remove();
     } else if (event.key === "Escape") onSelect(undefined);

@@ -10,6 +10,7 @@ import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";
 import { keyOf, mapAt, valueAt } from "../../diagram/levels.ts";
+import { followInput } from "../../edit/rename.ts";
 import { freeId, newBranch } from "../../edit/steps.ts";
 import { renameKey, setAt } from "../../edit/values.ts";
 import { childOf } from "../build/placeholders.ts";
@@ -176,7 +177,10 @@ function MapControl(
     );
 
   const rename = (from: string, to: string): void =>
-    form.edit((draft) => renameKey(mapAt(draft, path)!, from, to));
+    form.edit((draft) => {
+      renameKey(mapAt(draft, path)!, from, to);
+      if (keyOf(path) === "inputs") followInput(draft, from, to);
+    });
 
   if (name === "checks" && keys.length === 1) {
     const checks = openChoices(form, name)!().map(({ label }) => label);

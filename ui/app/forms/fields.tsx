@@ -1,5 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import { own } from "../../../engine/workflow/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import type { Field, Fields } from "../../../engine/workflow/schema/schema_parts.ts";
@@ -31,6 +32,10 @@ export function Section({ title, path, fields, keys, always = [], children }: Se
   const isShown = (key: string): boolean =>
     own(fields, key)?.required || always.includes(key) || opened.includes(key) ||
     valueAt(analysis.document, [...path, key]) !== undefined;
+  const open = (key: string, section: Element): void => {
+    flushSync(() => setOpened([...opened, key]));
+    focusFirstControl(section.querySelector(`[data-field="${key}"]`));
+  };
   if (!keys.length && !children) return null;
   return (
     <section className="form-section" aria-label={title}>
@@ -38,7 +43,7 @@ export function Section({ title, path, fields, keys, always = [], children }: Se
       {children}
       {keys.filter(isShown).map((key) => (
         // Once the person is in a field it stays, even while they have emptied it.
-        <div key={key} onFocus={() => opened.includes(key) || setOpened([...opened, key])}>
+        <div key={key} data-field={key} onFocus={() => opened.includes(key) || setOpened([...opened, key])}>
           <FieldView
             path={[...path, key]}
             field={own(fields, key)}
@@ -54,7 +59,7 @@ export function Section({ title, path, fields, keys, always = [], children }: Se
               type="button"
               className="chip"
               title={fields[key].description}
-              onClick={() => setOpened([...opened, key])}
+              onClick={({ currentTarget }) => open(key, currentTarget.closest("section")!)}
             >
               <Plus aria-hidden />
               {titleOf(key)}
@@ -64,6 +69,10 @@ export function Section({ title, path, fields, keys, always = [], children }: Se
       )}
     </section>
   );
+}
+
+export function focusFirstControl(within: Element | null): void {
+  within?.querySelector<HTMLElement>(".field :is(.cm-content, input, select, summary, .add)")?.focus();
 }
 
 function FieldView(

@@ -7,8 +7,10 @@ import {
   autocompletion,
   type Completion,
   type CompletionSource,
+  currentCompletions,
   startCompletion,
 } from "@codemirror/autocomplete";
+import { Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
 import { type ReactNode, useRef, useState } from "react";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
@@ -29,6 +31,12 @@ interface TextProps {
   choices?: () => Completion[];
 }
 
+const ESCAPE_CLOSES_ONLY_THE_LIST = Prec.highest(EditorView.domEventHandlers({
+  keydown(event, { state }) {
+    if (event.key === "Escape" && currentCompletions(state).length) event.stopPropagation();
+  },
+}));
+
 /** Text in which placeholders stand out and complete. */
 export function TemplateInput(
   { label, text, onChange, look, placeholder = "", choices }: TextProps,
@@ -46,6 +54,7 @@ export function TemplateInput(
   };
   const names = (): Completion[] => placeholdersAt(latest.current.form.analysis, latest.current.form.step);
   const extensions = [
+    ESCAPE_CLOSES_ONLY_THE_LIST,
     EditorView.lineWrapping,
     HIGHLIGHT_PLACEHOLDERS,
     placeholderText(placeholder),
@@ -96,20 +105,24 @@ interface NameProps {
   label: string;
   name: string;
   taken: Json[];
+  /** Makes a name of what was typed. */
+  tidy?(typed: string): string;
+  /** Why a name will not do. */
+  faultOf?(name: string): string;
   onRename(name: string): void;
 }
 
 /** A name that others refer to. It changes on Enter or on leaving, since half a name might be another's. */
-export function NameInput({ label, name, taken, onRename }: NameProps): ReactNode {
+export function NameInput({ label, name, taken, tidy, faultOf, onRename }: NameProps): ReactNode {
   const [typed, setTyped] = useState<string>();
-  const wanted = (typed ?? name).trim();
+  const wanted = typed === undefined ? name : tidy?.(typed.trim()) ?? typed.trim();
   const refusal = wanted === name
     ? ""
     : !wanted
     ? "Give a name"
     : taken.includes(wanted)
     ? `"${wanted}" is taken`
-    : "";
+    : faultOf?.(wanted) ?? "";
   const commit = (): void => {
     if (wanted !== name && !refusal) onRename(wanted);
     setTyped(undefined);
@@ -123,9 +136,14 @@ export function NameInput({ label, name, taken, onRename }: NameProps): ReactNod
       ref={(input) => input?.setCustomValidity(refusal)}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
-      onKeyDown={({ key, currentTarget, ctrlKey, metaKey }) => {
-        const saving = key === "s" && (ctrlKey || metaKey);
-        if ((key === "Enter" || saving) && currentTarget.reportValidity()) commit();
+      onKeyDown={(event) => {
+        const command = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+        if ((event.key === "Enter" || command === "s") && event.currentTarget.reportValidity()) commit();
+        if (typed === undefined || (command !== "z" && event.key !== "Escape")) return;
+        // The name is not in the workflow yet, whose own undo would take back some other edit.
+        event.stopPropagation();
+        event.preventDefault();
+        setTyped(undefined);
       }}
     />
   );

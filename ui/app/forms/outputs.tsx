@@ -7,6 +7,7 @@ import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { same } from "../../edit/changes.ts";
+import { followOutput } from "../../edit/rename.ts";
 import { inline } from "../../edit/render.ts";
 import { freeId } from "../../edit/steps.ts";
 import { renameKey, setAt } from "../../edit/values.ts";
@@ -25,11 +26,11 @@ export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
     isValues(value) ? value : Object.fromEntries(listOf(value).map((name) => [toText(name), "scalar"]));
   const outputs = typed(valueAt(form.analysis.document, path));
   const names = Object.keys(outputs);
-  const change = (alter: (outputs: Values) => void): void =>
+  const change = (alter: (outputs: Values, draft: Values) => void): void =>
     form.edit((draft) => {
       const before = valueAt(draft, path);
       const after = typed(before);
-      alter(after);
+      alter(after, draft);
       const bare = !isValues(before) && Object.values(after).every((type) => type === "scalar");
       setAt(draft, path, !Object.keys(after).length ? undefined : bare ? Object.keys(after) : after);
     });
@@ -44,7 +45,8 @@ export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
             label={`Output ${index + 1} name`}
             name={name}
             taken={names}
-            onRename={(to) => change((all) => renameKey(all, name, to))}
+            onRename={(to) =>
+              change((all, draft) => (renameKey(all, name, to), followOutput(draft, form.step, name, to)))}
           />
           <div className="stack tight">
             <Select

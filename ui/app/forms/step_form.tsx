@@ -1,12 +1,14 @@
 import { CopyPlus, CornerDownRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { safeParse } from "valibot";
 import { own } from "../../../engine/workflow/json.ts";
 import { NODE_SCHEMAS } from "../../../engine/workflow/schema/schema.ts";
 import type { Fields } from "../../../engine/workflow/schema/schema_parts.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Card } from "../../diagram/diagram.ts";
 import { mapAt, typeOf } from "../../diagram/levels.ts";
-import { changeType, renameStep } from "../../edit/steps.ts";
+import { renameStep } from "../../edit/rename.ts";
+import { changeType } from "../../edit/steps.ts";
 import { renameKey } from "../../edit/values.ts";
 import { Complaints } from "../build/problems.tsx";
 import { lookOf, opens, TYPES } from "../canvas/looks.ts";
@@ -32,6 +34,11 @@ interface Props {
   onOpen(): void;
   onDuplicate(): void;
   onRemove(): void;
+}
+
+function faultOfId(id: string): string {
+  const { issues } = safeParse(NODE_SCHEMAS.agent.fields.id.schema, id);
+  return issues ? `An id is ${issues[0].expected}` : "";
 }
 
 export function StepForm({ card, onOpen, onDuplicate, onRemove }: Props): ReactNode {
@@ -79,6 +86,8 @@ export function StepForm({ card, onOpen, onDuplicate, onRemove }: Props): ReactN
             label="Step id"
             name={toText(step.id)}
             taken={card.track.steps.map(({ step }) => step.id)}
+            tidy={(typed) => typed.toLowerCase().replace(/\s+/g, "-")}
+            faultOf={faultOfId}
             onRename={(id) => edit((draft) => renameStep(draft, path, id))}
           />
         </div>

@@ -6,7 +6,6 @@
 import { digest } from "../../../engine/workflow/digest.ts";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
 import { decodeExactly, gather, type Reader } from "../../workspace.ts";
-import { folderRuns } from "./folder_runs.ts";
 import type { Host } from "./host.ts";
 
 const browser = globalThis as {
@@ -68,6 +67,6 @@ export async function pickFolder(): Promise<Host> {
       await writer.close();
       return {};
     },
-    runs: folderRuns(folder),
+    runs: (await import("./folder_runs.ts")).folderRuns(folder),
   };
 }

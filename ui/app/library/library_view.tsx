@@ -9,7 +9,7 @@ import { download, pickFile } from "../parts/transfer.ts";
 import { switchHost, useProject, useTexts } from "../project.ts";
 import { Import } from "./dialogs.tsx";
 import { TIER_NAMES, useListing } from "./listing.ts";
-import { surveyOf } from "./survey.ts";
+import { surveyOf, unsurveyed } from "./survey.ts";
 import { WorkflowRow } from "./workflow_row.tsx";
 
 const TIERS = [
@@ -21,13 +21,18 @@ const TIERS = [
   { tier: "package", folder: PACKAGE_WORKFLOWS, about: "Reviewed and trusted." },
 ] as const;
 
-export function LibraryView({ onStarted }: { onStarted(): void }): ReactNode {
+/** Until `lint`, the rows lack their problems and cannot be started. */
+export function LibraryView({ lint, onStarted }: { lint: boolean; onStarted(): void }): ReactNode {
   const { kind, engine } = useProject((project) => project.host);
   const { unreadable } = useProject((project) => project.workspace);
   const texts = useTexts();
   const listing = useListing();
   const [query, setQuery] = useState("");
-  const rows = useMemo(() => surveyOf(listing, texts), [texts, listing]);
+  const rows = useMemo(() => lint ? surveyOf(listing, texts) : listing.map(unsurveyed), [
+    texts,
+    listing,
+    lint,
+  ]);
 
   return (
     <div className="library">

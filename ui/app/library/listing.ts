@@ -2,7 +2,7 @@ import { dirname } from "pathe";
 import { useMemo } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
 import { SCENARIO_ENDING } from "../../../engine/run/simulation/scenario_file.ts";
-import { summarizeWorkflows } from "../../../engine/workflow/dialects/listing.ts";
+import { summarizeWorkflows, type WorkflowSummary } from "../../../engine/workflow/dialects/listing.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { Tier } from "../../../engine/workflow/plan.ts";
@@ -21,13 +21,15 @@ export interface Listed {
   shadowedBy?: string;
   /** Other workflows call it, and people do not start it. */
   inner: boolean;
+  /** As saved. */
+  description?: string;
 }
 
 /** Every workflow that the builder can open, saved or not. Those that people start come first. */
 export function useListing(): Listed[] {
   const texts = useTexts();
   const { context, sources: saved } = useProject(({ workspace }) => workspace);
-  const inner = innerFiles(saved);
+  const summaries = summariesOf(saved);
   return useMemo(() => {
     const sources = sourcesOver(texts);
     // Deeper in a tier lie the fixtures of scenarios too, which only their content tells from workflows.
@@ -49,21 +51,21 @@ export function useListing(): Listed[] {
             id,
             tier: tierOf(file),
             shadowedBy,
-            inner: inner.has(file),
+            inner: summaries.get(file)?.entry === false,
+            description: summaries.get(file)?.description,
             shadows: found?.file === file ? found.shadows : undefined,
           };
         },
-      ).sort((a, b) => Number(a.inner) - Number(b.inner) || a.id.localeCompare(b.id));
-  }, [texts, context, inner]);
+      ).sort((a, b) => Number(a.inner) - Number(b.inner) || (a.id < b.id ? -1 : 1));
+  }, [texts, context, summaries]);
 }
 
-const inners = new WeakMap<Texts, Set<string>>();
+const summarized = new WeakMap<Texts, Map<string, WorkflowSummary>>();
 
 /** From the saved files, since it reads them all and typing should not. */
-function innerFiles(saved: Texts): Set<string> {
-  if (!inners.has(saved)) {
-    const summaries = summarizeWorkflows(sourcesOver(saved));
-    inners.set(saved, new Set(summaries.filter(({ entry }) => !entry).map(({ file }) => file)));
+function summariesOf(saved: Texts): Map<string, WorkflowSummary> {
+  if (!summarized.has(saved)) {
+    summarized.set(saved, new Map(summarizeWorkflows(sourcesOver(saved)).map((one) => [one.file, one])));
   }
-  return inners.get(saved)!;
+  return summarized.get(saved)!;
 }

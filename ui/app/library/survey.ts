@@ -8,11 +8,16 @@ import type { Listed } from "./listing.ts";
 
 export interface Surveyed {
   listed: Listed;
-  /** Absent when it has errors. */
+  /** Absent until it is linted, and when it has errors. */
   workflow?: Workflow;
   /** Its own file, and those that it calls. */
   files: string[];
-  problems: Problem[];
+  /** Absent until it is linted. */
+  problems?: Problem[];
+}
+
+export function unsurveyed(listed: Listed): Surveyed {
+  return { listed, files: [listed.file] };
 }
 
 /** Lints every workflow. */

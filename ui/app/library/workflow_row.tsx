@@ -15,12 +15,13 @@ import type { Surveyed } from "./survey.ts";
 export function WorkflowRow(
   { listed, workflow, files, problems, onStarted }: Surveyed & { onStarted(): void },
 ): ReactNode {
-  const { file, id, tier, shadows, shadowedBy, inner } = listed;
-  const mark = markOfProblems(problems);
+  const { file, id, tier, shadows, shadowedBy, inner, description } = listed;
+  const mark = markOfProblems(problems ?? []);
   const unsaved = files.some((one) => isUnsaved(draftOf(one)!));
   const obstacle = !workflow ? "Fix its errors first" : unsaved ? "Save it first" : undefined;
   // Promoting is the way out of the tier's own limits.
-  const broken = problems.some(({ level, code }) => level === "error" && !code.startsWith("self-serve"));
+  const broken = !problems ||
+    problems.some(({ level, code }) => level === "error" && !code.startsWith("self-serve"));
   const unfit = broken || unsaved;
   const promote = (): void =>
     show(
@@ -46,7 +47,9 @@ export function WorkflowRow(
           {mark && <Badge tone={mark.tone} icon={mark.icon}>{mark.words}</Badge>}
           {unsaved && <Badge tone="amber">Unsaved</Badge>}
         </div>
-        <p className="hint clip">{workflow?.description ?? (workflow ? file : mark?.detail)}</p>
+        <p className="hint clip">
+          {workflow ? workflow.description ?? file : mark?.detail ?? (description || file)}
+        </p>
       </div>
       {workflow && <span className="hint">{count(workflow.nodes.length, "step")}</span>}
       {host().engine && tier === "self-serve" && (

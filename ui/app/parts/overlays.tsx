@@ -23,7 +23,11 @@ export function toast(text: string, failed = false): void {
   const shown = { text, failed };
   useOverlays.setState({ toast: shown });
   const clear = (): void => useOverlays.setState(({ toast }) => toast === shown ? { toast: undefined } : {});
-  setTimeout(clear, failed ? 12_000 : 3500);
+  // A failure stays until the person has gone on to something else.
+  const clearAtNextAct = (): void => {
+    for (const act of ["pointerdown", "keydown"]) addEventListener(act, clear, { once: true, capture: true });
+  };
+  setTimeout(failed ? clearAtNextAct : clear, 3500);
 }
 
 /** Runs what a click started, and tells the person if it fails. */

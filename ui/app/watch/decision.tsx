@@ -43,6 +43,9 @@ export function Decision({ run, question, others, onChoose, onAnswer, ...reading
       )}
     </>
   );
+  // A gate that is asked again has a new token, and what was typed for it stays.
+  const asking = question.action === "ask_gate" ? run.entry(step)!.visits : token;
+  const keptAs = `${run.state.slug} ${run.state.created_at} ${step} ${asking}`;
   const rest = others.map((other) => other.step).filter((other) => other !== step);
   const answer = (given: Answer): Promise<void> => onAnswer(given).then(() => settleLooks(run.state, files));
   return (
@@ -58,7 +61,8 @@ export function Decision({ run, question, others, onChoose, onAnswer, ...reading
         {host().engine
           ? (
             <Question
-              key={question.action === "ask_gate" ? step : token}
+              key={keptAs}
+              keptAs={keptAs}
               question={question}
               onAnswer={answer}
             >

@@ -1,12 +1,14 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { GateAction, InputAction } from "../../../engine/run/actions.ts";
 import { Button } from "../parts/controls.tsx";
+import { useKept } from "../parts/kept.ts";
 import { titleOf } from "../parts/words.ts";
 import type { Answer } from "../../protocol.ts";
 
 interface Props<T> {
   question: T;
   busy: boolean;
+  keptAs?: string;
   onAnswer(answer: Answer): void;
   /** What the decision covers. */
   children?: ReactNode;
@@ -14,10 +16,13 @@ interface Props<T> {
 
 /** Choosing and confirming are two acts, and nothing is chosen beforehand, so a stray click decides nothing. */
 export function Gate(
-  { question: { step, token, prompt, options }, busy, onAnswer, children }: Props<GateAction>,
+  { question: { step, token, prompt, options }, busy, keptAs, onAnswer, children }: Props<GateAction>,
 ): ReactNode {
-  const [picked, setPicked] = useState<{ id: string; token: string }>();
-  const [input, setInput] = useState("");
+  const [picked, setPicked] = useKept<{ id: string; token: string } | undefined>(
+    keptAs && `${keptAs} choice`,
+    undefined,
+  );
+  const [input, setInput] = useKept(keptAs, "");
   // A new token is a new question, as when a document changed: the choice lapses, and typed text stays.
   const choice = picked?.token === token ? picked.id : undefined;
   const chosen = options.find(({ id }) => id === choice);
@@ -58,9 +63,9 @@ export function Gate(
 
 /** The text for an option that was chosen elsewhere without it. */
 export function GateInput(
-  { question: { step, token, prompt, field }, busy, onAnswer, children }: Props<InputAction>,
+  { question: { step, token, prompt, field }, busy, keptAs, onAnswer, children }: Props<InputAction>,
 ): ReactNode {
-  const [input, setInput] = useState("");
+  const [input, setInput] = useKept(keptAs, "");
   return (
     <form
       className="stack"

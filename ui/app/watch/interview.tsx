@@ -1,22 +1,24 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { AskedQuestion, InterviewAction, InterviewBatchAction } from "../../../engine/run/actions.ts";
 import type { InterviewResponse } from "../../../engine/run/events.ts";
 import type { Answer } from "../../protocol.ts";
 import { Button } from "../parts/controls.tsx";
+import { useKept } from "../parts/kept.ts";
 import { Markdown } from "../parts/markdown.tsx";
 import { Words } from "./gate.tsx";
 
 interface Props {
   question: InterviewAction | InterviewBatchAction;
   busy: boolean;
+  keptAs?: string;
   onAnswer(answer: Answer): void;
 }
 
 /** The open questions of an interview. Any that are left unanswered stay open. */
-export function Interview({ question, busy, onAnswer }: Props): ReactNode {
+export function Interview({ question, busy, keptAs, onAnswer }: Props): ReactNode {
   const { step, token, progress } = question;
   const asked = question.action === "ask_interview" ? [question] : question.questions;
-  const [given, setGiven] = useState(new Map<string, InterviewResponse>());
+  const [given, setGiven] = useKept(keptAs, new Map<string, InterviewResponse>());
   const responses = [...given].filter(([section, { answer, defer }]) =>
     asked.some((open) => open.section === section) && (answer ?? defer ?? "chosen").trim()
   );

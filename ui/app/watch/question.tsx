@@ -7,23 +7,26 @@ import { Interview } from "./interview.tsx";
 
 interface Props {
   question: AskAction;
+  /** Under this name, an answer that is not sent yet is kept while the person looks elsewhere. */
+  keptAs?: string;
   onAnswer(answer: Answer): unknown;
   children?: ReactNode;
 }
 
 /** The form for anything that a run asks of a person. */
-export function Question({ question, onAnswer, children }: Props): ReactNode {
+export function Question({ question, keptAs, onAnswer, children }: Props): ReactNode {
   const [busy, setBusy] = useState(false);
   const send = (answer: Answer): void => {
     setBusy(true);
     attempt(() => onAnswer(answer)).then(() => setBusy(false));
   };
+  const shared = { busy, keptAs, onAnswer: send };
   switch (question.action) {
     case "ask_gate":
-      return <Gate question={question} busy={busy} onAnswer={send}>{children}</Gate>;
+      return <Gate question={question} {...shared}>{children}</Gate>;
     case "ask_input":
-      return <GateInput question={question} busy={busy} onAnswer={send}>{children}</GateInput>;
+      return <GateInput question={question} {...shared}>{children}</GateInput>;
     default:
-      return <Interview question={question} busy={busy} onAnswer={send} />;
+      return <Interview question={question} {...shared} />;
   }
 }

@@ -1,0 +1,80 @@
+/**
+ * Renaming something that others refer to. Each function changes a draft of the document in place.
+ *
+ * @module
+ */
+import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
+import type { DocumentPath } from "../../engine/workflow/problem.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
+import { mapsIn, referencesOf } from "../diagram/diagram.ts";
+import { keyOf, mapAt, tracksAt, valueAt } from "../diagram/levels.ts";
+import { setAt } from "./values.ts";
+
+/** Renames a step, with every route and placeholder that means it. */
+export function renameStep(draft: Values, path: DocumentPath, id: string): void {
+  const step = mapAt(draft, path)!;
+  const old = toText(step.id);
+  step.id = id;
+  const siblings = mapsIn(valueAt(draft, path.slice(0, -1)));
+  // A route to "end" or "abort" never meant a step, whatever the step was called.
+  if (["", "end", "abort"].includes(old) || siblings.some((other) => other.id === old)) return;
+  for (const other of siblings) {
+    for (const { at, target } of referencesOf(other)) if (target === old) setAt(other, at, id);
+  }
+  const owner = mapAt(draft, path.slice(0, -2))!;
+  if (owner.start === old) owner.start = id;
+  followStep(draft, path, old, old, id);
+}
+
+/** Has the placeholders follow an output of the step at `path` to its new name. */
+export function followOutput(draft: Values, path: DocumentPath, from: string, to: string): void {
+  const id = toText(mapAt(draft, path)!.id);
+  followStep(draft, path, id, `${id}.outputs.${from}`, `${id}.outputs.${to}`);
+}
+
+/** Has the placeholders follow an input of the workflow to its new name. */
+export function followInput(draft: Values, from: string, to: string): void {
+  rewrite(draft, [], `inputs.${from}`, `inputs.${to}`);
+}
+
+/** `from` and `to` are what follows `steps.` in the placeholders that mean the step known as `id`. */
+function followStep(draft: Values, path: DocumentPath, id: string, from: string, to: string): void {
+  const ownerPath = path.slice(0, -2);
+  const owner = mapAt(draft, ownerPath)!;
+  // An inner step of the same id hides this one.
+  const hiddenIn = (at: DocumentPath): string[] => {
+    const tracks = tracksAt(draft, at).filter(({ steps }) => steps.some(({ step }) => step.id === id));
+    const outputsToo = tracks.length && mapAt(draft, at)!.type !== "parallel";
+    return [...tracks.map(({ key }) => key), ...outputsToo ? [keyOf([...at, "outputs"])] : []];
+  };
+  for (const key of [String(path.at(-2)), "outputs"]) {
+    if (owner[key] === undefined) continue;
+    owner[key] = rewrite(owner[key], [...ownerPath, key], `steps.${from}`, `steps.${to}`, hiddenIn);
+  }
+  const dag = `steps.${toText(owner.id)}.steps.`;
+  if (owner.type === "dag") rewrite(draft, [], dag + from, dag + to);
+}
+
+/** Changes how placeholders begin, throughout a value but for the parts whose keys `hiddenIn` gives. */
+function rewrite(
+  root: Json,
+  rootPath: DocumentPath,
+  from: string,
+  to: string,
+  hiddenIn: (at: DocumentPath) => string[] = () => [],
+): Json {
+  const pattern = new RegExp(
+    String.raw`(?<!\$)(\$\{\s*)${from.replace(/[^\w\s-]/g, "\\$&")}(?=\s*[.}])`,
+    "g",
+  );
+  const hidden = new Set<string>();
+  const walk = (value: Json, at: DocumentPath): Json => {
+    if (hidden.has(keyOf(at))) return value;
+    if (typeof value === "string") return value.replace(pattern, (_, opening) => opening + to);
+    if (isValues(value)) { for (const key of hiddenIn(at)) hidden.add(key); }
+    const keys = Array.isArray(value) ? [...value.keys()] : isValues(value) ? Object.keys(value) : [];
+    for (const key of keys) setAt(value, [key], walk(valueAt(value, [key])!, [...at, key]));
+    return value;
+  };
+  return walk(root, rootPath);
+}
