@@ -88,11 +88,11 @@ Deno.test("independent steps, and those of a parallel group, really run at once"
     `touch "$MAESTRO_ROOT/met/$$"; until [ "$(ls "$MAESTRO_ROOT/met" | wc -l)" -ge 3 ]; do sleep 0.02; done; cat`;
   using folder = project(
     `
-  - {id: a, skill: meet, timeout_seconds: 60}
+  - {id: a, skill: meet}
   - id: group
     parallel:
-      - {id: b, skill: meet, timeout_seconds: 60, inputs: {v: B}}
-      - {id: c, skill: meet, timeout_seconds: 60, inputs: {v: C}}
+      - {id: b, skill: meet, inputs: {v: B}}
+      - {id: c, skill: meet, inputs: {v: C}}
   - {id: join, skill: echo, inputs: {v: "\${steps.b.outputs.v}\${steps.group.outputs.c.v}"}}`,
     'output_mapping: {v: "${steps.join.outputs.v}", b: "${steps.b.outputs.v}"}',
     { ...skills({ meet }), "met/.keep": "" },

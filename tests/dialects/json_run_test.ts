@@ -349,3 +349,21 @@ Deno.test("a slip in uploads/input.json is refused with its place", async () => 
   equal(code, 3);
   match(stderr, /uploads\/input\.json: .*position 13[^]*trailing commas/);
 });
+
+Deno.test("a reference with no value says what stood in its way", async () => {
+  using folder = new TestProject({
+    "main.json": jsonSteps([{ type: "switch", on: "{inputs.plan.kind}", cases: {}, default: [] }]),
+    "broken.json": '{"kind": 1,}',
+    "slip.json": '{"kinds": 1}',
+  });
+  const cases = [
+    ["broken.json", /"broken.json" is not valid JSON \(.+\)/],
+    ["slip.json", /"slip.json" has no field "kind": did you mean "kinds"/],
+    ["none.json", /"none.json" is no file/],
+    ["plan.txt", /"plan.txt" is not the path of a .json file/],
+    [undefined, /give it as --input plan=VALUE/],
+  ];
+  for (const [plan, reason] of cases) {
+    match((await run(folder, "main.json", ...plan ? ["--input", `plan=${plan}`] : [])).reason, reason);
+  }
+});

@@ -189,3 +189,18 @@ Deno.test("lint: a slip in a skill's front matter does not turn its script into 
   folder.write(".agents/skills/s/SKILL.md", "# Writing skills\n\nentry_script: names a script.\n");
   deepEqual(await problemsOf(folder, "main.yaml"), []);
 });
+
+lints(
+  "a file outside the project",
+  json('{"type": "agent", "phase": "work", "prompt": "Write", "out": "../a.md"}'),
+  '2:63 path: "../a.md" is outside the project: give a path inside it',
+);
+
+Deno.test("lint: a child named by id that is only a file beside its parent", async () => {
+  using folder = new TestProject({
+    ...BASIC_SKILLS,
+    "main.yaml": dag("\n  - {id: a, workflow: child}"),
+    "child.yaml": dag("\n  - {id: a, skill: echo}"),
+  });
+  match((await problemsOf(folder, "main.yaml")).join(), /Cannot find workflow "child" \(child.yaml\?\)/);
+});

@@ -18,6 +18,7 @@ import { cancelInside, clearForEntry } from "./clear.ts";
 import { closeScope, openContainer } from "./containers.ts";
 import { releaseDependents, startFallback } from "./dag.ts";
 import { lookupIn } from "../lookup.ts";
+import { describeMissing } from "../missing.ts";
 import { capOf, prepare } from "./prepare.ts";
 import { redactText } from "../redact.ts";
 import type { Run } from "../run.ts";
@@ -123,7 +124,7 @@ export function attempt(run: Run, place: Place): void {
 export function refuseMissing(run: Run, place: Place, missing: string[]): boolean {
   const policy = place.scope.workflow.defaults.on_missing ?? "empty";
   if (!missing.length || policy === "empty") return false;
-  const reason = `\${${missing[0]}} has no value`;
+  const reason = describeMissing(missing[0], lookupIn(run, place.scope), run.world.files);
   if (policy === "fail" && place.node.type !== "gate" && place.node.type !== "interview") {
     failAttempt(run, place, reason, true);
   } else {

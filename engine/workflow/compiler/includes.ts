@@ -90,6 +90,7 @@ export function nearestWorkflow(
       sources.list(directory).filter((name) => /\.(?:ya?ml|json)$/i.test(name)),
     );
     if (name) return join(directory, name);
+    if (sources.list(directory).includes(`${path}.yaml`)) return join(directory, `${path}.yaml`);
   }
   return nearest(path, workflowIds(sources, from));
 }

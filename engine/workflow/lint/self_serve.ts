@@ -13,7 +13,10 @@ export function lintSelfServe(unit: Unit, uses: Use[], includer?: string): void 
 
   for (const { node, path } of unit.sites) {
     if (node.type === "script" && !node.sandbox) {
-      const deed = 'run a program outside the sandbox: add "sandbox: true", or have it promoted';
+      const fix = unit.workflow.dialect === "dag"
+        ? 'use a skill with no "entry_script"'
+        : 'add "sandbox: true"';
+      const deed = `run a program outside the sandbox: ${fix}, or have it promoted`;
       refuse("script", deed, [...path, node.skill ? "skill" : "run"]);
     } else if (node.type === "agent" && node.isolate) {
       refuse("worktree", 'make a worktree: remove "isolate", or have it promoted', [...path, "isolate"]);

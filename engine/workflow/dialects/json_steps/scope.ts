@@ -1,4 +1,5 @@
 import { isValues, type Json, own, type Values } from "../../json.ts";
+import { projectPath } from "../../paths.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { nearest } from "../../suggest.ts";
 import { escapeTemplate } from "../../templates/template.ts";
@@ -164,6 +165,9 @@ export class Scope {
 
   /** One file's path. */
   path(text: string, path: DocumentPath): string {
+    if (projectPath(relativePath(text)) === undefined) {
+      this.draft.error("path", `"${text}" is outside the project: give a path inside it`, path);
+    }
     return this.text(relativePath(text), path);
   }
 
