@@ -15,6 +15,7 @@ import { checkShape } from "../workflow/schema/shape.ts";
 import { SCENARIO_FILE } from "../run/simulation/scenario_schema.ts";
 import { describeEnding } from "../run/simulation/expectations.ts";
 import { happyPath } from "../run/simulation/happy_path.ts";
+import { withoutSecrets } from "../run/secrets.ts";
 import { type Origin, walkOfRun } from "../run/simulation/recorded_walk.ts";
 import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
 import type { SearchOptions } from "../run/simulation/search/search.ts";
@@ -70,7 +71,7 @@ export async function scenarioFromRun(project: Project, slug: string): Promise<W
   );
   const origin: Origin = {
     root: project.root,
-    files: project.files,
+    files: withoutSecrets(project.files, project.root),
     journalOf: (run) => new Driver(project, run).journal(),
   };
   return await addScenario(

@@ -201,3 +201,15 @@ output_mapping: { all: "\${steps.join.outputs.all}" }`;
   }]);
   await passes(main, scenarioText(scenario), BASIC_SKILLS);
 });
+
+Deno.test("the happy path makes up what a child's outputs cite, though its caller reads none of them", async () => {
+  const child = `
+id: child
+steps: [{ id: each, for_each: [a], body: [{ id: greet, skill: echo }] }]
+output_mapping: { last: "\${steps.each.outputs.line}" }`;
+  const plan = planOf("id: main\nsteps: [{ id: call, workflow: child.yaml }]", {
+    ...BASIC_SKILLS,
+    "child.yaml": child,
+  });
+  equal((await happyPath(plan, OPTIONS)).status, "done");
+});

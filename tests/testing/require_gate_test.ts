@@ -183,6 +183,12 @@ Deno.test("a way round that hangs on a file's content is found", async () => {
   equal(await verdictOf(`nodes: [${each}]`), "");
 });
 
+Deno.test("a script that succeeds may still print an exit code", async () => {
+  const routes = '[{ when: "${steps.test.outputs.exit_code} == 7", to: ship }, { to: ask }]';
+  const test = `{ id: test, type: script, run: [make], on_fail: abort, routes: ${routes} }`;
+  equal(await verdictOf(`nodes: [${test}, ${gate("", "ship")}, ${SHIP}]`), "test:ok");
+});
+
 Deno.test("wrong names are refused", async () => {
   await rejects(verdictOf(REVIEW, "aprove", "publish"), /no gate "aprove": did you mean "approve"/);
   await rejects(verdictOf(REVIEW, "approve=publsh", "publish"), /no option "publsh": did you mean "publish"/);

@@ -134,6 +134,22 @@ nodes:
   match(stderr, /it went to "each\[0\]\/sign\/draft", but with the same replies it now failed/);
 });
 
+Deno.test("--from-run copies the JSON files that a run read, and no other", async () => {
+  const sort = (on: string) => ({ type: "switch", on, cases: { yes: [] } });
+  const steps = [sort("{inputs.plan.go}"), { type: "map", over: "uploads/*", do: [sort("{item.ok}")] }];
+  using project = new TestProject({
+    "uploads/input.json": '{"plan": "plan.json", "ok": "yes"}',
+    "uploads/a.json": '{"ok": "yes"}',
+    "plan.json": '{"go": "yes"}',
+    "other.json": "{}",
+    "flow.json": JSON.stringify({ schema: 1, id: "flow", steps }),
+  });
+  await project.text("run", "flow.json", "--slug", "real");
+  await project.text("test", "--from-run", "real");
+  ok(!project.read("flow.test.yaml").includes("other.json"));
+  match(await project.text("test", "flow.json"), /1 passed, 0 failed/);
+});
+
 Deno.test("simulate prints the happy path, faults and verdicts", async () => {
   using project = new TestProject({
     [WORKFLOW]: REVIEW,

@@ -28,7 +28,7 @@ export interface Origin {
   journalOf(slug: string): Promise<JournalRecord[]>;
 }
 
-/** Routes and interviews can read a JSON artifact, so one that is unchanged, and no larger than this, is copied. */
+/** Routes and interviews can read JSON files, so those that are no larger than this are copied. */
 const LARGEST_COPIED = 20_000;
 
 /** A journal record, with the paths of a child run's steps made the parent's. */
@@ -61,8 +61,22 @@ export async function walkOfRun(
 
   const portable = <T>(value: T): T =>
     mapStrings(value as Values, (text) => text.replaceAll(origin.root, SIMULATED_ROOT)) as T;
-  const files = matchedFiles(records, Simulation.start(plan, { ...setup, slug, inputs }, builtins));
-  const walk = Simulation.start(plan, { ...setup, slug, inputs: portable(inputs), files }, builtins);
+  const files: Record<string, string> = {};
+  for (const path of matchedFiles(records, Simulation.start(plan, { ...setup, slug, inputs }, builtins))) {
+    files[path] = /\.json$/i.test(path) ? copyOf(origin.files, path) ?? "{}\n" : "Made up.\n";
+  }
+  // Any other JSON file that the walk reads through joins the scenario as it is read.
+  const read = (path: string): string | undefined => {
+    const known = setup.backdrop?.read(path);
+    const copy = known === undefined ? copyOf(origin.files, path) : undefined;
+    return copy === undefined ? known : files[path] = copy;
+  };
+  const backdrop = setup.backdrop && { ...setup.backdrop, read };
+  const walk = Simulation.start(
+    plan,
+    { ...setup, slug, inputs: portable(inputs), files, backdrop },
+    builtins,
+  );
   let status = "running";
   for (const record of records) {
     const { prefix, event, change, state } = record;
@@ -153,13 +167,15 @@ function replyOf(
     };
   }
   if (isComputed(node)) return { real: true };
-  const { log: _, exit_code: __, ...printed } = patch.outputs ?? {};
+  const { log: _, ...printed } = patch.outputs ?? {};
+  // Any other is one that the script printed.
+  if (printed.exit_code === (patch.cached ? 0 : event.exitCode)) delete printed.exit_code;
   const outputs = node.type === "script" ? printed : patch.outputs ?? {};
   const reply: Reply = Object.keys(outputs).length ? { outputs } : {};
   if (event.exitCode && !patch.cached) return { ...reply, exit: Number(event.exitCode) };
   const copies = Object.entries(patch.proof ?? {}).flatMap(([path, hash]) => {
-    const text = /\.json$/i.test(path) && files.hash(path) === hash ? files.read(path) : undefined;
-    return text !== undefined && text.length <= LARGEST_COPIED ? [[path, text]] : [];
+    const text = copyOf(files, path);
+    return text !== undefined && files.hash(path) === hash ? [[path, text]] : [];
   });
   const checks = reason ?? (node.checks && "pass");
   return { ...reply, ...(copies.length && { files: Object.fromEntries(copies) }), ...(checks && { checks }) };
@@ -181,9 +197,14 @@ function answersOf(recorded: InterviewProgress | undefined, open: InterviewProgr
   return { ...(answers.length && { answers: Object.fromEntries(answers) }), ...(raise.length && { raise }) };
 }
 
-/** A stand-in for each file that a map's glob matched. */
-function matchedFiles(records: Placed[], { run }: Simulation): Record<string, string> {
-  const paths = records.flatMap(({ prefix, change, state }) =>
+function copyOf(files: Files, path: string): string | undefined {
+  const text = /\.json$/i.test(path) ? files.read(path) : undefined;
+  return text !== undefined && text.length <= LARGEST_COPIED ? text : undefined;
+}
+
+/** The files that the maps' globs matched. */
+function matchedFiles(records: Placed[], { run }: Simulation): string[] {
+  return records.flatMap(({ prefix, change, state }) =>
     Object.entries(change?.steps ?? state?.steps ?? {}).flatMap(([step, patch]) => {
       const node = patch?.items && findPlace(run, prefix + step)?.node;
       return node && node.type === "map" && typeof node.over === "string" && hasWildcard(node.over)
@@ -191,5 +212,4 @@ function matchedFiles(records: Placed[], { run }: Simulation): Record<string, st
         : [];
     })
   );
-  return Object.fromEntries(paths.map((path) => [path, "Made up.\n"]));
 }

@@ -59,7 +59,8 @@ export function readScenarioFile(
     projectPath(join(dirname(file), wanted + ending))
   );
   const workflow = beside.find((path) => path !== undefined && sources.read(path) !== undefined) ??
-    locateWorkflow(wanted, sources)?.file;
+    (locateWorkflow(wanted, sources) ?? locateWorkflow(wanted.replace(/\.(?:ya?ml|json)$/, ""), sources))
+      ?.file;
   if (workflow === undefined) {
     const message = `Cannot find the workflow "${wanted}": name its file under "workflow"`;
     return refused([

@@ -19,7 +19,9 @@ const TEMPLATE_KEYS = [
   "run",
   "cwd",
   "stdin",
+  "env",
   "with",
+  "checks",
   "prompt",
   "show",
   "over",
@@ -96,6 +98,13 @@ function demandOf(plan: Plan): Demand {
   demand.read({ region: root }, root.workflow.outputs);
   for (const site of layoutOf(plan).sites) {
     const { node } = site;
+    // A container's outputs are all filled in, whether or not anything reads them.
+    for (const region of layoutOf(plan).inside.get(site) ?? []) {
+      const outputs = node.type === "subworkflow"
+        ? region.workflow.outputs
+        : "outputs" in node && node.outputs;
+      demand.read({ region }, outputs as Json);
+    }
     demand.read(readerAt(site), TEMPLATE_KEYS.map((key) => own(node as unknown as Values, key) ?? null));
     for (const condition of [node, ...node.routes].flatMap(({ when }) => when ?? [])) {
       const { subject, literals } = parseCondition(condition);

@@ -12,7 +12,7 @@ import type { Site } from "../sites.ts";
 import type { Case, Evaluator, Knowledge } from "./knowledge.ts";
 import type { Tracked } from "./demand.ts";
 import type { Tracking } from "./tracking.ts";
-import { BOOLEAN, EMPTY, exactly, ofType, orEmpty, UNKNOWN, type Value, ZERO } from "./value.ts";
+import { BOOLEAN, EMPTY, exactly, ofType, orEmpty, UNKNOWN, type Value } from "./value.ts";
 import { computes, readerAt } from "./variables.ts";
 
 /** How an attempt can end. `decided`: at a gate, so no cap blocks the next step. `chosen`: by an author's `abort`. */
@@ -65,7 +65,6 @@ export function taskResults(
   const outputs = outputsAt(evaluator.tracking, site);
   const typed = (variable: Tracked): Value => {
     const field = fieldOf(variable);
-    if (node.type === "script" && field === "exit_code") return ZERO;
     const declared = own(node.outputs, field);
     // The engine holds a step to what its node declares, but not a built-in to its own description.
     return declared || node.type !== "builtin"

@@ -141,13 +141,11 @@ export class Choices {
     const keysOf = ({ name }: Tracked): string[] => name.split(".").slice(1);
     const variables = this.tracking.at(site).filter((variable) => {
       const [field, deeper] = keysOf(variable);
-      if (!variable.name.startsWith("outputs.") || (site.node.type === "script" && field === "exit_code")) {
-        return false;
-      }
+      if (!variable.name.startsWith("outputs.")) return false;
       return !deeper || [...STRUCTURED, ...PATH_TYPES].includes(own(declared, field) ?? "any");
     });
     const typeOf = ([field, deeper]: string[]): OutputType =>
-      deeper ? "any" : own(declared, field) ?? "scalar";
+      deeper ? "any" : own(declared, field) ?? (field === "exit_code" ? "number" : "scalar");
     const fields = variables.map((variable) => keysOf(variable)[0]);
     const plain = simulation.madeUpOutputs(step);
     // Text with parts is the path of a JSON file, and it is the file that varies.
