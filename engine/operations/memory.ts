@@ -10,6 +10,7 @@ import { INCOMING_FOLDER, readDrop } from "../builtins/memory/consolidate.ts";
 import {
   domainName,
   handWrittenDomains,
+  isSameKey,
   knownOf,
   type Lesson,
   type Lessons,
@@ -65,7 +66,7 @@ export async function forgetLesson(project: Project, named: string, key: string)
     const all = readLessons(project.files);
     const lessons = all.get(domain);
     if (!lessons) throw unknownDomain(all, domain);
-    const others = lessons.filter((lesson) => lesson.key !== key);
+    const others = lessons.filter((lesson) => !isSameKey(lesson.key, key));
     if (others.length === lessons.length) {
       throw new MaestroError(
         "setup",

@@ -12,7 +12,7 @@ import { lookupAt } from "../run/lookup.ts";
 import { renderPaths } from "../run/paths.ts";
 import { Run } from "../run/run.ts";
 import { findPlace } from "../run/scope.ts";
-import { runFolder, type State, timestamp } from "../run/state.ts";
+import { isFinished, runFolder, type State, timestamp } from "../run/state.ts";
 import { LEDGER_FILE } from "../store/files.ts";
 import { readJournal } from "../store/journal.ts";
 import { worldOf } from "../store/world.ts";
@@ -93,7 +93,7 @@ function filesLeft(
   since: number,
 ): string[] {
   const undone = Object.entries(state.steps).filter(([path, { token }]) =>
-    past.steps[path]?.token !== token || past.steps[path]?.status !== "done"
+    past.steps[path]?.token !== token || !isFinished(past.steps[path])
   );
   const paths = undone.flatMap(([, { artifact = [], worktree }]) => artifact.concat(worktree?.path ?? []));
   const earlier = [...written].flatMap(([path, seq]) => seq > since ? [path] : []);

@@ -14,6 +14,7 @@ import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts"
 import { didYouMean } from "../workflow/suggest.ts";
 import { normalizeText, quoteAll } from "../workflow/text.ts";
 import { toolsOf } from "../run/settings.ts";
+import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { type Change, Collection } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";
@@ -152,6 +153,12 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
       const file = PACKAGE_WORKFLOWS + from.slice(SELF_SERVE_WORKFLOWS.length);
       if (shadows) changes.set(shadows, undefined);
       changes.set(from, undefined).set(file, sources.read(from));
+      const [tests, movedTests] = [from, file].map(scenarioPathOf);
+      const scenarios = sources.read(tests);
+      // Fixtures are named from the scenario file's folder, so one that has any stays, and finds its workflow by id.
+      if (scenarios && !/\bfrom["']?\s*:/.test(scenarios) && sources.read(movedTests) === undefined) {
+        changes.set(tests, undefined).set(movedTests, scenarios);
+      }
       return { id, from, file };
     });
     for (const { id, from, file } of moves) {

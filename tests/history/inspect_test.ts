@@ -86,7 +86,8 @@ Deno.test("a report counts child runs, and its stages are the workflow's phases"
   using run = await started(`
 phases: [{ id: build, title: Building }]
 nodes:
-  - { id: plan, instruction: Plan, phase: build, next: each }
+  - { id: plan, instruction: Plan, phase: build, next: note }
+  - { id: note, type: builtin, call: set, next: each }
   - { id: each, type: map, phase: build, over: [p, q], separate_runs: true, steps: [{ id: work, instruction: W }] }`);
   const { children } = await run.complete("plan");
   await run.json("fail", "--slug", children[0], "--step", "work", "--reason", "No network");

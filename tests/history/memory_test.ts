@@ -31,6 +31,16 @@ Deno.test("a lesson is known after three distinct runs, and can be forgotten", a
   ok(!project.exists(KNOWLEDGE));
 });
 
+Deno.test("keys that differ in letter case or spacing are one lesson", async () => {
+  using project = fresh();
+  drop(project, "one", { key: "Page  lists" });
+  drop(project, "two", { key: "page lists" });
+  await learn(project, "three", { key: "PAGE LISTS" });
+  match(project.read(KNOWLEDGE), /seen: 3/);
+  await project.text("memory", "forget", "api", "page lists");
+  ok(!project.exists(KNOWLEDGE));
+});
+
 Deno.test("only the bootstrap workflow marks a lesson authoritative, or rewords one", async () => {
   using project = fresh();
   await learn(project, "eager", { authoritative: true });

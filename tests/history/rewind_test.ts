@@ -135,3 +135,15 @@ Deno.test("a scenario made from a fork has the replies from before it", async ()
   match(run.read("main.test.yaml"), /input: Redo/);
   await run.text("test", "main.yaml");
 });
+
+Deno.test("a rewind does not list the file of a step that failed before its destination", async () => {
+  using run = await started(`
+nodes:
+  - { id: try, instruction: Try, artifact: try.md, retries: 0, on_fail: continue, next: write }
+  - { id: write, instruction: Write, artifact: page.md }`);
+  run.write("try.md", "half");
+  await run.json("fail", "--slug", "demo", "--step", "try", "--reason", "Stuck");
+  run.write("page.md", "whole");
+  await run.complete("write");
+  deepEqual((await rewind(run.driver, { step: "write" })).left, ["page.md"]);
+});

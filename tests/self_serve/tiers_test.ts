@@ -176,3 +176,18 @@ Deno.test("save refuses an id that workflows and export would pass over", async 
   using folder = new TestProject({ "a.yaml": says("own") });
   match(await refusal(folder, ["save", "a.yaml", "--id", "v1.2"]), /Cannot use "v1.2" as the id/);
 });
+
+Deno.test("scenarios still pass once their workflow is promoted", async () => {
+  using folder = new TestProject({
+    ".workflows/plain.json": fixture("ingest-logs.json"),
+    ".workflows/fixed.json": fixture("ingest-logs.json"),
+    ".workflows/sample.txt": "Text",
+    ".workflows/fixed.test.yaml": `workflow: fixed.json
+files: { uploads/a.txt: { from: sample.txt } }
+scenarios: [{ name: waits, expect: { status: waiting } }]`,
+  });
+  await folder.text("test", "--scaffold", "plain");
+  await folder.json("promote", "plain", "fixed");
+  match(await folder.text("test"), /2 passed, 0 failed/);
+  match(await folder.text("test", "plain"), /\.maestro\/workflows\/plain\.test\.yaml/);
+});

@@ -4,7 +4,15 @@ import { truncate } from "../../workflow/text.ts";
 import { MEMORY_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 import type { Builtin } from "../builtin.ts";
-import { domainName, knownOf, type Lessons, readLessons, thresholdOf, writeLessons } from "./lessons.ts";
+import {
+  domainName,
+  isSameKey,
+  knownOf,
+  type Lessons,
+  readLessons,
+  thresholdOf,
+  writeLessons,
+} from "./lessons.ts";
 
 export const INCOMING_FOLDER = `${MEMORY_FOLDER}/incoming`;
 
@@ -94,7 +102,7 @@ function fold(all: Lessons, drop: Dropped[], slug: string, trusted: boolean): vo
     const lessons = all.get(domain) ?? [];
     all.set(domain, lessons);
     const authoritative = claimed && trusted;
-    const lesson = lessons.find((other) => other.key === key);
+    const lesson = lessons.find((other) => isSameKey(other.key, key));
     if (!lesson) lessons.push({ key, text, slugs: [slug], authoritative });
     else {
       // An ordinary run must not put its own words under the bootstrap's authority.

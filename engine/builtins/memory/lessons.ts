@@ -131,3 +131,9 @@ function isLesson(value: unknown): boolean {
   return isValues(value) && typeof value.key === "string" && typeof value.text === "string" &&
     Array.isArray(value.slugs);
 }
+
+/** Keys are written by different agents, whose letter case and spacing differ. */
+export function isSameKey(one: string, other: string): boolean {
+  const fold = (key: string): string => key.trim().toLowerCase().normalize().replace(/\s+/g, " ");
+  return fold(one) === fold(other);
+}

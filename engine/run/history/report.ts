@@ -78,8 +78,10 @@ export function reportOf(
 
   const stages = new Map<string, number>();
   const phases = new Map(workflow?.nodes.map(({ id, phase }) => [id, phase]));
-  for (const { step, ms } of report.steps.filter(({ step }) => !step.includes("/"))) {
+  for (const { step, type, ms } of report.steps.filter(({ step }) => !step.includes("/"))) {
     const stage = workflow?.phases?.find(({ id }) => id === phases.get(step))?.title ?? step;
+    // Bookkeeping between phases is no stage.
+    if (type === "builtin" && workflow?.phases?.length && !phases.get(step)) continue;
     stages.set(stage, (stages.get(stage) ?? 0) + ms);
   }
   const sum = (field: "retries" | "loops"): number => report.steps.reduce((all, row) => all + row[field], 0);
