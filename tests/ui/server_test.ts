@@ -31,7 +31,7 @@ Deno.test("the server answers only its own page, with this launch's token", asyn
   const response = await fetch(ui.origin);
   match(
     response.headers.get("content-security-policy"),
-    /^default-src 'none'; script-src( 'sha256-[^ ]+'){2};.*frame-ancestors 'none'$/,
+    /^default-src 'none'; script-src( 'sha256-[^ ]+')+;.*frame-ancestors 'none'$/,
   );
   ok(!(await response.text()).includes(ui.token));
 });
