@@ -23,6 +23,7 @@ Deno.test("routes read the exit code that a script prints", async () => {
 Deno.test("a printed exit code does not save a script that failed", async () => {
   using run = await started(WRAPPED_TESTS);
   equal((await run.exit("test", 1, '{"exit_code": 0}')).synthesized, "fail");
+  equal((await run.json("status", "--json")).steps.test.outputs.exit_code, 1);
 });
 
 Deno.test("null is no answer to a declared output", async () => {

@@ -42,13 +42,17 @@ export function judge(run: Run, event: Completed | Exited): Verdict {
     const { exitCode, log } = event;
     const fields = stdoutFields(node, event.stdout, log);
     const tooLarge = sizeProblem(fields);
-    // A printed `exit_code` wins: a wrapper exits 0 and prints the code that its routes are to read.
+    // A wrapper may exit 0 and print the `exit_code` that its routes are to read. A real failure is never hidden.
     const outputs = { exit_code: exitCode, ...(log && { log }), ...(tooLarge ? {} : redact(run, fields)) };
     if (exitCode === 0) {
       return tooLarge ? { place, outputs, failure: tooLarge } : assess(run, place, outputs, true);
     }
     const cause = event.reason ? redact(run, event.reason) : `exit code ${exitCode}`;
-    return { place, outputs, failure: log ? `${cause} (output in ${log})` : cause };
+    return {
+      place,
+      outputs: { ...outputs, exit_code: exitCode },
+      failure: log ? `${cause} (output in ${log})` : cause,
+    };
   }
   if (node.type === "script") {
     throw refusal(
