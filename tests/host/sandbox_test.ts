@@ -168,3 +168,24 @@ test("in a worktree it writes there, and not in the project", async () => {
   match(printed(project), /^\?\? made$/m);
   equal(project.exists("made"), false);
 });
+
+test("credentials kept in the project are empty to it, from a worktree too, and git still works", async () => {
+  const secrets = [".env", ".claude/settings.local.json", "api/.aws/credentials"];
+  const text = `cd "$TOP"; cat ${secrets.join(" ")} .git/config; cd - > /dev/null; git log --format=%s`;
+  const build = { id: "build", instruction: "Build", isolate: "worktree", next: "a" };
+  for (const cwd of [".", "${steps.build.worktree}"]) {
+    for (const sandbox of [false, true]) {
+      using project = new TestProject({ ".gitignore": secrets.join("\n") });
+      const nodes = [build, step(text, { cwd, sandbox, env: { TOP: project.root } })];
+      project.write("flow.json", JSON.stringify({ nodes }));
+      project.commit().git("config", "http.extraheader", "hush");
+      for (const path of secrets) project.write(path, "hush\n");
+      await project.json("init", "--slug", "job", "--workflow", "flow.json");
+      await project.json("next");
+      await project.json("complete", "--step", "build");
+      await project.text("run", "--slug", "job");
+      equal(printed(project).match(/hush/g)?.length ?? 0, sandbox ? 0 : 4);
+      match(printed(project), /Snapshot$/);
+    }
+  }
+});

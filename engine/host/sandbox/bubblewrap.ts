@@ -20,15 +20,23 @@ const SYSTEM = [
   "/etc/passwd",
 ];
 
-/** The arguments of `bwrap`, up to the command. Later mounts cover earlier ones. */
-export function bubblewrapOptions({ root, workspace, cwd, home }: Confinement, found: Survey): string[] {
+/**
+ * The arguments of `bwrap`, up to the command. Later mounts cover earlier ones.
+ *
+ * @param blank An empty file to cover hidden ones with. Git gives up on a config that it cannot open.
+ */
+export function bubblewrapOptions(
+  { root, workspace, cwd, home }: Confinement,
+  found: Survey,
+  blank: string,
+): string[] {
   const readOnly = Object.entries(found.entries).flatMap(([path, { link }]) =>
     link === undefined ? path : targetIn(workspace, path)
   );
   // A mount point cannot be renamed, so no folder can be swapped for one with other contents.
   const pinned = new Set<string>();
-  for (const path of [...readOnly, ...Object.keys(found.entries), ...found.channels]) {
-    for (let folder = dirname(path); folder.length > workspace.length; folder = dirname(folder)) {
+  for (const path of [...readOnly, ...Object.keys(found.entries), ...found.hidden]) {
+    for (let folder = dirname(path); folder.startsWith(`${workspace}/`); folder = dirname(folder)) {
       pinned.add(folder);
     }
   }
@@ -42,7 +50,7 @@ export function bubblewrapOptions({ root, workspace, cwd, home }: Confinement, f
     workspace === root ? [] : ["--ro-bind", root, root, "--tmpfs", local],
     ...[workspace, ...[...pinned].sort()].map((path) => ["--bind", path, path]),
     ...readOnly.map((path) => ["--ro-bind-try", path, path]),
-    ...found.channels.filter(exists).map((path) => ["--ro-bind", "/dev/null", path]),
+    ...found.hidden.filter(isMountable).map((path) => ["--ro-bind", blank, path]),
     // Logs and prompts are not redacted.
     workspace === root ? ["--tmpfs", local] : [],
     ["--remount-ro", local, "--remount-ro", "/", "--chdir", cwd],
@@ -59,9 +67,10 @@ function targetIn(workspace: string, link: string): string[] {
   }
 }
 
-function exists(path: string): boolean {
+function isMountable(path: string): boolean {
   try {
-    return Boolean(Deno.lstatSync(path));
+    const { isDirectory, isSymlink } = Deno.lstatSync(path);
+    return !isDirectory && !isSymlink;
   } catch {
     return false;
   }

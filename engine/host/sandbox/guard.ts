@@ -11,7 +11,7 @@ import { dirname, join, relative } from "pathe";
 import { digest } from "../../workflow/digest.ts";
 import { tryParseJson } from "../../workflow/json.ts";
 import { isAlive } from "../process_tree.ts";
-import { PROTECTED_NAMES, type Survey, survey, withAccess } from "./protected.ts";
+import { PROTECTED_NAMES, type Survey, survey, surveyWithin, withAccess } from "./protected.ts";
 
 /** Runs `work` while no other process is in a section of the same name. */
 export type Exclusive = <T>(name: string, work: () => T | Promise<T>) => Promise<T>;
@@ -41,7 +41,7 @@ export async function guarded<T>(
     const old = load(file);
     const holders: number[] = [];
     for (const pid of old?.holders ?? []) if (pid === Deno.pid || await isAlive(root, pid)) holders.push(pid);
-    const session = old && holders.length ? old : begin(workspace, old?.placeholders ?? []);
+    const session = old && holders.length ? old : begin(root, workspace, old?.placeholders ?? []);
     return save(file, { ...session, holders: [...holders, Deno.pid] });
   });
 
@@ -64,7 +64,7 @@ export async function guarded<T>(
 }
 
 /** `leftOver` are the placeholders of a session whose process was killed. */
-function begin(workspace: string, leftOver: string[]): Session {
+function begin(root: string, workspace: string, leftOver: string[]): Session {
   for (const path of leftOver) removeIfEmpty(path);
   const present = new Set(Array.from(Deno.readDirSync(workspace), ({ name }) => name));
   const placeholders = PLACEHOLDERS.filter((name) => !present.has(name)).map((name) => {
@@ -73,7 +73,8 @@ function begin(workspace: string, leftOver: string[]): Session {
     else Deno.mkdirSync(path, { recursive: true });
     return path;
   });
-  return { format: 1, holders: [], placeholders, baseline: survey(workspace), sweptAt: 0, blocked: [] };
+  const baseline = surveyWithin(root, workspace);
+  return { format: 1, holders: [], placeholders, baseline, sweptAt: 0, blocked: [] };
 }
 
 /** Renames, and never deletes: something other than a step may have made the file. */

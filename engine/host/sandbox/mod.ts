@@ -5,6 +5,7 @@
  */
 import { join, normalize, relative } from "pathe";
 import { quoteAll } from "../../workflow/text.ts";
+import { inFolder } from "../../store/disk.ts";
 import { isWithin, toolPath } from "../environment.ts";
 import {
   EXIT_NOT_LAUNCHED,
@@ -18,9 +19,11 @@ import { WORKTREES } from "../worktree.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
 import { type Exclusive, guarded } from "./guard.ts";
+import { surveyWithin } from "./protected.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
 
 const PATH = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
+const SCRATCH = ".maestro/local/sandbox";
 const NEVER_BARE = "A sandboxed step never runs without a sandbox";
 
 /** Like `runProcess`, except that `env` is all that the program inherits. Refuses where there is no sandbox. */
@@ -59,10 +62,17 @@ async function underBubblewrap(
   confinement: Confinement,
   exclusive: Exclusive,
 ): Promise<ProcessResult> {
+  const blank = join(confinement.root, SCRATCH, "blank");
+  inFolder(blank, () => Deno.writeTextFileSync(blank, "", { append: true }));
   const { result, blocked } = await guarded({ ...confinement, exclusive }, (found) =>
     runProcess({
       ...request,
-      argv: ["bwrap", ...bubblewrapOptions(confinement, found), "--", ...innerCommand(request, "/tmp")],
+      argv: [
+        "bwrap",
+        ...bubblewrapOptions(confinement, found, blank),
+        "--",
+        ...innerCommand(request, "/tmp"),
+      ],
       cwd: confinement.root,
       env: { PATH: toolPath(confinement.root) || "/usr/bin" },
       clearEnv: true,
@@ -83,10 +93,11 @@ async function underBubblewrap(
 }
 
 async function underSeatbelt(request: ProcessRequest, confinement: Confinement): Promise<ProcessResult> {
-  const scratch = join(confinement.root, ".maestro/local/sandbox", crypto.randomUUID());
+  const scratch = join(confinement.root, SCRATCH, crypto.randomUUID());
   Deno.mkdirSync(scratch, { recursive: true });
   try {
-    const profile = seatbeltProfile(confinement, scratch);
+    const { hidden } = surveyWithin(confinement.root, confinement.workspace);
+    const profile = seatbeltProfile(confinement, scratch, hidden);
     const argv = ["/usr/bin/sandbox-exec", "-p", profile, ...innerCommand(request, scratch)];
     return await runProcess({ ...request, argv, env: {}, clearEnv: true });
   } finally {

@@ -31,30 +31,38 @@ export const PROTECTED_NAMES = [
 /** Some file systems ignore case. */
 const FOLDED = new Set(PROTECTED_NAMES.map((name) => name.toLowerCase()));
 
+/** The file in a protected folder that may hold a token. */
+const KEEPS_TOKENS = new Map([[".git", "config"], [".claude", "settings.local.json"]]);
+
 /** What a walk of the workspace found, by absolute path. */
 export interface Survey {
   /** Each protected entry; for a symbolic link, with what it says. */
   entries: Record<string, { link?: string }>;
-  /** Sockets, pipes and devices, which lead to other processes; and files of credentials. */
-  channels: string[];
+  /** Files of credentials; and sockets, pipes and devices, which lead to other processes. */
+  hidden: string[];
 }
 
 /** Walks a workspace without following links. */
 export function survey(workspace: string): Survey {
-  const found: Survey = { entries: {}, channels: [] };
+  const found: Survey = { entries: {}, hidden: [] };
   const folders = [workspace];
   for (const folder of folders) {
     for (const { name, isDirectory, isFile, isSymlink } of entriesOf(folder)) {
       const path = `${folder}/${name}`;
       if (FOLDED.has(name.toLowerCase())) {
         found.entries[path] = isSymlink ? { link: Deno.readLinkSync(path) } : {};
+        if (isDirectory && KEEPS_TOKENS.has(name)) found.hidden.push(`${path}/${KEEPS_TOKENS.get(name)}`);
       } else if (isDirectory) folders.push(path);
-      else if (isFile ? holdsCredentials(path.slice(workspace.length)) : !isSymlink) {
-        found.channels.push(path);
-      }
+      else if (isFile ? holdsCredentials(path.slice(workspace.length)) : !isSymlink) found.hidden.push(path);
     }
   }
   return found;
+}
+
+/** As `survey`, adding what must be hidden in the checkout around a worktree, which a step there can read. */
+export function surveyWithin(root: string, workspace: string): Survey {
+  const found = survey(workspace);
+  return workspace === root ? found : { ...found, hidden: [...found.hidden, ...survey(root).hidden] };
 }
 
 function entriesOf(folder: string): Deno.DirEntry[] {

@@ -21,7 +21,7 @@ const DEVICES = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
  * The profile for macOS's `sandbox-exec`. The last rule that matches wins, and whatever none allows, the
  * network included, is denied. Rules match paths, so they also cover files that do not exist yet.
  */
-export function seatbeltProfile({ root, workspace }: Confinement, scratch: string): string {
+export function seatbeltProfile({ root, workspace }: Confinement, scratch: string, hidden: string[]): string {
   const under = (paths: string[]): string =>
     paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(" ");
   const protectedIn = (folder: string): string[] =>
@@ -44,6 +44,7 @@ export function seatbeltProfile({ root, workspace }: Confinement, scratch: strin
       `(allow file-read* file-write* ${under([folder])})`,
       `(deny file-write* ${protectedIn(folder).join(" ")})`,
     ]),
+    ...hidden.map((path) => `(deny file-read-data file-write* ${under([path])})`),
     "(deny file-link)",
   ].join("\n");
 }
