@@ -1,6 +1,12 @@
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import { redactText } from "../../engine/run/redact.ts";
-import { awaiting, readRequest, recordCorrection } from "../../engine/builtins/sdlc/design/corrections.ts";
+import {
+  awaiting,
+  CORRECTIONS,
+  readRequest,
+  receiptName,
+  recordCorrection,
+} from "../../engine/builtins/sdlc/design/corrections.ts";
 import { renderDesign } from "../../engine/builtins/sdlc/design/effective.ts";
 import { designedRepos } from "../../engine/builtins/sdlc/design/layout.ts";
 import { Feature } from "../../engine/builtins/sdlc/feature.ts";
@@ -27,15 +33,34 @@ export async function correctionRecord(call: Call): Promise<void> {
       "Give feedback at its next gate",
     );
   }
+  const parent = call.text("parent-slug") ?? slug;
+  if (parent !== slug) {
+    throw new MaestroError(
+      "usage",
+      `Run "${driver.slug}" belongs to "${slug}", not "${parent}"`,
+      "Leave --parent-slug out",
+    );
+  }
   const scope = call.text("scope")!;
   if (call.has("repo") && scope !== "repository") {
     throw new MaestroError("usage", "--repo goes only with --scope repository");
   }
+  const earlier = feature.files.list(feature.path(CORRECTIONS)).length;
   const correction = recordCorrection(
     feature,
     readRequest(feature, { scope, repos: call.texts("repo"), text }),
     Date.now(),
   );
   renderDesign(feature);
-  call.print({ id: correction.id, overrides: awaiting(feature, correction) });
+  const count = feature.files.list(feature.path(CORRECTIONS)).length;
+  call.print({
+    ok: true,
+    duplicate: count === earlier,
+    id: correction.id,
+    parent_slug: slug,
+    receipt_path: feature.path(receiptName(correction.id)),
+    corrections_dir: feature.path(CORRECTIONS),
+    corrections_count: count,
+    overrides: awaiting(feature, correction),
+  });
 }

@@ -11,6 +11,11 @@ export const PACK_COMMANDS: Command[] = [
       "its approval gate before anything more is released.",
     flags: {
       slug: SLUG,
+      "parent-slug": {
+        type: "string",
+        value: "SLUG",
+        help: "Refuse unless --slug is, or is a child of, this run",
+      },
       scope: {
         type: "string",
         value: "SCOPE",
@@ -29,6 +34,7 @@ export const PACK_COMMANDS: Command[] = [
     name: "workstreams",
     group: "Inspect",
     summary: "Show how far each repository of a feature has got",
+    details: "A terminal gets a line for each; anything else gets JSON.",
     flags: { slug: SLUG, json: JSON_OUTPUT },
     example: "maestro workstreams --slug search",
     safe: true,

@@ -15,9 +15,16 @@ Deno.test("a correction is kept once, folded into copies only, and published ove
     (await correct("--scope", "repository", "--repo", "api")).stderr,
     /"api" is not one of the repositories/,
   );
-  const { id, overrides } = JSON.parse((await correct("--scope", "architecture")).stdout);
-  deepStrictEqual(overrides, ["hld.md"]);
-  equal(JSON.parse((await correct("--scope", "architecture")).stdout).id, id);
+  match((await correct("--scope", "architecture", "--parent-slug", "other")).stderr, /not "other"/);
+  const first = JSON.parse((await correct("--scope", "architecture")).stdout);
+  const { id } = first;
+  deepStrictEqual([first.overrides, first.duplicate, folder.exists(first.receipt_path)], [
+    ["hld.md"],
+    false,
+    true,
+  ]);
+  const again = JSON.parse((await correct("--scope", "architecture", "--parent-slug", SLUG)).stdout);
+  deepStrictEqual(again, { ...first, duplicate: true });
   match(folder.read(`${RUN}/corrections.md`), /Overrides hld\.md:\n\n> Searches expire\./);
 
   const call = (name, args = {}) => builtin(folder, name, { slug: SLUG, ...args });

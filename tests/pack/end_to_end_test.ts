@@ -42,8 +42,9 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
 
   // The design: the review's correction reopens the one LLD that it names, and no other approval.
   await lead.lead("--web:lld/approve");
-  const { workstreams } = await folder.json("workstreams", "--slug", SLUG, "--json");
-  deepStrictEqual(workstreams.map(({ design, now }) => [design, now]), [
+  const { available, parent_slug, workstreams } = await folder.json("workstreams", "--slug", SLUG);
+  deepStrictEqual([available, parent_slug], [true, SLUG]);
+  deepStrictEqual(workstreams.map(({ design, detail }) => [design, detail]), [
     ["approved", "done"],
     ["not approved", "waiting on you: Approve the document"],
   ]);
@@ -80,9 +81,10 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
     folder.read("maestro.config.yaml"),
     '# Ours.\nmodels: { default: sonnet } # Cheap.\ncommands:\n  api:\n    test: "npm run test"\n',
   );
-  match(
-    await folder.text("workstreams", "--slug", SLUG),
-    /api: design approved; code verified on .*\nweb: .*not built/,
+  const delivered = await folder.json("workstreams", "--slug", SLUG);
+  deepStrictEqual(
+    [delivered.available, ...delivered.workstreams.map(({ repo, code }) => `${repo} ${code}`)],
+    [false, "api verified", "web not built"],
   );
 
   // A correction voids the design's approval, and the code that was built without it. The user's branch moves too.

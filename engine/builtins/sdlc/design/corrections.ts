@@ -11,7 +11,7 @@ import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD } from
 import { receiptOf } from "./receipts.ts";
 import { CORRECTION_SCOPES } from "./scopes.ts";
 
-const FOLDER = "corrections";
+export const CORRECTIONS = "corrections";
 
 export interface Request {
   scope: typeof CORRECTION_SCOPES[number];
@@ -69,8 +69,8 @@ export function recordCorrection(
   return correction;
 }
 
-function receiptName(id: string): string {
-  return `${FOLDER}/${id}.json`;
+export function receiptName(id: string): string {
+  return `${CORRECTIONS}/${id}.json`;
 }
 
 /** The documents that a correction names and that have yet to take it in. */
@@ -89,13 +89,13 @@ export function awaiting(feature: Feature, { id, scope, repos }: Correction): st
 
 /** Those that some document has yet to take in, oldest first. @throws {MaestroError} If one was edited. */
 export function openCorrections(feature: Feature): Correction[] {
-  const names = feature.files.list(feature.path(FOLDER)).filter((name) => /^CORR-.*\.json$/.test(name));
+  const names = feature.files.list(feature.path(CORRECTIONS)).filter((name) => /^CORR-.*\.json$/.test(name));
   return names.map((name) => {
-    const correction = feature.read<Correction>(`${FOLDER}/${name}`)!;
+    const correction = feature.read<Correction>(`${CORRECTIONS}/${name}`)!;
     if (name === `${idOf(correction)}.json`) return correction;
     throw new MaestroError(
       "setup",
-      `${feature.path(`${FOLDER}/${name}`)} was edited after it was recorded`,
+      `${feature.path(`${CORRECTIONS}/${name}`)} was edited after it was recorded`,
       'Restore it, and record the change with "maestro correction-record"',
     );
   }).filter((correction) => awaiting(feature, correction).length)
