@@ -15,6 +15,7 @@ import { playScenario } from "../run/simulation/play.ts";
 import type { Failure, Rule } from "../run/simulation/scenario.ts";
 import { readScenarioFile, SCENARIO_ENDING, scenarioPathOf } from "../run/simulation/scenario_file.ts";
 import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
+import { COLLECTIONS } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";
 import { sourcesOf } from "./compile.ts";
 
@@ -126,14 +127,19 @@ export class ScenarioRunner {
   }
 }
 
-/** All that a scenario sees of the real project: its skills and workflow folders, which hold such things as schemas. */
+/**
+ * All that a scenario sees of the real project: its skills and workflow folders, which hold such things as schemas,
+ * and its collections as if they were empty.
+ */
 export function definitionsIn({ files }: Project): Backdrop {
   const folders = [...SKILL_FOLDERS, ...WORKFLOW_FOLDERS];
-  const shows = (path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
+  const shows = (path: string): boolean =>
+    folders.some((folder) => path.startsWith(`${folder}/`)) ||
+    (path.startsWith(`${COLLECTIONS}/`) && path.endsWith("/collection.json"));
   return {
     kind: (path) => shows(path) ? files.kind(path) : "missing",
     read: (path) => shows(path) ? files.read(path) : undefined,
-    list: (folder) => shows(`${folder}/`) ? files.list(folder) : [],
+    list: (folder) => shows(`${folder}/`) || folder === COLLECTIONS ? files.list(folder) : [],
     glob: (pattern) => shows(pattern) ? files.glob(pattern) : [],
   };
 }

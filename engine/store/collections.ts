@@ -12,7 +12,7 @@ import { MaestroError } from "../workflow/errors.ts";
 import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 
-const COLLECTIONS = ".maestro/collections";
+export const COLLECTIONS = ".maestro/collections";
 const COLLECTION_FORMAT = 1;
 const ENTRY_FOLDERS = { document: "documents", card: "cards" } as const;
 

@@ -150,6 +150,26 @@ Deno.test("--from-run copies the JSON files that a run read, and no other", asyn
   match(await project.text("test", "flow.json"), /1 passed, 0 failed/);
 });
 
+Deno.test("a scenario names only the steps that a JSON workflow has, and finds its collections empty", async () => {
+  using project = new TestProject({
+    ".workflows/ingest-logs.json": fixture("ingest-logs.json"),
+    ".workflows/ingest-logs.test.yaml": `
+files: { uploads/a.log: Disk full }
+replies: { classify/agent: { artifact: '{"collection": "logs", "source": "uploads/a.log"}' } }
+scenarios:
+  - name: filed
+    replies: { review: approve }
+    expect: { path: [classify, review, commit], steps: { commit/*: { outputs: { change: created } } } }
+  - name: rejected
+    replies: { review: reject }
+    expect: { path: [classify, review, status-reject] }`,
+    "uploads/a.log": "Disk full",
+  });
+  await project.text("collections", "create", "logs");
+  await project.text("builtin", "ingest_to_collection", "collection=logs", "path=uploads/a.log");
+  match(await project.text("test"), /2 passed, 0 failed/);
+});
+
 Deno.test("simulate prints the happy path, faults and verdicts", async () => {
   using project = new TestProject({
     [WORKFLOW]: REVIEW,

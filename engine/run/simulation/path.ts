@@ -55,8 +55,10 @@ export function describeCause({ cause }: Visit): string[] {
 
 /** The top-level steps and those of each scope that the path looks into, whose container may then go unnamed. */
 function inView(patterns: StepPattern[], ran: Visit[]): Visit[] {
-  const visits = ran.filter(({ segments }) =>
-    segments.length === 1 || patterns.some((pattern) => pattern.sharesScopeWith(segments))
+  const visits = ran.filter(({ segments, added }) =>
+    added
+      ? patterns.some((pattern) => pattern.matches(segments))
+      : segments.length === 1 || patterns.some((pattern) => pattern.sharesScopeWith(segments))
   );
   const inner = visits.filter(({ segments }) => segments.length > 1);
   if (!inner.length) return visits;

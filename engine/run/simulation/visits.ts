@@ -10,7 +10,7 @@ import { gateAction } from "../questions/gates.ts";
 import { builtinCallOf, commandLine, launchOf } from "../tasks/launch.ts";
 import { agentAction, listValues } from "../tasks/prompt.ts";
 import type { Run } from "../run.ts";
-import { locate } from "../scope.ts";
+import { locate, type Place } from "../scope.ts";
 import type { StepEntry } from "../state.ts";
 import type { Simulation } from "./simulation.ts";
 import type { Segment } from "./sites.ts";
@@ -20,11 +20,19 @@ export interface Visit {
   segments: Segment[];
   /** Its `when` did not hold. */
   skipped: boolean;
+  /** The step is one that translation added, which the workflow's author never sees. */
+  added: boolean;
   /** How control came here. */
   cause?: Trace & { kind: "routed" };
   /** The step as this visit left it, or has it now. */
   entry?: Readonly<StepEntry>;
   prompts: string[];
+}
+
+/** Of the built-ins behind the JSON dialect, its author wrote the capabilities and each switch's `set`. */
+function isAdded({ node, scope }: Place): boolean {
+  return scope.workflow.dialect === "json-steps" && node.type === "builtin" &&
+    ["expand", "concat", "set"].includes(node.call) && !(node.call === "set" && "value" in node.with!);
 }
 
 export class VisitLog {
@@ -49,6 +57,7 @@ export class VisitLog {
         step,
         segments: segmentsOf(run, step),
         skipped: isSkip(trace, traces[this.#read + 1]),
+        added: isAdded(locate(run, step)),
         cause: this.#routes.get(step),
         entry: run.entry(step),
         prompts: [],

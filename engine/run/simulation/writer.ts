@@ -61,7 +61,9 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
     expect: withoutEmpty({
       status: simulation.status,
       waiting: simulation.open(),
-      path: log.ran().filter(({ segments }) => segments.length === 1).map(({ step }) => step),
+      path: log.ran().filter(({ segments, added }) => segments.length === 1 && !added).map(({ step }) =>
+        step
+      ),
       // A dag's steps have no fixed order, and in the DAG dialect they are all that there is.
       reached: [...new Set(log.ran().map(({ step }) => step))].filter((step) => {
         const { segments, region } = siteOf(simulation.run.plan, step);
