@@ -27,6 +27,14 @@ function referenceCall(
   );
 }
 
+/** A worker's transcript, with 5 KB of tool output after each request. */
+function transcriptOf(requests: number): string {
+  return range(requests).flatMap((id) => [
+    { message: { id, model: "sonnet", usage: { input_tokens: 900, output_tokens: 80 } } },
+    { message: { content: "A line of a file.\n".repeat(280) } },
+  ]).map((record) => JSON.stringify(record)).join("\n");
+}
+
 export function* benchHooks(rig: Rig): Generator<Row> {
   using run = twins(rig, pack(), toMidRun());
   const { ours } = run;
@@ -45,19 +53,32 @@ export function* benchHooks(rig: Rig): Generator<Row> {
   );
 
   let prompt = JSON.parse(ours.run([...rig.maestro, "next", ...SLUG, "--peek"]).stdout).prompt;
+  // A worker's first act is to open its prompt, which is how the hooks come to know it.
+  const introduce = (agent_id: string): void => {
+    const opening = { agent_id, tool_name: "Read", tool_input: { file_path: prompt.split(" ")[1] } };
+    ours.run([...rig.maestro, ...hook()], event("PreToolUse", opening));
+  };
+
+  introduce("talker");
+  for (const requests of [30, 1_000]) {
+    ours.write("transcript.jsonl", transcriptOf(requests));
+    const stopping = {
+      agent_id: "talker",
+      last_assistant_message: REPLY,
+      agent_transcript_path: `${ours.root}/transcript.jsonl`,
+    };
+    const name = `Hook that checks a worker and counts its ${requests.toLocaleString("en")} requests`;
+    const row = compare(rig, { ours, name, args: hook, stdin: () => event("SubagentStop", stopping) });
+    yield requests > 30 ? row : judged(row);
+  }
+
   yield judged(compare(rig, {
     ours,
     name: "Hook that records a worker and serves",
     args(sample, call): string[] {
       // This is refused unless the last sample's hook did record its worker.
       if (sample) prompt = JSON.parse(call(...choosing(MID_GATE, "revise"))).prompt;
-      // A worker's first act is to open its prompt, which is how the hooks come to know it.
-      const opening = {
-        agent_id: `a${sample}`,
-        tool_name: "Read",
-        tool_input: { file_path: prompt.split(" ")[1] },
-      };
-      ours.run([...rig.maestro, ...hook()], event("PreToolUse", opening));
+      introduce(`a${sample}`);
       return hook();
     },
     stdin: (sample) =>
