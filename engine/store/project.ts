@@ -118,6 +118,8 @@ export function isDrivenIn(root: string, slug = ""): boolean {
 /** The main checkout, when `root` is a linked git worktree. */
 export function owningCheckout(root: string): string | undefined {
   try {
+    // Asked first, since the failed read would take half a millisecond of every hook.
+    if (Deno.statSync(`${root}/.git`).isDirectory) return undefined;
     const link = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(Deno.readTextFileSync(`${root}/.git`));
     return link ? resolve(root, link[1]) : undefined;
   } catch {
