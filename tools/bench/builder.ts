@@ -78,7 +78,7 @@ async function round(page: Page, url: string): Promise<Record<string, number>> {
   const opened = await timeUntil(page, '[data-step="files"]', { hash: "#/watch/wide" });
   return {
     "first paint": await paint.jsonValue(),
-    "the pack listed and linted": listed,
+    "the pack listed": listed,
     [`a ${NODES}-node graph laid out`]: laidOut,
     [`an edit in it written and linted`]: typed,
     [`a run with a map of ${ITEMS} items opened`]: opened +
