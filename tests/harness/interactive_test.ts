@@ -104,6 +104,8 @@ testNeeding(
       rig.home,
       "codex",
       "--dangerously-bypass-hook-trust",
+      // Otherwise an Enter soon after quick typing counts as part of a paste.
+      "--config=disable_paste_burst=true",
       request("codex", "main"),
     );
     await terminal.play(/6\. Another/, "6", /Field 2\/2/, "teal", /› teal/, "Enter");

@@ -2,6 +2,10 @@
 import type { ClientHome } from "../support/clients.ts";
 
 const PATIENCE_MS = 120_000;
+/** Clients drop keys that come faster than a person's, and those that come as a dialog opens. */
+const KEY_GAP_MS = 300;
+
+const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
 /** Use with `await using`. */
 export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv: string[]) {
@@ -11,7 +15,7 @@ export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv
   const sees = async (pattern: RegExp) => {
     for (const deadline = Date.now() + PATIENCE_MS; !pattern.test(await screen());) {
       if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${await screen()}`);
-      await new Promise((resume) => setTimeout(resume, 100));
+      await pause(100);
     }
   };
   await tmux("new-session", "-d", "-x", "150", "-y", "60", ...argv);
@@ -23,7 +27,10 @@ export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv
      * every key: a busy client takes keys that arrive together for a paste.
      */
     async play(...script: (RegExp | string)[]) {
-      for (const step of script) await (typeof step === "string" ? tmux("send-keys", step) : sees(step));
+      for (const step of script) {
+        if (typeof step === "string") await pause(KEY_GAP_MS).then(() => tmux("send-keys", step));
+        else await sees(step);
+      }
     },
     async [Symbol.asyncDispose]() {
       // A client that is told to hang up, and its hooks, go on writing to folders that are about to be removed.
