@@ -7,6 +7,8 @@ import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { join } from "pathe";
+import { rolldown } from "rolldown";
+import { runDeno } from "./build/deno.ts";
 
 const APP = fileURLToPath(new URL("../ui/app/", import.meta.url));
 const ICON = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'>" +
@@ -18,21 +20,35 @@ const MASTHEAD = `<header class="masthead"><div class="row"><span class="logo">$
   `<span class="brand">Maestro</span></div></header>`;
 
 /**
- * The script travels compressed: the page is half the size and quicker to parse, and neither an HTML parser nor
- * the bundler that embeds the page can find anything in it to act on. The policy still checks its hash.
+ * The scripts travel compressed: the page is half the size and quicker to parse, and neither an HTML parser nor
+ * the bundler that embeds the page can find anything in them to act on. The policy still checks their hashes.
+ * Each defines CommonJS modules. One of the later script is first asked for by an `import()`, so a promise will do.
  */
 const LOADER = `
-const packed = atob(document.getElementById("packed").text);
-const bytes = new Uint8Array(packed.length).map((_, index) => packed.charCodeAt(index));
-const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-document.body.append(Object.assign(document.createElement("script"), { type: "module", text }));
+const [defined, made] = [{}, {}];
+let later;
+async function load(id) {
+  const packed = atob(document.getElementById(id).text);
+  const bytes = new Uint8Array(packed.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = packed.charCodeAt(index);
+  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  document.body.append(Object.assign(document.createElement("script"), { type: "module", text }));
+  Object.assign(defined, await new Promise((resolve) => globalThis.defineModules = resolve));
+}
+function require(name) {
+  if (!defined[name]) return (later ??= load("later")).then(() => require(name));
+  if (!made[name]) defined[name](made[name] = {}, require);
+  return made[name];
+}
+await load("packed");
+require("./main.js");
 `;
 
 export async function buildPage(): Promise<string> {
-  const script = await bundleScript();
+  const scripts = await bundleScripts();
   const policy = [
     "default-src 'none'",
-    `script-src ${allowed(LOADER)} ${allowed(script)}`,
+    `script-src ${[LOADER, ...scripts.values()].map(allowed).join(" ")}`,
     // CodeMirror writes its own style sheet. With no source to load from, a style can leak nothing.
     "style-src 'unsafe-inline'",
     "img-src data: blob:",
@@ -54,7 +70,7 @@ export async function buildPage(): Promise<string> {
 <body>
 <div id="root">${MASTHEAD}</div>
 <noscript>The Maestro builder needs JavaScript.</noscript>
-<script id="packed" type="application/gzip">${gzipSync(script, { level: 9 }).toString("base64")}</script>
+${Array.from(scripts, packed).join("\n")}
 <script type="module">${LOADER}</script>
 </body>
 </html>
@@ -65,14 +81,31 @@ function allowed(script: string): string {
   return `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
 }
 
-async function bundleScript(): Promise<string> {
-  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", "--platform", "browser", "--minify", "main.tsx"],
-    cwd: APP,
-    env: { NODE_ENV: "production" },
-  }).output();
-  if (!success) throw new Error(`Cannot bundle the builder:\n${new TextDecoder().decode(stderr)}`);
-  return new TextDecoder().decode(stdout);
+function packed([id, script]: [string, string]): string {
+  return `<script id="${id}" type="application/gzip">${
+    gzipSync(script, { level: 9 }).toString("base64")
+  }</script>`;
+}
+
+/** Two scripts, by id: what the first screen needs, and the rest, which is twice as much to compile. */
+async function bundleScripts(): Promise<Map<string, string>> {
+  const draft = Deno.makeTempDirSync({ prefix: "maestro-page-" });
+  try {
+    const flags = ["--platform", "browser", "--code-splitting", "--minify", "--outdir", draft];
+    await runDeno(["bundle", ...flags, join(APP, "main.tsx")], undefined, { NODE_ENV: "production" });
+    await using build = await rolldown({ input: join(draft, "main.js"), preserveEntrySignatures: false });
+    const { output } = await build.generate({
+      format: "cjs",
+      minify: true,
+      codeSplitting: { groups: [{ name: "main", tags: ["$initial"] }] },
+    });
+    const [first, ...rest] = output.flatMap((file) =>
+      file.type === "chunk" ? `"./${file.fileName}":(function(exports,require){${file.code}\n})` : []
+    );
+    return new Map([["packed", `defineModules({${first}})`], ["later", `defineModules({${rest.join()}})`]]);
+  } finally {
+    Deno.removeSync(draft, { recursive: true });
+  }
 }
 
 function styles(): string {

@@ -68,6 +68,7 @@ function timeUntil(
 async function round(page: Page, url: string): Promise<Record<string, number>> {
   await page.goto(url, { waitUntil: "commit" });
   const listed = await timeUntil(page, ".workflows a");
+  const linted = await timeUntil(page, ".workflows span.hint");
   const paint = await page.waitForFunction(() =>
     performance.getEntriesByName("first-contentful-paint")[0]?.startTime
   );
@@ -79,6 +80,7 @@ async function round(page: Page, url: string): Promise<Record<string, number>> {
   return {
     "first paint": await paint.jsonValue(),
     "the pack listed": listed,
+    "the pack linted": linted,
     [`a ${NODES}-node graph laid out`]: laidOut,
     [`an edit in it written and linted`]: typed,
     [`a run with a map of ${ITEMS} items opened`]: opened +
