@@ -58,4 +58,4 @@ nodes:
     label: Retrospect
     type: subworkflow
     workflow: retrospect
-    inputs: { repos: "${inputs.repos}" }
+    inputs: { of: "${inputs.slug}", repos: "${inputs.repos}" }

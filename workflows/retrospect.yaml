@@ -3,7 +3,7 @@ name: retrospect
 description: Update the living docs for a finished run, and keep its lessons.
 meta: { entry: true }
 inputs:
-  of: { default: "${inputs.slug}", description: The run to look back on }
+  of: { required: true, description: The run to look back on }
   repos: {
     type: list,
     default: [],
@@ -15,6 +15,14 @@ outputs:
   promoted: ${steps.consolidate.outputs.promoted}
   skipped: ${steps.consolidate.outputs.skipped}
 nodes:
+  - id: find
+    label: Find the run
+    type: builtin
+    call: file_nonempty
+    with: { path: ".maestro/runs/${inputs.of}/state.yaml" }
+    on_fail: abort
+    next: learn
+
   - id: learn
     label: Update the docs and note the lessons
     skill: retrospect
