@@ -1,11 +1,8 @@
 import { relative, resolve } from "pathe";
-import { MaestroError } from "../engine/workflow/errors.ts";
-import { normalizeText } from "../engine/workflow/text.ts";
 import { isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
 import { Driver } from "../engine/driver.ts";
 import type { Call, Command } from "./command.ts";
 import { type Arguments, checkArguments } from "./flags.ts";
-import { readUserFile } from "./user_file.ts";
 
 /** Where a call is made from, and where its output goes. */
 export interface Setting {
@@ -22,12 +19,12 @@ export interface Setting {
 /** Checks a command's arguments, reads its `-file` flags and runs it. Gives the exit code. */
 export async function runCommand(command: Command, args: Arguments, setting: Setting): Promise<number> {
   checkArguments(command, args);
-  for (const [name, { type }] of Object.entries(command.flags)) {
-    if (type !== "text") continue;
+  for (const [name, flag] of Object.entries(command.flags)) {
+    if (flag.type !== "text") continue;
     for (const path of args.flags.get(`${name}-file`) ?? []) {
       args.flags.set(name, [
         ...args.flags.get(name) ?? [],
-        await readFlagFile(path, setting),
+        await (await import("./flag_file.ts")).readFlagFile(name, flag, path, setting),
       ]);
     }
   }
@@ -67,11 +64,4 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
 function ownerOf(project: Project, slug: string): Project {
   const main = isDrivenIn(project.root, slug) ? undefined : owningCheckout(project.root);
   return main && isDrivenIn(main, slug) ? new Project(main) : project;
-}
-
-async function readFlagFile(path: string, setting: Setting): Promise<string> {
-  if (path === "-" && !setting.ownsStdin) {
-    throw new MaestroError("usage", "There is no stdin to read here", "Name a file");
-  }
-  return normalizeText(new TextDecoder().decode(await readUserFile(setting, path)));
 }

@@ -1,3 +1,5 @@
+import { MaestroError } from "../engine/workflow/errors.ts";
+import { didYouMean } from "../engine/workflow/suggest.ts";
 import type { Command } from "./command.ts";
 import { EXECUTION_COMMANDS } from "./table/execution.ts";
 import { HARNESS_COMMANDS } from "./table/harness.ts";
@@ -25,3 +27,13 @@ export const COMMANDS: readonly Command[] = [
   ...PACK_COMMANDS,
   ...UI_COMMANDS,
 ];
+
+/** @throws {MaestroError} If there is no such verb. */
+export function findCommand(verb: string): Command {
+  const command = COMMANDS.find(({ name }) => name === verb);
+  if (command) return command;
+  const message = verb.startsWith("-")
+    ? `Put a verb first, and ${verb} after it`
+    : `There is no verb "${verb}"${didYouMean(verb, COMMANDS.map(({ name }) => name))}`;
+  throw new MaestroError("usage", message, 'List the verbs with "maestro --help"');
+}

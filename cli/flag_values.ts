@@ -20,15 +20,19 @@ export function nextOptions(call: Call, driver: Driver): NextOptions {
 
 /** The `NAME=VALUE` pairs of a repeatable flag. */
 export function pairsOf(call: Call, flag: string): Record<string, string> {
-  return Object.fromEntries(
-    call.texts(flag).map((pair) => {
-      const cut = pair.indexOf("=");
-      if (cut > 0) return [pair.slice(0, cut).trim(), pair.slice(cut + 1)];
+  const pairs = new Map<string, string>();
+  for (const pair of call.texts(flag)) {
+    const cut = pair.indexOf("=");
+    if (cut < 1) {
       throw new MaestroError(
         "usage",
         `Cannot read --${flag} "${truncate(pair, 60)}"`,
         `Write --${flag} NAME=VALUE`,
       );
-    }),
-  );
+    }
+    const name = pair.slice(0, cut).trim();
+    if (pairs.has(name)) call.warn(`warning: only the last --${flag} ${name} counts; a list is ${name}=a,b`);
+    pairs.set(name, pair.slice(cut + 1));
+  }
+  return Object.fromEntries(pairs);
 }

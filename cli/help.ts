@@ -29,7 +29,8 @@ export function usageOf({ name, flags, arguments: positionals }: Command): strin
 export function flagRows(flags: Record<string, Flag>): string[][] {
   return Object.entries(flags).map(([name, flag]) => [
     spell(name, flag),
-    flag.help + (flag.multiple ? " (repeatable)" : "") + (flag.type === "text" ? ` (or --${name}-file)` : ""),
+    flag.help + (flag.multiple ? " (repeatable)" : "") +
+    (flag.type === "text" ? ` (or --${name}-file${flag.value === "NAME=VALUE" ? " NAME=FILE" : ""})` : ""),
   ]);
 }
 

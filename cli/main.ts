@@ -1,6 +1,5 @@
 import { describeError, EXIT_CODES, MaestroError } from "../engine/workflow/errors.ts";
-import { didYouMean } from "../engine/workflow/suggest.ts";
-import { writeAll } from "../engine/store/disk.ts";
+import { writeAll, writeError } from "../engine/store/disk.ts";
 
 import { runCommand } from "./call.ts";
 import { type Command, SLUG } from "./command.ts";
@@ -17,18 +16,23 @@ const DEBUGGING = Boolean(Deno.env.get("MAESTRO_DEBUG"));
 // No trace is shown otherwise, and making one for each missing file takes time.
 if (!DEBUGGING) Error.stackTraceLimit = 0;
 
-const print = (line: string): void => writeAll(Deno.stdout, `${line}\n`);
-const warn = (line: string): void => writeAll(Deno.stderr, `${line}\n`);
+const print = (line: string): void => say(Deno.stdout, line);
+const warn = (line: string): void => say(Deno.stderr, line);
+
+function say(stream: Pick<Deno.FsFile, "writeSync">, line: string): void {
+  try {
+    writeAll(stream, `${line}\n`);
+  } catch (cause) {
+    // A reader that has left, as `head` does, must neither cut the work short nor change the exit code.
+    if (stream === Deno.stdout && !(cause instanceof Deno.errors.BrokenPipe)) {
+      throw writeError("stdout", cause);
+    }
+  }
+}
 
 async function commandNamed(verb: string): Promise<Command> {
-  const isNamed = ({ name }: Command): boolean => name === verb;
-  const frequent = FREQUENT_COMMANDS.find(isNamed);
-  if (frequent) return frequent;
-  const { COMMANDS } = await import("./commands.ts");
-  const command = COMMANDS.find(isNamed);
-  if (command) return command;
-  const hint = didYouMean(verb, COMMANDS.map(({ name }) => name));
-  throw new MaestroError("usage", `There is no verb "${verb}"${hint}`, 'List them with "maestro --help"');
+  return FREQUENT_COMMANDS.find(({ name }) => name === verb) ??
+    (await import("./commands.ts")).findCommand(verb);
 }
 
 /** Gives the code to exit with at once, if the process is not to end by itself. */
@@ -66,7 +70,6 @@ async function main(words: string[]): Promise<number | undefined> {
 }
 
 function fail(error: unknown): number {
-  if (error instanceof Deno.errors.BrokenPipe) return 0;
   warn(describeError(error).replace(/^(?:error: )?/, "error: "));
   if (DEBUGGING) console.error(error);
   return EXIT_CODES[error instanceof MaestroError ? error.kind : "usage"];

@@ -14,7 +14,10 @@ export function exportArchive(call: Call): void {
     call.positionals.map((id) => workflowArgument(call, id)),
   );
   const file = call.text("out") ?? "workflows.zip";
-  const path = resolve(call.cwd, file);
+  const path = resolve(call.project.root, call.path(file));
+  if (file === "-" || call.project.files.kind(call.path(file)) === "directory") {
+    throw new MaestroError("usage", `Cannot export to "${file}"`, "Name a file, as in --out workflows.zip");
+  }
   try {
     inFolder(path, () => Deno.writeFileSync(path, zip, { createNew: !call.has("force") }));
   } catch (cause) {

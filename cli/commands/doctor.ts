@@ -2,7 +2,13 @@ import type { Call } from "../command.ts";
 import { failure, type Finding } from "../install/doctor/finding.ts";
 import { checkInstallation, checkOwnSettings } from "../install/doctor/installation.ts";
 import { checkGit, checkPath, checkSandbox } from "../install/doctor/machine.ts";
-import { checkConfig, checkRuns, checkTracking, checkWorkflows } from "../install/doctor/project.ts";
+import {
+  checkConfig,
+  checkRepository,
+  checkRuns,
+  checkTracking,
+  checkWorkflows,
+} from "../install/doctor/project.ts";
 
 const CHECKS = [
   checkPath,
@@ -13,6 +19,7 @@ const CHECKS = [
   checkConfig,
   checkWorkflows,
   checkRuns,
+  checkRepository,
   checkTracking,
 ];
 

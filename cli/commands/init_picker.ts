@@ -21,7 +21,7 @@ export async function pickAndInit(call: Call): Promise<number> {
   intro("Start a run");
   try {
     const named = call.text("workflow");
-    if (named === undefined) await offerInstall(call);
+    if (named === undefined && !await offerInstall(call)) throw new Cancelled();
     const { plan } = compileOrRefuse(
       call.project,
       named === undefined ? await pickWorkflow(call) : workflowArgument(call, named),

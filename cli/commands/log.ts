@@ -1,3 +1,4 @@
+import { MaestroError } from "../../engine/workflow/errors.ts";
 import { truncate } from "../../engine/workflow/text.ts";
 import { timelineOf } from "../../engine/run/history/timeline.ts";
 import { isWithin, locate } from "../../engine/run/scope.ts";
@@ -5,12 +6,14 @@ import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
 
 export async function log(call: Call): Promise<void> {
+  const last = call.number("last") ?? Infinity;
+  if (last < 1) throw new MaestroError("usage", `--last needs a number above 0, not ${last}`);
   const driver = await call.driver();
   const within = call.text("step");
   if (within !== undefined) await driver.read((run) => locate(run, within));
   const moments = timelineOf(await driver.journal())
     .filter(({ step }) => within === undefined || (step !== undefined && isWithin(step, within)))
-    .slice(-Math.max(1, call.number("last") ?? Infinity));
+    .slice(-last);
   if (call.has("json")) return call.print({ slug: driver.slug, timeline: moments });
   const rows = moments.map(({ at, step = "", text }, index) => {
     const time = at.replace("T", " ").slice(0, 19);

@@ -12,7 +12,11 @@ const MOST_CHANGES_LISTED = 50;
 
 export async function reset(call: Call): Promise<void> {
   if (call.has("all") === call.has("step")) {
-    throw new MaestroError("usage", "Reset takes either --step or --all", "Give one of them, not both");
+    throw new MaestroError(
+      "usage",
+      "Reset takes either --step or --all",
+      "Give --step STEP to do a step again, or --all to start over",
+    );
   }
   const driver = await call.driver();
   if (call.has("all")) await resetAll(driver);

@@ -29,7 +29,9 @@ export async function run(call: Call): Promise<number> {
       if (context.slug !== slug) say(`In the child run "${context.slug}":`);
       return (await import("../terminal/ask.ts")).askAtTerminal(question, context.signal);
     });
-  const stdinSpent = ["input-file", "inputs-file"].some((flag) => call.texts(flag).includes("-"));
+  const stdinSpent = ["input-file", "inputs-file"].some((flag) =>
+    call.texts(flag).some((path) => /(?:^|=)-$/.test(path))
+  );
   const canAsk = !stdinSpent && call.interactive;
   const ending = await interruptibly((signal) =>
     driveRun(driver, { ...agents, signal, onProgress: view.show, ...(canAsk && { ask }) })

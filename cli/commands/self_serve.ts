@@ -17,6 +17,7 @@ export async function save(call: Call): Promise<void> {
     text: content ?? new TextDecoder().decode(await readUserFile(call, file)),
     id: call.text("id"),
     fallbackId: idOfFile(file),
+    from: file === "-" ? undefined : file,
     force: call.has("force"),
   });
   call.print({ ok: true, ...announce(call, saved) });

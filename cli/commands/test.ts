@@ -35,11 +35,27 @@ async function writeScenario(call: Call): Promise<number> {
   return 0;
 }
 
+/** Taken for a switch, `--junit` would swallow the scenario file after it, and write over that. */
+function junitPath(call: Call): string | undefined {
+  const named = call.text("junit");
+  if (named === undefined) return undefined;
+  const path = call.path(named);
+  const kind = call.project.files.kind(path);
+  const isFree = kind === "missing" || kind === "blank" ||
+    (kind === "file" && /^\s*<(?:\?xml|testsuite)/.test(call.project.files.read(path)!));
+  if (isFree && named !== "-") return path;
+  throw new MaestroError(
+    "usage",
+    `Cannot write the JUnit report to "${named}": that is neither a new file nor an earlier report`,
+    "Give it a file of its own, as in --junit report.xml",
+  );
+}
+
 async function runScenarios(call: Call): Promise<number> {
   const named = call.positionals.map((argument) =>
     exists(resolve(call.cwd, argument)) ? call.path(argument) : argument
   );
-  const junit = call.has("junit") ? call.path(call.text("junit")!) : undefined;
+  const junit = junitPath(call);
   const runner = new ScenarioRunner(call.project, call.text("only"));
   const results: FileResult[] = [];
   for (const file of await findScenarioFiles(call.project, named)) results.push(await runner.run(file));

@@ -1,3 +1,4 @@
+import { normalize } from "pathe";
 import { sourcesOf } from "../../engine/operations/compile.ts";
 import { lint } from "../../engine/workflow/compile.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
@@ -6,8 +7,12 @@ import type { Problem } from "../../engine/workflow/problem.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, type Sources } from "../../engine/workflow/sources.ts";
 import { truncate } from "../../engine/workflow/text.ts";
+import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
 import type { Call } from "../command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
+
+/** Sets a workflow apart from a folder's other YAML and JSON, even one that does not parse. */
+const HAS_STEPS = /\b(?:nodes|steps)["']?\s*:/;
 
 export function validate(call: Call): number {
   const sources = sourcesOf(call.project);
@@ -27,12 +32,25 @@ function shortened(problem: Problem): Problem {
 }
 
 function filesNamed(call: Call, sources: Sources): string[] {
-  const files = call.positionals.length
-    ? call.positionals.map((argument) => locate(call, workflowArgument(call, argument), sources))
+  const { positionals } = call;
+  // A shell's `*.yaml` also matches the scenario files beside the workflows.
+  const files = positionals.length
+    ? positionals.flatMap((argument) => filesAt(call, argument, sources)).filter((file) =>
+      !SCENARIO_ENDING.test(file)
+    )
     : workflowFiles(sources);
   if (files.length) return files;
-  const message = `There is no workflow in ${PACKAGE_WORKFLOWS}/ or ${SELF_SERVE_WORKFLOWS}/`;
-  throw new MaestroError("usage", message, 'Name a file: "maestro validate FILE"');
+  const place = positionals.join(", ") || `${PACKAGE_WORKFLOWS}/ or ${SELF_SERVE_WORKFLOWS}/`;
+  const advice = 'Name a workflow: "maestro validate FILE". Scenarios are for "maestro test"';
+  throw new MaestroError("usage", `There is no workflow in ${place}`, advice);
+}
+
+function filesAt(call: Call, argument: string, sources: Sources): string[] {
+  const named = workflowArgument(call, argument);
+  const folder = locateWorkflow(named, sources) ? undefined : call.path(argument);
+  if (!folder || call.project.files.kind(folder) !== "directory") return [locate(call, named, sources)];
+  const inside = workflowFiles(sources, [folder]).filter((file) => HAS_STEPS.test(sources.read(file)!));
+  return folder === "." ? [...inside.map(normalize), ...workflowFiles(sources)] : inside;
 }
 
 function locate(call: Call, idOrPath: string, sources: Sources): string {

@@ -12,7 +12,11 @@ export function workflows(call: Call): void {
   const ids = all.map(({ id }) => id);
   for (const id of call.positionals) {
     if (!ids.includes(id)) {
-      throw new MaestroError("setup", `Cannot find workflow "${id}"${didYouMean(id, ids)}`);
+      throw new MaestroError(
+        "setup",
+        `Cannot find workflow "${id}"${didYouMean(id, ids)}`,
+        'List them with "maestro workflows"',
+      );
     }
   }
   const listed = all.filter(({ id }) => !call.positionals.length || call.positionals.includes(id));

@@ -5,17 +5,16 @@ import { detectHarnesses } from "./choices.ts";
 import { HARNESS_NAMES, HARNESSES } from "./harnesses.ts";
 import { readManifest } from "./manifest.ts";
 
-/** Offers a person at a terminal to install, unless that is done. Gives whether Maestro is now installed. */
+/** Offers a person at a terminal to install, unless that is done. Gives false if they cancelled. */
 export async function offerInstall(call: Call): Promise<boolean> {
   if (readManifest(call.project.files)) return true;
-  if (!call.interactive) return false;
   const harnesses = await multiselect({
     message: "Install Maestro in this project? Pick harnesses with the space bar, or none to skip.",
     options: HARNESS_NAMES.map((name) => ({ value: name, label: HARNESSES[name].title })),
     initialValues: await detectHarnesses(call.project.files),
     required: false,
   });
-  if (isCancel(harnesses) || harnesses.length === 0) return false;
-  await installAs(call, { harnesses });
+  if (isCancel(harnesses)) return false;
+  if (harnesses.length) await installAs(call, { harnesses });
   return true;
 }

@@ -5,7 +5,8 @@ export const LANGUAGE_COMMANDS: Command[] = [
     name: "validate",
     group: "Author",
     summary: "Lint workflows and all that they include",
-    details: "Takes files or ids, in any dialect; with none, every workflow in .maestro/workflows/ and " +
+    details:
+      "Takes files, folders or ids, in any dialect; with none, every workflow in .maestro/workflows/ and " +
       ".workflows/. Prints the counts, and exits with 1 if there is an error.",
     arguments: "[WORKFLOW...]",
     flags: {

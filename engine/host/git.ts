@@ -1,3 +1,4 @@
+import { resolve } from "pathe";
 import { MaestroError } from "../workflow/errors.ts";
 import { toolPath, WINDOWS } from "./environment.ts";
 
@@ -66,8 +67,15 @@ export async function tryGit(root: string, folder: string, args: string[]): Prom
  */
 export async function git(root: string, folder: string, args: string[]): Promise<string> {
   const { ok, stdout, stderr } = await tryGit(root, folder, args);
-  if (!ok) throw new MaestroError("setup", `git ${args[0]} failed in "${folder}": ${stderr || stdout}`);
-  return stdout;
+  if (ok) return stdout;
+  if (/not a git repository: .*\/worktrees\//.test(stderr)) {
+    throw new MaestroError(
+      "setup",
+      `The worktree "${folder}" has lost its repository, as when the project is moved`,
+      `Its work is intact. In that repository, run: git worktree repair "${resolve(root, folder)}"`,
+    );
+  }
+  throw new MaestroError("setup", `git ${args[0]} failed in "${folder}": ${stderr || stdout}`);
 }
 
 /** The commit that a branch, tag or hash names, if any. */

@@ -78,7 +78,12 @@ export async function importWorkflows(
 ): Promise<Imported> {
   const decode = (data: Uint8Array): string => normalizeText(new TextDecoder().decode(data));
   if (!/\.zip$/i.test(name) && decode(bytes.subarray(0, 4)) !== "PK\x03\x04") {
-    const saved = await saveWorkflow(project, { text: decode(bytes), fallbackId: idOfFile(name), force });
+    const saved = await saveWorkflow(project, {
+      text: decode(bytes),
+      fallbackId: idOfFile(name),
+      from: name,
+      force,
+    });
     return { workflows: [saved], skipped: [] };
   }
   const { entries, skipped } = unzip(bytes, name);

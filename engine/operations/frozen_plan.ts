@@ -21,10 +21,7 @@ export function editedFiles({ root }: Project, plan: Plan): string[] {
 export function refuseEdited({ project, slug }: Ledger, plan: Plan): void {
   const edited = editedFiles(project, plan);
   if (!edited.length) return;
-  if (project.files.kind(plan.main) === "missing") {
-    const advice = `Restore it, or say where it is now: maestro rebase --slug ${slug} --workflow FILE`;
-    throw new MaestroError("setup", `${plan.main}, the workflow of run "${slug}", is gone`, advice);
-  }
+  refuseGone({ project, slug }, plan.main);
   throw new MaestroError(
     "setup",
     `${edited.join(", ")} changed since run "${slug}" took it up`,
@@ -39,4 +36,11 @@ export function lostPlanError({ folder, slug }: Ledger): MaestroError {
     `${folder}/plan.json is missing, or is not the plan that the journal names`,
     `Restore it (git checkout -- ${folder}/plan.json), or compile it again with "maestro rebase --slug ${slug}"`,
   );
+}
+
+/** @throws {MaestroError} If the file that a run was started from has been moved or removed. */
+export function refuseGone({ project, slug }: Pick<Ledger, "project" | "slug">, file: string): void {
+  if (project.files.kind(file) !== "missing") return;
+  const advice = `Restore it, or say where it is now: maestro rebase --slug ${slug} --workflow FILE`;
+  throw new MaestroError("setup", `${file}, the workflow of run "${slug}", is gone`, advice);
 }

@@ -96,6 +96,8 @@ async function compileFor(
     warnings.push(`${file} has ${counted(problems.length, "lint warning")}; see "maestro validate ${file}"`);
   }
   for (const name of Object.keys(inputs)) {
+    // Usually a shell variable that was not set.
+    if (own(declared, name)?.required && inputs[name] === "") warnings.push(`The input "${name}" is empty`);
     if (own(declared, name) || name === "slug") continue;
     const meant = nearest(name, Object.keys(declared));
     if (meant) throw new MaestroError("setup", `${file} has no input "${name}": did you mean "${meant}"?`);

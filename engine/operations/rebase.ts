@@ -8,6 +8,7 @@ import { findPlace, rootScope } from "../run/scope.ts";
 import type { Driver } from "../driver.ts";
 import { readyPlan } from "./begin.ts";
 import { compileOrRefuse } from "./compile.ts";
+import { refuseGone } from "./frozen_plan.ts";
 
 export interface RebaseOptions {
   /** Let every finished result stand, even of a step that changed. */
@@ -32,7 +33,10 @@ export async function rebase(driver: Driver, options: RebaseOptions = {}): Promi
 }
 
 function rebaseOne(driver: Driver, { keep = false, dryRun, workflow }: RebaseOptions): Promise<Effect[]> {
-  const compiled = (file: string): Plan => compileOrRefuse(driver.project, workflow ?? file).plan;
+  const compiled = (file: string): Plan => {
+    if (workflow === undefined) refuseGone(driver, file);
+    return compileOrRefuse(driver.project, workflow ?? file).plan;
+  };
   return driver.transact(async (session) => {
     const before = session.run;
     const plan = compiled(before.plan.main);

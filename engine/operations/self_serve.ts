@@ -18,7 +18,7 @@ import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { type Change, Collection } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";
-import { sourcesOf } from "./compile.ts";
+import { LintError, sourcesOf } from "./compile.ts";
 import { registerWorkflow, skillsRunning } from "./register.ts";
 import { applyChanges, type Changes, checkId, compileStaged, declaredId, idOfFile } from "./staging.ts";
 
@@ -47,11 +47,12 @@ export interface Promoted {
  * Validates a workflow of any dialect, and writes it to `.workflows/`.
  *
  * @param request.id Default: the workflow's own `id` or `name`, else `fallbackId`.
+ * @param request.from The file that the text is from, where its errors are to be put right.
  * @throws {MaestroError} With every reason, if it is refused. Nothing is written then.
  */
 export async function saveWorkflow(
   project: Project,
-  request: { text: string; id?: string; fallbackId?: string; force?: boolean },
+  request: { text: string; id?: string; fallbackId?: string; from?: string; force?: boolean },
 ): Promise<Saved> {
   const text = normalizeText(request.text);
   const extension = /^\s*\{\s*"/.test(text) ? "json" : "yaml";
@@ -66,12 +67,18 @@ export async function saveWorkflow(
       'Give it a "name", or add --id',
     );
   }
-  const [saved] = await admitWorkflows(
-    project,
-    [{ name: `${checkId(id)}.${extension}`, text }],
-    request.force,
-  );
-  return saved;
+  const name = `${checkId(id)}.${extension}`;
+  try {
+    return (await admitWorkflows(project, [{ name, text }], request.force))[0];
+  } catch (error) {
+    const { from } = request;
+    if (!from || !(error instanceof LintError)) throw error;
+    const staged = `${SELF_SERVE_WORKFLOWS}/${name}`;
+    throw new LintError(
+      from,
+      error.problems.map((one) => one.file === staged ? { ...one, file: from } : one),
+    );
+  }
 }
 
 /** Validates workflows, which may include each other, and then writes all of them or none. */
@@ -143,7 +150,11 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
       if (!from || tier !== "self-serve") {
         const reason = from ? "it is a package workflow already" : `it is not in ${SELF_SERVE_WORKFLOWS}/`;
         const hint = from ? "" : didYouMean(id, workflowIds(sources));
-        throw new MaestroError("setup", `Cannot promote "${id}": ${reason}${hint}`);
+        throw new MaestroError(
+          "setup",
+          `Cannot promote "${id}": ${reason}${hint}`,
+          'See each tier with "maestro workflows"',
+        );
       }
       const live = liveRunsOf(project, [from, shadows]);
       if (!force && (shadows || live.length)) {

@@ -105,10 +105,13 @@ export function overwriteFile(path: string, text: string): void {
 
 export function writeError(path: string, cause: unknown): MaestroError {
   const reason = (cause as Error).message.replace(/ \(os error \d+\).*/s, "");
+  const remedy = / a directory|exists/.test(reason)
+    ? "Move what is in the way"
+    : "Free some space or make the folder writable";
   return new MaestroError(
     "setup",
     `Cannot write ${path}: ${reason}`,
-    "Nothing acknowledged is lost. Free some space or make the folder writable, then repeat the command",
+    `Nothing acknowledged is lost. ${remedy}, then repeat the command`,
     { cause },
   );
 }

@@ -38,9 +38,12 @@ export function workflowIds(sources: Sources, from?: Tier): string[] {
   return [...new Set(folders.flatMap((folder) => idsIn(folder, sources)))].sort();
 }
 
-/** The file of every workflow in either tier, shadowed ones too. */
-export function workflowFiles(sources: Sources): string[] {
-  return [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS]
+/** The file of every workflow in some folders: by default in either tier, shadowed ones too. */
+export function workflowFiles(
+  sources: Sources,
+  folders = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS],
+): string[] {
+  return folders
     .flatMap((folder) => idsIn(folder, sources).map((id) => fileIn(folder, id, sources)!));
 }
 

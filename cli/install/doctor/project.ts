@@ -1,4 +1,4 @@
-import { tryGit } from "../../../engine/host/git.ts";
+import { commitOf, tryGit } from "../../../engine/host/git.ts";
 import { sourcesOf } from "../../../engine/operations/compile.ts";
 import { RUNS_FOLDER } from "../../../engine/run/state.ts";
 import type { Project } from "../../../engine/store/project.ts";
@@ -49,6 +49,15 @@ export async function checkRuns(project: Project): Promise<Finding[]> {
     }
   }
   return findings.length > 0 ? findings : [fine(`Readable runs: ${slugs.length}`)];
+}
+
+export async function checkRepository({ root, files }: Project): Promise<Finding[]> {
+  // A missing git has a finding of its own, and an umbrella workspace works in the repositories below it.
+  const isReady = await commitOf(root, ".", "HEAD").catch(() => true) || files.list("codebase").length > 0;
+  return isReady ? [] : [warning(
+    "This is not a git repository with a commit, which worktrees and the pack need",
+    "Run `git init` if need be, and make a first commit.",
+  )];
 }
 
 export async function checkTracking({ root }: Project): Promise<Finding[]> {

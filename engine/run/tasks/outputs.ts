@@ -34,6 +34,8 @@ export function describeType(type: OutputType): string {
 }
 
 export function hasType(value: Json, type: OutputType): boolean {
+  // The ledger would store it as null.
+  if (typeof value === "number" && !isFinite(value)) return false;
   if (Array.isArray(type)) return type.includes(value);
   if (type === "list") return Array.isArray(value);
   if (type === "object") return isValues(value);
@@ -65,7 +67,8 @@ export function outputProblems(declared: Record<string, OutputType> | undefined,
       return [`output "${name}" is missing${typo}; it must be ${describeType(type)}`];
     }
     if (hasType(value, type)) return [];
-    return [`output "${name}" must be ${describeType(type)}, not ${truncate(JSON.stringify(value), 80)}`];
+    const shown = typeof value === "number" ? String(value) : JSON.stringify(value);
+    return [`output "${name}" must be ${describeType(type)}, not ${truncate(shown, 80)}`];
   });
 }
 

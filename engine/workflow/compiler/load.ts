@@ -22,7 +22,7 @@ export interface Loaded {
 }
 
 export function loadWorkflow(file: string, text: string, sources: Sources): Loaded {
-  const document = readDocument(file, text);
+  const document = readDocument(file, text, true);
   if (document.tree === undefined) return { problems: () => document.problems };
 
   const dialect = detectDialect(document.tree as Json);

@@ -28,7 +28,8 @@ export interface Document {
   place(finding: Finding): Problem;
 }
 
-export function readDocument(file: string, rawText: string): Document {
+/** @param exact Refuse the mark that a byte of another encoding leaves, rather than act on garbled text. */
+export function readDocument(file: string, rawText: string, exact = false): Document {
   const text = normalizeText(rawText);
   /** What the parser reads: the text, with any slips mended. */
   let source = text;
@@ -68,7 +69,10 @@ export function readDocument(file: string, rawText: string): Document {
       const spot = { line: 1, column: 1, length: 1, source: "" };
       return refuse("too-large", `File is over the limit of ${limitOf("characters")}: split it`, spot);
     }
-    if (text.includes("\0")) return refuse("bad-yaml", "File is not UTF-8 text: save it as UTF-8");
+    const garbled = text.includes("\0") ? 0 : exact ? text.indexOf("\uFFFD") : -1;
+    if (garbled >= 0) {
+      return refuse("bad-yaml", "File is not UTF-8 text: save it as UTF-8", positions.at(garbled));
+    }
     const events = parseMending();
     const options = { source, schema: YAML_TAGS, maxTotalMergeKeys: DOCUMENT_LIMITS.values };
     const [tree = null, ...others] = constructFromEvents(events, options).filter((one) => one !== null);

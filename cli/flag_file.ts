@@ -1,0 +1,37 @@
+import { MaestroError } from "../engine/workflow/errors.ts";
+import { normalizeText } from "../engine/workflow/text.ts";
+import type { Setting } from "./call.ts";
+import type { Flag } from "./command.ts";
+import { readUserFile } from "./user_file.ts";
+
+/** Gives the value of the flag `name` that the argument of its `-file` twin stands for. */
+export async function readFlagFile(
+  name: string,
+  flag: Flag,
+  argument: string,
+  setting: Setting,
+): Promise<string> {
+  const pair = flag.value === "NAME=VALUE" ? /^([^=]+=)(.+)$/s.exec(argument) : ["", "", argument];
+  if (!pair) {
+    const advice = `Write --${name}-file NAME=${argument}`;
+    throw new MaestroError(
+      "usage",
+      `--${name}-file needs the name of the ${name} that the file holds`,
+      advice,
+    );
+  }
+  const [, prefix, path] = pair;
+  if (path === "-" && !setting.ownsStdin) {
+    throw new MaestroError("usage", "There is no stdin to read here", "Name a file");
+  }
+  const bytes = await readUserFile(setting, path);
+  try {
+    // A script may print any bytes, and its result must still be reportable.
+    const text = normalizeText(new TextDecoder("utf-8", { fatal: name !== "stdout" }).decode(bytes));
+    // As with `$(cat FILE)`, the line break that ends a file is no part of a named value.
+    return prefix ? prefix + text.replace(/\n$/, "") : text;
+  } catch (cause) {
+    const message = `Cannot read ${path === "-" ? "stdin" : path}: it is not UTF-8 text`;
+    throw new MaestroError("usage", message, "Nothing was recorded. Save it as UTF-8", { cause });
+  }
+}
