@@ -7,6 +7,7 @@ import { dirname, join, relative } from "pathe";
 import { Driver } from "../driver.ts";
 import { git, tryGit } from "../host/git.ts";
 import { isCheckout, OWN_EMAIL, WORKTREES } from "../host/worktree.ts";
+import { isFinished } from "../run/state.ts";
 import { readText } from "../store/disk.ts";
 import type { Project } from "../store/project.ts";
 import { describeError } from "../workflow/errors.ts";
@@ -29,11 +30,11 @@ export async function cleanWorktrees(
   project: Project,
   { dryRun = false, paths = worktreesIn(project) }: CleanOptions = {},
 ): Promise<Cleaned[]> {
-  const users = paths.length ? await usersOfWorktrees(project) : new Map<string, string>();
+  const needs = await needsFor(project, paths);
   const fates: Cleaned[] = [];
   for (const path of paths) {
     try {
-      fates.push(await clean(project.root, path, users.get(path), dryRun));
+      fates.push(await clean(project.root, path, needs.get(path), dryRun));
     } catch (error) {
       fates.push({ path, kept: describeError(error) });
     }
@@ -43,7 +44,13 @@ export async function cleanWorktrees(
 
 /** Cleans the worktrees of a run that has ended. Gives lines for its last message on those that hold work. */
 export async function leaveWorktrees(driver: Driver, { dryRun = false } = {}): Promise<string> {
-  const fates = await cleanWorktrees(driver.project, { dryRun, paths: worktreesOf(driver) });
+  const paths = usedBy(driver, worktreesIn(driver.project));
+  if (!paths.length) return "";
+  // The worker of a step that was cut short does not know it, and must not lose its folder while it works.
+  const cutShort = await driver.read(({ state }) =>
+    Object.values(state.steps).some((entry) => entry.worktree && !isFinished(entry))
+  );
+  const fates = await cleanWorktrees(driver.project, { dryRun: dryRun || cutShort, paths });
   const lines = fates.filter(({ kept }) => kept).map((fate) => `Kept ${nameOf(fate)}: ${fate.kept}`);
   if (!lines.length) return "";
   const advice =
@@ -60,34 +67,37 @@ function worktreesIn(project: Project): string[] {
   return project.files.list(WORKTREES).map((name) => `${WORKTREES}/${name}`);
 }
 
-/** The state would miss those that a built-in made, and those of a step that a loop has cleared. */
-function worktreesOf({ project, ledger }: Driver): string[] {
-  const paths = worktreesIn(project);
+/** Asks the journal: the state would miss those that a built-in made, and those of a step that a loop cleared. */
+function usedBy({ ledger }: Driver, paths: string[]): string[] {
   const journal = paths.length ? readText(ledger.journalPath) : "";
   return paths.filter((path) => journal?.includes(path));
 }
 
-async function usersOfWorktrees(project: Project): Promise<Map<string, string>> {
-  const users = new Map<string, string>();
+/** For each of these worktrees that a run may still need, the reason. */
+async function needsFor(project: Project, paths: string[]): Promise<Map<string, string>> {
+  const needs = new Map<string, string>();
   for (const slug of project.slugs()) {
     const driver = new Driver(project, slug);
-    const paths = worktreesOf(driver);
-    if (!paths.length || await driver.read(({ state }) => state.run.status) !== "running") continue;
-    for (const path of paths) users.set(path, slug);
+    const used = usedBy(driver, paths);
+    if (!used.length) continue;
+    const reason = await driver
+      .read(({ state }) => state.run.status === "running" && `the run "${slug}" is still live`)
+      .catch((error) => `the run "${slug}" cannot be read: ${describeError(error)}`);
+    if (reason) { for (const path of used) needs.set(path, reason); }
   }
-  return users;
+  return needs;
 }
 
 async function clean(
   root: string,
   path: string,
-  user: string | undefined,
+  need: string | undefined,
   dryRun: boolean,
 ): Promise<Cleaned> {
   const folder = join(root, path);
   if (!isCheckout(folder)) return { path, kept: "it is not a git worktree" };
   const branch = await git(root, folder, ["branch", "--show-current"]) || undefined;
-  if (user) return { path, branch, kept: `the run "${user}" is still live` };
+  if (need) return { path, branch, kept: need };
 
   const changes = await git(root, folder, ["status", "--porcelain", "--untracked-files=normal"]);
   if (changes) {
@@ -98,11 +108,12 @@ async function clean(
 
   const owner = await ownerOf(root, folder);
   const tip = await git(root, folder, ["rev-parse", "HEAD"]);
-  // A branch that the workflow named may be one that people use. One of Maestro's may just repeat others.
+  // Only Maestro's own branches are deleted. Their commits are as safe in any branch of the user's as in HEAD.
   const temporary = branch?.startsWith("maestro/");
   const safe = temporary ? ["HEAD", "--exclude=maestro/*", "--branches"] : ["HEAD"];
-  const committers = await git(root, owner, ["log", "--format=<%ce>", tip, "--not", ...safe, "--"]);
-  const ahead = committers.split("\n").filter((email) => email && email !== `<${OWN_EMAIL}>`).length;
+  const count = async (...filters: string[]): Promise<number> =>
+    Number(await git(root, owner, ["rev-list", "--count", ...filters, tip, "--not", ...safe, "--"]));
+  const ahead = await count() - await count("--merges", "--fixed-strings", `--committer=<${OWN_EMAIL}>`);
   if (ahead) {
     const into = await git(root, owner, ["branch", "--show-current"]) || "HEAD";
     return {

@@ -1,4 +1,5 @@
 import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
+import { OWN_EMAIL } from "../../engine/host/worktree.ts";
 import { projectWith, stateOf } from "./support.ts";
 
 for (const repo of [".", "code/api"]) {
@@ -55,4 +56,47 @@ Deno.test("a run that ends names the worktrees that hold work; if it failed, its
   project.git("-C", paths.stop[1], "worktree", "remove", ".");
   equal(project.git("show", "maestro/stop/build:b.txt"), "stop");
   doesNotMatch((await project.call(["next", "--slug", "stop"])).stdout, /Kept/);
+});
+
+const ISOLATED = { id: "build", instruction: "Build", isolate: "worktree", retries: 0, on_fail: "abort" };
+
+/** Starts a run, and gives the worktree of one of its steps. */
+async function worktreeOf(project, slug, step = "build") {
+  await project.json("init", "--slug", slug, "--workflow", "flow.json");
+  await project.json("next", "--slug", slug);
+  return stateOf(project, slug).steps[step].worktree;
+}
+
+Deno.test("a worker's commit is work, though it was made in Maestro's name", async () => {
+  using project = projectWith([ISOLATED]).commit();
+  const { path, branch } = await worktreeOf(project, "job");
+  project.write(`${path}/b.txt`, "work");
+  project.git("-C", path, "add", "b.txt");
+  const env = { GIT_COMMITTER_EMAIL: OWN_EMAIL };
+  const args = ["-c", "user.name=Worker", "-c", `user.email=${OWN_EMAIL}`, "commit", "-qm", "Work"];
+  new Deno.Command("git", { args, cwd: project.path(path), env }).outputSync();
+  const { stdout } = await project.call(["fail", "--step", "build", "--reason", "Stuck"]);
+  match(JSON.parse(stdout).reason, /Kept .*1 commit is not merged/);
+  equal(project.git("show", `${branch}:b.txt`), "work");
+});
+
+Deno.test("a run ends though another is damaged, whose worktree stays", async () => {
+  using project = projectWith([ISOLATED]).commit();
+  const { path } = await worktreeOf(project, "other");
+  const journal = ".maestro/runs/other/journal.jsonl";
+  project.write(journal, `<<<<<<< HEAD\n${project.read(journal)}`);
+  await worktreeOf(project, "job");
+  equal((await project.json("complete", "--slug", "job", "--step", "build")).action, "done");
+  match(await project.text("clean"), /Kept .*other-build.*journal/);
+  equal(project.exists(path), true);
+});
+
+Deno.test("a run that fails leaves a worker who is still at work its worktree", async () => {
+  const branches = ["a", "b"].map((id) => ({ id, steps: [ISOLATED] }));
+  using project = projectWith([{ id: "both", type: "parallel", on_fail: "abort", branches }]).commit();
+  const { path } = await worktreeOf(project, "job", "both[b]/build");
+  const { stdout } = await project.call(["fail", "--step", "both[a]/build", "--reason", "Stuck"]);
+  deepEqual([JSON.parse(stdout).action, project.exists(path)], ["failed", true]);
+  await project.text("clean");
+  equal(project.exists(path), false);
 });
