@@ -170,8 +170,15 @@ test("in a worktree it writes there, and not in the project", async () => {
 });
 
 test("credentials kept in the project are empty to it, from a worktree too, and git still works", async () => {
-  const secrets = [".env", ".claude/settings.local.json", "api/.aws/credentials"];
-  const text = `cd "$TOP"; cat ${secrets.join(" ")} .git/config; cd - > /dev/null; git log --format=%s`;
+  const secrets = [
+    ".env",
+    ".claude/settings.local.json",
+    ".agents/skills/s/.env",
+    "api/.aws/credentials",
+    ".npmrc",
+  ];
+  const text = `cd "$TOP"; cat ${secrets.join(" ")} .git/config; touch .agents/skills/s/new 2> /dev/null
+    cd - > /dev/null; git log --format=%s`;
   const build = { id: "build", instruction: "Build", isolate: "worktree", next: "a" };
   for (const cwd of [".", "${steps.build.worktree}"]) {
     for (const sandbox of [false, true]) {
@@ -179,13 +186,15 @@ test("credentials kept in the project are empty to it, from a worktree too, and 
       const nodes = [build, step(text, { cwd, sandbox, env: { TOP: project.root } })];
       project.write("flow.json", JSON.stringify({ nodes }));
       project.commit().git("config", "http.extraheader", "hush");
+      Deno.symlinkSync("registry.conf", project.path(".npmrc"));
       for (const path of secrets) project.write(path, "hush\n");
       await project.json("init", "--slug", "job", "--workflow", "flow.json");
       await project.json("next");
       await project.json("complete", "--step", "build");
       await project.text("run", "--slug", "job");
-      equal(printed(project).match(/hush/g)?.length ?? 0, sandbox ? 0 : 4);
+      equal(printed(project).match(/hush/g)?.length ?? 0, sandbox ? 0 : secrets.length + 1);
       match(printed(project), /Snapshot$/);
+      equal(project.exists(".agents/skills/s/new"), !sandbox);
     }
   }
 });

@@ -1,7 +1,7 @@
 import { dirname } from "pathe";
 import { isWithin } from "../environment.ts";
 import type { Confinement } from "./confinement.ts";
-import type { Survey } from "./protected.ts";
+import { type Survey, targetIn } from "./survey.ts";
 
 /** The system's programs, and the little of `/etc` that they need. */
 const SYSTEM = [
@@ -55,16 +55,6 @@ export function bubblewrapOptions(
     workspace === root ? ["--tmpfs", local] : [],
     ["--remount-ro", local, "--remount-ro", "/", "--chdir", cwd],
   ].flat();
-}
-
-/** What a link leads to, if a step could otherwise write it. */
-function targetIn(workspace: string, link: string): string[] {
-  try {
-    const target = Deno.realPathSync(link);
-    return isWithin(workspace, target) ? [target] : [];
-  } catch {
-    return [];
-  }
 }
 
 function isMountable(path: string): boolean {

@@ -11,7 +11,8 @@ import { dirname, join, relative } from "pathe";
 import { digest } from "../../workflow/digest.ts";
 import { tryParseJson } from "../../workflow/json.ts";
 import { isAlive } from "../process_tree.ts";
-import { PROTECTED_NAMES, type Survey, survey, surveyWithin, withAccess } from "./protected.ts";
+import { PROTECTED_NAMES } from "./protected.ts";
+import { type Survey, survey, surveyWithin, withAccess } from "./survey.ts";
 
 /** Runs `work` while no other process is in a section of the same name. */
 export type Exclusive = <T>(name: string, work: () => T | Promise<T>) => Promise<T>;

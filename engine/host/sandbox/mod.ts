@@ -19,8 +19,8 @@ import { WORKTREES } from "../worktree.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
 import { type Exclusive, guarded } from "./guard.ts";
-import { surveyWithin } from "./protected.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
+import { surveyWithin } from "./survey.ts";
 
 const PATH = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
 const SCRATCH = ".maestro/local/sandbox";
