@@ -90,7 +90,9 @@ async function settle(hook: Hook, ended: Ended[]): Promise<string[]> {
   const moved = new Map<string, Driver>();
   for (const { agent, worker, ending } of ended) {
     const driver = hook.driver(worker.slug);
-    if ("crash" in ending) worker.telemetry = await tokenUseIn(transcriptOf(hook, agent), agent);
+    if ("crash" in ending) {
+      worker.telemetry = await tokenUseIn(hook.project.root, transcriptOf(hook, agent), agent);
+    }
     const recorded = await orExplain(() => record(driver, worker, ending));
     hook.conversation.dropWorker(agent);
     if (typeof recorded === "string") sentences.push(`"${worker.step}" is not recorded. ${recorded}`);

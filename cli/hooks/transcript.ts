@@ -7,10 +7,14 @@ import { isValues, tryParseJson, type Values } from "../../engine/workflow/json.
 import { sum, telemetryOf, type TokenUse } from "../token_use.ts";
 
 /** Nothing if there is no transcript to count: no figure is better than a wrong one. */
-export async function tokenUseIn(transcript: string, agent: string): Promise<Values | undefined> {
+export async function tokenUseIn(
+  root: string,
+  transcript: string,
+  agent: string,
+): Promise<Values | undefined> {
   // Claude Code repeats a request's record for each block of the reply, and only the last has its whole count.
   const requests = new Map<unknown, TokenUse>();
-  for (const line of await linesWithUsage(transcript)) {
+  for (const line of await linesWithUsage(root, transcript)) {
     const record = tryParseJson(line);
     const request = isValues(record) ? record.message ?? record.payload : undefined;
     if (!isValues(request) || !isValues(request.usage)) continue;
@@ -28,11 +32,8 @@ export async function tokenUseIn(transcript: string, agent: string): Promise<Val
 }
 
 /** Transcripts are outside the project, which only a child process may read. Tool results stay behind. */
-async function linesWithUsage(path: string): Promise<string[]> {
-  try {
-    const { stdout } = await new Deno.Command("grep", { args: ["-aF", '"usage":{', "--", path] }).output();
-    return new TextDecoder().decode(stdout).split("\n").filter(Boolean);
-  } catch {
-    return [];
-  }
+async function linesWithUsage(root: string, path: string): Promise<string[]> {
+  // On demand, or the bundler would have every script load the hooks for it.
+  const { toolOutput } = await import("../../engine/host/environment.ts");
+  return (await toolOutput(root, "grep", ["-aF", '"usage":{', "--", path])).split("\n").filter(Boolean);
 }

@@ -79,7 +79,7 @@ export async function atWorkerStop(hook: Hook, agent: string): Promise<Response>
   const known = conversation.worker(agent);
   if (!known) return undefined;
   const reply = last_assistant_message ?? "";
-  const used = transcript ? await tokenUseIn(transcript, agent) : undefined;
+  const used = transcript ? await tokenUseIn(hook.project.root, transcript, agent) : undefined;
   const worker = { ...known, reply, telemetry: used ?? (model ? { model } : undefined) };
   conversation.saveWorker(agent, worker);
 

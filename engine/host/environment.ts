@@ -27,3 +27,13 @@ export function toolPath(root: string): string {
     .filter((folder) => isAbsolute(folder) && !isWithin(root, normalize(folder)))
     .join(separator);
 }
+
+/** The output of a system tool; empty where it is not installed. */
+export async function toolOutput(root: string, program: string, args: string[]): Promise<string> {
+  try {
+    const { stdout } = await new Deno.Command(program, { args, env: { PATH: toolPath(root) } }).output();
+    return new TextDecoder().decode(stdout);
+  } catch {
+    return "";
+  }
+}

@@ -1,4 +1,4 @@
-import { toolPath, WINDOWS } from "./environment.ts";
+import { toolOutput, WINDOWS } from "./environment.ts";
 import { sleep } from "./sleep.ts";
 
 /** How long processes have to tidy up after SIGTERM. */
@@ -14,25 +14,27 @@ function signal(pid: number, name: Deno.Signal): boolean {
   }
 }
 
-/** The output of a system tool; empty where it is not installed. */
-async function ask(root: string, program: string, args: string[]): Promise<string> {
-  try {
-    const { stdout } = await new Deno.Command(program, { args, env: { PATH: toolPath(root) } }).output();
-    return new TextDecoder().decode(stdout);
-  } catch {
-    return "";
-  }
-}
-
 export async function isAlive(root: string, pid: number): Promise<boolean> {
   // A running process takes no notice of SIGCONT.
   if (!WINDOWS) return signal(pid, "SIGCONT");
-  return (await ask(root, "tasklist", ["/FI", `PID eq ${pid}`, "/FO", "CSV", "/NH"])).includes(`"${pid}"`);
+  return (await toolOutput(root, "tasklist", ["/FI", `PID eq ${pid}`, "/FO", "CSV", "/NH"])).includes(
+    `"${pid}"`,
+  );
 }
 
 /** The live processes that are among `known`, in the group of `leader`, or descended from either. */
 async function family(root: string, leader: number, known: number[]): Promise<number[]> {
-  const table = await ask(root, "ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat="]);
+  const table = await toolOutput(root, "ps", [
+    "-A",
+    "-o",
+    "pid=",
+    "-o",
+    "ppid=",
+    "-o",
+    "pgid=",
+    "-o",
+    "stat=",
+  ]);
   if (!table) return [...new Set([-leader, ...known])].filter((pid) => signal(pid, "SIGCONT"));
   const rows = Array.from(
     table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/gm),
@@ -52,7 +54,7 @@ export function newMark(): string {
 
 /** The processes that carry a mark. Only Linux shows this, and only to a program with access to `/proc`. */
 async function marked(root: string, mark: string): Promise<number[]> {
-  const files = await ask(root, "/bin/sh", ["-c", `grep -lsF ${mark}= /proc/[0-9]*/environ`]);
+  const files = await toolOutput(root, "/bin/sh", ["-c", `grep -lsF ${mark}= /proc/[0-9]*/environ`]);
   return Array.from(files.matchAll(/\d+/g), Number);
 }
 
@@ -68,7 +70,7 @@ export async function survivorOf(root: string, mark: string, leader?: number): P
  * parents finds those that made a group of their own, and the mark those of which both are true.
  */
 export async function endTree(root: string, leader: number, mark: string): Promise<void> {
-  if (WINDOWS) return void await ask(root, "taskkill", ["/PID", String(leader), "/T", "/F"]);
+  if (WINDOWS) return void await toolOutput(root, "taskkill", ["/PID", String(leader), "/T", "/F"]);
   let members = await family(root, leader, [leader, ...await marked(root, mark)]);
   for (const pid of members) signal(pid, "SIGTERM");
   for (const deadline = Date.now() + GRACE_MS; members.length && Date.now() < deadline;) {

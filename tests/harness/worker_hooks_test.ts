@@ -50,6 +50,25 @@ Deno.test("a worker's tokens are those of all its requests, each counted once, b
   deepStrictEqual([steps[0].tokens, run.state().steps.a.telemetry.total_tokens], [977, 977]);
 });
 
+Deno.test("counting tokens runs no program from the project, though PATH has one of that name", async () => {
+  using run = await led(TWO);
+  run.write("bin/grep", `#!/bin/sh\n: > "${run.path("ran")}"\n`);
+  Deno.chmodSync(run.path("bin/grep"), 0o755);
+  run.write("a.jsonl", transcriptOf(reply("a", "small", 4)));
+  await run.takeUp(run.first);
+  const stdin = JSON.stringify({
+    hook_event_name: "SubagentStop",
+    session_id: "lead",
+    agent_id: "w1",
+    agent_transcript_path: run.path("a.jsonl"),
+    last_assistant_message: '{"n": 4}',
+  });
+  const env = { PATH: `${run.path("bin")}:${Deno.env.get("PATH")}` };
+  await run.call(["hook", "claude-code"], { stdin, env });
+  await run.returns(run.first, "");
+  deepStrictEqual([run.exists("ran"), run.state().steps.a.telemetry.total_tokens], [false, 325]);
+});
+
 Deno.test("a crashed worker's tokens count; with no transcript, none are claimed", async () => {
   using run = await led(TWO);
   run.write("lead/subagents/agent-w1.jsonl", transcriptOf(reply("a", "small", 4)));
