@@ -20,7 +20,13 @@ function randomReply(simulation: Simulation, step: string, random: Random): Repl
   if (random.chance(0.15)) return { fail: "It broke" };
   if (need === "builtin") return { real: true };
   const open = "outputs" in node && node.outputs?.word === "string";
-  const outputs = { word: random.pick(open ? [...WORDS, "", "0", " A "] : WORDS), ok: random.chance(0.5) };
+  const outputs = {
+    word: random.pick(open ? [...WORDS, "", "0", " A "] : WORDS),
+    ok: random.chance(0.5),
+    ...need === "script"
+      ? random.chance(0.2) && { exit_code: 7 }
+      : { detail: random.chance(0.8) ? { word: random.pick(WORDS) } : {} },
+  };
   if (!random.chance(0.15)) return { outputs };
   return need === "script"
     ? { outputs, exit: 1 }

@@ -89,7 +89,8 @@ class Author {
         return {
           id,
           instruction: "Work.",
-          ...work,
+          outputs: { ...outputs, detail: "object" },
+          offers: [...work.offers, "outputs.detail.word"],
           ...random.chance(0.2) &&
             { artifact: `out/${id}.md`, checks: [{ file_nonempty: { path: `out/${id}.md` } }] },
         };
