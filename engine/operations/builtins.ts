@@ -4,7 +4,7 @@
  * @module
  */
 import { describeError } from "../workflow/errors.ts";
-import type { Check } from "../workflow/plan.ts";
+import type { Check, Tier } from "../workflow/plan.ts";
 import { type Completed, type Failed, OUT_OF_TIME } from "../run/events.ts";
 import type { BuiltinCall } from "../run/tasks/launch.ts";
 import type { Run } from "../run/run.ts";
@@ -21,7 +21,7 @@ export async function builtinContext(
   project: Project,
   run?: BuiltinContext["run"],
   calls = Object.keys(BUILTINS),
-  tier = "package",
+  tier: Tier = "package",
 ): Promise<BuiltinContext> {
   if (calls.some((call) => BUILTINS[call]?.globs)) await project.files.enableGlobs();
   const { root } = project;

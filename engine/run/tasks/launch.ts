@@ -4,7 +4,7 @@
  * @module
  */
 import { mapValues, type Values } from "../../workflow/json.ts";
-import { type BuiltinNode, DEFAULTS, type ScriptNode } from "../../workflow/plan.ts";
+import { type BuiltinNode, DEFAULTS, type ScriptNode, type Tier } from "../../workflow/plan.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
 import { renderText, renderValue } from "../../workflow/templates/template.ts";
 import type { ScriptAction } from "../actions.ts";
@@ -36,7 +36,7 @@ export interface BuiltinCall {
   args: Values;
   /** The file that holds the step. */
   workflow: string;
-  tier: string;
+  tier: Tier;
   timeout?: number;
 }
 

@@ -5,6 +5,7 @@
  */
 import { own } from "../../workflow/json.ts";
 import type { Run } from "../run.ts";
+import { SECRET_FAULT } from "../secrets.ts";
 import { MEMORY_FOLDER } from "../state.ts";
 import type { FileKind } from "../world.ts";
 
@@ -24,7 +25,7 @@ const FAULTS: Record<Exclude<FileKind, "file">, string> = {
   directory: "is a directory, not a file",
   outside: "is outside the project",
   special: "is not a regular file",
-  secret: "may hold secrets, or links to a file that may",
+  secret: SECRET_FAULT,
 };
 
 /** @param vouched Whether an untouched artifact may stand. */

@@ -8,7 +8,7 @@ import { type Feature, featureOf } from "../feature.ts";
 import { saveCommands, storedCommands } from "../workspace/commands.ts";
 import { ROOT } from "../workspace/repos.ts";
 
-export const ACCEPTANCE = "qa/acceptance.json";
+const ACCEPTANCE = "qa/acceptance.json";
 export const INTEGRATION = "qa/integration.json";
 export const QA_REPORT = "qa/report.md";
 export const QA_RESULT = "qa/result.json";

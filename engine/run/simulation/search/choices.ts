@@ -158,9 +158,9 @@ export class Choices {
       const outputs = index ? pick(values, fields) : {};
       const files: Record<string, string> = {};
       for (const field of inFiles) {
-        files[outputs[field] = `made-up/${step.replace(/\W+/g, "-")}-${field}.json`] = JSON.stringify(
-          values[field],
-        );
+        const path = `made-up/${step.replace(/\W+/g, "-")}-${field}.json`;
+        files[path] = JSON.stringify(values[field]);
+        outputs[field] = path;
       }
       return inFiles.length ? { outputs, files } : index ? { outputs } : {};
     });

@@ -53,8 +53,10 @@ export function situationOf(run: Run, tracking: Tracking): { shape: string; coun
     const values = live.map((variable) => {
       const value = valueAt(run, place, variable);
       if (variable.name === "visits") {
-        return void counts.push(Math.min(Number(value ?? 0), mostVisitsOf(variable)));
+        counts.push(Math.min(Number(value ?? 0), mostVisitsOf(variable)));
+        return null;
       }
+      // Conditions that compare it with nothing ask only whether it is true.
       if (variable.literals?.length === 0 && typeof (value ?? null) !== "object") {
         return isTruthy(toText(value));
       }
