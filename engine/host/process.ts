@@ -98,12 +98,17 @@ function spawn({ argv, cwd, env, clearEnv, stdin }: ProcessRequest): Deno.ChildP
       detached: Deno.build.os !== "windows",
     }).spawn();
   } catch (error) {
-    // The runtime's own words repeat absolute paths, which must stay out of the ledger.
-    const why = error instanceof Deno.errors.NotFound
-      ? "no such program"
-      : describeError(error).replace(/^Failed to spawn '.*': /, "");
-    return `Cannot start "${argv[0]}": ${why}`;
+    return `Cannot start "${argv[0]}": ${whyNotStarted(argv[0], error)}`;
   }
+}
+
+function whyNotStarted(program: string, error: unknown): string {
+  if (error instanceof Deno.errors.NotFound) {
+    return `no such program${/^[\w.-]+ /.test(program) ? '. Make each word an item of "run"' : ""}`;
+  }
+  // The runtime's own words repeat absolute paths, which must stay out of the ledger.
+  const why = describeError(error).replace(/^Failed to spawn '.*': | \(os error \d+\)/g, "");
+  return why === "Permission denied" ? 'it is not executable. Run "chmod +x" on it' : why;
 }
 
 async function supervise(

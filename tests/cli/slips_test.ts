@@ -148,6 +148,14 @@ Deno.test("a worktree of a project that was moved says how to repair it", async 
   match(await clean(), /^Removed/);
 });
 
+Deno.test("a script that cannot start says what to change", async () => {
+  for (const [program, advice] of [["git status", /Make each word an item/], ["./a.sh", /chmod \+x/]]) {
+    const flow = `nodes: [{ id: a, type: script, run: ["${program}"] }]`;
+    using project = new TestProject({ "flow.yaml": flow, "a.sh": "echo hello" });
+    match((await project.call(["run", "flow.yaml"])).stdout, advice);
+  }
+});
+
 Deno.test("doctor warns of a project with no commit", async () => {
   using project = new TestProject();
   const warns = async () => /^warning +This is not a git/m.test((await project.call(["doctor"])).stdout);
