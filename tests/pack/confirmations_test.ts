@@ -43,6 +43,24 @@ Deno.test("an acceptance command is confirmed once, and the release gate says wh
   });
 });
 
+Deno.test("declining the acceptance tests does not excuse a later round in which they ran and failed", async () => {
+  using folder = singleRepository();
+  const automate = ({ write }) => ({ ...write("false\n", "A report.\n"), suspects: [] });
+  const lead = await start(folder, { "qa/automate": automate });
+  const gate = await lead.lead("qa/confirm");
+  // A changed merge voids this round. By the next, the config has the command.
+  const { repos: [merged] } = JSON.parse(folder.read(`${RUN}/qa/integration.json`));
+  folder.write(`${merged.folder}/package.json`, "{}");
+  folder.write("maestro.config.yaml", "commands: { root: { test: npm run test, acceptance: exit 1 } }");
+  await lead.decide(gate.step, "skip");
+  lead.parts["qa/automate"] = [automate, (desk) => {
+    folder.write("maestro.config.yaml", "commands: { root: { test: npm run test, acceptance: exit 0 } }");
+    return automate(desk);
+  }];
+  match((await lead.lead("approve_release")).prompt, /QA: The acceptance tests .* passed/);
+  equal(lead.count("qa/acceptance"), 2);
+});
+
 Deno.test("a run of acceptance tests that changed after they were confirmed does not count", async () => {
   using folder = singleRepository();
   const rewriting = ({ write }) => ({

@@ -6,7 +6,7 @@ import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { short, someOf, uncommitted } from "../workspace/history.ts";
 import { describeConflict, type Merged } from "./merge.ts";
-import { INTEGRATION, QA_REPORT, QA_RESULT, unconfirmedFiles, wereConfirmed } from "./qa_files.ts";
+import { INTEGRATION, mayRun, QA_REPORT, QA_RESULT, unconfirmedFiles, wereConfirmed } from "./qa_files.ts";
 
 export interface QaResult {
   passed: boolean;
@@ -50,7 +50,10 @@ export const judgeQa: Builtin = async (args, context) => {
       complaints: [`The code of ${name} was changed during QA, so that round does not count`],
     };
   }
-  if (args.choice === "skip") return judged(true, "UNVERIFIED: the acceptance tests were not run");
+  // The choice outlasts its round, and a later one that finds the command in the config asks nobody.
+  if (args.choice === "skip" && !mayRun(context, feature)) {
+    return judged(true, "UNVERIFIED: the acceptance tests were not run");
+  }
   const unconfirmed = unconfirmedFiles(context, feature);
   if (unconfirmed.length) {
     const files = someOf(unconfirmed);

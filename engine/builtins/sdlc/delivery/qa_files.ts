@@ -51,9 +51,8 @@ export const sealAcceptance: Builtin = (args, context) => {
   );
   feature.write(ACCEPTANCE, { files: hashes });
   const files = [...Object.keys(hashes), ACCEPTANCE].map((name) => feature.path(name));
-  const stored = storedCommands(context, ROOT).acceptance;
-  const confirmed = Boolean(stored) || wereConfirmed(context, feature);
-  return { outputs: { confirmed, command: String(stored || DEFAULT_COMMAND), files } };
+  const command = String(storedCommands(context, ROOT).acceptance || DEFAULT_COMMAND);
+  return { outputs: { confirmed: mayRun(context, feature), command, files } };
 };
 
 export const storeAcceptance: Builtin = async (args, context) => {
@@ -69,11 +68,14 @@ export function wereConfirmed(context: BuiltinContext, feature: Feature): boolea
   return ["always", "run"].some((option) => decidedDirectly(context, feature.path(ACCEPTANCE), option));
 }
 
+/** Whether the tests that were last sealed run without anyone's being asked. */
+export function mayRun(context: BuiltinContext, feature: Feature): boolean {
+  return Boolean(storedCommands(context, ROOT).acceptance) || wereConfirmed(context, feature);
+}
+
 /** The files of the acceptance tests that are not as they were let run. */
 export function unconfirmedFiles(context: BuiltinContext, feature: Feature): string[] {
-  if (!storedCommands(context, ROOT).acceptance && !wereConfirmed(context, feature)) {
-    return [feature.path(ACCEPTANCE)];
-  }
+  if (!mayRun(context, feature)) return [feature.path(ACCEPTANCE)];
   return Object.entries(feature.read<{ files: Record<string, string> }>(ACCEPTANCE)!.files)
     .filter(([name, hash]) => feature.hash(name) !== hash).map(([name]) => feature.path(name));
 }
