@@ -17,24 +17,14 @@ function signal(pid: number, name: Deno.Signal): boolean {
 export async function isAlive(root: string, pid: number): Promise<boolean> {
   // A running process takes no notice of SIGCONT.
   if (!WINDOWS) return signal(pid, "SIGCONT");
-  return (await toolOutput(root, "tasklist", ["/FI", `PID eq ${pid}`, "/FO", "CSV", "/NH"])).includes(
-    `"${pid}"`,
-  );
+  const listed = await toolOutput(root, "tasklist", ["/FI", `PID eq ${pid}`, "/FO", "CSV", "/NH"]);
+  return listed.includes(`"${pid}"`);
 }
 
 /** The live processes that are among `known`, in the group of `leader`, or descended from either. */
 async function family(root: string, leader: number, known: number[]): Promise<number[]> {
-  const table = await toolOutput(root, "ps", [
-    "-A",
-    "-o",
-    "pid=",
-    "-o",
-    "ppid=",
-    "-o",
-    "pgid=",
-    "-o",
-    "stat=",
-  ]);
+  const columns = ["pid=", "ppid=", "pgid=", "stat="].flatMap((column) => ["-o", column]);
+  const table = await toolOutput(root, "ps", ["-A", ...columns]);
   if (!table) return [...new Set([-leader, ...known])].filter((pid) => signal(pid, "SIGCONT"));
   const rows = Array.from(
     table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/gm),
