@@ -40,7 +40,7 @@ export async function serveNext(
     return result;
   };
   let result = await attempt(false, first);
-  if (!("chores" in result)) return withWorktreesLeft(driver, result, options);
+  if (!("chores" in result)) return withWorktreesLeft(driver, result);
 
   const { doChores, makeWorktrees } = await import("./chores.ts");
   const ran: AutoScript[] = [];
@@ -52,16 +52,15 @@ export async function serveNext(
       const tidy = result.chores === "steps" && !await doChores(driver, ran, withScripts);
       result = await attempt(tidy);
     }
-    return withWorktreesLeft(driver, result, options);
+    return withWorktreesLeft(driver, result);
   });
   return ran.length ? { ...served, auto_scripts: ran.slice(-MOST_AUTO_SCRIPTS_LISTED) } : served;
 }
 
-/** The last action names the worktrees that hold work. A failed run's others go: nobody will come for them. */
-async function withWorktreesLeft(driver: Driver, action: Served, { peek }: NextOptions): Promise<Served> {
+async function withWorktreesLeft(driver: Driver, action: Served): Promise<Served> {
   if ((action.action !== "done" && action.action !== "failed") || action.parent_slug) return action;
-  const { leaveWorktrees } = await import("./worktrees.ts");
-  const left = await leaveWorktrees(driver, { dryRun: peek || action.action === "done" });
+  const { describeWorktreesLeft } = await import("./worktrees.ts");
+  const left = await describeWorktreesLeft(driver);
   return action.action === "done"
     ? { ...action, summary: action.summary + left }
     : { ...action, reason: action.reason + left };

@@ -7,10 +7,14 @@ import { dirname, join, relative } from "pathe";
 import { Driver } from "../driver.ts";
 import { git, tryGit } from "../host/git.ts";
 import { isCheckout, OWN_EMAIL, WORKTREES } from "../host/worktree.ts";
-import { isFinished } from "../run/state.ts";
 import { readText } from "../store/disk.ts";
 import type { Project } from "../store/project.ts";
 import { describeError } from "../workflow/errors.ts";
+import { counted } from "../workflow/text.ts";
+
+const WAYS_TO_REMOVE =
+  'Once merged, "maestro clean" removes a worktree. Until then, "git -C PATH worktree remove ." ' +
+  'removes it (with --force, uncommitted changes too), and "git branch -D BRANCH" discards its commits';
 
 export interface Cleaned {
   path: string;
@@ -42,21 +46,17 @@ export async function cleanWorktrees(
   return fates;
 }
 
-/** Cleans the worktrees of a run that has ended. Gives lines for its last message on those that hold work. */
-export async function leaveWorktrees(driver: Driver, { dryRun = false } = {}): Promise<string> {
+/** Lines for a run's last message on the worktrees that it leaves. None is removed: `reset` may revive the run. */
+export async function describeWorktreesLeft(driver: Driver): Promise<string> {
   const paths = usedBy(driver, worktreesIn(driver.project));
   if (!paths.length) return "";
-  // The worker of a step that was cut short does not know it, and must not lose its folder while it works.
-  const cutShort = await driver.read(({ state }) =>
-    Object.values(state.steps).some((entry) => entry.worktree && !isFinished(entry))
-  );
-  const fates = await cleanWorktrees(driver.project, { dryRun: dryRun || cutShort, paths });
-  const lines = fates.filter(({ kept }) => kept).map((fate) => `Kept ${nameOf(fate)}: ${fate.kept}`);
-  if (!lines.length) return "";
-  const advice =
-    'Once merged, "maestro clean" removes a worktree. Until then, "git -C PATH worktree remove ." ' +
-    'removes it (with --force, uncommitted changes too), and "git branch -D BRANCH" discards its commits';
-  return ["", ...lines, advice].join("\n");
+  const fates = await cleanWorktrees(driver.project, { dryRun: true, paths });
+  const kept = fates.filter((fate) => fate.kept);
+  const lines = kept.map((fate) => `Kept ${nameOf(fate)}: ${fate.kept}`);
+  if (kept.length) lines.push(WAYS_TO_REMOVE);
+  const idle = fates.length - kept.length;
+  if (idle) lines.push(`"maestro clean" removes ${counted(idle, "worktree")} holding no work`);
+  return ["", ...lines].join("\n");
 }
 
 export function nameOf({ path, branch }: Cleaned): string {

@@ -31,7 +31,7 @@ Deno.test("clean leaves alone what is not a worktree", async () => {
   equal(project.read(".maestro/local/worktrees/stray/notes.txt"), "mine");
 });
 
-Deno.test("a run that ends names the worktrees that hold work; if it failed, its others go", async () => {
+Deno.test("a run that ends names the worktrees that hold work, and leaves the others to clean", async () => {
   const isolated = (id, next) => ({ id, instruction: id, isolate: "worktree", next });
   const options = [{ id: "go", label: "Go", to: "end" }, { id: "stop", label: "Stop", to: "abort" }];
   const gate = { id: "ask", type: "gate", prompt: "Go?", options };
@@ -50,8 +50,12 @@ Deno.test("a run that ends names the worktrees that hold work; if it failed, its
     const { summary, reason } = JSON.parse(stdout);
     const kept = `Kept ${build.worktree.path} (maestro/${slug}/build): 1 commit is not merged into main`;
     deepEqual((summary ?? reason).match(/^Kept.*/gm), [kept]);
+    match(summary ?? reason, /"maestro clean" removes 1 worktree holding no work/);
   }
-  deepEqual([...paths.go, ...paths.stop].map((path) => project.exists(path)), [true, true, false, true]);
+  const present = () => [...paths.go, ...paths.stop].map((path) => project.exists(path));
+  deepEqual(present(), [true, true, true, true]);
+  await project.text("clean");
+  deepEqual(present(), [false, true, false, true]);
 
   project.git("-C", paths.stop[1], "worktree", "remove", ".");
   equal(project.git("show", "maestro/stop/build:b.txt"), "stop");
@@ -89,14 +93,4 @@ Deno.test("a run ends though another is damaged, whose worktree stays", async ()
   equal((await project.json("complete", "--slug", "job", "--step", "build")).action, "done");
   match(await project.text("clean"), /Kept .*other-build.*journal/);
   equal(project.exists(path), true);
-});
-
-Deno.test("a run that fails leaves a worker who is still at work its worktree", async () => {
-  const branches = ["a", "b"].map((id) => ({ id, steps: [ISOLATED] }));
-  using project = projectWith([{ id: "both", type: "parallel", on_fail: "abort", branches }]).commit();
-  const { path } = await worktreeOf(project, "job", "both[b]/build");
-  const { stdout } = await project.call(["fail", "--step", "both[a]/build", "--reason", "Stuck"]);
-  deepEqual([JSON.parse(stdout).action, project.exists(path)], ["failed", true]);
-  await project.text("clean");
-  equal(project.exists(path), false);
 });

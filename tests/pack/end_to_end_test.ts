@@ -280,7 +280,7 @@ Deno.test("a design from the Python Maestro is approved afresh, with its correct
   );
 });
 
-Deno.test("a rejected feature keeps its work and says where, and leaves no other worktree", async () => {
+Deno.test("a rejected feature keeps its work and says where, and clean takes its other worktrees", async () => {
   using folder = umbrella();
   const plan = JSON.parse(sample("tasks.json"));
   plan.tasks[0].needs_human_gate = true;
@@ -303,6 +303,7 @@ Deno.test("a rejected feature keeps its work and says where, and leaves no other
   equal(worktrees().length, 3);
 
   const { reason } = await lead.lead();
+  await folder.text("clean");
   equal(worktrees().length, 1);
   ok(reason.includes(`${worktrees()[0]} (feature/${SLUG}-api): 1 commit is not merged into main`), reason);
   equal(folder.git("-C", "codebase/api", "branch", "--format=%(refname:short)"), `feature/${SLUG}-api\nmain`);

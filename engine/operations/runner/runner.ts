@@ -36,8 +36,8 @@ export async function driveRun(driver: Driver, options: RunnerOptions = {}): Pro
   const deadline = Date.now() + limit(config, "run_seconds") * 1000;
   const ending = await new Runner(driver, options, Math.ceil(limit(config, "concurrency")), deadline).drive();
   if (ending.status !== "failed") return ending;
-  const { leaveWorktrees } = await import("../worktrees.ts");
-  return { ...ending, reason: ending.reason + await leaveWorktrees(driver) };
+  const { describeWorktreesLeft } = await import("../worktrees.ts");
+  return { ...ending, reason: ending.reason + await describeWorktreesLeft(driver) };
 }
 
 class Runner {
