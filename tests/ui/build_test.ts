@@ -117,8 +117,10 @@ testPage(
     while (await button(page, "Undo").isEnabled()) await page.keyboard.press("ControlOrMeta+z");
     await save(page);
     equal(ui.project.read(FILE), onDisk(DRAFT));
-    await page.keyboard.press("ControlOrMeta+Shift+z");
-    await card(page, "check").getByText("Count").waitFor();
+    // How many keys make one edit depends on how fast they came, so all are redone.
+    while (await button(page, "Redo").isEnabled()) await page.keyboard.press("ControlOrMeta+Shift+z");
+    await source(page).getByText("Count").waitFor();
+    await card(page, "write").getByText("1 error").waitFor();
   },
 );
 
