@@ -4,13 +4,12 @@ import type { JournalRecord } from "../run/change.ts";
 import type { Trace } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { type Start, startRun } from "../run/start.ts";
-import { MEMORY_FOLDER, runFolder } from "../run/state.ts";
+import { KNOWLEDGE_FOLDER, runFolder } from "../run/state.ts";
 import { nativeDigest } from "../store/hashing.ts";
 import type { Project } from "../store/project.ts";
 import { MEMORY_SNAPSHOT, worldOf } from "../store/world.ts";
 import type { Driver } from "../driver.ts";
 
-const KNOWLEDGE_FOLDER = `${MEMORY_FOLDER}/knowledge`;
 const MEMORY_SNAPSHOT_FORMAT = 1;
 
 /** The lessons that are known now, in the shape that `${memory.*}` reads. */

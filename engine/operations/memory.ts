@@ -6,7 +6,8 @@
 import { MaestroError } from "../workflow/errors.ts";
 import { didYouMean } from "../workflow/suggest.ts";
 import type { Project } from "../store/project.ts";
-import { INCOMING_FOLDER, readDrop } from "../builtins/memory/consolidate.ts";
+import { INCOMING_FOLDER } from "../run/state.ts";
+import { readDrop } from "../builtins/memory/consolidate.ts";
 import {
   domainName,
   handWrittenDomains,

@@ -233,6 +233,8 @@ export function timestamp(ms: number): string {
 
 export const RUNS_FOLDER = ".maestro/runs";
 export const MEMORY_FOLDER = ".maestro/memory";
+export const INCOMING_FOLDER = `${MEMORY_FOLDER}/incoming`;
+export const KNOWLEDGE_FOLDER = `${MEMORY_FOLDER}/knowledge`;
 
 /** The tracked folder of a run. */
 export function runFolder(slug: string): string {

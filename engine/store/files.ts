@@ -13,7 +13,7 @@ export const MAX_TEXT_SIZE = 64 * 2 ** 20;
 
 /** What only the ledger may write. */
 export const LEDGER_FILE = /^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
-const GIT_FILE = /(?:^|\/)\.git(?:\/|$)/i;
+export const GIT_FILE = /(?:^|\/)\.git(?:\/|$)/i;
 
 /** The project's files on disk. Real paths are checked, so a link cannot lead out of it. */
 export class DiskFiles implements Files {

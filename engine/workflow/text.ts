@@ -3,6 +3,12 @@ export function normalizeText(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }
 
+/** Gives edited text the BOM and line endings that the file had. */
+export function styledLike(original: string, text: string): string {
+  const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
+  return bom + (original.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
+}
+
 /** Shortens text to `limit` characters, marking the cut. */
 export function truncate(text: string, limit: number): string {
   return text.length > limit ? `${text.slice(0, limit - 1)}…` : text;

@@ -1,4 +1,4 @@
-// Kills and races against one run. The tests use a few of each; tools/faults.ts uses a thousand.
+// Kills and races against one run. The tests use a few of each; long_faults.ts uses a thousand.
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { replay } from "../../engine/run/change.ts";
 import { TestProject } from "../support/cli.ts";

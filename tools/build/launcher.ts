@@ -1,4 +1,5 @@
 import { dirname, join } from "pathe";
+import { commandLine } from "../../engine/run/tasks/launch.ts";
 import { writeAtomically } from "./paths.ts";
 import { PERMISSIONS } from "./permissions.ts";
 import { V8_TUNING } from "./tuning.ts";
@@ -24,10 +25,9 @@ export function writeLauncher(folder: string, entry: string): string {
     return path;
   }
   const path = join(folder, "maestro");
-  const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
   writeAtomically(
     path,
-    `#!/bin/sh\nMAESTRO_LAUNCHER=${quote(path)} exec ${argv.map(quote).join(" ")} "$@"\n`,
+    `#!/bin/sh\nMAESTRO_LAUNCHER=${commandLine([path])} exec ${commandLine(argv)} "$@"\n`,
   );
   Deno.chmodSync(path, 0o755);
   return path;

@@ -8,6 +8,7 @@ import { Driver } from "../../engine/driver.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { logOf } from "../../engine/operations/launch_script.ts";
 import { readText, unlessMissing } from "../../engine/store/disk.ts";
+import { GIT_FILE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { MaestroError } from "../../engine/workflow/errors.ts";
 import type { Answer, RunFile, RunRequest, RunView, StepTexts } from "../protocol.ts";
@@ -83,7 +84,7 @@ export class Runs {
   /** Where a path really is; `undefined` when a link leads out of the project or into `.git`. */
   #locate(path: string): string | undefined {
     const real = this.project.files.locate(path);
-    return real && !/(?:^|\/)\.git(?:\/|$)/i.test(relative(this.project.root, real)) ? real : undefined;
+    return real && !GIT_FILE.test(relative(this.project.root, real)) ? real : undefined;
   }
 
   #tail(path: string): string | undefined {

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { MaestroError } from "../../../engine/workflow/errors.ts";
 import type { Json, Values } from "../../../engine/workflow/json.ts";
-import { normalizeText } from "../../../engine/workflow/text.ts";
+import { normalizeText, styledLike } from "../../../engine/workflow/text.ts";
 import type { Entry, SettingsDocument } from "./entry.ts";
 import { JsonDocument } from "./json_document.ts";
 import { TomlDocument } from "./toml_document.ts";
@@ -177,10 +177,4 @@ function isContainer(value: Json | undefined): value is Values | Json[] {
 function countLeaves(value: Json): number {
   const children = isContainer(value) ? Object.values(value) : [];
   return children.reduce<number>((sum, child) => sum + countLeaves(child), 0) || 1;
-}
-
-/** Gives edited text the BOM and line endings that the file had. */
-function styledLike(original: string, text: string): string {
-  const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return bom + (original.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
 }

@@ -1,7 +1,7 @@
 import { isValues, tryParseJson } from "../../workflow/json.ts";
 import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
 import { truncate } from "../../workflow/text.ts";
-import { MEMORY_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
+import { INCOMING_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 import type { Builtin } from "../builtin.ts";
 import {
@@ -13,8 +13,6 @@ import {
   thresholdOf,
   writeLessons,
 } from "./lessons.ts";
-
-export const INCOMING_FOLDER = `${MEMORY_FOLDER}/incoming`;
 
 /** The one workflow whose lessons are known without other runs agreeing. */
 const BOOTSTRAP_WORKFLOW = `${PACKAGE_WORKFLOWS}/build-knowledge.yaml`;

@@ -6,7 +6,7 @@
 import { MaestroError } from "../../workflow/errors.ts";
 import { isValues, tryParseJson, type Values } from "../../workflow/json.ts";
 import { setting } from "../../run/settings.ts";
-import { MEMORY_FOLDER } from "../../run/state.ts";
+import { KNOWLEDGE_FOLDER, MEMORY_FOLDER } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 
 /** In a file of its own, so that the others keep the layout that the Python reference reads and writes. */
@@ -37,7 +37,7 @@ export function renderedThreshold(files: Files): number | undefined {
 
 /** The domains that runs are told of from a file that a person wrote. */
 export function handWrittenDomains(files: Files): string[] {
-  return files.list(`${MEMORY_FOLDER}/knowledge`).filter((name) => name.endsWith(".md"))
+  return files.list(KNOWLEDGE_FOLDER).filter((name) => name.endsWith(".md"))
     .map((name) => name.slice(0, -3)).filter((domain) => isHandWritten(files, domain));
 }
 
@@ -106,7 +106,7 @@ export function writeLessons(files: Files, all: Lessons, threshold: number): voi
 }
 
 export function knowledgePath(domain: string): string {
-  return `${MEMORY_FOLDER}/knowledge/${domain}.md`;
+  return `${KNOWLEDGE_FOLDER}/${domain}.md`;
 }
 
 function bulletOf({ text, authoritative, slugs }: Lesson): string {

@@ -17,6 +17,9 @@ import { type Survey, survey, surveyWithin, withAccess } from "./survey.ts";
 /** Runs `work` while no other process is in a section of the same name. */
 export type Exclusive = <T>(name: string, work: () => T | Promise<T>) => Promise<T>;
 
+/** Where sandboxed steps keep their sessions and scratch files. */
+export const SANDBOX_FOLDER = ".maestro/local/sandbox";
+
 const CONFIG = "maestro.config.yaml";
 /** Folders, which git does not see, except for the config. A placeholder for `*.md` would disturb globs. */
 const PLACEHOLDERS = PROTECTED_NAMES.filter((name) => name.startsWith(".") || name === CONFIG);
@@ -37,7 +40,7 @@ export async function guarded<T>(
   { root, workspace, exclusive }: { root: string; workspace: string; exclusive: Exclusive },
   work: (baseline: Survey) => Promise<T>,
 ): Promise<{ result: T; blocked: string[] }> {
-  const file = join(root, `.maestro/local/sandbox/${digest(workspace).slice(0, 12)}.json`);
+  const file = join(root, SANDBOX_FOLDER, `${digest(workspace).slice(0, 12)}.json`);
   const entered = await exclusive("sandbox", async () => {
     const old = load(file);
     const holders: number[] = [];

@@ -18,12 +18,11 @@ import { tidyingFirst } from "../interrupt.ts";
 import { WORKTREES } from "../worktree.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
-import { type Exclusive, guarded } from "./guard.ts";
+import { type Exclusive, guarded, SANDBOX_FOLDER } from "./guard.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
 import { surveyWithin } from "./survey.ts";
 
 const PATH = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
-const SCRATCH = ".maestro/local/sandbox";
 const NEVER_BARE = "A sandboxed step never runs without a sandbox";
 
 /** Like `runProcess`, except that `env` is all that the program inherits. Refuses where there is no sandbox. */
@@ -62,7 +61,7 @@ async function underBubblewrap(
   confinement: Confinement,
   exclusive: Exclusive,
 ): Promise<ProcessResult> {
-  const blank = join(confinement.root, SCRATCH, "blank");
+  const blank = join(confinement.root, SANDBOX_FOLDER, "blank");
   inFolder(blank, () => Deno.writeTextFileSync(blank, "", { append: true }));
   const { result, blocked } = await guarded({ ...confinement, exclusive }, (found) =>
     runProcess({
@@ -93,7 +92,7 @@ async function underBubblewrap(
 }
 
 async function underSeatbelt(request: ProcessRequest, confinement: Confinement): Promise<ProcessResult> {
-  const scratch = join(confinement.root, SCRATCH, crypto.randomUUID());
+  const scratch = join(confinement.root, SANDBOX_FOLDER, crypto.randomUUID());
   Deno.mkdirSync(scratch, { recursive: true });
   try {
     const { hidden } = surveyWithin(confinement.root, confinement.workspace);

@@ -6,7 +6,7 @@
 import { own } from "../../workflow/json.ts";
 import type { Run } from "../run.ts";
 import { SECRET_FAULT } from "../secrets.ts";
-import { MEMORY_FOLDER } from "../state.ts";
+import { INCOMING_FOLDER } from "../state.ts";
 import type { FileKind } from "../world.ts";
 
 export interface Proof {
@@ -17,7 +17,7 @@ export interface Proof {
 }
 
 /** Maestro removes a drop of lessons itself, once it has folded it in. */
-const CONSUMED = `${MEMORY_FOLDER}/incoming/`;
+const CONSUMED = `${INCOMING_FOLDER}/`;
 
 const FAULTS: Record<Exclude<FileKind, "file">, string> = {
   missing: "does not exist",

@@ -2,15 +2,13 @@
 import { type Document, isMap, isScalar, parseDocument, stringify } from "yaml";
 import { MaestroError } from "../../../workflow/errors.ts";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
-import { normalizeText } from "../../../workflow/text.ts";
+import { normalizeText, styledLike } from "../../../workflow/text.ts";
 
 const STYLE = { lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } as const;
 
 /** @throws {MaestroError} If the config uses one of the keys for something else. */
 export function withCommands(saved: string, repo: string, commands: Record<string, string>): string {
-  const edited = edit(normalizeText(saved), repo, commands);
-  const mark = saved.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return mark + (saved.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited);
+  return styledLike(saved, edit(normalizeText(saved), repo, commands));
 }
 
 function edit(text: string, repo: string, commands: Record<string, string>): string {
