@@ -59,8 +59,8 @@
  * @module
  */
 export { compile, type Compiled } from "./engine/workflow/compile.ts";
-export { describeError, type ErrorKind, MaestroError } from "./engine/workflow/errors.ts";
-export type { Json, Values } from "./engine/workflow/json.ts";
+export { describeError, type ErrorKind, MaestroError } from "./engine/base/errors.ts";
+export type { Json, Values } from "./engine/base/json.ts";
 export type { Node, Plan, Workflow } from "./engine/workflow/plan.ts";
 export type { Problem } from "./engine/workflow/problem.ts";
 export { formatProblems } from "./engine/workflow/problem_format.ts";

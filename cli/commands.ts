@@ -1,5 +1,5 @@
-import { MaestroError } from "../engine/workflow/errors.ts";
-import { didYouMean } from "../engine/workflow/suggest.ts";
+import { MaestroError } from "../engine/base/errors.ts";
+import { didYouMean } from "../engine/base/suggest.ts";
 import type { Command } from "./command.ts";
 import { EXECUTION_COMMANDS } from "./table/execution.ts";
 import { HARNESS_COMMANDS } from "./table/harness.ts";

@@ -1,5 +1,5 @@
-import { MaestroError } from "../engine/workflow/errors.ts";
-import { normalizeText } from "../engine/workflow/text.ts";
+import { MaestroError } from "../engine/base/errors.ts";
+import { normalizeText } from "../engine/base/text.ts";
 import type { Setting } from "./call.ts";
 import type { Flag } from "./command.ts";
 import { readUserFile } from "./user_file.ts";

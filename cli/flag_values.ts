@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../engine/workflow/errors.ts";
-import { truncate } from "../engine/workflow/text.ts";
+import { MaestroError } from "../engine/base/errors.ts";
+import { truncate } from "../engine/base/text.ts";
 import type { Driver, NextOptions } from "../engine/driver.ts";
 import type { Call } from "./command.ts";
 

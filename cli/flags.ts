@@ -1,7 +1,7 @@
 // `parseArgs` is not used: loading it, from `node:util` or from npm, costs as much as the rest of a call.
-import { MaestroError } from "../engine/workflow/errors.ts";
-import { own } from "../engine/workflow/json.ts";
-import { didYouMean } from "../engine/workflow/suggest.ts";
+import { MaestroError } from "../engine/base/errors.ts";
+import { own } from "../engine/base/json.ts";
+import { didYouMean } from "../engine/base/suggest.ts";
 import type { Command, Flag } from "./command.ts";
 
 /** A command line after its verb. Every flag maps to all the values that it was given; a boolean to none. */

@@ -1,4 +1,4 @@
-import { describeError, EXIT_CODES, MaestroError } from "../engine/workflow/errors.ts";
+import { describeError, EXIT_CODES, MaestroError } from "../engine/base/errors.ts";
 import { writeAll, writeError } from "../engine/store/disk.ts";
 
 import { runCommand } from "./call.ts";

@@ -1,4 +1,4 @@
-import { MaestroError } from "../engine/workflow/errors.ts";
+import { MaestroError } from "../engine/base/errors.ts";
 import type { Call } from "./command.ts";
 
 /** The one positional argument of a verb that takes exactly one. */

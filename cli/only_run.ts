@@ -1,5 +1,5 @@
-import { MaestroError } from "../engine/workflow/errors.ts";
-import { quoteAll } from "../engine/workflow/text.ts";
+import { MaestroError } from "../engine/base/errors.ts";
+import { quoteAll } from "../engine/base/text.ts";
 import { owningCheckout, Project } from "../engine/store/project.ts";
 import { listRuns } from "../engine/operations/runs.ts";
 

@@ -2,7 +2,7 @@
 import { resolve } from "pathe";
 import { unlessMissing } from "../engine/store/disk.ts";
 import { findRoot, isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
-import { MaestroError } from "../engine/workflow/errors.ts";
+import { MaestroError } from "../engine/base/errors.ts";
 
 const RELAY_VARIABLE = "MAESTRO_RELAY";
 

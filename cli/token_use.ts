@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Json, Values } from "../engine/workflow/json.ts";
+import type { Json, Values } from "../engine/base/json.ts";
 
 /** `input_tokens` includes cached input. */
 export type TokenUse = { model: string; input_tokens: number; output_tokens: number };

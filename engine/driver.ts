@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { MaestroError } from "./workflow/errors.ts";
+import { MaestroError } from "./base/errors.ts";
 import type { Plan } from "./workflow/plan.ts";
 import type { AgentAction, AskAction, Served } from "./run/actions.ts";
 import type { JournalRecord } from "./run/change.ts";

@@ -6,7 +6,7 @@ import { delimiter } from "node:path";
 import { parseArgs } from "node:util";
 import { basename, dirname, join, resolve } from "pathe";
 import { findProgram, maestroVersion } from "../cli/install/programs.ts";
-import { describeError } from "../engine/workflow/errors.ts";
+import { describeError } from "../engine/base/errors.ts";
 import { build } from "./build.ts";
 import { reporting } from "./build/deno.ts";
 import { writeLauncher } from "./build/launcher.ts";

@@ -7,7 +7,7 @@ import type { AskAction } from "../engine/run/actions.ts";
 import type { Answered, Decided, InputGiven } from "../engine/run/events.ts";
 import type { Moment } from "../engine/run/history/timeline.ts";
 import type { State } from "../engine/run/state.ts";
-import type { Values } from "../engine/workflow/json.ts";
+import type { Values } from "../engine/base/json.ts";
 import type { Plan } from "../engine/workflow/plan.ts";
 
 export interface Save {

@@ -15,7 +15,7 @@ import { locate } from "../engine/run/scope.ts";
 import { frontierOf, questionsOf } from "../engine/run/serve.ts";
 import type { State } from "../engine/run/state.ts";
 import type { Files } from "../engine/run/world.ts";
-import type { Values } from "../engine/workflow/json.ts";
+import type { Values } from "../engine/base/json.ts";
 import type { Plan } from "../engine/workflow/plan.ts";
 import type { RunFile, RunView, StepTexts } from "./protocol.ts";
 import { decodeExactly } from "./workspace.ts";

@@ -5,8 +5,8 @@
  * @module
  */
 import { readDocument } from "../engine/workflow/document/document.ts";
-import { isValues, type Json } from "../engine/workflow/json.ts";
-import { projectPath } from "../engine/workflow/paths.ts";
+import { isValues, type Json } from "../engine/base/json.ts";
+import { projectPath } from "../engine/base/paths.ts";
 import { parseSkill } from "../engine/workflow/skills.ts";
 import {
   CONFIG_FILE,
@@ -14,7 +14,7 @@ import {
   SELF_SERVE_WORKFLOWS,
   SKILL_FOLDERS,
 } from "../engine/workflow/sources.ts";
-import { normalizeText } from "../engine/workflow/text.ts";
+import { normalizeText } from "../engine/base/text.ts";
 
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 

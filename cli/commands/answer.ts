@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { firstQuestion } from "../../engine/operations/questions.ts";
 import type { Call } from "../command.ts";
 import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";

@@ -1,7 +1,7 @@
 import { basename, resolve } from "pathe";
 import { exportWorkflows, importWorkflows } from "../../engine/operations/archive.ts";
 import { inFolder, writeError } from "../../engine/store/disk.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { readUserFile } from "../user_file.ts";

@@ -1,6 +1,6 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import type { BuiltinSpec } from "../../engine/workflow/builtin_spec.ts";
-import { own, type Values } from "../../engine/workflow/json.ts";
+import { own, type Values } from "../../engine/base/json.ts";
 import { describeType } from "../../engine/run/tasks/outputs.ts";
 import { builtinNamed, callBuiltin } from "../../engine/builtins/call.ts";
 import { BUILTINS } from "../../engine/builtins/catalog.ts";

@@ -1,6 +1,6 @@
 import { createCollection, listCollections, searchCollections } from "../../engine/operations/collections.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { didYouMean } from "../../engine/workflow/suggest.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { didYouMean } from "../../engine/base/suggest.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
 import { printable } from "../terminal/printable.ts";

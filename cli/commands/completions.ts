@@ -1,8 +1,8 @@
 import { STACKS } from "../../engine/builtins/sdlc/stacks.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { own } from "../../engine/workflow/json.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { own } from "../../engine/base/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../engine/workflow/sources.ts";
-import { didYouMean } from "../../engine/workflow/suggest.ts";
+import { didYouMean } from "../../engine/base/suggest.ts";
 import type { Call, Command } from "../command.ts";
 import { COMMANDS } from "../commands.ts";
 import { COMPLETION_SCRIPTS } from "../install/completion_scripts.ts";

@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/questions/interview_brief.ts";
 import { waitForMove } from "../../engine/operations/wait.ts";
 import type { Call } from "../command.ts";

@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { redactText } from "../../engine/run/redact.ts";
 import {
   awaiting,

@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
 import type { Call } from "../command.ts";
 import { pairsOf } from "../flag_values.ts";

@@ -1,8 +1,8 @@
 import { cancel, intro, isCancel, log, outro, select, text } from "@clack/prompts";
-import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
-import type { Values } from "../../engine/workflow/json.ts";
+import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import type { Values } from "../../engine/base/json.ts";
 import type { Workflow } from "../../engine/workflow/plan.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { coerce } from "../../engine/run/inputs.ts";
 import { checkSlug, slugify } from "../../engine/store/ledger.ts";
 import { compileOrRefuse } from "../../engine/operations/compile.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";
 import { choose, parseHarnesses, type Request } from "../install/choices.ts";
 import { HARNESSES } from "../install/harnesses.ts";

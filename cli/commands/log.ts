@@ -1,5 +1,5 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { timelineOf } from "../../engine/run/history/timeline.ts";
 import { isWithin, locate } from "../../engine/run/scope.ts";
 import type { Call } from "../command.ts";

@@ -1,5 +1,5 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { counted } from "../../engine/workflow/text.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { counted } from "../../engine/base/text.ts";
 import { knowledgePath, type Lesson } from "../../engine/builtins/memory/lessons.ts";
 import {
   type DomainSummary,

@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { rebase as rebaseRun } from "../../engine/operations/rebase.ts";
 import { resetAll } from "../../engine/operations/reset.ts";
 import type { Served } from "../../engine/run/actions.ts";

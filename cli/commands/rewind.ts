@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { fork as forkRun, type Revisited, rewind as rewindRun } from "../../engine/operations/rewind.ts";
 import type { Call } from "../command.ts";
 import { printable } from "../terminal/printable.ts";

@@ -1,7 +1,7 @@
 import { basename } from "pathe";
-import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
-import { isValues, own, tryParseJson, type Values } from "../../engine/workflow/json.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import { isValues, own, tryParseJson, type Values } from "../../engine/base/json.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
 import { slugify } from "../../engine/store/ledger.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";

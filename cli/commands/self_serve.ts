@@ -1,6 +1,6 @@
 import { promoteWorkflows, type Saved, saveWorkflow } from "../../engine/operations/self_serve.ts";
 import { idOfFile } from "../../engine/operations/staging.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { readUserFile } from "../user_file.ts";

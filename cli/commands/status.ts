@@ -1,7 +1,7 @@
-import type { Values } from "../../engine/workflow/json.ts";
+import type { Values } from "../../engine/base/json.ts";
 import { isContainer } from "../../engine/workflow/plan.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { isHeld } from "../../engine/run/address.ts";
 import { enteredPlaces } from "../../engine/run/flow/clear.ts";
 import type { Run } from "../../engine/run/run.ts";

@@ -3,10 +3,10 @@
  *
  * @module
  */
-import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
-import { isValues, type Json, own, tryParseReported, type Values } from "../../engine/workflow/json.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
+import { isValues, type Json, own, tryParseReported, type Values } from "../../engine/base/json.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import type { Answered, Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
 import { trailingObject, typeOutput } from "../../engine/run/tasks/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import { type FileResult, findScenarioFiles, ScenarioRunner } from "../../engine/operations/scenarios.ts";
-import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import { exists } from "../../engine/store/project.ts";
 import type { Call } from "../command.ts";
 import { printable } from "../terminal/printable.ts";

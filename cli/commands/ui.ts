@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { locateWorkflow } from "../../engine/workflow/locate.ts";
 import { sourcesOf } from "../../engine/operations/compile.ts";
 import page from "../../generated/page.ts";

@@ -1,12 +1,12 @@
 import { normalize } from "pathe";
 import { sourcesOf } from "../../engine/operations/compile.ts";
 import { lint } from "../../engine/workflow/compile.ts";
-import { EXIT_CODES, MaestroError } from "../../engine/workflow/errors.ts";
+import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import { locateWorkflow, workflowFiles } from "../../engine/workflow/locate.ts";
 import type { Problem } from "../../engine/workflow/problem.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, type Sources } from "../../engine/workflow/sources.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
 import type { Call } from "../command.ts";
 import { workflowArgument } from "../workflow_argument.ts";

@@ -1,7 +1,7 @@
 import { listWorkflows } from "../../engine/operations/workflows.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { didYouMean } from "../../engine/workflow/suggest.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { didYouMean } from "../../engine/base/suggest.ts";
+import { truncate } from "../../engine/base/text.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
 

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { trailingObject } from "../../engine/run/tasks/outputs.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";

@@ -1,4 +1,4 @@
-import { own } from "../../engine/workflow/json.ts";
+import { own } from "../../engine/base/json.ts";
 import { COMMANDS } from "../commands.ts";
 import { sum } from "../token_use.ts";
 import { type Client, fields } from "./client.ts";

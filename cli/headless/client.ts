@@ -1,4 +1,4 @@
-import { isValues, type Json, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, tryParseJson, type Values } from "../../engine/base/json.ts";
 import type { AgentAction } from "../../engine/run/actions.ts";
 import type { Project } from "../../engine/store/project.ts";
 import type { TokenUse } from "../token_use.ts";

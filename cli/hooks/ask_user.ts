@@ -5,7 +5,7 @@
  * @module
  */
 import type { AskAction } from "../../engine/run/actions.ts";
-import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
 import { type Choice, type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
 import { nextFor, orExplain, runHere } from "./lead.ts";
 import type { Hook, Response } from "./wire.ts";

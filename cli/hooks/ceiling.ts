@@ -5,7 +5,7 @@
  */
 import { resolve } from "pathe";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
-import { own } from "../../engine/workflow/json.ts";
+import { own } from "../../engine/base/json.ts";
 import { SKILL_FOLDERS } from "../../engine/workflow/sources.ts";
 import { type EngineCall, engineCallOf, type ToolUse } from "./tool_use.ts";
 import type { Hook, Response } from "./wire.ts";

@@ -6,7 +6,7 @@
  */
 import type { Driver } from "../../engine/driver.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
-import { isValues } from "../../engine/workflow/json.ts";
+import { isValues } from "../../engine/base/json.ts";
 import { afterAsking, beforeAsking } from "./ask_user.ts";
 import { beforeTool } from "./before_tool.ts";
 import { nextFor, orExplain } from "./lead.ts";

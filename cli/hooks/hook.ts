@@ -1,8 +1,8 @@
 import { Driver } from "../../engine/driver.ts";
 import { Conversation } from "../../engine/store/conversations.ts";
 import { Project } from "../../engine/store/project.ts";
-import { describeError } from "../../engine/workflow/errors.ts";
-import { own } from "../../engine/workflow/json.ts";
+import { describeError } from "../../engine/base/errors.ts";
+import { own } from "../../engine/base/json.ts";
 import type { Call } from "../command.ts";
 import { callAgain, isOutOfReach } from "../relaunch.ts";
 import { checkoutToAsk } from "./checkout.ts";

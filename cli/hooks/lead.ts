@@ -8,7 +8,7 @@ import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
 import { findRoot, isDrivenIn } from "../../engine/store/project.ts";
-import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
+import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { takesAction } from "../serving.ts";
 import { PROTOCOL_COMMANDS } from "../table/protocol.ts";
 import type { EngineCall } from "./tool_use.ts";

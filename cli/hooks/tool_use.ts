@@ -4,7 +4,7 @@
  * @module
  */
 import { resolve } from "pathe";
-import { isValues, own, type Values } from "../../engine/workflow/json.ts";
+import { isValues, own, type Values } from "../../engine/base/json.ts";
 import { parseShell, programOf, type ShellLine } from "./shell.ts";
 import type { Hook } from "./wire.ts";
 

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { isValues, tryParseJson, type Values } from "../../engine/base/json.ts";
 import { sum, telemetryOf, type TokenUse } from "../token_use.ts";
 
 /** Nothing if there is no transcript to count: no figure is better than a wrong one. */

@@ -6,7 +6,7 @@
 import type { Driver } from "../../engine/driver.ts";
 import type { Conversation } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
-import type { Json, Values } from "../../engine/workflow/json.ts";
+import type { Json, Values } from "../../engine/base/json.ts";
 import type { HookHarness } from "./registrations.ts";
 
 /** The fields that are read. Which of them come depends on the harness and the event. */

@@ -1,8 +1,8 @@
 // Works out what to install from what was asked, what is installed and what the project shows.
 import { detectStacks, STACKS } from "../../engine/builtins/sdlc/stacks.ts";
 import type { Files } from "../../engine/run/world.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { didYouMean } from "../../engine/workflow/suggest.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { didYouMean } from "../../engine/base/suggest.ts";
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from "./harnesses.ts";
 import type { Choices } from "./manifest.ts";
 import { findProgram } from "./programs.ts";

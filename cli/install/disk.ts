@@ -1,6 +1,6 @@
 import { dirname, join } from "pathe";
 import type { Project } from "../../engine/store/project.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 
 const OBSTACLES: Record<string, string> = {
   outside: "it is a link, or under one, that leads out of the project",

@@ -1,7 +1,7 @@
 // Each harness's own places and formats.
 import { stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
-import type { Values } from "../../engine/workflow/json.ts";
+import type { Values } from "../../engine/base/json.ts";
 import type { Registration } from "../hooks/registrations.ts";
 import type { Role } from "./pack.ts";
 import type { Entry } from "./settings/entry.ts";

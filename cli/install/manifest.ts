@@ -1,8 +1,8 @@
 // The record of what was installed, which is how an upgrade and `uninstall` tell stock from the user's own.
 import * as v from "valibot";
 import type { Files } from "../../engine/run/world.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import type { Json } from "../../engine/workflow/json.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import type { Json } from "../../engine/base/json.ts";
 import { HARNESS_NAMES } from "./harnesses.ts";
 
 export const MANIFEST_FILE = ".maestro/install.json";

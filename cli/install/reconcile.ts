@@ -1,8 +1,8 @@
 // Moves a project from what was installed to what is wanted. Install, upgrade and uninstall are all this.
 import type { Project } from "../../engine/store/project.ts";
-import { digest } from "../../engine/workflow/digest.ts";
-import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
-import { normalizeText } from "../../engine/workflow/text.ts";
+import { digest } from "../../engine/base/digest.ts";
+import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import { normalizeText } from "../../engine/base/text.ts";
 import { VERSION } from "../version.ts";
 import { Disk } from "./disk.ts";
 import { type Choices, formatManifest, type Manifest, MANIFEST_FILE, MANIFEST_FORMAT } from "./manifest.ts";

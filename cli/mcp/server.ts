@@ -12,8 +12,8 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Driver } from "../../engine/driver.ts";
 import { isAsk } from "../../engine/run/actions.ts";
-import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
-import { didYouMean } from "../../engine/workflow/suggest.ts";
+import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import { didYouMean } from "../../engine/base/suggest.ts";
 import { runCommand } from "../call.ts";
 import type { Call } from "../command.ts";
 import { onlyRun } from "../only_run.ts";

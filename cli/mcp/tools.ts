@@ -5,9 +5,9 @@
  */
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { own } from "../../engine/workflow/json.ts";
-import { didYouMean } from "../../engine/workflow/suggest.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { own } from "../../engine/base/json.ts";
+import { didYouMean } from "../../engine/base/suggest.ts";
 import type { Command, Flag } from "../command.ts";
 import { COMMANDS } from "../commands.ts";
 import type { Arguments } from "../flags.ts";

@@ -1,4 +1,4 @@
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 
 /** The prompt library cannot even be loaded on Deno 1, which lacks `process` and `styleText`. */
 export const CAN_PROMPT: boolean = !Deno.version.deno.startsWith("1.");

@@ -4,7 +4,7 @@
  * @module
  */
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { EXIT_INTERRUPTED, EXIT_TIMED_OUT } from "../../engine/host/process.ts";
 import type { Ending, Obstacle } from "../../engine/operations/runner/types.ts";
 import { printable } from "./printable.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { writeAll } from "../../engine/store/disk.ts";
 import type { Progress } from "../../engine/operations/runner/types.ts";
 import { duration } from "./duration.ts";

@@ -3,9 +3,9 @@
  *
  * @module
  */
-import type { Values } from "../../engine/workflow/json.ts";
+import type { Values } from "../../engine/base/json.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import type { Trace } from "../../engine/run/events.ts";
 import { Simulation } from "../../engine/run/simulation/simulation.ts";
 import { siteOf } from "../../engine/run/simulation/sites.ts";

@@ -1,5 +1,5 @@
 import type { BuiltinSpec } from "../workflow/builtin_spec.ts";
-import type { Values } from "../workflow/json.ts";
+import type { Values } from "../base/json.ts";
 import type { State } from "../run/state.ts";
 import type { Files } from "../run/world.ts";
 

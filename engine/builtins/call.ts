@@ -1,9 +1,9 @@
 import type { BuiltinSpec } from "../workflow/builtin_spec.ts";
-import { describeError, MaestroError } from "../workflow/errors.ts";
-import { own, type Values } from "../workflow/json.ts";
+import { describeError, MaestroError } from "../base/errors.ts";
+import { own, type Values } from "../base/json.ts";
 import type { Check } from "../workflow/plan.ts";
-import { didYouMean } from "../workflow/suggest.ts";
-import { quoteAll, truncate } from "../workflow/text.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { quoteAll, truncate } from "../base/text.ts";
 import { describeType, hasType, typeOutput } from "../run/tasks/outputs.ts";
 import type { BuiltinContext, BuiltinEntry, BuiltinResult } from "./builtin.ts";
 import { BUILTINS } from "./catalog.ts";

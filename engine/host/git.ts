@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { toolPath, WINDOWS } from "./environment.ts";
 
 /** Settings that keep git from starting other programs, or anything that outlives the call. */

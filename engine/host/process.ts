@@ -1,5 +1,5 @@
 import { dirname } from "pathe";
-import { describeError } from "../workflow/errors.ts";
+import { describeError } from "../base/errors.ts";
 import { setDeadline } from "../store/deadline.ts";
 import { writeAll, writeError } from "../store/disk.ts";
 import { endTree, newMark } from "./process_tree.ts";

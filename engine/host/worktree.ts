@@ -1,7 +1,7 @@
 import { join, normalize, relative, resolve } from "pathe";
 import type { Worktree } from "../run/state.ts";
-import { digest } from "../workflow/digest.ts";
-import { MaestroError } from "../workflow/errors.ts";
+import { digest } from "../base/digest.ts";
+import { MaestroError } from "../base/errors.ts";
 import { isWithin } from "./environment.ts";
 import { commitOf, git, tryGit } from "./git.ts";
 

@@ -4,10 +4,10 @@
  * @module
  */
 import { unzipSync, zipSync } from "fflate";
-import { describeError, MaestroError } from "../workflow/errors.ts";
+import { describeError, MaestroError } from "../base/errors.ts";
 import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts";
-import { normalizeText } from "../workflow/text.ts";
+import { normalizeText } from "../base/text.ts";
 import type { Project } from "../store/project.ts";
 import { compileOrRefuse, sourcesOf } from "./compile.ts";
 import { admitWorkflows, type Incoming, type Saved, saveWorkflow } from "./self_serve.ts";

@@ -1,4 +1,4 @@
-import type { Values } from "../workflow/json.ts";
+import type { Values } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { JournalRecord } from "../run/change.ts";
 import type { Trace } from "../run/events.ts";

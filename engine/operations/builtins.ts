@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { describeError } from "../workflow/errors.ts";
+import { describeError } from "../base/errors.ts";
 import type { Check, Tier } from "../workflow/plan.ts";
 import { type Completed, type Failed, OUT_OF_TIME } from "../run/events.ts";
 import type { BuiltinCall } from "../run/tasks/launch.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Values } from "../workflow/json.ts";
+import type { Values } from "../base/json.ts";
 import type { RunEvent } from "../run/events.ts";
 import { nameOfItem } from "../run/flow/lanes.ts";
 import type { Run } from "../run/run.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "../workflow/errors.ts";
+import { describeError, MaestroError } from "../base/errors.ts";
 import type { AgentNode } from "../workflow/plan.ts";
 import { toText } from "../workflow/templates/template.ts";
 import type { Served } from "../run/actions.ts";

@@ -4,8 +4,8 @@
  * @module
  */
 import { basename } from "pathe";
-import { MaestroError } from "../workflow/errors.ts";
-import { truncate } from "../workflow/text.ts";
+import { MaestroError } from "../base/errors.ts";
+import { truncate } from "../base/text.ts";
 import { type Change, Collection, parseEntry } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";
 

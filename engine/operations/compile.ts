@@ -1,11 +1,11 @@
 import { compile } from "../workflow/compile.ts";
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { locateWorkflow } from "../workflow/locate.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { Problem } from "../workflow/problem.ts";
 import { formatProblems } from "../workflow/problem_format.ts";
 import type { Sources } from "../workflow/sources.ts";
-import { counted } from "../workflow/text.ts";
+import { counted } from "../base/text.ts";
 import { withoutSecrets } from "../run/secrets.ts";
 import type { Project } from "../store/project.ts";
 import { BUILTINS } from "../builtins/catalog.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { isOpenAttempt, isRepeat, openStep, refusal } from "../run/address.ts";
 import type { Report } from "../run/events.ts";
 import {

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { readText } from "../store/disk.ts";
 import type { Ledger } from "../store/ledger.ts";

@@ -1,8 +1,8 @@
-import { MaestroError } from "../workflow/errors.ts";
-import { own, type Values } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { own, type Values } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
-import { nearest } from "../workflow/suggest.ts";
-import { counted } from "../workflow/text.ts";
+import { nearest } from "../base/suggest.ts";
+import { counted } from "../base/text.ts";
 import type { TodoItem } from "../run/actions.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { RunStatus } from "../run/state.ts";

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
-import { didYouMean } from "../workflow/suggest.ts";
+import { MaestroError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
 import type { Project } from "../store/project.ts";
 import { INCOMING_FOLDER } from "../run/state.ts";
 import { readDrop } from "../builtins/memory/consolidate.ts";

@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { graphsUnder } from "../workflow/graph.ts";
-import { didYouMean } from "../workflow/suggest.ts";
+import { didYouMean } from "../base/suggest.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { findPlace, rootScope } from "../run/scope.ts";

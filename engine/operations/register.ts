@@ -1,11 +1,11 @@
 import { extname } from "pathe";
 import { kebabCase } from "../workflow/dialects/draft.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import { isValues, type Json } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues, type Json } from "../base/json.ts";
 import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { parseSkill } from "../workflow/skills.ts";
 import { PACKAGE_WORKFLOWS, SKILL_FOLDERS } from "../workflow/sources.ts";
-import { truncate } from "../workflow/text.ts";
+import { truncate } from "../base/text.ts";
 import { commandLine } from "../run/tasks/launch.ts";
 import type { Project } from "../store/project.ts";
 import { compileOrRefuse } from "./compile.ts";

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
-import { mapStrings, type Values } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { mapStrings, type Values } from "../base/json.ts";
 import type { JournalRecord } from "../run/change.ts";
 import { lineageOf } from "../run/history/lineage.ts";
 import { type Destination, revisit, stateAt } from "../run/history/revisit.ts";

@@ -1,4 +1,4 @@
-import { describeError } from "../workflow/errors.ts";
+import { describeError } from "../base/errors.ts";
 import { type RunSummary, summaryOf } from "../run/history/summary.ts";
 import { NeedsUpgrade } from "../store/ledger.ts";
 import type { Project } from "../store/project.ts";

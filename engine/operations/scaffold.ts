@@ -6,8 +6,8 @@
 import { basename } from "pathe";
 import { parseConfig } from "../workflow/config.ts";
 import { CONFIG_FILE } from "../workflow/sources.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import type { Values } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import type { Values } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { readDocument } from "../workflow/document/document.ts";
 import { formatProblems } from "../workflow/problem_format.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 import { compile, type Compiled } from "../workflow/compile.ts";
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { locateWorkflow, workflowFiles } from "../workflow/locate.ts";
 import type { Problem } from "../workflow/problem.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS, type Sources } from "../workflow/sources.ts";

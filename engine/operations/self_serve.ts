@@ -3,16 +3,16 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { graphsIn } from "../workflow/graph.ts";
 import { loadAll } from "../workflow/compiler/includes.ts";
-import { isValues, tryParseJson } from "../workflow/json.ts";
+import { isValues, tryParseJson } from "../base/json.ts";
 import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
 import type { Graph, Node, Plan } from "../workflow/plan.ts";
 import { formatProblems } from "../workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts";
-import { didYouMean } from "../workflow/suggest.ts";
-import { normalizeText, quoteAll } from "../workflow/text.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { normalizeText, quoteAll } from "../base/text.ts";
 import { toolsOf } from "../run/settings.ts";
 import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
 import { RUNS_FOLDER } from "../run/state.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "../workflow/errors.ts";
+import { describeError, MaestroError } from "../base/errors.ts";
 import type { AgentAction, Served } from "../run/actions.ts";
 import type { Report, Trace } from "../run/events.ts";
 import { agentAction } from "../run/tasks/prompt.ts";

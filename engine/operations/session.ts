@@ -1,5 +1,5 @@
-import type { MaestroError } from "../workflow/errors.ts";
-import type { Values } from "../workflow/json.ts";
+import type { MaestroError } from "../base/errors.ts";
+import type { Values } from "../base/json.ts";
 import { applyEvent } from "../run/apply.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
 import type { Completed, Exited, RunEvent, Trace } from "../run/events.ts";

@@ -5,8 +5,8 @@
  */
 import { compile } from "../workflow/compile.ts";
 import { readDocument } from "../workflow/document/document.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import { isValues } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { Problem } from "../workflow/problem.ts";
 import type { Sources } from "../workflow/sources.ts";

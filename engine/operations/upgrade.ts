@@ -3,10 +3,10 @@
  *
  * @module
  */
-import { digest } from "../workflow/digest.ts";
+import { digest } from "../base/digest.ts";
 import { readDocument } from "../workflow/document/document.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import { own } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { own } from "../base/json.ts";
 import { unspell } from "../workflow/document/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
 import { worldOf } from "../store/world.ts";

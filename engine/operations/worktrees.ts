@@ -9,8 +9,8 @@ import { git, tryGit } from "../host/git.ts";
 import { isCheckout, OWN_EMAIL, WORKTREES } from "../host/worktree.ts";
 import { readText } from "../store/disk.ts";
 import type { Project } from "../store/project.ts";
-import { describeError } from "../workflow/errors.ts";
-import { counted } from "../workflow/text.ts";
+import { describeError } from "../base/errors.ts";
+import { counted } from "../base/text.ts";
 
 const WAYS_TO_REMOVE =
   'Once merged, "maestro clean" removes a worktree. Until then, "git -C PATH worktree remove ." ' +

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Json, Values } from "../workflow/json.ts";
+import type { Json, Values } from "../base/json.ts";
 import type { GateDecision, Question } from "./state.ts";
 
 export interface AgentAction {

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
-import { quoteAll } from "../workflow/text.ts";
+import { MaestroError } from "../base/errors.ts";
+import { quoteAll } from "../base/text.ts";
 import { type Run, serialOf } from "./run.ts";
 import { isWithin, locate, type Place } from "./scope.ts";
 import type { StepEntry } from "./state.ts";

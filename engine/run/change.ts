@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { own, type Values } from "../workflow/json.ts";
+import { own, type Values } from "../base/json.ts";
 import type { Trace } from "./events.ts";
 import {
   type Frame,

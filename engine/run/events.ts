@@ -1,4 +1,4 @@
-import type { Values } from "../workflow/json.ts";
+import type { Values } from "../base/json.ts";
 import type { Reporter, Via, Worktree } from "./state.ts";
 
 interface Addressed {

@@ -1,8 +1,8 @@
-import { describeError, MaestroError } from "../workflow/errors.ts";
-import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
+import { describeError, MaestroError } from "../base/errors.ts";
+import { isValues, type Json, own, tryParseJson, type Values } from "../base/json.ts";
 import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../workflow/templates/template.ts";
-import { truncate } from "../workflow/text.ts";
+import { truncate } from "../base/text.ts";
 import { select } from "./lookup.ts";
 import type { Files } from "./world.ts";
 

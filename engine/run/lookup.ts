@@ -4,7 +4,7 @@
  * @module
  */
 import { findNode } from "../workflow/graph.ts";
-import { isValues, type Json, own, tryParseJson, type Values } from "../workflow/json.ts";
+import { isValues, type Json, own, tryParseJson, type Values } from "../base/json.ts";
 import { type Lookup, renderValue } from "../workflow/templates/template.ts";
 import { unredact } from "./redact.ts";
 import type { Run } from "./run.ts";

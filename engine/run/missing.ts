@@ -1,8 +1,8 @@
-import { describeError } from "../workflow/errors.ts";
-import { isValues, type Json } from "../workflow/json.ts";
-import { didYouMean } from "../workflow/suggest.ts";
+import { describeError } from "../base/errors.ts";
+import { isValues, type Json } from "../base/json.ts";
+import { didYouMean } from "../base/suggest.ts";
 import type { Lookup } from "../workflow/templates/template.ts";
-import { truncate } from "../workflow/text.ts";
+import { truncate } from "../base/text.ts";
 import type { Files } from "./world.ts";
 
 /** Says that a placeholder has no value, and what stands where its value was looked for. */

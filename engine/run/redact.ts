@@ -6,7 +6,7 @@
  *
  * @module
  */
-import { type Json, mapStrings } from "../workflow/json.ts";
+import { type Json, mapStrings } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { World } from "./world.ts";
 

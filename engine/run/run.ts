@@ -1,4 +1,4 @@
-import { own } from "../workflow/json.ts";
+import { own } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { type Change, diff } from "./change.ts";
 import type { Trace } from "./events.ts";

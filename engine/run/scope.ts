@@ -4,10 +4,10 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { findNode, graphsIn } from "../workflow/graph.ts";
 import { type ContainerNode, type Graph, isContainer, type Node, type Workflow } from "../workflow/plan.ts";
-import { didYouMean } from "../workflow/suggest.ts";
+import { didYouMean } from "../base/suggest.ts";
 import type { Run } from "./run.ts";
 
 export interface Scope {

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Json, own, type Values } from "../workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../base/json.ts";
 import type { Scope } from "./scope.ts";
 
 const DEFAULT_LIMITS = {

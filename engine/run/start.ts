@@ -1,5 +1,5 @@
 import { findNode } from "../workflow/graph.ts";
-import type { Values } from "../workflow/json.ts";
+import type { Values } from "../base/json.ts";
 import type { MapNode, Plan } from "../workflow/plan.ts";
 import type { Trace } from "./events.ts";
 import { startScope } from "./flow/flow.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Json, Values } from "../workflow/json.ts";
+import type { Json, Values } from "../base/json.ts";
 import type { Node } from "../workflow/plan.ts";
 
 export const STATE_FORMAT = 1;

@@ -1,4 +1,4 @@
-import type { Values } from "../workflow/json.ts";
+import type { Values } from "../base/json.ts";
 
 export type FileKind = "file" | "blank" | "missing" | "directory" | "outside" | "special" | "secret";
 

@@ -1,4 +1,4 @@
-import { isValues, tryParseJson } from "../workflow/json.ts";
+import { isValues, tryParseJson } from "../base/json.ts";
 import { readText, replaceFile, unlessMissing } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
 import { withLock } from "./lock.ts";

@@ -1,4 +1,4 @@
-import { isValues, tryParseJson } from "../workflow/json.ts";
+import { isValues, tryParseJson } from "../base/json.ts";
 import type { Run } from "../run/run.ts";
 import { inFolder, readText, replaceFile, signature, writeError } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";

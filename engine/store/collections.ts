@@ -7,10 +7,10 @@
  * @module
  */
 import type { Files } from "../run/world.ts";
-import { digest } from "../workflow/digest.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
-import { didYouMean } from "../workflow/suggest.ts";
+import { digest } from "../base/digest.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues, tryParseJson, type Values } from "../base/json.ts";
+import { didYouMean } from "../base/suggest.ts";
 
 export const COLLECTIONS = ".maestro/collections";
 const COLLECTION_FORMAT = 1;

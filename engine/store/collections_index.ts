@@ -7,8 +7,8 @@
  * @module
  */
 import MiniSearch, { type AsPlainObject, type Options } from "minisearch";
-import { tryParseJson } from "../workflow/json.ts";
-import { foldText } from "../workflow/text.ts";
+import { tryParseJson } from "../base/json.ts";
+import { foldText } from "../base/text.ts";
 import { parseEntry } from "./collections.ts";
 import { readText, replaceFile, signature, unlessMissing } from "./disk.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";

@@ -1,4 +1,4 @@
-import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
+import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { readText, replaceFile, unlessMissing } from "./disk.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";
 

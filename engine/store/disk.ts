@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../workflow/errors.ts";
-import { normalizeText } from "../workflow/text.ts";
+import { MaestroError } from "../base/errors.ts";
+import { normalizeText } from "../base/text.ts";
 
 const NAMES_NO_FILE = ["ENOTDIR", "ENAMETOOLONG", "ELOOP"];
 

@@ -1,8 +1,8 @@
 import { concatBytes } from "@noble/hashes/utils.js";
 import { relative, resolve } from "pathe";
-import { digestChunks } from "../workflow/digest.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import type { matchFiles } from "../workflow/glob.ts";
+import { digestChunks } from "../base/digest.ts";
+import { MaestroError } from "../base/errors.ts";
+import type { matchFiles } from "../base/glob.ts";
 import type { FileKind, Files } from "../run/world.ts";
 import { parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
 import { nativeDigest } from "./hashing.ts";
@@ -25,7 +25,7 @@ export class DiskFiles implements Files {
 
   /** Must come before `glob`. The matcher is kept off the start-up path of runs that have no globs. */
   async enableGlobs(): Promise<void> {
-    this.#matchFiles ??= (await import("../workflow/glob.ts")).matchFiles;
+    this.#matchFiles ??= (await import("../base/glob.ts")).matchFiles;
   }
 
   /** Where a path really is, whether or not it exists yet; `undefined` when that is outside the project. */

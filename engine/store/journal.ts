@@ -3,11 +3,11 @@
  *
  * @module
  */
-import { digest } from "../workflow/digest.ts";
-import { MaestroError } from "../workflow/errors.ts";
-import { isValues, tryParseJson } from "../workflow/json.ts";
+import { digest } from "../base/digest.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues, tryParseJson } from "../base/json.ts";
 import { type Plan, PLAN_FORMAT } from "../workflow/plan.ts";
-import { normalizeText } from "../workflow/text.ts";
+import { normalizeText } from "../base/text.ts";
 import { JOURNAL_FORMAT, type JournalRecord, replay } from "../run/change.ts";
 import { type State, STATE_FORMAT } from "../run/state.ts";
 import { readText } from "./disk.ts";

@@ -1,8 +1,8 @@
-import { MaestroError } from "../workflow/errors.ts";
-import { tryParseJson } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { tryParseJson } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
-import { didYouMean } from "../workflow/suggest.ts";
-import { foldText } from "../workflow/text.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { foldText } from "../base/text.ts";
 import type { JournalRecord } from "../run/change.ts";
 import { runFolder, type State, STATE_FORMAT } from "../run/state.ts";
 import { overwriteFile, readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";

@@ -1,4 +1,4 @@
-import { MaestroError } from "../workflow/errors.ts";
+import { MaestroError } from "../base/errors.ts";
 import { setDeadline } from "./deadline.ts";
 import { inFolder, writeError } from "./disk.ts";
 

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "pathe";
-import { MaestroError } from "../workflow/errors.ts";
-import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { CONFIG_FILE } from "../workflow/sources.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { readText, replaceFile, signature } from "./disk.ts";

@@ -1,4 +1,4 @@
-import { isValues, tryParseJson, type Values } from "../workflow/json.ts";
+import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { runFolder } from "../run/state.ts";
 import type { CachedResult, World } from "../run/world.ts";
 import { readText, replaceFile } from "./disk.ts";

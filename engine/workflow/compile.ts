@@ -8,7 +8,7 @@ import { lintRoutes } from "./lint/routes.ts";
 import { lintSelfServe } from "./lint/self_serve.ts";
 import { lintSteps } from "./lint/steps.ts";
 import { collectUses } from "./lint/templates.ts";
-import { projectPath } from "./paths.ts";
+import { projectPath } from "../base/paths.ts";
 import { type Node, type Plan, PLAN_FORMAT } from "./plan.ts";
 import type { Problem } from "./problem.ts";
 import { readingOnce, type Sources } from "./sources.ts";

@@ -1,6 +1,6 @@
 import { readDocument } from "./document/document.ts";
-import { MaestroError } from "./errors.ts";
-import { isValues, type Values } from "./json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues, type Values } from "../base/json.ts";
 import { formatProblems } from "./problem_format.ts";
 import {
   closed,

@@ -1,6 +1,6 @@
 /** A plan as a picture: nodes and edges for tools, or Mermaid for people. @module */
 import { type Edge, edgesOf, findNode } from "./graph.ts";
-import type { Json } from "./json.ts";
+import type { Json } from "../base/json.ts";
 import { type Graph, isContainer, type Node, type Plan } from "./plan.ts";
 
 export interface Outline {

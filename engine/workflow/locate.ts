@@ -1,4 +1,4 @@
-import { projectPath } from "./paths.ts";
+import { projectPath } from "../base/paths.ts";
 import type { Tier } from "./plan.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS, type Sources } from "./sources.ts";
 

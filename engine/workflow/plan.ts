@@ -6,7 +6,7 @@
  *
  * @module
  */
-import type { Json, Values } from "./json.ts";
+import type { Json, Values } from "../base/json.ts";
 
 export const PLAN_FORMAT = 1;
 

@@ -1,7 +1,7 @@
 import { type Document, readDocument } from "./document/document.ts";
-import { isValues, type Values } from "./json.ts";
+import { isValues, type Values } from "../base/json.ts";
 import { SKILL_FOLDERS, type SkillInfo, type Sources } from "./sources.ts";
-import { normalizeText } from "./text.ts";
+import { normalizeText } from "../base/text.ts";
 
 export interface ParsedSkill {
   name?: string;

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { compile } from "../../engine/workflow/compile.ts";
 import { convertWorkflow } from "../../engine/workflow/dialects/convert.ts";
 import { fromFnmatch } from "../../engine/workflow/dialects/json_steps/fnmatch.ts";
-import { matchFiles } from "../../engine/workflow/glob.ts";
+import { matchFiles } from "../../engine/base/glob.ts";
 import { renderText } from "../../engine/workflow/templates/template.ts";
 import { started } from "../support/driver.ts";
 import { awkward, dagOf, dagSteps, jsonWorkflow, SKILLS, sourcesWith } from "./random_workflows.ts";

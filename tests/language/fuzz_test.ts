@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { evaluateCondition, parseCondition } from "../../engine/workflow/templates/condition.ts";
 import { mermaidOf } from "../../engine/workflow/diagram.ts";
 import { readDocument } from "../../engine/workflow/document/document.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { escapeTemplate, parseTemplate, renderText } from "../../engine/workflow/templates/template.ts";
 import { compiled, EVERY_CONSTRUCT, nodes, planOf } from "./support.ts";

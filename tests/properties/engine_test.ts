@@ -5,7 +5,7 @@ import { serve } from "../../engine/run/serve.ts";
 import type { Simulation } from "../../engine/run/simulation/simulation.ts";
 import { layoutOf } from "../../engine/run/simulation/sites.ts";
 import { isFinished } from "../../engine/run/state.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { failureTarget } from "../../engine/workflow/graph.ts";
 import { forRandomPlans, moveAtRandom, startAtRandom } from "./random_walk.ts";
 import { Random, randomPlans } from "./random_workflow.ts";

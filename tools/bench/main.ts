@@ -2,7 +2,7 @@
 // Flags: --reference PATH (its checkout); --only SECTION (repeatable); --samples N; --entry FILE; --binary FILE.
 import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
-import { describeError } from "../../engine/workflow/errors.ts";
+import { describeError } from "../../engine/base/errors.ts";
 import { REPO } from "../build/paths.ts";
 import { V8_TUNING } from "../build/tuning.ts";
 import { benchBuilder } from "./builder.ts";

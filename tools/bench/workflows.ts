@@ -4,7 +4,7 @@
  * @module
  */
 import { stringify } from "yaml";
-import type { Values } from "../../engine/workflow/json.ts";
+import type { Values } from "../../engine/base/json.ts";
 
 export function toYaml(workflow: Values): string {
   return stringify({ defaults: { max_visits: 100_000 }, ...workflow }, {

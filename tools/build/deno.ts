@@ -1,4 +1,4 @@
-import { describeError } from "../../engine/workflow/errors.ts";
+import { describeError } from "../../engine/base/errors.ts";
 import { REPO } from "./paths.ts";
 
 /** Runs Deno in the checkout. Its output is shown only when it fails. */

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { deflateSync, strFromU8, strToU8 } from "fflate";
 import { join } from "pathe";
-import { normalizeText } from "../../engine/workflow/text.ts";
+import { normalizeText } from "../../engine/base/text.ts";
 import { REPO, writeAtomically } from "./paths.ts";
 
 const PACK_FOLDERS = ["schemas", "skills", "workflows"];

@@ -6,10 +6,10 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import { BUILTINS } from "../../engine/builtins/catalog.ts";
-import { mapValues, own } from "../../engine/workflow/json.ts";
-import { projectPath } from "../../engine/workflow/paths.ts";
+import { mapValues, own } from "../../engine/base/json.ts";
+import { projectPath } from "../../engine/base/paths.ts";
 import type { Sources } from "../../engine/workflow/sources.ts";
-import { normalizeText } from "../../engine/workflow/text.ts";
+import { normalizeText } from "../../engine/base/text.ts";
 import { inFormOf } from "../edit/file_form.ts";
 import type { Texts, Workspace } from "../workspace.ts";
 import { FIRST_HOST } from "./hosts/first.ts";

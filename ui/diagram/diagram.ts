@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, type Values } from "../../engine/base/json.ts";
 import { DEFAULTS } from "../../engine/workflow/plan.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";

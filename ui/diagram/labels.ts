@@ -1,4 +1,4 @@
-import { truncate } from "../../engine/workflow/text.ts";
+import { truncate } from "../../engine/base/text.ts";
 import type { Link } from "./diagram.ts";
 import type { Box, Point } from "./geometry.ts";
 

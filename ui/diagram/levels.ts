@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { mapsIn, type Track } from "./diagram.ts";

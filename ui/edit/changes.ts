@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, type Values } from "../../engine/base/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 
 /** Each change's path holds in the document as the changes before it left it. */

@@ -4,8 +4,8 @@
  * @module
  */
 import { readDocument } from "../../engine/workflow/document/document.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { isValues, type Json, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { isValues, type Json, tryParseJson, type Values } from "../../engine/base/json.ts";
 import { valueAt } from "../diagram/levels.ts";
 import { type Change, changesBetween, draftOf, type Origins, same } from "./changes.ts";
 import { entry, type Style } from "./render.ts";

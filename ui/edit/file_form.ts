@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { normalizeText } from "../../engine/workflow/text.ts";
+import { normalizeText } from "../../engine/base/text.ts";
 
 /**
  * Gives edited text the form of the file it came from: its BOM, and the ending of every line that is still

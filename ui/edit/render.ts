@@ -4,7 +4,7 @@
  * @module
  */
 import { Document, isScalar, type Node, parseDocument, Scalar } from "yaml";
-import { isValues, type Json } from "../../engine/workflow/json.ts";
+import { isValues, type Json } from "../../engine/base/json.ts";
 
 /** `json` always reads back as written, wherever it stands; `yaml` reads better. */
 export type Style = "yaml" | "json";

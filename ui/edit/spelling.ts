@@ -6,7 +6,7 @@
  */
 import { parseDocument, Scalar, visit } from "yaml";
 import { readDocument } from "../../engine/workflow/document/document.ts";
-import type { Json } from "../../engine/workflow/json.ts";
+import type { Json } from "../../engine/base/json.ts";
 import { Spelled, unspell } from "../../engine/workflow/document/yaml_tags.ts";
 
 /** `undefined` when the text cannot be read. */

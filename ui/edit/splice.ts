@@ -17,7 +17,7 @@ import {
   visit,
 } from "yaml";
 import type { Document, Node, Pair, YAMLMap, YAMLSeq } from "yaml";
-import type { Json } from "../../engine/workflow/json.ts";
+import type { Json } from "../../engine/base/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import type { Change } from "./changes.ts";
 import { block, entry, inline, quotedLike, ROOMY_LISTS, type Style } from "./render.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Json, own, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
 import { keyOf, mapAt, pathOf, typeOf, valueAt } from "../diagram/levels.ts";

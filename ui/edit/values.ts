@@ -1,4 +1,4 @@
-import { isValues, type Json, type Values } from "../../engine/workflow/json.ts";
+import { isValues, type Json, type Values } from "../../engine/base/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { valueAt } from "../diagram/levels.ts";
 

@@ -4,8 +4,8 @@ import { exportWorkflows, importWorkflows } from "../../engine/operations/archiv
 import { listRuns } from "../../engine/operations/runs.ts";
 import { promoteWorkflows } from "../../engine/operations/self_serve.ts";
 import type { Project } from "../../engine/store/project.ts";
-import { digest } from "../../engine/workflow/digest.ts";
-import { describeError, MaestroError } from "../../engine/workflow/errors.ts";
+import { digest } from "../../engine/base/digest.ts";
+import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { bearing, confined, sameOrigin } from "./guards.ts";
 import { ANSWER, bodyOf, PROMOTION, RUN, SAVE } from "./requests.ts";
 import { Runs } from "./runs.ts";

@@ -4,8 +4,8 @@
  * @module
  */
 import * as v from "valibot";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { isValues, tryParseJson, type Values } from "../../engine/workflow/json.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { isValues, tryParseJson, type Values } from "../../engine/base/json.ts";
 import type { InterviewResponse } from "../../engine/run/events.ts";
 
 const text = v.string();

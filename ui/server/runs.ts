@@ -10,7 +10,7 @@ import { logOf } from "../../engine/operations/launch_script.ts";
 import { readText, unlessMissing } from "../../engine/store/disk.ts";
 import { GIT_FILE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import type { Answer, RunFile, RunRequest, RunView, StepTexts } from "../protocol.ts";
 import { belongsTo, briefOf, runFileOf, viewOf } from "../runs.ts";
 

@@ -1,5 +1,5 @@
 import type { Project } from "../../engine/store/project.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { createApp } from "./app.ts";
 
 const DEFAULT_PORT = 8422;

@@ -9,9 +9,9 @@ import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { readDocument } from "../../engine/workflow/document/document.ts";
-import { MaestroError } from "../../engine/workflow/errors.ts";
-import { own } from "../../engine/workflow/json.ts";
-import { projectPath } from "../../engine/workflow/paths.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { own } from "../../engine/base/json.ts";
+import { projectPath } from "../../engine/base/paths.ts";
 import type { Save, Saved } from "../protocol.ts";
 import {
   decodeExactly,

@@ -1,4 +1,4 @@
-import type { Json } from "../../../engine/workflow/json.ts";
+import type { Json } from "../../../engine/base/json.ts";
 
 /** One thing that Maestro puts in a settings file. */
 export interface Entry {

@@ -1,7 +1,7 @@
 // jsonc-parser's own `modify` reformats the lines around an edit and drops comments beside a removed item,
 // so edits are made here, on its syntax tree.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import type { Json } from "../../../engine/workflow/json.ts";
+import type { Json } from "../../../engine/base/json.ts";
 import type { SettingsDocument } from "./entry.ts";
 
 /** White space and comments, then a comma. */

@@ -1,8 +1,8 @@
 // Brings Maestro's entries in one settings file up to date, and touches nobody else's.
 import { isDeepStrictEqual } from "node:util";
-import { MaestroError } from "../../../engine/workflow/errors.ts";
-import type { Json, Values } from "../../../engine/workflow/json.ts";
-import { normalizeText, styledLike } from "../../../engine/workflow/text.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import type { Json, Values } from "../../../engine/base/json.ts";
+import { normalizeText, styledLike } from "../../../engine/base/text.ts";
 import type { Entry, SettingsDocument } from "./entry.ts";
 import { JsonDocument } from "./json_document.ts";
 import { TomlDocument } from "./toml_document.ts";

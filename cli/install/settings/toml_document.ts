@@ -1,5 +1,5 @@
 import { parse, stringify, TomlError } from "smol-toml";
-import type { Json, Values } from "../../../engine/workflow/json.ts";
+import type { Json, Values } from "../../../engine/base/json.ts";
 import type { SettingsDocument } from "./entry.ts";
 
 /** TOML, edited by adding a table at the end and by cutting out that same text. Lines end in `\n`. */

@@ -1,4 +1,4 @@
-import { tryParseJson } from "../../../engine/workflow/json.ts";
+import { tryParseJson } from "../../../engine/base/json.ts";
 
 /** Why a harness will pass over the whole of a settings file that Maestro can merge into; nothing if it will not. */
 export function whyIgnored(path: string, text: string): string | undefined {

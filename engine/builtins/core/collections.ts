@@ -2,10 +2,10 @@ import { normalize } from "pathe";
 import { withoutSecrets } from "../../run/secrets.ts";
 import { Collection } from "../../store/collections.ts";
 import { relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
-import { MaestroError } from "../../workflow/errors.ts";
-import { type Json, tryParseJson } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { type Json, tryParseJson } from "../../base/json.ts";
 import { toText } from "../../workflow/templates/template.ts";
-import { normalizeText } from "../../workflow/text.ts";
+import { normalizeText } from "../../base/text.ts";
 import type { Builtin } from "../builtin.ts";
 import { complain, faultOf } from "./file_checks.ts";
 

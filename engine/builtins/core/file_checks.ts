@@ -1,9 +1,9 @@
 import { SECRET_FAULT } from "../../run/secrets.ts";
 import type { Files } from "../../run/world.ts";
-import { describeError, MaestroError } from "../../workflow/errors.ts";
-import { isValues, type Json, own } from "../../workflow/json.ts";
-import { didYouMean } from "../../workflow/suggest.ts";
-import { quoteAll, truncate } from "../../workflow/text.ts";
+import { describeError, MaestroError } from "../../base/errors.ts";
+import { isValues, type Json, own } from "../../base/json.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { quoteAll, truncate } from "../../base/text.ts";
 import type { Builtin, BuiltinResult } from "../builtin.ts";
 
 const FAULTS = {

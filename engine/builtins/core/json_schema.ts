@@ -1,7 +1,7 @@
 import { type OutputUnit, type Schema, type SchemaDraft, Validator } from "@cfworker/json-schema";
 import type { Files } from "../../run/world.ts";
-import { describeError, MaestroError } from "../../workflow/errors.ts";
-import { isValues, type Json } from "../../workflow/json.ts";
+import { describeError, MaestroError } from "../../base/errors.ts";
+import { isValues, type Json } from "../../base/json.ts";
 import type { Builtin } from "../builtin.ts";
 import { complain, readJson } from "./file_checks.ts";
 

@@ -1,10 +1,10 @@
 import { normalize } from "pathe";
 import { canonical } from "../../workflow/templates/condition.ts";
 import { fromFnmatch, isPattern, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
-import { MaestroError } from "../../workflow/errors.ts";
-import { isValues, type Json, tryParseJson, type Values } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues, type Json, tryParseJson, type Values } from "../../base/json.ts";
 import { toText } from "../../workflow/templates/template.ts";
-import { truncate } from "../../workflow/text.ts";
+import { truncate } from "../../base/text.ts";
 import type { Builtin } from "../builtin.ts";
 
 const LONGEST_RANGE = 1_000_000;

@@ -1,6 +1,6 @@
-import { isValues, tryParseJson } from "../../workflow/json.ts";
+import { isValues, tryParseJson } from "../../base/json.ts";
 import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
-import { truncate } from "../../workflow/text.ts";
+import { truncate } from "../../base/text.ts";
 import { INCOMING_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 import type { Builtin } from "../builtin.ts";

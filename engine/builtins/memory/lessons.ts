@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
-import { isValues, tryParseJson, type Values } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues, tryParseJson, type Values } from "../../base/json.ts";
 import { setting } from "../../run/settings.ts";
 import { KNOWLEDGE_FOLDER, MEMORY_FOLDER } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";

@@ -1,6 +1,6 @@
 // Approvals are read from the ledger, which only the engine writes.
 import type { GateDecision } from "../../run/state.ts";
-import { own } from "../../workflow/json.ts";
+import { own } from "../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../builtin.ts";
 
 /** The last decision that covered a file, provided that it was `option` and the file is as it was shown. */

@@ -1,8 +1,8 @@
 import { runFolder } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
-import { MaestroError } from "../../workflow/errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import { toText } from "../../workflow/templates/template.ts";
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import type { BuiltinContext } from "../builtin.ts";
 import { readStored, writeStored } from "./stored.ts";
 

@@ -1,7 +1,7 @@
 // The JSON files in which the pack keeps what it has established.
 import type { Files } from "../../run/world.ts";
-import { MaestroError } from "../../workflow/errors.ts";
-import { isValues, tryParseJson } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues, tryParseJson } from "../../base/json.ts";
 
 const FORMAT = 1;
 

@@ -8,8 +8,8 @@
  * @module
  */
 import { dirname, join, relative } from "pathe";
-import { digest } from "../../workflow/digest.ts";
-import { tryParseJson } from "../../workflow/json.ts";
+import { digest } from "../../base/digest.ts";
+import { tryParseJson } from "../../base/json.ts";
 import { isAlive } from "../process_tree.ts";
 import { PROTECTED_NAMES } from "./protected.ts";
 import { type Survey, survey, surveyWithin, withAccess } from "./survey.ts";

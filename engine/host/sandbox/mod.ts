@@ -4,7 +4,7 @@
  * @module
  */
 import { join, normalize, relative } from "pathe";
-import { quoteAll } from "../../workflow/text.ts";
+import { quoteAll } from "../../base/text.ts";
 import { inFolder } from "../../store/disk.ts";
 import { isWithin, toolPath } from "../environment.ts";
 import {

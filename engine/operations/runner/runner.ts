@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { describeError } from "../../workflow/errors.ts";
+import { describeError } from "../../base/errors.ts";
 import type { AgentAction, AskAction } from "../../run/actions.ts";
 import { isRefusal } from "../../run/address.ts";
 import { limit } from "../../run/settings.ts";

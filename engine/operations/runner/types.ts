@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import type { AgentAction, AskAction } from "../../run/actions.ts";
 import type { Report, Trace } from "../../run/events.ts";
 import type { Reporter } from "../../run/state.ts";

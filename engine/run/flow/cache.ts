@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { digest } from "../../workflow/digest.ts";
-import { type Json, own } from "../../workflow/json.ts";
+import { digest } from "../../base/digest.ts";
+import { type Json, own } from "../../base/json.ts";
 import type { Node, TaskNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import { lookupAt } from "../lookup.ts";

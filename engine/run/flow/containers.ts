@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "../../workflow/errors.ts";
-import { mapValues, own, type Values } from "../../workflow/json.ts";
+import { describeError, MaestroError } from "../../base/errors.ts";
+import { mapValues, own, type Values } from "../../base/json.ts";
 import type { ContainerNode, SubworkflowNode } from "../../workflow/plan.ts";
 import { type Lookup, renderValue } from "../../workflow/templates/template.ts";
 import { clearInside } from "./clear.ts";

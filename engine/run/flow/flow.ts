@@ -7,12 +7,12 @@
  * @module
  */
 import { evaluateCondition } from "../../workflow/templates/condition.ts";
-import { MaestroError } from "../../workflow/errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import { failureTarget, findNode } from "../../workflow/graph.ts";
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import { DEFAULTS, isContainer, isTask } from "../../workflow/plan.ts";
 import { toText } from "../../workflow/templates/template.ts";
-import { counted, truncate } from "../../workflow/text.ts";
+import { counted, truncate } from "../../base/text.ts";
 import { recallResult } from "./cache.ts";
 import { cancelInside, clearForEntry } from "./clear.ts";
 import { closeScope, openContainer } from "./containers.ts";

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
-import { isValues, type Json, own, type Values } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues, type Json, own, type Values } from "../../base/json.ts";
 import { DEFAULTS, type MapNode, type ParallelNode } from "../../workflow/plan.ts";
 import {
   lonePlaceholder,
@@ -13,7 +13,7 @@ import {
   renderValue,
   toText,
 } from "../../workflow/templates/template.ts";
-import { truncate } from "../../workflow/text.ts";
+import { truncate } from "../../base/text.ts";
 import { hasWildcard } from "../../workflow/wildcard.ts";
 import { cancelInside, clearInside } from "./clear.ts";
 import { ask, failAttempt, finish, goTo, startScope, succeed } from "./flow.ts";

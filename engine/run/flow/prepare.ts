@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "../../workflow/errors.ts";
-import type { Values } from "../../workflow/json.ts";
+import { describeError, MaestroError } from "../../base/errors.ts";
+import type { Values } from "../../base/json.ts";
 import { DEFAULTS, type GateNode, isTask } from "../../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../../workflow/templates/template.ts";
 import { argumentsOf, workKey } from "./cache.ts";

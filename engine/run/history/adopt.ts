@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, mapValues, type Values } from "../../workflow/json.ts";
+import { isValues, mapValues, type Values } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import { hashFiles } from "../paths.ts";
 import { Run } from "../run.ts";

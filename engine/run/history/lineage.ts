@@ -1,4 +1,4 @@
-import { MaestroError } from "../../workflow/errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import type { JournalRecord } from "../change.ts";
 
 /** The records that led to the present: since the run last started over, less those that a rewind undid. */

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Values } from "../../workflow/json.ts";
+import { isValues, type Values } from "../../base/json.ts";
 import type { Workflow } from "../../workflow/plan.ts";
 import type { JournalRecord } from "../change.ts";
 import type { State } from "../state.ts";

@@ -1,4 +1,4 @@
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import { nameOfItem } from "../flow/lanes.ts";
 import { awaitsPerson, type State } from "../state.ts";
 

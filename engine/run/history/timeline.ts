@@ -4,7 +4,7 @@
  * @module
  */
 
-import { truncate } from "../../workflow/text.ts";
+import { truncate } from "../../base/text.ts";
 import type { JournalRecord } from "../change.ts";
 import type { Trace } from "../events.ts";
 import type { GateDecision, Reporter } from "../state.ts";

@@ -4,8 +4,8 @@
  * @module
  */
 import type { GateNode } from "../../workflow/plan.ts";
-import { didYouMean } from "../../workflow/suggest.ts";
-import { quoteAll } from "../../workflow/text.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { quoteAll } from "../../base/text.ts";
 import type { GateAction } from "../actions.ts";
 import { openStep, refusal } from "../address.ts";
 import type { Decided, InputGiven } from "../events.ts";

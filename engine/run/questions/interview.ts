@@ -3,10 +3,10 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
-import { own } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { own } from "../../base/json.ts";
 import type { InterviewNode } from "../../workflow/plan.ts";
-import { didYouMean } from "../../workflow/suggest.ts";
+import { didYouMean } from "../../base/suggest.ts";
 import { type Lookup, renderText, renderValue } from "../../workflow/templates/template.ts";
 import type { AskedQuestion, InterviewAction, InterviewBatchAction } from "../actions.ts";
 import { openStep, refusal } from "../address.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues } from "../../workflow/json.ts";
+import { isValues } from "../../base/json.ts";
 import { refusal } from "../address.ts";
 import type { Answered, InterviewResponse } from "../events.ts";
 import { succeed } from "../flow/flow.ts";

@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
-import { isValues, tryParseJson, type Values } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues, tryParseJson, type Values } from "../../base/json.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import type { Interview } from "./interview.ts";
 import { lookupAt } from "../lookup.ts";

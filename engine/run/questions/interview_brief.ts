@@ -1,4 +1,4 @@
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import { openInterviewStep, openQuestion } from "./interview.ts";
 import { commandLine } from "../tasks/launch.ts";

@@ -1,7 +1,7 @@
 // The rules of an interview queue. An interview node applies them on entry, so this file loads no library.
-import { isValues, type Json, type Values } from "../../workflow/json.ts";
-import { didYouMean } from "../../workflow/suggest.ts";
-import { normalizeText } from "../../workflow/text.ts";
+import { isValues, type Json, type Values } from "../../base/json.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { normalizeText } from "../../base/text.ts";
 import type { Question } from "../state.ts";
 
 type Path = (string | number)[];

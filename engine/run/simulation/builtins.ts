@@ -4,8 +4,8 @@
  * @module
  */
 import type { BuiltinCatalog } from "../../workflow/builtin_spec.ts";
-import { describeError } from "../../workflow/errors.ts";
-import { own, type Values } from "../../workflow/json.ts";
+import { describeError } from "../../base/errors.ts";
+import { own, type Values } from "../../base/json.ts";
 import type { Check, Node, OutputType } from "../../workflow/plan.ts";
 import { builtinCallOf } from "../tasks/launch.ts";
 import type { Run } from "../run.ts";

@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { isValues, type Json, own } from "../../workflow/json.ts";
+import { isValues, type Json, own } from "../../base/json.ts";
 import type { DocumentPath } from "../../workflow/problem.ts";
-import { counted, quoteAll, truncate } from "../../workflow/text.ts";
+import { counted, quoteAll, truncate } from "../../base/text.ts";
 import { departureFrom, describeCause, listSteps } from "./path.ts";
 import type { Expectations, Failure, Scenario, TextExpectation } from "./scenario.ts";
 import type { Simulation } from "./simulation.ts";

@@ -1,4 +1,4 @@
-import { own } from "../../workflow/json.ts";
+import { own } from "../../base/json.ts";
 import { Run } from "../run.ts";
 import type { StepEntry } from "../state.ts";
 import type { World } from "../world.ts";

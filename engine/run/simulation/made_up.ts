@@ -4,7 +4,7 @@
  * @module
  */
 import { evaluateCondition, parseCondition } from "../../workflow/templates/condition.ts";
-import { type Json, mapValues, own, type Values } from "../../workflow/json.ts";
+import { type Json, mapValues, own, type Values } from "../../base/json.ts";
 import type { Graph, InputSpec, Node, OutputType, Workflow } from "../../workflow/plan.ts";
 import type { InterviewResponse } from "../events.ts";
 import { lookupIn } from "../lookup.ts";

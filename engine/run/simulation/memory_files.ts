@@ -1,8 +1,8 @@
-import { digest } from "../../workflow/digest.ts";
-import { MaestroError } from "../../workflow/errors.ts";
-import { type FolderEntry, matchFiles } from "../../workflow/glob.ts";
-import { projectPath } from "../../workflow/paths.ts";
-import { normalizeText } from "../../workflow/text.ts";
+import { digest } from "../../base/digest.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { type FolderEntry, matchFiles } from "../../base/glob.ts";
+import { projectPath } from "../../base/paths.ts";
+import { normalizeText } from "../../base/text.ts";
 import type { FileKind, Files } from "../world.ts";
 
 /** Where a simulated project says that it is. */

@@ -1,4 +1,4 @@
-import { own, type Values } from "../../workflow/json.ts";
+import { own, type Values } from "../../base/json.ts";
 import { renderText } from "../../workflow/templates/template.ts";
 import { runFolder } from "../state.ts";
 import type { CachedResult, World } from "../world.ts";

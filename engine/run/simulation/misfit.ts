@@ -1,6 +1,6 @@
 import type { Node } from "../../workflow/plan.ts";
-import { nearest } from "../../workflow/suggest.ts";
-import { quoteAll } from "../../workflow/text.ts";
+import { nearest } from "../../base/suggest.ts";
+import { quoteAll } from "../../base/text.ts";
 import type { Reply } from "./reply.ts";
 
 const WORK = ["outputs", "fail", "final", "artifact", "files", "checks", "takes", "option"];

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import { isContainer, type Plan } from "../../workflow/plan.ts";
 import type { Builtins } from "./builtins.ts";
 import { describeEnding, unmetExpectations } from "./expectations.ts";

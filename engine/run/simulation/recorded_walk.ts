@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
-import { mapStrings, own, type Values } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { mapStrings, own, type Values } from "../../base/json.ts";
 import { DEFAULTS, isTask, type Plan } from "../../workflow/plan.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { hasWildcard } from "../../workflow/wildcard.ts";

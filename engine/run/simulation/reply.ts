@@ -1,4 +1,4 @@
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import type { InterviewResponse } from "../events.ts";
 
 /** What one attempt of a step, or one question, is answered with. Whatever it leaves out is made up. */

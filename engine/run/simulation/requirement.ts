@@ -3,11 +3,11 @@
  *
  * @module
  */
-import { MaestroError } from "../../workflow/errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import { findNode } from "../../workflow/graph.ts";
 import type { GateNode, Plan } from "../../workflow/plan.ts";
-import { didYouMean } from "../../workflow/suggest.ts";
-import { quoteAll } from "../../workflow/text.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { quoteAll } from "../../base/text.ts";
 import { isWithin } from "../scope.ts";
 import type { Approvals } from "./analysis/interpreter.ts";
 import { exitsOf, leadsOnward } from "./onward.ts";

@@ -1,4 +1,4 @@
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import type { DocumentPath } from "../../workflow/problem.ts";
 import type { StepStatus } from "../state.ts";
 import type { Setup } from "./memory_world.ts";

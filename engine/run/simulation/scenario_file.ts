@@ -6,14 +6,14 @@
 import { basename, dirname, join } from "pathe";
 import type { Compiled } from "../../workflow/compile.ts";
 import { type Document, readDocument } from "../../workflow/document/document.ts";
-import { isValues, mapValues, own, type Values } from "../../workflow/json.ts";
+import { isValues, mapValues, own, type Values } from "../../base/json.ts";
 import { locateWorkflow } from "../../workflow/locate.ts";
-import { projectPath } from "../../workflow/paths.ts";
+import { projectPath } from "../../base/paths.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import type { DocumentPath, Finding, Problem } from "../../workflow/problem.ts";
 import { checkShape } from "../../workflow/schema/shape.ts";
 import type { Sources } from "../../workflow/sources.ts";
-import { nearest } from "../../workflow/suggest.ts";
+import { nearest } from "../../base/suggest.ts";
 import type { InterviewResponse } from "../events.ts";
 import { misfitOf } from "./misfit.ts";
 import { MADE_UP_FAILURE, type Reply } from "./reply.ts";

@@ -1,4 +1,4 @@
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import { jsonSchemaOf } from "../../workflow/schema/json_schema.ts";
 import { SCENARIO_FILE } from "./scenario_schema.ts";
 

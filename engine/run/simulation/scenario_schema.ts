@@ -1,6 +1,6 @@
 /** The shape of a `*.test.yaml` file. @module */
 import type * as v from "valibot";
-import { isValues } from "../../workflow/json.ts";
+import { isValues } from "../../base/json.ts";
 import {
   anything,
   asTyped,

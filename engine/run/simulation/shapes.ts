@@ -4,7 +4,7 @@
  * @module
  */
 import { parseCondition } from "../../workflow/templates/condition.ts";
-import { isValues, type Json, own, type Values } from "../../workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import { Demand, type Tracked } from "./analysis/demand.ts";
 import { readerAt, variableAt } from "./analysis/variables.ts";

@@ -1,7 +1,7 @@
-import { MaestroError } from "../../workflow/errors.ts";
-import { mapValues, own, type Values } from "../../workflow/json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { mapValues, own, type Values } from "../../base/json.ts";
 import type { GateOption, InterviewNode, Plan, TaskNode } from "../../workflow/plan.ts";
-import { didYouMean, nearest } from "../../workflow/suggest.ts";
+import { didYouMean, nearest } from "../../base/suggest.ts";
 import { renderText } from "../../workflow/templates/template.ts";
 import { applyEvent } from "../apply.ts";
 import type { Completed, Exited, RunEvent, Trace } from "../events.ts";

@@ -1,4 +1,4 @@
-import { mapValues } from "../../workflow/json.ts";
+import { mapValues } from "../../base/json.ts";
 import type { BuiltinNode, ContainerNode, Graph, Node, OutputType, Plan } from "../../workflow/plan.ts";
 import { layoutOf, type Region, type Site } from "./sites.ts";
 

@@ -1,5 +1,5 @@
 import type { Plan } from "../../workflow/plan.ts";
-import { nearest } from "../../workflow/suggest.ts";
+import { nearest } from "../../base/suggest.ts";
 import { ANY_ITEM, layoutOf, type Segment, type Site } from "./sites.ts";
 
 interface Part {

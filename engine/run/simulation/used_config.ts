@@ -1,4 +1,4 @@
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 
 /** The sections that the engine reads or the workflows cite. A scenario needs no others, and should not copy them. */

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues } from "../../workflow/json.ts";
+import { isValues } from "../../base/json.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import type { Trace } from "../events.ts";
 import { gateAction } from "../questions/gates.ts";

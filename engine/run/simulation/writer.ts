@@ -4,7 +4,7 @@
  * @module
  */
 import { Document, isCollection, isPair, isSeq, parseDocument, visit } from "yaml";
-import { type Json, mapValues, type Values } from "../../workflow/json.ts";
+import { type Json, mapValues, type Values } from "../../base/json.ts";
 import { canRun } from "./builtins.ts";
 import { DEFAULT_SLUG } from "./memory_world.ts";
 import { playScenario } from "./play.ts";

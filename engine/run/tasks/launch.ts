@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { mapValues, type Values } from "../../workflow/json.ts";
+import { mapValues, type Values } from "../../base/json.ts";
 import { type BuiltinNode, DEFAULTS, type ScriptNode, type Tier } from "../../workflow/plan.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
 import { renderText, renderValue } from "../../workflow/templates/template.ts";

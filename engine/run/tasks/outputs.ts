@@ -3,18 +3,11 @@
  *
  * @module
  */
-import {
-  isValues,
-  type Json,
-  own,
-  tryParseJson,
-  tryParseReported,
-  type Values,
-} from "../../workflow/json.ts";
+import { isValues, type Json, own, tryParseJson, tryParseReported, type Values } from "../../base/json.ts";
 import type { OutputType, ScriptNode } from "../../workflow/plan.ts";
-import { didYouMean } from "../../workflow/suggest.ts";
+import { didYouMean } from "../../base/suggest.ts";
 import { toText } from "../../workflow/templates/template.ts";
-import { normalizeText, quoteAll, truncate } from "../../workflow/text.ts";
+import { normalizeText, quoteAll, truncate } from "../../base/text.ts";
 import { toList } from "../inputs.ts";
 import { MAX_OUTPUTS_SIZE, MAX_STDOUT_SIZE } from "../settings.ts";
 

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Values } from "../../workflow/json.ts";
+import type { Values } from "../../base/json.ts";
 import { type AgentNode, DEFAULTS } from "../../workflow/plan.ts";
 import { SKILL_FOLDERS } from "../../workflow/sources.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { own } from "../../workflow/json.ts";
+import { own } from "../../base/json.ts";
 import type { Run } from "../run.ts";
 import { SECRET_FAULT } from "../secrets.ts";
 import { INCOMING_FOLDER } from "../state.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Values } from "../../workflow/json.ts";
+import { isValues, type Values } from "../../base/json.ts";
 import { type Check, isTask, type TaskNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import { openStep, refusal } from "../address.ts";

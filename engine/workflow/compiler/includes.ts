@@ -1,12 +1,12 @@
 /** Loads a workflow with all that it includes, and checks how they fit together. @module */
 import { basename, dirname, join } from "pathe";
-import { own } from "../json.ts";
+import { own } from "../../base/json.ts";
 import { type Loaded, loadWorkflow } from "./load.ts";
 import { locateWorkflow, tierOf, workflowIds } from "../locate.ts";
-import { projectPath } from "../paths.ts";
+import { projectPath } from "../../base/paths.ts";
 import type { SubworkflowNode, Tier } from "../plan.ts";
 import { PACKAGE_WORKFLOWS, type Sources } from "../sources.ts";
-import { nearest } from "../suggest.ts";
+import { nearest } from "../../base/suggest.ts";
 import type { Site, Unit } from "./unit.ts";
 
 /** How many subworkflow steps may lie between the main file and any other. */

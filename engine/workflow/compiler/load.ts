@@ -2,7 +2,7 @@
 import { detectDialect, translate } from "../dialects/mod.ts";
 
 import { type Document, readDocument } from "../document/document.ts";
-import { isValues, type Json } from "../json.ts";
+import { isValues, type Json } from "../../base/json.ts";
 import { tierOf } from "../locate.ts";
 import { lowerWorkflow } from "./lower.ts";
 import type { DocumentPath, Finding, Problem } from "../problem.ts";

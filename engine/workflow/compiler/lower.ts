@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { isValues, type Json, mapValues, type Values } from "../json.ts";
+import { isValues, type Json, mapValues, type Values } from "../../base/json.ts";
 import type { Check, Graph, InputSpec, MapNode, Node, OutputType, Route, Workflow } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import type { WrittenNode, WrittenWorkflow } from "../schema/schema.ts";

@@ -2,7 +2,7 @@
 import type { Graph, Node, Workflow } from "../plan.ts";
 import type { DocumentPath, Finding } from "../problem.ts";
 import type { Sources } from "../sources.ts";
-import { nearest } from "../suggest.ts";
+import { nearest } from "../../base/suggest.ts";
 
 /** Each suggestion searches every candidate, so a file with very many slips gets them only for the first. */
 const MOST_SUGGESTIONS = 50;

@@ -1,7 +1,7 @@
 import { Document, isScalar, visit } from "yaml";
 import { compile } from "../compile.ts";
 import { readDocument } from "../document/document.ts";
-import type { Values } from "../json.ts";
+import type { Values } from "../../base/json.ts";
 import type { Workflow } from "../plan.ts";
 import type { Problem } from "../problem.ts";
 import type { Sources } from "../sources.ts";

@@ -1,4 +1,4 @@
-import { isValues, type Json } from "../json.ts";
+import { isValues, type Json } from "../../base/json.ts";
 import type { Dialect } from "../plan.ts";
 
 const JSON_STEP_TYPES: Json[] = ["agent", "sandbox", "gate", "capability", "map", "switch"];

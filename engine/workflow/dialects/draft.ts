@@ -1,4 +1,4 @@
-import { isValues, type Json, own, type Values } from "../json.ts";
+import { isValues, type Json, own, type Values } from "../../base/json.ts";
 import type { DocumentPath, Finding } from "../problem.ts";
 import type { Translation } from "./translation.ts";
 

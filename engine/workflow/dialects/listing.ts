@@ -1,6 +1,6 @@
 import { basename, dirname } from "pathe";
 import { readDocument } from "../document/document.ts";
-import { isValues, type Json } from "../json.ts";
+import { isValues, type Json } from "../../base/json.ts";
 import { locateWorkflow, workflowIds } from "../locate.ts";
 import type { Dialect, Tier } from "../plan.ts";
 import { readingOnce, SKILL_FOLDERS, type Sources } from "../sources.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Values } from "../json.ts";
+import type { Values } from "../../base/json.ts";
 import type { Dialect } from "../plan.ts";
 import type { Sources } from "../sources.ts";
 import { translateDag } from "./dag/translate.ts";

@@ -1,4 +1,4 @@
-import { isValues, type Json, mapValues } from "../json.ts";
+import { isValues, type Json, mapValues } from "../../base/json.ts";
 import type { DocumentPath } from "../problem.ts";
 
 /** Rebuilds a value with every string in it replaced. `change` is told where each one stands. */

@@ -1,4 +1,4 @@
-import type { Values } from "../json.ts";
+import type { Values } from "../../base/json.ts";
 import type { DocumentPath, Finding } from "../problem.ts";
 
 /** A workflow of another dialect, said in the native language. */

@@ -2,11 +2,11 @@
 import { constructFromEvents, type Event, EVENT_ID, parseEvents, YAMLException } from "js-yaml";
 import { DOCUMENT_LIMITS, expansionExcess, limitOf } from "./document_limits.ts";
 
-import type { Json } from "../json.ts";
+import type { Json } from "../../base/json.ts";
 import { canMend, mend, restore } from "./mend.ts";
 import { Positions, type Spot } from "./positions.ts";
 import type { Finding, Problem } from "../problem.ts";
-import { normalizeText } from "../text.ts";
+import { normalizeText } from "../../base/text.ts";
 import { explain } from "./yaml_errors.ts";
 import { unspell, YAML_TAGS } from "./yaml_tags.ts";
 

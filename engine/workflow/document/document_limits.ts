@@ -1,4 +1,4 @@
-import { isValues } from "../json.ts";
+import { isValues } from "../../base/json.ts";
 import { Spelled } from "./yaml_tags.ts";
 
 export const DOCUMENT_LIMITS = {

@@ -6,7 +6,7 @@
  *
  * @module
  */
-import { isValues } from "../json.ts";
+import { isValues } from "../../base/json.ts";
 import { Spelled } from "./yaml_tags.ts";
 
 const MASKED = "{}:\\";

@@ -14,7 +14,7 @@ import {
   strTag,
   type TagDefinition,
 } from "js-yaml";
-import { isValues, type Json, mapValues } from "../json.ts";
+import { isValues, type Json, mapValues } from "../../base/json.ts";
 
 /** A number or boolean that would not print the way it was typed, such as `007`, `1.10` or `True`. */
 export class Spelled {

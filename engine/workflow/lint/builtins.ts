@@ -1,9 +1,9 @@
 /** Calls of built-ins, as steps and as checks, against the catalog. @module */
 import type { BuiltinSpec } from "../builtin_spec.ts";
-import { isValues, type Json, own, type Values } from "../json.ts";
+import { isValues, type Json, own, type Values } from "../../base/json.ts";
 import { isTask, type OutputType } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
-import { quoteAll } from "../text.ts";
+import { quoteAll } from "../../base/text.ts";
 import type { Unit } from "../compiler/unit.ts";
 
 /** As an argument: any is taken. As an output: the arguments become the outputs. */

@@ -1,5 +1,5 @@
 /** What a workflow in `.workflows/`, and any that it includes, may not do. @module */
-import { own } from "../json.ts";
+import { own } from "../../base/json.ts";
 import type { DocumentPath } from "../problem.ts";
 import type { Unit } from "../compiler/unit.ts";
 import { mayReadEnv } from "./names.ts";

@@ -1,7 +1,7 @@
 /** What follows the id in `${steps.ID.…}` is something that the step has. @module */
-import { own } from "../json.ts";
+import { own } from "../../base/json.ts";
 import type { ParallelNode } from "../plan.ts";
-import { quoteAll, truncate } from "../text.ts";
+import { quoteAll, truncate } from "../../base/text.ts";
 import type { Scope, Site, Unit } from "../compiler/unit.ts";
 import { ANY_NAME } from "./builtins.ts";
 import type { Segments } from "./names.ts";

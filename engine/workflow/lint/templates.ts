@@ -1,6 +1,6 @@
 /** Finds every placeholder of a file, and refuses templates and conditions that cannot be read. @module */
 import { parseCondition } from "../templates/condition.ts";
-import { MaestroError } from "../errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import type { Node } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import {

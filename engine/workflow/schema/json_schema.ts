@@ -1,7 +1,7 @@
 /** Turns schemas built of `schema_parts.ts` into JSON Schema (draft 7), for editors and forms. @module */
 import { type ConversionConfig, type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import type * as v from "valibot";
-import { mapValues, type Values } from "../json.ts";
+import { mapValues, type Values } from "../../base/json.ts";
 import { NODE, NODE_SCHEMAS, NODE_TYPES, WORKFLOW } from "./schema.ts";
 import type { Fields } from "./schema_parts.ts";
 

@@ -1,6 +1,6 @@
 /** The native language's shape: the one source of its types, its validation and its JSON Schema. @module */
 import * as v from "valibot";
-import { isValues, own } from "../json.ts";
+import { isValues, own } from "../../base/json.ts";
 import {
   anything,
   asTyped,

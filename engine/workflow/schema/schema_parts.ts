@@ -7,7 +7,7 @@
  * @module
  */
 import * as v from "valibot";
-import { isValues, type Json, type Values } from "../json.ts";
+import { isValues, type Json, type Values } from "../../base/json.ts";
 import type { Hints, Issue } from "./shape.ts";
 import { Spelled, unspell } from "../document/yaml_tags.ts";
 

@@ -1,9 +1,9 @@
 /** Checks a document against a valibot schema, and words what is wrong as findings. @module */
 import * as v from "valibot";
-import { isValues, type Json } from "../json.ts";
+import { isValues, type Json } from "../../base/json.ts";
 import type { DocumentPath, Finding } from "../problem.ts";
-import { nearest } from "../suggest.ts";
-import { quoteAll, truncate } from "../text.ts";
+import { nearest } from "../../base/suggest.ts";
+import { quoteAll, truncate } from "../../base/text.ts";
 import { Spelled } from "../document/yaml_tags.ts";
 
 /** What a schema of ours may add to an issue. */

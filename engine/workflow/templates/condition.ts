@@ -1,4 +1,4 @@
-import { MaestroError } from "../errors.ts";
+import { MaestroError } from "../../base/errors.ts";
 import { type Lookup, parseTemplate, renderText } from "./template.ts";
 
 /** A parsed `when`. Only `subject` is ever substituted, so a value cannot bring an operator with it. */

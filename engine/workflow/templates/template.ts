@@ -1,5 +1,5 @@
-import { MaestroError } from "../errors.ts";
-import { type Json, mapStrings } from "../json.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { type Json, mapStrings } from "../../base/json.ts";
 
 /** One `${...}`. Its name is itself a template, because placeholders nest. */
 export interface Placeholder {

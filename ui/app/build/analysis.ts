@@ -7,7 +7,7 @@ import { isMap, isScalar, type Node, parseDocument } from "yaml";
 import { lint } from "../../../engine/workflow/compile.ts";
 import { detectDialect, translate } from "../../../engine/workflow/dialects/mod.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { isValues, type Values } from "../../../engine/workflow/json.ts";
+import { isValues, type Values } from "../../../engine/base/json.ts";
 import type { Dialect } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";

@@ -1,6 +1,6 @@
 import { FileWarning } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
-import { own, type Values } from "../../../engine/workflow/json.ts";
+import { own, type Values } from "../../../engine/base/json.ts";
 import type { Problem } from "../../../engine/workflow/problem.ts";
 import { type Card, diagramOf, type Link } from "../../diagram/diagram.ts";
 import { keyOf, levelOf, pathOf, tracksAt } from "../../diagram/levels.ts";

@@ -1,5 +1,5 @@
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import type { Json } from "../../../engine/workflow/json.ts";
+import type { Json } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { keyOf, levelOf, mapAt } from "../../diagram/levels.ts";

@@ -1,4 +1,4 @@
-import type { Values } from "../../../engine/workflow/json.ts";
+import type { Values } from "../../../engine/base/json.ts";
 import { editText } from "../../edit/edit.ts";
 import { beforeTyping, draftOf, setText } from "../project.ts";
 

@@ -6,11 +6,11 @@
 import { type ReactNode, useState } from "react";
 import { slugify } from "../../../engine/store/ledger.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { MaestroError } from "../../../engine/workflow/errors.ts";
-import { own, tryParseJson } from "../../../engine/workflow/json.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { own, tryParseJson } from "../../../engine/base/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { normalizeText } from "../../../engine/workflow/text.ts";
+import { normalizeText } from "../../../engine/base/text.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { decodeExactly } from "../../workspace.ts";
 import { Button } from "../parts/controls.tsx";

@@ -4,7 +4,7 @@
  * @module
  */
 import { Ban, Flag } from "lucide-react";
-import type { Values } from "../../../engine/workflow/json.ts";
+import type { Values } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Card, Diagram, Link } from "../../diagram/diagram.ts";
 import type { Point } from "../../diagram/geometry.ts";

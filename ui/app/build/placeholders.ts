@@ -6,7 +6,7 @@
 import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 import { Decoration, type EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
 import { OWN_OUTPUTS } from "../../../engine/workflow/lint/step_fields.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";

@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Ban, ChevronRight, CircleHelp, CornerDownRight, Flag, type LucideIcon, Play } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
-import { truncate } from "../../../engine/workflow/text.ts";
+import { truncate } from "../../../engine/base/text.ts";
 import { type Card, shortened } from "../../diagram/diagram.ts";
 import { gistOf, lookOf, opens, type Tone } from "./looks.ts";
 

@@ -1,6 +1,6 @@
 import { Blocks, Bot, Cog, Columns3, Hand, type LucideIcon } from "lucide-react";
 import { MessagesSquare, Network, Repeat2, SquareTerminal } from "lucide-react";
-import { own, type Values } from "../../../engine/workflow/json.ts";
+import { own, type Values } from "../../../engine/base/json.ts";
 import type { Node } from "../../../engine/workflow/plan.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";

@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { Json, Values } from "../../../engine/workflow/json.ts";
+import type { Json, Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import type { Analysis } from "../build/analysis.ts";
 

@@ -5,7 +5,7 @@
  */
 import { ArrowUp, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { isValues, type Json, own, type Values } from "../../../engine/workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";

@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
-import { own } from "../../../engine/workflow/json.ts";
+import { own } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import type { Field, Fields } from "../../../engine/workflow/schema/schema_parts.ts";
 import { valueAt } from "../../diagram/levels.ts";

@@ -14,7 +14,7 @@ import { Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
 import { type ReactNode, useRef, useState } from "react";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { type Json, tryParseJson } from "../../../engine/workflow/json.ts";
+import { type Json, tryParseJson } from "../../../engine/base/json.ts";
 import { same } from "../../edit/changes.ts";
 import { inline } from "../../edit/render.ts";
 import { completePlaceholders, HIGHLIGHT_PLACEHOLDERS, placeholdersAt } from "../build/placeholders.ts";

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { isValues, type Json, type Values } from "../../../engine/workflow/json.ts";
+import { isValues, type Json, type Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf } from "../../diagram/diagram.ts";

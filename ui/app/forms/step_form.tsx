@@ -1,7 +1,7 @@
 import { CopyPlus, CornerDownRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { safeParse } from "valibot";
-import { own } from "../../../engine/workflow/json.ts";
+import { own } from "../../../engine/base/json.ts";
 import { NODE_SCHEMAS } from "../../../engine/workflow/schema/schema.ts";
 import type { Fields } from "../../../engine/workflow/schema/schema_parts.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";

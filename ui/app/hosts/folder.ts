@@ -3,8 +3,8 @@
  *
  * @module
  */
-import { digest } from "../../../engine/workflow/digest.ts";
-import { MaestroError } from "../../../engine/workflow/errors.ts";
+import { digest } from "../../../engine/base/digest.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
 import { decodeExactly, gather, type Reader } from "../../workspace.ts";
 import type { Host } from "./host.ts";
 

@@ -3,9 +3,9 @@ import { type RunSummary, summaryOf } from "../../../engine/run/history/summary.
 import type { Run } from "../../../engine/run/run.ts";
 import { runFolder, RUNS_FOLDER, type State, STATE_FORMAT } from "../../../engine/run/state.ts";
 import { withRoot } from "../../../engine/store/portable.ts";
-import { MaestroError } from "../../../engine/workflow/errors.ts";
-import { isValues, tryParseJson } from "../../../engine/workflow/json.ts";
-import { normalizeText } from "../../../engine/workflow/text.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { isValues, tryParseJson } from "../../../engine/base/json.ts";
+import { normalizeText } from "../../../engine/base/text.ts";
 import { briefOf, detachedRun, runFileOf, viewOf } from "../../runs.ts";
 import type { Folder } from "./folder.ts";
 import type { RunReader } from "./host.ts";

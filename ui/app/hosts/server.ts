@@ -1,4 +1,4 @@
-import { MaestroError } from "../../../engine/workflow/errors.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
 import { recall, remember } from "../parts/remembered.ts";
 import { linkTo } from "../route.ts";
 import type { Host } from "./host.ts";

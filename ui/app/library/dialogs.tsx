@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Values } from "../../../engine/workflow/json.ts";
+import type { Values } from "../../../engine/base/json.ts";
 import type { Workflow } from "../../../engine/workflow/plan.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { Notice } from "../parts/controls.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { own, type Values } from "../../../engine/workflow/json.ts";
+import { own, type Values } from "../../../engine/base/json.ts";
 import type { InputSpec } from "../../../engine/workflow/plan.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 

@@ -1,6 +1,6 @@
 import { Bug } from "lucide-react";
 import { Component, type ReactNode } from "react";
-import { describeError } from "../../../engine/workflow/errors.ts";
+import { describeError } from "../../../engine/base/errors.ts";
 import { Button, Empty } from "./controls.tsx";
 
 interface Props {

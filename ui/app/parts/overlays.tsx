@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, type LucideIcon, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
-import { describeError } from "../../../engine/workflow/errors.ts";
+import { describeError } from "../../../engine/base/errors.ts";
 import type { Point } from "../../diagram/geometry.ts";
 import type { Tone } from "../canvas/looks.ts";
 import { Button, IconButton, Notice } from "./controls.tsx";

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { describeError } from "../../../engine/workflow/errors.ts";
+import { describeError } from "../../../engine/base/errors.ts";
 
 export interface Polled<T> {
   value?: T;

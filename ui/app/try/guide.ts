@@ -9,7 +9,7 @@ import type { Reply } from "../../../engine/run/simulation/reply.ts";
 import type { SearchOptions } from "../../../engine/run/simulation/search/search.ts";
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import { siteOf } from "../../../engine/run/simulation/sites.ts";
-import { MaestroError } from "../../../engine/workflow/errors.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Node, Plan } from "../../../engine/workflow/plan.ts";
 
 /** The search holds the page, so it gives up sooner than the command line's does. */

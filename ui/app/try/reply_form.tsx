@@ -5,7 +5,7 @@ import { declaredOutputs } from "../../../engine/run/simulation/builtins.ts";
 import { MADE_UP_FAILURE, type Reply } from "../../../engine/run/simulation/reply.ts";
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import { promptOf } from "../../../engine/run/simulation/visits.ts";
-import { mapValues, own } from "../../../engine/workflow/json.ts";
+import { mapValues, own } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { Button, Verbatim } from "../parts/controls.tsx";
 import { baseName } from "../parts/words.ts";

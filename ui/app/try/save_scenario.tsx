@@ -3,7 +3,7 @@ import { scenarioPathOf } from "../../../engine/run/simulation/scenario_file.ts"
 import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
 import { scenarioOf, scenarioText } from "../../../engine/run/simulation/writer.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { MaestroError } from "../../../engine/workflow/errors.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { inFormOf } from "../../edit/file_form.ts";

@@ -7,9 +7,9 @@ import { ChevronRight, FileText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
 import type { GateDecision } from "../../../engine/run/state.ts";
-import type { Json } from "../../../engine/workflow/json.ts";
+import type { Json } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { truncate } from "../../../engine/workflow/text.ts";
+import { truncate } from "../../../engine/base/text.ts";
 import { Badge } from "../parts/controls.tsx";
 import { ago, count } from "../parts/words.ts";
 

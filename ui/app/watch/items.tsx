@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { nameOfItem } from "../../../engine/run/flow/lanes.ts";
-import type { Json } from "../../../engine/workflow/json.ts";
+import type { Json } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { truncate } from "../../../engine/workflow/text.ts";
+import { truncate } from "../../../engine/base/text.ts";
 import { IconButton, Search, Switch } from "../parts/controls.tsx";
 import { count } from "../parts/words.ts";
 import { type Status, STATUSES, type Statuses, tally } from "./statuses.ts";

@@ -1,7 +1,7 @@
 import { ArrowLeft, FileQuestionMark } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { State } from "../../../engine/run/state.ts";
-import { normalizeText } from "../../../engine/workflow/text.ts";
+import { normalizeText } from "../../../engine/base/text.ts";
 import type { RunFile } from "../../protocol.ts";
 import { Button, Empty, Switch } from "../parts/controls.tsx";
 import { Difference } from "../parts/difference.tsx";

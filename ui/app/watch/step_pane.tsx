@@ -1,7 +1,7 @@
 import { CircleAlert, Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { findPlace } from "../../../engine/run/scope.ts";
-import type { Values } from "../../../engine/workflow/json.ts";
+import type { Values } from "../../../engine/base/json.ts";
 import type { StepTexts } from "../../protocol.ts";
 import { gistOf, lookOf } from "../canvas/looks.ts";
 import { Badge, Notice, Verbatim } from "../parts/controls.tsx";

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import type { State } from "../../../engine/run/state.ts";
-import { normalizeText } from "../../../engine/workflow/text.ts";
+import { normalizeText } from "../../../engine/base/text.ts";
 import { unlessSame, usePolled } from "../parts/polling.ts";
 import { host } from "../project.ts";
 import { lastRead } from "./looks.ts";

@@ -2,7 +2,7 @@
 import { join, relative, resolve } from "pathe";
 import { commitOf, git, tryGit } from "../../../host/git.ts";
 import { ensureWorktree, WORKTREES } from "../../../host/worktree.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { changedFiles, isAncestor, PRODUCT_PATHS, short, someOf, uncommitted } from "../workspace/history.ts";

@@ -1,7 +1,7 @@
 // Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
 import { commitOf, git, tryGit } from "../../../host/git.ts";
 import { OWN_EMAIL } from "../../../host/worktree.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";

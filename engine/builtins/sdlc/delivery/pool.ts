@@ -1,5 +1,5 @@
 // Which designed repositories are built, and which are still due. A record holds only while its design and branch do.
-import { own } from "../../../workflow/json.ts";
+import { own } from "../../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";

@@ -1,6 +1,6 @@
 // Judges a round of QA by exit codes, and by whether the code under test stayed the code that was merged.
 import { commitOf } from "../../../host/git.ts";
-import type { Values } from "../../../workflow/json.ts";
+import type { Values } from "../../../base/json.ts";
 import type { Builtin, BuiltinResult } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";

@@ -1,7 +1,7 @@
 // Acceptance tests live in the run's folder, which is inside the project and is committed with it.
 // An agent writes them, so they run only if a person confirmed those very files, or a command for all such tests.
 import type { Files } from "../../../run/world.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";

@@ -1,6 +1,6 @@
 // What the release gate is told, in Maestro's words rather than an agent's, and the check that it still holds.
-import { MaestroError } from "../../../workflow/errors.ts";
-import { own } from "../../../workflow/json.ts";
+import { MaestroError } from "../../../base/errors.ts";
+import { own } from "../../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { EFFECTIVE, isApproved } from "../design/effective.ts";

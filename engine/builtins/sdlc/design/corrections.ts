@@ -1,10 +1,10 @@
 // Corrections to a design: receipts that are named by their content and never edited.
 import { timestamp } from "../../../run/state.ts";
-import { digest } from "../../../workflow/digest.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
-import { isValues, type Json } from "../../../workflow/json.ts";
-import { didYouMean } from "../../../workflow/suggest.ts";
-import { normalizeText, quoteAll } from "../../../workflow/text.ts";
+import { digest } from "../../../base/digest.ts";
+import { MaestroError } from "../../../base/errors.ts";
+import { isValues, type Json } from "../../../base/json.ts";
+import { didYouMean } from "../../../base/suggest.ts";
+import { normalizeText, quoteAll } from "../../../base/text.ts";
 import type { Feature } from "../feature.ts";
 import { pickNames } from "../workspace/repos.ts";
 import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD } from "./layout.ts";

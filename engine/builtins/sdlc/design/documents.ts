@@ -1,6 +1,6 @@
 // Whether a document is finished, and recording that it is. Like a build, a design redoes only what is outdated.
 import { differingPaths } from "../../../run/paths.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Builtin } from "../../builtin.ts";
 import { decisionOn } from "../decisions.ts";
 import type { Feature } from "../feature.ts";

@@ -1,6 +1,6 @@
 // The design as it stands: its documents, the corrections that override them and the commits that it assumes.
-import { digest } from "../../../workflow/digest.ts";
-import { own } from "../../../workflow/json.ts";
+import { digest } from "../../../base/digest.ts";
+import { own } from "../../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";

@@ -1,5 +1,5 @@
 // Folds open corrections into copies of the documents. The approved originals are never edited.
-import { quoteAll } from "../../../workflow/text.ts";
+import { quoteAll } from "../../../base/text.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { awaiting, openCorrections } from "./corrections.ts";

@@ -1,5 +1,5 @@
 // Spares a round of questions when the last one can have raised nothing new.
-import { isValues, tryParseJson, type Values } from "../../../workflow/json.ts";
+import { isValues, tryParseJson, type Values } from "../../../base/json.ts";
 import type { Builtin } from "../../builtin.ts";
 
 export const interviewSettled: Builtin = (args, { files }) => {

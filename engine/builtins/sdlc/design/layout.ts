@@ -1,7 +1,7 @@
 // The documents of a feature, by their names in its folder, and what each is written from.
 import { RUNS_FOLDER } from "../../../run/state.ts";
 import type { Files } from "../../../run/world.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import { Feature } from "../feature.ts";
 
 export const PRD = "prd.md";

@@ -1,7 +1,7 @@
 // Copies the sealed final design into the project's own documentation.
 import { join } from "pathe";
-import { MaestroError } from "../../../workflow/errors.ts";
-import { own } from "../../../workflow/json.ts";
+import { MaestroError } from "../../../base/errors.ts";
+import { own } from "../../../base/json.ts";
 import type { Builtin } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";

@@ -1,6 +1,6 @@
 // Corrections that a review or a person asks for, which send their documents back to be revised.
-import { describeError, MaestroError } from "../../../workflow/errors.ts";
-import type { Json } from "../../../workflow/json.ts";
+import { describeError, MaestroError } from "../../../base/errors.ts";
+import type { Json } from "../../../base/json.ts";
 import type { Builtin } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
 import { awaiting, readRequest, recordCorrection } from "./corrections.ts";

@@ -1,7 +1,7 @@
 // Chooses the validator that fits each document.
 import type { Builtin, BuiltinContext, BuiltinResult } from "../../builtin.ts";
 import type { Files } from "../../../run/world.ts";
-import type { Values } from "../../../workflow/json.ts";
+import type { Values } from "../../../base/json.ts";
 import type { Feature } from "../feature.ts";
 import { VALIDATOR_BUILTINS } from "../validators/catalog.ts";
 import { CASES, CONTRACT, documentAt, HLD, OPEN_QUESTIONS, PRD, repoOfLld } from "./layout.ts";

@@ -1,7 +1,7 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import type * as v from "valibot";
 import { type Document, readDocument } from "../../../workflow/document/document.ts";
-import { type Json, tryParseJson } from "../../../workflow/json.ts";
+import { type Json, tryParseJson } from "../../../base/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
 import { checkShape, type Salvaged } from "../../../workflow/schema/shape.ts";
 import type { Report } from "./report.ts";

@@ -1,6 +1,6 @@
 // Schema parts and checks that the pack's JSON files share.
 import * as v from "valibot";
-import { isValues } from "../../../workflow/json.ts";
+import { isValues } from "../../../base/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
 import type { Hints } from "../../../workflow/schema/shape.ts";
 import type { DataFile } from "./data_file.ts";

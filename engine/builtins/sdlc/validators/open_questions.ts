@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { quoteAll } from "../../../workflow/text.ts";
+import { quoteAll } from "../../../base/text.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
 import { given, type Report, validator } from "./report.ts";

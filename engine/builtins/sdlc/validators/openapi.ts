@@ -1,7 +1,7 @@
 // An OpenAPI 3 contract's outline, paths and operations. Schemas are checked only for their references.
-import { isValues, type Json, own, type Values } from "../../../workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
-import { didYouMean } from "../../../workflow/suggest.ts";
+import { didYouMean } from "../../../base/suggest.ts";
 import { DataFile } from "./data_file.ts";
 import { checkUnique } from "./fields.ts";
 import { type Located, References } from "./openapi_refs.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "pathe";
 import { readDocument } from "../../../workflow/document/document.ts";
-import { isValues, type Json, own, type Values } from "../../../workflow/json.ts";
+import { isValues, type Json, own, type Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../../workflow/problem.ts";
 import type { DataFile } from "./data_file.ts";
 import type { Report } from "./report.ts";

@@ -1,5 +1,5 @@
 // Rules on a document's title, header fields and sections.
-import { nearest } from "../../../workflow/suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import { linesOf, type Markdown, type Section } from "./markdown.ts";
 import type { Report } from "./report.ts";
 import { nameKey } from "./section_names.ts";

@@ -1,4 +1,4 @@
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Builtin } from "../../builtin.ts";
 import { criteriaSection, CRITERION_ID, criterionId } from "./criteria.ts";
 import { type Block, parseMarkdown } from "./markdown.ts";

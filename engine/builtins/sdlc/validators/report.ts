@@ -1,5 +1,5 @@
 import type { Files } from "../../../run/world.ts";
-import type { Values } from "../../../workflow/json.ts";
+import type { Values } from "../../../base/json.ts";
 import type { Builtin } from "../../builtin.ts";
 
 const MOST_CHARACTERS = 2_000_000;

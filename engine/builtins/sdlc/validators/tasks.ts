@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { projectPath } from "../../../workflow/paths.ts";
+import { projectPath } from "../../../base/paths.ts";
 import type { Salvaged } from "../../../workflow/schema/shape.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";

@@ -1,8 +1,8 @@
 // Proposing a repository's commands, and storing them once a person has confirmed exactly those.
 import { join } from "pathe";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
-import { isValues, own, type Values } from "../../../workflow/json.ts";
+import { MaestroError } from "../../../base/errors.ts";
+import { isValues, own, type Values } from "../../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { featureOf } from "../feature.ts";

@@ -1,8 +1,8 @@
 // Puts a repository's commands into the config's text, keeping its comments, BOM and line endings.
 import { type Document, isMap, isScalar, parseDocument, stringify } from "yaml";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import { CONFIG_FILE } from "../../../workflow/sources.ts";
-import { normalizeText, styledLike } from "../../../workflow/text.ts";
+import { normalizeText, styledLike } from "../../../base/text.ts";
 
 const STYLE = { lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } as const;
 

@@ -1,7 +1,7 @@
 // Guesses a repository's test and contract commands from its manifests. Nothing is run.
 import { join } from "pathe";
 import type { Files } from "../../../run/world.ts";
-import { isValues, tryParseJson, type Values } from "../../../workflow/json.ts";
+import { isValues, tryParseJson, type Values } from "../../../base/json.ts";
 
 export type Commands = { test: string; contract: string };
 

@@ -1,6 +1,6 @@
 // Questions put to a repository's history.
 import { commitOf, git, tryGit } from "../../../host/git.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Repo } from "./repos.ts";
 
 /** What Maestro and its installer write. Changing these is not changing the product. */

@@ -1,5 +1,5 @@
 // Which commits the living docs describe.
-import { own } from "../../../workflow/json.ts";
+import { own } from "../../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { headOf, isAncestor, sameProduct } from "./history.ts";

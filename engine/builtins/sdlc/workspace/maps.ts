@@ -1,7 +1,7 @@
 // Whether each repository's codebase map still describes its code.
 import { join } from "pathe";
 import { timestamp } from "../../../run/state.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Builtin } from "../../builtin.ts";
 import { changedFiles, headOf, sameProduct } from "./history.ts";
 import { type Repo, repoNamed, reposOf } from "./repos.ts";

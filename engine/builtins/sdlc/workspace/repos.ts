@@ -1,8 +1,8 @@
 // The repositories of a workspace: those under codebase/, or else the project itself.
 import type { Files } from "../../../run/world.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
-import { didYouMean } from "../../../workflow/suggest.ts";
-import { quoteAll } from "../../../workflow/text.ts";
+import { MaestroError } from "../../../base/errors.ts";
+import { didYouMean } from "../../../base/suggest.ts";
+import { quoteAll } from "../../../base/text.ts";
 
 export type Repo = {
   name: string;

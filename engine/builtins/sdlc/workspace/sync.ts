@@ -1,7 +1,7 @@
 // Fetching, fast-forwarding and pinning the workspace.
 import { git, tryGit } from "../../../host/git.ts";
-import { MaestroError } from "../../../workflow/errors.ts";
-import { own, type Values } from "../../../workflow/json.ts";
+import { MaestroError } from "../../../base/errors.ts";
+import { own, type Values } from "../../../base/json.ts";
 import type { Builtin, BuiltinContext } from "../../builtin.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { own } from "../../../workflow/json.ts";
+import { own } from "../../../base/json.ts";
 import type {
   ContainerNode,
   LaneFailure,

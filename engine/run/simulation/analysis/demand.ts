@@ -1,4 +1,4 @@
-import { isValues, type Json, mapStrings, own } from "../../../workflow/json.ts";
+import { isValues, type Json, mapStrings, own } from "../../../base/json.ts";
 import type { Plan } from "../../../workflow/plan.ts";
 import { lonePlaceholder, parseTemplate, type Part, toText } from "../../../workflow/templates/template.ts";
 import { layoutOf, type Region, type Site } from "../sites.ts";

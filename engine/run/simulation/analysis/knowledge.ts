@@ -5,7 +5,7 @@
  * @module
  */
 import { type Condition, parseCondition } from "../../../workflow/templates/condition.ts";
-import { isValues, type Json, own } from "../../../workflow/json.ts";
+import { isValues, type Json, own } from "../../../base/json.ts";
 import type { Plan } from "../../../workflow/plan.ts";
 import {
   lonePlaceholder,

@@ -4,7 +4,7 @@
  * @module
  */
 import type { BuiltinCatalog } from "../../../workflow/builtin_spec.ts";
-import { type Json, own } from "../../../workflow/json.ts";
+import { type Json, own } from "../../../base/json.ts";
 import type { BuiltinNode, TaskNode } from "../../../workflow/plan.ts";
 import { toText } from "../../../workflow/templates/template.ts";
 import { isComputed } from "../builtins.ts";

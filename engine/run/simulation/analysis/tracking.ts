@@ -6,7 +6,7 @@
  */
 import { parseCondition } from "../../../workflow/templates/condition.ts";
 import { edgesOf } from "../../../workflow/graph.ts";
-import { type Json, own } from "../../../workflow/json.ts";
+import { type Json, own } from "../../../base/json.ts";
 import type { Node, Plan } from "../../../workflow/plan.ts";
 import { type Layout, layoutOf, type Region, type Site } from "../sites.ts";
 import { Demand, type Tracked, type Variables } from "./demand.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { own } from "../../../workflow/json.ts";
+import { own } from "../../../base/json.ts";
 import type { Graph, Node, Plan } from "../../../workflow/plan.ts";
 import type { Placeholder } from "../../../workflow/templates/template.ts";
 import { layoutOf, type Region, type Site, siteNamed } from "../sites.ts";

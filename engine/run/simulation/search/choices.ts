@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isValues, type Json, mapValues, own, type Values } from "../../../workflow/json.ts";
+import { isValues, type Json, mapValues, own, type Values } from "../../../base/json.ts";
 import { isTask, type OutputType, type TaskNode } from "../../../workflow/plan.ts";
 import { hasWildcard } from "../../../workflow/wildcard.ts";
 import type { Tracked } from "../analysis/demand.ts";

@@ -1,5 +1,5 @@
 import { parseCondition } from "../../../workflow/templates/condition.ts";
-import type { Values } from "../../../workflow/json.ts";
+import type { Values } from "../../../base/json.ts";
 import { lonePlaceholder, nameOf, parseTemplate } from "../../../workflow/templates/template.ts";
 import { lookupIn } from "../../lookup.ts";
 import { locate } from "../../scope.ts";

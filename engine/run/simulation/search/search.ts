@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { MaestroError } from "../../../workflow/errors.ts";
+import { MaestroError } from "../../../base/errors.ts";
 import type { Trace } from "../../events.ts";
 import type { Tracking } from "../analysis/tracking.ts";
 import type { Builtins } from "../builtins.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Json } from "../../../workflow/json.ts";
+import type { Json } from "../../../base/json.ts";
 import { DEFAULTS, type Node } from "../../../workflow/plan.ts";
 import { isTruthy } from "../../../workflow/templates/condition.ts";
 import { toText } from "../../../workflow/templates/template.ts";

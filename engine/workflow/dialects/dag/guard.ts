@@ -1,5 +1,5 @@
 import { type Condition, parseCondition } from "../../templates/condition.ts";
-import { describeError, MaestroError } from "../../errors.ts";
+import { describeError, MaestroError } from "../../../base/errors.ts";
 import type { Links } from "./links.ts";
 import type { Step } from "./steps.ts";
 

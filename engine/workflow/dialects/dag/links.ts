@@ -1,6 +1,6 @@
-import type { Json } from "../../json.ts";
+import type { Json } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import { escapeTemplate, parseTemplate, type Placeholder, TemplateError } from "../../templates/template.ts";
 import type { Draft } from "../draft.ts";
 import { rewriteStrings } from "../rewrite.ts";

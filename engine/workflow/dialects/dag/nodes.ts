@@ -1,7 +1,7 @@
-import { type Json, tryParseJson, type Values } from "../../json.ts";
+import { type Json, tryParseJson, type Values } from "../../../base/json.ts";
 import { findSkill, listSkills } from "../../skills.ts";
 import type { SkillInfo, Sources } from "../../sources.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import { lonePlaceholder, parseTemplate } from "../../templates/template.ts";
 import { oneOrMany, writeCondition } from "../conditions.ts";
 import { type Guard, readGuard } from "./guard.ts";

@@ -1,6 +1,6 @@
-import { isValues, type Json } from "../../json.ts";
+import { isValues, type Json } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import type { Draft } from "../draft.ts";
 
 export type OnError =

@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../problem.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import type { Draft } from "../draft.ts";
 import type { Scope, Step } from "./steps.ts";
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isValues } from "../../json.ts";
+import { isValues } from "../../../base/json.ts";
 import type { DocumentPath, Finding } from "../../problem.ts";
 import {
   anything,

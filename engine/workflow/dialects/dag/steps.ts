@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../problem.ts";
-import { quoteAll } from "../../text.ts";
+import { quoteAll } from "../../../base/text.ts";
 import type { Draft } from "../draft.ts";
 import { type OnError, readOnError } from "./on_error.ts";
 import { DAG_STEP, type DagFields, readOpen } from "./schema.ts";

@@ -1,7 +1,7 @@
 import type * as v from "valibot";
-import type { Values } from "../../json.ts";
+import type { Values } from "../../../base/json.ts";
 import type { Sources } from "../../sources.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import { Draft, kebabCase } from "../draft.ts";
 import type { Translation } from "../translation.ts";
 import { Links } from "./links.ts";

@@ -1,4 +1,4 @@
-import type { Json, Values } from "../../json.ts";
+import type { Json, Values } from "../../../base/json.ts";
 
 /** Sets a route's target, once the node that comes next is known. */
 export type Exit = (target: string) => void;

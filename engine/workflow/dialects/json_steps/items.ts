@@ -1,4 +1,4 @@
-import type { Json, Values } from "../../json.ts";
+import type { Json, Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { isPattern } from "./fnmatch.ts";
 import type { FieldsOf } from "./schema.ts";

@@ -1,6 +1,6 @@
-import type { Json, Values } from "../../json.ts";
+import type { Json, Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import { escapeTemplate } from "../../templates/template.ts";
 import { writeCondition } from "../conditions.ts";
 import type { Draft } from "../draft.ts";

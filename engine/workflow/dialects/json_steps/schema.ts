@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isValues, own } from "../../json.ts";
+import { isValues, own } from "../../../base/json.ts";
 import {
   anything,
   closed,

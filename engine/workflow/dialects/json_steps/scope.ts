@@ -1,9 +1,9 @@
-import { isValues, type Json, own, type Values } from "../../json.ts";
-import { projectPath } from "../../paths.ts";
+import { isValues, type Json, own, type Values } from "../../../base/json.ts";
+import { projectPath } from "../../../base/paths.ts";
 import type { DocumentPath } from "../../problem.ts";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../../base/suggest.ts";
 import { escapeTemplate } from "../../templates/template.ts";
-import { quoteAll } from "../../text.ts";
+import { quoteAll } from "../../../base/text.ts";
 import type { Draft } from "../draft.ts";
 import { rewriteStrings } from "../rewrite.ts";
 import { fromFnmatch, isPattern, relativePath } from "./fnmatch.ts";

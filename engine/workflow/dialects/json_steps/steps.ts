@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../problem.ts";
-import { nearest } from "../../suggest.ts";
-import { quoteAll } from "../../text.ts";
+import { nearest } from "../../../base/suggest.ts";
+import { quoteAll } from "../../../base/text.ts";
 import type { Draft } from "../draft.ts";
 import { readShape } from "../shape.ts";
 import { JSON_STEP, type StepFields } from "./schema.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { type Json, mapValues, type Values } from "../../json.ts";
+import { type Json, mapValues, type Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { type Named, namedInCommand, namedInPrompt, type Reads } from "./reads.ts";
 import { type FieldsOf, OUTPUT_TYPES } from "./schema.ts";

@@ -1,4 +1,4 @@
-import type { Values } from "../../json.ts";
+import type { Values } from "../../../base/json.ts";
 import { escapeTemplate } from "../../templates/template.ts";
 import { Draft, kebabCase } from "../draft.ts";
 import { readShape } from "../shape.ts";
