@@ -1,5 +1,5 @@
 // Writes the JSON Schemas in schemas/ from their valibot sources: `deno run -A tools/schemas.ts`.
-import { scenarioJsonSchema } from "../engine/run/simulation/scenario_json_schema.ts";
+import { scenarioJsonSchema } from "../engine/simulation/scenario_json_schema.ts";
 import { workflowJsonSchema } from "../engine/workflow/schema/json_schema.ts";
 
 const SCHEMAS = {

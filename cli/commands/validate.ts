@@ -7,7 +7,7 @@ import type { Problem } from "../../engine/workflow/problem.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, type Sources } from "../../engine/workflow/sources.ts";
 import { truncate } from "../../engine/base/text.ts";
-import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
+import { SCENARIO_ENDING } from "../../engine/simulation/scenario_file.ts";
 import type { Call } from "../command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 

@@ -4,7 +4,7 @@
  * @module
  */
 import type { FileResult, ScenarioResult } from "../../engine/operations/scenarios.ts";
-import type { FileCoverage } from "../../engine/run/simulation/coverage.ts";
+import type { FileCoverage } from "../../engine/simulation/coverage.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 
 export function isBroken({ problems }: FileResult): boolean {

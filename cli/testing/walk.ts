@@ -7,9 +7,9 @@ import type { Values } from "../../engine/base/json.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/base/text.ts";
 import type { Trace } from "../../engine/run/events.ts";
-import { Simulation } from "../../engine/run/simulation/simulation.ts";
-import { siteOf } from "../../engine/run/simulation/sites.ts";
-import { isSkip } from "../../engine/run/simulation/visits.ts";
+import { Simulation } from "../../engine/simulation/simulation.ts";
+import { siteOf } from "../../engine/simulation/sites.ts";
+import { isSkip } from "../../engine/simulation/visits.ts";
 import { columns } from "../terminal/columns.ts";
 
 export interface Row {

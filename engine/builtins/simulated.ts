@@ -1,4 +1,4 @@
-import type { Builtins } from "../run/simulation/builtins.ts";
+import type { Builtins } from "../simulation/builtins.ts";
 import { callBuiltin, runChecks } from "./call.ts";
 import { BUILTINS } from "./catalog.ts";
 

@@ -14,7 +14,7 @@ import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts"
 import { didYouMean } from "../base/suggest.ts";
 import { normalizeText, quoteAll } from "../base/text.ts";
 import { toolsOf } from "../run/settings.ts";
-import { scenarioPathOf } from "../run/simulation/scenario_file.ts";
+import { scenarioPathOf } from "../simulation/scenario_file.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { type Change, Collection } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";

@@ -1,8 +1,8 @@
 // Random replies to a simulation, in random order.
 import { SIMULATED_BUILTINS } from "../../engine/builtins/simulated.ts";
 import { locate } from "../../engine/run/scope.ts";
-import type { Reply } from "../../engine/run/simulation/reply.ts";
-import { Simulation } from "../../engine/run/simulation/simulation.ts";
+import type { Reply } from "../../engine/simulation/reply.ts";
+import { Simulation } from "../../engine/simulation/simulation.ts";
 import type { Plan } from "../../engine/workflow/plan.ts";
 import { type Random, randomPlans, WORDS } from "./random_workflow.ts";
 

@@ -1,7 +1,7 @@
 import { deepEqual, equal, match } from "node:assert/strict";
-import { explore } from "../../engine/run/simulation/explore.ts";
-import { happyPath } from "../../engine/run/simulation/happy_path.ts";
-import { scenarioOf, scenarioText } from "../../engine/run/simulation/writer.ts";
+import { explore } from "../../engine/simulation/explore.ts";
+import { happyPath } from "../../engine/simulation/happy_path.ts";
+import { scenarioOf, scenarioText } from "../../engine/simulation/writer.ts";
 import { BASIC_SKILLS } from "../dialects/support.ts";
 import { OPTIONS, passes, planOf, REVIEW, SIGN_OFF } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { equal, rejects } from "node:assert/strict";
-import { requireGate } from "../../engine/run/simulation/require_gate.ts";
-import { readRequirement } from "../../engine/run/simulation/requirement.ts";
+import { requireGate } from "../../engine/simulation/require_gate.ts";
+import { readRequirement } from "../../engine/simulation/requirement.ts";
 import { OPTIONS, planOf, REVIEW, SIGN_OFF } from "./support.ts";
 
 /** `proved`, `undecided`, `unless ...`, or the replies of a way round. */

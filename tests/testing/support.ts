@@ -1,8 +1,8 @@
 // Scenarios and simulations in this process, on files in memory.
 import { deepEqual } from "node:assert/strict";
 import { SIMULATED_BUILTINS as builtins } from "../../engine/builtins/simulated.ts";
-import { playScenario } from "../../engine/run/simulation/play.ts";
-import { readScenarioFile } from "../../engine/run/simulation/scenario_file.ts";
+import { playScenario } from "../../engine/simulation/play.ts";
+import { readScenarioFile } from "../../engine/simulation/scenario_file.ts";
 import { compile } from "../../engine/workflow/compile.ts";
 
 type Texts = Record<string, string>;

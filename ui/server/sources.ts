@@ -4,7 +4,7 @@
  * @module
  */
 import { basename, dirname, relative } from "pathe";
-import { SCENARIO_ENDING } from "../../engine/run/simulation/scenario_file.ts";
+import { SCENARIO_ENDING } from "../../engine/simulation/scenario_file.ts";
 import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";

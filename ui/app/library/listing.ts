@@ -1,7 +1,7 @@
 import { dirname } from "pathe";
 import { useMemo } from "react";
 import { idOfFile } from "../../../engine/operations/staging.ts";
-import { SCENARIO_ENDING } from "../../../engine/run/simulation/scenario_file.ts";
+import { SCENARIO_ENDING } from "../../../engine/simulation/scenario_file.ts";
 import { summarizeWorkflows, type WorkflowSummary } from "../../../engine/workflow/dialects/listing.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";

@@ -3,12 +3,12 @@
  *
  * @module
  */
-import { happyPath } from "../../../engine/run/simulation/happy_path.ts";
-import type { Setup } from "../../../engine/run/simulation/memory_world.ts";
-import type { Reply } from "../../../engine/run/simulation/reply.ts";
-import type { SearchOptions } from "../../../engine/run/simulation/search/search.ts";
-import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
-import { siteOf } from "../../../engine/run/simulation/sites.ts";
+import { happyPath } from "../../../engine/simulation/happy_path.ts";
+import type { Setup } from "../../../engine/simulation/memory_world.ts";
+import type { Reply } from "../../../engine/simulation/reply.ts";
+import type { SearchOptions } from "../../../engine/simulation/search/search.ts";
+import type { Simulation } from "../../../engine/simulation/simulation.ts";
+import { siteOf } from "../../../engine/simulation/sites.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Node, Plan } from "../../../engine/workflow/plan.ts";
 

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { typeOutput } from "../../../engine/run/tasks/outputs.ts";
 import { locate } from "../../../engine/run/scope.ts";
-import { declaredOutputs } from "../../../engine/run/simulation/builtins.ts";
-import { MADE_UP_FAILURE, type Reply } from "../../../engine/run/simulation/reply.ts";
-import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
-import { promptOf } from "../../../engine/run/simulation/visits.ts";
+import { declaredOutputs } from "../../../engine/simulation/builtins.ts";
+import { MADE_UP_FAILURE, type Reply } from "../../../engine/simulation/reply.ts";
+import type { Simulation } from "../../../engine/simulation/simulation.ts";
+import { promptOf } from "../../../engine/simulation/visits.ts";
 import { mapValues, own } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { Button, Verbatim } from "../parts/controls.tsx";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { scenarioPathOf } from "../../../engine/run/simulation/scenario_file.ts";
-import type { Simulation } from "../../../engine/run/simulation/simulation.ts";
-import { scenarioOf, scenarioText } from "../../../engine/run/simulation/writer.ts";
+import { scenarioPathOf } from "../../../engine/simulation/scenario_file.ts";
+import type { Simulation } from "../../../engine/simulation/simulation.ts";
+import { scenarioOf, scenarioText } from "../../../engine/simulation/writer.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import { mapsIn } from "../../diagram/diagram.ts";

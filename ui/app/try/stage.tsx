@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { Reply } from "../../../engine/run/simulation/reply.ts";
+import type { Reply } from "../../../engine/simulation/reply.ts";
 import { routesIn } from "../../runs.ts";
 import { Notice } from "../parts/controls.tsx";
 import { Facts, StepList } from "../watch/facts.tsx";

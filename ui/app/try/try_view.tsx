@@ -1,6 +1,6 @@
 import { CircleAlert, FastForward, RotateCcw, StepBack } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import type { Move, Reply } from "../../../engine/run/simulation/reply.ts";
+import type { Move, Reply } from "../../../engine/simulation/reply.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { describeError } from "../../../engine/base/errors.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";

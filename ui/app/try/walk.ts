@@ -6,10 +6,10 @@
  */
 import { create } from "zustand";
 import { SIMULATED_BUILTINS } from "../../../engine/builtins/simulated.ts";
-import { MemoryFiles } from "../../../engine/run/simulation/memory_files.ts";
-import type { Move } from "../../../engine/run/simulation/reply.ts";
-import { Simulation } from "../../../engine/run/simulation/simulation.ts";
-import { configUsedBy } from "../../../engine/run/simulation/used_config.ts";
+import { MemoryFiles } from "../../../engine/simulation/memory_files.ts";
+import type { Move } from "../../../engine/simulation/reply.ts";
+import { Simulation } from "../../../engine/simulation/simulation.ts";
+import { configUsedBy } from "../../../engine/simulation/used_config.ts";
 import { parseConfig } from "../../../engine/workflow/config.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import { own, type Values } from "../../../engine/base/json.ts";

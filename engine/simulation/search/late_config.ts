@@ -1,0 +1,40 @@
+import { parseCondition } from "../../workflow/templates/condition.ts";
+import type { Values } from "../../base/json.ts";
+import { lonePlaceholder, nameOf, parseTemplate } from "../../workflow/templates/template.ts";
+import { lookupIn } from "../../run/lookup.ts";
+import { locate } from "../../run/scope.ts";
+import { candidateValues } from "../sample_values.ts";
+import { setAt } from "../shapes.ts";
+import type { Simulation } from "../simulation.ts";
+import { siteOf } from "../sites.ts";
+
+/**
+ * Finds config that a condition reads under a name known only at run time, such as `${config.tests.${loop.item}}`,
+ * which a search cannot vary from the start.
+ */
+export class LateConfig {
+  readonly #seen = new Set<string>();
+
+  /** Other configs to try, for the steps that the last move entered. Each step's are given once. */
+  suggestedBy({ run, traces, world }: Simulation): Values[] {
+    return traces.flatMap((trace) => {
+      if (trace.kind !== "entered") return [];
+      const { path, node } = siteOf(run.plan, trace.step);
+      if (this.#seen.has(path)) return [];
+      this.#seen.add(path);
+      return [node, ...node.routes].flatMap(({ when = [] }) => when.map(parseCondition)).flatMap(
+        ({ subject, literals }) => {
+          const placeholder = lonePlaceholder(parseTemplate(subject));
+          if (!placeholder || placeholder.name.every((part) => typeof part === "string")) return [];
+          const [root, ...keys] = nameOf(placeholder, lookupIn(run, locate(run, trace.step).scope)).split(
+            ".",
+          );
+          if (root !== "config" || !keys.length) return [];
+          return candidateValues(keys.at(-1)!, "any", literals).map((value) =>
+            setAt(world.config, keys, value) as Values
+          );
+        },
+      );
+    });
+  }
+}

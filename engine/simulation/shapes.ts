@@ -1,0 +1,115 @@
+/**
+ * The parts that a workflow reads out of lists and objects, so that made-up ones can have them.
+ *
+ * @module
+ */
+import { parseCondition } from "../workflow/templates/condition.ts";
+import { isValues, type Json, own, type Values } from "../base/json.ts";
+import type { Plan } from "../workflow/plan.ts";
+import { Demand, type Tracked } from "./analysis/demand.ts";
+import { readerAt, variableAt } from "./analysis/variables.ts";
+import { layoutOf, type Site } from "./sites.ts";
+
+const TEMPLATE_KEYS = [
+  "instruction",
+  "inputs",
+  "artifact",
+  "skill",
+  "model",
+  "run",
+  "cwd",
+  "stdin",
+  "env",
+  "with",
+  "checks",
+  "prompt",
+  "show",
+  "over",
+  "questions_artifact",
+];
+
+/** Also follows a map's results into its steps, which a proof has no use for. */
+class Reads extends Demand {
+  protected override sourcesOf(variable: Tracked): Tracked[] {
+    const { site, name, literals } = variable;
+    const [, field] = /^outputs\.results\.-?\d+\.(.+)/.exec(name) ?? [];
+    if (site?.node.type !== "map" || site.node.outputs || !field) return super.sourcesOf(variable);
+    const [region] = layoutOf(this.plan).inside.get(site)!;
+    return [...region.sites.values()].flatMap((inner) =>
+      this.track({ region }, variableAt(inner, `outputs.${field}`), literals)
+    );
+  }
+}
+
+const demands = new WeakMap<Plan, Demand>();
+
+/** A made-up list or object with the parts that are read of it. `name` is such as `outputs.repos` or `inputs.repo`. */
+export function withParts(plan: Plan, site: Site | undefined, name: string, value: Json): Json {
+  const parts = demandOf(plan).at(site).filter((variable) => variable.name.startsWith(`${name}.`));
+  return parts.toSorted((a, b) => a.name.length - b.name.length).reduce((whole, { name: path, literals }) => {
+    const keys = path.slice(name.length + 1).split(".");
+    if (isIndex(keys[0]) !== Array.isArray(value) && typeof value === "object") return whole;
+    return setAt(
+      whole,
+      keys,
+      literals?.length === 0
+        ? false
+        : `made-up-${keys.findLast((key) => !isIndex(key)) ?? name.split(".")[1]}`,
+    );
+  }, value);
+}
+
+/** The names of a step's outputs that the workflow reads. */
+export function outputsRead(plan: Plan, site: Site): string[] {
+  return demandOf(plan).at(site).flatMap(({ name }) => /^outputs\.([^.]+)/.exec(name)?.[1] ?? []);
+}
+
+export function partAt(value: Json | undefined, keys: string[]): Json | undefined {
+  return keys.reduce(
+    (outer, key) =>
+      Array.isArray(outer) ? outer.at(Number(key)) : isValues(outer) ? own(outer, key) : undefined,
+    value,
+  );
+}
+
+/** A copy with one part replaced, and with the lists and objects on the way to it made if need be. */
+export function setAt(whole: Json | undefined, [key, ...deeper]: string[], part: Json): Json {
+  if (key === undefined) return part;
+  if (!isIndex(key)) {
+    return { ...isValues(whole) ? whole : {} as Values, [key]: setAt(partAt(whole, [key]), deeper, part) };
+  }
+  const list = Array.isArray(whole) ? whole : [];
+  const index = Math.max(0, Number(key));
+  return Array.from(
+    { length: Math.max(list.length, index + 1) },
+    (_, at) => at === index ? setAt(list[at] ?? list[0], deeper, part) : list[at] ?? list[0] ?? null,
+  );
+}
+
+function isIndex(key: string): boolean {
+  return /^-?\d{1,2}$/.test(key);
+}
+
+function demandOf(plan: Plan): Demand {
+  let demand = demands.get(plan);
+  if (demand) return demand;
+  demands.set(plan, demand = new Reads(plan));
+  const { root } = layoutOf(plan);
+  demand.read({ region: root }, root.workflow.outputs);
+  for (const site of layoutOf(plan).sites) {
+    const { node } = site;
+    // A container's outputs are all filled in, whether or not anything reads them.
+    for (const region of layoutOf(plan).inside.get(site) ?? []) {
+      const outputs = node.type === "subworkflow"
+        ? region.workflow.outputs
+        : "outputs" in node && node.outputs;
+      demand.read({ region }, outputs as Json);
+    }
+    demand.read(readerAt(site), TEMPLATE_KEYS.map((key) => own(node as unknown as Values, key) ?? null));
+    for (const condition of [node, ...node.routes].flatMap(({ when }) => when ?? [])) {
+      const { subject, literals } = parseCondition(condition);
+      demand.read(readerAt(site), subject, literals);
+    }
+  }
+  return demand;
+}
