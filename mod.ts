@@ -77,12 +77,12 @@ export type { State, StepEntry, Via } from "./engine/run/state.ts";
 export { BUILTINS } from "./engine/builtins/catalog.ts";
 export { findProject, Project } from "./engine/store/project.ts";
 
-export { Driver, type NextOptions } from "./engine/driver.ts";
+export { Driver, type NextOptions } from "./engine/runtime/driver.ts";
 export { compileOrRefuse, LintError, sourcesOf } from "./engine/operations/compile.ts";
 export { type InitRequest, type InitResult, initRun } from "./engine/operations/init.ts";
 export { rebase } from "./engine/operations/rebase.ts";
 export { fork, rewind } from "./engine/operations/rewind.ts";
-export { driveRun } from "./engine/operations/runner/runner.ts";
-export type * from "./engine/operations/runner/types.ts";
+export { driveRun } from "./engine/runtime/runner/runner.ts";
+export type * from "./engine/runtime/runner/types.ts";
 export { listRuns } from "./engine/operations/runs.ts";
-export { waitForMove } from "./engine/operations/wait.ts";
+export { waitForMove } from "./engine/runtime/wait.ts";

@@ -1,6 +1,6 @@
 import { relative, resolve } from "pathe";
 import { isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
-import { Driver } from "../engine/driver.ts";
+import { Driver } from "../engine/runtime/driver.ts";
 import type { Call, Command } from "./command.ts";
 import { type Arguments, checkArguments } from "./flags.ts";
 

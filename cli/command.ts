@@ -1,4 +1,4 @@
-import type { Driver } from "../engine/driver.ts";
+import type { Driver } from "../engine/runtime/driver.ts";
 import type { Project } from "../engine/store/project.ts";
 
 export interface Flag {

@@ -5,7 +5,7 @@
  */
 import { MaestroError } from "../engine/base/errors.ts";
 import { truncate } from "../engine/base/text.ts";
-import type { Driver, NextOptions } from "../engine/driver.ts";
+import type { Driver, NextOptions } from "../engine/runtime/driver.ts";
 import type { Call } from "./command.ts";
 
 /** How a serving verb was asked to serve. */

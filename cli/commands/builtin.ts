@@ -4,7 +4,7 @@ import { own, type Values } from "../../engine/base/json.ts";
 import { describeType } from "../../engine/run/tasks/outputs.ts";
 import { builtinNamed, callBuiltin } from "../../engine/builtins/call.ts";
 import { BUILTINS } from "../../engine/builtins/catalog.ts";
-import { builtinContext } from "../../engine/operations/builtins.ts";
+import { builtinContext } from "../../engine/runtime/builtins.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
 

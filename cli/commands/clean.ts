@@ -1,4 +1,4 @@
-import { cleanWorktrees, nameOf } from "../../engine/operations/worktrees.ts";
+import { cleanWorktrees, nameOf } from "../../engine/runtime/worktrees.ts";
 import type { Call } from "../command.ts";
 
 export async function clean(call: Call): Promise<void> {

@@ -1,6 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/questions/interview_brief.ts";
-import { waitForMove } from "../../engine/operations/wait.ts";
+import { waitForMove } from "../../engine/runtime/wait.ts";
 import type { Call } from "../command.ts";
 import { nextOptions } from "../flag_values.ts";
 

@@ -1,6 +1,6 @@
 import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";
-import { execStep } from "../../engine/operations/exec.ts";
+import { execStep } from "../../engine/runtime/exec.ts";
 import type { Call } from "../command.ts";
 import { nextOptions } from "../flag_values.ts";
 

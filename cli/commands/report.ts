@@ -2,7 +2,7 @@ import { type RunReport, troubleAcross } from "../../engine/run/history/report.t
 import { describeChannel } from "../../engine/run/history/timeline.ts";
 import { reportOn } from "../../engine/operations/report.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../command.ts";
 import { duration } from "../terminal/duration.ts";
 import { type Page, tableOf, toMarkdown, toText } from "../terminal/page.ts";

@@ -2,7 +2,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { rebase as rebaseRun } from "../../engine/operations/rebase.ts";
 import { resetAll } from "../../engine/operations/reset.ts";
 import type { Served } from "../../engine/run/actions.ts";
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../command.ts";
 import { nextOptions } from "../flag_values.ts";
 import { columns } from "../terminal/columns.ts";

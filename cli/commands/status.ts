@@ -8,7 +8,7 @@ import type { Run } from "../../engine/run/run.ts";
 import { innerScope, innerScopes, type Place, rootScope, type Scope } from "../../engine/run/scope.ts";
 import { awaitsPerson } from "../../engine/run/state.ts";
 import { describeNow } from "../../engine/run/todo.ts";
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../command.ts";
 import { columns } from "../terminal/columns.ts";
 import { dateAndTime, duration } from "../terminal/duration.ts";

@@ -10,7 +10,7 @@ import { truncate } from "../../engine/base/text.ts";
 import type { Answered, Completed, Exited, InterviewResponse, Report } from "../../engine/run/events.ts";
 import { trailingObject, typeOutput } from "../../engine/run/tasks/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../command.ts";
 import { nextOptions, pairsOf } from "../flag_values.ts";
 

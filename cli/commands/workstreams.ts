@@ -6,7 +6,7 @@ import { designedRepos, lldOf } from "../../engine/builtins/sdlc/design/layout.t
 import { poolOf } from "../../engine/builtins/sdlc/delivery/pool.ts";
 import { Feature } from "../../engine/builtins/sdlc/feature.ts";
 import type { Repo } from "../../engine/builtins/sdlc/workspace/repos.ts";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import type { Project } from "../../engine/store/project.ts";
 import type { Call } from "../command.ts";
 

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { isValues } from "../../engine/base/json.ts";
 import { afterAsking, beforeAsking } from "./ask_user.ts";

@@ -1,4 +1,4 @@
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { Conversation } from "../../engine/store/conversations.ts";
 import { Project } from "../../engine/store/project.ts";
 import { describeError } from "../../engine/base/errors.ts";

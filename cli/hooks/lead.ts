@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";

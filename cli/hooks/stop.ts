@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Run } from "../../engine/run/run.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { runHere } from "./lead.ts";

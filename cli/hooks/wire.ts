@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Conversation } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
 import type { Json, Values } from "../../engine/base/json.ts";

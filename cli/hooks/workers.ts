@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import { isHeld, isOpenAttempt, isRefusal } from "../../engine/run/address.ts";
 import type { Completed, Failed } from "../../engine/run/events.ts";
 import { trailingObject } from "../../engine/run/tasks/outputs.ts";

@@ -5,7 +5,7 @@
  */
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Driver, NextOptions } from "../../engine/driver.ts";
+import type { Driver, NextOptions } from "../../engine/runtime/driver.ts";
 import { type AskAction, isAsk, type Served } from "../../engine/run/actions.ts";
 import { type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
 

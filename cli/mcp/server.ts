@@ -10,7 +10,7 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { Driver } from "../../engine/driver.ts";
+import type { Driver } from "../../engine/runtime/driver.ts";
 import { isAsk } from "../../engine/run/actions.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";

@@ -5,7 +5,7 @@
  */
 import { truncate } from "../../engine/base/text.ts";
 import { writeAll } from "../../engine/store/disk.ts";
-import type { Progress } from "../../engine/operations/runner/types.ts";
+import type { Progress } from "../../engine/runtime/runner/types.ts";
 import { duration } from "./duration.ts";
 import { printable } from "./printable.ts";
 

@@ -8,8 +8,8 @@ import { frontierOf } from "../run/serve.ts";
 import type { RunStatus } from "../run/state.ts";
 import { todoOf } from "../run/todo.ts";
 import type { Project } from "../store/project.ts";
-import { Driver, type Session } from "../driver.ts";
-import { beginRun, currentMemory, freshRun } from "./begin.ts";
+import { Driver, type Session } from "../runtime/driver.ts";
+import { beginRun, currentMemory, freshRun } from "../runtime/begin.ts";
 
 export interface InitRequest {
   slug: string;

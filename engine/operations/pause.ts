@@ -9,7 +9,7 @@ import { didYouMean } from "../base/suggest.ts";
 import type { RunEvent } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { findPlace, rootScope } from "../run/scope.ts";
-import type { Driver } from "../driver.ts";
+import type { Driver } from "../runtime/driver.ts";
 
 /**
  * Pauses now or, given `at`, once the run comes to that step.

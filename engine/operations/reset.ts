@@ -1,6 +1,6 @@
 import type { Plan } from "../workflow/plan.ts";
-import type { Driver } from "../driver.ts";
-import { freshRun } from "./begin.ts";
+import type { Driver } from "../runtime/driver.ts";
+import { freshRun } from "../runtime/begin.ts";
 import { compileOrRefuse } from "./compile.ts";
 
 /** Starts a run over from its workflow as that is now, keeping its inputs, notes and memory snapshot. */

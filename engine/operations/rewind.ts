@@ -16,7 +16,7 @@ import { isFinished, runFolder, type State, timestamp } from "../run/state.ts";
 import { LEDGER_FILE } from "../store/files.ts";
 import { readJournal } from "../store/journal.ts";
 import { worldOf } from "../store/world.ts";
-import { Driver } from "../driver.ts";
+import { Driver } from "../runtime/driver.ts";
 
 export interface Revisited {
   slug: string;

@@ -2,7 +2,7 @@ import { describeError } from "../base/errors.ts";
 import { type RunSummary, summaryOf } from "../run/history/summary.ts";
 import { NeedsUpgrade } from "../store/ledger.ts";
 import type { Project } from "../store/project.ts";
-import { Driver } from "../driver.ts";
+import { Driver } from "../runtime/driver.ts";
 
 /** Every run, newest first. One that cannot be read is a row too, with the reason. */
 export async function listRuns(project: Project): Promise<RunSummary[]> {

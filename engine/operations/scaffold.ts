@@ -24,7 +24,7 @@ import { configUsedBy } from "../simulation/used_config.ts";
 import { scenarioOf, scenarioText } from "../simulation/writer.ts";
 import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
 import type { Project } from "../store/project.ts";
-import { Driver } from "../driver.ts";
+import { Driver } from "../runtime/driver.ts";
 import { compileOrRefuse } from "./compile.ts";
 import { definitionsIn } from "./scenarios.ts";
 

@@ -10,8 +10,8 @@ import { own } from "../base/json.ts";
 import { unspell } from "../workflow/document/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
 import { worldOf } from "../store/world.ts";
-import type { Driver } from "../driver.ts";
-import { currentMemory, freshRun, readyPlan } from "./begin.ts";
+import type { Driver } from "../runtime/driver.ts";
+import { currentMemory, freshRun, readyPlan } from "../runtime/begin.ts";
 import { compileOrRefuse } from "./compile.ts";
 
 export interface Upgrade {

@@ -4,7 +4,7 @@ import { takesAction } from "../../cli/serving.ts";
 import { PROTOCOL_COMMANDS } from "../../cli/table/protocol.ts";
 import { helpOf } from "../../cli/help.ts";
 import { Project } from "../../engine/store/project.ts";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { REPO, TestProject } from "../support/cli.ts";
 
 const REVIEW = `

@@ -1,6 +1,6 @@
 import { deepEqual, match } from "node:assert/strict";
 import { runChecks } from "../../engine/builtins/call.ts";
-import { builtinContext } from "../../engine/operations/builtins.ts";
+import { builtinContext } from "../../engine/runtime/builtins.ts";
 import { Project } from "../../engine/store/project.ts";
 import { TestProject } from "../support/cli.ts";
 

@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import * as fc from "fast-check";
 import { callBuiltin } from "../../engine/builtins/call.ts";
-import { builtinContext } from "../../engine/operations/builtins.ts";
+import { builtinContext } from "../../engine/runtime/builtins.ts";
 import { createCollection, searchCollections } from "../../engine/operations/collections.ts";
 import { Collection } from "../../engine/store/collections.ts";
 import { Project } from "../../engine/store/project.ts";

@@ -1,5 +1,5 @@
 import { deepEqual, equal, match } from "node:assert/strict";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { refused, started } from "../support/driver.ts";
 
 const stepsOf = (action) => (action.agents ?? [action]).map(({ step }) => step);

@@ -1,5 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { fork, rewind } from "../../engine/operations/rewind.ts";
 import { refused, started } from "../support/driver.ts";
 

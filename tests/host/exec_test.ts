@@ -1,6 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { Project } from "../../engine/store/project.ts";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, until, untilExists } from "./support.ts";
 
 async function served(project) {

@@ -1,8 +1,8 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { initRun } from "../../engine/operations/init.ts";
-import { driveRun } from "../../engine/operations/runner/runner.ts";
+import { driveRun } from "../../engine/runtime/runner/runner.ts";
 import { Project } from "../../engine/store/project.ts";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { projectWith, script, stateOf } from "./support.ts";
 
 const GATE = {

@@ -1,10 +1,10 @@
 // A scripted lead for the pack. Only the agents and the person are played: all else is the real thing.
 import { ok } from "node:assert/strict";
 import { join } from "pathe";
-import { Driver } from "../../engine/driver.ts";
-import { builtinContext } from "../../engine/operations/builtins.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
+import { builtinContext } from "../../engine/runtime/builtins.ts";
 import { callBuiltin } from "../../engine/builtins/call.ts";
-import { execStep } from "../../engine/operations/exec.ts";
+import { execStep } from "../../engine/runtime/exec.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { Project } from "../../engine/store/project.ts";
 import { REPO, TestProject } from "../support/cli.ts";

@@ -4,9 +4,9 @@
  * @module
  */
 import { relative } from "pathe";
-import { Driver } from "../../engine/driver.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { initRun } from "../../engine/operations/init.ts";
-import { logOf } from "../../engine/operations/launch_script.ts";
+import { logOf } from "../../engine/runtime/launch_script.ts";
 import { readText, unlessMissing } from "../../engine/store/disk.ts";
 import { GIT_FILE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";

@@ -3,24 +3,24 @@
  *
  * @module
  */
-import { MaestroError } from "./base/errors.ts";
-import type { Plan } from "./workflow/plan.ts";
-import type { AgentAction, AskAction, Served } from "./run/actions.ts";
-import type { JournalRecord } from "./run/change.ts";
-import type { Completed, Exited, Report, RunEvent, Trace } from "./run/events.ts";
-import { liveChildren } from "./run/flow/lanes.ts";
-import { judge } from "./run/tasks/results.ts";
-import { Run } from "./run/run.ts";
-import { worldFor } from "./run/secrets.ts";
-import { questionsOf } from "./run/serve.ts";
-import { Claims } from "./store/claims.ts";
-import { Ledger } from "./store/ledger.ts";
-import type { Project } from "./store/project.ts";
-import { worldOf } from "./store/world.ts";
-import { editedFiles, lostPlanError, refuseEdited } from "./operations/frozen_plan.ts";
-import { catchUp, type NextOptions } from "./operations/offer.ts";
-import { applyInBatch, type BatchRow, claimAgents, serveNext } from "./operations/serving.ts";
-import { Session } from "./operations/session.ts";
+import { MaestroError } from "../base/errors.ts";
+import type { Plan } from "../workflow/plan.ts";
+import type { AgentAction, AskAction, Served } from "../run/actions.ts";
+import type { JournalRecord } from "../run/change.ts";
+import type { Completed, Exited, Report, RunEvent, Trace } from "../run/events.ts";
+import { liveChildren } from "../run/flow/lanes.ts";
+import { judge } from "../run/tasks/results.ts";
+import { Run } from "../run/run.ts";
+import { worldFor } from "../run/secrets.ts";
+import { questionsOf } from "../run/serve.ts";
+import { Claims } from "../store/claims.ts";
+import { Ledger } from "../store/ledger.ts";
+import type { Project } from "../store/project.ts";
+import { worldOf } from "../store/world.ts";
+import { editedFiles, lostPlanError, refuseEdited } from "./frozen_plan.ts";
+import { catchUp, type NextOptions } from "./offer.ts";
+import { applyInBatch, type BatchRow, claimAgents, serveNext } from "./serving.ts";
+import { Session } from "./session.ts";
 
 export type { NextOptions, Session };
 
@@ -151,7 +151,7 @@ export class Driver {
 
   /** Every record since the run was first started. */
   async journal(): Promise<JournalRecord[]> {
-    const { readJournal } = await import("./store/journal.ts");
+    const { readJournal } = await import("../store/journal.ts");
     return this.read(() => readJournal(this.ledger).records);
   }
 

@@ -10,7 +10,7 @@ import type { Run } from "../run/run.ts";
 import { childStart } from "../run/start.ts";
 
 import { slugify } from "../store/ledger.ts";
-import { Driver } from "../driver.ts";
+import { Driver } from "./driver.ts";
 import { beginRun } from "./begin.ts";
 
 /** Gives the events that tell the parent which children have started and which have ended. */

@@ -8,7 +8,7 @@ import { KNOWLEDGE_FOLDER, runFolder } from "../run/state.ts";
 import { nativeDigest } from "../store/hashing.ts";
 import type { Project } from "../store/project.ts";
 import { MEMORY_SNAPSHOT, worldOf } from "../store/world.ts";
-import type { Driver } from "../driver.ts";
+import type { Driver } from "./driver.ts";
 
 const MEMORY_SNAPSHOT_FORMAT = 1;
 

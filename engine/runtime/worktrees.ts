@@ -4,7 +4,7 @@
  * @module
  */
 import { dirname, join, relative } from "pathe";
-import { Driver } from "../driver.ts";
+import { Driver } from "./driver.ts";
 import { git, tryGit } from "../host/git.ts";
 import { isCheckout, OWN_EMAIL, WORKTREES } from "../host/worktree.ts";
 import { readText } from "../store/disk.ts";

@@ -7,7 +7,7 @@ import { describeError } from "../../base/errors.ts";
 import type { AgentAction, AskAction } from "../../run/actions.ts";
 import { isRefusal } from "../../run/address.ts";
 import { limit } from "../../run/settings.ts";
-import { Driver } from "../../driver.ts";
+import { Driver } from "../driver.ts";
 import { sleep } from "../../host/sleep.ts";
 import { doChores } from "../chores.ts";
 import { type Attempt, runAttempt } from "../exec.ts";

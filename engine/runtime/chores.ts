@@ -13,7 +13,7 @@ import { agentInputs } from "../run/tasks/prompt.ts";
 import { locate, type Place } from "../run/scope.ts";
 import { limit } from "../run/settings.ts";
 import { builtinNamed } from "../builtins/call.ts";
-import type { Driver } from "../driver.ts";
+import type { Driver } from "./driver.ts";
 import { runBuiltinStep } from "./builtins.ts";
 import { autoBuiltins, autoScripts, catchUp, runsAutomatically } from "./offer.ts";
 

@@ -1,6 +1,6 @@
 import { isAsk, type Served } from "../run/actions.ts";
 import { frontierOf } from "../run/serve.ts";
-import type { Driver, NextOptions } from "../driver.ts";
+import type { Driver, NextOptions } from "./driver.ts";
 import { sleep } from "../host/sleep.ts";
 
 /** Less than the two minutes that a harness gives a shell command. */

@@ -1,6 +1,6 @@
 import type { Report } from "../../run/events.ts";
 import { readJournalFrom } from "../../store/journal.ts";
-import type { Driver } from "../../driver.ts";
+import type { Driver } from "../driver.ts";
 import { catchUp } from "../offer.ts";
 import { type Needs, needsOf } from "./needs.ts";
 import type { Progress } from "./types.ts";

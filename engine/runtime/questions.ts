@@ -1,7 +1,7 @@
 import type { AskAction } from "../run/actions.ts";
 import { runningLanes } from "../run/flow/lanes.ts";
 import { frontierOf } from "../run/serve.ts";
-import { Driver } from "../driver.ts";
+import { Driver } from "./driver.ts";
 
 /** The run's own questions come before those of its child runs. */
 export async function firstQuestion(driver: Driver): Promise<[Driver, AskAction] | undefined> {

@@ -20,7 +20,7 @@ import type { State } from "../run/state.ts";
 import { AttemptFiles } from "../store/attempts.ts";
 import type { Project } from "../store/project.ts";
 import { survivorOf } from "../host/process_tree.ts";
-import type { Driver } from "../driver.ts";
+import type { Driver } from "./driver.ts";
 import { launchScript } from "./launch_script.ts";
 
 export interface Attempt {

@@ -7,7 +7,7 @@ import { describeError, MaestroError } from "../base/errors.ts";
 import type { AgentAction, Served } from "../run/actions.ts";
 import type { Report, Trace } from "../run/events.ts";
 import { agentAction } from "../run/tasks/prompt.ts";
-import type { Driver } from "../driver.ts";
+import type { Driver } from "./driver.ts";
 import type { AutoScript } from "./chores.ts";
 import { catchUp, type Chores, handOut, lacksWorktree, type NextOptions, offer } from "./offer.ts";
 import type { Session } from "./session.ts";
