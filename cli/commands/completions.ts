@@ -1,4 +1,4 @@
-import { STACKS } from "../../engine/builtins/sdlc/stacks.ts";
+import { STACKS } from "../../workflows/builtins/stacks.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { own } from "../../engine/base/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../engine/workflow/sources.ts";

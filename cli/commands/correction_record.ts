@@ -6,10 +6,10 @@ import {
   readRequest,
   receiptName,
   recordCorrection,
-} from "../../engine/builtins/sdlc/design/corrections.ts";
-import { renderDesign } from "../../engine/builtins/sdlc/design/effective.ts";
-import { designedRepos } from "../../engine/builtins/sdlc/design/layout.ts";
-import { Feature } from "../../engine/builtins/sdlc/feature.ts";
+} from "../../workflows/builtins/design/corrections.ts";
+import { renderDesign } from "../../workflows/builtins/design/effective.ts";
+import { designedRepos } from "../../workflows/builtins/design/layout.ts";
+import { Feature } from "../../workflows/builtins/feature.ts";
 import type { Call } from "../command.ts";
 
 export async function correctionRecord(call: Call): Promise<void> {

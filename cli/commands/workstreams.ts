@@ -1,11 +1,11 @@
 import { describeNow } from "../../engine/run/todo.ts";
 import { summaryOf } from "../../engine/run/history/summary.ts";
 import type { State } from "../../engine/run/state.ts";
-import { isCurrent } from "../../engine/builtins/sdlc/design/documents.ts";
-import { designedRepos, lldOf } from "../../engine/builtins/sdlc/design/layout.ts";
-import { poolOf } from "../../engine/builtins/sdlc/delivery/pool.ts";
-import { Feature } from "../../engine/builtins/sdlc/feature.ts";
-import type { Repo } from "../../engine/builtins/sdlc/workspace/repos.ts";
+import { isCurrent } from "../../workflows/builtins/design/documents.ts";
+import { designedRepos, lldOf } from "../../workflows/builtins/design/layout.ts";
+import { poolOf } from "../../workflows/builtins/delivery/pool.ts";
+import { Feature } from "../../workflows/builtins/feature.ts";
+import type { Repo } from "../../workflows/builtins/workspace/repos.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import type { Project } from "../../engine/store/project.ts";
 import type { Call } from "../command.ts";

@@ -1,5 +1,5 @@
 // Works out what to install from what was asked, what is installed and what the project shows.
-import { detectStacks, STACKS } from "../../engine/builtins/sdlc/stacks.ts";
+import { detectStacks, STACKS } from "../../workflows/builtins/stacks.ts";
 import type { Files } from "../../engine/run/world.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";

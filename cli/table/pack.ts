@@ -1,4 +1,4 @@
-import { CORRECTION_SCOPES } from "../../engine/builtins/sdlc/design/scopes.ts";
+import { CORRECTION_SCOPES } from "../../workflows/builtins/design/scopes.ts";
 import { type Command, JSON_OUTPUT, SLUG } from "../command.ts";
 
 export const PACK_COMMANDS: Command[] = [

@@ -1,5 +1,5 @@
 import { deepStrictEqual, ok } from "node:assert/strict";
-import { detectStacks, STACKS } from "../../engine/builtins/sdlc/stacks.ts";
+import { detectStacks, STACKS } from "../../workflows/builtins/stacks.ts";
 import { Project } from "../../engine/store/project.ts";
 import { TestProject } from "../support/cli.ts";
 

@@ -1,7 +1,7 @@
 import { deepStrictEqual, equal, match, ok, throws } from "node:assert/strict";
 import * as fc from "fast-check";
-import { withCommands } from "../../engine/builtins/sdlc/workspace/config_edit.ts";
-import { pickNames } from "../../engine/builtins/sdlc/workspace/repos.ts";
+import { withCommands } from "../../workflows/builtins/workspace/config_edit.ts";
+import { pickNames } from "../../workflows/builtins/workspace/repos.ts";
 import { parseConfig } from "../../engine/workflow/config.ts";
 import { TestProject } from "../support/cli.ts";
 import { refused } from "../support/driver.ts";

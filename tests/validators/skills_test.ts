@@ -1,6 +1,6 @@
 // The document skills and their validators must describe the same formats.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { VALIDATOR_BUILTINS } from "../../engine/builtins/sdlc/validators/catalog.ts";
+import { VALIDATOR_BUILTINS } from "../../workflows/builtins/validators/catalog.ts";
 import { REPO } from "../support/cli.ts";
 import { call } from "./support.ts";
 

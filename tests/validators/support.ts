@@ -1,6 +1,6 @@
 // Runs validators on real files: the sample documents, with edits.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { VALIDATOR_BUILTINS } from "../../engine/builtins/sdlc/validators/catalog.ts";
+import { VALIDATOR_BUILTINS } from "../../workflows/builtins/validators/catalog.ts";
 import { DiskFiles } from "../../engine/store/files.ts";
 import { REPO, TestProject } from "../support/cli.ts";
 

@@ -10,7 +10,7 @@ const PACK_FOLDERS = ["schemas", "skills", "workflows"];
 function* filesUnder(folder: string): Generator<string> {
   if (!existsSync(join(REPO, folder))) return;
   for (const entry of Deno.readDirSync(join(REPO, folder))) {
-    if (entry.name.startsWith(".")) continue;
+    if (entry.name.startsWith(".") || entry.name.endsWith(".ts")) continue;
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory) yield* filesUnder(path);
     else yield path;

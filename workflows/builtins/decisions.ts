@@ -1,0 +1,30 @@
+// Approvals are read from the ledger, which only the engine writes.
+import type { GateDecision } from "../../engine/run/state.ts";
+import { own } from "../../engine/base/json.ts";
+import type { Builtin, BuiltinContext } from "../../engine/builtins/builtin.ts";
+
+/** The last decision that covered a file, provided that it was `option` and the file is as it was shown. */
+export function decisionOn(
+  { run, files }: BuiltinContext,
+  path: string,
+  option: string,
+): GateDecision | undefined {
+  const last = run?.state.gates.findLast(({ shown }) => own(shown, path) !== undefined);
+  return last?.option === option && last.shown![path] === files.hash(path) ? last : undefined;
+}
+
+/** Whether there is such a decision, and it rests on more than the lead's word. */
+export function decidedDirectly(context: BuiltinContext, path: string, option: string): boolean {
+  const decision = decisionOn(context, path, option);
+  return decision !== undefined && decision.via !== "lead";
+}
+
+export const wasApproved: Builtin = ({ path }, context) => ({
+  outputs: { approved: decisionOn(context, String(path), "approve") !== undefined },
+});
+
+export const typedAtGate: Builtin = ({ at = "" }, { run }) => {
+  const said = run?.state.gates.filter(({ step, option, input }) => input && `${step}=${option}` === at) ??
+    [];
+  return { outputs: { text: said.map(({ input }, index) => `${index + 1}. ${input}`).join("\n") } };
+};

@@ -1,0 +1,20 @@
+// Names the exact commits that QA and the release are about.
+import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { featureOf } from "../feature.ts";
+import { type Implementation, poolOf } from "./pool.ts";
+
+export const MANIFEST = "implementation-manifest.json";
+
+export interface Manifest {
+  repositories: Implementation[];
+  deferred: string[];
+}
+
+export const writeManifest: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const { built, due } = await poolOf(context, feature);
+  const manifest: Manifest = { repositories: built, deferred: due.map(({ name }) => name) };
+  return {
+    outputs: { sha256: feature.write(MANIFEST, manifest), count: built.length, deferred: manifest.deferred },
+  };
+};

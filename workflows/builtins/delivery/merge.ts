@@ -1,0 +1,95 @@
+// Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
+import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
+import { OWN_EMAIL } from "../../../engine/host/worktree.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Feature, featureOf } from "../feature.ts";
+import { readSealed } from "../stored.ts";
+import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
+import { repoNamed, reposOf } from "../workspace/repos.ts";
+import { forEachRepo } from "../workspace/standing.ts";
+import { claimedBranch, openWork, removeWorktree, toProject } from "./branch.ts";
+import { MANIFEST, type Manifest } from "./manifest.ts";
+import type { Implementation } from "./pool.ts";
+import { INTEGRATION } from "./qa_files.ts";
+
+export type Merged = {
+  name: string;
+  folder: string;
+  /** The user's commit, the verified one, and the merge of the two. */
+  target: string;
+  commit: string;
+  merged: string;
+  /** Whether the merge is other code than was verified, and so must be tested again. */
+  differs: boolean;
+  conflicts: string[];
+};
+
+const AS_MAESTRO = ["-c", "user.name=Maestro", "-c", `user.email=${OWN_EMAIL}`];
+const MERGE = ["merge", "--ff", "--no-edit", "--no-gpg-sign", "--no-verify-signatures", "--end-of-options"];
+
+export const mergeForTest: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const { repositories } = readSealed<Manifest>(context.files, feature.path(MANIFEST), String(args.sha256));
+  const repos = await forEachRepo(
+    repositories,
+    (repo) => merge(context, repo, integrationBranch(feature)),
+  );
+  const conflicted = repos.filter(({ conflicts }) => conflicts.length);
+  return {
+    outputs: {
+      sha256: feature.write(INTEGRATION, { repos }),
+      retest: repos.filter(({ differs }) => differs).map(({ name, folder }) => ({
+        name,
+        folder,
+        to_project: toProject(context.root, folder),
+      })),
+      folders: Object.fromEntries(repos.map(({ name, folder }) => [name, folder])),
+      conflicts: conflicted.map(describeConflict).join("\n"),
+    },
+  };
+};
+
+export const dropWorktrees: Builtin = async (args, context) => {
+  const { files, root } = context;
+  const feature = featureOf(args, context);
+  const integration = integrationBranch(feature);
+  const removed: string[] = [];
+  for (const { name, merged } of feature.read<{ repos: Merged[] }>(INTEGRATION)?.repos ?? []) {
+    const { path } = repoNamed(files, name);
+    if (await commitOf(root, path, integration) !== merged) continue;
+    if (await removeWorktree(root, path, integration)) await git(root, path, ["branch", "-D", integration]);
+  }
+  for (const { name, path } of reposOf(files)) {
+    const branch = claimedBranch(feature, name);
+    if (branch && await removeWorktree(root, path, branch)) removed.push(branch);
+  }
+  return { outputs: { removed } };
+};
+
+function integrationBranch({ slug }: Feature): string {
+  return `maestro/${slug}/integration`;
+}
+
+export function describeConflict({ name, target, conflicts }: Merged): string {
+  return `${name} conflicts with commit ${short(target)} in ${someOf(conflicts)}`;
+}
+
+async function merge(context: BuiltinContext, repo: Implementation, branch: string): Promise<Merged> {
+  const { root } = context;
+  const { name, commit } = repo;
+  const target = await headOf(root, repo);
+  const { folder } = await openWork(context, repo, branch, target);
+  await git(root, folder, ["checkout", "--quiet", "--force", "-B", branch, target]);
+  await git(root, folder, ["clean", "--quiet", "--force", "-d"]);
+  const result = await tryGit(root, folder, [...AS_MAESTRO, ...MERGE, commit]);
+  const unmerged = result.ok ? "" : await git(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
+  if (!result.ok) {
+    await tryGit(root, folder, ["merge", "--abort"]);
+    if (!unmerged) throw new MaestroError("setup", `Cannot merge ${name} for testing: ${result.stderr}`);
+  }
+  const merged = await git(root, folder, ["rev-parse", "HEAD"]);
+  const changed = await changedFiles(root, folder, [commit, merged], ["--", ":/", ":(exclude).maestro"]);
+  const conflicts = unmerged.split("\0").filter(Boolean);
+  return { name, folder, target, commit, merged, differs: changed?.length !== 0, conflicts };
+}

@@ -1,0 +1,62 @@
+// What the release gate is told, in Maestro's words rather than an agent's, and the check that it still holds.
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { own } from "../../../engine/base/json.ts";
+import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { decidedDirectly } from "../decisions.ts";
+import { EFFECTIVE, isApproved } from "../design/effective.ts";
+import { type Feature, featureOf } from "../feature.ts";
+import { short } from "../workspace/history.ts";
+import type { Manifest } from "./manifest.ts";
+import { poolOf } from "./pool.ts";
+import type { QaResult } from "./qa.ts";
+import { QA_RESULT } from "./qa_files.ts";
+
+const RELEASE = "release.json";
+
+/** Writes the facts as they are now, so a file that a person approved keeps its hash only while they hold. */
+async function renderRelease(
+  context: BuiltinContext,
+  feature: Feature,
+): Promise<Manifest & { qa: string; approved: boolean }> {
+  const approved = isApproved(context, feature);
+  const { built, due } = await poolOf(context, feature);
+  const result = feature.read<QaResult>(QA_RESULT);
+  const tested = result && built.length === Object.keys(result.commits).length &&
+    built.every(({ name, commit }) => own(result.commits, name) === commit);
+  const qa = !tested
+    ? "NOT RUN on these commits"
+    : result.passed
+    ? result.evidence
+    : `FAILING: ${result.evidence}`;
+  const release = { repositories: built, deferred: due.map(({ name }) => name), qa };
+  feature.write(RELEASE, { ...release, design: feature.hash(EFFECTIVE) });
+  return { ...release, approved };
+}
+
+export const describeRelease: Builtin = async (args, context) => {
+  const { repositories, deferred, qa, approved } = await renderRelease(context, featureOf(args, context));
+  const lines = [
+    ...repositories.map(({ name, branch, commit, evidence }) =>
+      `${name}, ${branch} at ${short(commit)}. ${evidence}`
+    ),
+    ...deferred.map((name) => `${name}: DEFERRED, and not in this release`),
+    `QA: ${qa}`,
+  ];
+  return { outputs: { design_approved: approved, summary: lines.map((line) => `- ${line}`).join("\n") } };
+};
+
+export const confirmRelease: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const { repositories, deferred, approved } = await renderRelease(context, feature);
+  if (!approved || !decidedDirectly(context, feature.path(RELEASE), "approve")) {
+    throw new MaestroError("transition", "The design or a branch is not what the release approval covered");
+  }
+  const repos = repositories.map(({ name, path, branch, base, commit }) => ({
+    name,
+    path,
+    branch,
+    base,
+    commit,
+  }));
+  return { outputs: { repos, deferred: deferred.join(", "), deferred_count: deferred.length } };
+};

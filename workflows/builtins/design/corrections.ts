@@ -1,0 +1,118 @@
+// Corrections to a design: receipts that are named by their content and never edited.
+import { timestamp } from "../../../engine/run/state.ts";
+import { digest } from "../../../engine/base/digest.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { isValues, type Json } from "../../../engine/base/json.ts";
+import { didYouMean } from "../../../engine/base/suggest.ts";
+import { normalizeText, quoteAll } from "../../../engine/base/text.ts";
+import type { Feature } from "../feature.ts";
+import { pickNames } from "../workspace/repos.ts";
+import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD } from "./layout.ts";
+import { receiptOf } from "./receipts.ts";
+import { CORRECTION_SCOPES } from "./scopes.ts";
+
+export const CORRECTIONS = "corrections";
+
+export interface Request {
+  scope: typeof CORRECTION_SCOPES[number];
+  repos: string[];
+  text: string;
+}
+
+export interface Correction extends Request {
+  id: string;
+  /** The words of the person who asked for it, where an agent wrote `text`. */
+  guidance?: string;
+  /** The attempt that reopened its documents. Without one, it overrides them until it is folded in. */
+  reopened_by?: string;
+  recorded_at: string;
+  /** The design's hashes when it was recorded. */
+  design: Record<string, string>;
+}
+
+/** @throws {MaestroError} If the value is not a correction that this feature can take. */
+export function readRequest(feature: Feature, value: Json): Request {
+  const { scope, repos, text } = isValues(value) ? value : {} as Record<string, Json>;
+  const known = CORRECTION_SCOPES.find((name) => name === String(scope).toLowerCase());
+  if (!known) {
+    const hint = didYouMean(String(scope), CORRECTION_SCOPES);
+    throw new MaestroError(
+      "usage",
+      `A correction's "scope" must be one of ${quoteAll(CORRECTION_SCOPES)}${hint}`,
+    );
+  }
+  if (typeof text !== "string" || !text.trim()) {
+    throw new MaestroError("usage", `A correction needs "text" that says what must change`);
+  }
+  const named = known === "repository"
+    ? pickNames([repos ?? []].flat().join(","), designedRepos(feature))
+    : [];
+  return { scope: known, repos: named, text: normalizeText(text).trim() };
+}
+
+/** Recording the same thing twice gives the first receipt. */
+export function recordCorrection(
+  feature: Feature,
+  content: Request & Pick<Correction, "guidance" | "reopened_by">,
+  now: number,
+): Correction {
+  const id = idOf(content);
+  const earlier = feature.read<Correction>(receiptName(id));
+  if (earlier) return earlier;
+  const correction = {
+    id,
+    ...content,
+    recorded_at: timestamp(now),
+    design: feature.hashes(designDocuments(feature)),
+  };
+  feature.write(receiptName(id), correction);
+  return correction;
+}
+
+export function receiptName(id: string): string {
+  return `${CORRECTIONS}/${id}.json`;
+}
+
+/** The documents that a correction names and that have yet to take it in. */
+export function awaiting(feature: Feature, { id, scope, repos }: Correction): string[] {
+  const all = designDocuments(feature);
+  const named = {
+    product: [PRD],
+    architecture: [HLD],
+    repository: repos.map(lldOf),
+    contract: [CONTRACT],
+    verification: [CASES],
+    "cross-cutting": all,
+  }[scope];
+  return named.filter((name) => all.includes(name) && !receiptOf(feature, name)?.corrections.includes(id));
+}
+
+/** Those that some document has yet to take in, oldest first. @throws {MaestroError} If one was edited. */
+export function openCorrections(feature: Feature): Correction[] {
+  const names = feature.files.list(feature.path(CORRECTIONS)).filter((name) => /^CORR-.*\.json$/.test(name));
+  return names.map((name) => {
+    const correction = feature.read<Correction>(`${CORRECTIONS}/${name}`)!;
+    if (name === `${idOf(correction)}.json`) return correction;
+    throw new MaestroError(
+      "setup",
+      `${feature.path(`${CORRECTIONS}/${name}`)} was edited after it was recorded`,
+      'Restore it, and record the change with "maestro correction-record"',
+    );
+  }).filter((correction) => awaiting(feature, correction).length)
+    .sort((one, other) => one.recorded_at.localeCompare(other.recorded_at));
+}
+
+/** The receipts of the open corrections that a repository's code must follow. */
+export function correctionsBearingOn(feature: Feature, repo: string): string[] {
+  return openCorrections(feature)
+    .filter(({ scope, repos }) => scope === "repository" ? repos.includes(repo) : scope !== "verification")
+    .map(({ id }) => receiptName(id));
+}
+
+export function describeCorrection({ text, guidance }: Correction): string {
+  return guidance ? `${text}\nThe person's own words, which take precedence: ${guidance}` : text;
+}
+
+function idOf({ scope, repos, text, guidance, reopened_by }: Request & Partial<Correction>): string {
+  return `CORR-${digest(JSON.stringify([scope, repos, text, guidance, reopened_by])).slice(0, 12)}`;
+}

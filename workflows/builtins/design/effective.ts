@@ -1,0 +1,65 @@
+// The design as it stands: its documents, the corrections that override them and the commits that it assumes.
+import { digest } from "../../../engine/base/digest.ts";
+import { own } from "../../../engine/base/json.ts";
+import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { decidedDirectly } from "../decisions.ts";
+import { type Feature, featureOf } from "../feature.ts";
+import { lockOf } from "../workspace/lock.ts";
+import { reposOf } from "../workspace/repos.ts";
+import { awaiting, correctionsBearingOn, describeCorrection, openCorrections } from "./corrections.ts";
+import { isCurrent } from "./documents.ts";
+import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, PRD } from "./layout.ts";
+
+export const EFFECTIVE = "effective-design.json";
+const OVERRIDES = "corrections.md";
+
+/** Writes both files. They hold no time, so an approval of them lasts until the design itself changes. */
+export function renderDesign(feature: Feature): void {
+  const corrections = openCorrections(feature);
+  const sections = corrections.map((correction) => {
+    const quoted = describeCorrection(correction).replace(/^/gm, "> ");
+    return `## ${correction.id}\n\nOverrides ${awaiting(feature, correction).join(", ")}:\n\n${quoted}`;
+  });
+  const lead = sections.length
+    ? "These override the design documents, and a later one overrides an earlier."
+    : "None.";
+  feature.files.write(feature.path(OVERRIDES), `${["# Corrections", lead, ...sections].join("\n\n")}\n`);
+  const { commits } = lockOf(feature);
+  feature.write(EFFECTIVE, {
+    documents: feature.hashes(designDocuments(feature).flatMap(filesOf)),
+    corrections: corrections.map(({ id }) => id),
+    commits: Object.fromEntries(designedRepos(feature).map((repo) => [repo, own(commits, repo)])),
+  });
+}
+
+function unfinished(feature: Feature): string[] {
+  const documents = designDocuments(feature).filter((name) => !isCurrent(feature, name));
+  return designedRepos(feature).length ? documents : [...documents, "lld"];
+}
+
+/** Whether a person approved, directly, exactly the design that stands now. */
+export function isApproved(context: BuiltinContext, feature: Feature): boolean {
+  renderDesign(feature);
+  return !unfinished(feature).length && decidedDirectly(context, feature.path(EFFECTIVE), "approve");
+}
+
+/** Changes whenever the part of the design that one repository is built from does. */
+export function designOfRepo(feature: Feature, repo: string): string {
+  const sources = [PRD, HLD, lldOf(repo), CONTRACT, ...correctionsBearingOn(feature, repo)];
+  return digest(JSON.stringify(feature.hashes(sources)));
+}
+
+export const effectiveDesign: Builtin = (args, context) => {
+  const feature = featureOf(args, context);
+  const approved = isApproved(context, feature);
+  const names = [...designDocuments(feature), OVERRIDES, EFFECTIVE];
+  return {
+    outputs: {
+      complete: !unfinished(feature).length,
+      approved,
+      repos: designedRepos(feature).join(", "),
+      checkouts: reposOf(context.files).filter(({ name }) => designedRepos(feature).includes(name)),
+      files: names.map((name) => feature.path(name)),
+    },
+  };
+};

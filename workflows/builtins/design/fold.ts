@@ -1,0 +1,70 @@
+// Folds open corrections into copies of the documents. The approved originals are never edited.
+import { quoteAll } from "../../../engine/base/text.ts";
+import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Feature, featureOf } from "../feature.ts";
+import { awaiting, openCorrections } from "./corrections.ts";
+import { isCurrent } from "./documents.ts";
+import { designDocuments, filesOf } from "./layout.ts";
+import { faultsOf } from "./validity.ts";
+
+export const FINAL = "final-design/";
+export const FOLD = "correction-fold.json";
+
+export interface Fold {
+  corrections: string[];
+  /** The hash of each final document, by its name in the folder of copies. */
+  files: Record<string, string>;
+}
+
+function designFiles(feature: Feature): string[] {
+  return Object.keys(feature.hashes(designDocuments(feature).flatMap(filesOf)));
+}
+
+export const planFold: Builtin = (args, context) => {
+  const feature = featureOf(args, context);
+  const { files } = context;
+  for (const name of designFiles(feature)) {
+    files.write(feature.path(FINAL + name), files.read(feature.path(name))!);
+  }
+  return { outputs: { count: openCorrections(feature).length, folder: feature.path(FINAL) } };
+};
+
+async function foldFaults(context: BuiltinContext, feature: Feature, applied: string[]): Promise<string[]> {
+  const corrections = openCorrections(feature);
+  const ids = corrections.map(({ id }) => id);
+  const edited = (name: string): boolean => feature.hash(FINAL + name) !== feature.hash(name);
+  const faults: string[] = [];
+  if (String([...applied].sort()) !== String([...ids].sort())) {
+    faults.push(`"applied" must list exactly ${quoteAll(ids)}`);
+  }
+  for (const correction of corrections) {
+    const named = awaiting(feature, correction);
+    if (correction.scope === "cross-cutting" ? named.some(edited) : named.every(edited)) continue;
+    faults.push(
+      `${correction.id} is not folded into ${named.map((name) => feature.path(FINAL + name)).join(", ")}`,
+    );
+  }
+  for (const name of designDocuments(feature)) {
+    if (!isCurrent(feature, name)) {
+      faults.push(`${feature.path(name)} is not as it was approved: put it back`);
+    }
+    faults.push(...await faultsOf(context, feature, name, FINAL));
+  }
+  return faults;
+}
+
+export const validateFold: Builtin = async (args, context) => ({
+  outputs: {},
+  complaints: await foldFaults(context, featureOf(args, context), (args.applied ?? []) as string[]),
+});
+
+export const sealFold: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const corrections = (args.applied ?? []) as string[];
+  const complaints = await foldFaults(context, feature, corrections);
+  const files = Object.fromEntries(designFiles(feature).map((name) => [name, feature.hash(FINAL + name)]));
+  return {
+    outputs: { sha256: complaints.length ? "" : feature.write(FOLD, { corrections, files }) },
+    complaints,
+  };
+};

@@ -1,0 +1,71 @@
+// The documents of a feature, by their names in its folder, and what each is written from.
+import { RUNS_FOLDER } from "../../../engine/run/state.ts";
+import type { Files } from "../../../engine/run/world.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { Feature } from "../feature.ts";
+
+export const PRD = "prd.md";
+export const HLD = "hld.md";
+export const OPEN_QUESTIONS = "open-questions.json";
+export const CONTRACT = "openapi.yaml";
+export const CASES = "test-cases.md";
+export const SCOPE = "design-scope.json";
+
+/** The repositories that the feature changes, as chosen for the HLD with this hash. */
+export interface Scope {
+  repos: string[];
+  hld: string;
+}
+
+export function lldOf(repo: string): string {
+  return `lld/${repo}.md`;
+}
+
+export function repoOfLld(name: string): string | undefined {
+  return /^lld\/([^/]+)\.md$/.exec(name)?.[1];
+}
+
+export function repoOfTasks(name: string): string | undefined {
+  return /^repos\/([^/]+)\/tasks\.json$/.exec(name)?.[1];
+}
+
+export function designedRepos(feature: Feature): string[] {
+  return feature.read<Scope>(SCOPE)?.repos ?? [];
+}
+
+export function designDocuments(feature: Feature): string[] {
+  return [PRD, HLD, ...designedRepos(feature).map(lldOf), CONTRACT, CASES];
+}
+
+/** A document with the files that belong to it. */
+export function filesOf(name: string): string[] {
+  return name === HLD ? [HLD, OPEN_QUESTIONS] : [name];
+}
+
+export function needsApproval(name: string): boolean {
+  return name === PRD || name === HLD || repoOfLld(name) !== undefined;
+}
+
+/** The documents whose change makes this one outdated. */
+export function sourcesOf(feature: Feature, name: string): string[] {
+  const repo = repoOfTasks(name);
+  if (repo) return [lldOf(repo), CONTRACT];
+  if (name === HLD) return [PRD];
+  if (name === CONTRACT) return [HLD, ...designedRepos(feature).map(lldOf)];
+  if (name === CASES) return [PRD, CONTRACT];
+  return repoOfLld(name) ? [HLD] : [];
+}
+
+/** @throws {MaestroError} If the path is not that of a feature's document. */
+export function documentAt(files: Files, path: string): { feature: Feature; name: string } {
+  const [slug, ...rest] = path.slice(RUNS_FOLDER.length + 1).split("/");
+  const name = rest.join("/");
+  const known = needsApproval(name) || name === CONTRACT || name === CASES || repoOfTasks(name);
+  if (path.startsWith(`${RUNS_FOLDER}/`) && known) return { feature: new Feature(files, slug), name };
+  throw new MaestroError(
+    "usage",
+    `"${path}" is not a document of a feature`,
+    `Give ${RUNS_FOLDER}/SLUG/ and one of ${PRD}, ${HLD}, ${lldOf("REPO")}, ` +
+      `${CONTRACT}, ${CASES}, repos/REPO/tasks.json`,
+  );
+}

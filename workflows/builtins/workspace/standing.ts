@@ -1,0 +1,54 @@
+// Where each checkout stands against its upstream.
+import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
+import { headOf, PRODUCT_PATHS, uncommitted } from "./history.ts";
+import type { Repo } from "./repos.ts";
+
+export type Standing = Repo & {
+  state: "current" | "ahead" | "behind" | "diverged" | "detached" | "no-upstream";
+  branch: string;
+  head: string;
+  /** The upstream's commit, as last fetched. */
+  upstream: string | null;
+  dirty: boolean;
+};
+
+export async function standingOf(root: string, repo: Repo): Promise<Standing> {
+  const head = await headOf(root, repo);
+  const [branch, upstream = null, changes] = await Promise.all([
+    git(root, repo.path, ["branch", "--show-current"]),
+    commitOf(root, repo.path, "@{upstream}"),
+    uncommitted(root, repo.path, PRODUCT_PATHS),
+  ]);
+  const facts = { ...repo, branch, head, upstream, dirty: changes.length > 0 };
+  if (!branch) return { ...facts, state: "detached" };
+  if (!upstream) return { ...facts, state: "no-upstream" };
+  if (upstream === head) return { ...facts, state: "current" };
+  const shared = (await tryGit(root, repo.path, ["merge-base", head, upstream])).stdout;
+  return { ...facts, state: shared === head ? "behind" : shared === upstream ? "ahead" : "diverged" };
+}
+
+export function canAdvance({ state, dirty }: Standing): boolean {
+  return state === "behind" && !dirty;
+}
+
+/** The remote that the checked-out branch follows, if any. */
+export async function remoteOf(root: string, { path }: Repo): Promise<string | undefined> {
+  const branch = (await tryGit(root, path, ["branch", "--show-current"])).stdout;
+  const remote = branch && (await tryGit(root, path, ["config", `branch.${branch}.remote`])).stdout;
+  return remote && remote !== "." ? remote : undefined;
+}
+
+const AT_ONCE = 8;
+
+/** Does the work for several repositories at a time, and keeps their order. */
+export async function forEachRepo<R extends Repo, T>(
+  repos: R[],
+  work: (repo: R) => Promise<T>,
+): Promise<T[]> {
+  const results: T[] = [];
+  const queue = repos.entries();
+  await Promise.all(Array.from({ length: AT_ONCE }, async () => {
+    for (const [index, repo] of queue) results[index] = await work(repo);
+  }));
+  return results;
+}

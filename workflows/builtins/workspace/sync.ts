@@ -1,0 +1,117 @@
+// Fetching, fast-forwarding and pinning the workspace.
+import { git, tryGit } from "../../../engine/host/git.ts";
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { own, type Values } from "../../../engine/base/json.ts";
+import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { featureOf } from "../feature.ts";
+import { readSealed } from "../stored.ts";
+import { sameProduct, short } from "./history.ts";
+import { undocumented } from "./knowledge.ts";
+import { LOCK, type Lock, lockOf } from "./lock.ts";
+import { reposOf } from "./repos.ts";
+import { canAdvance, forEachRepo, remoteOf, type Standing, standingOf } from "./standing.ts";
+
+const PLAN = "workspace-plan.json";
+
+const GIVE_UP_WHEN_STALLED = ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30"];
+
+export const listRepos: Builtin = async (_, { files, root }) => {
+  const repos = reposOf(files);
+  const remotes = await forEachRepo(repos, (repo) => remoteOf(root, repo));
+  return { outputs: { repos, has_remote: remotes.some(Boolean) } };
+};
+
+export const fetchWorkspace: Builtin = async (_, { files, root }) => {
+  // Git's own words are not kept: they can hold a URL with a token in it.
+  const failed = await forEachRepo(reposOf(files), async (repo) => {
+    const remote = await remoteOf(root, repo);
+    const fetch = [...GIVE_UP_WHEN_STALLED, "fetch", "--quiet", "--"];
+    return !remote || (await tryGit(root, repo.path, [...fetch, remote])).ok ? [] : [repo.name];
+  });
+  return { outputs: { unreachable: failed.flat() } };
+};
+
+export const planSync: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const lock = lockOf(feature);
+  const repos = await survey(context);
+  const concerns = await concernsOf(repos, lock, args, context);
+  return {
+    outputs: {
+      attention: concerns.some((concern) => !lock.acknowledged.includes(concern)),
+      concerns: concerns.map((concern) => `- ${concern}`).join("\n"),
+      can_advance: repos.some(canAdvance),
+      sha256: feature.write(PLAN, { repos }),
+    },
+  };
+};
+
+export const applySync: Builtin = async (args, context) => {
+  const { files, root } = context;
+  const path = featureOf(args, context).path(PLAN);
+  const planned = readSealed<{ repos: Standing[] }>(files, path, String(args.sha256)).repos.filter(
+    canAdvance,
+  );
+  const present = await survey(context);
+  for (const repo of planned) {
+    if (present.some((now) => JSON.stringify(now) === JSON.stringify(repo))) continue;
+    throw new MaestroError(
+      "transition",
+      `${repo.name} changed after the sync was planned, so nothing was moved`,
+    );
+  }
+  for (const { path, upstream } of planned) {
+    await git(root, path, [
+      "merge",
+      "--ff-only",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+      "--quiet",
+      upstream!,
+    ]);
+  }
+  return { outputs: { advanced: planned.map(({ name }) => name) } };
+};
+
+export const lockWorkspace: Builtin = async (args, context) => {
+  const feature = featureOf(args, context);
+  const earlier = lockOf(feature).commits;
+  const repos = await survey(context);
+  const repin = args.choice === "sync" || args.choice === "current";
+  const pins = await forEachRepo(repos, async ({ name, path, head }) => {
+    const pinned = own(earlier, name);
+    // Committing the ledger or the docs moves HEAD, and must not reopen an approved design.
+    const stays = pinned && (!repin || await sameProduct(context.root, path, pinned, head));
+    return [name, stays ? pinned : head];
+  });
+  const commits: Record<string, string> = Object.fromEntries(pins);
+  feature.write(LOCK, { commits, acknowledged: await concernsOf(repos, { commits }, args, context) });
+  return { outputs: { commits } };
+};
+
+function survey({ files, root }: BuiltinContext): Promise<Standing[]> {
+  return forEachRepo(reposOf(files), (repo) => standingOf(root, repo));
+}
+
+async function concernsOf(
+  repos: Standing[],
+  { commits }: Pick<Lock, "commits">,
+  { unreachable = [] }: Values,
+  context: BuiltinContext,
+): Promise<string[]> {
+  const stale = await undocumented(context);
+  const concerns = await forEachRepo(repos, async ({ name, path, state, head, upstream, dirty }) => {
+    const pinned = own(commits, name);
+    const moved = pinned && !await sameProduct(context.root, path, pinned, head);
+    return [
+      (unreachable as string[]).includes(name) && `${name} could not be fetched; "git fetch" there says why`,
+      state === "behind" && `${name} is behind its upstream, which is at ${short(upstream!)}`,
+      state === "diverged" &&
+      `${name} has diverged from its upstream at ${short(upstream!)}, so it cannot be moved`,
+      dirty && `${name} has uncommitted changes, which the work will not include`,
+      moved && `${name} is at ${short(head)}, but this feature is pinned to ${short(pinned)}`,
+      stale.some((repo) => repo.name === name) && `${name} has changed since the living docs were written`,
+    ].filter((concern) => typeof concern === "string");
+  });
+  return concerns.flat();
+}
