@@ -1,5 +1,5 @@
 import { basename, resolve } from "pathe";
-import { exportWorkflows, importWorkflows } from "../../engine/operations/archive.ts";
+import { exportWorkflows, importWorkflows } from "../../engine/operations/self_serve/archive.ts";
 import { inFolder, writeError } from "../../engine/store/disk.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";

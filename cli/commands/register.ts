@@ -1,4 +1,4 @@
-import { registerWorkflow } from "../../engine/operations/register.ts";
+import { registerWorkflow } from "../../engine/operations/self_serve/register.ts";
 import type { Call } from "../command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { workflowArgument } from "../workflow_argument.ts";

@@ -1,6 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
-import { rebase as rebaseRun } from "../../engine/operations/rebase.ts";
-import { resetAll } from "../../engine/operations/reset.ts";
+import { rebase as rebaseRun } from "../../engine/operations/history/rebase.ts";
+import { resetAll } from "../../engine/operations/history/reset.ts";
 import type { Served } from "../../engine/run/actions.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../command.ts";

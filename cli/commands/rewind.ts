@@ -1,5 +1,9 @@
 import { MaestroError } from "../../engine/base/errors.ts";
-import { fork as forkRun, type Revisited, rewind as rewindRun } from "../../engine/operations/rewind.ts";
+import {
+  fork as forkRun,
+  type Revisited,
+  rewind as rewindRun,
+} from "../../engine/operations/history/rewind.ts";
 import type { Call } from "../command.ts";
 import { printable } from "../terminal/printable.ts";
 

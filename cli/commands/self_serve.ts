@@ -1,5 +1,5 @@
-import { promoteWorkflows, type Saved, saveWorkflow } from "../../engine/operations/self_serve.ts";
-import { idOfFile } from "../../engine/operations/staging.ts";
+import { promoteWorkflows, type Saved, saveWorkflow } from "../../engine/operations/self_serve/tiers.ts";
+import { idOfFile } from "../../engine/operations/self_serve/staging.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";
 import { onlyArgument } from "../only_argument.ts";

@@ -1,4 +1,4 @@
-import { simulationOf } from "../../engine/operations/scaffold.ts";
+import { simulationOf } from "../../engine/operations/testing/scaffold.ts";
 import { describeEnding } from "../../engine/simulation/expectations.ts";
 import { explore } from "../../engine/simulation/explore.ts";
 import { happyPath } from "../../engine/simulation/happy_path.ts";

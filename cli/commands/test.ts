@@ -1,5 +1,9 @@
 import { resolve } from "pathe";
-import { type FileResult, findScenarioFiles, ScenarioRunner } from "../../engine/operations/scenarios.ts";
+import {
+  type FileResult,
+  findScenarioFiles,
+  ScenarioRunner,
+} from "../../engine/operations/testing/scenarios.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import { exists } from "../../engine/store/project.ts";
 import type { Call } from "../command.ts";
@@ -23,7 +27,7 @@ async function writeScenario(call: Call): Promise<number> {
       'Give it alone, then run "maestro test"',
     );
   }
-  const { scaffoldScenario, scenarioFromRun } = await import("../../engine/operations/scaffold.ts");
+  const { scaffoldScenario, scenarioFromRun } = await import("../../engine/operations/testing/scaffold.ts");
   const written = call.has("scaffold")
     ? await scaffoldScenario(call.project, workflowArgument(call, call.text("scaffold")!))
     : await scenarioFromRun(call.project, call.text("from-run")!);

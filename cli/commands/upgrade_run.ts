@@ -1,4 +1,4 @@
-import { upgradeRun as upgrade } from "../../engine/operations/upgrade.ts";
+import { upgradeRun as upgrade } from "../../engine/operations/python_import/import_run.ts";
 import type { Call } from "../command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 

@@ -1,4 +1,4 @@
-import type { FileResult } from "../../engine/operations/scenarios.ts";
+import type { FileResult } from "../../engine/operations/testing/scenarios.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { describeFailures, isBroken } from "./report.ts";
 

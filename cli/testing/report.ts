@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { FileResult, ScenarioResult } from "../../engine/operations/scenarios.ts";
+import type { FileResult, ScenarioResult } from "../../engine/operations/testing/scenarios.ts";
 import type { FileCoverage } from "../../engine/simulation/coverage.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
 

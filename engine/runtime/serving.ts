@@ -8,7 +8,7 @@ import type { AgentAction, Served } from "../run/actions.ts";
 import type { Report, Trace } from "../run/events.ts";
 import { agentAction } from "../run/tasks/prompt.ts";
 import type { Driver } from "./driver.ts";
-import type { AutoScript } from "./chores.ts";
+import type { AutoScript } from "./automatic_steps.ts";
 import { catchUp, type Chores, handOut, lacksWorktree, type NextOptions, offer } from "./offer.ts";
 import type { Session } from "./session.ts";
 
@@ -42,7 +42,7 @@ export async function serveNext(
   let result = await attempt(false, first);
   if (!("chores" in result)) return withWorktreesLeft(driver, result);
 
-  const { doChores, makeWorktrees } = await import("./chores.ts");
+  const { doChores, makeWorktrees } = await import("./automatic_steps.ts");
   const ran: AutoScript[] = [];
   const started = Date.now();
   const served = await driver.batch(async () => {
@@ -91,7 +91,7 @@ export async function claimAgents(driver: Driver, most: number): Promise<AgentAc
       return { agents, unready };
     });
     if (!unready.length) return agents;
-    const { makeWorktrees } = await import("./chores.ts");
+    const { makeWorktrees } = await import("./automatic_steps.ts");
     await makeWorktrees(driver, unready);
   }
 }

@@ -15,7 +15,7 @@ import { checkShape } from "../workflow/schema/shape.ts";
 import type { Sources } from "../workflow/sources.ts";
 import { nearest } from "../base/suggest.ts";
 import type { InterviewResponse } from "../run/events.ts";
-import { misfitOf } from "./misfit.ts";
+import { misfitOf } from "./reply_error.ts";
 import { MADE_UP_FAILURE, type Reply } from "./reply.ts";
 import { ANY_STEPS, type Expectations, type Rule, type Scenario, type TextExpectation } from "./scenario.ts";
 import {

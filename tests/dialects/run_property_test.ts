@@ -2,7 +2,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import * as fc from "fast-check";
 import { replay } from "../../engine/run/change.ts";
-import { doChores } from "../../engine/runtime/chores.ts";
+import { doChores } from "../../engine/runtime/automatic_steps.ts";
 import { Random } from "../properties/random_workflow.ts";
 import { started } from "../support/driver.ts";
 import { dagOf, dagSteps, jsonWorkflow, SKILLS } from "./random_workflows.ts";

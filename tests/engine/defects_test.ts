@@ -1,6 +1,6 @@
 // Each of these goes wrong in the Python reference.
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
-import { resetAll } from "../../engine/operations/reset.ts";
+import { resetAll } from "../../engine/operations/history/reset.ts";
 import { refused, started } from "../support/driver.ts";
 
 const WRITE_AND_APPROVE = `

@@ -1,7 +1,7 @@
 // Ways around a gate or a check that must stay closed.
 import { deepEqual, equal, match } from "node:assert/strict";
-import { rebase } from "../../engine/operations/rebase.ts";
-import { rewind } from "../../engine/operations/rewind.ts";
+import { rebase } from "../../engine/operations/history/rebase.ts";
+import { rewind } from "../../engine/operations/history/rewind.ts";
 import { TestProject } from "../support/cli.ts";
 import { refused, started } from "../support/driver.ts";
 

@@ -1,6 +1,6 @@
 import { deepEqual, equal, match } from "node:assert/strict";
-import { rebase } from "../../engine/operations/rebase.ts";
-import { rewind } from "../../engine/operations/rewind.ts";
+import { rebase } from "../../engine/operations/history/rebase.ts";
+import { rewind } from "../../engine/operations/history/rewind.ts";
 import { refused, started } from "../support/driver.ts";
 
 const CHAIN = `

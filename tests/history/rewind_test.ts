@@ -1,6 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { Driver } from "../../engine/runtime/driver.ts";
-import { fork, rewind } from "../../engine/operations/rewind.ts";
+import { fork, rewind } from "../../engine/operations/history/rewind.ts";
 import { refused, started } from "../support/driver.ts";
 
 const FLOW = `

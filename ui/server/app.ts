@@ -1,8 +1,8 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { exportWorkflows, importWorkflows } from "../../engine/operations/archive.ts";
+import { exportWorkflows, importWorkflows } from "../../engine/operations/self_serve/archive.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
-import { promoteWorkflows } from "../../engine/operations/self_serve.ts";
+import { promoteWorkflows } from "../../engine/operations/self_serve/tiers.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/base/digest.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";

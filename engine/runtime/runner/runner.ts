@@ -9,7 +9,7 @@ import { isRefusal } from "../../run/address.ts";
 import { limit } from "../../run/settings.ts";
 import { Driver } from "../driver.ts";
 import { sleep } from "../../host/sleep.ts";
-import { doChores } from "../chores.ts";
+import { doChores } from "../automatic_steps.ts";
 import { type Attempt, runAttempt } from "../exec.ts";
 import type { AgentResult, Ending, RunnerOptions } from "./types.ts";
 import { Watch } from "./watch.ts";

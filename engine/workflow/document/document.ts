@@ -3,7 +3,7 @@ import { constructFromEvents, type Event, EVENT_ID, parseEvents, YAMLException }
 import { DOCUMENT_LIMITS, expansionExcess, limitOf } from "./document_limits.ts";
 
 import type { Json } from "../../base/json.ts";
-import { canMend, mend, restore } from "./mend.ts";
+import { canMend, mend, restore } from "./python_yaml_slips.ts";
 import { Positions, type Spot } from "./positions.ts";
 import type { Finding, Problem } from "../problem.ts";
 import { normalizeText } from "../../base/text.ts";

@@ -1,4 +1,4 @@
-import type { Imported } from "../../../engine/operations/archive.ts";
+import type { Imported } from "../../../engine/operations/self_serve/archive.ts";
 import type { RunSummary } from "../../../engine/run/history/summary.ts";
 import type { Answer, RunFile, RunRequest, RunView, Save, Saved, StepTexts } from "../../protocol.ts";
 import type { Workspace } from "../../workspace.ts";

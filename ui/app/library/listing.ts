@@ -1,6 +1,6 @@
 import { dirname } from "pathe";
 import { useMemo } from "react";
-import { idOfFile } from "../../../engine/operations/staging.ts";
+import { idOfFile } from "../../../engine/operations/self_serve/staging.ts";
 import { SCENARIO_ENDING } from "../../../engine/simulation/scenario_file.ts";
 import { summarizeWorkflows, type WorkflowSummary } from "../../../engine/workflow/dialects/listing.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";

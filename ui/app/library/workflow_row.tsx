@@ -1,6 +1,6 @@
 import { Blocks, EyeOff, Layers, Play, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
-import { idOfFile } from "../../../engine/operations/staging.ts";
+import { idOfFile } from "../../../engine/operations/self_serve/staging.ts";
 import { tierOf } from "../../../engine/workflow/locate.ts";
 import { DIALECT_NAMES } from "../build/dialect_pane.tsx";
 import { markOfProblems } from "../build/problems.tsx";

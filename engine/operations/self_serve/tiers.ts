@@ -3,22 +3,22 @@
  *
  * @module
  */
-import { MaestroError } from "../base/errors.ts";
-import { graphsIn } from "../workflow/graph.ts";
-import { loadAll } from "../workflow/compiler/includes.ts";
-import { isValues, tryParseJson } from "../base/json.ts";
-import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
-import type { Graph, Node, Plan } from "../workflow/plan.ts";
-import { formatProblems } from "../workflow/problem_format.ts";
-import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts";
-import { didYouMean } from "../base/suggest.ts";
-import { normalizeText, quoteAll } from "../base/text.ts";
-import { toolsOf } from "../run/settings.ts";
-import { scenarioPathOf } from "../simulation/scenario_file.ts";
-import { RUNS_FOLDER } from "../run/state.ts";
-import { type Change, Collection } from "../store/collections.ts";
-import type { Project } from "../store/project.ts";
-import { LintError, sourcesOf } from "./compile.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { graphsIn } from "../../workflow/graph.ts";
+import { loadAll } from "../../workflow/compiler/includes.ts";
+import { isValues, tryParseJson } from "../../base/json.ts";
+import { locateWorkflow, workflowIds } from "../../workflow/locate.ts";
+import type { Graph, Node, Plan } from "../../workflow/plan.ts";
+import { formatProblems } from "../../workflow/problem_format.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { normalizeText, quoteAll } from "../../base/text.ts";
+import { toolsOf } from "../../run/settings.ts";
+import { scenarioPathOf } from "../../simulation/scenario_file.ts";
+import { RUNS_FOLDER } from "../../run/state.ts";
+import { type Change, Collection } from "../../store/collections.ts";
+import type { Project } from "../../store/project.ts";
+import { LintError, sourcesOf } from "../compile.ts";
 import { registerWorkflow, skillsRunning } from "./register.ts";
 import { applyChanges, type Changes, checkId, compileStaged, declaredId, idOfFile } from "./staging.ts";
 

@@ -1,14 +1,14 @@
 import { extname } from "pathe";
-import { kebabCase } from "../workflow/dialects/draft.ts";
-import { MaestroError } from "../base/errors.ts";
-import { isValues, type Json } from "../base/json.ts";
-import type { InputSpec, Workflow } from "../workflow/plan.ts";
-import { parseSkill } from "../workflow/skills.ts";
-import { PACKAGE_WORKFLOWS, SKILL_FOLDERS } from "../workflow/sources.ts";
-import { truncate } from "../base/text.ts";
-import { commandLine } from "../run/tasks/launch.ts";
-import type { Project } from "../store/project.ts";
-import { compileOrRefuse } from "./compile.ts";
+import { kebabCase } from "../../workflow/dialects/draft.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues, type Json } from "../../base/json.ts";
+import type { InputSpec, Workflow } from "../../workflow/plan.ts";
+import { parseSkill } from "../../workflow/skills.ts";
+import { PACKAGE_WORKFLOWS, SKILL_FOLDERS } from "../../workflow/sources.ts";
+import { truncate } from "../../base/text.ts";
+import { commandLine } from "../../run/tasks/launch.ts";
+import type { Project } from "../../store/project.ts";
+import { compileOrRefuse } from "../compile.ts";
 import { applyChanges, type Changes, compileStaged } from "./staging.ts";
 
 const ENTRY_SCRIPT = "scripts/run.sh";

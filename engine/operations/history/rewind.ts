@@ -3,20 +3,20 @@
  *
  * @module
  */
-import { MaestroError } from "../base/errors.ts";
-import { mapStrings, type Values } from "../base/json.ts";
-import type { JournalRecord } from "../run/change.ts";
-import { lineageOf } from "../run/history/lineage.ts";
-import { type Destination, revisit, stateAt } from "../run/history/revisit.ts";
-import { lookupAt } from "../run/lookup.ts";
-import { renderPaths } from "../run/paths.ts";
-import { Run } from "../run/run.ts";
-import { findPlace } from "../run/scope.ts";
-import { isFinished, runFolder, type State, timestamp } from "../run/state.ts";
-import { LEDGER_FILE } from "../store/files.ts";
-import { readJournal } from "../store/journal.ts";
-import { worldOf } from "../store/world.ts";
-import { Driver } from "../runtime/driver.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { mapStrings, type Values } from "../../base/json.ts";
+import type { JournalRecord } from "../../run/change.ts";
+import { lineageOf } from "../../run/history/lineage.ts";
+import { type Destination, revisit, stateAt } from "../../run/history/revisit.ts";
+import { lookupAt } from "../../run/lookup.ts";
+import { renderPaths } from "../../run/paths.ts";
+import { Run } from "../../run/run.ts";
+import { findPlace } from "../../run/scope.ts";
+import { isFinished, runFolder, type State, timestamp } from "../../run/state.ts";
+import { LEDGER_FILE } from "../../store/files.ts";
+import { readJournal } from "../../store/journal.ts";
+import { worldOf } from "../../store/world.ts";
+import { Driver } from "../../runtime/driver.ts";
 
 export interface Revisited {
   slug: string;

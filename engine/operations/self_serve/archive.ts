@@ -4,13 +4,13 @@
  * @module
  */
 import { unzipSync, zipSync } from "fflate";
-import { describeError, MaestroError } from "../base/errors.ts";
-import { locateWorkflow, workflowIds } from "../workflow/locate.ts";
-import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../workflow/sources.ts";
-import { normalizeText } from "../base/text.ts";
-import type { Project } from "../store/project.ts";
-import { compileOrRefuse, sourcesOf } from "./compile.ts";
-import { admitWorkflows, type Incoming, type Saved, saveWorkflow } from "./self_serve.ts";
+import { describeError, MaestroError } from "../../base/errors.ts";
+import { locateWorkflow, workflowIds } from "../../workflow/locate.ts";
+import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
+import { normalizeText } from "../../base/text.ts";
+import type { Project } from "../../store/project.ts";
+import { compileOrRefuse, sourcesOf } from "../compile.ts";
+import { admitWorkflows, type Incoming, type Saved, saveWorkflow } from "./tiers.ts";
 import { idOfFile } from "./staging.ts";
 
 const ARCHIVE_LIMITS = { bytes: 64 * 2 ** 20, workflows: 2_000 } as const;

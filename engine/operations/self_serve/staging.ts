@@ -3,15 +3,15 @@
  *
  * @module
  */
-import { compile } from "../workflow/compile.ts";
-import { readDocument } from "../workflow/document/document.ts";
-import { MaestroError } from "../base/errors.ts";
-import { isValues } from "../base/json.ts";
-import type { Plan } from "../workflow/plan.ts";
-import type { Problem } from "../workflow/problem.ts";
-import type { Sources } from "../workflow/sources.ts";
-import type { Project } from "../store/project.ts";
-import { LintError, sourcesOf } from "./compile.ts";
+import { compile } from "../../workflow/compile.ts";
+import { readDocument } from "../../workflow/document/document.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { isValues } from "../../base/json.ts";
+import type { Plan } from "../../workflow/plan.ts";
+import type { Problem } from "../../workflow/problem.ts";
+import type { Sources } from "../../workflow/sources.ts";
+import type { Project } from "../../store/project.ts";
+import { LintError, sourcesOf } from "../compile.ts";
 
 /** The text that each file will have; `undefined` for one that will be gone. */
 export type Changes = Map<string, string | undefined>;

@@ -5,14 +5,14 @@
  */
 import { isValues, mapValues, type Values } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
-import { hashFiles } from "../paths.ts";
-import { Run } from "../run.ts";
-import { findPlace } from "../scope.ts";
-import { identityOf } from "../start.ts";
-import { type GateDecision, isFinished, NEW_STATE, type State, type StepEntry } from "../state.ts";
-import type { World } from "../world.ts";
-import { fitToPlan } from "./reconcile.ts";
-import { reissue } from "./revisit.ts";
+import { hashFiles } from "../../run/paths.ts";
+import { Run } from "../../run/run.ts";
+import { findPlace } from "../../run/scope.ts";
+import { identityOf } from "../../run/start.ts";
+import { type GateDecision, isFinished, NEW_STATE, type State, type StepEntry } from "../../run/state.ts";
+import type { World } from "../../run/world.ts";
+import { fitToPlan } from "../../run/history/reconcile.ts";
+import { reissue } from "../../run/history/revisit.ts";
 
 /** The reference's layout, which lacks all that `State` adds to it. */
 export type ForeignLedger = Pick<State, "created_at" | "updated_at" | "inputs" | "steps"> & Partial<State> & {

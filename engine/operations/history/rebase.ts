@@ -1,14 +1,14 @@
-import type { Plan } from "../workflow/plan.ts";
-import type { Effect } from "../run/history/effects.ts";
-import { rebaseRun } from "../run/history/reconcile.ts";
-import { bindInputs } from "../run/inputs.ts";
-import { lookupIn } from "../run/lookup.ts";
-import { Run } from "../run/run.ts";
-import { findPlace, rootScope } from "../run/scope.ts";
-import type { Driver } from "../runtime/driver.ts";
-import { readyPlan } from "../runtime/begin.ts";
-import { compileOrRefuse } from "./compile.ts";
-import { refuseGone } from "../runtime/frozen_plan.ts";
+import type { Plan } from "../../workflow/plan.ts";
+import type { Effect } from "../../run/history/effects.ts";
+import { rebaseRun } from "../../run/history/reconcile.ts";
+import { bindInputs } from "../../run/inputs.ts";
+import { lookupIn } from "../../run/lookup.ts";
+import { Run } from "../../run/run.ts";
+import { findPlace, rootScope } from "../../run/scope.ts";
+import type { Driver } from "../../runtime/driver.ts";
+import { readyPlan } from "../../runtime/begin.ts";
+import { compileOrRefuse } from "../compile.ts";
+import { refuseGone } from "../../runtime/frozen_plan.ts";
 
 export interface RebaseOptions {
   /** Let every finished result stand, even of a step that changed. */

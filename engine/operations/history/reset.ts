@@ -1,7 +1,7 @@
-import type { Plan } from "../workflow/plan.ts";
-import type { Driver } from "../runtime/driver.ts";
-import { freshRun } from "../runtime/begin.ts";
-import { compileOrRefuse } from "./compile.ts";
+import type { Plan } from "../../workflow/plan.ts";
+import type { Driver } from "../../runtime/driver.ts";
+import { freshRun } from "../../runtime/begin.ts";
+import { compileOrRefuse } from "../compile.ts";
 
 /** Starts a run over from its workflow as that is now, keeping its inputs, notes and memory snapshot. */
 export async function resetAll(driver: Driver): Promise<void> {

@@ -3,21 +3,26 @@
  *
  * @module
  */
-import { compile, type Compiled } from "../workflow/compile.ts";
-import { MaestroError } from "../base/errors.ts";
-import { locateWorkflow, workflowFiles } from "../workflow/locate.ts";
-import type { Problem } from "../workflow/problem.ts";
-import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS, type Sources } from "../workflow/sources.ts";
-import { escapeGlob } from "../workflow/wildcard.ts";
-import { Coverage } from "../simulation/coverage.ts";
-import type { Backdrop } from "../simulation/memory_files.ts";
-import { playScenario } from "../simulation/play.ts";
-import type { Failure, Rule } from "../simulation/scenario.ts";
-import { readScenarioFile, SCENARIO_ENDING, scenarioPathOf } from "../simulation/scenario_file.ts";
-import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
-import { COLLECTIONS } from "../store/collections.ts";
-import type { Project } from "../store/project.ts";
-import { sourcesOf } from "./compile.ts";
+import { compile, type Compiled } from "../../workflow/compile.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { locateWorkflow, workflowFiles } from "../../workflow/locate.ts";
+import type { Problem } from "../../workflow/problem.ts";
+import {
+  PACKAGE_WORKFLOWS,
+  SELF_SERVE_WORKFLOWS,
+  SKILL_FOLDERS,
+  type Sources,
+} from "../../workflow/sources.ts";
+import { escapeGlob } from "../../workflow/wildcard.ts";
+import { Coverage } from "../../simulation/coverage.ts";
+import type { Backdrop } from "../../simulation/memory_files.ts";
+import { playScenario } from "../../simulation/play.ts";
+import type { Failure, Rule } from "../../simulation/scenario.ts";
+import { readScenarioFile, SCENARIO_ENDING, scenarioPathOf } from "../../simulation/scenario_file.ts";
+import { SIMULATED_BUILTINS } from "../../builtins/simulated.ts";
+import { COLLECTIONS } from "../../store/collections.ts";
+import type { Project } from "../../store/project.ts";
+import { sourcesOf } from "../compile.ts";
 
 export interface ScenarioResult {
   name: string;

@@ -3,16 +3,16 @@
  *
  * @module
  */
-import { digest } from "../base/digest.ts";
-import { readDocument } from "../workflow/document/document.ts";
-import { MaestroError } from "../base/errors.ts";
-import { own } from "../base/json.ts";
-import { unspell } from "../workflow/document/yaml_tags.ts";
-import { adoptLedger, type ForeignLedger, isForeignLedger } from "../run/history/adopt.ts";
-import { worldOf } from "../store/world.ts";
-import type { Driver } from "../runtime/driver.ts";
-import { currentMemory, freshRun, readyPlan } from "../runtime/begin.ts";
-import { compileOrRefuse } from "./compile.ts";
+import { digest } from "../../base/digest.ts";
+import { readDocument } from "../../workflow/document/document.ts";
+import { MaestroError } from "../../base/errors.ts";
+import { own } from "../../base/json.ts";
+import { unspell } from "../../workflow/document/yaml_tags.ts";
+import { adoptLedger, type ForeignLedger, isForeignLedger } from "./ledger.ts";
+import { worldOf } from "../../store/world.ts";
+import type { Driver } from "../../runtime/driver.ts";
+import { currentMemory, freshRun, readyPlan } from "../../runtime/begin.ts";
+import { compileOrRefuse } from "../compile.ts";
 
 export interface Upgrade {
   needed: boolean;

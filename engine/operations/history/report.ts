@@ -1,7 +1,7 @@
-import type { JournalRecord } from "../run/change.ts";
-import type { State } from "../run/state.ts";
-import { childRunsIn, reportOf, type RunReport } from "../run/history/report.ts";
-import { Driver } from "../runtime/driver.ts";
+import type { JournalRecord } from "../../run/change.ts";
+import type { State } from "../../run/state.ts";
+import { childRunsIn, reportOf, type RunReport } from "../../run/history/report.ts";
+import { Driver } from "../../runtime/driver.ts";
 
 /** Reads the journal of a run, and if asked those of its child runs, into a report. */
 export async function reportOn(driver: Driver, withChildren: boolean): Promise<RunReport> {

@@ -4,28 +4,28 @@
  * @module
  */
 import { basename } from "pathe";
-import { parseConfig } from "../workflow/config.ts";
-import { CONFIG_FILE } from "../workflow/sources.ts";
-import { MaestroError } from "../base/errors.ts";
-import type { Values } from "../base/json.ts";
-import type { Plan } from "../workflow/plan.ts";
-import { readDocument } from "../workflow/document/document.ts";
-import { formatProblems } from "../workflow/problem_format.ts";
-import { checkShape } from "../workflow/schema/shape.ts";
-import { SCENARIO_FILE } from "../simulation/scenario_schema.ts";
-import { describeEnding } from "../simulation/expectations.ts";
-import { happyPath } from "../simulation/happy_path.ts";
-import { withoutSecrets } from "../run/secrets.ts";
-import { type Origin, walkOfRun } from "../simulation/recorded_walk.ts";
-import { scenarioPathOf } from "../simulation/scenario_file.ts";
-import type { SearchOptions } from "../simulation/search/search.ts";
-import type { Simulation } from "../simulation/simulation.ts";
-import { configUsedBy } from "../simulation/used_config.ts";
-import { scenarioOf, scenarioText } from "../simulation/writer.ts";
-import { SIMULATED_BUILTINS } from "../builtins/simulated.ts";
-import type { Project } from "../store/project.ts";
-import { Driver } from "../runtime/driver.ts";
-import { compileOrRefuse } from "./compile.ts";
+import { parseConfig } from "../../workflow/config.ts";
+import { CONFIG_FILE } from "../../workflow/sources.ts";
+import { MaestroError } from "../../base/errors.ts";
+import type { Values } from "../../base/json.ts";
+import type { Plan } from "../../workflow/plan.ts";
+import { readDocument } from "../../workflow/document/document.ts";
+import { formatProblems } from "../../workflow/problem_format.ts";
+import { checkShape } from "../../workflow/schema/shape.ts";
+import { SCENARIO_FILE } from "../../simulation/scenario_schema.ts";
+import { describeEnding } from "../../simulation/expectations.ts";
+import { happyPath } from "../../simulation/happy_path.ts";
+import { withoutSecrets } from "../../run/secrets.ts";
+import { type Origin, walkOfRun } from "../../simulation/recorded_walk.ts";
+import { scenarioPathOf } from "../../simulation/scenario_file.ts";
+import type { SearchOptions } from "../../simulation/search/search.ts";
+import type { Simulation } from "../../simulation/simulation.ts";
+import { configUsedBy } from "../../simulation/used_config.ts";
+import { scenarioOf, scenarioText } from "../../simulation/writer.ts";
+import { SIMULATED_BUILTINS } from "../../builtins/simulated.ts";
+import type { Project } from "../../store/project.ts";
+import { Driver } from "../../runtime/driver.ts";
+import { compileOrRefuse } from "../compile.ts";
 import { definitionsIn } from "./scenarios.ts";
 
 export interface Written {
