@@ -17,7 +17,7 @@ export interface Choice {
   input?: string;
 }
 
-export interface Form {
+export interface QuestionForm {
   /** The interview question's id, or else the step. */
   id: string;
   title: string;
@@ -30,12 +30,12 @@ export interface Form {
 }
 
 /** What a person did with one form. */
-export interface Filled {
+export interface FilledForm {
   choice?: Choice;
   text?: string;
 }
 
-export function formsOf(ask: AskAction): Form[] {
+export function formsOf(ask: AskAction): QuestionForm[] {
   if (ask.action === "ask_interview") return [interviewForm(ask)];
   if (ask.action === "ask_interview_batch") return ask.questions.map(interviewForm);
   const form = { id: ask.step, title: ask.step.split("/").at(-1)!, prompt: ask.prompt };
@@ -48,7 +48,7 @@ export function formsOf(ask: AskAction): Form[] {
 }
 
 /** The report of what was filled in, by form id; nothing when that decides nothing. */
-export function reportOf(ask: AskAction, filled: Map<string, Filled>, via: Via): Report | undefined {
+export function reportOf(ask: AskAction, filled: Map<string, FilledForm>, via: Via): Report | undefined {
   const address = { step: ask.step, token: ask.token, via };
   if (ask.action === "ask_gate" || ask.action === "ask_input") {
     const { choice, text } = filled.get(ask.step) ?? {};
@@ -68,7 +68,7 @@ export function reportOf(ask: AskAction, filled: Map<string, Filled>, via: Via):
     : undefined;
 }
 
-function interviewForm(question: AskedQuestion): Form {
+function interviewForm(question: AskedQuestion): QuestionForm {
   const { section, title, prompt, why, proposal, must_resolve, alternatives } = question;
   const ifProposed = (choice: Choice): Choice[] => proposal.trim() ? [choice] : [];
   return {
@@ -98,9 +98,9 @@ function distinct(choices: Choice[]): Choice[] {
   });
 }
 
-const MOST_FILES_LISTED = 10;
+const MAX_FILES_LISTED = 10;
 
 function listed(paths: string[]): string {
-  const more = paths.length - MOST_FILES_LISTED;
-  return paths.slice(0, MOST_FILES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  const more = paths.length - MAX_FILES_LISTED;
+  return paths.slice(0, MAX_FILES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -20,8 +20,8 @@ import type { Plan } from "../engine/workflow/plan.ts";
 import type { RunFile, RunView, StepTexts } from "./protocol.ts";
 import { decodeExactly } from "./workspace.ts";
 
-const MOST_MOMENTS = 400;
-const MOST_SHOWN_BYTES = 4 * 2 ** 20;
+const MAX_MOMENTS = 400;
+const MAX_SHOWN_BYTES = 4 * 2 ** 20;
 
 const IMAGE_TYPES = new Map([["png", "png"], ["jpg", "jpeg"], ["jpeg", "jpeg"], ["gif", "gif"], [
   "webp",
@@ -64,8 +64,8 @@ export function viewOf(run: Run, records: JournalRecord[], edited: string[]): Ru
     held: frontier.held,
     edited,
     routes: routesIn(lineageOf(records).flatMap(({ trace }) => trace ?? [])),
-    timeline: timeline.slice(-MOST_MOMENTS),
-    earlier: Math.max(timeline.length - MOST_MOMENTS, 0),
+    timeline: timeline.slice(-MAX_MOMENTS),
+    earlier: Math.max(timeline.length - MAX_MOMENTS, 0),
   };
 }
 
@@ -105,8 +105,8 @@ export async function runFileOf(
   bytes: () => Promise<Uint8Array>,
 ): Promise<RunFile> {
   if (size === undefined) return { absent: "This file does not exist yet." };
-  if (size > MOST_SHOWN_BYTES) {
-    return { absent: `This file is over ${MOST_SHOWN_BYTES / 2 ** 20} MB. Open it in your editor.` };
+  if (size > MAX_SHOWN_BYTES) {
+    return { absent: `This file is over ${MAX_SHOWN_BYTES / 2 ** 20} MB. Open it in your editor.` };
   }
   const type = IMAGE_TYPES.get(path.split(".").at(-1)!.toLowerCase());
   const content = await bytes();

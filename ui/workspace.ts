@@ -18,7 +18,7 @@ import { normalizeText } from "../engine/base/text.ts";
 
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
-const MOST_DEPTH = 6;
+const MAX_DEPTH = 6;
 
 /** Text by project-relative path, exactly as it is stored. */
 export type Texts = Record<string, string>;
@@ -33,7 +33,7 @@ export interface Workspace {
   unreadable: string[];
 }
 
-export interface Reader {
+export interface FolderReader {
   /** Empty when there is no such folder. */
   entries(folder: string): Promise<{ name: string; isFolder: boolean }[]>;
   /** `undefined` when there is no such file, or it may not be read. */
@@ -45,7 +45,7 @@ export function hasSourceEnding(path: string): boolean {
 }
 
 /** `named` are workflows outside the two tiers. Those that a workflow calls by path are found too. */
-export async function gather(name: string, reader: Reader, named: string[] = []): Promise<Workspace> {
+export async function gather(name: string, reader: FolderReader, named: string[] = []): Promise<Workspace> {
   const sources = new Map<string, string>();
   const context = new Map<string, string>();
   const unreadable: string[] = [];
@@ -58,7 +58,7 @@ export async function gather(name: string, reader: Reader, named: string[] = [])
     for (const { name, isFolder } of await reader.entries(folder)) {
       const path = `${folder}/${name}`;
       if (name.startsWith(".")) continue;
-      if (isFolder && depth < MOST_DEPTH) await walk(path, depth + 1);
+      if (isFolder && depth < MAX_DEPTH) await walk(path, depth + 1);
       else if (!isFolder && hasSourceEnding(name) && !await take(path)) unreadable.push(path);
     }
   };

@@ -1,5 +1,5 @@
 import type { Call } from "../command.ts";
-import { failure, type Finding } from "../install/doctor/finding.ts";
+import { type DoctorFinding, failure } from "../install/doctor/finding.ts";
 import { checkInstallation, checkOwnSettings } from "../install/doctor/installation.ts";
 import { checkGit, checkPath, checkSandbox } from "../install/doctor/machine.ts";
 import {
@@ -36,7 +36,7 @@ export async function doctor(call: Call): Promise<number> {
   return ok ? 0 : 1;
 }
 
-function formatFinding({ level, message, advice }: Finding): string {
+function formatFinding({ level, message, advice }: DoctorFinding): string {
   const text = advice ? `${message}\n${advice}` : message;
   return level.padEnd(9) + text.replaceAll("\n", `\n${" ".repeat(9)}`);
 }

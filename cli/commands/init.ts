@@ -5,7 +5,7 @@ import { pairsOf } from "../flag_values.ts";
 import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
-const MOST_CURSORS_LISTED = 50;
+const MAX_CURSORS_LISTED = 50;
 
 export async function init(call: Call): Promise<number | void> {
   if (call.interactive && !call.has("slug")) {
@@ -34,7 +34,7 @@ export async function init(call: Call): Promise<number | void> {
     created,
     slug,
     workflow,
-    cursors: cursors.slice(0, MOST_CURSORS_LISTED),
+    cursors: cursors.slice(0, MAX_CURSORS_LISTED),
     status,
     todo,
   });

@@ -1,12 +1,12 @@
 import { resolve } from "pathe";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";
-import { choose, parseHarnesses, type Request } from "../install/choices.ts";
+import { choose, type InstallRequest, parseHarnesses } from "../install/choices.ts";
 import { HARNESSES } from "../install/harnesses.ts";
 import { runsToRebase } from "../install/live_runs.ts";
 import { readManifest } from "../install/manifest.ts";
 import { findProgram } from "../install/programs.ts";
-import { type Change, reconcile } from "../install/reconcile.ts";
+import { type FileChange, reconcile } from "../install/reconcile.ts";
 import { formatChanges, hasFailed } from "../install/report.ts";
 
 export function install(call: Call): Promise<void> {
@@ -24,7 +24,7 @@ export function install(call: Call): Promise<void> {
 /** Installs and reports, reading no flags from `call`. */
 export async function installAs(
   call: Call,
-  { force = false, dryRun = false, json, ...request }: Request & {
+  { force = false, dryRun = false, json, ...request }: InstallRequest & {
     force?: boolean;
     dryRun?: boolean;
     json?: boolean;
@@ -102,7 +102,7 @@ function switchOf(call: Call, name: string): boolean | undefined {
   return on || (off ? false : undefined);
 }
 
-function refuseFailures(verb: string, changes: Change[]): void {
+function refuseFailures(verb: string, changes: FileChange[]): void {
   const failed = changes.filter((change) => change.status === "failed");
   if (failed.length === 0) return;
   const more = failed.length > 1 ? `\n${failed.length - 1} more failed, as listed above.` : "";

@@ -7,7 +7,7 @@ import type { Call } from "../command.ts";
 import { duration } from "../terminal/duration.ts";
 import { type Page, tableOf, toMarkdown, toText } from "../terminal/page.ts";
 
-const MOST_ROWS = 25;
+const MAX_ROWS = 25;
 
 export async function report(call: Call): Promise<void> {
   if (!call.has("all")) {
@@ -37,7 +37,7 @@ function troublePage(reports: RunReport[], steps: ReturnType<typeof troubleAcros
     title: "All runs",
     lead: `${count("done")}, ${count("failed")}, ${count("running")}.${calm}`,
     tables: {
-      "Steps that loop and fail most": tableOf(steps.slice(0, MOST_ROWS), {
+      "Steps that loop and fail most": tableOf(steps.slice(0, MAX_ROWS), {
         Workflow: (row) => row.workflow,
         Step: (row) => row.step,
         Runs: (row) => row.runs,
@@ -52,11 +52,11 @@ function troublePage(reports: RunReport[], steps: ReturnType<typeof troubleAcros
 function runPage(report: RunReport): Page {
   const { slug, stages, steps, models, decisions } = report;
   const leaves = steps.filter(({ type }) => !["subworkflow", "parallel", "map", "dag"].includes(type));
-  const [stepsTitle, stepRows] = leaves.length > MOST_ROWS
-    ? [`The ${MOST_ROWS} longest steps`, leaves.toSorted((a, b) => b.ms - a.ms).slice(0, MOST_ROWS)]
+  const [stepsTitle, stepRows] = leaves.length > MAX_ROWS
+    ? [`The ${MAX_ROWS} longest steps`, leaves.toSorted((a, b) => b.ms - a.ms).slice(0, MAX_ROWS)]
     : ["Steps", leaves];
   const names = new Set(leaves.map(({ step }) => step));
-  const stageRows = stages.some(({ stage }) => !names.has(stage)) ? stages.slice(0, MOST_ROWS) : [];
+  const stageRows = stages.some(({ stage }) => !names.has(stage)) ? stages.slice(0, MAX_ROWS) : [];
   return {
     title: `Run ${slug}`,
     lead: leadOf(report),
@@ -78,7 +78,7 @@ function runPage(report: RunReport): Page {
         Output: (row) => row.output_tokens,
         Total: (row) => row.total_tokens,
       }),
-      Decisions: tableOf(decisions.slice(-MOST_ROWS), {
+      Decisions: tableOf(decisions.slice(-MAX_ROWS), {
         Gate: (row) => row.step,
         Choice: (row) => row.option,
         Channel: (row) => describeChannel(row.via),

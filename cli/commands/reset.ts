@@ -8,7 +8,7 @@ import { nextOptions } from "../flag_values.ts";
 import { columns } from "../terminal/columns.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
-const MOST_CHANGES_LISTED = 50;
+const MAX_CHANGES_LISTED = 50;
 
 export async function reset(call: Call): Promise<void> {
   if (call.has("all") === call.has("step")) {
@@ -32,7 +32,7 @@ export async function rebase(call: Call): Promise<void> {
   const moved = call.text("workflow");
   const workflow = moved === undefined ? undefined : workflowArgument(call, moved);
   const effects = await rebaseRun(driver, { workflow, keep: call.has("keep"), dryRun: call.has("dry-run") });
-  const changes = effects.slice(0, MOST_CHANGES_LISTED);
+  const changes = effects.slice(0, MAX_CHANGES_LISTED);
   const more = effects.length > changes.length ? `\n… and ${effects.length - changes.length} more` : "";
   const table = changes.length
     ? columns(changes.map(({ change, step, effect }) => [change, step, effect])) + more

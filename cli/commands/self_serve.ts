@@ -1,4 +1,8 @@
-import { promoteWorkflows, type Saved, saveWorkflow } from "../../engine/operations/self_serve/tiers.ts";
+import {
+  promoteWorkflows,
+  type SavedWorkflow,
+  saveWorkflow,
+} from "../../engine/operations/self_serve/tiers.ts";
 import { idOfFile } from "../../engine/operations/self_serve/staging.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../command.ts";
@@ -34,7 +38,7 @@ export async function promote(call: Call): Promise<void> {
 }
 
 /** Puts what a person should know of a saved workflow on stderr, and gives the rest. */
-export function announce(call: Call, { warnings, ...saved }: Saved): Omit<Saved, "warnings"> {
+export function announce(call: Call, { warnings, ...saved }: SavedWorkflow): Omit<SavedWorkflow, "warnings"> {
   for (const warning of warnings) call.warn(warning);
   if (saved.shadows) call.warn(`warning: ${saved.file} shadows ${saved.shadows}`);
   return saved;

@@ -15,9 +15,9 @@ import { dateAndTime, duration } from "../terminal/duration.ts";
 import { printable } from "../terminal/printable.ts";
 
 const MARKS = { done: "✓", failed: "✗", skipped: "–", running: "▸", pending: "·" };
-const MOST_LANES_SHOWN = 12;
-const MOST_STEPS_SHOWN = 40;
-const MOST_DECISIONS_SHOWN = 10;
+const MAX_LANES_SHOWN = 12;
+const MAX_STEPS_SHOWN = 40;
+const MAX_DECISIONS_SHOWN = 10;
 
 export async function status(call: Call): Promise<void> {
   const driver = await call.driver();
@@ -39,7 +39,7 @@ function describeRun(run: Run, driver: Driver): string {
     describeValues(outputs, 200),
   ];
   const rows = rowsOf(run, rootScope(run), driver);
-  const decisions = gates.slice(-MOST_DECISIONS_SHOWN).map(({ at, step, option, via, input }) => [
+  const decisions = gates.slice(-MAX_DECISIONS_SHOWN).map(({ at, step, option, via, input }) => [
     dateAndTime(at),
     step,
     option,
@@ -58,9 +58,9 @@ function describeRun(run: Run, driver: Driver): string {
 /** The steps that have been entered, with the insides of the containers that are open or failed. */
 function rowsOf(run: Run, scope: Scope, driver: Driver): string[][] {
   const places = enteredPlaces(run, scope);
-  const shown = places.length > MOST_STEPS_SHOWN
+  const shown = places.length > MAX_STEPS_SHOWN
     ? places.filter(({ path }, index) =>
-      run.entry(path)!.status === "failed" || index >= places.length - MOST_STEPS_SHOWN
+      run.entry(path)!.status === "failed" || index >= places.length - MAX_STEPS_SHOWN
     )
     : places;
   const earlier = places.length - shown.length;
@@ -77,11 +77,11 @@ function rowsOf(run: Run, scope: Scope, driver: Driver): string[][] {
 function innerRows(run: Run, place: Place, driver: Driver): string[][] {
   const lanes = Object.entries(run.entry(place.path)!.branches ?? {});
   if (!lanes.length) return innerScopes(run, place).flatMap((scope) => rowsOf(run, scope, driver));
-  const notable = lanes.length > MOST_LANES_SHOWN
+  const notable = lanes.length > MAX_LANES_SHOWN
     ? lanes.filter(([, { status }]) => status !== "done")
     : lanes;
   const { node } = place;
-  const rows = notable.slice(0, MOST_LANES_SHOWN).flatMap(([id, lane]) =>
+  const rows = notable.slice(0, MAX_LANES_SHOWN).flatMap(([id, lane]) =>
     lane.run || !isContainer(node)
       ? [[
         MARKS[lane.status as keyof typeof MARKS] ?? "·",
@@ -93,7 +93,7 @@ function innerRows(run: Run, place: Place, driver: Driver): string[][] {
       ]]
       : rowsOf(run, innerScope(run, { ...place, node }, id), driver)
   );
-  const more = notable.length - MOST_LANES_SHOWN;
+  const more = notable.length - MAX_LANES_SHOWN;
   return more > 0 ? [...rows, ["", `… ${more} more`, "", "", "", ""]] : rows;
 }
 

@@ -14,7 +14,7 @@ import type { AgentResult, RunnerOptions } from "../../engine/runtime/runner/typ
 import { failureIn } from "../hooks/workers.ts";
 import { telemetryOf } from "../token_use.ts";
 import { CLAUDE } from "./claude.ts";
-import { jsonLines, type Reply } from "./client.ts";
+import { type ClientReply, jsonLines } from "./client.ts";
 import { CODEX } from "./codex.ts";
 
 /** @throws {MaestroError} If the client is not installed, before any attempt is spent on it. */
@@ -61,7 +61,7 @@ export async function headlessAgent(
 const NO_LEAD = "There is no lead in this session, and nobody to ask. Do not run that command: " +
   'make its JSON the last line of your reply, or {"fail": "the reason"} if you cannot do the work.';
 
-function resultOf({ text = "" }: Reply): AgentResult {
+function resultOf({ text = "" }: ClientReply): AgentResult {
   const outputs = trailingObject(text);
   if (!outputs) return { fail: "The reply did not end with a JSON object" };
   const fail = failureIn(outputs);

@@ -8,10 +8,10 @@ export interface Client {
   /** The arguments for a step that works in `folder`. */
   args(action: AgentAction, project: Project, folder: string): string[];
   /** Makes sense of the JSON lines that it printed. */
-  read(events: Values[], action: AgentAction): Reply;
+  read(events: Values[], action: AgentAction): ClientReply;
 }
 
-export interface Reply {
+export interface ClientReply {
   /** The agent's last message. */
   text?: string;
   error?: string;

@@ -6,12 +6,12 @@
  */
 import type { AskAction } from "../../engine/run/actions.ts";
 import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
-import { type Choice, type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
+import { type Choice, type FilledForm, formsOf, type QuestionForm, reportOf } from "../question_forms.ts";
 import { nextFor, orExplain, runHere } from "./lead.ts";
 import type { Hook, Response } from "./wire.ts";
 
-const MOST_QUESTIONS = 4;
-const MOST_OPTIONS = 4;
+const MAX_QUESTIONS = 4;
+const MAX_OPTIONS = 4;
 const HEADER_LENGTH = 12;
 
 const MORE = "More options…";
@@ -27,7 +27,7 @@ export async function beforeAsking(hook: Hook): Promise<Response> {
   const driver = runHere(hook, lead?.slug);
   if (!lead || !driver || !isValues(payload.tool_input)) return undefined;
   const wanted = questionsIn(payload.tool_input).map(({ question }) => squeeze(String(question)));
-  const isWanted = (form: Form): boolean =>
+  const isWanted = (form: QuestionForm): boolean =>
     wanted.some((text) => [form.prompt, textOf(form)].map(squeeze).includes(text));
   const ask = (await driver.questions()).find((ask) => formsOf(ask).some(isWanted));
   if (!ask) return undefined;
@@ -78,19 +78,19 @@ export async function afterAsking(hook: Hook): Promise<Response> {
 }
 
 /** The forms as the tool can show them. A gate with too many options turns pages. */
-function shown(ask: AskAction, page: number): Form[] {
+function shown(ask: AskAction, page: number): QuestionForm[] {
   const forms = formsOf(ask).filter((form, index, all) =>
     all.findIndex((other) => textOf(other) === textOf(form)) === index
   );
-  return forms.slice(0, MOST_QUESTIONS).map((form) => {
+  return forms.slice(0, MAX_QUESTIONS).map((form) => {
     const { choices } = form;
-    if (ask.action !== "ask_gate" || choices.length <= MOST_OPTIONS) {
+    if (ask.action !== "ask_gate" || choices.length <= MAX_OPTIONS) {
       return {
         ...form,
-        choices: [...choices, ...FILLERS].slice(0, Math.min(Math.max(choices.length, 2), MOST_OPTIONS)),
+        choices: [...choices, ...FILLERS].slice(0, Math.min(Math.max(choices.length, 2), MAX_OPTIONS)),
       };
     }
-    const size = MOST_OPTIONS - 1;
+    const size = MAX_OPTIONS - 1;
     const start = page % Math.ceil(choices.length / size) * size;
     const here = choices.slice(start, start + size);
     const elsewhere = choices.filter((choice) => !here.includes(choice));
@@ -99,11 +99,11 @@ function shown(ask: AskAction, page: number): Form[] {
   });
 }
 
-function textOf({ prompt, details }: Form): string {
+function textOf({ prompt, details }: QuestionForm): string {
   return [prompt.trim(), ...details].join("\n");
 }
 
-function toQuestion(form: Form): Values {
+function toQuestion(form: QuestionForm): Values {
   return {
     question: textOf(form),
     header: [...form.title].slice(0, HEADER_LENGTH).join(""),
@@ -112,7 +112,7 @@ function toQuestion(form: Form): Values {
   };
 }
 
-function filledIn(ask: AskAction, form: Form, response: Values): Filled {
+function filledIn(ask: AskAction, form: QuestionForm, response: Values): FilledForm {
   const entryOf = (field: Json): Json | undefined => isValues(field) ? own(field, textOf(form)) : undefined;
   const answer = entryOf(response.answers);
   const annotation = entryOf(response.annotations);

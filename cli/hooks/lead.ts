@@ -15,7 +15,7 @@ import type { EngineCall } from "./tool_use.ts";
 import type { Hook } from "./wire.ts";
 
 /** Claude Code runs this many subagents at once, and their actions fit the 10,000 characters that it passes on. */
-const MOST_IN_FLIGHT = 20;
+const MAX_WORKERS_IN_FLIGHT = 20;
 
 export function drives({ verb, flags }: EngineCall): boolean {
   return takesAction(PROTOCOL_COMMANDS.find(({ name }) => name === verb), flags);
@@ -48,7 +48,7 @@ export async function nextFor({ conversation }: Hook, driver: Driver): Promise<s
   conversation.drive(driver.slug, { behind: undefined });
   const served = await orExplain(async () => {
     const inFlight = await driver.read((run) => frontierOf(run, driver.claims.has).claimed.length);
-    return await driver.next({ most: Math.max(1, MOST_IN_FLIGHT - inFlight) });
+    return await driver.next({ maxWorkers: Math.max(1, MAX_WORKERS_IN_FLIGHT - inFlight) });
   });
   if (typeof served === "string") return served;
   // Hooks of one wave reach the lead in any order, so none may say to wait when another has brought work.

@@ -10,7 +10,7 @@ import { runHere } from "./lead.ts";
 import type { Hook, Response } from "./wire.ts";
 
 /** How often a lead is kept from stopping while the run does not move. */
-const MOST_NUDGES = 2;
+const MAX_NUDGES = 2;
 /** Cursor delivers a nudge as if the person had typed it. */
 const NUDGE = /^The Maestro run "\S+" is not finished\./;
 
@@ -25,7 +25,7 @@ export async function beforeStop(hook: Hook, isInFlight: (token: string) => bool
     advice: adviceFor(run, driver, isInFlight),
   }));
   const times = lead.nudged?.seq === seq ? lead.nudged.times : 0;
-  if (!advice || times >= MOST_NUDGES) return undefined;
+  if (!advice || times >= MAX_NUDGES) return undefined;
   conversation.note({ nudged: { seq, times: times + 1 } });
   return {
     goOn: `The Maestro run "${lead.slug}" is not finished. ${advice} If you cannot go on, say why and stop.`,

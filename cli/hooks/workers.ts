@@ -18,7 +18,7 @@ import { runHere } from "./lead.ts";
 import { tokenUseIn } from "./transcript.ts";
 import type { Hook, Response } from "./wire.ts";
 
-const MOST_SEND_BACKS = 2;
+const MAX_SEND_BACKS = 2;
 const PROMPT_PATH = /\.maestro[\\/]+local[\\/]+runs[\\/]+([a-z0-9._-]+)[\\/]+prompts[\\/]+(\w+)\.md/;
 const POINTER = /^Read [^\n]+\.md and do what it says\.?$/;
 const NO_RESULT = "The reply does not end with a JSON object on a line of its own";
@@ -84,7 +84,7 @@ export async function atWorkerStop(hook: Hook, agent: string): Promise<Response>
   conversation.saveWorker(agent, worker);
 
   const { sentBack = 0 } = worker;
-  const objection = sentBack < MOST_SEND_BACKS && await objectionTo(hook, worker, reply);
+  const objection = sentBack < MAX_SEND_BACKS && await objectionTo(hook, worker, reply);
   if (!objection) return undefined;
   conversation.saveWorker(agent, { ...worker, sentBack: sentBack + 1 });
   return {

@@ -4,11 +4,11 @@ import type { Files } from "../../engine/run/world.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from "./harnesses.ts";
-import type { Choices } from "./manifest.ts";
+import type { InstallChoices } from "./manifest.ts";
 import { findProgram } from "./programs.ts";
 
 /** What the command line said. Whatever it left out stays as it was installed. */
-export interface Request {
+export interface InstallRequest {
   harnesses: HarnessName[];
   stacks?: string[];
   hooks?: boolean;
@@ -17,7 +17,11 @@ export interface Request {
 
 const ALIASES: Record<string, string> = { claude: "claude-code", golang: "go", typescript: "node" };
 
-export async function choose(files: Files, request: Request, before?: Choices): Promise<Choices> {
+export async function choose(
+  files: Files,
+  request: InstallRequest,
+  before?: InstallChoices,
+): Promise<InstallChoices> {
   const known = [...request.harnesses, ...before?.harnesses ?? []];
   const harnesses = known.length > 0 ? known : await detectHarnesses(files);
   if (harnesses.length === 0) {

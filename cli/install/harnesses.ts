@@ -4,7 +4,7 @@ import { stringify as toYaml } from "yaml";
 import type { Values } from "../../engine/base/json.ts";
 import type { Registration } from "../hooks/registrations.ts";
 import type { Role } from "./pack.ts";
-import type { Entry } from "./settings/entry.ts";
+import type { SettingsEntry } from "./settings/entry.ts";
 
 export const HARNESS_NAMES = ["claude-code", "codex", "cursor"] as const;
 
@@ -13,7 +13,7 @@ export type HarnessName = typeof HARNESS_NAMES[number];
 /** What one feature puts in a project: whole files by path, and entries in settings files. */
 export interface Parts {
   files?: Record<string, string>;
-  entries?: Entry[];
+  entries?: SettingsEntry[];
 }
 
 export interface Harness {
@@ -118,7 +118,7 @@ export const HARNESSES: Record<HarnessName, Harness> = {
   },
 };
 
-function allowRule(file: string, rule: string): Entry {
+function allowRule(file: string, rule: string): SettingsEntry {
   return { file, at: ["permissions", "allow"], item: rule };
 }
 

@@ -48,7 +48,7 @@ const ManifestSchema = v.object({
   ),
 });
 
-export type Choices = v.InferOutput<typeof ChoicesSchema>;
+export type InstallChoices = v.InferOutput<typeof ChoicesSchema>;
 export type Manifest = v.InferOutput<typeof ManifestSchema>;
 
 /** `undefined` when Maestro is not installed. */

@@ -21,7 +21,7 @@ export interface Role {
   instructions: string;
 }
 
-export interface Pack {
+export interface PackContents {
   skills: Skill[];
   roles: Role[];
   /** Workflows, their scenario tests and the schemas, by installed path. */
@@ -37,12 +37,12 @@ interface Frontmatter {
 }
 
 /** The pack that this build carries. */
-export async function loadPack(): Promise<Pack> {
+export async function loadPack(): Promise<PackContents> {
   return sortPack((await import("../../generated/pack.ts")).default);
 }
 
-export function sortPack(files: PackFiles): Pack {
-  const pack: Pack = { skills: [], roles: [], shared: {} };
+export function sortPack(files: PackFiles): PackContents {
+  const pack: PackContents = { skills: [], roles: [], shared: {} };
   const skillsByFolder = new Map<string, Skill>();
   for (const [path, text] of Object.entries(files)) {
     if (!path.startsWith("skills/") || basename(path) !== "SKILL.md") continue;
@@ -66,7 +66,7 @@ export function sortPack(files: PackFiles): Pack {
 }
 
 /** The pack without the skills and roles of other stacks. */
-export function forStacks(pack: Pack, stacks: string[]): Pack {
+export function forStacks(pack: PackContents, stacks: string[]): PackContents {
   const wanted = (item: Skill | Role): boolean =>
     item.stacks.length === 0 || item.stacks.some((stack) => stacks.includes(stack));
   return { ...pack, skills: pack.skills.filter(wanted), roles: pack.roles.filter(wanted) };

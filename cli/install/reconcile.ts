@@ -5,9 +5,15 @@ import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { normalizeText } from "../../engine/base/text.ts";
 import { VERSION } from "../version.ts";
 import { Disk } from "./disk.ts";
-import { type Choices, formatManifest, type Manifest, MANIFEST_FILE, MANIFEST_FORMAT } from "./manifest.ts";
-import { loadPack, type Pack } from "./pack.ts";
-import type { Entry } from "./settings/entry.ts";
+import {
+  formatManifest,
+  type InstallChoices,
+  type Manifest,
+  MANIFEST_FILE,
+  MANIFEST_FORMAT,
+} from "./manifest.ts";
+import { loadPack, type PackContents } from "./pack.ts";
+import type { SettingsEntry } from "./settings/entry.ts";
 import { mergeSettings } from "./settings/merge.ts";
 import { whyIgnored } from "./settings/unreadable.ts";
 import { wantedParts } from "./wanted.ts";
@@ -16,14 +22,14 @@ export const UPSTREAM = ".upstream";
 const BACKUP = ".edited";
 const WORKFLOW = /^\.maestro\/workflows\/[^/]+(?<!\.test)\.ya?ml$/;
 
-export interface Change {
+export interface FileChange {
   path: string;
   status: "added" | "updated" | "removed" | "current" | "kept" | "failed";
   note?: string;
 }
 
-export interface Outcome {
-  changes: Change[];
+export interface InstallOutcome {
+  changes: FileChange[];
   /** The new hash of each stock file that was written. */
   written: Record<string, string>;
   /** For each settings file that its harness will not read, the reason. */
@@ -37,15 +43,15 @@ export interface ReconcileOptions {
   /** Leave what is still wanted as it is, so that dropping one harness does not upgrade the rest. */
   removeOnly?: boolean;
   /** @default the pack that this build carries */
-  pack?: Pack;
+  pack?: PackContents;
 }
 
 export async function reconcile(
   project: Project,
   installed: Manifest | undefined,
-  choices: Choices,
+  choices: InstallChoices,
   { dryRun = false, force = false, removeOnly = false, pack }: ReconcileOptions = {},
-): Promise<Outcome> {
+): Promise<InstallOutcome> {
   const { files, entries } = wantedParts(pack ?? await loadPack(), choices);
   const blank: Manifest = {
     format: MANIFEST_FORMAT,
@@ -81,10 +87,10 @@ export async function reconcile(
   return work.outcome;
 }
 
-type Verdict = Omit<Change, "path"> | void;
+type Verdict = Omit<FileChange, "path"> | void;
 
 class Reconciler {
-  readonly outcome: Outcome = { changes: [], written: {}, ignored: [] };
+  readonly outcome: InstallOutcome = { changes: [], written: {}, ignored: [] };
 
   constructor(readonly disk: Disk, readonly manifest: Manifest, readonly force: boolean) {}
 
@@ -138,7 +144,7 @@ class Reconciler {
     delete offered[path];
   }
 
-  merge(path: string, entries: Entry[]): Verdict {
+  merge(path: string, entries: SettingsEntry[]): Verdict {
     const { settings } = this.manifest;
     const found = this.disk.read(path);
     const wanted = entries.map(({ file: _, ...entry }) => entry);
@@ -190,7 +196,7 @@ class Reconciler {
 }
 
 /** What a change did to a file. `undefined` stands for no file. */
-function statusOf(before: string | undefined, after: string | undefined): Change["status"] {
+function statusOf(before: string | undefined, after: string | undefined): FileChange["status"] {
   if (after === undefined) return "removed";
   return before === undefined ? "added" : "updated";
 }

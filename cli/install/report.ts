@@ -1,15 +1,15 @@
-import type { Change } from "./reconcile.ts";
+import type { FileChange } from "./reconcile.ts";
 
-const ORDER: Change["status"][] = ["added", "updated", "removed", "current", "kept", "failed"];
+const ORDER: FileChange["status"][] = ["added", "updated", "removed", "current", "kept", "failed"];
 
 /**
  * Words what happened. Routine changes are counted by folder unless `everyPath` is set; whatever has a note is
  * always named.
  */
-export function formatChanges(changes: Change[], everyPath: boolean): string[] {
+export function formatChanges(changes: FileChange[], everyPath: boolean): string[] {
   const lines: string[] = [];
   for (const status of ORDER) {
-    const groups = new Map<string, Change[]>();
+    const groups = new Map<string, FileChange[]>();
     for (const change of changes) {
       if (change.status !== status || status === "current") continue;
       const folder = /^[^/]+\/[^/]+\//.exec(change.path)?.[0];
@@ -30,6 +30,6 @@ export function formatChanges(changes: Change[], everyPath: boolean): string[] {
   return [...lines, totals.length > 0 ? `Files: ${totals.join(", ")}.` : "No files to change."];
 }
 
-export function hasFailed(changes: Change[]): boolean {
+export function hasFailed(changes: FileChange[]): boolean {
   return changes.some((change) => change.status === "failed");
 }

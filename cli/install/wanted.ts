@@ -1,11 +1,11 @@
 import { COMMANDS } from "../commands.ts";
 import { REGISTRATIONS } from "../hooks/registrations.ts";
 import { HARNESSES, type Parts } from "./harnesses.ts";
-import type { Choices } from "./manifest.ts";
-import { forStacks, type Pack } from "./pack.ts";
+import type { InstallChoices } from "./manifest.ts";
+import { forStacks, type PackContents } from "./pack.ts";
 
 /** Everything that a project with these choices should hold. With no harness, that is nothing. */
-export function wantedParts(whole: Pack, choices: Choices): Required<Parts> {
+export function wantedParts(whole: PackContents, choices: InstallChoices): Required<Parts> {
   const pack = forStacks(whole, choices.stacks);
   const safeVerbs = COMMANDS.filter((command) => command.safe).map((command) => command.name);
   const parts = choices.harnesses.flatMap((name): Parts[] => {

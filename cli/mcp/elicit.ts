@@ -7,7 +7,7 @@
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Driver, NextOptions } from "../../engine/runtime/driver.ts";
 import { type AskAction, isAsk, type Served } from "../../engine/run/actions.ts";
-import { type Filled, type Form, formsOf, reportOf } from "../question_forms.ts";
+import { type FilledForm, formsOf, type QuestionForm, reportOf } from "../question_forms.ts";
 
 export interface Asker {
   /** The name that the client gave. */
@@ -55,7 +55,10 @@ function isClipped(client: string | undefined, message: string): boolean {
   return client === "claude-code" && (lines.length > 4 || lines.some((line) => line.length > 76));
 }
 
-function requestOf(ask: AskAction, { title, prompt, details, choices }: Form): ElicitRequestFormParams {
+function requestOf(
+  ask: AskAction,
+  { title, prompt, details, choices }: QuestionForm,
+): ElicitRequestFormParams {
   const isGate = ask.action === "ask_gate";
   const described = isGate ? [] : choices.map(({ label, description }) => `${label}: ${description}`);
   const message = [prompt.trim(), ...details, ...described].join("\n");
@@ -78,7 +81,10 @@ function requestOf(ask: AskAction, { title, prompt, details, choices }: Form): E
   };
 }
 
-function filledIn({ choices }: Form, { choice, text }: NonNullable<ElicitResult["content"]>): Filled {
+function filledIn(
+  { choices }: QuestionForm,
+  { choice, text }: NonNullable<ElicitResult["content"]>,
+): FilledForm {
   if (choice === LATER) return {};
   return {
     choice: choices.find(({ label }) => label === choice),

@@ -11,7 +11,7 @@ import { printable } from "./printable.ts";
 
 export const EXIT_PARKED = 5;
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 export function exitCodeOf(ending: Ending): number {
   // A pipeline that tolerates parking must still see a failed step.
@@ -48,13 +48,13 @@ function linesOf(slug: string, ending: Ending, resume: string): string[] {
       const { waiting } = ending;
       return [
         `Run "${slug}" is parked.`,
-        ...waiting.slice(0, MOST_LISTED).map((obstacle) => {
+        ...waiting.slice(0, MAX_LISTED).map((obstacle) => {
           const name = obstacle.slug === slug
             ? `"${obstacle.step}"`
             : `"${obstacle.step}" of ${obstacle.slug}`;
           return `  ${name} ${describe(obstacle).replaceAll("\n", "\n    ")}`;
         }),
-        ...waiting.length > MOST_LISTED ? [`  and ${waiting.length - MOST_LISTED} more`] : [],
+        ...waiting.length > MAX_LISTED ? [`  and ${waiting.length - MAX_LISTED} more`] : [],
         ...new Set(waiting.map((obstacle) => wayOn(obstacle, slug, resume))),
       ];
     }

@@ -11,7 +11,7 @@ import { printable } from "./printable.ts";
 
 const FRAME_MS = 100;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-const MOST_LIVE_LINES = 8;
+const MAX_LIVE_LINES = 8;
 const LOG_TAIL = { bytes: 4096, lines: 12 };
 const MARKS = {
   started: { sign: "", color: 0 },
@@ -107,7 +107,7 @@ export class ProgressView {
     const now = Date.now();
     const { columns, rows } = Deno.consoleSize();
     const spinner = paint(36, SPINNER[Math.floor(now / FRAME_MS) % SPINNER.length]);
-    const shown = [...this.#running].slice(0, Math.max(1, Math.min(MOST_LIVE_LINES, (rows || 24) - 3)));
+    const shown = [...this.#running].slice(0, Math.max(1, Math.min(MAX_LIVE_LINES, (rows || 24) - 3)));
     const more = this.#running.size - shown.length;
     return [
       ...shown.map(([name, since]) =>

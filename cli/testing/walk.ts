@@ -12,7 +12,7 @@ import { siteOf } from "../../engine/simulation/sites.ts";
 import { isSkip } from "../../engine/simulation/visits.ts";
 import { columns } from "../terminal/columns.ts";
 
-export interface Row {
+export interface WalkRow {
   step: string;
   type: string;
   /** An agent's model, or the built-in that is called. */
@@ -22,11 +22,11 @@ export interface Row {
 }
 
 /** A row for each step entered. The walk is taken again, because a later visit replaces what an earlier one used. */
-export async function rowsOf(walk: Simulation): Promise<Row[]> {
+export async function rowsOf(walk: Simulation): Promise<WalkRow[]> {
   const simulation = Simulation.start(walk.run.plan, walk.world.setup, walk.builtins);
   const { run, traces } = simulation;
-  const rows: Row[] = [];
-  const latest = new Map<string, Row>();
+  const rows: WalkRow[] = [];
+  const latest = new Map<string, WalkRow>();
   let read = 0;
   const catchUp = (): void => {
     for (; read < traces.length; read++) {
@@ -60,7 +60,7 @@ export async function rowsOf(walk: Simulation): Promise<Row[]> {
   return rows;
 }
 
-export function describeRows(rows: Row[]): string[] {
+export function describeRows(rows: WalkRow[]): string[] {
   return rows.length
     ? columns(rows.map(({ step, type, uses = "", notes }) => [step, type, uses, notes.join("; ")])).split(
       "\n",

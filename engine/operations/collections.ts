@@ -6,12 +6,12 @@
 import { basename } from "pathe";
 import { MaestroError } from "../base/errors.ts";
 import { truncate } from "../base/text.ts";
-import { type Change, Collection, parseEntry } from "../store/collections.ts";
+import { Collection, parseEntry, type WriteOutcome } from "../store/collections.ts";
 import type { Project } from "../store/project.ts";
 
 const DEFAULT_HITS = 10;
-const MOST_HITS = 1_000;
-const MOST_QUERY_TERMS = 64;
+const MAX_HITS = 1_000;
+const MAX_QUERY_TERMS = 64;
 const EXCERPT_LENGTH = 300;
 const EXCERPT_LEAD = 80;
 
@@ -47,7 +47,7 @@ export function createCollection(
   project: Project,
   name: string,
   description?: string,
-): { name: string; change: Change } {
+): { name: string; change: WriteOutcome } {
   return Collection.create(project.files, name, description);
 }
 
@@ -74,14 +74,14 @@ export async function searchCollections(project: Project, search: Search): Promi
   const { matchesPrefix, openIndex, termsOf } = await import("../store/collections_index.ts");
   const { query, limit = DEFAULT_HITS } = search;
   const terms = [...new Set(termsOf(query))];
-  if (!terms.length || terms.length > MOST_QUERY_TERMS) {
+  if (!terms.length || terms.length > MAX_QUERY_TERMS) {
     throw new MaestroError(
       "usage",
-      `Cannot search: a query needs from 1 to ${MOST_QUERY_TERMS} different words`,
+      `Cannot search: a query needs from 1 to ${MAX_QUERY_TERMS} different words`,
     );
   }
-  if (!Number.isInteger(limit) || limit < 1 || limit > MOST_HITS) {
-    throw new MaestroError("usage", `Cannot search: the limit must be a whole number from 1 to ${MOST_HITS}`);
+  if (!Number.isInteger(limit) || limit < 1 || limit > MAX_HITS) {
+    throw new MaestroError("usage", `Cannot search: the limit must be a whole number from 1 to ${MAX_HITS}`);
   }
   const chosen = new Set(search.collections?.map((name) => Collection.open(files, name).name));
 

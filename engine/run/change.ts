@@ -21,7 +21,7 @@ export const JOURNAL_FORMAT = 1;
 /** The fields that changed; `null` removes one. */
 export type Patch<T> = { [Key in keyof T]?: T[Key] | null };
 
-export interface Change {
+export interface StateChange {
   run?: Patch<RunStatus>;
   /** Dropped first, then added in order. */
   cursors?: { drop: string[]; add: string[] };
@@ -45,7 +45,7 @@ export interface JournalRecord {
   /** The cause: `type`, and where they apply `step`, `token`, `via`, `option`, `reason` and `telemetry`. */
   event: Values & { type: string };
   trace?: Trace[];
-  change?: Change;
+  change?: StateChange;
   state?: State;
 }
 
@@ -73,7 +73,7 @@ export function replay(records: Iterable<JournalRecord>): State {
   return state;
 }
 
-function applyChange(state: State, cursors: Set<string>, change: Change): void {
+function applyChange(state: State, cursors: Set<string>, change: StateChange): void {
   if (change.run) applyPatch(state.run, change.run);
   for (const path of change.cursors?.drop ?? []) cursors.delete(path);
   for (const path of change.cursors?.add ?? []) cursors.add(path);

@@ -1,6 +1,6 @@
 import { own } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
-import { type Change, diff } from "./change.ts";
+import { diff, type StateChange } from "./change.ts";
 import type { Trace } from "./events.ts";
 import type { Scope } from "./scope.ts";
 import { worldFor } from "./secrets.ts";
@@ -14,7 +14,7 @@ export function serialOf(token = ""): number {
 
 /** What one event did. */
 export interface Outcome {
-  change: Change;
+  change: StateChange;
   trace: Trace[];
 }
 
@@ -30,7 +30,7 @@ export class Run {
 
   #status: RunStatus;
   #trace: Trace[] = [];
-  #change: Change = {};
+  #change: StateChange = {};
   #before = new Map<string, Partial<StepEntry> | undefined>();
   #lanes = new Map<string, Set<string>>();
   #dropped = new Set<string>();

@@ -39,7 +39,7 @@ export interface ServeOptions {
   /** One worker at a time. */
   serial?: boolean;
   /** The most workers in a wave, if fewer than `limits.wave`. */
-  most?: number;
+  maxWorkers?: number;
   /** Show claimed workers again, and rank workers last. */
   peek?: boolean;
 }
@@ -128,9 +128,9 @@ export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier =
   return waitAction(run, frontier);
 }
 
-function wave(run: Run, steps: string[], { serial, most = Infinity }: ServeOptions): Action {
+function wave(run: Run, steps: string[], { serial, maxWorkers = Infinity }: ServeOptions): Action {
   if (serial || steps.length === 1) return agentAction(run, steps[0]);
-  const agents = steps.slice(0, Math.min(most, limit(run.world.config, "wave"))).map((step) =>
+  const agents = steps.slice(0, Math.min(maxWorkers, limit(run.world.config, "wave"))).map((step) =>
     agentAction(run, step)
   );
   return {
@@ -140,7 +140,7 @@ function wave(run: Run, steps: string[], { serial, most = Infinity }: ServeOptio
   };
 }
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 function waitAction(run: Run, frontier: Frontier): WaitAction {
   const { claimed, held, dueAt } = frontier;
@@ -148,10 +148,10 @@ function waitAction(run: Run, frontier: Frontier): WaitAction {
   const hint = waitHint(`--slug ${run.state.slug}`, frontier, children);
   return {
     action: "wait",
-    in_flight: claimed.slice(0, MOST_LISTED),
+    in_flight: claimed.slice(0, MAX_LISTED),
     hint,
     ...(held.length && { paused: true }),
-    ...(children.length && { children: children.slice(0, MOST_LISTED) }),
+    ...(children.length && { children: children.slice(0, MAX_LISTED) }),
     ...(dueAt !== undefined && { due_in: Math.max(0, dueAt - run.world.now()) / 1000 }),
   };
 }

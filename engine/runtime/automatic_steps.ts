@@ -20,7 +20,7 @@ import { autoBuiltins, autoScripts, catchUp, runsAutomatically } from "./offer.t
 export type AutoScript = NonNullable<Served["auto_scripts"]>[number];
 
 /** A chore may be slow, and whoever waits for it loses nothing by waiting. */
-const CHORE_WAIT_SECONDS = 3600;
+const AUTOMATIC_WAIT_SECONDS = 3600;
 
 /**
  * Does one round: the built-ins that are ready, short sandboxed scripts if asked, and news of child runs.
@@ -28,7 +28,7 @@ const CHORE_WAIT_SECONDS = 3600;
  * @param ran Gets a row for each step that was run.
  * @returns Whether the run moved.
  */
-export function doChores(driver: Driver, ran: AutoScript[], withScripts: boolean): Promise<boolean> {
+export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts: boolean): Promise<boolean> {
   const { project } = driver;
   // Calls that race each other must not both run the same built-in.
   return project.exclusive(`chores-${driver.slug}`, async () => {
@@ -74,7 +74,7 @@ export function doChores(driver: Driver, ran: AutoScript[], withScripts: boolean
       for (const step of parents) events.push(...await tendChildRuns(driver, step));
     }
     return await driver.sendIfCurrent(events) || scripts.length > 0;
-  }, CHORE_WAIT_SECONDS);
+  }, AUTOMATIC_WAIT_SECONDS);
 }
 
 /** Makes the worktrees of isolated steps. A step whose worktree cannot be made fails. */
@@ -102,7 +102,7 @@ export async function makeWorktrees(driver: Driver, steps: string[]): Promise<vo
       events.push({
         type: "worktree",
         step,
-        worktree: await driver.project.exclusive("worktrees", make, CHORE_WAIT_SECONDS),
+        worktree: await driver.project.exclusive("worktrees", make, AUTOMATIC_WAIT_SECONDS),
       });
     } catch (error) {
       if (!(error instanceof MaestroError)) throw error;

@@ -114,9 +114,9 @@ export class Driver {
     return this.transact(async (session) => questionsOf(session.run, await catchUp(session)));
   }
 
-  /** Claims up to `most` ready agent steps, lead steps among them, for a caller that runs agents itself. */
-  claimAgents(most: number): Promise<AgentAction[]> {
-    return claimAgents(this, most);
+  /** Claims up to `maxWorkers` ready agent steps, lead steps among them, for a caller that runs agents itself. */
+  claimAgents(maxWorkers: number): Promise<AgentAction[]> {
+    return claimAgents(this, maxWorkers);
   }
 
   /** Looks at the run, even after an edit or on a read-only disk. `look` must change nothing. */

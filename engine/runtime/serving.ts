@@ -14,7 +14,7 @@ import type { Session } from "./session.ts";
 
 /** How long a serving call keeps running sandboxed scripts before it leaves the rest to the lead. */
 const AUTO_SCRIPT_BUDGET_MS = 20_000;
-const MOST_AUTO_SCRIPTS_LISTED = 20;
+const MAX_AUTO_SCRIPTS_LISTED = 20;
 
 /** How one report of a batch fared. */
 export type BatchRow = NonNullable<Served["batch"]>[number];
@@ -42,19 +42,19 @@ export async function serveNext(
   let result = await attempt(false, first);
   if (!("chores" in result)) return withWorktreesLeft(driver, result);
 
-  const { doChores, makeWorktrees } = await import("./automatic_steps.ts");
+  const { runAutomaticSteps, makeWorktrees } = await import("./automatic_steps.ts");
   const ran: AutoScript[] = [];
   const started = Date.now();
   const served = await driver.batch(async () => {
     while ("chores" in result) {
       if (result.chores === "worktrees") await makeWorktrees(driver, result.steps);
       const withScripts = Date.now() - started < AUTO_SCRIPT_BUDGET_MS;
-      const tidy = result.chores === "steps" && !await doChores(driver, ran, withScripts);
+      const tidy = result.chores === "steps" && !await runAutomaticSteps(driver, ran, withScripts);
       result = await attempt(tidy);
     }
     return withWorktreesLeft(driver, result);
   });
-  return ran.length ? { ...served, auto_scripts: ran.slice(-MOST_AUTO_SCRIPTS_LISTED) } : served;
+  return ran.length ? { ...served, auto_scripts: ran.slice(-MAX_AUTO_SCRIPTS_LISTED) } : served;
 }
 
 async function withWorktreesLeft(driver: Driver, action: Served): Promise<Served> {
@@ -80,12 +80,14 @@ export async function applyInBatch(session: Session, report: Report): Promise<Ba
   }
 }
 
-/** Claims up to `most` ready agent steps, once each that is isolated has its worktree. */
-export async function claimAgents(driver: Driver, most: number): Promise<AgentAction[]> {
+/** Claims up to `maxWorkers` ready agent steps, once each that is isolated has its worktree. */
+export async function claimAgents(driver: Driver, maxWorkers: number): Promise<AgentAction[]> {
   for (;;) {
     const { agents, unready } = await driver.transact(async (session) => {
       const { workers, leads } = await catchUp(session);
-      const agents = [...workers, ...leads].slice(0, most).map((step) => agentAction(session.run, step));
+      const agents = [...workers, ...leads].slice(0, maxWorkers).map((step) =>
+        agentAction(session.run, step)
+      );
       const unready = agents.filter((agent) => lacksWorktree(session.run, agent)).map(({ step }) => step);
       if (!unready.length) agents.forEach((agent) => handOut(session, agent, { inlinePrompts: true }));
       return { agents, unready };

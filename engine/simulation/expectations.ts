@@ -12,7 +12,7 @@ import type { Simulation } from "./simulation.ts";
 import { StepPattern } from "./step_pattern.ts";
 import type { Visit, VisitLog } from "./visits.ts";
 
-const MOST_LINES_SHOWN = 12;
+const MAX_LINES_SHOWN = 12;
 
 export function unmetExpectations({ expect, at: scenarioAt }: Scenario, log: VisitLog): Failure[] {
   const { simulation } = log;
@@ -147,7 +147,7 @@ function wrongText(
 
 function excerpt(text: string): string[] {
   const lines = text.split("\n").filter((line) => line.trim());
-  return lines.slice(0, MOST_LINES_SHOWN).map((line) => `| ${truncate(line, 160)}`).concat(
-    lines.length > MOST_LINES_SHOWN ? "| …" : [],
+  return lines.slice(0, MAX_LINES_SHOWN).map((line) => `| ${truncate(line, 160)}`).concat(
+    lines.length > MAX_LINES_SHOWN ? "| …" : [],
   );
 }

@@ -7,7 +7,7 @@
 import type { Plan } from "../workflow/plan.ts";
 import { toText } from "../workflow/templates/template.ts";
 import { Interpreter } from "./analysis/interpreter.ts";
-import type { Point } from "./analysis/traps.ts";
+import type { FlowPoint } from "./analysis/traps.ts";
 import { admits } from "./analysis/value.ts";
 import { Coverage, type Way } from "./coverage.ts";
 import { retrace, search, type SearchOptions, type SearchSummary, type Trail } from "./search/search.ts";
@@ -40,7 +40,7 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
   const interpreter = new Interpreter(plan, options.builtins.specs);
   const analysed = interpreter.run();
   const { tracking, takeable, reached } = interpreter;
-  const traps = new Map<Site, Point[]>();
+  const traps = new Map<Site, FlowPoint[]>();
   for (const point of analysed ? interpreter.trapped : []) {
     traps.set(point.site, [...traps.get(point.site) ?? [], point]);
   }
@@ -133,7 +133,7 @@ function nameOf(site: Site): string {
   return `${site.region.workflow.file}#${pathInFile(site)}`;
 }
 
-function stepsAfter(trap: Point): string[] {
+function stepsAfter(trap: FlowPoint): string[] {
   const points = new Set([trap]);
   for (const point of points) for (const next of point.next) points.add(next);
   return [...new Set([...points].map(({ site }) => pathInFile(site)))];

@@ -1,6 +1,6 @@
 import type { Plan } from "../workflow/plan.ts";
 import { Tracking } from "./analysis/tracking.ts";
-import { Choices } from "./search/choices.ts";
+import { SearchChoices } from "./search/choices.ts";
 import { isSetback, retrace, search, type SearchOptions, type Trail } from "./search/search.ts";
 import { Simulation } from "./simulation.ts";
 
@@ -25,7 +25,7 @@ export async function happyPath(plan: Plan, options: SearchOptions): Promise<Sim
 
 /** Takes the first choice everywhere, until a step comes round again. It needs no copies, so any size is quick. */
 async function plainWalk(tracking: Tracking, { builtins, setup }: SearchOptions): Promise<Simulation> {
-  const choices = new Choices(tracking);
+  const choices = new SearchChoices(tracking);
   const walk = Simulation.start(tracking.plan, choices.starts(setup)[0][0], builtins);
   const answered = new Set<string>();
   // A set's iterator also gives the steps that open along the way.

@@ -8,7 +8,7 @@ import { ANY_STEPS } from "./scenario.ts";
 import { StepPattern } from "./step_pattern.ts";
 import type { Visit } from "./visits.ts";
 
-const MOST_STEPS_LISTED = 24;
+const MAX_STEPS_LISTED = 24;
 
 export interface Departure {
   /** The expected step that did not come; absent when the run went on past the last. */
@@ -36,7 +36,7 @@ export function departureFrom(path: string[], ran: Visit[]): Departure | undefin
 
 /** The last steps of a path, for a message. */
 export function listSteps(visits: { step: string }[]): string {
-  const steps = visits.slice(-MOST_STEPS_LISTED).map(({ step }) => step);
+  const steps = visits.slice(-MAX_STEPS_LISTED).map(({ step }) => step);
   return [...visits.length > steps.length ? ["…"] : [], ...steps].join(" > ") || "(no step)";
 }
 

@@ -17,7 +17,7 @@ import { withStandIns } from "./stand_in.ts";
 import { promptOf, VisitLog } from "./visits.ts";
 
 /** A step that takes more replies than this is in a loop that the scenario never leaves. */
-const MOST_REPLIES_TO_A_STEP = 2_000;
+const MAX_REPLIES_TO_A_STEP = 2_000;
 
 export interface Played {
   failures: Failure[];
@@ -97,11 +97,11 @@ async function answerAll(
     const reply = replyTo(step);
     if (!reply) return false;
     counts.set(step, (counts.get(step) ?? 0) + 1);
-    if (counts.get(step)! > MOST_REPLIES_TO_A_STEP) {
+    if (counts.get(step)! > MAX_REPLIES_TO_A_STEP) {
       const advice = "A lone reply is given every time: write a list that leaves the loop";
       throw new MaestroError(
         "usage",
-        `"${step}" came round more than ${MOST_REPLIES_TO_A_STEP} times. ${advice}`,
+        `"${step}" came round more than ${MAX_REPLIES_TO_A_STEP} times. ${advice}`,
       );
     }
     await simulation.give(step, reply);

@@ -13,7 +13,7 @@ const KEYS: Partial<Record<Node["type"], string[]>> = {
 };
 
 /** Why a reply suits none of the steps that its key names; nothing when it suits one. */
-export function misfitOf(
+export function replyError(
   reply: Reply,
   key: string,
   nodes: Node[],

@@ -5,7 +5,7 @@ import type { Requirement } from "./requirement.ts";
 import { retrace, search, type SearchOptions, type SearchSummary, type Trail } from "./search/search.ts";
 import type { Simulation } from "./simulation.ts";
 
-export type Verdict =
+export type ProofVerdict =
   /** `reachable` is false when the step can never run at all. */
   | { verdict: "proved"; reachable: boolean }
   | { verdict: "bypassed"; step: string; walk: Simulation }
@@ -22,7 +22,7 @@ export async function requireGate(
   plan: Plan,
   requirement: Requirement,
   options: SearchOptions,
-): Promise<Verdict> {
+): Promise<ProofVerdict> {
   const interpreter = new Interpreter(plan, options.builtins.specs, requirement.approvals);
   const analysed = interpreter.run();
   const { tracking, reached, unapproved } = interpreter;

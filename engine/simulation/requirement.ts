@@ -21,7 +21,7 @@ export interface Requirement {
 }
 
 /** The analysis keeps a bit for each. */
-const MOST_GATES = 30;
+const MAX_GATES = 30;
 
 /**
  * @param gates Each is `GATE` or `GATE=option,option`.
@@ -49,10 +49,10 @@ export function readRequirement(plan: Plan, gates: string[], before: string): Re
       approvals.set(site, [...approvals.get(site) ?? [], ...options]);
     }
   }
-  if (approvals.size <= MOST_GATES) return { approvals, steps };
+  if (approvals.size <= MAX_GATES) return { approvals, steps };
   throw new MaestroError(
     "usage",
-    `That names ${approvals.size} gates, and the limit is ${MOST_GATES}`,
+    `That names ${approvals.size} gates, and the limit is ${MAX_GATES}`,
     "Name fewer",
   );
 }

@@ -17,7 +17,7 @@ import { outputsRead, withParts } from "./shapes.ts";
 import { siteOf } from "./sites.ts";
 
 /** How many sets of outputs are tried in search of one that goes forward. */
-const MOST_TRIED = 64;
+const MAX_TRIED = 64;
 
 /** The outputs that the engine gives a script, whatever it prints. */
 const SCRIPT_FACTS = ["exit_code", "log", "stdout"];
@@ -96,7 +96,7 @@ export function madeUpOutputs(
     ];
     tried = values.flatMap((value) => tried.map((outputs) => ({ ...outputs, [name]: value }))).slice(
       0,
-      MOST_TRIED,
+      MAX_TRIED,
     );
   }
   const setbacks = tried.map((outputs) => {

@@ -15,7 +15,7 @@ import { checkShape } from "../workflow/schema/shape.ts";
 import type { Sources } from "../workflow/sources.ts";
 import { nearest } from "../base/suggest.ts";
 import type { InterviewResponse } from "../run/events.ts";
-import { misfitOf } from "./reply_error.ts";
+import { replyError } from "./reply_error.ts";
 import { MADE_UP_FAILURE, type Reply } from "./reply.ts";
 import { ANY_STEPS, type Expectations, type Rule, type Scenario, type TextExpectation } from "./scenario.ts";
 import {
@@ -161,7 +161,7 @@ class Reader {
       const replies = [written].flat().flatMap((one, index) => {
         const path = listed ? [...at, index] : at;
         const reply = this.#reply(one, options, path);
-        const misfit = nodes.length ? misfitOf(reply, key, nodes) : undefined;
+        const misfit = nodes.length ? replyError(reply, key, nodes) : undefined;
         if (misfit) this.#error("bad-reply", misfit.message, path, { suggestion: misfit.suggestion });
         return Array<Reply>(typeof one === "string" ? 1 : one.times ?? 1).fill(reply);
       });

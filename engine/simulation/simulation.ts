@@ -23,7 +23,7 @@ import type { Move, Reply } from "./reply.ts";
 export type Need = "agent" | "script" | "builtin" | "decision" | "interview" | "stuck";
 
 /** A built-in loop that never reaches another kind of step is stopped after this many calls. */
-const MOST_BUILTIN_CALLS = 100_000;
+const MAX_BUILTIN_CALLS = 100_000;
 
 /** A run of the real engine in memory, moved by one reply at a time. */
 export class Simulation {
@@ -98,7 +98,7 @@ export class Simulation {
 
   /** Runs built-ins until every open step needs a reply. */
   async runBuiltins(): Promise<void> {
-    for (let calls = 0; calls < MOST_BUILTIN_CALLS; calls++) {
+    for (let calls = 0; calls < MAX_BUILTIN_CALLS; calls++) {
       const step = this.open().find((open) => this.isRunnable(open));
       if (step === undefined) return;
       await this.give(step, { real: true });

@@ -34,7 +34,7 @@ export interface Region {
   sites: Map<string, Site>;
 }
 
-export interface Layout {
+export interface SiteLayout {
   root: Region;
   /** Outer steps before inner ones, and otherwise as written. */
   sites: Site[];
@@ -42,9 +42,9 @@ export interface Layout {
   inside: Map<Site, Region[]>;
 }
 
-const layouts = new WeakMap<Plan, Layout>();
+const layouts = new WeakMap<Plan, SiteLayout>();
 
-export function layoutOf(plan: Plan): Layout {
+export function layoutOf(plan: Plan): SiteLayout {
   const known = layouts.get(plan);
   if (known) return known;
   const sites: Site[] = [];

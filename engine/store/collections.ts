@@ -18,10 +18,10 @@ const ENTRY_FOLDERS = { document: "documents", card: "cards" } as const;
 
 const NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}_. -]{0,62}[\p{L}\p{N}])?$/u;
 
-export type Change = "created" | "updated" | "unchanged";
+export type WriteOutcome = "created" | "updated" | "unchanged";
 
 /** A document has `path` in its header; a card has `keys` and `title`. */
-export interface Entry {
+export interface CollectionEntry {
   header: { path?: string; title?: string; keys?: string[] };
   text: string;
 }
@@ -49,7 +49,7 @@ export class Collection {
   }
 
   /** Makes a collection, or gives an existing one a new description. */
-  static create(files: Files, typed: string, description?: string): { name: string; change: Change } {
+  static create(files: Files, typed: string, description?: string): { name: string; change: WriteOutcome } {
     const name = folderName(typed);
     if (files.kind(manifestOf(name)) !== "missing") description ??= Collection.open(files, name).description;
     const manifest = `${JSON.stringify({ format: COLLECTION_FORMAT, description }, null, 2)}\n`;
@@ -71,7 +71,7 @@ export class Collection {
   }
 
   /** Stores the text of the project file at `path`, in place of any document from that path. */
-  ingest(path: string, text: string): { id: string; change: Change } {
+  ingest(path: string, text: string): { id: string; change: WriteOutcome } {
     const id = idOf(path.normalize());
     return { id, change: this.#write("document", id, { header: { path: path.normalize() }, text }) };
   }
@@ -80,7 +80,7 @@ export class Collection {
    * Replaces the first card that has one of `keys`, in any letter case, or else adds one.
    * The caller keeps other writers out meanwhile.
    */
-  upsertCard(keys: string[], title: string, text: string): { id: string; change: Change } {
+  upsertCard(keys: string[], title: string, text: string): { id: string; change: WriteOutcome } {
     const holders = new Map(keys.map((key) => [foldKey(key), this.#cardsWith(foldKey(key))]));
     const id = [...holders.values()].flat()[0] ?? this.#freeCardId(foldKey(keys[0]));
     const dropped = this.#keysOf(id).filter((key) => !holders.has(key));
@@ -95,7 +95,7 @@ export class Collection {
     return `${this.folder(kind)}/${id}.md`;
   }
 
-  #write(kind: keyof typeof ENTRY_FOLDERS, id: string, { header, text }: Entry): Change {
+  #write(kind: keyof typeof ENTRY_FOLDERS, id: string, { header, text }: CollectionEntry): WriteOutcome {
     const front = JSON.stringify({ format: COLLECTION_FORMAT, ...header });
     return writeIfChanged(this.files, this.#file(kind, id), `---\n${front}\n---\n${text}`);
   }
@@ -131,7 +131,7 @@ export class Collection {
 }
 
 /** Reads a document or a card: a line of JSON as front matter, and then the text. */
-export function parseEntry(source: string, file: string): Entry {
+export function parseEntry(source: string, file: string): CollectionEntry {
   const [front = "", header = ""] = /^---\n(.*)\n---(?:\n|$)/s.exec(source.split("\n", 3).join("\n")) ?? [];
   return { header: readVersioned(header, file), text: source.slice(front.length + 1) };
 }
@@ -149,7 +149,7 @@ function readVersioned(text: string, file: string): Values {
   throw new MaestroError("setup", `Cannot read ${file}: a later Maestro wrote it`, "Upgrade Maestro");
 }
 
-function writeIfChanged(files: Files, file: string, text: string): Change {
+function writeIfChanged(files: Files, file: string, text: string): WriteOutcome {
   const before = files.read(file);
   if (before === text) return "unchanged";
   files.write(file, text);

@@ -17,7 +17,7 @@ const INDEX_FORMAT = 2;
 const INDEX_FILE = "collections.index";
 
 /** How many bytes of changed entries a search indexes again and again, before it rewrites the cache. */
-const MOST_PENDING_BYTES = 500_000;
+const MAX_PENDING_BYTES = 500_000;
 
 /** Chinese and Japanese have no spaces, so each of their characters is a word. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
@@ -84,7 +84,7 @@ function load(
   if (header?.format !== INDEX_FORMAT || !text.endsWith("\n\n")) return;
   const pending = [...current.keys()].filter((file) => header.files[file] !== current.get(file));
   // A signature starts with the file's size.
-  if (pending.reduce((sum, file) => sum + parseInt(current.get(file) || "0"), 0) > MOST_PENDING_BYTES) return;
+  if (pending.reduce((sum, file) => sum + parseInt(current.get(file) || "0"), 0) > MAX_PENDING_BYTES) return;
   const lines = tryParseJson(`[${[...new Set(terms.flatMap((term) => linesOf(text, term)))].join()}]`);
   if (!lines) return;
 

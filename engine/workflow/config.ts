@@ -14,7 +14,7 @@ import {
 } from "./schema/schema_parts.ts";
 import { checkShape } from "./schema/shape.ts";
 import { CONFIG_FILE } from "./sources.ts";
-import { unspell } from "./document/yaml_tags.ts";
+import { resolveScalars } from "./document/yaml_tags.ts";
 
 /** Checks the keys that Maestro reads, and lets the author's own through unseen. */
 function open(fields: Fields) {
@@ -76,7 +76,7 @@ export function parseConfig(source: string): Values {
   if (problems.length) {
     throw new MaestroError("setup", `Cannot read ${CONFIG_FILE}\n${formatProblems(problems)}`);
   }
-  const config = unspell(document.tree ?? {}, "text") as Values;
+  const config = resolveScalars(document.tree ?? {}, "text") as Values;
   for (const [section, settings] of Object.entries(value as Record<string, Values>)) {
     Object.assign(config[section] as Values, settings);
   }

@@ -2,7 +2,7 @@ import { projectPath } from "../base/paths.ts";
 import type { Tier } from "./plan.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, SKILL_FOLDERS, type Sources } from "./sources.ts";
 
-export interface Located {
+export interface LocatedWorkflow {
   file: string;
   tier: Tier;
   /** The package workflow of the same id, which this one hides. */
@@ -16,7 +16,7 @@ const ENDINGS = [".yaml", ".yml", ".json", "/workflow.yaml", "/workflow.json"];
  * Finds a workflow by its project-relative path, or else by id. `from` is the tier of the workflow that asks:
  * an id in a package workflow never resolves to a self-serve one.
  */
-export function locateWorkflow(idOrPath: string, sources: Sources, from?: Tier): Located | undefined {
+export function locateWorkflow(idOrPath: string, sources: Sources, from?: Tier): LocatedWorkflow | undefined {
   const path = projectPath(idOrPath);
   if (path === undefined) return undefined;
   const isId = !path.includes("/") && !/\.(?:ya?ml|json)$/i.test(path);

@@ -2,7 +2,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import * as fc from "fast-check";
 import { replay } from "../../engine/run/change.ts";
-import { doChores } from "../../engine/runtime/automatic_steps.ts";
+import { runAutomaticSteps } from "../../engine/runtime/automatic_steps.ts";
 import { Random } from "../properties/random_workflow.ts";
 import { started } from "../support/driver.ts";
 import { dagOf, dagSteps, jsonWorkflow, SKILLS } from "./random_workflows.ts";
@@ -35,7 +35,7 @@ async function leadAtRandom(workflow, inputs, seed) {
   const decided = [];
   for (let moves = 0;; moves++) {
     ok(moves < 200, "The run does not end");
-    while (await doChores(run.driver, [], false));
+    while (await runAutomaticSteps(run.driver, [], false));
     const state = await run.state();
     const journal = await run.driver.journal();
     const passed = journal.flatMap(({ trace = [] }) => trace).filter(({ kind, step }) =>

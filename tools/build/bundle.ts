@@ -48,7 +48,7 @@ async function regroup(input: string): Promise<Map<string, string>> {
     main: /^main\./,
     hooks: /^hook-/,
     scripts: /^exec-/,
-    builtins: /^(?:chores|init)-/,
+    builtins: /^(?:automatic_steps|init)-/,
     compiler: /^(?:validate|compile)-/,
   })
     .map(([name, roots], index) => {

@@ -1,8 +1,8 @@
 /** How far below the project root the binary can be started and still find it. */
-const MOST_DEPTH = 32;
+const MAX_DEPTH = 32;
 
 /** What `findRoot` looks for in each folder above. */
-const ROOT_MARKERS = Array.from({ length: MOST_DEPTH }, (_, level) => "../".repeat(level + 1))
+const ROOT_MARKERS = Array.from({ length: MAX_DEPTH }, (_, level) => "../".repeat(level + 1))
   .flatMap((folder) => [`${folder}.maestro`, `${folder}.git/HEAD`]);
 
 /** Paths are relative to wherever the binary starts. docs/install.md explains each line. */

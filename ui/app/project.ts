@@ -36,7 +36,7 @@ interface Project {
   stamp?: string;
 }
 
-const MOST_UNDO = 300;
+const MAX_UNDO = 300;
 const TYPING_PAUSE_MS = 1000;
 
 export const useProject = create<Project>(() => ({
@@ -82,7 +82,7 @@ export function setText(path: string, text: string, field?: string): void {
   const at = Date.now();
   const sameBurst = field !== undefined && draft.typing?.field === field &&
     at - draft.typing.at < TYPING_PAUSE_MS;
-  const past = sameBurst ? draft.past : [...draft.past.slice(-MOST_UNDO), draft.text];
+  const past = sameBurst ? draft.past : [...draft.past.slice(-MAX_UNDO), draft.text];
   const typing = field === undefined ? undefined : { field, at, from: beforeTyping(draft, field) };
   update(path, { text, past, future: [], typing });
 }

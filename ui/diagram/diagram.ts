@@ -57,7 +57,7 @@ export interface Diagram {
   links: Link[];
 }
 
-const MOST_INCOMING = 6;
+const MAX_INCOMING = 6;
 
 export function mapsIn(value: Json | undefined): Values[] {
   return Array.isArray(value) ? value.map((item) => isValues(item) ? item : {}) : [];
@@ -154,7 +154,7 @@ function drawTrack(track: Track): Diagram {
 function cutCrowdedLinks(links: Link[]): Card[] {
   const forward = links.filter(({ loop, kind, to }) => !loop && kind !== "needs" && to.step);
   return [...Map.groupBy(forward, ({ to }) => to).values()].flatMap((incoming) =>
-    incoming.length <= MOST_INCOMING
+    incoming.length <= MAX_INCOMING
       ? []
       : incoming.slice(0, -1).map((link) =>
         link.to = { key: `${link.key}@jump`, shape: "jump", track: link.to.track, title: link.target }

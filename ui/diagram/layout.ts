@@ -128,10 +128,10 @@ function ports(
     const box = boxes.get(card.key)!;
     const gap = Math.min(16, box.width / (own.length + 1));
     own.sort((a, b) => bendOf(a) - bendOf(b)).forEach((link, index) => {
-      const least = box.x + 24 + gap * index;
-      const most = box.x + box.width - 24 - gap * (own.length - 1 - index);
+      const min = box.x + 24 + gap * index;
+      const max = box.x + box.width - 24 - gap * (own.length - 1 - index);
       const inLine = card.shape === "step" && own.length > 1;
-      found.set(link, inLine ? Math.max(least, Math.min(most, bendOf(link))) : middleOf(box).x);
+      found.set(link, inLine ? Math.max(min, Math.min(max, bendOf(link))) : middleOf(box).x);
     });
   }
   return found;

@@ -7,7 +7,7 @@ import { isValues, type Json, type Values } from "../../engine/base/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 
 /** Each change's path holds in the document as the changes before it left it. */
-export type Change =
+export type ValueChange =
   | { kind: "replace"; path: DocumentPath; value: Json }
   | { kind: "remove"; path: DocumentPath }
   /** `path` is the map or list, and `key` is absent in a list. */
@@ -40,7 +40,7 @@ export function changesBetween(
   after: Json,
   origins: Origins,
   path: DocumentPath = [],
-): Change[] {
+): ValueChange[] {
   if (same(before, after)) return [];
   if (isValues(before) && isValues(after) && Object.keys(before).length && Object.keys(after).length) {
     return mapChanges(before, after, origins, path);
@@ -53,8 +53,8 @@ export function changesBetween(
 
 // In both kinds of collection, removals come last, so that it is never empty on the way.
 
-function mapChanges(before: Values, after: Values, origins: Origins, path: DocumentPath): Change[] {
-  const changes: Change[] = [];
+function mapChanges(before: Values, after: Values, origins: Origins, path: DocumentPath): ValueChange[] {
+  const changes: ValueChange[] = [];
   const keys = Object.keys(before);
   let index = 0;
   for (const [key, value] of Object.entries(after)) {
@@ -77,8 +77,8 @@ function mapChanges(before: Values, after: Values, origins: Origins, path: Docum
   return changes;
 }
 
-function listChanges(before: Json[], after: Json[], origins: Origins, path: DocumentPath): Change[] {
-  const changes: Change[] = [];
+function listChanges(before: Json[], after: Json[], origins: Origins, path: DocumentPath): ValueChange[] {
+  const changes: ValueChange[] = [];
   const sources = matchItems(before, after, origins);
   const kept = new Set(sources);
   // The index in `before` of each item now in the text; -1 for a new one.

@@ -7,13 +7,13 @@ import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { isValues, type Json, tryParseJson, type Values } from "../../engine/base/json.ts";
 import { valueAt } from "../diagram/levels.ts";
-import { type Change, changesBetween, draftOf, type Origins, same } from "./changes.ts";
+import { changesBetween, draftOf, type Origins, same, type ValueChange } from "./changes.ts";
 import { entry, type Style } from "./render.ts";
 import { valueAsTyped, withSpellingsOf } from "./spelling.ts";
 import { splice } from "./splice.ts";
 
 /** Writing to an anchor changes its aliases too, which each further pass puts back. */
-const MOST_PASSES = 4;
+const MAX_PASSES = 4;
 
 /**
  * The text after `change`, with every comment, quote and blank line that it did not touch.
@@ -42,7 +42,7 @@ export function editText(text: string, change: (draft: Values) => void): string 
   for (const style of styles) {
     let edited: string | undefined = text;
     let value: Json | undefined = before;
-    for (let pass = 0; pass < MOST_PASSES && value !== undefined; pass++) {
+    for (let pass = 0; pass < MAX_PASSES && value !== undefined; pass++) {
       for (const step of changesBetween(value, draft, origins)) edited &&= write(edited, step, draft, style);
       value = edited === undefined ? undefined : valueOf(edited);
       if (same(value, draft)) return withSpellingsOf(original.tree, edited!);
@@ -56,7 +56,7 @@ export function editText(text: string, change: (draft: Values) => void): string 
 }
 
 /** Below an alias or a merge key there is no text to change, so the nearest value that has some is written out. */
-function write(text: string, change: Change, draft: Values, style: Style): string | undefined {
+function write(text: string, change: ValueChange, draft: Values, style: Style): string | undefined {
   let written = splice(text, change, style);
   let path = change.kind === "remove" || change.kind === "rename" ? change.path.slice(0, -1) : change.path;
   for (; written === undefined && path.length; path = path.slice(0, -1)) {

@@ -7,11 +7,11 @@
 import { parseDocument, Scalar, visit } from "yaml";
 import { readDocument } from "../../engine/workflow/document/document.ts";
 import type { Json } from "../../engine/base/json.ts";
-import { Spelled, unspell } from "../../engine/workflow/document/yaml_tags.ts";
+import { resolveScalars, Spelled } from "../../engine/workflow/document/yaml_tags.ts";
 
 /** `undefined` when the text cannot be read. */
 export function valueAsTyped({ value, tree }: ReturnType<typeof readDocument>): Json | undefined {
-  return value && unspell(tree, "text");
+  return value && resolveScalars(tree, "text");
 }
 
 /** Takes the quotes off each copy of a number that `original` has only without them, so it is still a number. */

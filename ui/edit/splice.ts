@@ -19,7 +19,7 @@ import {
 import type { Document, Node, Pair, YAMLMap, YAMLSeq } from "yaml";
 import type { Json } from "../../engine/base/json.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
-import type { Change } from "./changes.ts";
+import type { ValueChange } from "./changes.ts";
 import { block, entry, inline, quotedLike, ROOMY_LISTS, type Style } from "./render.ts";
 import { wrappedLike } from "./wrapping.ts";
 
@@ -32,7 +32,7 @@ interface Span {
 }
 
 /** `undefined` when the text has no node at the change's path, as below an alias. */
-export function splice(text: string, change: Change, style: Style): string | undefined {
+export function splice(text: string, change: ValueChange, style: Style): string | undefined {
   const document = parseDocument(text, { keepSourceTokens: true });
   const { contents: root, errors } = document;
   if (errors.length) return undefined;
@@ -85,7 +85,7 @@ function withoutAliasesInto(document: Document, text: string, { start, end }: Sp
 function reword(
   text: string,
   old: Node | undefined,
-  { path, value }: Change & { kind: "replace" },
+  { path, value }: ValueChange & { kind: "replace" },
 ): string | undefined {
   if (!isScalar(old) || typeof old.value !== "string" || typeof value !== "string") return undefined;
   const start = old.type === Scalar.BLOCK_FOLDED ? lineEnd(text, old.range![0]) : old.range![0];
@@ -143,7 +143,7 @@ function commentsIn(source: string): string[] {
 function insert(
   text: string,
   parent: Collection,
-  { path, index, key, value }: Change & { kind: "insert" },
+  { path, index, key, value }: ValueChange & { kind: "insert" },
   style: Style,
 ): string {
   const place = Math.min(index, parent.items.length);

@@ -40,10 +40,10 @@ export function freeId(base: string, taken: Values[]): string {
 }
 
 /** Where a new step goes: into a link, after a card, or else at the end of a track, unconnected. */
-export type Place = { link: Link } | { after: Card } | { track: Track };
+export type InsertionPoint = { link: Link } | { after: Card } | { track: Track };
 
 /** Adds a step of a type, or a copy of a step, and gives its key. */
-export function addStep(draft: Values, what: string | Values, place: Place): string {
+export function addStep(draft: Values, what: string | Values, place: InsertionPoint): string {
   const source = "link" in place ? place.link.from : "after" in place ? place.after : undefined;
   const track = "track" in place ? place.track : source!.track;
   const list = pathOf(track.key);

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 
 /** Past this many changed words, the text is a new one and is better wrapped afresh. */
-const MOST_CHANGED = 40;
+const MAX_CHANGED = 40;
 
 /**
  * `source` spells the text `before` over several lines. This spells `after` with its line breaks where they
@@ -10,7 +10,7 @@ const MOST_CHANGED = 40;
 export function wrappedLike(source: string, before: string, after: string): string | undefined {
   const [spelt, old, wanted] = [source, before, after].map((text) => text.trim().split(/(\s+)/));
   const parts = spelt.length === old.length
-    ? diffArrays(old, wanted, { maxEditLength: MOST_CHANGED * 2 })
+    ? diffArrays(old, wanted, { maxEditLength: MAX_CHANGED * 2 })
     : undefined;
   const pieces = parts?.flatMap(({ added, removed, value }) => {
     const own = added ? value : spelt.splice(0, value.length);

@@ -11,7 +11,7 @@ import { ANSWER, bodyOf, PROMOTION, RUN, SAVE } from "./requests.ts";
 import { Runs } from "./runs.ts";
 import { SourceFiles } from "./sources.ts";
 
-const MOST_BODY_MB = 64;
+const MAX_BODY_MB = 64;
 
 export interface AppOptions {
   project: Project;
@@ -28,12 +28,12 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
   const runs = new Runs(project);
   const query = (context: Context, name: string): string => context.req.query(name) ?? "";
   const tooLarge = (context: Context): Response =>
-    context.json({ error: `Cannot take more than ${MOST_BODY_MB} MB at once` }, 413);
+    context.json({ error: `Cannot take more than ${MAX_BODY_MB} MB at once` }, 413);
   const app = new Hono();
 
   app.use(confined(page), sameOrigin(port));
   app.get("/", (c) => c.html(page));
-  app.use("/api/*", bearing(token), bodyLimit({ maxSize: MOST_BODY_MB * 2 ** 20, onError: tooLarge }));
+  app.use("/api/*", bearing(token), bodyLimit({ maxSize: MAX_BODY_MB * 2 ** 20, onError: tooLarge }));
 
   app.get("/api/workspace", async (c) => {
     const workspace = await sources.workspace();

@@ -4,7 +4,7 @@ import { createApp } from "./app.ts";
 
 const DEFAULT_PORT = 8422;
 
-export interface ServeOptions {
+export interface ServerOptions {
   /** The HTML of the builder. */
   page: string;
   /** 0 takes any free one. @default 8422 */
@@ -27,7 +27,7 @@ export interface Serving {
  */
 export async function serveBuilder(
   project: Project,
-  { page, port = DEFAULT_PORT, named = [] }: ServeOptions,
+  { page, port = DEFAULT_PORT, named = [] }: ServerOptions,
 ): Promise<Serving> {
   const token = crypto.randomUUID().replaceAll("-", "");
   const app = createApp({ project, page, token, named, port: () => port });

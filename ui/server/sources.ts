@@ -15,10 +15,10 @@ import { projectPath } from "../../engine/base/paths.ts";
 import type { Save, Saved } from "../protocol.ts";
 import {
   decodeExactly,
+  type FolderReader,
   gather,
   hasSourceEnding,
   isWorkflow,
-  type Reader,
   TIER_FOLDERS,
   type Workspace,
 } from "../workspace.ts";
@@ -26,7 +26,7 @@ import {
 /** Git's folder under any name that some file system takes for it, and all of `.maestro` but its workflows. */
 const OFF_LIMITS = /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!workflows(?:\/|$))/i;
 
-export class SourceFiles implements Reader {
+export class SourceFiles implements FolderReader {
   /** @param named Workflows outside the two tiers that the person asked for. */
   constructor(readonly project: Project, readonly named: string[]) {}
 
@@ -34,7 +34,7 @@ export class SourceFiles implements Reader {
     return gather(basename(this.project.root), this, this.named);
   }
 
-  entries(folder: string): ReturnType<Reader["entries"]> {
+  entries(folder: string): ReturnType<FolderReader["entries"]> {
     const real = this.#locate(folder);
     const entries = real && unlessMissing(() => Deno.statSync(real))?.isDirectory
       ? [...Deno.readDirSync(real)]

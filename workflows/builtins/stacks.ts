@@ -20,8 +20,8 @@ export const STACKS = [
 export type Stack = typeof STACKS[number];
 
 /** Deep enough for `services/billing/api/go.mod`; the breadth limit keeps a huge monorepo quick. */
-const MOST_DEPTH = 3;
-const MOST_FOLDERS = 2000;
+const MAX_DEPTH = 3;
+const MAX_FOLDERS = 2000;
 
 /** Other people's code, build output and samples say nothing about what a team writes. */
 const SKIPPED =
@@ -103,7 +103,7 @@ function scanRepository(files: Files, repository: string, found: Set<Stack>): vo
         if (found.has(stack) || !file.test(name)) continue;
         if (!holds || holds.test(files.read(path) ?? "")) found.add(stack);
       }
-      if (depth === MOST_DEPTH || queue.length >= MOST_FOLDERS || path === "codebase") continue;
+      if (depth === MAX_DEPTH || queue.length >= MAX_FOLDERS || path === "codebase") continue;
       if (SKIPPED.test(name) || SURELY_FILE.test(name) || (isFlutter && FLUTTER_SHELLS.test(name))) continue;
       if (files.kind(path) === "directory") queue.push({ folder: path, depth: depth + 1 });
     }

@@ -1,24 +1,24 @@
-export interface Finding {
+export interface DoctorFinding {
   /** A `problem` keeps Maestro from working; a `warning` only may. */
   level: "ok" | "warning" | "problem";
   message: string;
   advice?: string;
 }
 
-export function fine(message: string): Finding {
+export function fine(message: string): DoctorFinding {
   return { level: "ok", message };
 }
 
-export function warning(message: string, advice?: string): Finding {
+export function warning(message: string, advice?: string): DoctorFinding {
   return { level: "warning", message, advice };
 }
 
-export function problem(message: string, advice?: string): Finding {
+export function problem(message: string, advice?: string): DoctorFinding {
   return { level: "problem", message, advice };
 }
 
 /** Turns whatever a check threw into a problem. */
-export function failure(error: unknown): Finding {
+export function failure(error: unknown): DoctorFinding {
   const { message, advice } = error as Error & { advice?: string };
   return problem(message, advice);
 }

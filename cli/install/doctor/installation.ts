@@ -2,18 +2,18 @@ import { parse } from "jsonc-parser";
 import type { Project } from "../../../engine/store/project.ts";
 import { HARNESSES } from "../harnesses.ts";
 import { readManifest } from "../manifest.ts";
-import { type Change, reconcile, UPSTREAM } from "../reconcile.ts";
-import { type Finding, fine, problem, some, warning } from "./finding.ts";
+import { type FileChange, reconcile, UPSTREAM } from "../reconcile.ts";
+import { type DoctorFinding, fine, problem, some, warning } from "./finding.ts";
 
 const REINSTALL = "Run `maestro install`.";
 
 /** Whatever a dry run of `install` would change is what is wrong. */
-export async function checkInstallation(project: Project): Promise<Finding[]> {
+export async function checkInstallation(project: Project): Promise<DoctorFinding[]> {
   const installed = readManifest(project.files);
   if (!installed) return [problem(`Maestro is not installed in ${project.root}`, REINSTALL)];
   const { choices, version, offered } = installed;
   const { changes, ignored } = await reconcile(project, installed, choices, { dryRun: true });
-  const paths = (...statuses: Change["status"][]): string[] =>
+  const paths = (...statuses: FileChange["status"][]): string[] =>
     changes.filter(({ status }) => statuses.includes(status)).map(({ path }) => path);
 
   const titles = choices.harnesses.map((name) => HARNESSES[name].title).join(", ");
@@ -38,9 +38,9 @@ const CODEX_BLANKET_RULE =
   /^\s*prefix_rule\(\s*pattern\s*=\s*\[\s*"maestro"\s*\](?![^)]*"(prompt|forbidden)")/m;
 
 /** Settings of the user's own that undo Maestro's. */
-export function checkOwnSettings({ files }: Project): Finding[] {
-  const findings: Finding[] = [];
-  const blanket = (path: string): Finding =>
+export function checkOwnSettings({ files }: Project): DoctorFinding[] {
+  const findings: DoctorFinding[] = [];
+  const blanket = (path: string): DoctorFinding =>
     warning(
       `${path} allows every maestro command, and so any program that a workflow names`,
       "Remove that rule: the safe verbs have rules of their own.",

@@ -1,9 +1,9 @@
 import { VERSION } from "../../version.ts";
 import { findProgram, maestroVersion, outputOf } from "../programs.ts";
-import { type Finding, fine, problem, warning } from "./finding.ts";
+import { type DoctorFinding, fine, problem, warning } from "./finding.ts";
 
 /** Skills, hooks and allow rules all call `maestro` by name. */
-export async function checkPath(): Promise<Finding[]> {
+export async function checkPath(): Promise<DoctorFinding[]> {
   const path = await findProgram("maestro");
   if (!path) {
     return [problem("No `maestro` is on PATH, where the harness looks for it", "Add its folder to PATH.")];
@@ -21,14 +21,14 @@ export async function checkPath(): Promise<Finding[]> {
   )];
 }
 
-export async function checkGit(): Promise<Finding[]> {
+export async function checkGit(): Promise<DoctorFinding[]> {
   const version = await outputOf("git", ["--version"]);
   return [
     version ? fine(version) : warning("git is not on PATH", "Install it: worktrees and the pack need it."),
   ];
 }
 
-export async function checkSandbox(): Promise<Finding[]> {
+export async function checkSandbox(): Promise<DoctorFinding[]> {
   const unusable = "so sandboxed steps are refused";
   if (Deno.build.os === "darwin") return [];
   if (Deno.build.os !== "linux") {

@@ -5,17 +5,17 @@ import type { Project } from "../../../engine/store/project.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { locateWorkflow, workflowIds } from "../../../engine/workflow/locate.ts";
 import { changedSources, peekAtRun } from "../live_runs.ts";
-import { failure, type Finding, fine, problem, some, warning } from "./finding.ts";
+import { type DoctorFinding, failure, fine, problem, some, warning } from "./finding.ts";
 
-export async function checkConfig(project: Project): Promise<Finding[]> {
+export async function checkConfig(project: Project): Promise<DoctorFinding[]> {
   await project.config();
   return [];
 }
 
-export function checkWorkflows(project: Project): Finding[] {
+export function checkWorkflows(project: Project): DoctorFinding[] {
   const sources = sourcesOf(project);
   const files = workflowIds(sources).map((id) => locateWorkflow(id, sources)!.file);
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, DoctorFinding>();
   for (const file of files) {
     // A fault in a child is met again through each workflow that includes it.
     const error = compile(file, sources).problems.find(({ level }) => level === "error");
@@ -26,8 +26,8 @@ export function checkWorkflows(project: Project): Finding[] {
   return findings.size > 0 ? [...findings.values()] : [fine(`Valid workflows: ${files.length}`)];
 }
 
-export async function checkRuns(project: Project): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function checkRuns(project: Project): Promise<DoctorFinding[]> {
+  const findings: DoctorFinding[] = [];
   const slugs = project.slugs();
   for (const slug of slugs) {
     try {
@@ -51,7 +51,7 @@ export async function checkRuns(project: Project): Promise<Finding[]> {
   return findings.length > 0 ? findings : [fine(`Readable runs: ${slugs.length}`)];
 }
 
-export async function checkRepository({ root, files }: Project): Promise<Finding[]> {
+export async function checkRepository({ root, files }: Project): Promise<DoctorFinding[]> {
   // A missing git has a finding of its own, and an umbrella workspace works in the repositories below it.
   const isReady = await commitOf(root, ".", "HEAD").catch(() => true) || files.list("codebase").length > 0;
   return isReady ? [] : [warning(
@@ -60,7 +60,7 @@ export async function checkRepository({ root, files }: Project): Promise<Finding
   )];
 }
 
-export async function checkTracking({ root }: Project): Promise<Finding[]> {
+export async function checkTracking({ root }: Project): Promise<DoctorFinding[]> {
   const ledger = `${RUNS_FOLDER}/any/journal.jsonl`;
   const ignored = await tryGit(root, ".", ["check-ignore", "--no-index", ledger]).catch(() => undefined);
   if (!ignored?.ok) return [];

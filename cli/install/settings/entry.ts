@@ -1,7 +1,7 @@
 import type { Json } from "../../../engine/base/json.ts";
 
 /** One thing that Maestro puts in a settings file. */
-export interface Entry {
+export interface SettingsEntry {
   file: string;
   /** The keys that lead to the list that holds `item`, or to `value`. */
   at: string[];

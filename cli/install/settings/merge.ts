@@ -3,18 +3,18 @@ import { isDeepStrictEqual } from "node:util";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Json, Values } from "../../../engine/base/json.ts";
 import { normalizeText, styledLike } from "../../../engine/base/text.ts";
-import type { Entry, SettingsDocument } from "./entry.ts";
+import type { SettingsDocument, SettingsEntry } from "./entry.ts";
 import { JsonDocument } from "./json_document.ts";
 import { TomlDocument } from "./toml_document.ts";
 
 /** What Maestro added to one file, and so may take away. */
 export interface Ownership {
-  entries: Omit<Entry, "file">[];
+  entries: Omit<SettingsEntry, "file">[];
   /** The objects and lists that it made to hold them, outermost first. `[]` is the file itself. */
   made: string[][];
 }
 
-export interface Merged {
+export interface MergedSettings {
   /** `undefined` when the file should not exist. */
   text: string | undefined;
   owned: Ownership;
@@ -29,7 +29,7 @@ export function mergeSettings(
   original: string | undefined,
   wanted: Placed[],
   before: Ownership = { entries: [], made: [] },
-): Merged {
+): MergedSettings {
   try {
     const text = normalizeText(original ?? "");
     const document = file.endsWith(".toml") ? new TomlDocument(text) : new JsonDocument(text);

@@ -5,7 +5,7 @@ import { isValues, type Json } from "../../base/json.ts";
 import type { Builtin } from "../builtin.ts";
 import { complain, readJson } from "./file_checks.ts";
 
-const MOST_COMPLAINTS = 20;
+const MAX_COMPLAINTS = 20;
 const DRAFTS: [RegExp, SchemaDraft][] = [[/draft-04/, "4"], [/draft-0[67]/, "7"], [/2019-09/, "2019-09"]];
 
 /** These only announce that something inside them failed, which the units after them then name. */
@@ -37,7 +37,7 @@ export const jsonSchema: Builtin = (args, { files }) => {
     const place = decodeURI(instanceLocation.slice(1));
     return `"${path}"${place && ` at ${place}`}: ${keyword === "false" ? "It is not allowed." : error}`;
   });
-  const hidden = complaints.splice(MOST_COMPLAINTS).length;
+  const hidden = complaints.splice(MAX_COMPLAINTS).length;
   return { outputs: {}, complaints: hidden ? [...complaints, `… and ${hidden} more`] : complaints };
 };
 

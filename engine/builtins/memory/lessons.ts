@@ -13,7 +13,7 @@ import type { Files } from "../../run/world.ts";
 const FORMAT_FILE = `${MEMORY_FOLDER}/format.json`;
 const MEMORY_FORMAT = 1;
 const DEFAULT_THRESHOLD = 3;
-const MOST_KNOWN_PER_DOMAIN = 40;
+const MAX_KNOWN_PER_DOMAIN = 40;
 
 export interface Lesson {
   key: string;
@@ -51,7 +51,7 @@ export function domainName(written: string): string | undefined {
 export function knownOf(lessons: Lesson[], threshold: number): Lesson[] {
   return lessons.filter(({ authoritative, slugs }) => authoritative || slugs.length >= threshold)
     .sort((a, b) => Number(b.authoritative) - Number(a.authoritative) || b.slugs.length - a.slugs.length)
-    .slice(0, MOST_KNOWN_PER_DOMAIN);
+    .slice(0, MAX_KNOWN_PER_DOMAIN);
 }
 
 /** @throws {MaestroError} If a file is damaged or from a newer version. */

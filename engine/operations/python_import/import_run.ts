@@ -7,7 +7,7 @@ import { digest } from "../../base/digest.ts";
 import { readDocument } from "../../workflow/document/document.ts";
 import { MaestroError } from "../../base/errors.ts";
 import { own } from "../../base/json.ts";
-import { unspell } from "../../workflow/document/yaml_tags.ts";
+import { resolveScalars } from "../../workflow/document/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "./ledger.ts";
 import { worldOf } from "../../store/world.ts";
 import type { Driver } from "../../runtime/driver.ts";
@@ -92,7 +92,7 @@ function readForeign({ ledger }: Driver, path: string, text: string): ForeignLed
     (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   const { tree, problems } = readDocument(path, escaped);
-  const value = unspell(tree, /\.|e[+-]/);
+  const value = resolveScalars(tree, /\.|e[+-]/);
   const cause = problems.length
     ? `line ${problems[0].line}: ${problems[0].message}`
     : "it is no ledger of the Python Maestro";

@@ -10,7 +10,7 @@ import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.
 import { normalizeText } from "../../base/text.ts";
 import type { Project } from "../../store/project.ts";
 import { compileOrRefuse, sourcesOf } from "../compile.ts";
-import { admitWorkflows, type Incoming, type Saved, saveWorkflow } from "./tiers.ts";
+import { admitWorkflows, type Incoming, type SavedWorkflow, saveWorkflow } from "./tiers.ts";
 import { idOfFile } from "./staging.ts";
 
 const ARCHIVE_LIMITS = { bytes: 64 * 2 ** 20, workflows: 2_000 } as const;
@@ -19,7 +19,7 @@ const ARCHIVE_LIMITS = { bytes: 64 * 2 ** 20, workflows: 2_000 } as const;
 const ENTRY_TIME = new Date(2000, 0, 1);
 
 export interface Imported {
-  workflows: Saved[];
+  workflows: SavedWorkflow[];
   /** The entries that are not workflow files. */
   skipped: string[];
 }

@@ -16,7 +16,7 @@ import { normalizeText, quoteAll } from "../../base/text.ts";
 import { toolsOf } from "../../run/settings.ts";
 import { scenarioPathOf } from "../../simulation/scenario_file.ts";
 import { RUNS_FOLDER } from "../../run/state.ts";
-import { type Change, Collection } from "../../store/collections.ts";
+import { Collection, type WriteOutcome } from "../../store/collections.ts";
 import type { Project } from "../../store/project.ts";
 import { LintError, sourcesOf } from "../compile.ts";
 import { registerWorkflow, skillsRunning } from "./register.ts";
@@ -28,10 +28,10 @@ export interface Incoming {
   text: string;
 }
 
-export interface Saved {
+export interface SavedWorkflow {
   id: string;
   file: string;
-  change: Change;
+  change: WriteOutcome;
   /** The package workflow that it now hides. */
   shadows?: string;
   warnings: string[];
@@ -53,7 +53,7 @@ export interface Promoted {
 export async function saveWorkflow(
   project: Project,
   request: { text: string; id?: string; fallbackId?: string; from?: string; force?: boolean },
-): Promise<Saved> {
+): Promise<SavedWorkflow> {
   const text = normalizeText(request.text);
   const extension = /^\s*\{\s*"/.test(text) ? "json" : "yaml";
   const id = request.id ?? declaredId(text) ?? request.fallbackId;
@@ -86,7 +86,7 @@ export async function admitWorkflows(
   project: Project,
   incoming: Incoming[],
   force = false,
-): Promise<Saved[]> {
+): Promise<SavedWorkflow[]> {
   const config = await project.config();
   return await project.exclusive("workflows", () => {
     const sources = sourcesOf(project);
@@ -96,7 +96,7 @@ export async function admitWorkflows(
       const file = `${SELF_SERVE_WORKFLOWS}/${name}`;
       const found = locateWorkflow(id, sources);
       const old = found?.tier === "self-serve" ? found.file : undefined;
-      const change: Change = !old
+      const change: WriteOutcome = !old
         ? "created"
         : old === file && sources.read(old) === text
         ? "unchanged"
@@ -110,7 +110,7 @@ export async function admitWorkflows(
         : undefined;
       return { id, file, change, shadows, old };
     });
-    const saved = entries.map(({ old: _, ...entry }): Saved => {
+    const saved = entries.map(({ old: _, ...entry }): SavedWorkflow => {
       const { plan, warnings } = compileStaged(project, changes, entry.file);
       const nodes = nodesOf(plan, plan.files[plan.main]);
       const allowed = (wanted?: string[]): string[] =>

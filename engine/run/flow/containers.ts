@@ -17,7 +17,7 @@ import { capOf } from "./prepare.ts";
 import type { Run } from "../run.ts";
 import { innerScope, type Place, type Scope, scopeInParent } from "../scope.ts";
 
-export type Ending = { failure: string } | { last?: Place; decided?: boolean };
+export type ScopeEnding = { failure: string } | { last?: Place; decided?: boolean };
 
 /** Starts an attempt of a container from nothing. */
 export function openContainer(run: Run, place: Place<ContainerNode>): void {
@@ -45,7 +45,7 @@ export function openContainer(run: Run, place: Place<ContainerNode>): void {
   else openLanes(run, { ...place, node });
 }
 
-export function closeScope(run: Run, scope: Scope, ending: Ending): void {
+export function closeScope(run: Run, scope: Scope, ending: ScopeEnding): void {
   const { owner, lane } = scope;
   if ("failure" in ending) {
     if (!owner) endRun(run, ending);

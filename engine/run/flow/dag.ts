@@ -7,7 +7,7 @@
  */
 import { failureTarget, findNode } from "../../workflow/graph.ts";
 import type { ContainerNode, Graph, Node } from "../../workflow/plan.ts";
-import { closeScope, type Ending } from "./containers.ts";
+import { closeScope, type ScopeEnding } from "./containers.ts";
 import { enter, laterIn } from "./flow.ts";
 import type { Run } from "../run.ts";
 import { innerScope, type Place, placeOf, type Scope } from "../scope.ts";
@@ -82,7 +82,7 @@ export function startReady(run: Run, scope: Scope, candidates: Node[]): void {
   if (owner.open !== 0) return;
   // A fallback that needs what the failure holds back can never start, and nor can the rest.
   const stranded = scope.graph.nodes.find((node) => awaitsFallback(run, scope, node));
-  const ending: Ending = stranded
+  const ending: ScopeEnding = stranded
     ? { failure: `Step "${scope.prefix + stranded.id}" failed, and its fallback could not start` }
     : {};
   laterIn(run, scope, () => closeScope(run, scope, ending));

@@ -255,10 +255,10 @@ function capOrDefault(run: Run, place: Place): number {
 }
 
 function overStepLimit(run: Run): boolean {
-  const most = limit(run.world.config, "steps");
-  if (run.state.run.serial - (run.state.run.first_serial ?? 0) < most) return false;
+  const max = limit(run.world.config, "steps");
+  if (run.state.run.serial - (run.state.run.first_serial ?? 0) < max) return false;
   endRun(run, {
-    failure: `The run reached its limit of ${most} steps; raise limits.steps in maestro.config.yaml`,
+    failure: `The run reached its limit of ${max} steps; raise limits.steps in maestro.config.yaml`,
   });
   return true;
 }

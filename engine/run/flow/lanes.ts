@@ -38,11 +38,11 @@ export function itemsOf(run: Run, { over, separate_runs }: MapNode, lookup: Look
   const items = listed !== undefined
     ? toList(listed)
     : expandPaths(files, over as string, lookup).filter((path) => isGlob || files.kind(path) !== "missing");
-  const most = separate_runs ? MAX_CHILD_RUNS : MAX_ITEMS;
-  if (items.length <= most) return items;
+  const max = separate_runs ? MAX_CHILD_RUNS : MAX_ITEMS;
+  if (items.length <= max) return items;
   throw new MaestroError(
     "transition",
-    `"over" gives ${items.length} items, and the limit is ${most}`,
+    `"over" gives ${items.length} items, and the limit is ${max}`,
     "Split the list",
   );
 }

@@ -27,7 +27,7 @@ export interface RunSummary {
   error?: string;
 }
 
-const MOST_ACTIVE_LISTED = 20;
+const MAX_ACTIVE_LISTED = 20;
 
 export function summaryOf(
   { slug, workflow, run, steps, inputs, parent, created_at, updated_at }: State,
@@ -41,7 +41,7 @@ export function summaryOf(
     status: run.status,
     workflow: workflow.file,
     workflow_id: workflow.name,
-    active: run.cursors.slice(0, MOST_ACTIVE_LISTED),
+    active: run.cursors.slice(0, MAX_ACTIVE_LISTED),
     current_step: run.cursors[0] ?? null,
     waiting: run.lost_proof !== undefined || run.cursors.some((step) => awaitsPerson(steps[step])),
     paused: run.pause !== undefined,

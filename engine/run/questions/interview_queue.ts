@@ -13,9 +13,9 @@ export interface QueueIssue {
   message: string;
 }
 
-const MOST_QUESTIONS = 12;
-const MOST_FACTS = 4;
-const MOST_ALTERNATIVES = 2;
+const MAX_QUESTIONS = 12;
+const MAX_FACTS = 4;
+const MAX_ALTERNATIVES = 2;
 const WORDS = { question: 45, why: 35, decision: 90, direction: 150, fact: 16, label: 12, tradeoff: 30 };
 const FIELDS_V1 = ["id", "title", "question", "why", "proposal"];
 const FIELDS_V2 = [...FIELDS_V1, "kind", "must_resolve", "alternatives"];
@@ -61,7 +61,7 @@ export function inspectQueue(
     value.questions,
     ["questions"],
     0,
-    MOST_QUESTIONS,
+    MAX_QUESTIONS,
     "ask the rest in the next round",
   );
   const questions = listed.map((item, index) => readQuestion(check, item, ["questions", index], version));
@@ -116,7 +116,7 @@ function readQuestion(check: Checker, item: Json, path: Path, version: number): 
   if (version === 1) return read;
 
   read.must_resolve = check
-    .list(fields.must_resolve, at("must_resolve"), 1, MOST_FACTS, "name the facts that the answer settles")
+    .list(fields.must_resolve, at("must_resolve"), 1, MAX_FACTS, "name the facts that the answer settles")
     .map((fact, index) => check.text(fact, at("must_resolve", index), WORDS.fact));
   read.alternatives = readAlternatives(check, fields.alternatives ?? [], at("alternatives"));
   return read;
@@ -124,7 +124,7 @@ function readQuestion(check: Checker, item: Json, path: Path, version: number): 
 
 function readAlternatives(check: Checker, value: Json, path: Path): Question["alternatives"] {
   const labels = new Set<string>();
-  return check.list(value, path, 0, MOST_ALTERNATIVES, "keep the strongest").flatMap((item, index) => {
+  return check.list(value, path, 0, MAX_ALTERNATIVES, "keep the strongest").flatMap((item, index) => {
     const fields = check.object(item, [...path, index], ["label", "tradeoff"]);
     if (!fields) return [];
     const label = check.text(fields.label, [...path, index, "label"], WORDS.label);
@@ -173,13 +173,13 @@ class Checker {
     return text;
   }
 
-  list(value: Json | undefined, path: Path, least: number, most: number, advice?: string): Json[] {
+  list(value: Json | undefined, path: Path, min: number, max: number, advice?: string): Json[] {
     if (!Array.isArray(value)) {
       this.error(path, value === undefined ? "is missing: add it, as a list" : "must be a list");
       return [];
     }
-    if (value.length < least || value.length > most) {
-      this.error(path, `has ${value.length} entries, not ${least} to ${most}: ${advice}`);
+    if (value.length < min || value.length > max) {
+      this.error(path, `has ${value.length} entries, not ${min} to ${max}: ${advice}`);
     }
     return value;
   }

@@ -19,7 +19,7 @@ import { findPlace, type Place } from "../scope.ts";
 import type { StepEntry } from "../state.ts";
 
 /** A result that may be recorded. */
-export interface Verdict {
+export interface ResultVerdict {
   place: Place<TaskNode>;
   outputs: Values;
   proof?: Proof;
@@ -32,7 +32,7 @@ export interface Verdict {
  *
  * @throws {MaestroError} If it must be refused. An agent can then repair it without spending an attempt.
  */
-export function judge(run: Run, event: Completed | Exited): Verdict {
+export function judge(run: Run, event: Completed | Exited): ResultVerdict {
   const place = openTask(run, event);
   const { node, path } = place;
   if (event.type === "exit") {
@@ -78,7 +78,7 @@ export function judge(run: Run, event: Completed | Exited): Verdict {
 const REPAIR = 'Nothing was recorded. Repair it and report again, or give up the attempt with "maestro fail"';
 
 /** The checks that a result must pass, with their arguments filled in. */
-export function checksOf(run: Run, { place, outputs, failure }: Verdict): Check[] {
+export function checksOf(run: Run, { place, outputs, failure }: ResultVerdict): Check[] {
   if (failure || !place.node.checks) return [];
   const lookup = lookupAt(run, place, { expandEnv: true, provisional: { path: place.path, outputs } });
   return place.node.checks.map((check) => ({
@@ -117,7 +117,7 @@ export function recordFailure(run: Run, event: Failed): void {
   failAttempt(run, place, redact(run, event.reason), event.final);
 }
 
-function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: boolean): Verdict {
+function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: boolean): ResultVerdict {
   const proof = inspectProof(run, place.path, vouched);
   const problems = [...outputProblems(place.node.outputs, outputs), ...proof.problems];
   return { place, outputs, proof, ...(problems.length && { failure: problems.join("; ") }) };

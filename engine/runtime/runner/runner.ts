@@ -9,7 +9,7 @@ import { isRefusal } from "../../run/address.ts";
 import { limit } from "../../run/settings.ts";
 import { Driver } from "../driver.ts";
 import { sleep } from "../../host/sleep.ts";
-import { doChores } from "../automatic_steps.ts";
+import { runAutomaticSteps } from "../automatic_steps.ts";
 import { type Attempt, runAttempt } from "../exec.ts";
 import type { AgentResult, Ending, RunnerOptions } from "./types.ts";
 import { Watch } from "./watch.ts";
@@ -132,7 +132,7 @@ class Runner {
 
     if ((needs.chores || watch.hasNews) && !watch.tasks.has(CHORES)) {
       watch.hasNews = false;
-      this.#start(watch, CHORES, () => doChores(watch.driver, [], false));
+      this.#start(watch, CHORES, () => runAutomaticSteps(watch.driver, [], false));
     }
     for (const attempt of needs.attempts) {
       if (!watch.tasks.has(attempt.token)) {

@@ -17,7 +17,7 @@ import { layoutOf, type Region, type Site } from "../sites.ts";
 import { dagEndings } from "./dag.ts";
 import type { Interpreter, Leaving } from "./interpreter.ts";
 import { distinct, Knowledge } from "./knowledge.ts";
-import { assignCases, fieldOf, MOST_CASES, outputsAt, type Result } from "./leaves.ts";
+import { assignCases, fieldOf, MAX_CASES, outputsAt, type Result } from "./leaves.ts";
 import type { Tracked } from "./demand.ts";
 import { asInput, EMPTY, exactly, POSITIVE, UNKNOWN, type Value, ZERO } from "./value.ts";
 import { readerAt, variableAt } from "./variables.ts";
@@ -164,7 +164,7 @@ function parallelResults(
     for (const { exits, variables } of lanes) {
       const tolerated = exits.filter(({ to }) => to === "end" || policy !== "fail_all");
       done = distinct(done.flatMap((one) => tolerated.map((exit) => ended(one, variables, exit))));
-      if (done.length > MOST_CASES) done = [Knowledge.common(done)];
+      if (done.length > MAX_CASES) done = [Knowledge.common(done)];
     }
   }
   const aborts = lanes.map(({ exits }) => exits.filter(({ to }) => to === "abort"));

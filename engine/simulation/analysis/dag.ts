@@ -9,11 +9,11 @@ import type { Region } from "../sites.ts";
 import { needsOf, orderOf } from "./dag_order.ts";
 import type { Interpreter, Leaving } from "./interpreter.ts";
 import { distinct, Knowledge } from "./knowledge.ts";
-import { MOST_CASES } from "./leaves.ts";
+import { MAX_CASES } from "./leaves.ts";
 import { UNKNOWN } from "./value.ts";
 
 /** In a larger dag, the steps' results are left unknown, since following them costs the square of their number. */
-const MOST_STEPS_FOLLOWED = 32;
+const MAX_STEPS_FOLLOWED = 32;
 
 export function dagEndings(
   interpreter: Interpreter,
@@ -23,7 +23,7 @@ export function dagEndings(
   const { tracking } = interpreter;
   const { graph, sites } = region;
   const { nodes, waitsFor, optional, tangled } = orderOf(graph);
-  const large = nodes.length > MOST_STEPS_FOLLOWED;
+  const large = nodes.length > MAX_STEPS_FOLLOWED;
   const start = large ? outside.only(tracking.liveBefore(region)) : interpreter.atStartOf(region, outside);
   const aborts: Leaving[] = [];
 
@@ -41,7 +41,7 @@ export function dagEndings(
       })
     );
     const all = distinct(optional.has(node) ? [...cases, ...settled] : settled);
-    return all.length > MOST_CASES ? [Knowledge.common(all)] : all;
+    return all.length > MAX_CASES ? [Knowledge.common(all)] : all;
   };
 
   const after = new Map<Node, Knowledge[]>();

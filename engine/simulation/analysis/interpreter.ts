@@ -16,9 +16,9 @@ import { layoutOf, type Region, type Site } from "../sites.ts";
 import { containerResults } from "./containers.ts";
 import type { Tracked } from "./demand.ts";
 import { distinct, Evaluator, Knowledge } from "./knowledge.ts";
-import { assignCases, fieldOf, MOST_CASES, outputsAt, type Result, taskResults } from "./leaves.ts";
+import { assignCases, fieldOf, MAX_CASES, outputsAt, type Result, taskResults } from "./leaves.ts";
 import { Tracking } from "./tracking.ts";
-import { type Point, trappedAmong } from "./traps.ts";
+import { type FlowPoint, trappedAmong } from "./traps.ts";
 import { BOOLEAN, casesOf, EMPTY, exactly, orEmpty, UNKNOWN, type Value, ZERO } from "./value.ts";
 import { isResult, readerAt } from "./variables.ts";
 
@@ -45,7 +45,7 @@ function cleared(variable: Tracked): Value {
 class TooLarge extends Error {}
 
 /** Steps followed, each weighed by the values known there. It comes to some seconds. */
-const MOST_WORK = 2_000_000;
+const MAX_WORK = 2_000_000;
 
 export class Interpreter {
   readonly tracking: Tracking;
@@ -55,7 +55,7 @@ export class Interpreter {
   readonly unapproved: Set<Site> = new Set();
   readonly takeable: Set<string> = new Set();
   /** Points of loops that nothing leads out of. */
-  readonly trapped: Point[] = [];
+  readonly trapped: FlowPoint[] = [];
   #work = 0;
   readonly #exits = new Map<Region, Map<string, Leaving[]>>();
 
@@ -124,8 +124,8 @@ export class Interpreter {
     if (cache.has(start.key)) return cache.get(start.key)!;
 
     const loops = loopsOf(region.graph);
-    const points = new Map<string, Point & { decided?: boolean }>();
-    const pointAt = (id: string, all: Knowledge, decided?: boolean): Point => {
+    const points = new Map<string, FlowPoint & { decided?: boolean }>();
+    const pointAt = (id: string, all: Knowledge, decided?: boolean): FlowPoint => {
       const site = region.sites.get(id)!;
       const known = all.only(this.tracking.liveBefore(site));
       const key = `${id} ${Boolean(decided)} ${known.key}`;
@@ -159,7 +159,7 @@ export class Interpreter {
 
   /** All that can follow from a step's being started, whatever its count of visits. */
   visit(site: Site, before: Knowledge): Leaving[] {
-    if ((this.#work += 4 + before.values.size) > MOST_WORK) throw new TooLarge();
+    if ((this.#work += 4 + before.values.size) > MAX_WORK) throw new TooLarge();
     const { node } = site;
     const known = before.approving(before.approved & ~this.gatesWithin(site))
       .with(this.tracking.resultsOf(site), cleared);
@@ -245,7 +245,7 @@ export class Interpreter {
         moves.push(this.#take(site, to, one, "route", index));
       }
       undecided = distinct(sides.flatMap(([, fails]) => fails));
-      if (undecided.length > MOST_CASES) undecided = [Knowledge.common(undecided)];
+      if (undecided.length > MAX_CASES) undecided = [Knowledge.common(undecided)];
     }
     return moves;
   }

@@ -42,7 +42,7 @@ export function assignCases(
   let all: [Knowledge, Value[]][] = [[known, []]];
   for (const variable of variables) {
     all = all.flatMap(([where, values]): typeof all =>
-      all.length > MOST_CASES
+      all.length > MAX_CASES
         ? [[where, [...values, UNKNOWN]]]
         : casesOf(where, variable).map(([further, value]) => [further, [...values, value]])
     );
@@ -53,7 +53,7 @@ export function assignCases(
 }
 
 /** Past this many, cases are merged: that loses precision, never a path. */
-export const MOST_CASES = 256;
+export const MAX_CASES = 256;
 
 export function taskResults(
   evaluator: Evaluator,

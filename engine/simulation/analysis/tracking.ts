@@ -8,12 +8,12 @@ import { parseCondition } from "../../workflow/templates/condition.ts";
 import { edgesOf } from "../../workflow/graph.ts";
 import { type Json, own } from "../../base/json.ts";
 import type { Node, Plan } from "../../workflow/plan.ts";
-import { type Layout, layoutOf, type Region, type Site } from "../sites.ts";
+import { layoutOf, type Region, type Site, type SiteLayout } from "../sites.ts";
 import { Demand, type Tracked, type Variables } from "./demand.ts";
 import { readerAt, variableAt } from "./variables.ts";
 
 export class Tracking extends Demand {
-  readonly #layout: Layout;
+  readonly #layout: SiteLayout;
   readonly #before = new Map<Site | Region, Set<Tracked>>();
   readonly #during = new Map<Site, Set<Tracked>>();
 

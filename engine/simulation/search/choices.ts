@@ -19,21 +19,21 @@ import { layoutOf, type Site, siteOf } from "../sites.ts";
 import { combinations } from "./combinations.ts";
 
 /** `cost` is how far a choice departs from the happy path. */
-export type Choice<T> = [choice: T, cost: number];
+export type CostedChoice<T> = [choice: T, cost: number];
 
 /** An empty list passes a whole map by, which is no happy path. */
 const EMPTY_COST = 6;
 
 const PATH_TYPES: OutputType[] = ["string", "scalar"];
 
-export class Choices {
+export class SearchChoices {
   /** Whether some step, or the start, had more combinations than were tried. */
   cut = false;
 
   constructor(readonly tracking: Tracking) {}
 
   /** `base` with made-up required inputs, then with other inputs, config and environment. Given inputs stay. */
-  starts(base: Setup): Choice<Setup>[] {
+  starts(base: Setup): CostedChoice<Setup>[] {
     const { plan } = this.tracking;
     const main = plan.files[plan.main];
     const required = mapValues(
@@ -53,7 +53,7 @@ export class Choices {
         ? inputType(main.inputs[name])
         : "any";
     const variants = this.#vary(given, varied, (variable) => variable.name.split("."), typeOf);
-    const starts = variants.map((values, index): Choice<Setup> => {
+    const starts = variants.map((values, index): CostedChoice<Setup> => {
       return [{ ...base, ...values as Setup }, Math.min(index, 1)];
     });
     const matches = layoutOf(plan).sites.flatMap((site) => this.#matchesOf(site));
@@ -66,8 +66,8 @@ export class Choices {
     }));
     const [[plainest]] = starts;
     return [
-      ...starts.map(([setup, cost]): Choice<Setup> => [{ ...setup, files }, cost]),
-      ...otherFiles.map((files): Choice<Setup> => [{ ...plainest, files }, 1]),
+      ...starts.map(([setup, cost]): CostedChoice<Setup> => [{ ...setup, files }, cost]),
+      ...otherFiles.map((files): CostedChoice<Setup> => [{ ...plainest, files }, 1]),
       [plainest, EMPTY_COST],
     ];
   }
@@ -87,7 +87,7 @@ export class Choices {
   }
 
   /** @param last The move that led here. */
-  replies(simulation: Simulation, step: string, last?: Move): Choice<Reply>[] {
+  replies(simulation: Simulation, step: string, last?: Move): CostedChoice<Reply>[] {
     const site = siteOf(simulation.run.plan, step);
     const { node, region: { graph } } = site;
     const need = simulation.needOf(step);
@@ -111,14 +111,14 @@ export class Choices {
     const replies = isTask(node)
       ? this.#results(simulation, step, site)
       : this.#answers(simulation, step, site);
-    const late = simulation.run.deadlines().map(([, deadline]): Choice<Reply> => {
+    const late = simulation.run.deadlines().map(([, deadline]): CostedChoice<Reply> => {
       const takes = Math.max(0, Math.ceil((deadline - simulation.world.clock) / 1000));
       return [{ takes }, 1];
     });
     return [...replies, ...late];
   }
 
-  #results(simulation: Simulation, step: string, site: Site): Choice<Reply>[] {
+  #results(simulation: Simulation, step: string, site: Site): CostedChoice<Reply>[] {
     const node = site.node as TaskNode;
     const failure: Reply = { fail: MADE_UP_FAILURE, final: true };
     if (isComputed(node)) return [[{ real: true }, 0], [failure, 1]];
@@ -126,13 +126,13 @@ export class Choices {
     const runs = simulation.isRunnable(step);
     const outputs = this.#outputs(simulation, step, site);
     const checks = node.checks && !checksOnlyArtifacts(node) && { checks: "pass" };
-    const successes = outputs.map((reply, index): Choice<Reply> => {
+    const successes = outputs.map((reply, index): CostedChoice<Reply> => {
       const cost = costOf(reply, index > 0 || runs);
       return [{ ...reply, ...checks }, cost];
     });
     if (runs) successes.unshift([{ real: true }, 0]);
     const failures = [failure, ...this.#refusals(site, outputs)];
-    return [...successes, ...failures.map((reply): Choice<Reply> => [reply, 1])];
+    return [...successes, ...failures.map((reply): CostedChoice<Reply> => [reply, 1])];
   }
 
   /** The plain reply, and then one for each other set of the outputs that steer. */
@@ -181,7 +181,7 @@ export class Choices {
     return [...codes.map((exit) => ({ exit })), ...outputs.slice(1).map((reply) => ({ ...reply, exit: 1 }))];
   }
 
-  #answers(simulation: Simulation, step: string, site: Site): Choice<Reply>[] {
+  #answers(simulation: Simulation, step: string, site: Site): CostedChoice<Reply>[] {
     const [{ id, proposal }] = simulation.run.entry(step)!.interview!.questions;
     const others: Record<string, Reply | undefined> = {
       "outputs.deferred_count": { answers: { [id]: { defer: "made-up-reason" } } },
@@ -189,7 +189,7 @@ export class Choices {
       "outputs.raised_count": { raise: ["made-up-point"] },
     };
     const replies = this.tracking.at(site).flatMap(({ name }) => own(others, name) ?? []);
-    return [[{}, 0], ...replies.map((reply): Choice<Reply> => [reply, 1])];
+    return [[{}, 0], ...replies.map((reply): CostedChoice<Reply> => [reply, 1])];
   }
 
   /** `plain`, and then with other values for the variables that conditions read. */

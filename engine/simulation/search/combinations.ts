@@ -1,5 +1,5 @@
 /** How many sets of values are tried for one step, or for the start of a run. */
-const MOST_COMBINATIONS = 64;
+const MAX_COMBINATIONS = 64;
 
 /** One pick from each list, those that depart least from the first picks coming first. `cut` if some were left out. */
 export function combinations<T>(lists: T[][]): { picks: T[][]; cut: boolean } {
@@ -7,7 +7,7 @@ export function combinations<T>(lists: T[][]): { picks: T[][]; cut: boolean } {
   for (const { pick, from } of found) {
     for (let index = from; index < lists.length; index++) {
       for (const other of lists[index].slice(1)) {
-        if (found.length === MOST_COMBINATIONS) return { picks: found.map((one) => one.pick), cut: true };
+        if (found.length === MAX_COMBINATIONS) return { picks: found.map((one) => one.pick), cut: true };
         found.push({ pick: pick.with(index, other), from: index + 1 });
       }
     }

@@ -13,7 +13,7 @@ import type { Move } from "../reply.ts";
 import { Simulation } from "../simulation.ts";
 import { type Site, siteOf } from "../sites.ts";
 import { Agenda } from "./agenda.ts";
-import { Choices } from "./choices.ts";
+import { SearchChoices } from "./choices.ts";
 import { LateConfig } from "./late_config.ts";
 import { situationOf } from "./situation.ts";
 
@@ -21,7 +21,7 @@ import { situationOf } from "./situation.ts";
 const DEFAULT_BOUND = 25_000;
 
 /** Of steps that are open side by side, how many are tried as the next to finish. */
-const MOST_RACING = 3;
+const MAX_RACING = 3;
 
 /** So that a way with no failure in it, and a happy path with no lap, is found before one with. */
 const FAILURE_COST = 8;
@@ -78,7 +78,7 @@ export async function search<W extends Watcher<W>>(
   arrive: (arrival: Arrival<W>) => boolean | void,
   watcher?: W,
 ): Promise<SearchSummary> {
-  const choices = new Choices(tracking);
+  const choices = new SearchChoices(tracking);
   const lateConfig = new LateConfig();
   /** Starts that differ in config which no situation mentions. */
   const variants = new Map<Setup, number>();
@@ -146,8 +146,8 @@ export async function search<W extends Watcher<W>>(
       .sort((a, b) =>
         inOneOrder ? (a.step < b.step ? -1 : 1) : familiarityOf(a.site) - familiarityOf(b.site)
       );
-    choices.cut ||= !inOneOrder && open.length > MOST_RACING;
-    for (const [place, { step, site }] of open.slice(0, MOST_RACING).entries()) {
+    choices.cut ||= !inOneOrder && open.length > MAX_RACING;
+    for (const [place, { step, site }] of open.slice(0, MAX_RACING).entries()) {
       const familiarity = familiarityOf(site);
       if (!plainestFirst) expansions.set(site, familiarity + FAILURE_COST);
       for (const [reply, more] of choices.replies(simulation, step, trail.move).reverse()) {

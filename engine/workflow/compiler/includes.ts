@@ -7,7 +7,7 @@ import { projectPath } from "../../base/paths.ts";
 import type { SubworkflowNode, Tier } from "../plan.ts";
 import { PACKAGE_WORKFLOWS, type Sources } from "../sources.ts";
 import { nearest } from "../../base/suggest.ts";
-import type { Site, Unit } from "./unit.ts";
+import type { NodeSite, Unit } from "./unit.ts";
 
 /** How many subworkflow steps may lie between the main file and any other. */
 const MAX_INCLUDE_DEPTH = 4;
@@ -16,9 +16,9 @@ const MAX_INCLUDE_DEPTH = 4;
 export function loadAll(main: string, text: string, sources: Sources): Map<string, Loaded> {
   const files = new Map([[main, loadWorkflow(main, text, sources)]]);
   const deepest = new Map<Unit, number>();
-  const blamed = new Set<Site>();
+  const blamed = new Set<NodeSite>();
 
-  const include = (unit: Unit, site: Site<SubworkflowNode>, chain: string[]): void => {
+  const include = (unit: Unit, site: NodeSite<SubworkflowNode>, chain: string[]): void => {
     const { node } = site;
     const refuse = (code: string, message: string, suggestion?: string): void => {
       blamed.add(site);
@@ -60,7 +60,7 @@ export function loadAll(main: string, text: string, sources: Sources): Map<strin
     deepest.set(unit, chain.length);
     for (const site of unit.sites) {
       if (site.node.type !== "subworkflow" || site.node.workflow === undefined || blamed.has(site)) continue;
-      include(unit, site as Site<SubworkflowNode>, chain);
+      include(unit, site as NodeSite<SubworkflowNode>, chain);
     }
   };
 
@@ -96,7 +96,7 @@ export function nearestWorkflow(
 }
 
 /** Warns, since a child takes undeclared inputs and a missing one fails only the step that calls it. */
-function lintInputs(unit: Unit, { node, path }: Site<SubworkflowNode>, child: Unit): void {
+function lintInputs(unit: Unit, { node, path }: NodeSite<SubworkflowNode>, child: Unit): void {
   const { inputs, inputs_file, file } = child.workflow;
   if (inputs_file || unit.refused(path, "inputs")) return;
   const unset = Object.keys(inputs).filter((name) => name !== "slug" && own(node.inputs, name) === undefined);

@@ -12,7 +12,7 @@ import type { Sources } from "../sources.ts";
 import { Unit } from "./unit.ts";
 
 /** Of each level, in one file. */
-const MOST_PROBLEMS = 200;
+const MAX_PROBLEMS = 200;
 
 export interface Loaded {
   /** Absent when the file is too broken to hold a workflow. */
@@ -55,7 +55,7 @@ function placeAll(document: Document, findings: Finding[]): Problem[] {
   const problems = new Map<string, Problem>();
   const counts = { error: 0, warning: 0 };
   for (const finding of findings) {
-    if (++counts[finding.level] > MOST_PROBLEMS) continue;
+    if (++counts[finding.level] > MAX_PROBLEMS) continue;
     const node = nodeAt(document.tree, finding.path);
     const problem = { ...document.place(finding), ...(node !== undefined && { node }) };
     // An alias or a repeated placeholder gives the same problem again.
@@ -65,8 +65,8 @@ function placeAll(document: Document, findings: Finding[]): Problem[] {
     a.line - b.line || a.column - b.column
   );
   for (const level of ["error", "warning"] as const) {
-    if (counts[level] <= MOST_PROBLEMS) continue;
-    const message = `${counts[level] - MOST_PROBLEMS} more ${level}s are not shown`;
+    if (counts[level] <= MAX_PROBLEMS) continue;
+    const message = `${counts[level] - MAX_PROBLEMS} more ${level}s are not shown`;
     placed.push({ ...document.place({ level, code: "too-many-problems", message, path: [] }), source: "" });
   }
   return placed;

@@ -9,8 +9,8 @@ import type { Check, Graph, InputSpec, MapNode, Node, OutputType, Route, Workflo
 import type { DocumentPath } from "../problem.ts";
 import type { WrittenNode, WrittenWorkflow } from "../schema/schema.ts";
 import type { Salvaged } from "../schema/shape.ts";
-import type { Scope, Site, Unit } from "./unit.ts";
-import { unspell } from "../document/yaml_tags.ts";
+import type { LintScope, NodeSite, Unit } from "./unit.ts";
+import { resolveScalars } from "../document/yaml_tags.ts";
 
 type Written = Salvaged<WrittenNode>;
 /** The hash is left to `compile`, which needs it only for a plan. */
@@ -36,17 +36,17 @@ export function lowerWorkflow(unit: Unit, written: Salvaged<WrittenWorkflow>, fa
 function lowerInput(written: Partial<Omit<InputSpec, "default">> & { default?: unknown }): InputSpec {
   const { type = "string", default: value, ...rest } = written;
   const keep = type === "string" || type === "list" ? "text" : "value";
-  return { type, ...rest, ...(value !== undefined && { default: unspell(value, keep) }) };
+  return { type, ...rest, ...(value !== undefined && { default: resolveScalars(value, keep) }) };
 }
 
 /** Fills `shell.graph` with the steps, and records their scope in the unit. */
 function lowerSteps(
   unit: Unit,
   steps: unknown[] = [],
-  shell: Omit<Scope, "sites" | "ids">,
+  shell: Omit<LintScope, "sites" | "ids">,
   isolate?: string,
 ): void {
-  const scope: Scope = { ...shell, sites: [], ids: new Map() };
+  const scope: LintScope = { ...shell, sites: [], ids: new Map() };
   unit.scopes.push(scope);
   scope.owner?.inner.push(scope);
   const key = scope.kind === "file" ? "nodes" : "steps";
@@ -60,7 +60,7 @@ function lowerSteps(
 function lowerNode(
   unit: Unit,
   written: Written,
-  scope: Scope,
+  scope: LintScope,
   path: DocumentPath,
   following: string,
   inherited?: string,
@@ -72,7 +72,7 @@ function lowerNode(
   };
   const routes = lowerRoutes(unit, written, scope, path, following);
   const node = { id: "", type: "agent", ...kept, routes } as Node;
-  const site: Site = { node, path, scope, inner: [], plainRoute: !written.routes };
+  const site: NodeSite = { node, path, scope, inner: [], plainRoute: !written.routes };
   scope.graph.nodes.push(node);
   scope.sites.push(site);
   unit.sites.push(site);
@@ -136,7 +136,7 @@ function lowerNode(
 function lowerRoutes(
   unit: Unit,
   written: Written,
-  scope: Scope,
+  scope: LintScope,
   path: DocumentPath,
   following: string,
 ): Route[] {

@@ -5,28 +5,28 @@ import type { Sources } from "../sources.ts";
 import { nearest } from "../../base/suggest.ts";
 
 /** Each suggestion searches every candidate, so a file with very many slips gets them only for the first. */
-const MOST_SUGGESTIONS = 50;
+const MAX_SUGGESTIONS = 50;
 
 /** Steps that share a namespace. */
-export interface Scope {
+export interface LintScope {
   kind: "file" | "branch" | "map" | "dag";
   graph: Graph;
   /** Of the map that holds its `start` and its list of steps. */
   path: DocumentPath;
-  sites: Site[];
+  sites: NodeSite[];
   /** The first step of each id. */
-  ids: Map<string, Site>;
+  ids: Map<string, NodeSite>;
   /** The container that it belongs to. */
-  owner?: Site;
+  owner?: NodeSite;
 }
 
 /** A node, and where it was written. */
-export interface Site<N extends Node = Node> {
+export interface NodeSite<N extends Node = Node> {
   node: N;
   path: DocumentPath;
-  scope: Scope;
+  scope: LintScope;
   /** The scopes directly inside it. */
-  inner: Scope[];
+  inner: LintScope[];
   /** Its one route was written as `next`, or not at all. */
   plainRoute: boolean;
 }
@@ -36,10 +36,10 @@ type Detail = Pick<Finding, "atKey" | "needle" | "suggestion">;
 export class Unit {
   workflow!: Workflow;
   /** The file's own scope comes first. */
-  readonly scopes: Scope[] = [];
-  readonly sites: Site[] = [];
+  readonly scopes: LintScope[] = [];
+  readonly sites: NodeSite[] = [];
   /** The included workflows that could be read. */
-  readonly children = new Map<Site, Unit>();
+  readonly children = new Map<NodeSite, Unit>();
   readonly #refused = new Set<string>();
   #suggestions = 0;
 
@@ -67,7 +67,7 @@ export class Unit {
 
   /** What `word` was probably meant to be, as a finding's detail. */
   meant(word: string, ...candidates: Iterable<string>[]): Detail {
-    if (this.#suggestions++ >= MOST_SUGGESTIONS) return {};
+    if (this.#suggestions++ >= MAX_SUGGESTIONS) return {};
     return { suggestion: nearest(word, candidates.flatMap((some) => [...some])) };
   }
 }

@@ -4,7 +4,7 @@ import { isValues, type Json } from "../../base/json.ts";
 import { locateWorkflow, workflowIds } from "../locate.ts";
 import type { Dialect, Tier } from "../plan.ts";
 import { readingOnce, SKILL_FOLDERS, type Sources } from "../sources.ts";
-import { unspell } from "../document/yaml_tags.ts";
+import { resolveScalars } from "../document/yaml_tags.ts";
 import { detectDialect } from "./detect.ts";
 
 const NESTING_KEYS = ["nodes", "steps", "branches", "parallel", "body", "fallback"];
@@ -87,7 +87,7 @@ function summarize(
   const fields = isValues(tree) ? tree : {};
   const meta = isValues(fields.meta) ? fields.meta : {};
   const first = (...values: (Json | undefined)[]): string =>
-    String(unspell(values.find((value) => value !== undefined && value !== null), "text")).trim();
+    String(resolveScalars(values.find((value) => value !== undefined && value !== null), "text")).trim();
   const status = first(meta.status, fields.status, tier === "self-serve" ? "draft" : "published");
   return {
     id,

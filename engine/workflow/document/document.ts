@@ -8,7 +8,7 @@ import { Positions, type Spot } from "./positions.ts";
 import type { Finding, Problem } from "../problem.ts";
 import { normalizeText } from "../../base/text.ts";
 import { explain } from "./yaml_errors.ts";
-import { unspell, YAML_TAGS } from "./yaml_tags.ts";
+import { resolveScalars, YAML_TAGS } from "./yaml_tags.ts";
 
 export { DOCUMENT_LIMITS };
 
@@ -111,7 +111,7 @@ export function readDocument(file: string, rawText: string, exact = false): Docu
     problems,
     warnings,
     get value() {
-      return value ??= unspell(tree, "value");
+      return value ??= resolveScalars(tree, "value");
     },
     place({ level, code, message, suggestion, ...where }) {
       return { level, code, message, file, ...positions.find(where), ...(suggestion && { suggestion }) };

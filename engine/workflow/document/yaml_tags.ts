@@ -26,14 +26,14 @@ export class Spelled {
 }
 
 /** Replaces each {@link Spelled} in a tree by its value, or by the text that was typed; a pattern picks the values. */
-export function unspell(tree: unknown, keep: "value" | "text" | RegExp): Json {
+export function resolveScalars(tree: unknown, keep: "value" | "text" | RegExp): Json {
   if (tree instanceof Spelled) {
     const asValue = typeof tree.value === "boolean" ||
       (keep instanceof RegExp ? keep.test(tree.text) : keep === "value");
     return asValue ? tree.value : tree.text;
   }
-  if (Array.isArray(tree)) return tree.map((item) => unspell(item, keep));
-  return isValues(tree) ? mapValues(tree, (item) => unspell(item, keep)) : tree as Json;
+  if (Array.isArray(tree)) return tree.map((item) => resolveScalars(item, keep));
+  return isValues(tree) ? mapValues(tree, (item) => resolveScalars(item, keep)) : tree as Json;
 }
 
 function keepingSpelling(tag: ScalarTagDefinition<number | boolean>): ScalarTagDefinition {

@@ -1,11 +1,11 @@
 import { isTask } from "../plan.ts";
 import { findSkill } from "../skills.ts";
 import { escapeTemplate } from "../templates/template.ts";
-import type { Site, Unit } from "../compiler/unit.ts";
+import type { NodeSite, Unit } from "../compiler/unit.ts";
 import { escapeGlob, hasWildcard } from "../wildcard.ts";
 
 /** Only files are hashed, so a folder under `cache.reads`, and that of the step's skill, becomes a glob. */
-export function widenCache({ sources }: Unit, { node }: Site): void {
+export function widenCache({ sources }: Unit, { node }: NodeSite): void {
   if (!isTask(node) || !node.cache) return;
   const isFolder = (path: string): boolean =>
     path.endsWith("/") || (!path.includes("${") && !hasWildcard(path) && sources.list(path).length > 0);

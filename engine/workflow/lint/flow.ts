@@ -1,7 +1,7 @@
 /** What only the whole graph shows: dead steps, loops with no brake, stale reads and cycles of needs. @module */
 import { linksOf, reachable } from "../graph.ts";
 import type { Graph, Node } from "../plan.ts";
-import type { Scope, Unit } from "../compiler/unit.ts";
+import type { LintScope, Unit } from "../compiler/unit.ts";
 import { describePath, lapFrom, loopsOf } from "./cycles.ts";
 import type { SiblingRead } from "./references.ts";
 
@@ -24,7 +24,7 @@ const BROKEN_ROUTES = new Set([
 
 export function lintFlow(unit: Unit, reads: SiblingRead[]): void {
   const routesHold = !unit.findings.some(({ level, code }) => level === "error" && BROKEN_ROUTES.has(code));
-  const loops = new Map<Scope, Map<string, Set<string>>>();
+  const loops = new Map<LintScope, Map<string, Set<string>>>();
   for (const scope of unit.scopes) {
     if (scope.ids.size < scope.sites.length) continue;
     const graph = scope.kind === "dag" ? waitsOf(scope.graph) : scope.graph;
@@ -64,7 +64,7 @@ function waitsOf({ nodes }: Graph): Graph {
   };
 }
 
-function lintReach(unit: Unit, { graph, sites }: Scope): void {
+function lintReach(unit: Unit, { graph, sites }: LintScope): void {
   const reached = reachable(graph, graph.start!);
   for (const { node, path } of sites) {
     if (reached.has(node.id)) continue;
@@ -72,7 +72,11 @@ function lintReach(unit: Unit, { graph, sites }: Scope): void {
   }
 }
 
-function lintLoops(unit: Unit, { kind, graph, sites, ids }: Scope, loops: Map<string, Set<string>>): void {
+function lintLoops(
+  unit: Unit,
+  { kind, graph, sites, ids }: LintScope,
+  loops: Map<string, Set<string>>,
+): void {
   const seen = new Set<Set<string>>();
   for (const { node, path } of sites) {
     const loop = loops.get(node.id);

@@ -1,6 +1,6 @@
 /** Each placeholder names something that exists where it is used. @module */
 import type { DocumentPath } from "../problem.ts";
-import type { Scope, Site, Unit } from "../compiler/unit.ts";
+import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
 import { type Segments, segmentsOf } from "./names.ts";
 import { lintStepField } from "./step_fields.ts";
 import type { Use } from "./templates.ts";
@@ -10,8 +10,8 @@ const RUN_FACTS = ["slug", "dir"];
 
 /** A read of another step of the same scope whose timing matters: any in a dag, and elsewhere a condition's. */
 export interface SiblingRead {
-  reader: Site;
-  read: Site;
+  reader: NodeSite;
+  read: NodeSite;
   path: DocumentPath;
   needle: string;
 }
@@ -85,11 +85,11 @@ function lintEnv({ purpose, nested }: Use, segments: Segments, blame: Blame, env
   } else env.add(name);
 }
 
-function* scopesAround(innermost: Scope): Generator<Scope> {
-  for (let scope: Scope | undefined = innermost; scope; scope = scope.owner?.scope) yield scope;
+function* scopesAround(innermost: LintScope): Generator<LintScope> {
+  for (let scope: LintScope | undefined = innermost; scope; scope = scope.owner?.scope) yield scope;
 }
 
-function lintLoop(scope: Scope, name: string, blame: Blame): void {
+function lintLoop(scope: LintScope, name: string, blame: Blame): void {
   const maps = [...scopesAround(scope)].flatMap(({ owner }) =>
     owner?.node.type === "map" ? [owner.node] : []
   );
@@ -111,7 +111,7 @@ function lintStep(
   if (use.purpose === "default") {
     return blame("warn", "bad-placeholder", "has no value before the run starts");
   }
-  let scope: Scope | undefined = use.scope;
+  let scope: LintScope | undefined = use.scope;
   while (scope && !scope.ids.has(id)) scope = scope.owner?.scope;
   const read = scope?.ids.get(id);
   if (!read) {
@@ -127,6 +127,6 @@ function lintStep(
   }
 }
 
-function* idsAround(innermost: Scope): Generator<string> {
+function* idsAround(innermost: LintScope): Generator<string> {
   for (const scope of scopesAround(innermost)) yield* scope.ids.keys();
 }

@@ -1,6 +1,6 @@
 /** Ids are unique, and everything that names a step names one that exists. @module */
 import type { DocumentPath } from "../problem.ts";
-import type { Scope, Site, Unit } from "../compiler/unit.ts";
+import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
 
 const ENDINGS = ["end", "abort"];
 const FAILURE_POLICIES = ["ask", "continue", "abort", "abort-run"];
@@ -20,7 +20,7 @@ export function lintRoutes(unit: Unit): void {
   }
 }
 
-function lintStart(unit: Unit, { kind, graph: { start }, ids, sites, path }: Scope): void {
+function lintStart(unit: Unit, { kind, graph: { start }, ids, sites, path }: LintScope): void {
   // A step whose id the schema refused may be the one that is meant.
   if (start === undefined || ids.has(start) || !ids.size || sites.some(({ node }) => !node.id)) return;
   const code = kind === "branch" ? "branch-bad-start" : "no-start";
@@ -32,7 +32,7 @@ function lintStart(unit: Unit, { kind, graph: { start }, ids, sites, path }: Sco
   );
 }
 
-function lintTargets(unit: Unit, { node, path, scope, plainRoute }: Site): void {
+function lintTargets(unit: Unit, { node, path, scope, plainRoute }: NodeSite): void {
   const check = (target: string | undefined, words: string[], ...keys: DocumentPath): void => {
     if (target === undefined || words.includes(target) || scope.ids.has(target)) return;
     // A blank stands in for a target that the schema has already refused.
@@ -64,12 +64,12 @@ function lintTargets(unit: Unit, { node, path, scope, plainRoute }: Site): void 
   });
 }
 
-function isOutside(scope: Scope, id: string): boolean {
+function isOutside(scope: LintScope, id: string): boolean {
   const outer = scope.owner?.scope;
   return outer !== undefined && (outer.ids.has(id) || isOutside(outer, id));
 }
 
-function lintDefaultRoute(unit: Unit, { node: { routes }, path }: Site): void {
+function lintDefaultRoute(unit: Unit, { node: { routes }, path }: NodeSite): void {
   const first = routes.findIndex(({ when }) => !when);
   if (first === routes.length - 1 || unit.refused(path, "routes")) return;
   if (first < 0) {

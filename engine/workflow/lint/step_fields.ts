@@ -2,7 +2,7 @@
 import { own } from "../../base/json.ts";
 import type { ParallelNode } from "../plan.ts";
 import { quoteAll, truncate } from "../../base/text.ts";
-import type { Scope, Site, Unit } from "../compiler/unit.ts";
+import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
 import { ANY_NAME } from "./builtins.ts";
 import type { Segments } from "./names.ts";
 import type { Blame } from "./references.ts";
@@ -24,7 +24,7 @@ export const OWN_OUTPUTS = {
   ],
 };
 
-export function lintStepField(unit: Unit, site: Site, segments: Segments, blame: Blame): void {
+export function lintStepField(unit: Unit, site: NodeSite, segments: Segments, blame: Blame): void {
   const { node } = site;
   const [field, name, ...rest] = segments;
   if (field === undefined && segments.length) return;
@@ -57,16 +57,16 @@ export function lintStepField(unit: Unit, site: Site, segments: Segments, blame:
   }
 }
 
-const branchIndexes = new WeakMap<Site, Map<string, Scope>>();
+const branchIndexes = new WeakMap<NodeSite, Map<string, LintScope>>();
 
-function branchesOf(site: Site, { branches }: ParallelNode): Map<string, Scope> {
+function branchesOf(site: NodeSite, { branches }: ParallelNode): Map<string, LintScope> {
   if (!branchIndexes.has(site)) {
     branchIndexes.set(site, new Map(branches.map(({ id }, index) => [id, site.inner[index]])));
   }
   return branchIndexes.get(site)!;
 }
 
-function lintOutput(unit: Unit, sites: Site[], subject: string, name: string, blame: Blame): void {
+function lintOutput(unit: Unit, sites: NodeSite[], subject: string, name: string, blame: Blame): void {
   // The last step is the likeliest to have it.
   if (sites.findLast((site) => outputsOf(unit, site)?.includes(name) ?? true)) return;
   const known = [...new Set(sites.flatMap((site) => outputsOf(unit, site)!))];
@@ -75,7 +75,7 @@ function lintOutput(unit: Unit, sites: Site[], subject: string, name: string, bl
 }
 
 /** The names of a step's outputs; `undefined` when they cannot be known before it runs. */
-function outputsOf(unit: Unit, site: Site): string[] | undefined {
+function outputsOf(unit: Unit, site: NodeSite): string[] | undefined {
   const { node, path } = site;
   if (unit.refused(path, "outputs", "type", "options")) return undefined;
   const declared = "outputs" in node ? Object.keys(node.outputs ?? {}) : [];

@@ -4,7 +4,7 @@ import type { DocumentPath } from "../problem.ts";
 import { entryCommand, findSkill, listSkills } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
 import { escapeTemplate } from "../templates/template.ts";
-import type { Site, Unit } from "../compiler/unit.ts";
+import type { NodeSite, Unit } from "../compiler/unit.ts";
 import { widenCache } from "./cache.ts";
 
 export function lintSteps(unit: Unit): void {
@@ -24,7 +24,7 @@ export function lintSteps(unit: Unit): void {
       lintDistinct(unit, node.options, [...path, "options"], "gate-dup-options", "option");
     } else if (node.type === "parallel") lintParallel(unit, node, path);
     else if (node.type === "interview") lintInterview(unit, node, path);
-    else if (node.type === "script") resolveScript(unit, site as Site<ScriptNode>);
+    else if (node.type === "script") resolveScript(unit, site as NodeSite<ScriptNode>);
     else if (node.type === "map") lintOver(unit, node, path);
     widenCache(unit, site);
   }
@@ -77,7 +77,7 @@ function lintInterview(unit: Unit, node: InterviewNode, path: DocumentPath): voi
 }
 
 /** Checks that a script says what to run, and fills `run` and `cwd` in from its skill. */
-function resolveScript(unit: Unit, { node, path }: Site<ScriptNode>): void {
+function resolveScript(unit: Unit, { node, path }: NodeSite<ScriptNode>): void {
   const at = [...path, "skill"];
   if (node.skill === undefined) {
     if (!node.run && !unit.refused(path, "run", "skill")) {

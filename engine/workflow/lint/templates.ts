@@ -10,7 +10,7 @@ import {
   type Placeholder,
   TemplateError,
 } from "../templates/template.ts";
-import type { Scope, Site, Unit } from "../compiler/unit.ts";
+import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
 
 /**
  * What a template is for. `fixed` ones (paths, items, caps) are recorded or acted on by the engine itself;
@@ -23,8 +23,8 @@ export interface Use {
   placeholder: Placeholder;
   path: DocumentPath;
   /** Where step ids are sought first. */
-  scope: Scope;
-  site?: Site;
+  scope: LintScope;
+  site?: NodeSite;
   purpose: Purpose;
   /** It is part of another placeholder's name. */
   nested: boolean;
@@ -79,7 +79,7 @@ export function collectUses(unit: Unit): Use[] {
     }
   };
 
-  const visitConditions = (when: string[] | undefined, above: DocumentPath, site: Site): void =>
+  const visitConditions = (when: string[] | undefined, above: DocumentPath, site: NodeSite): void =>
     when?.forEach((condition, index) => {
       const path = [...above, "when", index];
       try {

@@ -9,7 +9,7 @@
 import * as v from "valibot";
 import { isValues, type Json, type Values } from "../../base/json.ts";
 import type { Hints, Issue } from "./shape.ts";
-import { Spelled, unspell } from "../document/yaml_tags.ts";
+import { resolveScalars, Spelled } from "../document/yaml_tags.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 type Dataset = { typed?: boolean; value: unknown; issues?: Issue[] };
@@ -69,10 +69,10 @@ export const flag: Schema<boolean> = leaf("true or false", { type: "boolean" }, 
 });
 
 /** Any value, with numbers as numbers. */
-export const anything: Schema<Json> = leaf("a value", {}, (input) => unspell(input, "value"));
+export const anything: Schema<Json> = leaf("a value", {}, (input) => resolveScalars(input, "value"));
 
 /** Any value that will end up in text, so `1.10` stays as it was typed. */
-export const asTyped: Schema<Json> = leaf("a value", {}, (input) => unspell(input, "text"));
+export const asTyped: Schema<Json> = leaf("a value", {}, (input) => resolveScalars(input, "text"));
 
 export function matching(pattern: RegExp, expected: string, hints?: Hints): Schema<string> {
   return leaf(expected, { type: "string", pattern: pattern.source }, (input) => {
@@ -89,25 +89,23 @@ export function oneOf<const Word extends string>(...known: Word[]): Schema<Word>
 
 export function numberIn(
   type: "integer" | "number",
-  least: number,
-  most: number,
+  min: number,
+  max: number,
   hints?: Hints,
 ): Schema<number> {
   const kind = type === "integer" ? "a whole number" : "a number";
-  const expected = least === most ? String(least) : `${kind} from ${least} to ${most}`;
-  return leaf(expected, { type, minimum: least, maximum: most }, (input) => {
+  const expected = min === max ? String(min) : `${kind} from ${min} to ${max}`;
+  return leaf(expected, { type, minimum: min, maximum: max }, (input) => {
     const value = Number(asText(input)?.trim() || NaN);
-    return value >= least && value <= most && (type === "number" || Number.isInteger(value))
-      ? value
-      : undefined;
+    return value >= min && value <= max && (type === "number" || Number.isInteger(value)) ? value : undefined;
   }, hints);
 }
 
-export function listOf<T>(item: Schema<T>, least = 0, hints?: Hints & { expected?: string }): Schema<T[]> {
+export function listOf<T>(item: Schema<T>, min = 0, hints?: Hints & { expected?: string }): Schema<T[]> {
   const base = v.array(item);
-  const expected = least ? `a list of ${least} or more` : "a list";
-  return running({ ...base, least }, ({ value }, config) => {
-    const fits = Array.isArray(value) && value.length >= least;
+  const expected = min ? `a list of ${min} or more` : "a list";
+  return running({ ...base, min }, ({ value }, config) => {
+    const fits = Array.isArray(value) && value.length >= min;
     return fits ? runOn(base, value, config) : refuse(value, expected, hints);
   });
 }

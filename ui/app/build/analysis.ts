@@ -11,7 +11,7 @@ import { isValues, type Values } from "../../../engine/base/json.ts";
 import type { Dialect } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
-import { unspell } from "../../../engine/workflow/document/yaml_tags.ts";
+import { resolveScalars } from "../../../engine/workflow/document/yaml_tags.ts";
 import { listOf } from "../../diagram/diagram.ts";
 import { pathOf, tracksAt } from "../../diagram/levels.ts";
 import { valueAsTyped } from "../../edit/spelling.ts";
@@ -47,7 +47,7 @@ export class Analysis {
       const read = (path: string): string | undefined =>
         sources.read(path) ?? (path.endsWith("/SKILL.md") ? "" : undefined);
       const translation = translate(this.dialect, tree, { ...sources, read });
-      const translated = unspell(translation.document, "value") as Values;
+      const translated = resolveScalars(translation.document, "value") as Values;
 
       this.document = listOf(translated.nodes).length ? translated : undefined;
       this.#origin = (path) => translation.origin(path);

@@ -5,10 +5,10 @@ import { toText } from "../../../engine/workflow/templates/template.ts";
 import { keyOf, levelOf, mapAt } from "../../diagram/levels.ts";
 import { baseName } from "../parts/words.ts";
 import type { Analysis } from "./analysis.ts";
-import { moveTo, type Place } from "./place.ts";
+import { type EditorPlace, moveTo } from "./place.ts";
 
 /** The way down to a place, through files and containers. Going back selects the step that was open. */
-export function crumbsTo(place: Place, analysis: Analysis): { label: string; go(): void }[] {
+export function crumbsTo(place: EditorPlace, analysis: Analysis): { label: string; go(): void }[] {
   return [...place.callers, place].flatMap(({ file, level, selected }, depth) => {
     const value = file === analysis.file
       ? analysis.document

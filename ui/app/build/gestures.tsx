@@ -8,7 +8,7 @@ import type { Values } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Card, Diagram, Link } from "../../diagram/diagram.ts";
 import type { Point } from "../../diagram/geometry.ts";
-import { addStep, connect, disconnect, type Place, removeStep, retarget } from "../../edit/steps.ts";
+import { addStep, connect, disconnect, type InsertionPoint, removeStep, retarget } from "../../edit/steps.ts";
 import type { Editing } from "../canvas/canvas.tsx";
 import { TYPES } from "../canvas/looks.ts";
 import { focusFirstControl } from "../forms/fields.tsx";
@@ -87,7 +87,7 @@ export class Gestures implements Editing {
     focusFirstControl(document.querySelector(".form"));
   }
 
-  #offerSteps(place: Place, at: Point, more: MenuItem[] = []): void {
+  #offerSteps(place: InsertionPoint, at: Point, more: MenuItem[] = []): void {
     const steps = Object.entries(TYPES).map(([type, look]): MenuItem => (
       { ...look, choose: () => this.#edit((draft) => addStep(draft, type, place)) }
     ));

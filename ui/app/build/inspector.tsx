@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Card } from "../../diagram/diagram.ts";
 import { keyOf, pathOf } from "../../diagram/levels.ts";
 import { setAt } from "../../edit/values.ts";
-import { type Form, FormContext } from "../forms/context.ts";
+import { FormContext, type FormState } from "../forms/context.ts";
 import { LinkForm } from "../forms/link_form.tsx";
 import { StepForm } from "../forms/step_form.tsx";
 import { WorkflowForm } from "../forms/workflow_form.tsx";
@@ -17,7 +17,7 @@ export function Inspector(
 ): ReactNode {
   const { card, link } = gestures;
   const step = card ?? (link?.from.step ? link.from : link?.to.step && link.to);
-  const form: Form = {
+  const form: FormState = {
     analysis,
     step: pathOf(step?.key ?? ""),
     edit: (change, field) => attempt(() => editFile(analysis.file, change, field)),

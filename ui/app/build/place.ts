@@ -7,7 +7,7 @@ import { create } from "zustand";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { go } from "../route.ts";
 
-export interface Place {
+export interface EditorPlace {
   file: string;
   /** The path of the open container; empty at the top. */
   level: DocumentPath;
@@ -17,14 +17,14 @@ export interface Place {
   callers: { file: string; level: DocumentPath; selected: string }[];
 }
 
-const usePlaces = create<{ place?: Place }>(() => ({}));
+const usePlaces = create<{ place?: EditorPlace }>(() => ({}));
 
-export function usePlace(file: string): Place {
+export function usePlace(file: string): EditorPlace {
   const place = usePlaces((places) => places.place);
   return place?.file === file ? place : { file, level: [], callers: [] };
 }
 
-export function moveTo(place: Place): void {
+export function moveTo(place: EditorPlace): void {
   usePlaces.setState({ place });
   go("build", place.file);
 }

@@ -39,7 +39,7 @@ interface Props {
   children?: ReactNode;
 }
 
-const MOST_STEPS = 1000;
+const MAX_STEPS = 1000;
 const GRIP = "@grip";
 const DIRECTIONS: Record<string, Point> = {
   ArrowUp: { x: 0, y: -1 },
@@ -49,10 +49,10 @@ const DIRECTIONS: Record<string, Point> = {
 };
 
 export function Canvas(props: Props): ReactNode {
-  if (props.diagram.cards.filter(({ step }) => step).length > MOST_STEPS) {
+  if (props.diagram.cards.filter(({ step }) => step).length > MAX_STEPS) {
     return (
       <Empty icon={Network} title="Too large to draw">
-        <p>The canvas takes up to {count(MOST_STEPS, "step")} at one level. Move some into subworkflows.</p>
+        <p>The canvas takes up to {count(MAX_STEPS, "step")} at one level. Move some into subworkflows.</p>
       </Empty>
     );
   }

@@ -4,7 +4,7 @@ import type { Diagram } from "../../diagram/diagram.ts";
 import type { Layout } from "../../diagram/layout.ts";
 
 /** A graph with more cards than this is drawn only near the view. */
-const MOST_DRAWN_WHOLE = 60;
+const MAX_DRAWN_WHOLE = 60;
 /** The window moves in steps of this much, so that scrolling seldom draws anything anew. */
 const STEP = 400;
 
@@ -20,7 +20,7 @@ export function useWindow(
     setTop((Math.floor(-y / zoom / STEP) - 1) * STEP);
     setBottom((Math.ceil((innerHeight - y) / zoom / STEP) + 1) * STEP);
   };
-  if (diagram.cards.length <= MOST_DRAWN_WHOLE) return [diagram, onView];
+  if (diagram.cards.length <= MAX_DRAWN_WHOLE) return [diagram, onView];
   const crosses = (...keys: string[]): boolean => {
     const heights = keys.map((key) => boxes.get(key)!.y);
     return Math.min(...heights) <= bottom && Math.max(...heights) >= top;

@@ -10,7 +10,7 @@ import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
 import { mapAt, valueAt } from "../../diagram/levels.ts";
-import type { Form } from "./context.ts";
+import type { FormState } from "./context.ts";
 
 /** Besides a step, what each key that names one may say. */
 const ENDINGS = new Map<unknown, string[]>([
@@ -23,7 +23,7 @@ const ENDINGS = new Map<unknown, string[]>([
 
 /** The only values of a field, when there is a closed set. */
 export function closedChoices(
-  { analysis: { document }, step }: Form,
+  { analysis: { document }, step }: FormState,
   key: string,
   path: DocumentPath,
 ): string[] | undefined {
@@ -34,7 +34,7 @@ export function closedChoices(
 }
 
 /** Values to offer in a field that takes others too. */
-export function openChoices({ analysis, step }: Form, key: string): (() => Completion[]) | undefined {
+export function openChoices({ analysis, step }: FormState, key: string): (() => Completion[]) | undefined {
   const { sources, file, document } = analysis;
   switch (key) {
     case "skill":

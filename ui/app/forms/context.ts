@@ -4,7 +4,7 @@ import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import type { Analysis } from "../build/analysis.ts";
 
 /** What every field of a form needs. Paths are from the top of the document. */
-export interface Form {
+export interface FormState {
   analysis: Analysis;
   /** The step that the form is about; empty for the workflow itself. */
   step: DocumentPath;
@@ -13,8 +13,8 @@ export interface Form {
   set(path: DocumentPath, value: Json | undefined): void;
 }
 
-export const FormContext = createContext<Form>(null!);
+export const FormContext = createContext<FormState>(null!);
 
-export function useForm(): Form {
+export function useForm(): FormState {
   return useContext(FormContext);
 }

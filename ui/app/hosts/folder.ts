@@ -5,7 +5,7 @@
  */
 import { digest } from "../../../engine/base/digest.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
-import { decodeExactly, gather, type Reader } from "../../workspace.ts";
+import { decodeExactly, type FolderReader, gather } from "../../workspace.ts";
 import type { Host } from "./host.ts";
 
 const browser = globalThis as {
@@ -14,10 +14,10 @@ const browser = globalThis as {
 
 export const CAN_OPEN_FOLDER = "showDirectoryPicker" in browser;
 
-export class Folder implements Reader {
+export class Folder implements FolderReader {
   constructor(readonly root: FileSystemDirectoryHandle) {}
 
-  async entries(folder: string): ReturnType<Reader["entries"]> {
+  async entries(folder: string): ReturnType<FolderReader["entries"]> {
     const handles = await this.#folder(folder.split("/")).then(
       (found) => Array.fromAsync(found.values()),
       () => [],

@@ -13,7 +13,7 @@ import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Node, Plan } from "../../../engine/workflow/plan.ts";
 
 /** The search holds the page, so it gives up sooner than the command line's does. */
-const MOST_TRIED = 2_000;
+const MAX_TRIED = 2_000;
 
 export class Guide {
   /** By the step's path, and for a step that the happy path passes by, by its definition. */
@@ -23,7 +23,7 @@ export class Guide {
 
   static async of(plan: Plan, options: SearchOptions): Promise<Guide> {
     const pathFrom = (main: string): Promise<Simulation> =>
-      happyPath({ ...plan, main }, { ...options, bound: MOST_TRIED });
+      happyPath({ ...plan, main }, { ...options, bound: MAX_TRIED });
     const path = await pathFrom(plan.main);
     const guide = new Guide(plan, path.world.setup);
     guide.#learn(path);

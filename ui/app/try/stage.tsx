@@ -7,10 +7,10 @@ import { Facts, StepList } from "../watch/facts.tsx";
 import { type Focus, focusOn, RunGraph } from "../watch/run_graph.tsx";
 import { Statuses } from "../watch/statuses.ts";
 import { StepReply } from "./step_reply.tsx";
-import { isWork, type Played } from "./walk.ts";
+import { isWork, type PlayedWalk } from "./walk.ts";
 
 interface Props {
-  played: Played;
+  played: PlayedWalk;
   onReply(step: string, reply: Reply): void;
   onStandIn(step: string): void;
 }
@@ -25,7 +25,7 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
   ]);
   const routes = useMemo(() => new Set(routesIn(simulation.traces)), [played]);
   // The view follows the walk, until the person looks elsewhere.
-  const [looked, setLooked] = useState<{ played: Played; focus: Focus }>();
+  const [looked, setLooked] = useState<{ played: PlayedWalk; focus: Focus }>();
   const focus = looked?.played === played
     ? looked.focus
     : open.length

@@ -13,13 +13,13 @@ import { linkTo } from "../route.ts";
 import { Part } from "../watch/facts.tsx";
 import { SaveScenario } from "./save_scenario.tsx";
 import { Stage } from "./stage.tsx";
-import { isWork, movesAhead, play, type Played, useWalk } from "./walk.ts";
+import { isWork, movesAhead, play, type PlayedWalk, useWalk } from "./walk.ts";
 
 export function TryView({ file }: { file: string }): ReactNode {
   const texts = useTexts();
   const { plan, problems } = useMemo(() => compile(file, sourcesOver(texts)), [file, texts]);
   const [walk, setWalk] = useWalk(file);
-  const [played, setPlayed] = useState<Played>();
+  const [played, setPlayed] = useState<PlayedWalk>();
   const [failure, setFailure] = useState<string>();
   useEffect(() => {
     let current = true;

@@ -25,7 +25,7 @@ export interface Walk {
   standIns: string[];
 }
 
-export interface Played {
+export interface PlayedWalk {
   simulation: Simulation;
   guide: Guide;
   /** The moves that still fit the workflow. */
@@ -34,10 +34,10 @@ export interface Played {
 
 const START: Walk = { inputs: {}, moves: [], standIns: [] };
 /** Skipping ahead stops here, should made-up replies go round a loop. */
-const MOST_SKIPPED = 500;
+const MAX_SKIPPED = 500;
 
 /** Past this, a loop of built-ins waits for a reply rather than hold the page. */
-const MOST_BUILTIN_CALLS = 10_000;
+const MAX_BUILTIN_CALLS = 10_000;
 
 const useWalks = create<Record<string, Walk>>(() => ({}));
 
@@ -58,7 +58,7 @@ function guideTo(plan: Plan, texts: Texts): Promise<Guide> {
 }
 
 /** @throws {MaestroError} If an input or the config is wrong. */
-export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<Played> {
+export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<PlayedWalk> {
   const guide = await guideTo(plan, texts);
   const inputs = { ...guide.setup.inputs, ...walk.inputs };
   const simulation = Simulation.start(plan, { ...guide.setup, inputs }, SIMULATED_BUILTINS);
@@ -79,10 +79,10 @@ export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<Played
 }
 
 /** The moves that take a walk, with made-up replies, to where only people are left to answer. */
-export async function movesAhead({ simulation: from, guide }: Played, walk: Walk): Promise<Move[]> {
+export async function movesAhead({ simulation: from, guide }: PlayedWalk, walk: Walk): Promise<Move[]> {
   const simulation = from.fork();
   const moves: Move[] = [];
-  while (moves.length < MOST_SKIPPED) {
+  while (moves.length < MAX_SKIPPED) {
     const step = simulation.open().find((open) => isWork(simulation, open));
     if (step === undefined) break;
     const reply = guide.replyTo(simulation, step);
@@ -96,7 +96,7 @@ export async function movesAhead({ simulation: from, guide }: Played, walk: Walk
 async function runBuiltins(simulation: Simulation, guide: Guide, { standIns }: Walk): Promise<void> {
   const runsByItself = (step: string): boolean =>
     simulation.isRunnable(step) && !standIns.includes(step) && guide.replyTo(simulation, step).real === true;
-  for (let calls = 0; calls < MOST_BUILTIN_CALLS; calls++) {
+  for (let calls = 0; calls < MAX_BUILTIN_CALLS; calls++) {
     const step = simulation.open().find(runsByItself);
     if (step === undefined) return;
     await simulation.give(step, { real: true });

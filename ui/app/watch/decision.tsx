@@ -7,13 +7,13 @@ import type { Answer } from "../../protocol.ts";
 import { Notice, Verbatim } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { host } from "../project.ts";
-import { artifactsOf, FileList, type Reading, StepList } from "./facts.tsx";
+import { artifactsOf, FileList, type OpenDocument, StepList } from "./facts.tsx";
 import { Question } from "./question.tsx";
 import { settleLooks } from "./looks.ts";
 import { useChangedSinceRead } from "./unread.ts";
 import { baseName } from "../parts/words.ts";
 
-interface Props extends Reading {
+interface Props extends OpenDocument {
   run: Run;
   question: AskAction;
   others: AskAction[];

@@ -13,11 +13,11 @@ import { truncate } from "../../../engine/base/text.ts";
 import { Badge } from "../parts/controls.tsx";
 import { ago, count } from "../parts/words.ts";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 const LONGEST_UNFOLDED = 280;
 const LONGEST_SHOWN = 20_000;
 
-export interface Reading {
+export interface OpenDocument {
   /** The file that is open. */
   reading?: string;
   onRead(path: string): void;
@@ -37,17 +37,17 @@ export function Part({ title, children }: { title: string; children: ReactNode }
 }
 
 function Listing<T>(
-  { title, items, draw, most = MOST_LISTED }: {
+  { title, items, draw, max = MAX_LISTED }: {
     title: string;
     items: T[];
-    most?: number;
+    max?: number;
     draw(item: T, index: number): ReactNode;
   },
 ): ReactNode {
   return items.length > 0 && (
     <Part title={title}>
-      {items.slice(0, most).map(draw)}
-      {items.length > most && <p className="hint">and {(items.length - most).toLocaleString("en")} more</p>}
+      {items.slice(0, max).map(draw)}
+      {items.length > max && <p className="hint">and {(items.length - max).toLocaleString("en")} more</p>}
     </Part>
   );
 }
@@ -87,7 +87,7 @@ function Value({ value }: { value: Json }): ReactNode {
 }
 
 export function FileList(
-  { title, paths, reading, onRead }: Reading & { title: string; paths: string[] },
+  { title, paths, reading, onRead }: OpenDocument & { title: string; paths: string[] },
 ): ReactNode {
   const draw = (path: string): ReactNode => (
     <button
@@ -120,7 +120,7 @@ export function StepList(
       <ChevronRight aria-hidden />
     </button>
   );
-  return <Listing title={title} items={steps} most={12} draw={draw} />;
+  return <Listing title={title} items={steps} max={12} draw={draw} />;
 }
 
 export function Decisions({ decisions }: { decisions: GateDecision[] }): ReactNode {

@@ -5,10 +5,10 @@ import { rootScope } from "../../../engine/run/scope.ts";
 import { Notice, Verbatim } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { ago } from "../parts/words.ts";
-import { artifactsOf, Decisions, Facts, FileList, Part, type Reading, StepList } from "./facts.tsx";
+import { artifactsOf, Decisions, Facts, FileList, type OpenDocument, Part, StepList } from "./facts.tsx";
 
 export function RunSummary(
-  { run, onChoose, ...reading }: Reading & { run: Run; onChoose(step: string): void },
+  { run, onChoose, ...reading }: OpenDocument & { run: Run; onChoose(step: string): void },
 ): ReactNode {
   const { slug, created_at, inputs: { slug: _, ...inputs }, gates, run: { status, reason, outputs = {} } } =
     run.state;

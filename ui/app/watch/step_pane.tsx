@@ -8,7 +8,7 @@ import { Badge, Notice, Verbatim } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { unlessSame, usePolled } from "../parts/polling.ts";
 import { host } from "../project.ts";
-import { Decisions, Facts, FileList, Part, type Reading } from "./facts.tsx";
+import { Decisions, Facts, FileList, type OpenDocument, Part } from "./facts.tsx";
 import { STATUSES, type Statuses } from "./statuses.ts";
 
 interface Props {
@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** One step of a real run. */
-export function StepPane({ statuses, path, ...reading }: Props & Reading): ReactNode {
+export function StepPane({ statuses, path, ...reading }: Props & OpenDocument): ReactNode {
   const { run } = statuses;
   const { value: texts = {} } = usePolled<StepTexts>(
     path,

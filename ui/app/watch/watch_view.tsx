@@ -14,7 +14,7 @@ const GROUPS = {
   "In progress": ["running", "paused"],
   "Ended": ["done", "failed"],
 };
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 export function WatchView({ slug, runs }: { slug: string; runs: Polled<RunSummary[]> }): ReactNode {
   const [query, setQuery] = useState("");
@@ -65,11 +65,11 @@ export function WatchView({ slug, runs }: { slug: string; runs: Polled<RunSummar
         {groups.map(({ title, rows }) => (
           <section key={title}>
             <h2 className="eyebrow">{title}</h2>
-            {rows.slice(0, MOST_LISTED).map((row) => (
+            {rows.slice(0, MAX_LISTED).map((row) => (
               <Row key={row.slug} row={row} current={row.slug === slug} />
             ))}
-            {rows.length > MOST_LISTED && (
-              <p className="hint">Search for the other {rows.length - MOST_LISTED}</p>
+            {rows.length > MAX_LISTED && (
+              <p className="hint">Search for the other {rows.length - MAX_LISTED}</p>
             )}
           </section>
         ))}

@@ -5,7 +5,7 @@ import { type Implementation, poolOf } from "./pool.ts";
 
 export const MANIFEST = "implementation-manifest.json";
 
-export interface Manifest {
+export interface BuildManifest {
   repositories: Implementation[];
   deferred: string[];
 }
@@ -13,7 +13,7 @@ export interface Manifest {
 export const writeManifest: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const { built, due } = await poolOf(context, feature);
-  const manifest: Manifest = { repositories: built, deferred: due.map(({ name }) => name) };
+  const manifest: BuildManifest = { repositories: built, deferred: due.map(({ name }) => name) };
   return {
     outputs: { sha256: feature.write(MANIFEST, manifest), count: built.length, deferred: manifest.deferred },
   };

@@ -9,7 +9,7 @@ import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
 import { repoNamed, reposOf } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
 import { claimedBranch, openWork, removeWorktree, toProject } from "./branch.ts";
-import { MANIFEST, type Manifest } from "./manifest.ts";
+import { type BuildManifest, MANIFEST } from "./manifest.ts";
 import type { Implementation } from "./pool.ts";
 import { INTEGRATION } from "./qa_files.ts";
 
@@ -30,7 +30,11 @@ const MERGE = ["merge", "--ff", "--no-edit", "--no-gpg-sign", "--no-verify-signa
 
 export const mergeForTest: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
-  const { repositories } = readSealed<Manifest>(context.files, feature.path(MANIFEST), String(args.sha256));
+  const { repositories } = readSealed<BuildManifest>(
+    context.files,
+    feature.path(MANIFEST),
+    String(args.sha256),
+  );
   const repos = await forEachRepo(
     repositories,
     (repo) => merge(context, repo, integrationBranch(feature)),

@@ -6,7 +6,7 @@ import { decidedDirectly } from "../decisions.ts";
 import { EFFECTIVE, isApproved } from "../design/effective.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
-import type { Manifest } from "./manifest.ts";
+import type { BuildManifest } from "./manifest.ts";
 import { poolOf } from "./pool.ts";
 import type { QaResult } from "./qa.ts";
 import { QA_RESULT } from "./qa_files.ts";
@@ -17,7 +17,7 @@ const RELEASE = "release.json";
 async function renderRelease(
   context: BuiltinContext,
   feature: Feature,
-): Promise<Manifest & { qa: string; approved: boolean }> {
+): Promise<BuildManifest & { qa: string; approved: boolean }> {
   const approved = isApproved(context, feature);
   const { built, due } = await poolOf(context, feature);
   const result = feature.read<QaResult>(QA_RESULT);

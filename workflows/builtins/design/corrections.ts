@@ -13,13 +13,13 @@ import { CORRECTION_SCOPES } from "./scopes.ts";
 
 export const CORRECTIONS = "corrections";
 
-export interface Request {
+export interface CorrectionRequest {
   scope: typeof CORRECTION_SCOPES[number];
   repos: string[];
   text: string;
 }
 
-export interface Correction extends Request {
+export interface Correction extends CorrectionRequest {
   id: string;
   /** The words of the person who asked for it, where an agent wrote `text`. */
   guidance?: string;
@@ -31,7 +31,7 @@ export interface Correction extends Request {
 }
 
 /** @throws {MaestroError} If the value is not a correction that this feature can take. */
-export function readRequest(feature: Feature, value: Json): Request {
+export function readRequest(feature: Feature, value: Json): CorrectionRequest {
   const { scope, repos, text } = isValues(value) ? value : {} as Record<string, Json>;
   const known = CORRECTION_SCOPES.find((name) => name === String(scope).toLowerCase());
   if (!known) {
@@ -53,7 +53,7 @@ export function readRequest(feature: Feature, value: Json): Request {
 /** Recording the same thing twice gives the first receipt. */
 export function recordCorrection(
   feature: Feature,
-  content: Request & Pick<Correction, "guidance" | "reopened_by">,
+  content: CorrectionRequest & Pick<Correction, "guidance" | "reopened_by">,
   now: number,
 ): Correction {
   const id = idOf(content);
@@ -113,6 +113,8 @@ export function describeCorrection({ text, guidance }: Correction): string {
   return guidance ? `${text}\nThe person's own words, which take precedence: ${guidance}` : text;
 }
 
-function idOf({ scope, repos, text, guidance, reopened_by }: Request & Partial<Correction>): string {
+function idOf(
+  { scope, repos, text, guidance, reopened_by }: CorrectionRequest & Partial<Correction>,
+): string {
   return `CORR-${digest(JSON.stringify([scope, repos, text, guidance, reopened_by])).slice(0, 12)}`;
 }

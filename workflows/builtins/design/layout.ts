@@ -12,7 +12,7 @@ export const CASES = "test-cases.md";
 export const SCOPE = "design-scope.json";
 
 /** The repositories that the feature changes, as chosen for the HLD with this hash. */
-export interface Scope {
+export interface CorrectionScope {
   repos: string[];
   hld: string;
 }
@@ -30,7 +30,7 @@ export function repoOfTasks(name: string): string | undefined {
 }
 
 export function designedRepos(feature: Feature): string[] {
-  return feature.read<Scope>(SCOPE)?.repos ?? [];
+  return feature.read<CorrectionScope>(SCOPE)?.repos ?? [];
 }
 
 export function designDocuments(feature: Feature): string[] {

@@ -3,7 +3,7 @@ import type { Builtin } from "../../../engine/builtins/builtin.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { pickNames, reposOf } from "../workspace/repos.ts";
 import { isCurrent } from "./documents.ts";
-import { designedRepos, HLD, lldOf, SCOPE, type Scope } from "./layout.ts";
+import { type CorrectionScope, designedRepos, HLD, lldOf, SCOPE } from "./layout.ts";
 
 /** With a space on each side of every word, so that a name of several words is found whole. */
 function spacedWords(text: string): string {
@@ -20,7 +20,7 @@ function mentioned(feature: Feature, names: string[]): string[] {
 export const listLlds: Builtin = (args, context) => {
   const feature = featureOf(args, context);
   const names = reposOf(context.files).map(({ name }) => name);
-  const scope = feature.read<Scope>(SCOPE);
+  const scope = feature.read<CorrectionScope>(SCOPE);
   const settled = scope?.hld === feature.hash(HLD) && scope?.repos.every((repo) => names.includes(repo));
   return {
     outputs: {

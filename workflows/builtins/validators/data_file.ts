@@ -4,14 +4,14 @@ import { type Document, readDocument } from "../../../engine/workflow/document/d
 import { type Json, tryParseJson } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { checkShape, type Salvaged } from "../../../engine/workflow/schema/shape.ts";
-import type { Report } from "./report.ts";
+import type { ValidationReport } from "./report.ts";
 
 /** A parsed JSON or YAML file, whose issues are reported by the path of a value. */
 export class DataFile {
-  private constructor(private report: Report, private document: Document, readonly value: Json) {}
+  private constructor(private report: ValidationReport, private document: Document, readonly value: Json) {}
 
   /** Gives nothing, after reporting why, unless the file parses. */
-  static read(report: Report, syntax: "json" | "yaml"): DataFile | undefined {
+  static read(report: ValidationReport, syntax: "json" | "yaml"): DataFile | undefined {
     const text = report.read();
     if (text === undefined) return;
     const document = readDocument(report.path, text);
@@ -54,7 +54,7 @@ export class DataFile {
 }
 
 /** False when the fault is a limit, which the document's own problem explains. */
-function reportBadJson(report: Report, { text, problems }: Document): boolean {
+function reportBadJson(report: ValidationReport, { text, problems }: Document): boolean {
   if (problems[0]?.code === "too-large") return false;
   const errors: ParseError[] = [];
   try {

@@ -2,10 +2,10 @@ import { parseMarkdown, type Section, textOf } from "./markdown.ts";
 import { checkLedger } from "./open_questions.ts";
 import { checkHeader, checkItemCount, requireExactSections } from "./outline.ts";
 import { checkSentences, checkVagueWords } from "./prose.ts";
-import { given, type Report, validator } from "./report.ts";
+import { given, type ValidationReport, validator } from "./report.ts";
 import { HLD_SECTIONS, nameKey } from "./section_names.ts";
 
-const MOST_WORDS = 38;
+const MAX_WORDS = 38;
 
 export const validateHld = validator({}, (report, args) => {
   const text = report.read();
@@ -15,16 +15,16 @@ export const validateHld = validator({}, (report, args) => {
   checkHeader(report, document, "HLD", { "Feature slug": slug });
   const sections = requireExactSections(report, document, HLD_SECTIONS);
   checkItemCount(report, sections.get("Decision summary"), "bullet", [5, 8]);
-  checkSentences(report, document, MOST_WORDS);
+  checkSentences(report, document, MAX_WORDS);
   checkVagueWords(report, document);
   const ledger = given(args.open_questions);
   if (ledger) checkOpenQuestions(report, sections.get("Open questions"), report.on(ledger), slug);
 });
 
 function checkOpenQuestions(
-  report: Report,
+  report: ValidationReport,
   section: Section | undefined,
-  ledger: Report,
+  ledger: ValidationReport,
   slug?: string,
 ): void {
   const questions = checkLedger(ledger, { slug, deferredOnly: true });

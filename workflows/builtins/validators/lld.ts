@@ -1,10 +1,10 @@
 import { type Block, linesOf, parseMarkdown, type Section, textOf } from "./markdown.ts";
 import { checkHeader, checkItemCount, requireExactSections } from "./outline.ts";
 import { checkSentences, checkVagueWords } from "./prose.ts";
-import { given, type Report, validator } from "./report.ts";
+import { given, type ValidationReport, validator } from "./report.ts";
 import { LLD_SECTIONS, nameKey } from "./section_names.ts";
 
-const MOST_WORDS = 38;
+const MAX_WORDS = 38;
 // "todo" is also an ordinary noun, so in lower case it is a marker only alone or before a colon.
 const UNDECIDED = [/\bTODO\b|^[Tt]odo(?::|\.?$)/, /\b(?:TBD|to be decided|decide later)\b/i];
 
@@ -53,13 +53,13 @@ export const validateLld = validator({}, (report, args) => {
     const marker = UNDECIDED.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);
     if (marker) report.error(line, `"${marker}" leaves a decision open: make it, or ask for it`);
   }
-  checkSentences(report, document, MOST_WORDS);
+  checkSentences(report, document, MAX_WORDS);
   checkVagueWords(report, document);
 });
 
 /** Checks a section that either details a change or declares that there is none. True for the former. */
 function checkSpecified(
-  report: Report,
+  report: ValidationReport,
   { title, line, blocks }: Section,
   topics: Topics,
   none: string,
@@ -77,7 +77,7 @@ function checkSpecified(
   return true;
 }
 
-function checkHandoff(report: Report, { title, line, blocks }: Section): void {
+function checkHandoff(report: ValidationReport, { title, line, blocks }: Section): void {
   const start = blocks.findIndex((block) => block.level === 3 && nameKey(block.text) === "frontendhandoff");
   if (start < 0) {
     return report.error(line, `"${title}" does not brief its clients: add "### Frontend handoff"`);

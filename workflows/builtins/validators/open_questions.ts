@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { quoteAll } from "../../../engine/base/text.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
-import { given, type Report, validator } from "./report.ts";
+import { given, type ValidationReport, validator } from "./report.ts";
 
 const ANSWERED = ["picked", "other", "you-decide"] as const;
 /** The kinds of resolution that each status allows; `null` is none. */
@@ -36,7 +36,7 @@ export const validateOpenQuestions = validator({ question_count: 0, open_count: 
 
 /** Gives each question's status, or nothing when there is no list of questions. */
 export function checkLedger(
-  report: Report,
+  report: ValidationReport,
   { slug, deferredOnly }: { slug?: string; deferredOnly?: boolean },
 ): (string | undefined)[] | undefined {
   const file = DataFile.read(report, "json");

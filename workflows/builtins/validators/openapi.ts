@@ -4,7 +4,7 @@ import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { didYouMean } from "../../../engine/base/suggest.ts";
 import { DataFile } from "./data_file.ts";
 import { checkUnique } from "./fields.ts";
-import { type Located, References } from "./openapi_refs.ts";
+import { RefResolver, type RefTarget } from "./openapi_refs.ts";
 import { validator } from "./report.ts";
 
 const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -28,13 +28,13 @@ export const validateOpenapi = validator({ operation_count: 0 }, (report) => {
   if (!isValues(file.value)) {
     return file.error([], 'the contract must be a map with "openapi", "info" and "paths"');
   }
-  return { operation_count: new Contract(file, file.value, new References(file, report)).check() };
+  return { operation_count: new Contract(file, file.value, new RefResolver(file, report)).check() };
 });
 
 class Contract {
-  private operations: Located[] = [];
+  private operations: RefTarget[] = [];
 
-  constructor(private file: DataFile, private root: Values, private references: References) {}
+  constructor(private file: DataFile, private root: Values, private references: RefResolver) {}
 
   /** Gives the number of operations. */
   check(): number {
@@ -103,7 +103,7 @@ class Contract {
     }
   }
 
-  private checkOperation(operation: Located): void {
+  private checkOperation(operation: RefTarget): void {
     const { value, at } = operation;
     this.operations.push(operation);
     this.checkFields(operation, FIELDS.operation);
@@ -133,7 +133,7 @@ class Contract {
   }
 
   /** Gives the names of the path parameters, and `undefined` for each parameter that cannot be seen. */
-  private checkParameters(owner: Located, names: string[]): (string | undefined)[] {
+  private checkParameters(owner: RefTarget, names: string[]): (string | undefined)[] {
     const seen = new Set<string>();
     return this.list(owner, "parameters").flatMap(([item, place]) => {
       const parameter = this.resolved(item, place);
@@ -164,7 +164,7 @@ class Contract {
     });
   }
 
-  private checkSecurity(owner: Located): void {
+  private checkSecurity(owner: RefTarget): void {
     const { components } = this.root;
     const schemes = isValues(components) && isValues(components.securitySchemes)
       ? components.securitySchemes
@@ -177,40 +177,40 @@ class Contract {
     }
   }
 
-  private checkFields(owner: Located, known: string[]): void {
+  private checkFields(owner: RefTarget, known: string[]): void {
     for (const [key, , at] of entriesOf(owner).filter(([key]) => !known.includes(key))) {
       this.file.error(at, `"${key}" does not belong here${didYouMean(key, known) || ": move or remove it"}`);
     }
   }
 
-  private requireText({ value, at }: Located, key: string): string | undefined {
+  private requireText({ value, at }: RefTarget, key: string): string | undefined {
     const text = value[key];
     if (typeof text === "string" && text.trim() !== "") return text;
     const problem = text === undefined ? "is missing: add it" : "must be non-blank text: put it in quotes";
     this.file.error([...at, key], `"${key}" ${problem}`);
   }
 
-  private map(value: Json | undefined, at: DocumentPath): Located | undefined {
+  private map(value: Json | undefined, at: DocumentPath): RefTarget | undefined {
     if (isValues(value)) return { value, at };
     const subject = typeof at.at(-1) === "number" ? `each item of "${at.at(-2)}"` : `"${at.at(-1)}"`;
     this.file.error(at, `${subject} ${value === undefined ? "is missing: add it" : "must be a map"}`);
   }
 
-  private list({ value, at }: Located, key: string): [Json, DocumentPath][] {
+  private list({ value, at }: RefTarget, key: string): [Json, DocumentPath][] {
     const items = value[key] ?? [];
     if (Array.isArray(items)) return items.map((item, index) => [item, [...at, key, index]]);
     this.file.error([...at, key], `"${key}" must be a list`);
     return [];
   }
 
-  private resolved(value: Json, at: DocumentPath): Located | undefined {
+  private resolved(value: Json, at: DocumentPath): RefTarget | undefined {
     const target = this.references.follow(value, at);
     return target && this.map(target.value, target.at);
   }
 }
 
 /** A map's entries with their places, less the `x-` extensions. */
-function entriesOf(map: Located | undefined): [string, Json, DocumentPath][] {
+function entriesOf(map: RefTarget | undefined): [string, Json, DocumentPath][] {
   if (!map) return [];
   return Object.entries(map.value)
     .filter(([key]) => !key.startsWith("x-"))

@@ -3,14 +3,14 @@ import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import type { DataFile } from "./data_file.ts";
-import type { Report } from "./report.ts";
+import type { ValidationReport } from "./report.ts";
 
-export interface Located<Value = Values> {
+export interface RefTarget<Value = Values> {
   value: Value;
   at: DocumentPath;
 }
 
-const MOST_HOPS = 64;
+const MAX_HOPS = 64;
 /** Keys that hold sample data, in which `$ref` is a word like any other. */
 const LITERALS = /^(?:example|value|default|const|enum|x-.*)$/;
 /** Keys whose own keys are names that the author chose. */
@@ -18,14 +18,14 @@ const NAMED =
   /^(?:properties|patternProperties|\$defs|schemas|responses|parameters|requestBodies|headers|examples)$/;
 
 /** The `$ref`s of one contract. Those into other files of the project are looked up; URLs are never fetched. */
-export class References {
+export class RefResolver {
   private others = new Map<string, Json | undefined>();
   private anchors = new Set<Json>();
 
-  constructor(private file: DataFile, private report: Report) {}
+  constructor(private file: DataFile, private report: ValidationReport) {}
 
   checkAll(): void {
-    const found: Located[] = [];
+    const found: RefTarget[] = [];
     const walk = (value: Json, at: DocumentPath, named: boolean): void => {
       if (Array.isArray(value)) {
         if (at.at(-1) !== "examples") value.forEach((item, index) => walk(item, [...at, index], false));
@@ -42,15 +42,15 @@ export class References {
   }
 
   /** What a value stands for; nothing when its reference is broken or leads to another file. */
-  follow(value: Json, at: DocumentPath): Located<Json> | undefined {
+  follow(value: Json, at: DocumentPath): RefTarget<Json> | undefined {
     const end = this.chase({ value, at });
     return end === "loop" ? undefined : end;
   }
 
-  private chase(start: Located<Json>): Located<Json> | "loop" | undefined {
-    let current: Located<Json> | undefined = start;
+  private chase(start: RefTarget<Json>): RefTarget<Json> | "loop" | undefined {
+    let current: RefTarget<Json> | undefined = start;
     for (let hops = 0; current && isValues(current.value) && "$ref" in current.value; hops++) {
-      if (hops === MOST_HOPS) return "loop";
+      if (hops === MAX_HOPS) return "loop";
       const ref: Json = current.value.$ref;
       current = typeof ref === "string" && ref.startsWith("#")
         ? point(this.file.value, ref.slice(1))
@@ -91,7 +91,7 @@ export class References {
 }
 
 /** Follows a JSON Pointer. */
-function point(root: Json, pointer: string): Located<Json> | undefined {
+function point(root: Json, pointer: string): RefTarget<Json> | undefined {
   const [head, ...keys] = decode(pointer).split("/");
   if (head !== "") return;
   const at: (string | number)[] = [];

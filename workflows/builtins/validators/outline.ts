@@ -1,7 +1,7 @@
 // Rules on a document's title, header fields and sections.
 import { nearest } from "../../../engine/base/suggest.ts";
 import { linesOf, type Markdown, type Section } from "./markdown.ts";
-import type { Report } from "./report.ts";
+import type { ValidationReport } from "./report.ts";
 import { nameKey } from "./section_names.ts";
 
 const STATUS = "Ready for review";
@@ -13,7 +13,7 @@ const TITLES = {
 
 /** Checks the title, the status and `fields`: each name with the value that it must have, if that is known. */
 export function checkHeader(
-  report: Report,
+  report: ValidationReport,
   document: Markdown,
   type: keyof typeof TITLES,
   fields: Record<string, string | undefined>,
@@ -45,7 +45,7 @@ function fieldKey(value: string): string {
 
 /** Finds the named sections and reports those that are missing, empty or repeated. Gives the usable ones. */
 export function requireSections<Name extends string>(
-  report: Report,
+  report: ValidationReport,
   { sections, blocks }: Markdown,
   names: readonly Name[],
   synonyms?: Readonly<Record<string, string[]>>,
@@ -86,7 +86,7 @@ export function sectionsNamed(sections: Section[], name: string, synonyms: strin
 
 /** `requireSections`, allowing no other section and no other order. */
 export function requireExactSections<Name extends string>(
-  report: Report,
+  report: ValidationReport,
   document: Markdown,
   names: readonly Name[],
 ): Map<Name, Section> {
@@ -107,14 +107,14 @@ export function requireExactSections<Name extends string>(
 }
 
 export function checkItemCount(
-  report: Report,
+  report: ValidationReport,
   section: Section | undefined,
   kind: "bullet" | "numbered",
-  [least, most]: [number, number],
+  [min, max]: [number, number],
 ): void {
   if (!section) return;
   const count = section.blocks.filter((block) => block.item === kind).length;
-  if (count >= least && count <= most) return;
+  if (count >= min && count <= max) return;
   const items = kind === "bullet" ? "bullets" : "numbered items";
-  report.error(section.line, `"${section.title}" has ${count} top-level ${items}: write ${least} to ${most}`);
+  report.error(section.line, `"${section.title}" has ${count} top-level ${items}: write ${min} to ${max}`);
 }

@@ -2,10 +2,10 @@ import { CRITERIA, criterionId, readCriteria } from "./criteria.ts";
 import { type Block, linesOf, parseMarkdown } from "./markdown.ts";
 import { checkHeader, requireSections } from "./outline.ts";
 import { checkSentences } from "./prose.ts";
-import { given, type Report, validator } from "./report.ts";
+import { given, type ValidationReport, validator } from "./report.ts";
 import { PRD_SECTIONS } from "./section_names.ts";
 
-const MOST_WORDS = 35;
+const MAX_WORDS = 35;
 // A bare "B2" is a code only where it labels a line; elsewhere it is as likely a product's name.
 const CODES = /\b(?:(?:AC|FR|REQ)-?|B-)\d+\b|^B\d+(?=[:.)])/g;
 
@@ -18,7 +18,7 @@ export const validatePrd = validator({ criteria_count: 0 }, (report, args) => {
   const criteria = requireSections(report, document, names, compatible ? PRD_SECTIONS : undefined).get(
     CRITERIA,
   );
-  checkSentences(report, document, MOST_WORDS);
+  checkSentences(report, document, MAX_WORDS);
   if (!compatible) {
     checkHeader(report, document, "PRD", { "Feature slug": given(args.slug) });
     const inCriteria = new Set(criteria?.blocks);
@@ -28,7 +28,7 @@ export const validatePrd = validator({ criteria_count: 0 }, (report, args) => {
   return { criteria_count: readCriteria(document).length };
 });
 
-function checkCriteria(report: Report, blocks: Block[]): void {
+function checkCriteria(report: ValidationReport, blocks: Block[]): void {
   let count = 0;
   for (const { item, kind, text, line, endLine } of blocks) {
     if (!item || kind !== "paragraph") {
@@ -44,7 +44,7 @@ function checkCriteria(report: Report, blocks: Block[]): void {
   }
 }
 
-function checkNoCodes(report: Report, blocks: Block[]): void {
+function checkNoCodes(report: ValidationReport, blocks: Block[]): void {
   for (const { text, line } of linesOf(blocks, "prose")) {
     for (const code of text.match(CODES) ?? []) {
       report.error(line, `the code "${code}" is outside "${CRITERIA}": say it in words`);

@@ -2,7 +2,7 @@ import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Builtin } from "../../../engine/builtins/builtin.ts";
 import { criteriaSection, CRITERION_ID, criterionId } from "./criteria.ts";
 import { type Block, parseMarkdown } from "./markdown.ts";
-import { Report } from "./report.ts";
+import { ValidationReport } from "./report.ts";
 
 const MARKER = /^\s*(?:([-*+])|[•●◦▪]|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?/;
 // `AC-1:`, `**AC 1** -`, `[AC-1]` and the like. "AC 230 V" is a statement, so a bare id needs its hyphen.
@@ -23,7 +23,7 @@ interface Criterion {
 
 /** Makes each criterion one bullet on one line, numbered from AC-01. Its words, and all else, stay as they are. */
 export const fixPrd: Builtin = (args, { files }) => {
-  const report = new Report(String(args.path), files);
+  const report = new ValidationReport(String(args.path), files);
   const text = report.read();
   if (text === undefined) throw new MaestroError("usage", report.lines("error")[0]);
 

@@ -1,6 +1,6 @@
 // Rules that keep a document short enough to be read by the person who approves it.
 import { linesOf, type Markdown } from "./markdown.ts";
-import type { Report } from "./report.ts";
+import type { ValidationReport } from "./report.ts";
 
 const LEAST_WORDS_OF_A_REPEAT = 8;
 const VAGUE_WORDS =
@@ -8,7 +8,7 @@ const VAGUE_WORDS =
 const SENTENCE_END = /(?<=[.!?]["')”]?\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)/;
 
 /** Tables and code repeat themselves for good reasons, so only paragraphs and list items count. */
-export function checkSentences(report: Report, { blocks }: Markdown, mostWords: number): void {
+export function checkSentences(report: ValidationReport, { blocks }: Markdown, mostWords: number): void {
   const firstLines = new Map<string, number>();
   for (const block of blocks.filter(({ kind }) => kind === "paragraph")) {
     let nextLine = block.line;
@@ -35,7 +35,7 @@ export function checkSentences(report: Report, { blocks }: Markdown, mostWords: 
   }
 }
 
-export function checkVagueWords(report: Report, { blocks }: Markdown): void {
+export function checkVagueWords(report: ValidationReport, { blocks }: Markdown): void {
   for (const { text, line } of linesOf(blocks, "prose")) {
     for (const word of text.match(VAGUE_WORDS) ?? []) {
       report.warn(line, `"${word}" says nothing that can be checked: name the mechanism or the number`);

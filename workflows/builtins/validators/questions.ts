@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { inspectQueue } from "../../../engine/run/questions/interview_queue.ts";
 import { DataFile } from "./data_file.ts";
 import { listOf, TEXT } from "./fields.ts";
-import { given, type Report, validator } from "./report.ts";
+import { given, type ValidationReport, validator } from "./report.ts";
 import { HLD_SECTIONS, LLD_SECTIONS, nameKey, PRD_SECTIONS } from "./section_names.ts";
 
 const HEADINGS = new Set([...Object.keys(PRD_SECTIONS), ...HLD_SECTIONS, ...LLD_SECTIONS].map(nameKey));
@@ -46,7 +46,7 @@ export const validateQuestions = validator({ state: "ask", question_count: 0 }, 
 });
 
 /** Before the first round there is no file. Gives nothing when there is one that cannot be trusted. */
-function readDecisions(report: Report): Decisions | undefined {
+function readDecisions(report: ValidationReport): Decisions | undefined {
   if (["missing", "blank"].includes(report.files.kind(report.path))) return { rounds: [], decisions: [] };
   const file = DataFile.read(report, "json");
   if (!file) return;

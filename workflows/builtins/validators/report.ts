@@ -2,7 +2,7 @@ import type { Files } from "../../../engine/run/world.ts";
 import type { Values } from "../../../engine/base/json.ts";
 import type { Builtin } from "../../../engine/builtins/builtin.ts";
 
-const MOST_CHARACTERS = 2_000_000;
+const MAX_CHARACTERS = 2_000_000;
 const SUMMARY_ISSUES = 8;
 const UNFILLED = "{{fill ";
 
@@ -23,12 +23,12 @@ interface Issue {
 }
 
 /** Collects what is wrong with one file. */
-export class Report {
+export class ValidationReport {
   constructor(readonly path: string, readonly files: Files, readonly issues: Issue[] = []) {}
 
   /** A report on another file, whose issues join this one's. */
-  on(path: string): Report {
-    return new Report(path, this.files, this.issues);
+  on(path: string): ValidationReport {
+    return new ValidationReport(path, this.files, this.issues);
   }
 
   error(line: number, message: string): void {
@@ -45,8 +45,8 @@ export class Report {
     if (kind !== "file") return void this.error(1, UNREADABLE[kind]);
     const text = this.files.read(this.path) ?? "";
     if (text.includes("\0")) return void this.error(1, "the file is not UTF-8 text: save it as UTF-8");
-    if (text.length > MOST_CHARACTERS) {
-      return void this.error(1, `the file has over ${MOST_CHARACTERS} characters: shorten or split it`);
+    if (text.length > MAX_CHARACTERS) {
+      return void this.error(1, `the file has over ${MAX_CHARACTERS} characters: shorten or split it`);
     }
     text.split("\n").forEach((line, index) => {
       if (line.includes(UNFILLED)) {
@@ -73,10 +73,10 @@ export class Report {
 /** Makes a built-in of `check`. `defaults` stand for its own outputs when the file cannot be understood. */
 export function validator(
   defaults: Values,
-  check: (report: Report, args: Values) => Values | void,
+  check: (report: ValidationReport, args: Values) => Values | void,
 ): Builtin {
   return (args, { files }) => {
-    const report = new Report(String(args.path), files);
+    const report = new ValidationReport(String(args.path), files);
     const own = check(report, args);
     const errors = report.lines("error");
     const warnings = report.lines("warning");

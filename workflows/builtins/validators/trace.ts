@@ -1,6 +1,6 @@
 import { citedIds, CRITERIA, readCriteria } from "./criteria.ts";
 import { type Block, linesOf, parseMarkdown } from "./markdown.ts";
-import { type Report, validator } from "./report.ts";
+import { type ValidationReport, validator } from "./report.ts";
 
 const CASE_ID = /^(?:[\d.]+ )?TC[-‑–_ ]?((?:[A-Z]+-)?\d+)\b/i;
 
@@ -52,7 +52,7 @@ export const traceCriteria = validator(
 );
 
 /** Each criterion's line. */
-function criteriaById(prd: Report, text: string): Map<string, number> {
+function criteriaById(prd: ValidationReport, text: string): Map<string, number> {
   const lines = new Map<string, number>();
   for (const { id, line } of readCriteria(parseMarkdown(text))) {
     if (lines.has(id)) prd.error(line, `${id} names two criteria: renumber them, or run fix_prd`);
@@ -92,7 +92,7 @@ function readBody(testCase: TestCase, block: Block): void {
   }
 }
 
-function checkCases(report: Report, cases: TestCase[]): void {
+function checkCases(report: ValidationReport, cases: TestCase[]): void {
   if (cases.length === 0) report.error(1, 'there are no test cases: start each with "### TC-01: <title>"');
   const seen = new Set<string>();
   for (const { id, line, covers, hasBody } of cases) {

@@ -10,7 +10,7 @@ import { forEachRepo } from "./standing.ts";
 const STAMP = /^<!-- maestro-codebase-map commit=([0-9a-f]{7,64})\b.*-->[ \t]*\n*/m;
 
 /** Past this many changed files, reading the changes costs more than mapping afresh. */
-const MOST_INCREMENTAL = 500;
+const MAX_INCREMENTAL = 500;
 
 function mapOf({ path }: Repo): string {
   return join(path, "docs/codebase-map.md");
@@ -22,7 +22,7 @@ export const planMaps: Builtin = async (_, { files, root }) => {
     const since = STAMP.exec(files.read(mapOf(repo)) ?? "")?.[1];
     const changed = since && await changedFiles(root, repo.path, [since, commit]);
     if (changed && !changed.length) return [];
-    const incremental = changed && changed.length <= MOST_INCREMENTAL;
+    const incremental = changed && changed.length <= MAX_INCREMENTAL;
     return [{ ...repo, map: mapOf(repo), commit, since: incremental ? since : "" }];
   });
   const stale = rated.flat();

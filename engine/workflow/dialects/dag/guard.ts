@@ -1,7 +1,7 @@
 import { type Condition, parseCondition } from "../../templates/condition.ts";
 import { describeError, MaestroError } from "../../../base/errors.ts";
 import type { Links } from "./links.ts";
-import type { Step } from "./steps.ts";
+import type { DagStep } from "./steps.ts";
 
 /** What this dialect takes for false. Conditions already read `False` as `false` and `0.0` as `0`. */
 const FALSY = ["", "false", "0", "no", "No", "NO", "null"];
@@ -14,7 +14,7 @@ export interface Guard {
 }
 
 /** Reads `${x}`, `not ${x}` or a comparison, which may stand inside the braces: `${x == 'a'}`. */
-export function readGuard(links: Links, step: Step): Guard | undefined {
+export function readGuard(links: Links, step: DagStep): Guard | undefined {
   const path = [...step.path, "if"];
   const [, not, written] = /^(!\s*|not\s+)?(.*)$/s.exec(step.fields.if!.trim())!;
   const text = written.replace(/^\$\{\s*([^\s{}=!]+)\s*((?:==|!=|in\b|not\s)[^{}]*)\}$/, "${$1} $2");

@@ -4,7 +4,7 @@ import { nearest } from "../../../base/suggest.ts";
 import { escapeTemplate, parseTemplate, type Placeholder, TemplateError } from "../../templates/template.ts";
 import type { Draft } from "../draft.ts";
 import { rewriteStrings } from "../rewrite.ts";
-import { allSteps, type Scope, type Step } from "./steps.ts";
+import { allSteps, type DagScope, type DagStep } from "./steps.ts";
 
 const ROOTS = ["inputs", "steps", "env", "config", "loop"];
 const FORMS =
@@ -12,8 +12,8 @@ const FORMS =
 const LOOP_OUTPUTS = ["results", "failures", "count", "failed"];
 
 /** Where something is written. `step` is absent in `output_mapping`. */
-export interface Site {
-  step?: Step;
+export interface LinkSite {
+  step?: DagStep;
   path: DocumentPath;
   needle?: string;
   /** In the step's own `if`. */
@@ -22,23 +22,23 @@ export interface Site {
 
 /** Resolves the names that steps use for each other, and records the dependencies that this implies. */
 export class Links {
-  readonly steps: Step[];
+  readonly steps: DagStep[];
   readonly #ids: Map<string, string>;
   /** The native node that holds the top-level steps. */
   readonly rootId: string;
 
-  constructor(readonly draft: Draft, readonly top: Scope) {
+  constructor(readonly draft: Draft, readonly top: DagScope) {
     this.steps = allSteps(top);
     this.#ids = draft.idsOf(this.steps.map(({ id }) => id));
     this.rootId = draft.newId("dag");
   }
 
-  nodeId(step: Step): string {
+  nodeId(step: DagStep): string {
     return this.#ids.get(step.id)!;
   }
 
   /** The step that `id` means at a site: the nearest of that name, also from inside a `parallel` group. */
-  find(id: string, site: Site): Step | undefined {
+  find(id: string, site: LinkSite): DagStep | undefined {
     const { path, needle } = site;
     for (const scope of scopesAround(site.step?.scope ?? this.top)) {
       const [found, rival] = scope.steps.has(id) ? [scope.steps.get(id)] : scope.grouped.get(id) ?? [];
@@ -56,7 +56,7 @@ export class Links {
   }
 
   /** Makes the step at `site` wait for `target`. Across scopes, their containers do the waiting. */
-  depend(target: Step, { step, path, weighing }: Site): void {
+  depend(target: DagStep, { step, path, weighing }: LinkSite): void {
     // A fallback starts because its step failed, which is order enough.
     if (!step || step.standsFor.includes(target)) return;
     (weighing && target.kind === "if" ? step.weighs : step.dependencies).add(target);
@@ -67,7 +67,7 @@ export class Links {
   }
 
   /** The groups around `target` that `from` is not in, outermost first, and then `target`. */
-  route(target: Step, from: Step | undefined): Step[] {
+  route(target: DagStep, from: DagStep | undefined): DagStep[] {
     const shared = scopesAround(from?.scope ?? this.top);
     const route = [target];
     while (!shared.includes(route[0].scope)) route.unshift(route[0].scope.owner!);
@@ -75,17 +75,17 @@ export class Links {
   }
 
   /** The native name of `target`, as `from` must write it. */
-  address(target: Step, from: Step | undefined): string {
+  address(target: DagStep, from: DagStep | undefined): string {
     const ids = this.route(target, from).map((step) => this.nodeId(step));
     return (from ? ids : [this.rootId, ...ids]).map((id) => `steps.${id}`).join(".");
   }
 
   /** Turns every placeholder in a value into its native form. */
-  rewrite(value: Json, site: Site): Json {
+  rewrite(value: Json, site: LinkSite): Json {
     return rewriteStrings(value, site.path, (text, path) => this.rewriteText(text, { ...site, path }));
   }
 
-  rewriteText(text: string, site: Site): string {
+  rewriteText(text: string, site: LinkSite): string {
     try {
       return parseTemplate(text).map((part) =>
         typeof part === "string" ? escapeTemplate(part) : `\${${this.#rename(part, site) ?? "run.slug"}}`
@@ -97,7 +97,7 @@ export class Links {
     }
   }
 
-  #rename({ name: parts, source }: Placeholder, at: Site): string | undefined {
+  #rename({ name: parts, source }: Placeholder, at: LinkSite): string | undefined {
     const site = { ...at, needle: source };
     const name = parts.length === 1 && typeof parts[0] === "string" ? parts[0].trim() : "";
     const [root, ...rest] = name.split(".");
@@ -126,7 +126,7 @@ export class Links {
     if (!target) return;
     const fields = field?.split(".") ?? [];
     while (field && target.kind === "parallel") {
-      const member: Step | undefined = fields.length > 1
+      const member: DagStep | undefined = fields.length > 1
         ? target.inner!.steps.get(fields.shift()!)
         : undefined;
       if (!member) {
@@ -145,14 +145,14 @@ export class Links {
   }
 }
 
-function scopesAround(scope: Scope | undefined): Scope[] {
+function scopesAround(scope: DagScope | undefined): DagScope[] {
   const scopes = [];
   for (; scope; scope = scope.owner?.scope) scopes.push(scope);
   return scopes;
 }
 
 /** Notes that an output is read, and gives the way to it. A loop's outputs are those of its last item. */
-function want(step: Step, fields: string[]): string[] {
+function want(step: DagStep, fields: string[]): string[] {
   if (step.kind !== "for_each") {
     step.wanted.add(fields[0]);
     return fields;

@@ -7,7 +7,7 @@ import { oneOrMany, writeCondition } from "../conditions.ts";
 import { type Guard, readGuard } from "./guard.ts";
 import type { Links } from "./links.ts";
 import { chainBody, fallbackPath, linkFallback, reportCycles, skippableSteps } from "./order.ts";
-import type { Scope, Step } from "./steps.ts";
+import type { DagScope, DagStep } from "./steps.ts";
 
 type Fields = Record<string, Json | undefined>;
 
@@ -20,10 +20,10 @@ interface Resolved {
 }
 
 /** Turns steps into native nodes. Every step is resolved first, since each affects how others are written. */
-export class NodeWriter {
-  readonly #resolved = new Map<Step, Resolved>();
+export class DagNodeWriter {
+  readonly #resolved = new Map<DagStep, Resolved>();
   readonly #skills = new Map<string, SkillInfo | undefined>();
-  readonly #skippable: Set<Step>;
+  readonly #skippable: Set<DagStep>;
 
   constructor(readonly links: Links, readonly sources: Sources) {
     const { draft, steps } = links;
@@ -34,7 +34,7 @@ export class NodeWriter {
     this.#skippable = skippableSteps(steps);
   }
 
-  #resolve(step: Step): Resolved {
+  #resolve(step: DagStep): Resolved {
     const { links } = this;
     const { depends_on, inputs, for_each, skill } = step.fields;
     depends_on?.forEach((id, index) => {
@@ -50,7 +50,7 @@ export class NodeWriter {
     };
   }
 
-  #findSkill(name: string, step: Step): SkillInfo | undefined {
+  #findSkill(name: string, step: DagStep): SkillInfo | undefined {
     if (!this.#skills.has(name)) this.#skills.set(name, findSkill(name, this.sources));
     return this.#skills.get(name) ?? this.links.draft.error(
       "unknown-skill",
@@ -61,11 +61,11 @@ export class NodeWriter {
   }
 
   /** The nodes of a scope: as a dag's, with `needs`, or else to be run in the order given. */
-  nodesOf(scope: Scope, asDag = true): Values[] {
+  nodesOf(scope: DagScope, asDag = true): Values[] {
     return [...scope.steps.values()].flatMap((step) => this.#nodesFor(step, asDag));
   }
 
-  #nodesFor(step: Step, asDag: boolean): Values[] {
+  #nodesFor(step: DagStep, asDag: boolean): Values[] {
     const { links, links: { draft } } = this;
     const { path, fields, onError, fallback } = step;
     const id = links.nodeId(step);
@@ -122,7 +122,7 @@ export class NodeWriter {
     return [...before, node];
   }
 
-  #workOf(step: Step): Fields {
+  #workOf(step: DagStep): Fields {
     const { inputs, over, guard, skill } = this.#resolved.get(step)!;
     switch (step.kind) {
       case "skill":
@@ -152,7 +152,7 @@ export class NodeWriter {
   }
 
   /** Only in a dag does a fallback's result stand for another step's, so a body with one becomes a dag. */
-  #bodyOf(loop: Step): Values[] {
+  #bodyOf(loop: DagStep): Values[] {
     const { draft } = this.links;
     const body = loop.inner!;
     if (![...body.steps.values()].some(({ fallback }) => fallback)) return this.nodesOf(body, false);
@@ -161,7 +161,7 @@ export class NodeWriter {
   }
 
   /** A native dag runs a step whose needs were skipped. This dialect does not, so each is looked at. */
-  #conditionsOf(step: Step): string[] {
+  #conditionsOf(step: DagStep): string[] {
     const conditions = new Set<string>();
     for (const other of [...step.dependencies, ...step.weighs]) {
       const address = this.links.address(other, step);
@@ -185,7 +185,7 @@ function literalList(value: string | Json[]): Json {
 }
 
 /** What an agent must report: all that is read of it, or of a step that it may stand for. */
-function wantedOf(step: Step): string[] {
+function wantedOf(step: DagStep): string[] {
   const steps = new Set([step]);
   for (const { standsFor } of steps) for (const other of standsFor) steps.add(other);
   return [...new Set([...steps].flatMap(({ wanted }) => [...wanted]))];

@@ -1,14 +1,14 @@
 import type { DocumentPath } from "../../problem.ts";
 import { nearest } from "../../../base/suggest.ts";
 import type { Draft } from "../draft.ts";
-import type { Scope, Step } from "./steps.ts";
+import type { DagScope, DagStep } from "./steps.ts";
 
 /** Where a step names its fallback. */
-export function fallbackPath(step: Step): DocumentPath {
+export function fallbackPath(step: DagStep): DocumentPath {
   return [...step.path, step.fields.fallback === undefined ? "on_error" : "fallback"];
 }
 
-export function linkFallback(draft: Draft, step: Step): void {
+export function linkFallback(draft: Draft, step: DagStep): void {
   if (step.onError.kind !== "fallback") return;
   const id = step.onError.id!;
   const { steps } = step.scope;
@@ -21,9 +21,9 @@ export function linkFallback(draft: Draft, step: Step): void {
 }
 
 /** Makes each step of a loop's body wait for the one before it. Fallbacks stand aside. */
-export function chainBody(draft: Draft, body: Scope): void {
-  const earlier = new Set<Step>();
-  let previous: Step | undefined;
+export function chainBody(draft: Draft, body: DagScope): void {
+  const earlier = new Set<DagStep>();
+  let previous: DagStep | undefined;
   for (const step of body.steps.values()) {
     if (step.standsFor.length) continue;
     for (const [need, path] of step.needs) {
@@ -37,11 +37,11 @@ export function chainBody(draft: Draft, body: Scope): void {
 }
 
 /** Reports a cycle, with its path, for each knot of steps that wait for each other. */
-export function reportCycles(draft: Draft, steps: Step[]): void {
+export function reportCycles(draft: Draft, steps: DagStep[]): void {
   // A step has not settled until its fallback has, so that is an edge too.
-  const edgesOf = (step: Step): [Step, DocumentPath][] =>
+  const edgesOf = (step: DagStep): [DagStep, DocumentPath][] =>
     step.fallback ? [...step.needs, [step.fallback, fallbackPath(step)]] : [...step.needs];
-  const seen = new Set<Step>();
+  const seen = new Set<DagStep>();
   for (const start of steps) {
     if (seen.has(start)) continue;
     // A stack of our own, since a chain may be thousands of steps long.
@@ -65,7 +65,7 @@ export function reportCycles(draft: Draft, steps: Step[]): void {
 }
 
 /** The steps that a false `if` can keep from running, whether their own or one upstream. */
-export function skippableSteps(steps: Step[]): Set<Step> {
+export function skippableSteps(steps: DagStep[]): Set<DagStep> {
   const followers = new Map(
     steps.map((step) => [step, [...step.inner?.steps.values() ?? [], ...step.standsFor]]),
   );

@@ -7,48 +7,48 @@ import { DAG_STEP, type DagFields, readOpen } from "./schema.ts";
 const KINDS = ["skill", "workflow", "parallel", "for_each", "if"] as const;
 const TYPE_ALIASES: Record<string, string> = { subworkflow: "workflow", condition: "if", loop: "for_each" };
 
-export interface Step {
+export interface DagStep {
   id: string;
   kind: (typeof KINDS)[number];
   fields: DagFields;
   path: DocumentPath;
   onError: OnError;
-  scope: Scope;
+  scope: DagScope;
   /** The steps of a `parallel`, or the `body` of a loop. */
-  inner?: Scope;
+  inner?: DagScope;
   /** Its siblings that must finish first, each with the place that says so. */
-  needs: Map<Step, DocumentPath>;
+  needs: Map<DagStep, DocumentPath>;
   /** The steps, of any scope, without which it does not run. */
-  dependencies: Set<Step>;
+  dependencies: Set<DagStep>;
   /** The `if` steps whose `condition` its own `if` looks at. These do not decide for it. */
-  weighs: Set<Step>;
+  weighs: Set<DagStep>;
   /** The outputs that others read. */
   wanted: Set<string>;
-  fallback?: Step;
+  fallback?: DagStep;
   /** The steps whose fallback it is. */
-  standsFor: Step[];
+  standsFor: DagStep[];
 }
 
-export interface Scope {
-  steps: Map<string, Step>;
+export interface DagScope {
+  steps: Map<string, DagStep>;
   /** The steps inside its `parallel` groups, at any depth, which can be named as if they stood here. */
-  grouped: Map<string, Step[]>;
-  owner?: Step;
+  grouped: Map<string, DagStep[]>;
+  owner?: DagStep;
 }
 
 /** Reads a list of steps and all that they contain. */
-export function readScope(draft: Draft, list: unknown[], path: DocumentPath, owner?: Step): Scope {
-  const scope: Scope = { steps: new Map(), grouped: new Map(), owner };
+export function readScope(draft: Draft, list: unknown[], path: DocumentPath, owner?: DagStep): DagScope {
+  const scope: DagScope = { steps: new Map(), grouped: new Map(), owner };
   list.forEach((value, index) => readStep(draft, value, [...path, index], scope));
   return scope;
 }
 
 /** Every step in file order, containers before what they contain. */
-export function allSteps(scope: Scope): Step[] {
+export function allSteps(scope: DagScope): DagStep[] {
   return [...scope.steps.values()].flatMap((step) => step.inner ? [step, ...allSteps(step.inner)] : [step]);
 }
 
-function readStep(draft: Draft, value: unknown, path: DocumentPath, scope: Scope): Step | undefined {
+function readStep(draft: Draft, value: unknown, path: DocumentPath, scope: DagScope): DagStep | undefined {
   const fields = readOpen(draft, DAG_STEP, value, path);
   const kind = fields && kindOf(draft, fields, path);
   if (!fields || !kind) return;
@@ -58,7 +58,7 @@ function readStep(draft: Draft, value: unknown, path: DocumentPath, scope: Scope
   }
 
   const onError = fields.on_error ?? (fields.fallback === undefined ? "fail" : "fallback");
-  const step: Step = {
+  const step: DagStep = {
     id,
     kind,
     fields,
@@ -87,7 +87,7 @@ function readStep(draft: Draft, value: unknown, path: DocumentPath, scope: Scope
   return step;
 }
 
-function kindOf(draft: Draft, fields: DagFields, path: DocumentPath): Step["kind"] | undefined {
+function kindOf(draft: Draft, fields: DagFields, path: DocumentPath): DagStep["kind"] | undefined {
   const refuse = (reason: string, key: keyof DagFields): undefined =>
     draft.error("step-kind", `Step "${fields.id}" ${reason}`, [...path, key], { atKey: key !== "id" });
   // Beside any other kind, `if` is that step's guard.
@@ -107,7 +107,7 @@ function kindOf(draft: Draft, fields: DagFields, path: DocumentPath): Step["kind
 }
 
 /** `fallback` beside `on_error: fallback` is a sibling's id, or the step itself, which becomes a sibling. */
-function readFallback(draft: Draft, step: Step): void {
+function readFallback(draft: Draft, step: DagStep): void {
   const { onError, path, fields: { fallback } } = step;
   const at = [...path, "fallback"];
   if (onError.kind !== "fallback" || onError.id !== undefined) {

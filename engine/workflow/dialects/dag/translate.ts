@@ -5,7 +5,7 @@ import { nearest } from "../../../base/suggest.ts";
 import { Draft, kebabCase } from "../draft.ts";
 import type { Translation } from "../translation.ts";
 import { Links } from "./links.ts";
-import { NodeWriter } from "./nodes.ts";
+import { DagNodeWriter } from "./nodes.ts";
 import { DAG_WORKFLOW, INPUT_TYPES, readOpen } from "./schema.ts";
 import { readScope } from "./steps.ts";
 
@@ -20,7 +20,7 @@ export function translateDag(value: unknown, sources: Sources): Translation {
   if (draft.failed) return draft.finish();
 
   const links = new Links(draft, top);
-  const writer = new NodeWriter(links, sources);
+  const writer = new DagNodeWriter(links, sources);
   const mapping = workflow.output_mapping ?? {};
   const outputs = links.rewrite(mapping, { path: ["output_mapping"] });
   workflow.outputs?.forEach(({ name }, index) => {

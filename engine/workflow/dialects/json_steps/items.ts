@@ -2,7 +2,7 @@ import type { Json, Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { isPattern } from "./fnmatch.ts";
 import type { FieldsOf } from "./schema.ts";
-import type { Scope } from "./scope.ts";
+import type { PlaceholderScope } from "./scope.ts";
 
 /** A native `over`, or else the arguments of an `expand` step that lists the items first. */
 export type Items = ({ over: Json } | { expand: Json }) & { isFile: boolean };
@@ -21,7 +21,7 @@ export class ItemSources {
     }
   }
 
-  of(over: FieldsOf<"map">["over"], path: DocumentPath, scope: Scope): Items {
+  of(over: FieldsOf<"map">["over"], path: DocumentPath, scope: PlaceholderScope): Items {
     if (Array.isArray(over)) return { over: scope.value(over, path), isFile: false };
     if (typeof over !== "string") return { expand: scope.value(over, path), isFile: false };
 

@@ -8,8 +8,8 @@ import { type Exit, Flow } from "./flow.ts";
 import { type Items, ItemSources } from "./items.ts";
 import { Reads } from "./reads.ts";
 import type { FieldsOf } from "./schema.ts";
-import type { Readable, Scope } from "./scope.ts";
-import { allSteps, type Step } from "./steps.ts";
+import type { PlaceholderScope, Readable } from "./scope.ts";
+import { allSteps, type JsonStep } from "./steps.ts";
 import { agentFields, capabilityFields, type NodeFields, sandboxFields } from "./tasks.ts";
 
 const RENAMES: Record<string, DocumentPath> = {
@@ -34,19 +34,19 @@ const MAP_FIELDS = new Map(
 const BUILTINS_AT_ONCE = 256;
 
 /** Turns steps into native nodes, in file order. */
-export class NodeWriter {
+export class JsonNodeWriter {
   /** For each gate choice that ends the run: the routes to it, and the first gate to offer it. */
-  readonly stops = new Map<string, { exits: Exit[]; gate: Step }>();
+  readonly stops = new Map<string, { exits: Exit[]; gate: JsonStep }>();
   readonly mapIds: string[] = [];
-  readonly #ids = new Map<Step, string>();
+  readonly #ids = new Map<JsonStep, string>();
   readonly #reads = new Reads();
   readonly #items = new ItemSources();
   /** The first node of each step outside a map that has been written, by the step's name. */
   readonly #entries = new Map<string, string>();
-  readonly #revising: Step<FieldsOf<"gate">>[];
+  readonly #revising: JsonStep<FieldsOf<"gate">>[];
 
   /** `phaseIds` gives the native id of each phase. */
-  constructor(readonly draft: Draft, steps: Step[], readonly phaseIds: Map<string, string>) {
+  constructor(readonly draft: Draft, steps: JsonStep[], readonly phaseIds: Map<string, string>) {
     const all = allSteps(steps);
     for (const step of all) if (step.fields.name) this.#ids.set(step, draft.newId(step.fields.name));
     const top = new Set(steps);
@@ -57,17 +57,17 @@ export class NodeWriter {
         this.#ids.set(step, draft.newId(top.has(step) && phase ? phaseIds.get(phase)! : role));
       }
     }
-    this.#revising = all.filter((step): step is Step<FieldsOf<"gate">> =>
+    this.#revising = all.filter((step): step is JsonStep<FieldsOf<"gate">> =>
       step.fields.type === "gate" && Boolean(step.fields.revise_to)
     );
   }
 
   /** A gate's feedback is the one thing that an earlier step may read. */
-  declareFeedback(scope: Scope): void {
+  declareFeedback(scope: PlaceholderScope): void {
     for (const gate of this.#revising) this.#declare(gate, scope, ["choice", "feedback"]);
   }
 
-  write(steps: Step[], flow: Flow, scope: Scope): void {
+  write(steps: JsonStep[], flow: Flow, scope: PlaceholderScope): void {
     for (const step of steps) {
       const first = flow.nodes.length;
       this.#writeStep(step, flow, scope);
@@ -76,12 +76,12 @@ export class NodeWriter {
   }
 
   /** A node that stands for `step`, or, under another `id`, helps it. */
-  node(step: Step, fields: NodeFields, id = this.#ids.get(step)!): Values {
+  node(step: JsonStep, fields: NodeFields, id = this.#ids.get(step)!): Values {
     const phase = step.phase === undefined ? undefined : this.phaseIds.get(step.phase);
     return this.draft.part(step.path, { id, type: fields.type, phase, ...fields }, RENAMES);
   }
 
-  #writeStep(step: Step, flow: Flow, scope: Scope): void {
+  #writeStep(step: JsonStep, flow: Flow, scope: PlaceholderScope): void {
     const { fields, path } = step;
     const feedback = this.#revising.filter((gate) =>
       gate.fields.revise_to === (scope.item ? scope.item.map : fields.name)
@@ -110,13 +110,13 @@ export class NodeWriter {
     }
   }
 
-  #declare(step: Step, scope: Scope, outputs: string[], more?: Partial<Readable>): void {
+  #declare(step: JsonStep, scope: PlaceholderScope, outputs: string[], more?: Partial<Readable>): void {
     const { name } = step.fields;
     const fields = new Map(outputs.map((output) => [output, output]));
     if (name) scope.declare(name, { id: this.#ids.get(step)!, fields, ...more }, [...step.path, "name"]);
   }
 
-  #writeGate(step: Step, fields: FieldsOf<"gate">, flow: Flow, scope: Scope): void {
+  #writeGate(step: JsonStep, fields: FieldsOf<"gate">, flow: Flow, scope: PlaceholderScope): void {
     const { path } = step;
     const exits: Exit[] = [];
     const options = fields.allow!.map((choice, index) => {
@@ -147,7 +147,7 @@ export class NodeWriter {
     return { to: to ?? "end", input: "feedback" };
   }
 
-  #writeMap(step: Step, fields: FieldsOf<"map">, flow: Flow, outer: Scope): void {
+  #writeMap(step: JsonStep, fields: FieldsOf<"map">, flow: Flow, outer: PlaceholderScope): void {
     const id = this.#ids.get(step)!;
     const items = this.#items.of(fields.over, [...step.path, "over"], outer);
     const over = this.#overOf(step, items, flow);
@@ -179,14 +179,14 @@ export class NodeWriter {
     this.#declare(step, outer, [], { fields: MAP_FIELDS, lists: ["outputs", "results", "failures"] });
   }
 
-  #overOf(step: Step, items: Items, flow: Flow): Json {
+  #overOf(step: JsonStep, items: Items, flow: Flow): Json {
     if ("over" in items) return items.over;
     const id = this.draft.newId(`${this.#ids.get(step)}-items`);
     flow.add(this.node(step, { type: "builtin", call: "expand", with: items.expand, on_fail: "abort" }, id));
     return `\${steps.${id}.outputs.items}`;
   }
 
-  #writeSwitch(step: Step, fields: FieldsOf<"switch">, flow: Flow, scope: Scope): void {
+  #writeSwitch(step: JsonStep, fields: FieldsOf<"switch">, flow: Flow, scope: PlaceholderScope): void {
     const value = scope.text(fields.on, [...step.path, "on"]);
     const subject = `\${steps.${this.#ids.get(step)}.outputs.value}`;
     const routes = Object.keys(fields.cases).map((key): Values => {

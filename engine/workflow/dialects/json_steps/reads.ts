@@ -1,5 +1,5 @@
 import { filesOfCommand } from "./command_files.ts";
-import type { Piece, Scope } from "./scope.ts";
+import type { Piece, PlaceholderScope } from "./scope.ts";
 
 /** Where people put the files that a workflow works on. */
 export const UPLOADS = "uploads";
@@ -27,7 +27,7 @@ export class Reads {
   #previous?: string;
 
   /** `written` is the native path of the step's own artifact. */
-  of(named: Named, written: string | undefined, { item }: Scope): string[] {
+  of(named: Named, written: string | undefined, { item }: PlaceholderScope): string[] {
     const reads = new Set(item ? [] : this.#folders);
     if (this.#previous) reads.add(this.#previous);
     if (item?.isFile) reads.add(`\${${item.name}}`);
@@ -49,7 +49,7 @@ export class Reads {
 }
 
 /** The words of a prompt that look like paths, and its values, any of which may be one. */
-export function namedInPrompt(prompt: Piece[], scope: Scope): Named {
+export function namedInPrompt(prompt: Piece[], scope: PlaceholderScope): Named {
   const words = Array.from(flatten(prompt, scope).matchAll(WORD), ([word]) => word)
     .map((word) => word.replace(/^\.\//, "").replace(/(?<![.:])[.:]+$/, ""))
     .filter((word) => word.length <= 255 && PATH_LIKE.test(word) && !word.includes(".."))
@@ -59,7 +59,7 @@ export function namedInPrompt(prompt: Piece[], scope: Scope): Named {
 }
 
 /** A `checked` step has said which file is its product, so whatever it appends to is only a log. */
-export function namedInCommand(command: Piece[], scope: Scope, checked: boolean): Named {
+export function namedInCommand(command: Piece[], scope: PlaceholderScope, checked: boolean): Named {
   const files = filesOfCommand(flatten(command, scope));
   const reads = files.reads.filter((word) => !isCostly(word, scope));
   const appends = checked ? [] : files.appends;
@@ -72,11 +72,11 @@ export function namedInCommand(command: Piece[], scope: Scope, checked: boolean)
 }
 
 /** If every item read a whole folder, a map would cost the square of its size. */
-function isCostly(word: string, scope: Scope): boolean {
+function isCostly(word: string, scope: PlaceholderScope): boolean {
   return scope.item !== undefined && word.includes("*");
 }
 
-function flatten(text: Piece[], scope: Scope): string {
+function flatten(text: Piece[], scope: PlaceholderScope): string {
   return text.map((piece, index) => {
     const known = typeof piece === "string" ? piece : scope.configAt(piece.name);
     if (known === undefined) return `\uE000${index}\uE001`;

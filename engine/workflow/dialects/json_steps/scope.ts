@@ -37,7 +37,7 @@ export interface Item {
 }
 
 /** The names that `{...}` can use at one point in a workflow, and their translation. */
-export class Scope {
+export class PlaceholderScope {
   readonly #steps = new Map<string, Readable>();
 
   constructor(
@@ -47,12 +47,12 @@ export class Scope {
     /** Native config is never read through, so a first step passes on the JSON files that it names. */
     readonly configFiles: { id?: string; paths: string[] } = { paths: [] },
     readonly item?: Item,
-    readonly outer?: Scope,
+    readonly outer?: PlaceholderScope,
   ) {}
 
   /** The scope of a map's steps. */
-  within(item: Item): Scope {
-    return new Scope(this.draft, this.config, this.configFiles, item, this);
+  within(item: Item): PlaceholderScope {
+    return new PlaceholderScope(this.draft, this.config, this.configFiles, item, this);
   }
 
   declare(name: string, step: Readable, path: DocumentPath): void {

@@ -5,13 +5,13 @@ import type { Draft } from "../draft.ts";
 import { readShape } from "../shape.ts";
 import { JSON_STEP, type StepFields } from "./schema.ts";
 
-export interface Step<Fields = StepFields> {
+export interface JsonStep<Fields = StepFields> {
   fields: Fields;
   path: DocumentPath;
   /** Its own, or that of the step around it. */
   phase?: string;
   /** A map's `do`; or a switch's cases in order, and then its default. */
-  blocks: Step[][];
+  blocks: JsonStep[][];
 }
 
 export interface Surroundings {
@@ -21,16 +21,26 @@ export interface Surroundings {
 }
 
 /** Reads a list of steps and all that they contain, with every rule that needs no other step. */
-export function readSteps(draft: Draft, list: unknown[], path: DocumentPath, around: Surroundings): Step[] {
+export function readSteps(
+  draft: Draft,
+  list: unknown[],
+  path: DocumentPath,
+  around: Surroundings,
+): JsonStep[] {
   return list.flatMap((value, index) => readStep(draft, value, [...path, index], around) ?? []);
 }
 
 /** Every step in file order. */
-export function allSteps(steps: Step[]): Step[] {
+export function allSteps(steps: JsonStep[]): JsonStep[] {
   return steps.flatMap((step) => [step, ...allSteps(step.blocks.flat())]);
 }
 
-function readStep(draft: Draft, value: unknown, path: DocumentPath, around: Surroundings): Step | undefined {
+function readStep(
+  draft: Draft,
+  value: unknown,
+  path: DocumentPath,
+  around: Surroundings,
+): JsonStep | undefined {
   const fields = readShape(draft, JSON_STEP, value, path);
   if (!fields) return;
   const refuse = (code: string, message: string, key: string, suggestion?: string): undefined =>
@@ -60,13 +70,13 @@ function readStep(draft: Draft, value: unknown, path: DocumentPath, around: Surr
     );
   }
 
-  const inner = (list: unknown[], ...keys: string[]): Step[] =>
+  const inner = (list: unknown[], ...keys: string[]): JsonStep[] =>
     readSteps(draft, list, [...path, ...keys], {
       phases,
       phase,
       inMap: around.inMap || fields.type === "map",
     });
-  const blocks: Step[][] = [];
+  const blocks: JsonStep[][] = [];
   switch (fields.type) {
     case "agent":
       if (!fields.out && !fields.check && !Object.keys(fields.outputs ?? {}).length) {

@@ -7,7 +7,7 @@ import { type Json, mapValues, type Values } from "../../../base/json.ts";
 import type { DocumentPath } from "../../problem.ts";
 import { type Named, namedInCommand, namedInPrompt, type Reads } from "./reads.ts";
 import { type FieldsOf, OUTPUT_TYPES } from "./schema.ts";
-import type { Scope } from "./scope.ts";
+import type { PlaceholderScope } from "./scope.ts";
 
 export type NodeFields = Record<string, Json | undefined>;
 
@@ -17,7 +17,7 @@ type Task = FieldsOf<"agent" | "sandbox">;
 const SANDBOX_SECONDS = 60;
 
 export interface TaskSite {
-  scope: Scope;
+  scope: PlaceholderScope;
   path: DocumentPath;
   reads: Reads;
   /** The feedback of gates that send the run back to this step, as native placeholders. */

@@ -5,11 +5,11 @@ import { readShape } from "../shape.ts";
 import type { Translation } from "../translation.ts";
 import { Flow } from "./flow.ts";
 import { relativePath } from "./fnmatch.ts";
-import { NodeWriter } from "./nodes.ts";
+import { JsonNodeWriter } from "./nodes.ts";
 import { UPLOADS } from "./reads.ts";
 import { JSON_WORKFLOW } from "./schema.ts";
-import { Scope } from "./scope.ts";
-import { readSteps, type Step } from "./steps.ts";
+import { PlaceholderScope } from "./scope.ts";
+import { type JsonStep, readSteps } from "./steps.ts";
 
 /** The steps of a JSON workflow become a chain of native nodes. */
 export function translateJsonSteps(value: unknown): Translation {
@@ -27,8 +27,8 @@ export function translateJsonSteps(value: unknown): Translation {
   // A step that could not be read would make every mention of it a second error.
   if (draft.failed) return draft.finish();
 
-  const scope = new Scope(draft, { ...workflow.config });
-  const writer = new NodeWriter(draft, steps, phaseIds);
+  const scope = new PlaceholderScope(draft, { ...workflow.config });
+  const writer = new JsonNodeWriter(draft, steps, phaseIds);
   const flow = new Flow();
   writer.declareFeedback(scope);
   writer.write(steps, flow, scope);
@@ -61,10 +61,10 @@ export function translateJsonSteps(value: unknown): Translation {
 }
 
 /** Closes every route, and gives the run's result: its `status`, and the items that its maps dropped. */
-function writeEndings(writer: NodeWriter, flow: Flow, last: Step): Values {
+function writeEndings(writer: JsonNodeWriter, flow: Flow, last: JsonStep): Values {
   const { draft, stops, mapIds } = writer;
   const outputs: Values = { status: "done" };
-  const addBuiltin = (step: Step, name: string, call: string, args: Values): string => {
+  const addBuiltin = (step: JsonStep, name: string, call: string, args: Values): string => {
     const id = draft.newId(name);
     flow.add(writer.node(step, { type: "builtin", call, with: args }, id));
     return id;
