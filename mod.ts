@@ -74,8 +74,9 @@ export type { RunSummary } from "./engine/run/history/summary.ts";
 export { type Moment, timelineOf } from "./engine/run/history/timeline.ts";
 export type { State, StepEntry, Via } from "./engine/run/state.ts";
 
-export { BUILTINS } from "./engine/builtins/catalog.ts";
-export { findProject, Project } from "./engine/store/project.ts";
+export { defineBuiltin, type Pack } from "./engine/pack.ts";
+export { SDLC_PACK } from "./workflows/builtins/pack.ts";
+export { BUILTINS, findProject, Project } from "./library.ts";
 
 export { Driver, type NextOptions } from "./engine/runtime/driver.ts";
 export { compileOrRefuse, LintError, sourcesOf } from "./engine/operations/compile.ts";

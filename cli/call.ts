@@ -1,8 +1,9 @@
 import { relative, resolve } from "pathe";
-import { isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
+import { isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
 import { Driver } from "../engine/runtime/driver.ts";
-import type { Call, Command } from "./command.ts";
+import type { Call, Command } from "../engine/runtime/command.ts";
 import { type Arguments, checkArguments } from "./flags.ts";
+import { openProject } from "./project.ts";
 
 /** Where a call is made from, and where its output goes. */
 export interface Setting {
@@ -16,6 +17,9 @@ export interface Setting {
   drivers?: Map<string, Driver>;
 }
 
+/** These compile nothing, and the runtime loads the packs itself if one of them reaches a built-in. */
+const PER_STEP_VERBS = /^(?:next|wait|exec|fail|status|todo|note|hook)$|^(?:complete|gate|interview)/;
+
 /** Checks a command's arguments, reads its `-file` flags and runs it. Gives the exit code. */
 export async function runCommand(command: Command, args: Arguments, setting: Setting): Promise<number> {
   checkArguments(command, args);
@@ -28,6 +32,7 @@ export async function runCommand(command: Command, args: Arguments, setting: Set
       ]);
     }
   }
+  if (!PER_STEP_VERBS.test(command.name)) await setting.project.loadPacks();
   return await (await command.load())(callOf(args, setting)) ?? 0;
 }
 
@@ -49,8 +54,8 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
       project.files.confine(absolute);
       return relative(project.root, absolute) || ".";
     },
-    async driver(): Promise<Driver> {
-      const slug = flags.get("slug")?.[0] ?? await (await import("./only_run.ts")).onlyRun(project);
+    async driver(named): Promise<Driver> {
+      const slug = named ?? flags.get("slug")?.[0] ?? await (await import("./only_run.ts")).onlyRun(project);
       const driver = setting.drivers?.get(slug) ?? new Driver(ownerOf(project, slug), slug);
       setting.drivers?.set(slug, driver);
       return driver;
@@ -63,5 +68,5 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
 /** In a worktree that git or a harness made, a run that is being driven from the main checkout stays there. */
 function ownerOf(project: Project, slug: string): Project {
   const main = isDrivenIn(project.root, slug) ? undefined : owningCheckout(project.root);
-  return main && isDrivenIn(main, slug) ? new Project(main) : project;
+  return main && isDrivenIn(main, slug) ? openProject(main) : project;
 }

@@ -1,12 +1,12 @@
 import { MaestroError } from "../engine/base/errors.ts";
 import { didYouMean } from "../engine/base/suggest.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../engine/runtime/command.ts";
+import { PACKS } from "./packs.ts";
 import { EXECUTION_COMMANDS } from "./table/execution.ts";
 import { HARNESS_COMMANDS } from "./table/harness.ts";
 import { HISTORY_COMMANDS } from "./table/history.ts";
 import { INSPECT_COMMANDS } from "./table/inspect.ts";
 import { LANGUAGE_COMMANDS } from "./table/language.ts";
-import { PACK_COMMANDS } from "./table/pack.ts";
 import { PROTOCOL_COMMANDS } from "./table/protocol.ts";
 import { SETUP_COMMANDS } from "./table/setup.ts";
 import { TESTING_COMMANDS } from "./table/testing.ts";
@@ -24,7 +24,7 @@ export const COMMANDS: readonly Command[] = [
   ...LANGUAGE_COMMANDS,
   ...TESTING_COMMANDS,
   ...TIERS_COMMANDS,
-  ...PACK_COMMANDS,
+  ...PACKS.flatMap(({ verbs = [] }) => verbs),
   ...UI_COMMANDS,
 ];
 

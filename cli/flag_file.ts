@@ -1,7 +1,7 @@
 import { MaestroError } from "../engine/base/errors.ts";
 import { normalizeText } from "../engine/base/text.ts";
 import type { Setting } from "./call.ts";
-import type { Flag } from "./command.ts";
+import type { Flag } from "../engine/runtime/command.ts";
 import { readUserFile } from "./user_file.ts";
 
 /** Gives the value of the flag `name` that the argument of its `-file` twin stands for. */

@@ -6,7 +6,7 @@
 import { MaestroError } from "../engine/base/errors.ts";
 import { truncate } from "../engine/base/text.ts";
 import type { Driver, NextOptions } from "../engine/runtime/driver.ts";
-import type { Call } from "./command.ts";
+import type { Call } from "../engine/runtime/command.ts";
 
 /** How a serving verb was asked to serve. */
 export function nextOptions(call: Call, driver: Driver): NextOptions {

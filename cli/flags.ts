@@ -2,7 +2,7 @@
 import { MaestroError } from "../engine/base/errors.ts";
 import { own } from "../engine/base/json.ts";
 import { didYouMean } from "../engine/base/suggest.ts";
-import type { Command, Flag } from "./command.ts";
+import type { Command, Flag } from "../engine/runtime/command.ts";
 
 /** A command line after its verb. Every flag maps to all the values that it was given; a boolean to none. */
 export interface Arguments {

@@ -1,4 +1,4 @@
-import type { Command, Flag } from "./command.ts";
+import type { Command, Flag } from "../engine/runtime/command.ts";
 import { COMMANDS } from "./commands.ts";
 import { COMMON_FLAGS } from "./flags.ts";
 

@@ -2,7 +2,7 @@ import { describeError, EXIT_CODES, MaestroError } from "../engine/base/errors.t
 import { writeAll, writeError } from "../engine/store/disk.ts";
 
 import { runCommand } from "./call.ts";
-import { type Command, SLUG } from "./command.ts";
+import { type Command, SLUG } from "../engine/runtime/command.ts";
 import { readArguments } from "./flags.ts";
 import { enterProject } from "./relaunch.ts";
 import { HARNESS_COMMANDS } from "./table/harness.ts";

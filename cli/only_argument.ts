@@ -1,5 +1,5 @@
 import { MaestroError } from "../engine/base/errors.ts";
-import type { Call } from "./command.ts";
+import type { Call } from "../engine/runtime/command.ts";
 
 /** The one positional argument of a verb that takes exactly one. */
 export function onlyArgument(call: Call, wanted: string, example: string): string {

@@ -1,7 +1,8 @@
 import { MaestroError } from "../engine/base/errors.ts";
 import { quoteAll } from "../engine/base/text.ts";
-import { owningCheckout, Project } from "../engine/store/project.ts";
+import { owningCheckout, type Project } from "../engine/store/project.ts";
 import { listRuns } from "../engine/operations/runs.ts";
+import { openProject } from "./project.ts";
 
 /**
  * The run that is meant when `--slug` is left out: the only live one, or the only one there is.
@@ -11,7 +12,7 @@ import { listRuns } from "../engine/operations/runs.ts";
 export async function onlyRun(project: Project): Promise<string> {
   const slugs = project.slugs();
   const main = slugs.length ? undefined : owningCheckout(project.root);
-  if (main) return onlyRun(new Project(main));
+  if (main) return onlyRun(openProject(main));
   if (slugs.length === 1) return slugs[0];
 
   // A run that cannot be read may well be the one that is meant.

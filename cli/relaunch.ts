@@ -1,8 +1,9 @@
 // The binary may touch only the folder that it starts in, so from anywhere else it starts again at the root.
 import { resolve } from "pathe";
 import { unlessMissing } from "../engine/store/disk.ts";
-import { findRoot, isDrivenIn, owningCheckout, Project } from "../engine/store/project.ts";
+import { isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
 import { MaestroError } from "../engine/base/errors.ts";
+import { openProject, rootAround } from "./project.ts";
 
 const RELAY_VARIABLE = "MAESTRO_RELAY";
 
@@ -31,8 +32,8 @@ export async function enterProject(
 ): Promise<{ project: Project; cwd: string } | number> {
   const relay = takeRelay();
   const here = resolve(Deno.cwd());
-  const root = relay ? here : named === undefined ? findRoot(here) : resolve(here, named);
-  if (confined && !relay && !`${root}/`.startsWith(`${findRoot(here)}/`)) {
+  const root = relay ? here : named === undefined ? rootAround(here) : resolve(here, named);
+  if (confined && !relay && !`${root}/`.startsWith(`${rootAround(here)}/`)) {
     throw new MaestroError(
       "usage",
       `${named} is outside this project`,
@@ -43,7 +44,7 @@ export async function enterProject(
   const cwd = relay?.cwd ?? (`${here}/`.startsWith(`${root}/`) ? here : undefined);
   if (root !== here && isOutOfReach(root)) return await relaunch(root, { cwd: cwd ?? "." });
 
-  const project = new Project(root);
+  const project = openProject(root);
   const place = { project, cwd: resolve(project.root, cwd ?? ".") };
   if (slug === undefined || relay?.settled || isDrivenIn(root, slug)) return place;
   if (relay?.worktree) return await relaunch(relay.worktree, { cwd: place.cwd, settled: true });

@@ -1,4 +1,4 @@
-import type { Command } from "./command.ts";
+import type { Command } from "../engine/runtime/command.ts";
 
 /** Whether a call takes the next action of a run, as only its lead does. */
 export function takesAction(command: Command | undefined, flags: ReadonlyMap<string, unknown>): boolean {

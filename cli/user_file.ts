@@ -1,7 +1,7 @@
 import { resolve } from "pathe";
 import { MAX_TEXT_SIZE } from "../engine/store/files.ts";
 import { describeError, MaestroError } from "../engine/base/errors.ts";
-import type { Call } from "./command.ts";
+import type { Call } from "../engine/runtime/command.ts";
 
 /** The bytes of a file that the user named, which may be outside the project; `-` is stdin. */
 export async function readUserFile(

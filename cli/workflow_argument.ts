@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import { exists } from "../engine/store/project.ts";
-import type { Call } from "./command.ts";
+import type { Call } from "../engine/runtime/command.ts";
 
 /** A workflow as the user named it: a file from here if there is one, else an id or a path from the root. */
 export function workflowArgument(call: Call, argument: string): string {

@@ -4,13 +4,21 @@ import { REPO } from "./support/cli.ts";
 
 /** Lower layers first. A file may import from its own layer and those before it. */
 const LAYERS = [
+  /^engine\/base\//,
   /^engine\/workflow\//,
   /^engine\/run\//,
-  /^engine\/(store|host|builtins)\//,
-  /^engine\/(driver\.ts|operations\/)/,
-  /^(cli|ui|generated)\/|^mod\.ts|^deno\.json/,
+  /^engine\/simulation\//,
+  /^engine\/store\//,
+  /^engine\/host\//,
+  /^engine\/builtins\//,
+  /^engine\/runtime\//,
+  /^engine\/operations\//,
+  /^engine\/pack(?:_parsers)?\.ts/,
+  /^workflows\/builtins\//,
+  /^ui\//,
+  /^cli\//,
 ];
-const PURE_LAYERS = 2;
+const PURE_LAYERS = 4;
 
 function sourcesIn(folder: string): string[] {
   return [...Deno.readDirSync(join(REPO, folder))].flatMap(({ name, isDirectory }) =>
@@ -18,24 +26,28 @@ function sourcesIn(folder: string): string[] {
   );
 }
 
-const SOURCES = ["engine", "cli", "ui"].flatMap(sourcesIn);
+const SOURCES = ["engine", "workflows", "cli", "ui"].flatMap(sourcesIn);
 const layerOf = (file: string) => LAYERS.findIndex((pattern) => pattern.test(file));
 const codeOf = (file: string) =>
   Deno.readTextFileSync(join(REPO, file)).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
 
-Deno.test("imports point one way", () => {
-  const imports = SOURCES.flatMap((file) =>
-    [...codeOf(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map((
-      [, path],
-    ) => [file, join(dirname(file), path)])
+const IMPORTS = SOURCES.flatMap((from) =>
+  [...codeOf(from).matchAll(/(?:from |import\(\s*)"(\.[^"]+)"/g)].map((
+    [, path],
+  ) => [from, join(dirname(from), path)])
+).filter(([from, to]) => !(/^(?:cli|ui)\//.test(from) && /^(?:generated\/|deno\.json)/.test(to)));
+
+Deno.test("imports point down", () => {
+  ok(IMPORTS.length > 100);
+  deepEqual(SOURCES.filter((file) => layerOf(file) < 0), []);
+  deepEqual(IMPORTS.filter(([from, to]) => layerOf(to) < 0 || layerOf(to) > layerOf(from)), []);
+});
+
+Deno.test("a pack sees the engine only through its door", () => {
+  const outward = IMPORTS.filter(([from, to]) =>
+    from.startsWith("workflows/") && !to.startsWith("workflows/")
   );
-  ok(imports.length > 100);
-  deepEqual(imports.filter(([from, to]) => layerOf(to) < 0 || layerOf(to) > layerOf(from)), []);
-  // Only the catalog, and the pack's own verbs, know of the SDLC pack.
-  const knowsPack = imports.filter(([from, to]) =>
-    to.includes("/sdlc/") && /^engine\/(?!builtins\/)/.test(from)
-  );
-  deepEqual(knowsPack, []);
+  deepEqual(new Set(outward.map(([, to]) => to)), new Set(["engine/pack.ts", "engine/pack_parsers.ts"]));
 });
 
 Deno.test("the pure layers use no I/O, clock or randomness", () => {
@@ -44,9 +56,11 @@ Deno.test("the pure layers use no I/O, clock or randomness", () => {
   deepEqual(SOURCES.filter((file) => layerOf(file) < PURE_LAYERS && impure.test(codeOf(file))), []);
 });
 
-Deno.test("the driver, the operations and the built-ins write only through the store", () => {
+Deno.test("the runtime, the operations and the built-ins write only through the store", () => {
   const writes = /\bDeno\.(?:write|open|create|mkdir|remove|rename|copyFile|truncate|symlink|link)/;
-  const above = SOURCES.filter((file) => /^engine\/(?:driver\.ts|operations\/|builtins\/)/.test(file));
+  const above = SOURCES.filter((file) =>
+    /^engine\/(?:runtime|operations|builtins)\/|^workflows\//.test(file)
+  );
   ok(above.length > 50);
   deepEqual(above.filter((file) => writes.test(codeOf(file))), []);
 });

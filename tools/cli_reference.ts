@@ -1,6 +1,6 @@
 // Writes docs/cli.md from the command table.
 import { join } from "pathe";
-import { type Command, SERVING } from "../cli/command.ts";
+import { type Command, SERVING } from "../engine/runtime/command.ts";
 import { COMMANDS } from "../cli/commands.ts";
 import { flagRows, GROUPS, usageOf } from "../cli/help.ts";
 import { REPO } from "./build/paths.ts";

@@ -1,6 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { firstQuestion } from "../../engine/runtime/questions.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { EXIT_PARKED } from "../terminal/ending.ts";
 

@@ -2,7 +2,7 @@ import { basename, resolve } from "pathe";
 import { exportWorkflows, importWorkflows } from "../../engine/operations/self_serve/archive.ts";
 import { inFolder, writeError } from "../../engine/store/disk.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { readUserFile } from "../user_file.ts";
 import { workflowArgument } from "../workflow_argument.ts";

@@ -2,21 +2,22 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import type { BuiltinSpec } from "../../engine/workflow/builtin_spec.ts";
 import { own, type Values } from "../../engine/base/json.ts";
 import { describeType } from "../../engine/run/tasks/outputs.ts";
-import { builtinNamed, callBuiltin } from "../../engine/builtins/call.ts";
-import { BUILTINS } from "../../engine/builtins/catalog.ts";
+import { builtinNamed, callBuiltin } from "../../engine/run/builtins/call.ts";
+import { builtinsOf } from "../../engine/builtins/catalog.ts";
 import { builtinContext } from "../../engine/runtime/builtins.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 
 const PATH_ARGUMENT = /(?:^|_)(?:path|file|folder|dir|prd|decisions|questions|schema)$/;
 
 export async function builtin(call: Call): Promise<number | void> {
   const [name, ...words] = call.positionals;
+  const builtins = builtinsOf(call.project.packs);
   if (name === undefined) {
-    const rows = Object.entries(BUILTINS).sort(([a], [b]) => a < b ? -1 : 1);
+    const rows = Object.entries(builtins).sort(([a], [b]) => a < b ? -1 : 1);
     return call.print(columns(rows.map(([name, { kind, summary }]) => [name, kind, summary])));
   }
-  const spec = builtinNamed(name);
+  const spec = builtinNamed(builtins, name);
   if (call.has("describe")) return call.print(describe(name, spec));
 
   const args = argumentsOf(name, spec, words);
@@ -24,7 +25,8 @@ export async function builtin(call: Call): Promise<number | void> {
   for (const key of call.cwd === call.project.root ? [] : Object.keys(spec.args)) {
     if (PATH_ARGUMENT.test(key) && args[key]) args[key] = call.path(String(args[key]));
   }
-  const { outputs, complaints = [] } = await callBuiltin(name, args, await builtinContext(call.project));
+  const context = await builtinContext(call.project);
+  const { outputs, complaints = [] } = await callBuiltin(builtins, name, args, context);
   call.print(outputs);
   for (const complaint of complaints) call.warn(complaint);
   return complaints.length ? 1 : 0;

@@ -1,5 +1,5 @@
 import { cleanWorktrees, nameOf } from "../../engine/runtime/worktrees.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 
 export async function clean(call: Call): Promise<void> {
   const dryRun = call.has("dry-run");

@@ -1,7 +1,7 @@
 import { createCollection, listCollections, searchCollections } from "../../engine/operations/collections.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 import { printable } from "../terminal/printable.ts";
 

@@ -1,9 +1,9 @@
-import { STACKS } from "../../workflows/builtins/stacks.ts";
+import { STACKS } from "../packs.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { own } from "../../engine/base/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../engine/workflow/sources.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
-import type { Call, Command } from "../command.ts";
+import type { Call, Command } from "../../engine/runtime/command.ts";
 import { COMMANDS } from "../commands.ts";
 import { COMPLETION_SCRIPTS } from "../install/completion_scripts.ts";
 

@@ -1,7 +1,7 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { type DiscussAction, interviewBrief as briefOf } from "../../engine/run/questions/interview_brief.ts";
 import { waitForMove } from "../../engine/runtime/wait.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { nextOptions } from "../flag_values.ts";
 
 export async function wait(call: Call): Promise<void> {

@@ -1,7 +1,7 @@
 import { compileOrRefuse, sourcesOf } from "../../engine/operations/compile.ts";
 import { nativeYamlOf } from "../../engine/workflow/dialects/convert.ts";
 import { formatProblems } from "../../engine/workflow/problem_format.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 

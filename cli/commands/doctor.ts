@@ -1,4 +1,4 @@
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { type DoctorFinding, failure } from "../install/doctor/finding.ts";
 import { checkInstallation, checkOwnSettings } from "../install/doctor/installation.ts";
 import { checkGit, checkPath, checkSandbox } from "../install/doctor/machine.ts";

@@ -1,7 +1,7 @@
 import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";
 import { execStep } from "../../engine/runtime/exec.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { nextOptions } from "../flag_values.ts";
 
 export async function exec(call: Call): Promise<number | void> {

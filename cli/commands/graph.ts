@@ -1,6 +1,6 @@
 import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { mermaidOf, outlineOf } from "../../engine/workflow/diagram.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 

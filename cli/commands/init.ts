@@ -1,6 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
 import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { workflowArgument } from "../workflow_argument.ts";

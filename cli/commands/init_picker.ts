@@ -9,7 +9,7 @@ import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { listWorkflows } from "../../engine/operations/workflows.ts";
 import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
 import { offerInstall } from "../install/offer.ts";
 import { workflowArgument } from "../workflow_argument.ts";

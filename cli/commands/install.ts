@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import { MaestroError } from "../../engine/base/errors.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { choose, type InstallRequest, parseHarnesses } from "../install/choices.ts";
 import { HARNESSES } from "../install/harnesses.ts";
 import { runsToRebase } from "../install/live_runs.ts";

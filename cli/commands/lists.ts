@@ -1,7 +1,7 @@
 import { describeNow, todoOf } from "../../engine/run/todo.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
 import type { RunSummary } from "../../engine/run/history/summary.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 import { dateAndTime } from "../terminal/duration.ts";
 import { printable } from "../terminal/printable.ts";
@@ -24,7 +24,12 @@ export async function todo(call: Call): Promise<void> {
 
 export async function runs(call: Call): Promise<void> {
   const runs = await listRuns(call.project);
-  if (call.has("json") || !call.interactive) return call.print({ runs });
+  if (call.has("json") || !call.interactive) {
+    // The protocol calls every child run `repo-lld`.
+    return call.print({
+      runs: runs.map((run) => ({ ...run, kind: run.parent_slug ? "repo-lld" : "feature" })),
+    });
+  }
   if (!runs.length) return call.print('There are no runs yet. Start one with "maestro init".');
   call.print(columns([["Run", "State", "Workflow", "Updated (UTC)", "At"], ...runs.map(runRow)]));
 }

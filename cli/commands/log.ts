@@ -2,7 +2,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { timelineOf } from "../../engine/run/history/timeline.ts";
 import { isWithin, locate } from "../../engine/run/scope.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 
 export async function log(call: Call): Promise<void> {

@@ -8,7 +8,7 @@ import {
   type MemorySummary,
   summarizeMemory,
 } from "../../engine/operations/memory.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 import { printable } from "../terminal/printable.ts";
 

@@ -1,5 +1,5 @@
 import { pauseRun, resumeRun } from "../../engine/operations/pause.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 
 export async function pause(call: Call): Promise<void> {
   const driver = await call.driver();

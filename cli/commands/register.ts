@@ -1,5 +1,5 @@
 import { registerWorkflow } from "../../engine/operations/self_serve/register.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 

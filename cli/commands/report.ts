@@ -3,7 +3,7 @@ import { describeChannel } from "../../engine/run/history/timeline.ts";
 import { reportOn } from "../../engine/operations/history/report.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { duration } from "../terminal/duration.ts";
 import { type Page, tableOf, toMarkdown, toText } from "../terminal/page.ts";
 

@@ -3,7 +3,7 @@ import { rebase as rebaseRun } from "../../engine/operations/history/rebase.ts";
 import { resetAll } from "../../engine/operations/history/reset.ts";
 import type { Served } from "../../engine/run/actions.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { nextOptions } from "../flag_values.ts";
 import { columns } from "../terminal/columns.ts";
 import { workflowArgument } from "../workflow_argument.ts";

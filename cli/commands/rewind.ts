@@ -4,7 +4,7 @@ import {
   type Revisited,
   rewind as rewindRun,
 } from "../../engine/operations/history/rewind.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { printable } from "../terminal/printable.ts";
 
 export async function rewind(call: Call): Promise<void> {

@@ -8,7 +8,7 @@ import { interruptibly } from "../../engine/host/interrupt.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { driveRun, type RunnerOptions } from "../../engine/runtime/runner/runner.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
 import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { describeEnding, exitCodeOf } from "../terminal/ending.ts";

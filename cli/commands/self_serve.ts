@@ -5,7 +5,7 @@ import {
 } from "../../engine/operations/self_serve/tiers.ts";
 import { idOfFile } from "../../engine/operations/self_serve/staging.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { readUserFile } from "../user_file.ts";
 

@@ -10,7 +10,7 @@ import { scenarioOf } from "../../engine/simulation/writer.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import type { Plan } from "../../engine/workflow/plan.ts";
 import { counted, quoteAll } from "../../engine/base/text.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { printable } from "../terminal/printable.ts";

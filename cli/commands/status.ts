@@ -9,7 +9,7 @@ import { innerScope, innerScopes, type Place, rootScope, type Scope } from "../.
 import { awaitsPerson } from "../../engine/run/state.ts";
 import { describeNow } from "../../engine/run/todo.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 import { dateAndTime, duration } from "../terminal/duration.ts";
 import { printable } from "../terminal/printable.ts";

@@ -11,7 +11,7 @@ import type { Answered, Completed, Exited, InterviewResponse, Report } from "../
 import { trailingObject, typeOutput } from "../../engine/run/tasks/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { nextOptions, pairsOf } from "../flag_values.ts";
 
 export async function next(call: Call): Promise<void> {

@@ -6,7 +6,7 @@ import {
 } from "../../engine/operations/testing/scenarios.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import { exists } from "../../engine/store/project.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { printable } from "../terminal/printable.ts";
 import { junitReport } from "../testing/junit.ts";
 import { describeCoverage, describeFile, isBroken, percentCovered } from "../testing/report.ts";

@@ -3,7 +3,7 @@ import { locateWorkflow } from "../../engine/workflow/locate.ts";
 import { sourcesOf } from "../../engine/operations/compile.ts";
 import page from "../../generated/page.ts";
 import { serveBuilder } from "../../ui/server/serve.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 export async function ui(call: Call): Promise<void> {

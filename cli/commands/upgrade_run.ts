@@ -1,5 +1,5 @@
 import { upgradeRun as upgrade } from "../../engine/operations/python_import/import_run.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 export async function upgradeRun(call: Call): Promise<void> {

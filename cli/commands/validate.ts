@@ -8,7 +8,7 @@ import { formatProblems } from "../../engine/workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS, type Sources } from "../../engine/workflow/sources.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { SCENARIO_ENDING } from "../../engine/simulation/scenario_file.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 /** Sets a workflow apart from a folder's other YAML and JSON, even one that does not parse. */

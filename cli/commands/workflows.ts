@@ -2,7 +2,7 @@ import { listWorkflows } from "../../engine/operations/workflows.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import { truncate } from "../../engine/base/text.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 
 const DESCRIPTION_WIDTH = 60;

@@ -1,9 +1,9 @@
 import { Driver } from "../../engine/runtime/driver.ts";
 import { Conversation } from "../../engine/store/conversations.ts";
-import { Project } from "../../engine/store/project.ts";
+import { type Project } from "../../engine/store/project.ts";
 import { describeError } from "../../engine/base/errors.ts";
 import { own } from "../../engine/base/json.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { callAgain, isOutOfReach } from "../relaunch.ts";
 import { checkoutToAsk } from "./checkout.ts";
 import { respondToClaudeCode } from "./claude_code.ts";
@@ -11,6 +11,7 @@ import { respondToCodex } from "./codex.ts";
 import { respondToCursor } from "./cursor.ts";
 import type { HookHarness } from "./registrations.ts";
 import { encode, type Hook, type Payload, type Response } from "./wire.ts";
+import { openProject } from "../project.ts";
 
 const RESPONDERS: Record<HookHarness, (hook: Hook) => Response | Promise<Response>> = {
   "claude-code": respondToClaudeCode,
@@ -48,7 +49,7 @@ export async function hook(call: Call): Promise<number | void> {
       if (stderr) call.warn(stderr);
       return stdout ? call.print(stdout) : undefined;
     }
-    const fired = firedIn(main ? new Project(main) : project);
+    const fired = firedIn(main ? openProject(main) : project);
     const response = await respond(fired);
     if (response) call.print(encode(fired, response));
   } catch (error) {

@@ -7,12 +7,13 @@ import type { Driver } from "../../engine/runtime/driver.ts";
 import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
-import { findRoot, isDrivenIn } from "../../engine/store/project.ts";
+import { isDrivenIn } from "../../engine/store/project.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { takesAction } from "../serving.ts";
 import { PROTOCOL_COMMANDS } from "../table/protocol.ts";
 import type { EngineCall } from "./tool_use.ts";
 import type { Hook } from "./wire.ts";
+import { rootAround } from "../project.ts";
 
 /** Claude Code runs this many subagents at once, and their actions fit the 10,000 characters that it passes on. */
 const MAX_WORKERS_IN_FLIGHT = 20;
@@ -29,7 +30,7 @@ export function runHere(hook: Hook, slug: string | undefined): Driver | undefine
 /** The last call that takes an action here. Another project may well have a run of the same name. */
 export function drivingCall({ project, payload }: Hook, calls: EngineCall[]): EngineCall | undefined {
   const isHere = (folder: string | undefined): boolean =>
-    !folder || folder === payload.cwd || findRoot(folder) === project.root;
+    !folder || folder === payload.cwd || rootAround(folder) === project.root;
   return calls.findLast((call) => drives(call) && isHere(call.folder));
 }
 

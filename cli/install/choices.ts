@@ -1,5 +1,5 @@
 // Works out what to install from what was asked, what is installed and what the project shows.
-import { detectStacks, STACKS } from "../../workflows/builtins/stacks.ts";
+import { PACKS, STACKS } from "../packs.ts";
 import type { Files } from "../../engine/run/world.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
@@ -33,7 +33,8 @@ export async function choose(
   }
   const named = request.stacks && pick("stack", request.stacks, [...STACKS, "all", "none", "auto"]);
   const detects = named ? named.includes("auto") : before?.detect_stacks ?? true;
-  const stacks = [...named ?? before?.stacks ?? [], ...(detects ? detectStacks(files) : [])];
+  const found = detects ? await Promise.all(PACKS.map(({ stacks }) => stacks?.detect(files) ?? [])) : [];
+  const stacks = [...named ?? before?.stacks ?? [], ...found.flat()];
   return {
     harnesses: HARNESS_NAMES.filter((name) => harnesses.includes(name)),
     stacks: STACKS.filter((stack) => stacks.includes(stack) || stacks.includes("all")),

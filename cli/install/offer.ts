@@ -1,5 +1,5 @@
 import { isCancel, multiselect } from "@clack/prompts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { installAs } from "../commands/install.ts";
 import { detectHarnesses } from "./choices.ts";
 import { HARNESS_NAMES, HARNESSES } from "./harnesses.ts";

@@ -1,6 +1,7 @@
 // Sorts the files that Maestro carries into skills, roles and workflows.
 import { basename, dirname } from "pathe";
 import { parse } from "yaml";
+import { PACKS } from "../packs.ts";
 
 /** The text of each carried file, by its path in the source tree. */
 export type PackFiles = Record<string, string>;
@@ -36,9 +37,9 @@ interface Frontmatter {
   metadata?: { tags?: string };
 }
 
-/** The pack that this build carries. */
+/** The files of the packs that this build carries. */
 export async function loadPack(): Promise<PackContents> {
-  return sortPack((await import("../../generated/pack.ts")).default);
+  return sortPack(Object.assign({}, ...await Promise.all(PACKS.map((pack) => pack.files?.()))));
 }
 
 export function sortPack(files: PackFiles): PackContents {

@@ -15,7 +15,7 @@ import { isAsk } from "../../engine/run/actions.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import { runCommand } from "../call.ts";
-import type { Call } from "../command.ts";
+import type { Call } from "../../engine/runtime/command.ts";
 import { onlyRun } from "../only_run.ts";
 import { takesAction } from "../serving.ts";
 import { VERSION } from "../version.ts";

@@ -8,7 +8,7 @@ import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { own } from "../../engine/base/json.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
-import type { Command, Flag } from "../command.ts";
+import type { Command, Flag } from "../../engine/runtime/command.ts";
 import { COMMANDS } from "../commands.ts";
 import type { Arguments } from "../flags.ts";
 

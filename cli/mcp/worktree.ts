@@ -1,5 +1,5 @@
 import { isDrivenIn, owningCheckout, type Project } from "../../engine/store/project.ts";
-import { type Command, SLUG } from "../command.ts";
+import { type Command, SLUG } from "../../engine/runtime/command.ts";
 import type { Arguments } from "../flags.ts";
 import { callAgain, isOutOfReach, type Said } from "../relaunch.ts";
 

@@ -1,4 +1,4 @@
-import { type Command, type Flag, JSON_OUTPUT, SLUG } from "../command.ts";
+import { type Command, type Flag, JSON_OUTPUT, SLUG } from "../../engine/runtime/command.ts";
 
 const VISIT: Flag = { type: "number", help: "Which visit of that step (the latest)" };
 

@@ -1,4 +1,4 @@
-import { type Command, JSON_OUTPUT, SLUG } from "../command.ts";
+import { type Command, JSON_OUTPUT, SLUG } from "../../engine/runtime/command.ts";
 
 export const INSPECT_COMMANDS: Command[] = [
   {

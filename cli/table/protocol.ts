@@ -7,7 +7,7 @@ import {
   SLUG,
   STEP,
   TOKEN,
-} from "../command.ts";
+} from "../../engine/runtime/command.ts";
 import { status } from "../commands/status.ts";
 import * as steps from "../commands/steps.ts";
 

@@ -1,4 +1,4 @@
-import { type Command, type Flag, JSON_OUTPUT } from "../command.ts";
+import { type Command, type Flag, JSON_OUTPUT } from "../../engine/runtime/command.ts";
 
 const HARNESSES = "[claude-code] [codex] [cursor]";
 const DRY_RUN: Flag = { type: "boolean", help: "List what would change, and change nothing" };

@@ -1,4 +1,4 @@
-import { type Command, JSON_OUTPUT } from "../command.ts";
+import { type Command, JSON_OUTPUT } from "../../engine/runtime/command.ts";
 
 export const TESTING_COMMANDS: Command[] = [
   {

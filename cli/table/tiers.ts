@@ -1,4 +1,4 @@
-import { type Command, type Flag, JSON_OUTPUT } from "../command.ts";
+import { type Command, type Flag, JSON_OUTPUT } from "../../engine/runtime/command.ts";
 
 const force = (help: string): Flag => ({ type: "boolean", help });
 

@@ -1,4 +1,4 @@
-import type { Command } from "../command.ts";
+import type { Command } from "../../engine/runtime/command.ts";
 
 export const UI_COMMANDS: Command[] = [{
   name: "ui",

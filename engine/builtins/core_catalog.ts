@@ -1,4 +1,4 @@
-import type { BuiltinEntry } from "./builtin.ts";
+import type { BuiltinEntry } from "../run/builtins/builtin.ts";
 
 const PATH = { type: "string", required: true, description: "A file in the project" } as const;
 const COLLECTION = { type: "string", required: true, description: "The name of a collection" } as const;
@@ -104,5 +104,14 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { id: "string", change: ["created", "updated", "unchanged"] },
     stores: true,
     load: async () => (await import("./core/collections.ts")).upsertContextCard,
+  },
+  consolidate_memory: {
+    summary: "Fold the lessons in .maestro/memory/incoming/ into what later runs know",
+    kind: "step",
+    args: {
+      threshold: { type: "number", description: "Distinct runs before a lesson is known (config, else 3)" },
+    },
+    outputs: { promoted: "number", candidates: "number", domains: "number", skipped: "list" },
+    load: async () => (await import("./memory/consolidate.ts")).consolidateMemory,
   },
 };

@@ -8,13 +8,13 @@ import type { Sources } from "../workflow/sources.ts";
 import { counted } from "../base/text.ts";
 import { withoutSecrets } from "../run/secrets.ts";
 import type { Project } from "../store/project.ts";
-import { BUILTINS } from "../builtins/catalog.ts";
+import { builtinsOf } from "../builtins/catalog.ts";
 
-export function sourcesOf({ files, root }: Project): Sources {
+export function sourcesOf({ files, root, packs }: Project): Sources {
   return {
     read: withoutSecrets(files, root).read,
     list: (directory) => files.list(directory),
-    builtins: BUILTINS,
+    builtins: builtinsOf(packs),
   };
 }
 

@@ -20,7 +20,6 @@ export async function listRuns(project: Project): Promise<RunSummary[]> {
         ...unknown,
         active: [],
         waiting: false,
-        kind: "feature",
         error: describeError(error),
       });
     }

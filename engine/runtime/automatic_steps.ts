@@ -12,14 +12,14 @@ import { builtinCallOf } from "../run/tasks/launch.ts";
 import { agentInputs } from "../run/tasks/prompt.ts";
 import { locate, type Place } from "../run/scope.ts";
 import { limit } from "../run/settings.ts";
-import { builtinNamed } from "../builtins/call.ts";
+import { builtinNamed } from "../run/builtins/call.ts";
 import type { Driver } from "./driver.ts";
-import { runBuiltinStep } from "./builtins.ts";
+import { loadBuiltins, runBuiltinStep } from "./builtins.ts";
 import { autoBuiltins, autoScripts, catchUp, runsAutomatically } from "./offer.ts";
 
 export type AutoScript = NonNullable<Served["auto_scripts"]>[number];
 
-/** A chore may be slow, and whoever waits for it loses nothing by waiting. */
+/** Such a step may be slow, and whoever waits for it loses nothing by waiting. */
 const AUTOMATIC_WAIT_SECONDS = 3600;
 
 /**
@@ -62,7 +62,7 @@ export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts
     };
     for (const call of calls) {
       // The plan is a tracked file, so its word is not enough to run what fetches or merges.
-      if (builtinNamed(call.call).kind === "served") continue;
+      if (builtinNamed(await loadBuiltins(project), call.call).kind === "served") continue;
       events.push((await timed(call.step, runBuiltinStep(project, state, call)))!);
     }
     if (scripts.length) {

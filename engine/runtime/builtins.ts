@@ -12,20 +12,26 @@ import { locate } from "../run/scope.ts";
 import { withoutSecrets } from "../run/secrets.ts";
 import type { State } from "../run/state.ts";
 import type { Project } from "../store/project.ts";
-import type { BuiltinContext } from "../builtins/builtin.ts";
-import { callBuiltin, runChecks } from "../builtins/call.ts";
-import { BUILTINS } from "../builtins/catalog.ts";
+import type { BuiltinContext, Builtins } from "../run/builtins/builtin.ts";
+import { callBuiltin, runChecks } from "../run/builtins/call.ts";
+import { builtinsOf } from "../builtins/catalog.ts";
+
+export async function loadBuiltins(project: Project): Promise<Builtins> {
+  return builtinsOf(await project.loadPacks());
+}
 
 /** @param calls The built-ins that will get it; by default, any. */
 export async function builtinContext(
   project: Project,
   run?: BuiltinContext["run"],
-  calls = Object.keys(BUILTINS),
+  calls?: string[],
   tier: Tier = "package",
 ): Promise<BuiltinContext> {
-  if (calls.some((call) => BUILTINS[call]?.globs)) await project.files.enableGlobs();
+  const builtins = await loadBuiltins(project);
+  calls ??= Object.keys(builtins);
+  if (calls.some((call) => builtins[call]?.globs)) await project.files.enableGlobs();
   const { root } = project;
-  const trusted = tier === "package" || calls.every((call) => BUILTINS[call]?.stores);
+  const trusted = tier === "package" || calls.every((call) => builtins[call]?.stores);
   const files = trusted ? project.files : withoutSecrets(project.files, root);
   const exclusive: BuiltinContext["exclusive"] = (name, work) => project.exclusive(name, work);
   return { files, root, config: await project.config(), now: Date.now(), exclusive, run };
@@ -39,7 +45,8 @@ export async function checkStep(
 ): Promise<string[]> {
   const { file: workflow, tier } = locate(run, step).scope.workflow;
   const calls = checks.map(({ call }) => call);
-  return runChecks(checks, await builtinContext(project, { state: run.state, step, workflow }, calls, tier));
+  const context = await builtinContext(project, { state: run.state, step, workflow }, calls, tier);
+  return runChecks(await loadBuiltins(project), checks, context);
 }
 
 /** Calls a built-in step, without the run's lock, and gives the event that reports it. */
@@ -52,6 +59,7 @@ export async function runBuiltinStep(
   const started = Date.now();
   try {
     const result = await callBuiltin(
+      await loadBuiltins(project),
       call,
       args,
       await builtinContext(project, { state, step, workflow }, [call], tier),

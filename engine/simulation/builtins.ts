@@ -1,5 +1,5 @@
 /**
- * Built-ins and checks on in-memory files. The catalog lies above this layer, so it comes in as a parameter.
+ * Built-ins and checks on in-memory files.
  *
  * @module
  */
@@ -10,32 +10,12 @@ import type { Check, Node, OutputType } from "../workflow/plan.ts";
 import { builtinCallOf } from "../run/tasks/launch.ts";
 import type { Run } from "../run/run.ts";
 import type { Place } from "../run/scope.ts";
-import type { State } from "../run/state.ts";
-import type { Files } from "../run/world.ts";
+import type { BuiltinContext, BuiltinResult, Builtins } from "../run/builtins/builtin.ts";
+import { callBuiltin, runChecks } from "../run/builtins/call.ts";
 import type { MemoryFiles } from "./memory_files.ts";
 
-interface Context {
-  files: Files;
-  config: Values;
-  now: number;
-  root: string;
-  exclusive<T>(name: string, work: () => T | Promise<T>): Promise<T>;
-  run: { state: State; step: string; workflow: string };
-}
-
-interface Result {
-  outputs: Values;
-  complaints?: string[];
-}
-
-export interface Builtins {
-  specs: BuiltinCatalog;
-  call(name: string, args: Values, context: Context): Promise<Result>;
-  check(checks: Check[], context: Context): Promise<string[]>;
-}
-
-export function canRun({ specs }: Builtins, call: string): boolean {
-  const spec = own(specs, call);
+export function canRun(builtins: Builtins, call: string): boolean {
+  const spec = own(builtins, call);
   return spec !== undefined && !spec.needsHost && spec.kind !== "served";
 }
 
@@ -58,13 +38,13 @@ export async function runBuiltin(
   builtins: Builtins,
   run: Run,
   place: Place,
-): Promise<Result | { failure: string } | undefined> {
+): Promise<BuiltinResult | { failure: string } | undefined> {
   const { call, args } = builtinCallOf(run, place.path);
   const files = run.world.files as MemoryFiles;
-  const judges = builtins.specs[call].kind === "check";
+  const judges = builtins[call].kind === "check";
   if (judges && namesMadeUp(files, args)) return undefined;
   files.sawMadeUp = false;
-  const result = await builtins.call(call, args, contextOf(run, place))
+  const result = await callBuiltin(builtins, call, args, contextOf(run, place))
     .catch((error) => ({ failure: describeError(error) }));
   const meaningless = files.sawMadeUp && (judges || "failure" in result || result.complaints?.length);
   files.sawMadeUp = false;
@@ -72,7 +52,7 @@ export async function runBuiltin(
 }
 
 /** The complaints of the checks that can be run, and that read nothing made up. */
-export async function runChecks(
+export async function simulateChecks(
   builtins: Builtins,
   run: Run,
   place: Place,
@@ -83,7 +63,7 @@ export async function runChecks(
   for (const check of checks) {
     if (!canRun(builtins, check.call) || namesMadeUp(files, check.with)) continue;
     files.sawMadeUp = false;
-    const found = await builtins.check([check], contextOf(run, place));
+    const found = await runChecks(builtins, [check], contextOf(run, place));
     if (!files.sawMadeUp) complaints.push(...found);
   }
   files.sawMadeUp = false;
@@ -94,7 +74,7 @@ function namesMadeUp(files: MemoryFiles, { path }: Values): boolean {
   return typeof path === "string" && files.isMadeUp(path);
 }
 
-function contextOf({ world, state }: Run, { path, scope }: Place): Context {
+function contextOf({ world, state }: Run, { path, scope }: Place): BuiltinContext {
   const { files, config, root } = world;
   const run = { state, step: path, workflow: scope.workflow.file };
   return { files, config, root, now: world.now(), exclusive: async (_, work) => await work(), run };

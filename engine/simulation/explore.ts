@@ -37,7 +37,7 @@ export interface Exploration extends SearchSummary {
 }
 
 export async function explore(plan: Plan, options: SearchOptions): Promise<Exploration> {
-  const interpreter = new Interpreter(plan, options.builtins.specs);
+  const interpreter = new Interpreter(plan, options.builtins);
   const analysed = interpreter.run();
   const { tracking, takeable, reached } = interpreter;
   const traps = new Map<Site, FlowPoint[]>();

@@ -5,7 +5,7 @@
  */
 import { MaestroError } from "../base/errors.ts";
 import { isContainer, type Plan } from "../workflow/plan.ts";
-import type { Builtins } from "./builtins.ts";
+import type { Builtins } from "../run/builtins/builtin.ts";
 import { describeEnding, unmetExpectations } from "./expectations.ts";
 import type { Backdrop } from "./memory_files.ts";
 import { isResult, type Reply } from "./reply.ts";

@@ -23,7 +23,7 @@ export async function requireGate(
   requirement: Requirement,
   options: SearchOptions,
 ): Promise<ProofVerdict> {
-  const interpreter = new Interpreter(plan, options.builtins.specs, requirement.approvals);
+  const interpreter = new Interpreter(plan, options.builtins, requirement.approvals);
   const analysed = interpreter.run();
   const { tracking, reached, unapproved } = interpreter;
   if (analysed && !requirement.steps.some((site) => unapproved.has(site))) {

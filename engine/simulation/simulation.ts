@@ -13,7 +13,8 @@ import { checksOf, judge } from "../run/tasks/results.ts";
 import type { Outcome, Run } from "../run/run.ts";
 import { locate, type Place } from "../run/scope.ts";
 import { startRun } from "../run/start.ts";
-import { type Builtins, canRun, declaredOutputs, runBuiltin, runChecks } from "./builtins.ts";
+import type { Builtins } from "../run/builtins/builtin.ts";
+import { canRun, declaredOutputs, runBuiltin, simulateChecks } from "./builtins.ts";
 import { ForkedRun } from "./forked_run.ts";
 import { madeUpAnswer, madeUpArtifact, madeUpOutputs, madeUpQueue } from "./sample_values.ts";
 import { DEFAULT_SLUG, MemoryWorld, type Setup } from "./memory_world.ts";
@@ -93,7 +94,7 @@ export class Simulation {
   /** The outputs that a step gets when its reply gives no more than `given`. */
   madeUpOutputs(step: string, given?: Values): Values {
     const place = locate(this.run, step);
-    return madeUpOutputs(this.run, place, declaredOutputs(this.builtins.specs, place.node), given);
+    return madeUpOutputs(this.run, place, declaredOutputs(this.builtins, place.node), given);
   }
 
   /** Runs built-ins until every open step needs a reply. */
@@ -185,12 +186,17 @@ export class Simulation {
     if (!node.checks) return event;
     return {
       ...event,
-      complaints: await runChecks(this.builtins, this.run, place, checksOf(this.run, judge(this.run, event))),
+      complaints: await simulateChecks(
+        this.builtins,
+        this.run,
+        place,
+        checksOf(this.run, judge(this.run, event)),
+      ),
     };
   }
 
   #outputsOf({ node, path }: Place, given: Values = {}): Values {
-    const declared = declaredOutputs(this.builtins.specs, node);
+    const declared = declaredOutputs(this.builtins, node);
     const typed = mapValues(given, (value, name) => {
       const type = own(declared, name);
       const others = type ? [] : Object.keys(declared).filter((other) => !Object.hasOwn(given, other));

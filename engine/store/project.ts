@@ -2,6 +2,7 @@ import { dirname, resolve } from "pathe";
 import { MaestroError } from "../base/errors.ts";
 import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { CONFIG_FILE } from "../workflow/sources.ts";
+import type { BuiltinPack } from "../run/builtins/builtin.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { readText, replaceFile, signature } from "./disk.ts";
 import { DiskFiles } from "./files.ts";
@@ -19,8 +20,11 @@ export class Project {
   readonly files: DiskFiles;
   #config?: { source: string; values: Values };
   #local?: string;
+  #packs: readonly BuiltinPack[] | (() => Promise<readonly BuiltinPack[]>);
 
-  constructor(root: string) {
+  /** @param packs As a function, they are loaded only when `loadPacks` is called. */
+  constructor(root: string, packs: readonly BuiltinPack[] | (() => Promise<readonly BuiltinPack[]>) = []) {
+    this.#packs = packs;
     try {
       this.root = resolve(Deno.realPathSync(root));
     } catch (cause) {
@@ -29,6 +33,17 @@ export class Project {
       });
     }
     this.files = new DiskFiles(this.root);
+  }
+
+  /** The packs whose built-ins its workflows may call. */
+  get packs(): readonly BuiltinPack[] {
+    if (typeof this.#packs === "function") throw new Error("Cannot use the packs before loadPacks is called");
+    return this.#packs;
+  }
+
+  /** Gives the packs, loading them the first time. */
+  async loadPacks(): Promise<readonly BuiltinPack[]> {
+    return typeof this.#packs === "function" ? this.#packs = await this.#packs() : this.#packs;
   }
 
   /** The absolute path of something in the local folder, which is made to ignore itself on first use. */
@@ -78,8 +93,12 @@ export class Project {
 /** A bare `.maestro` is not enough: another program of that name keeps one in the home folder. */
 const MARKERS = [RUNS_FOLDER, LOCAL_FOLDER, ".maestro/workflows"];
 
-/** The root of the project around a folder: the nearest that Maestro is set up in, else its repository, else itself. */
-export function findRoot(folder: string): string {
+/**
+ * The root of the project around a folder: the nearest that Maestro is set up in, else its repository, else itself.
+ *
+ * @param reposFolder Where a project that is no repository itself may keep those that belong to it.
+ */
+export function findRoot(folder: string, reposFolder: string): string {
   const start = resolve(folder);
   const worktree = start.indexOf(`/${LOCAL_FOLDER}/worktrees/`);
   if (worktree >= 0) return start.slice(0, worktree);
@@ -88,7 +107,8 @@ export function findRoot(folder: string): string {
   for (let current = start;; current = dirname(current)) {
     if (MARKERS.some((marker) => exists(`${current}/${marker}`))) {
       // A repository belongs to a project above it only as a service of an umbrella, or nested in its repository.
-      const owns = !repository || repository.startsWith(`${current}/codebase/`) || isRepository(current);
+      const owns = !repository || repository.startsWith(`${current}/${reposFolder}/`) ||
+        isRepository(current);
       return owns ? current : repository!;
     }
     if (!repository && isRepository(current)) repository = current;
@@ -104,10 +124,6 @@ function isRepository(folder: string): boolean {
     // In a worktree or a submodule, `.git` is a file.
     return (error as { code?: string }).code === "ENOTDIR";
   }
-}
-
-export function findProject(folder: string = Deno.cwd()): Project {
-  return new Project(findRoot(folder));
 }
 
 /** Whether the checkout at `root` has driven this run or, with no slug, any. A fresh worktree holds only a copy. */

@@ -1,5 +1,17 @@
 import type { OutputType } from "./plan.ts";
 
+/** One argument of a built-in. */
+export interface BuiltinArgument {
+  /** Text is read as this type. */
+  type: OutputType;
+  /** @default false */
+  required?: boolean;
+  /** Never set. Its type says what a list or object holds, to `defineBuiltin`. */
+  shape?: unknown;
+  /** For help and the builder. */
+  description: string;
+}
+
 /** What lint, help and the builder know of a built-in without loading its code. */
 export interface BuiltinSpec {
   summary: string;
@@ -10,7 +22,7 @@ export interface BuiltinSpec {
    * - `served`: fetches or merges, so it is served as `run_script` for the harness to permit.
    */
   kind: "check" | "capability" | "step" | "served";
-  args: Record<string, { type: OutputType; required?: boolean; description: string }>;
+  args: Record<string, BuiltinArgument>;
   outputs: Record<string, OutputType>;
   /** Needs git or a real directory, so a simulation cannot run it and takes a reply instead. */
   needsHost?: boolean;

@@ -3,7 +3,7 @@ import { COMMANDS } from "../../cli/commands.ts";
 import { takesAction } from "../../cli/serving.ts";
 import { PROTOCOL_COMMANDS } from "../../cli/table/protocol.ts";
 import { helpOf } from "../../cli/help.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { REPO, TestProject } from "../support/cli.ts";
 

@@ -1,12 +1,13 @@
 import { deepEqual, match } from "node:assert/strict";
-import { runChecks } from "../../engine/builtins/call.ts";
+import { runChecks } from "../../engine/run/builtins/call.ts";
 import { builtinContext } from "../../engine/runtime/builtins.ts";
-import { Project } from "../../engine/store/project.ts";
+import { BUILTINS, Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 
 async function complaints(call: string, args, files = {}) {
   using folder = new TestProject(files);
   return await runChecks(
+    BUILTINS,
     [{ call, with: { path: "a.json", ...args } }],
     await builtinContext(new Project(folder.root)),
   );

@@ -1,10 +1,10 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import * as fc from "fast-check";
-import { callBuiltin } from "../../engine/builtins/call.ts";
+import { callBuiltin } from "../../engine/run/builtins/call.ts";
 import { builtinContext } from "../../engine/runtime/builtins.ts";
 import { createCollection, searchCollections } from "../../engine/operations/collections.ts";
 import { Collection } from "../../engine/store/collections.ts";
-import { Project } from "../../engine/store/project.ts";
+import { BUILTINS, Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 
 async function withCollection(files = {}) {
@@ -13,7 +13,7 @@ async function withCollection(files = {}) {
   createCollection(project, "kb");
   const context = await builtinContext(project);
   const call = async (name: string, args) =>
-    (await callBuiltin(name, { collection: "kb", ...args }, context)).outputs;
+    (await callBuiltin(BUILTINS, name, { collection: "kb", ...args }, context)).outputs;
   return Object.assign(folder, {
     project,
     ingest: (path: string, more = {}) => call("ingest_to_collection", { path, ...more }),

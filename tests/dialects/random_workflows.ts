@@ -1,6 +1,6 @@
 // Random valid workflows of the DAG and JSON step dialects.
 import * as fc from "fast-check";
-import { BUILTINS } from "../../engine/builtins/catalog.ts";
+import { BUILTINS } from "../../mod.ts";
 import { skills } from "./support.ts";
 
 export const SKILLS = skills({

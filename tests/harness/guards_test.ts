@@ -5,7 +5,7 @@ import { guardLedger } from "../../cli/hooks/guard.ts";
 import { parseShell } from "../../cli/hooks/shell.ts";
 import { toolUseOf } from "../../cli/hooks/tool_use.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 import { led } from "./hook_rig.ts";
 

@@ -1,5 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, until, untilExists } from "./support.ts";
 

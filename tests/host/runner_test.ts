@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { initRun } from "../../engine/operations/init.ts";
 import { driveRun } from "../../engine/runtime/runner/runner.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { projectWith, script, stateOf } from "./support.ts";
 

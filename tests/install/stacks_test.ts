@@ -1,6 +1,7 @@
 import { deepStrictEqual, ok } from "node:assert/strict";
-import { detectStacks, STACKS } from "../../workflows/builtins/stacks.ts";
-import { Project } from "../../engine/store/project.ts";
+import { STACKS } from "../../workflows/builtins/stack_names.ts";
+import { detectStacks } from "../../workflows/builtins/stacks.ts";
+import { Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 
 const CASES = [

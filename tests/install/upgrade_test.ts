@@ -3,7 +3,7 @@ import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import { readManifest } from "../../cli/install/manifest.ts";
 import { loadPack, sortPack } from "../../cli/install/pack.ts";
 import { reconcile } from "../../cli/install/reconcile.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 import { snapshot } from "./support.ts";
 

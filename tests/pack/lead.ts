@@ -3,10 +3,10 @@ import { ok } from "node:assert/strict";
 import { join } from "pathe";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { builtinContext } from "../../engine/runtime/builtins.ts";
-import { callBuiltin } from "../../engine/builtins/call.ts";
+import { callBuiltin } from "../../engine/run/builtins/call.ts";
 import { execStep } from "../../engine/runtime/exec.ts";
 import { initRun } from "../../engine/operations/init.ts";
-import { Project } from "../../engine/store/project.ts";
+import { BUILTINS, Project } from "../../mod.ts";
 import { REPO, TestProject } from "../support/cli.ts";
 
 export function sample(name: string) {
@@ -24,7 +24,7 @@ export function packFiles() {
 
 /** Calls a built-in as `maestro builtin` does. */
 export async function builtin(folder: TestProject, name: string, args = {}) {
-  return await callBuiltin(name, args, await builtinContext(new Project(folder.root)));
+  return await callBuiltin(BUILTINS, name, args, await builtinContext(new Project(folder.root)));
 }
 
 export class Lead {

@@ -1,5 +1,5 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
-import { SIMULATED_BUILTINS as builtins } from "../../engine/builtins/simulated.ts";
+import { BUILTINS as builtins } from "../../mod.ts";
 import { Interpreter } from "../../engine/simulation/analysis/interpreter.ts";
 import { ApprovalWatcher } from "../../engine/simulation/approval_watcher.ts";
 import { Coverage } from "../../engine/simulation/coverage.ts";
@@ -27,14 +27,14 @@ Deno.test("no walk goes round a gate that is proved, or takes a route that is ru
     const coverage = new Coverage();
     coverage.include(plan);
     for (const { traces } of walks) coverage.add(plan, traces);
-    const plain = new Interpreter(plan, builtins.specs);
+    const plain = new Interpreter(plan, builtins);
     ok(plain.run());
     deepEqual([...coverage.taken].filter((key) => coverage.ways.has(key) && !plain.takeable.has(key)), []);
     ruledOut += [...coverage.ways.keys()].filter((key) => !plain.takeable.has(key)).length;
 
     for (const gate of sites.filter(({ node }) => node.type === "gate")) {
       const approvals = new Map([[gate, ["a"]]]);
-      const interpreter = new Interpreter(plan, builtins.specs, approvals);
+      const interpreter = new Interpreter(plan, builtins, approvals);
       ok(interpreter.run());
       const steps = sites.filter((site) => !interpreter.unapproved.has(site));
       equal((await requireGate(plan, { approvals, steps }, { builtins, setup: {} })).verdict, "proved");

@@ -1,5 +1,5 @@
 // Random replies to a simulation, in random order.
-import { SIMULATED_BUILTINS } from "../../engine/builtins/simulated.ts";
+import { BUILTINS } from "../../mod.ts";
 import { locate } from "../../engine/run/scope.ts";
 import type { Reply } from "../../engine/simulation/reply.ts";
 import { Simulation } from "../../engine/simulation/simulation.ts";
@@ -8,7 +8,7 @@ import { type Random, randomPlans, WORDS } from "./random_workflow.ts";
 
 export function startAtRandom(plan: Plan, random: Random) {
   const inputs = { mode: random.pick([...WORDS, ""]), flag: random.chance(0.5) };
-  return Simulation.start(plan, { inputs, config: { limits: { steps: 300 } } }, SIMULATED_BUILTINS);
+  return Simulation.start(plan, { inputs, config: { limits: { steps: 300 } } }, BUILTINS);
 }
 
 function randomReply(simulation: Simulation, step: string, random: Random): Reply {

@@ -1,5 +1,5 @@
 // Seeded random native workflows that use every node type. A seed always gives the same files.
-import { SIMULATED_BUILTINS } from "../../engine/builtins/simulated.ts";
+import { BUILTINS } from "../../mod.ts";
 import { compile } from "../../engine/workflow/compile.ts";
 
 export class Random {
@@ -260,7 +260,7 @@ export function randomWorkflow(seed: number) {
 }
 
 export function sourcesOf(files: Record<string, string>) {
-  return { read: (path: string) => files[path], list: () => [], builtins: SIMULATED_BUILTINS.specs };
+  return { read: (path: string) => files[path], list: () => [], builtins: BUILTINS };
 }
 
 /** The first `count` workflows that compile, from a seed on. */

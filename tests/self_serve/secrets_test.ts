@@ -1,7 +1,7 @@
 // Each way of reading a file is tried in both tiers, so that the package tier shows that it would have leaked.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { withoutSecrets } from "../../engine/run/secrets.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "pathe";
 import { parse } from "yaml";
 import { sortPack } from "../../cli/install/pack.ts";
-import { STACKS } from "../../workflows/builtins/stacks.ts";
+import { STACKS } from "../../workflows/builtins/stack_names.ts";
 import { REPO } from "../support/cli.ts";
 
 const FILES = Object.fromEntries(

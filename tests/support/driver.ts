@@ -1,7 +1,7 @@
 // Runs driven through the modules, on real files, for tests that take many steps.
 import { rejects } from "node:assert/strict";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { TestProject } from "./cli.ts";
 

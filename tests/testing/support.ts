@@ -1,6 +1,6 @@
 // Scenarios and simulations in this process, on files in memory.
 import { deepEqual } from "node:assert/strict";
-import { SIMULATED_BUILTINS as builtins } from "../../engine/builtins/simulated.ts";
+import { BUILTINS as builtins } from "../../mod.ts";
 import { playScenario } from "../../engine/simulation/play.ts";
 import { readScenarioFile } from "../../engine/simulation/scenario_file.ts";
 import { compile } from "../../engine/workflow/compile.ts";
@@ -19,7 +19,7 @@ function sourcesOf(files: Texts) {
       ),
     ),
   ];
-  return { read: (path: string) => files[path], list, builtins: builtins.specs };
+  return { read: (path: string) => files[path], list, builtins: builtins };
 }
 
 export function planOf(main: string, others: Texts = {}) {

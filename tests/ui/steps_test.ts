@@ -1,6 +1,6 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import * as fc from "fast-check";
-import { BUILTINS } from "../../engine/builtins/catalog.ts";
+import { BUILTINS } from "../../mod.ts";
 import { compile } from "../../engine/workflow/compile.ts";
 import { readDocument } from "../../engine/workflow/document/document.ts";
 import { NODE_TYPES } from "../../engine/workflow/schema/schema.ts";

@@ -7,7 +7,7 @@
 import { chromium, type Page } from "playwright-core";
 import { join } from "pathe";
 import { initRun } from "../../engine/operations/init.ts";
-import { Project } from "../../engine/store/project.ts";
+import { Project } from "../../mod.ts";
 import { PACKAGE_WORKFLOWS } from "../../engine/workflow/sources.ts";
 import { serveBuilder } from "../../ui/server/serve.ts";
 import { REPO } from "../build/paths.ts";

@@ -5,7 +5,7 @@
  */
 import { useMemo } from "react";
 import { create } from "zustand";
-import { BUILTINS } from "../../engine/builtins/catalog.ts";
+import { BUILTINS } from "./builtins.ts";
 import { mapValues, own } from "../../engine/base/json.ts";
 import { projectPath } from "../../engine/base/paths.ts";
 import type { Sources } from "../../engine/workflow/sources.ts";

@@ -1,14 +1,17 @@
 // Shorthand for the rows of the pack's catalog.
-import type { OutputType } from "../../engine/workflow/plan.ts";
-import type { BuiltinEntry } from "../../engine/builtins/builtin.ts";
+import type { OutputType } from "../../engine/pack.ts";
 
-type Argument = BuiltinEntry["args"][string];
-
-export function needs(type: OutputType, description: string): Argument {
+export function needs<const Type extends OutputType>(
+  type: Type,
+  description: string,
+): { type: Type; required: true; description: string } {
   return { type, required: true, description };
 }
 
-export function takes(type: OutputType, description: string): Argument {
+export function takes<const Type extends OutputType>(
+  type: Type,
+  description: string,
+): { type: Type; description: string } {
   return { type, description };
 }
 

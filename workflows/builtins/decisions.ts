@@ -1,7 +1,5 @@
 // Approvals are read from the ledger, which only the engine writes.
-import type { GateDecision } from "../../engine/run/state.ts";
-import { own } from "../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, type GateDecision, own } from "../../engine/pack.ts";
 
 /** The last decision that covered a file, provided that it was `option` and the file is as it was shown. */
 export function decisionOn(

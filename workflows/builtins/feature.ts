@@ -1,9 +1,11 @@
-import { runFolder } from "../../engine/run/state.ts";
-import type { Files } from "../../engine/run/world.ts";
-import { MaestroError } from "../../engine/base/errors.ts";
-import { toText } from "../../engine/workflow/templates/template.ts";
-import type { Values } from "../../engine/base/json.ts";
-import type { BuiltinContext } from "../../engine/builtins/builtin.ts";
+import {
+  type BuiltinContext,
+  type Files,
+  MaestroError,
+  runFolder,
+  toText,
+  type Values,
+} from "../../engine/pack.ts";
 import { readStored, writeStored } from "./stored.ts";
 
 /** The folder of the run that carries one feature. Child runs work in it too. */

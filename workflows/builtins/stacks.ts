@@ -1,23 +1,7 @@
 // Tells which stacks a workspace uses, from file names and manifests alone.
-import type { Files } from "../../engine/run/world.ts";
-
-/** The stacks that have a pack of skills. */
-export const STACKS = [
-  "android",
-  "angular",
-  "db",
-  "flutter",
-  "go",
-  "java",
-  "kotlin",
-  "node",
-  "python",
-  "react",
-  "rust",
-  "vue",
-] as const;
-
-export type Stack = typeof STACKS[number];
+import type { Files } from "../../engine/pack.ts";
+import { REPOS_FOLDER } from "./repos_folder.ts";
+import type { Stack } from "./stack_names.ts";
 
 /** Deep enough for `services/billing/api/go.mod`; the breadth limit keeps a huge monorepo quick. */
 const MAX_DEPTH = 3;
@@ -78,7 +62,7 @@ const SIGNS: Sign[] = [
 /** The stacks of the project and of each repository under `codebase/`, sorted. */
 export function detectStacks(files: Files): string[] {
   const found = new Set<Stack>();
-  for (const repository of [".", ...files.list("codebase").map((name) => `codebase/${name}`)]) {
+  for (const repository of [".", ...files.list(REPOS_FOLDER).map((name) => `${REPOS_FOLDER}/${name}`)]) {
     scanRepository(files, repository, found);
   }
   return [...found].sort();
@@ -103,7 +87,7 @@ function scanRepository(files: Files, repository: string, found: Set<Stack>): vo
         if (found.has(stack) || !file.test(name)) continue;
         if (!holds || holds.test(files.read(path) ?? "")) found.add(stack);
       }
-      if (depth === MAX_DEPTH || queue.length >= MAX_FOLDERS || path === "codebase") continue;
+      if (depth === MAX_DEPTH || queue.length >= MAX_FOLDERS || path === REPOS_FOLDER) continue;
       if (SKIPPED.test(name) || SURELY_FILE.test(name) || (isFlutter && FLUTTER_SHELLS.test(name))) continue;
       if (files.kind(path) === "directory") queue.push({ folder: path, depth: depth + 1 });
     }

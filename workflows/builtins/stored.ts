@@ -1,7 +1,5 @@
 // The JSON files in which the pack keeps what it has established.
-import type { Files } from "../../engine/run/world.ts";
-import { MaestroError } from "../../engine/base/errors.ts";
-import { isValues, tryParseJson } from "../../engine/base/json.ts";
+import { type Files, isValues, MaestroError, tryParseJson } from "../../engine/pack.ts";
 
 const FORMAT = 1;
 

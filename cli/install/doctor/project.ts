@@ -6,6 +6,7 @@ import { compile } from "../../../engine/workflow/compile.ts";
 import { locateWorkflow, workflowIds } from "../../../engine/workflow/locate.ts";
 import { changedSources, peekAtRun } from "../live_runs.ts";
 import { type DoctorFinding, failure, fine, problem, some, warning } from "./finding.ts";
+import { REPOS_FOLDER } from "../../../workflows/builtins/repos_folder.ts";
 
 export async function checkConfig(project: Project): Promise<DoctorFinding[]> {
   await project.config();
@@ -53,7 +54,7 @@ export async function checkRuns(project: Project): Promise<DoctorFinding[]> {
 
 export async function checkRepository({ root, files }: Project): Promise<DoctorFinding[]> {
   // A missing git has a finding of its own, and an umbrella workspace works in the repositories below it.
-  const isReady = await commitOf(root, ".", "HEAD").catch(() => true) || files.list("codebase").length > 0;
+  const isReady = await commitOf(root, ".", "HEAD").catch(() => true) || files.list(REPOS_FOLDER).length > 0;
   return isReady ? [] : [warning(
     "This is not a git repository with a commit, which worktrees and the pack need",
     "Run `git init` if need be, and make a first commit.",

@@ -6,7 +6,7 @@ import { MaestroError } from "../../base/errors.ts";
 import { type Json, tryParseJson } from "../../base/json.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { normalizeText } from "../../base/text.ts";
-import type { Builtin } from "../builtin.ts";
+import type { Builtin } from "../../run/builtins/builtin.ts";
 import { complain, faultOf } from "./file_checks.ts";
 
 export const collectionHas: Builtin = (args, { files }) => {

@@ -4,7 +4,7 @@ import { describeError, MaestroError } from "../../base/errors.ts";
 import { isValues, type Json, own } from "../../base/json.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { quoteAll, truncate } from "../../base/text.ts";
-import type { Builtin, BuiltinResult } from "../builtin.ts";
+import type { Builtin, BuiltinResult } from "../../run/builtins/builtin.ts";
 
 const FAULTS = {
   blank: "is empty",

@@ -2,7 +2,7 @@ import { type OutputUnit, type Schema, type SchemaDraft, Validator } from "@cfwo
 import type { Files } from "../../run/world.ts";
 import { describeError, MaestroError } from "../../base/errors.ts";
 import { isValues, type Json } from "../../base/json.ts";
-import type { Builtin } from "../builtin.ts";
+import type { Builtin } from "../../run/builtins/builtin.ts";
 import { complain, readJson } from "./file_checks.ts";
 
 const MAX_COMPLAINTS = 20;

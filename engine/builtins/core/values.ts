@@ -5,7 +5,7 @@ import { MaestroError } from "../../base/errors.ts";
 import { isValues, type Json, tryParseJson, type Values } from "../../base/json.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { truncate } from "../../base/text.ts";
-import type { Builtin } from "../builtin.ts";
+import type { Builtin } from "../../run/builtins/builtin.ts";
 
 const LONGEST_RANGE = 1_000_000;
 

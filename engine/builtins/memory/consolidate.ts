@@ -3,7 +3,7 @@ import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
 import { truncate } from "../../base/text.ts";
 import { INCOMING_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
-import type { Builtin } from "../builtin.ts";
+import type { Builtin } from "../../run/builtins/builtin.ts";
 import {
   domainName,
   isSameKey,

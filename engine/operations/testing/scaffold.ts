@@ -22,7 +22,7 @@ import type { SearchOptions } from "../../simulation/search/search.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
 import { configUsedBy } from "../../simulation/used_config.ts";
 import { scenarioOf, scenarioText } from "../../simulation/writer.ts";
-import { SIMULATED_BUILTINS } from "../../builtins/simulated.ts";
+import { builtinsOf } from "../../builtins/catalog.ts";
 import type { Project } from "../../store/project.ts";
 import { Driver } from "../../runtime/driver.ts";
 import { compileOrRefuse } from "../compile.ts";
@@ -50,7 +50,7 @@ export async function simulationOf(
     config: configUsedBy(plan, config),
     backdrop: definitionsIn(project),
   };
-  return { plan, options: { builtins: SIMULATED_BUILTINS, setup } };
+  return { plan, options: { builtins: builtinsOf(project.packs), setup } };
 }
 
 /** Adds a scenario of the happy path to the workflow's scenario file. */

@@ -19,7 +19,8 @@ import type { Backdrop } from "../../simulation/memory_files.ts";
 import { playScenario } from "../../simulation/play.ts";
 import type { Failure, Rule } from "../../simulation/scenario.ts";
 import { readScenarioFile, SCENARIO_ENDING, scenarioPathOf } from "../../simulation/scenario_file.ts";
-import { SIMULATED_BUILTINS } from "../../builtins/simulated.ts";
+import type { Builtins } from "../../run/builtins/builtin.ts";
+import { builtinsOf } from "../../builtins/catalog.ts";
 import { COLLECTIONS } from "../../store/collections.ts";
 import type { Project } from "../../store/project.ts";
 import { sourcesOf } from "../compile.ts";
@@ -78,7 +79,10 @@ export class ScenarioRunner {
   readonly #compiled = new Map<string, Compiled>();
 
   /** @param only Run just the scenarios whose name holds this text. */
+  readonly #builtins: Builtins;
+
   constructor(project: Project, readonly only: string = "") {
+    this.#builtins = builtinsOf(project.packs);
     this.#sources = sourcesOf(project);
     this.#backdrop = definitionsIn(project);
   }
@@ -103,7 +107,12 @@ export class ScenarioRunner {
       const scenario of scenarios.filter(({ name }) => name.toLowerCase().includes(this.only.toLowerCase()))
     ) {
       const started = performance.now();
-      const { failures, log, book } = await playScenario(plan, scenario, SIMULATED_BUILTINS, this.#backdrop);
+      const { failures, log, book } = await playScenario(
+        plan,
+        scenario,
+        this.#builtins,
+        this.#backdrop,
+      );
       if (log && !failures.length) this.coverage.add(plan, log.simulation.traces);
       for (const rule of unused) if (book.usedOf(rule)) unused.delete(rule);
       result.scenarios.push({

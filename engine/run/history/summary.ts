@@ -19,8 +19,6 @@ export interface RunSummary {
   updated_at: string | null;
   finished_at?: string | null;
   duration_ms?: number | null;
-  /** `repo-lld` is any child run. */
-  kind: "feature" | "repo-lld";
   parent_slug: string | null;
   /** A child run's item. */
   repo: string | null;
@@ -50,7 +48,6 @@ export function summaryOf(
     updated_at,
     finished_at: finished,
     duration_ms: finished === null ? null : Date.parse(finished) - Date.parse(created_at),
-    kind: parent ? "repo-lld" : "feature",
     parent_slug: parent?.slug ?? null,
     repo: parent ? nameOfItem(parent.item) : null,
   };

@@ -137,7 +137,7 @@ export class SearchChoices {
 
   /** The plain reply, and then one for each other set of the outputs that steer. */
   #outputs(simulation: Simulation, step: string, site: Site): Reply[] {
-    const declared = declaredOutputs(simulation.builtins.specs, site.node);
+    const declared = declaredOutputs(simulation.builtins, site.node);
     const keysOf = ({ name }: Tracked): string[] => name.split(".").slice(1);
     const variables = this.tracking.at(site).filter((variable) => {
       const [field, deeper] = keysOf(variable);

@@ -7,7 +7,7 @@
 import { MaestroError } from "../../base/errors.ts";
 import type { Trace } from "../../run/events.ts";
 import type { Tracking } from "../analysis/tracking.ts";
-import type { Builtins } from "../builtins.ts";
+import type { Builtins } from "../../run/builtins/builtin.ts";
 import type { Setup } from "../memory_world.ts";
 import type { Move } from "../reply.ts";
 import { Simulation } from "../simulation.ts";

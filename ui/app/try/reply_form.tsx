@@ -28,7 +28,7 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
   const { run, builtins } = simulation;
   const need = simulation.needOf(step) as keyof typeof ASKED;
   const asked = promptOf(simulation, step).trim();
-  const declared = declaredOutputs(builtins.specs, locate(run, step).node);
+  const declared = declaredOutputs(builtins, locate(run, step).node);
   const outputs = {
     ...offered.outputs,
     ...mapValues(typed, (text, name) => typeOutput(text, declared[name])),

@@ -5,7 +5,7 @@
  * @module
  */
 import { create } from "zustand";
-import { SIMULATED_BUILTINS } from "../../../engine/builtins/simulated.ts";
+import { BUILTINS } from "../builtins.ts";
 import { MemoryFiles } from "../../../engine/simulation/memory_files.ts";
 import type { Move } from "../../../engine/simulation/reply.ts";
 import { Simulation } from "../../../engine/simulation/simulation.ts";
@@ -52,7 +52,7 @@ function guideTo(plan: Plan, texts: Texts): Promise<Guide> {
   if (!guides.has(plan)) {
     const config = configUsedBy(plan, parseConfig(texts[CONFIG_FILE] ?? ""));
     const setup = { config, backdrop: new MemoryFiles(texts) };
-    guides.set(plan, Guide.of(plan, { builtins: SIMULATED_BUILTINS, setup }));
+    guides.set(plan, Guide.of(plan, { builtins: BUILTINS, setup }));
   }
   return guides.get(plan)!;
 }
@@ -61,7 +61,7 @@ function guideTo(plan: Plan, texts: Texts): Promise<Guide> {
 export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<PlayedWalk> {
   const guide = await guideTo(plan, texts);
   const inputs = { ...guide.setup.inputs, ...walk.inputs };
-  const simulation = Simulation.start(plan, { ...guide.setup, inputs }, SIMULATED_BUILTINS);
+  const simulation = Simulation.start(plan, { ...guide.setup, inputs }, BUILTINS);
   await runBuiltins(simulation, guide, walk);
   const moves: Move[] = [];
   for (const move of walk.moves) {

@@ -1,9 +1,15 @@
 // The branch that a change is made on, and what git says of the work there.
 import { join, relative, resolve } from "pathe";
-import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
-import { ensureWorktree, WORKTREES } from "../../../engine/host/worktree.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  commitOf,
+  ensureWorktree,
+  git,
+  MaestroError,
+  tryGit,
+  WORKTREES,
+} from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { changedFiles, isAncestor, PRODUCT_PATHS, short, someOf, uncommitted } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";

@@ -1,4 +1,4 @@
-import type { BuiltinEntry } from "../../../engine/builtins/builtin.ts";
+import type { BuiltinEntry } from "../../../engine/pack.ts";
 import { needs, REPO, SLUG, takes } from "../arguments.ts";
 
 const WORK = needs("object", "The `work` that open_branch gave");

@@ -1,5 +1,5 @@
 // Names the exact commits that QA and the release are about.
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import type { Builtin } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { type Implementation, poolOf } from "./pool.ts";
 

@@ -1,8 +1,13 @@
 // Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
-import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
-import { OWN_EMAIL } from "../../../engine/host/worktree.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  commitOf,
+  git,
+  MaestroError,
+  OWN_EMAIL,
+  tryGit,
+} from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";

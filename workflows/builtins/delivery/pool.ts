@@ -1,6 +1,5 @@
 // Which designed repositories are built, and which are still due. A record holds only while its design and branch do.
-import { own } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, own } from "../../../engine/pack.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
 import { type Feature, featureOf } from "../feature.ts";

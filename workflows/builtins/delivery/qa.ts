@@ -1,7 +1,5 @@
 // Judges a round of QA by exit codes, and by whether the code under test stayed the code that was merged.
-import { commitOf } from "../../../engine/host/git.ts";
-import type { Values } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinResult } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinResult, commitOf, type Values } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { short, someOf, uncommitted } from "../workspace/history.ts";

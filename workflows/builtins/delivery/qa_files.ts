@@ -1,8 +1,6 @@
 // Acceptance tests live in the run's folder, which is inside the project and is committed with it.
 // An agent writes them, so they run only if a person confirmed those very files, or a command for all such tests.
-import type { Files } from "../../../engine/run/world.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, type Files, MaestroError } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { saveCommands, storedCommands } from "../workspace/commands.ts";

@@ -1,7 +1,5 @@
 // What the release gate is told, in Maestro's words rather than an agent's, and the check that it still holds.
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { own } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, MaestroError, own } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { EFFECTIVE, isApproved } from "../design/effective.ts";
 import { type Feature, featureOf } from "../feature.ts";

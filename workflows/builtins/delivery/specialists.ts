@@ -1,8 +1,7 @@
 // Which of the installed stack skills and reviewers fit a repository, and a change to it.
-import type { Files } from "../../../engine/run/world.ts";
-import { SKILL_FOLDERS } from "../../../engine/workflow/sources.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
-import { type Stack, stacksOf } from "../stacks.ts";
+import { type Builtin, type Files, SKILL_FOLDERS } from "../../../engine/pack.ts";
+import type { Stack } from "../stack_names.ts";
+import { stacksOf } from "../stacks.ts";
 import { changedFiles } from "../workspace/history.ts";
 import type { Work } from "./branch.ts";
 

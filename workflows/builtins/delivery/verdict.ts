@@ -1,5 +1,5 @@
 // What may be said of a commit, given how its commands exited and what its review found.
-import type { Builtin, BuiltinResult } from "../../../engine/builtins/builtin.ts";
+import type { Builtin, BuiltinResult } from "../../../engine/pack.ts";
 import { changedFiles, short, someOf, uncommitted } from "../workspace/history.ts";
 import { requireTip, type Work } from "./branch.ts";
 

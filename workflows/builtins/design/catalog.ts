@@ -1,4 +1,4 @@
-import type { BuiltinEntry } from "../../../engine/builtins/builtin.ts";
+import type { BuiltinEntry } from "../../../engine/pack.ts";
 import { needs, SLUG, takes } from "../arguments.ts";
 
 const DOCUMENT = needs("string", "The document, in its run's folder");

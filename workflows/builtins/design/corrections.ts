@@ -1,10 +1,14 @@
 // Corrections to a design: receipts that are named by their content and never edited.
-import { timestamp } from "../../../engine/run/state.ts";
-import { digest } from "../../../engine/base/digest.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { isValues, type Json } from "../../../engine/base/json.ts";
-import { didYouMean } from "../../../engine/base/suggest.ts";
-import { normalizeText, quoteAll } from "../../../engine/base/text.ts";
+import {
+  didYouMean,
+  digest,
+  isValues,
+  type Json,
+  MaestroError,
+  normalizeText,
+  quoteAll,
+  timestamp,
+} from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 import { pickNames } from "../workspace/repos.ts";
 import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD } from "./layout.ts";

@@ -1,7 +1,5 @@
 // Whether a document is finished, and recording that it is. Like a build, a design redoes only what is outdated.
-import { differingPaths } from "../../../engine/run/paths.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, differingPaths, MaestroError } from "../../../engine/pack.ts";
 import { decisionOn } from "../decisions.ts";
 import type { Feature } from "../feature.ts";
 import {

@@ -1,7 +1,5 @@
 // The design as it stands: its documents, the corrections that override them and the commits that it assumes.
-import { digest } from "../../../engine/base/digest.ts";
-import { own } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, digest, own } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { lockOf } from "../workspace/lock.ts";

@@ -1,6 +1,5 @@
 // Folds open corrections into copies of the documents. The approved originals are never edited.
-import { quoteAll } from "../../../engine/base/text.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, quoteAll } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { awaiting, openCorrections } from "./corrections.ts";
 import { isCurrent } from "./documents.ts";

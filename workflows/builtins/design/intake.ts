@@ -1,6 +1,5 @@
 // Gathers what a feature starts from: a request in words, files, and design documents written elsewhere.
-import type { Files } from "../../../engine/run/world.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import type { Builtin, BuiltinContext, Files } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { reposOf } from "../workspace/repos.ts";
 import { recordCorrection } from "./corrections.ts";

@@ -1,6 +1,5 @@
 // Spares a round of questions when the last one can have raised nothing new.
-import { isValues, tryParseJson, type Values } from "../../../engine/base/json.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, isValues, tryParseJson, type Values } from "../../../engine/pack.ts";
 
 export const interviewSettled: Builtin = (args, { files }) => {
   const stored = tryParseJson(files.read(String(args.decisions)) ?? "");

@@ -1,7 +1,5 @@
 // The documents of a feature, by their names in its folder, and what each is written from.
-import { RUNS_FOLDER } from "../../../engine/run/state.ts";
-import type { Files } from "../../../engine/run/world.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
+import { type Files, MaestroError, RUNS_FOLDER } from "../../../engine/pack.ts";
 import { Feature } from "../feature.ts";
 
 export const PRD = "prd.md";

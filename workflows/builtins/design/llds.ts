@@ -1,5 +1,5 @@
 // Which repositories get a low-level design, and which of those are still due.
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import type { Builtin } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { pickNames, reposOf } from "../workspace/repos.ts";
 import { isCurrent } from "./documents.ts";

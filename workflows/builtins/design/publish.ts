@@ -1,8 +1,6 @@
 // Copies the sealed final design into the project's own documentation.
 import { join } from "pathe";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { own } from "../../../engine/base/json.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, MaestroError, own } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { FINAL, FOLD, type Fold } from "./fold.ts";

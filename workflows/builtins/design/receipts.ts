@@ -1,4 +1,4 @@
-import type { Via } from "../../../engine/run/state.ts";
+import type { Via } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 
 export const RECEIPTS = "approvals";

@@ -1,7 +1,5 @@
 // Corrections that a review or a person asks for, which send their documents back to be revised.
-import { describeError, MaestroError } from "../../../engine/base/errors.ts";
-import type { Json } from "../../../engine/base/json.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, describeError, type Json, MaestroError } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { awaiting, readRequest, recordCorrection } from "./corrections.ts";
 

@@ -1,7 +1,5 @@
 // Chooses the validator that fits each document.
-import type { Builtin, BuiltinContext, BuiltinResult } from "../../../engine/builtins/builtin.ts";
-import type { Files } from "../../../engine/run/world.ts";
-import type { Values } from "../../../engine/base/json.ts";
+import type { Builtin, BuiltinContext, BuiltinResult, Files, Values } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 import { VALIDATOR_BUILTINS } from "../validators/catalog.ts";
 import { CASES, CONTRACT, documentAt, HLD, OPEN_QUESTIONS, PRD, repoOfLld } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { BuiltinEntry } from "../../../engine/builtins/builtin.ts";
+import type { BuiltinEntry } from "../../../engine/pack.ts";
 
 type Args = BuiltinEntry["args"];
 

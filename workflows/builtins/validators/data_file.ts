@@ -1,9 +1,7 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import type * as v from "valibot";
-import { type Document, readDocument } from "../../../engine/workflow/document/document.ts";
-import { type Json, tryParseJson } from "../../../engine/base/json.ts";
-import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import { checkShape, type Salvaged } from "../../../engine/workflow/schema/shape.ts";
+import { type DocumentPath, type Json, tryParseJson } from "../../../engine/pack.ts";
+import { checkShape, type Document, readDocument, type Salvaged } from "../../../engine/pack_parsers.ts";
 import type { ValidationReport } from "./report.ts";
 
 /** A parsed JSON or YAML file, whose issues are reported by the path of a value. */

@@ -1,8 +1,7 @@
 // Schema parts and checks that the pack's JSON files share.
 import * as v from "valibot";
-import { isValues } from "../../../engine/base/json.ts";
-import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import type { Hints } from "../../../engine/workflow/schema/shape.ts";
+import { type DocumentPath, isValues } from "../../../engine/pack.ts";
+import type { Hints } from "../../../engine/pack_parsers.ts";
 import type { DataFile } from "./data_file.ts";
 
 export const TEXT = v.pipe(v.string("must be text"), v.regex(/\S/, "must be non-blank text"));

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { quoteAll } from "../../../engine/base/text.ts";
+import { quoteAll } from "../../../engine/pack.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
 import { given, type ValidationReport, validator } from "./report.ts";

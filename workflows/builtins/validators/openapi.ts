@@ -1,7 +1,12 @@
 // An OpenAPI 3 contract's outline, paths and operations. Schemas are checked only for their references.
-import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
-import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import { didYouMean } from "../../../engine/base/suggest.ts";
+import {
+  didYouMean,
+  type DocumentPath,
+  isValues,
+  type Json,
+  own,
+  type Values,
+} from "../../../engine/pack.ts";
 import { DataFile } from "./data_file.ts";
 import { checkUnique } from "./fields.ts";
 import { RefResolver, type RefTarget } from "./openapi_refs.ts";

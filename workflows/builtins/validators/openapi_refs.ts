@@ -1,7 +1,6 @@
 import { dirname, join } from "pathe";
-import { readDocument } from "../../../engine/workflow/document/document.ts";
-import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
-import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import { type DocumentPath, isValues, type Json, own, type Values } from "../../../engine/pack.ts";
+import { readDocument } from "../../../engine/pack_parsers.ts";
 import type { DataFile } from "./data_file.ts";
 import type { ValidationReport } from "./report.ts";
 

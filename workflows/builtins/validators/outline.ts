@@ -1,5 +1,5 @@
 // Rules on a document's title, header fields and sections.
-import { nearest } from "../../../engine/base/suggest.ts";
+import { nearest } from "../../../engine/pack.ts";
 import { linesOf, type Markdown, type Section } from "./markdown.ts";
 import type { ValidationReport } from "./report.ts";
 import { nameKey } from "./section_names.ts";

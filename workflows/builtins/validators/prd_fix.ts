@@ -1,5 +1,4 @@
-import { MaestroError } from "../../../engine/base/errors.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, MaestroError } from "../../../engine/pack.ts";
 import { criteriaSection, CRITERION_ID, criterionId } from "./criteria.ts";
 import { type Block, parseMarkdown } from "./markdown.ts";
 import { ValidationReport } from "./report.ts";

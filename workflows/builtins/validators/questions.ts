@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { inspectQueue } from "../../../engine/run/questions/interview_queue.ts";
+import { inspectQueue } from "../../../engine/pack.ts";
 import { DataFile } from "./data_file.ts";
 import { listOf, TEXT } from "./fields.ts";
 import { given, type ValidationReport, validator } from "./report.ts";

@@ -1,6 +1,4 @@
-import type { Files } from "../../../engine/run/world.ts";
-import type { Values } from "../../../engine/base/json.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import type { Builtin, Files, Values } from "../../../engine/pack.ts";
 
 const MAX_CHARACTERS = 2_000_000;
 const SUMMARY_ISSUES = 8;

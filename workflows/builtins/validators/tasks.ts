@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { projectPath } from "../../../engine/base/paths.ts";
-import type { Salvaged } from "../../../engine/workflow/schema/shape.ts";
+import { projectPath } from "../../../engine/pack.ts";
+import type { Salvaged } from "../../../engine/pack_parsers.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
 import { given, validator } from "./report.ts";

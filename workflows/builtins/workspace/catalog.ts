@@ -1,4 +1,4 @@
-import type { BuiltinEntry } from "../../../engine/builtins/builtin.ts";
+import type { BuiltinEntry } from "../../../engine/pack.ts";
 import { needs, REPO, SLUG, takes } from "../arguments.ts";
 
 const UNREACHABLE = takes("list", "The repositories that could not be fetched");

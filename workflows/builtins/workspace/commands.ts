@@ -1,9 +1,14 @@
 // Proposing a repository's commands, and storing them once a person has confirmed exactly those.
 import { join } from "pathe";
-import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { isValues, own, type Values } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  CONFIG_FILE,
+  isValues,
+  MaestroError,
+  own,
+  type Values,
+} from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { withCommands } from "./config_edit.ts";

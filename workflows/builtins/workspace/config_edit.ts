@@ -1,8 +1,6 @@
 // Puts a repository's commands into the config's text, keeping its comments, BOM and line endings.
 import { type Document, isMap, isScalar, parseDocument, stringify } from "yaml";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
-import { normalizeText, styledLike } from "../../../engine/base/text.ts";
+import { CONFIG_FILE, MaestroError, normalizeText, styledLike } from "../../../engine/pack.ts";
 
 const STYLE = { lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } as const;
 

@@ -1,7 +1,6 @@
 // Guesses a repository's test and contract commands from its manifests. Nothing is run.
 import { join } from "pathe";
-import type { Files } from "../../../engine/run/world.ts";
-import { isValues, tryParseJson, type Values } from "../../../engine/base/json.ts";
+import { type Files, isValues, tryParseJson, type Values } from "../../../engine/pack.ts";
 
 export type Commands = { test: string; contract: string };
 

@@ -1,6 +1,5 @@
 // Questions put to a repository's history.
-import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
+import { commitOf, git, MaestroError, tryGit } from "../../../engine/pack.ts";
 import type { Repo } from "./repos.ts";
 
 /** What Maestro and its installer write. Changing these is not changing the product. */

@@ -1,6 +1,5 @@
 // Which commits the living docs describe.
-import { own } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, type BuiltinContext, own } from "../../../engine/pack.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { headOf, isAncestor, sameProduct } from "./history.ts";
 import { type Repo, reposOf } from "./repos.ts";

@@ -1,8 +1,6 @@
 // Whether each repository's codebase map still describes its code.
 import { join } from "pathe";
-import { timestamp } from "../../../engine/run/state.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import type { Builtin } from "../../../engine/builtins/builtin.ts";
+import { type Builtin, MaestroError, timestamp } from "../../../engine/pack.ts";
 import { changedFiles, headOf, sameProduct } from "./history.ts";
 import { type Repo, repoNamed, reposOf } from "./repos.ts";
 import { forEachRepo } from "./standing.ts";

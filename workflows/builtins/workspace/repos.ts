@@ -1,8 +1,6 @@
 // The repositories of a workspace: those under codebase/, or else the project itself.
-import type { Files } from "../../../engine/run/world.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { didYouMean } from "../../../engine/base/suggest.ts";
-import { quoteAll } from "../../../engine/base/text.ts";
+import { didYouMean, type Files, MaestroError, quoteAll } from "../../../engine/pack.ts";
+import { REPOS_FOLDER } from "../repos_folder.ts";
 
 export type Repo = {
   name: string;
@@ -14,8 +12,8 @@ export type Repo = {
 export const ROOT = "root";
 
 export function reposOf(files: Files): Repo[] {
-  const services = files.list("codebase")
-    .map((name) => ({ name, path: `codebase/${name}` }))
+  const services = files.list(REPOS_FOLDER)
+    .map((name) => ({ name, path: `${REPOS_FOLDER}/${name}` }))
     .filter(({ path }) => files.kind(`${path}/.git`) !== "missing");
   const linked = services.find(({ path }) => files.kind(path) === "outside");
   if (linked) {

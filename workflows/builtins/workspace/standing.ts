@@ -1,5 +1,5 @@
 // Where each checkout stands against its upstream.
-import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
+import { commitOf, git, tryGit } from "../../../engine/pack.ts";
 import { headOf, PRODUCT_PATHS, uncommitted } from "./history.ts";
 import type { Repo } from "./repos.ts";
 

@@ -1,8 +1,13 @@
 // Fetching, fast-forwarding and pinning the workspace.
-import { git, tryGit } from "../../../engine/host/git.ts";
-import { MaestroError } from "../../../engine/base/errors.ts";
-import { own, type Values } from "../../../engine/base/json.ts";
-import type { Builtin, BuiltinContext } from "../../../engine/builtins/builtin.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  git,
+  MaestroError,
+  own,
+  tryGit,
+  type Values,
+} from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { sameProduct, short } from "./history.ts";

@@ -1,14 +1,9 @@
-import { describeNow } from "../../engine/run/todo.ts";
-import { summaryOf } from "../../engine/run/history/summary.ts";
-import type { State } from "../../engine/run/state.ts";
-import { isCurrent } from "../../workflows/builtins/design/documents.ts";
-import { designedRepos, lldOf } from "../../workflows/builtins/design/layout.ts";
-import { poolOf } from "../../workflows/builtins/delivery/pool.ts";
-import { Feature } from "../../workflows/builtins/feature.ts";
-import type { Repo } from "../../workflows/builtins/workspace/repos.ts";
-import { Driver } from "../../engine/runtime/driver.ts";
-import type { Project } from "../../engine/store/project.ts";
-import type { Call } from "../command.ts";
+import { type Call, describeNow, type State, summaryOf } from "../../../engine/pack.ts";
+import { isCurrent } from "../design/documents.ts";
+import { designedRepos, lldOf } from "../design/layout.ts";
+import { poolOf } from "../delivery/pool.ts";
+import { Feature } from "../feature.ts";
+import type { Repo } from "../workspace/repos.ts";
 
 /** The run in which a repository's design is being written. */
 interface Child {
@@ -26,8 +21,8 @@ export async function workstreams(call: Call): Promise<void> {
   const { project } = driver;
   const slug = await driver.read((run) => String(run.state.inputs.slug));
   const feature = new Feature(project.files, slug);
-  const parent = await new Driver(project, slug).read((run) => run.snapshot());
-  const children = await childrenOf(project, parent);
+  const parent = await (await call.driver(slug)).read((run) => run.snapshot());
+  const children = await childrenOf(call, parent);
   const { built, due } = await poolOf(project, feature);
   const rows = designedRepos(feature).map((repo) => {
     const { verdict, branch, commit } = built.find(({ name }) => name === repo) ?? {};
@@ -54,12 +49,12 @@ export async function workstreams(call: Call): Promise<void> {
 }
 
 /** The child runs that the feature is waiting for, by repository. */
-async function childrenOf(project: Project, parent: State): Promise<Map<string, Child>> {
+async function childrenOf(call: Call, parent: State): Promise<Map<string, Child>> {
   const children = new Map<string, Child>();
   for (const { items, branches = {} } of Object.values(parent.steps)) {
     for (const [index, lane] of Object.entries(branches)) {
       if (!lane.run || lane.status !== "running") continue;
-      const child = await new Driver(project, lane.run).read((run): Child => {
+      const child = await (await call.driver(lane.run)).read((run): Child => {
         const { slug, workflow, status, active } = summaryOf(run.snapshot());
         return { slug, workflow, status, detail: describeNow(run) || status, active };
       });

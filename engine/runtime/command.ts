@@ -1,5 +1,5 @@
-import type { Driver } from "../engine/runtime/driver.ts";
-import type { Project } from "../engine/store/project.ts";
+import type { Driver } from "./driver.ts";
+import type { Project } from "../store/project.ts";
 
 export interface Flag {
   /** `text` is JSON or free text, and gets a `--NAME-file` twin that takes a path or `-` for stdin. */
@@ -46,8 +46,8 @@ export interface Call {
   number(flag: string): number | undefined;
   /** A path argument made project-relative. Refuses one outside the project. */
   path(argument: string): string;
-  /** The driver of `--slug`, or of the only live run when the flag is left out. */
-  driver(): Promise<Driver>;
+  /** The driver of a run: by default that of `--slug`, or of the only live run when the flag is left out. */
+  driver(slug?: string): Promise<Driver>;
   /** Writes a line to stdout: text as it is, anything else as one line of JSON. */
   print(value: unknown): void;
   /** Writes a line to stderr. */

@@ -1,7 +1,7 @@
-import { CORRECTION_SCOPES } from "../../workflows/builtins/design/scopes.ts";
-import { type Command, JSON_OUTPUT, SLUG } from "../command.ts";
+import { CORRECTION_SCOPES } from "../design/scopes.ts";
+import { type Command, JSON_OUTPUT, SLUG } from "../../../engine/pack.ts";
 
-export const PACK_COMMANDS: Command[] = [
+export const SDLC_VERBS: Command[] = [
   {
     name: "correction-record",
     group: "Report",
@@ -28,7 +28,7 @@ export const PACK_COMMANDS: Command[] = [
     },
     example:
       "maestro correction-record --slug search --scope repository --repo api --text 'Keep 50 searches'",
-    load: async () => (await import("../commands/correction_record.ts")).correctionRecord,
+    load: async () => (await import("./correction_record.ts")).correctionRecord,
   },
   {
     name: "workstreams",
@@ -38,6 +38,6 @@ export const PACK_COMMANDS: Command[] = [
     flags: { slug: SLUG, json: JSON_OUTPUT },
     example: "maestro workstreams --slug search",
     safe: true,
-    load: async () => (await import("../commands/workstreams.ts")).workstreams,
+    load: async () => (await import("./workstreams.ts")).workstreams,
   },
 ];

@@ -1,16 +1,8 @@
-import { MaestroError } from "../../engine/base/errors.ts";
-import { redactText } from "../../engine/run/redact.ts";
-import {
-  awaiting,
-  CORRECTIONS,
-  readRequest,
-  receiptName,
-  recordCorrection,
-} from "../../workflows/builtins/design/corrections.ts";
-import { renderDesign } from "../../workflows/builtins/design/effective.ts";
-import { designedRepos } from "../../workflows/builtins/design/layout.ts";
-import { Feature } from "../../workflows/builtins/feature.ts";
-import type { Call } from "../command.ts";
+import { type Call, MaestroError, redactText } from "../../../engine/pack.ts";
+import { awaiting, CORRECTIONS, readRequest, receiptName, recordCorrection } from "../design/corrections.ts";
+import { renderDesign } from "../design/effective.ts";
+import { designedRepos } from "../design/layout.ts";
+import { Feature } from "../feature.ts";
 
 export async function correctionRecord(call: Call): Promise<void> {
   const driver = await call.driver();

@@ -1,18 +1,17 @@
-import type { BuiltinSpec } from "../workflow/builtin_spec.ts";
-import { describeError, MaestroError } from "../base/errors.ts";
-import { own, type Values } from "../base/json.ts";
-import type { Check } from "../workflow/plan.ts";
-import { didYouMean } from "../base/suggest.ts";
-import { quoteAll, truncate } from "../base/text.ts";
-import { describeType, hasType, typeOutput } from "../run/tasks/outputs.ts";
-import type { BuiltinContext, BuiltinEntry, BuiltinResult } from "./builtin.ts";
-import { BUILTINS } from "./catalog.ts";
+import type { BuiltinSpec } from "../../workflow/builtin_spec.ts";
+import { describeError, MaestroError } from "../../base/errors.ts";
+import { own, type Values } from "../../base/json.ts";
+import type { Check } from "../../workflow/plan.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { quoteAll, truncate } from "../../base/text.ts";
+import { describeType, hasType, typeOutput } from "../tasks/outputs.ts";
+import type { BuiltinContext, BuiltinEntry, BuiltinResult, Builtins } from "./builtin.ts";
 
 /** @throws {MaestroError} If there is no such built-in. */
-export function builtinNamed(name: string): BuiltinEntry {
-  const entry = own(BUILTINS, name);
+export function builtinNamed(builtins: Builtins, name: string): BuiltinEntry {
+  const entry = own(builtins, name);
   if (entry) return entry;
-  const hint = didYouMean(name, Object.keys(BUILTINS));
+  const hint = didYouMean(name, Object.keys(builtins));
   throw new MaestroError(
     "usage",
     `There is no built-in "${name}"${hint}`,
@@ -26,21 +25,26 @@ export function builtinNamed(name: string): BuiltinEntry {
  * @throws {MaestroError} If the arguments do not fit, or the built-in cannot do its work.
  */
 export async function callBuiltin(
+  builtins: Builtins,
   name: string,
   args: Values,
   context: BuiltinContext,
 ): Promise<BuiltinResult> {
-  const entry = builtinNamed(name);
+  const entry = builtinNamed(builtins, name);
   return await (await entry.load())(typedArguments(name, entry, args), context);
 }
 
 /** Runs every check, and gives all that they complain of. A check that cannot run has not passed. */
-export async function runChecks(checks: Check[], context: BuiltinContext): Promise<string[]> {
+export async function runChecks(
+  builtins: Builtins,
+  checks: Check[],
+  context: BuiltinContext,
+): Promise<string[]> {
   const complaints: string[] = [];
   for (const { call, with: args } of checks) {
     try {
-      if (builtinNamed(call).kind !== "check") throw new MaestroError("usage", "it is not a check");
-      complaints.push(...(await callBuiltin(call, args, context)).complaints ?? []);
+      if (builtinNamed(builtins, call).kind !== "check") throw new MaestroError("usage", "it is not a check");
+      complaints.push(...(await callBuiltin(builtins, call, args, context)).complaints ?? []);
     } catch (error) {
       complaints.push(`${call}: ${describeError(error)}`);
     }
