@@ -16,7 +16,7 @@ export function sample(name: string) {
 export function packFiles() {
   const folder = join(REPO, "workflows");
   return Object.fromEntries(
-    [...Deno.readDirSync(folder)].map((
+    [...Deno.readDirSync(folder)].filter(({ isFile }) => isFile).map((
       { name },
     ) => [`.maestro/workflows/${name}`, Deno.readTextFileSync(join(folder, name))]),
   );

@@ -75,12 +75,11 @@ export async function findScenarioFiles(project: Project, named: string[]): Prom
 export class ScenarioRunner {
   readonly coverage: Coverage = new Coverage();
   readonly #sources: Sources;
+  readonly #builtins: Builtins;
   readonly #backdrop: Backdrop;
   readonly #compiled = new Map<string, Compiled>();
 
   /** @param only Run just the scenarios whose name holds this text. */
-  readonly #builtins: Builtins;
-
   constructor(project: Project, readonly only: string = "") {
     this.#builtins = builtinsOf(project.packs);
     this.#sources = sourcesOf(project);

@@ -7,7 +7,7 @@ import type { Draft } from "./draft.ts";
 export const filled = matching(/\S/, "text with something in it");
 
 /** Read one at a time later, so that a slip in one does not hide those in the others. */
-export const steps = (least: number): v.GenericSchema<unknown, unknown[]> => listOf(v.unknown(), least);
+export const steps = (min: number): v.GenericSchema<unknown, unknown[]> => listOf(v.unknown(), min);
 
 /** The value as the schema reads it; `undefined`, with findings, when it has another shape. */
 export function readShape<T>(

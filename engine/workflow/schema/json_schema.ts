@@ -7,10 +7,10 @@ import type { Fields } from "./schema_parts.ts";
 
 const CONVERSION: ConversionConfig = {
   overrideSchema({ valibotSchema, jsonSchema }) {
-    const { json, fields, least } = valibotSchema as { json?: JsonSchema; fields?: Fields; least?: number };
+    const { json, fields, min } = valibotSchema as { json?: JsonSchema; fields?: Fields; min?: number };
     if (valibotSchema === NODE) return { $ref: "#/definitions/node" };
     if (fields) return closedMap(fields) as JsonSchema;
-    return least ? { ...jsonSchema, minItems: least } : json;
+    return min ? { ...jsonSchema, minItems: min } : json;
   },
 };
 
