@@ -22,33 +22,50 @@ const MASTHEAD = `<header class="masthead"><div class="row"><span class="logo">$
 /**
  * The scripts travel compressed: the page is half the size and quicker to parse, and neither an HTML parser nor
  * the bundler that embeds the page can find anything in them to act on. The policy still checks their hashes.
- * Each defines CommonJS modules. One of the later script is first asked for by an `import()`, so a promise will do.
+ * Each defines one CommonJS module. All but the first stand after this loader, which so starts before they are
+ * parsed, and each is unpacked only when an `import()` asks for it, so a promise will do.
  */
 const LOADER = `
-const [defined, made] = [{}, {}];
-let later;
-async function load(id) {
+const [waiting, defined, loading, made] = [{}, {}, {}, {}];
+const parsed = new Promise((resolve) =>
+  document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve());
+globalThis.defineModule = (id, define) => waiting[id](defined[id] = define);
+async function unpack(id) {
   const packed = atob(document.getElementById(id).text);
   const bytes = new Uint8Array(packed.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = packed.charCodeAt(index);
   const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  document.body.append(Object.assign(document.createElement("script"), { type: "module", text }));
-  Object.assign(defined, await new Promise((resolve) => globalThis.defineModules = resolve));
+  document.head.append(Object.assign(document.createElement("script"), { type: "module", async: true, text }));
+  await new Promise((resolve) => waiting[id] = resolve);
+}
+const load = (id) => loading[id] ??= unpack(id);
+const needsOf = (id) => JSON.parse(document.getElementById(id).dataset.needs);
+function run(id) {
+  if (!made[id]) defined[id](made[id] = {}, require);
+  return made[id];
 }
 function require(name) {
-  if (!defined[name]) return (later ??= load("later")).then(() => require(name));
-  if (!made[name]) defined[name](made[name] = {}, require);
-  return made[name];
+  const id = name === "./main.js" ? "packed" : name;
+  if (made[id] || (defined[id] && needsOf(id).every((need) => defined[need]))) return run(id);
+  return parsed.then(() => Promise.all(needsOf(id).map(load))).then(() => run(id));
 }
 await load("packed");
-require("./main.js");
+run("packed");
 `;
+
+interface Script {
+  id: string;
+  code: string;
+  /** The ids of the scripts that must be unpacked before it runs, its own among them. */
+  needs: string[];
+}
 
 export async function buildPage(): Promise<string> {
   const scripts = await bundleScripts();
+  const [first, ...later] = scripts.map(packed);
   const policy = [
     "default-src 'none'",
-    `script-src ${[LOADER, ...scripts.values()].map(allowed).join(" ")}`,
+    `script-src ${[LOADER, ...scripts.map(({ code }) => code)].map(allowed).join(" ")}`,
     // CodeMirror writes its own style sheet. With no source to load from, a style can leak nothing.
     "style-src 'unsafe-inline'",
     "img-src data: blob:",
@@ -70,8 +87,9 @@ export async function buildPage(): Promise<string> {
 <body>
 <div id="root">${MASTHEAD}</div>
 <noscript>The Maestro builder needs JavaScript.</noscript>
-${Array.from(scripts, packed).join("\n")}
-<script type="module">${LOADER}</script>
+${first}
+<script type="module" async>${LOADER}</script>
+${later.join("\n")}
 </body>
 </html>
 `;
@@ -81,14 +99,13 @@ function allowed(script: string): string {
   return `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
 }
 
-function packed([id, script]: [string, string]): string {
-  return `<script id="${id}" type="application/gzip">${
-    gzipSync(script, { level: 9 }).toString("base64")
-  }</script>`;
+function packed({ id, code, needs }: Script): string {
+  const text = gzipSync(code, { level: 9 }).toString("base64");
+  return `<script id="${id}" type="application/gzip" data-needs='${JSON.stringify(needs)}'>${text}</script>`;
 }
 
-/** Two scripts, by id: what the first screen needs, and the rest, which is twice as much to compile. */
-async function bundleScripts(): Promise<Map<string, string>> {
+/** What the first screen needs, and then a script for each part that is imported later. */
+async function bundleScripts(): Promise<Script[]> {
   const draft = Deno.makeTempDirSync({ prefix: "maestro-page-" });
   try {
     const flags = ["--platform", "browser", "--code-splitting", "--minify", "--outdir", draft];
@@ -99,10 +116,17 @@ async function bundleScripts(): Promise<Map<string, string>> {
       minify: true,
       codeSplitting: { groups: [{ name: "main", tags: ["$initial"] }] },
     });
-    const [first, ...rest] = output.flatMap((file) =>
-      file.type === "chunk" ? `"./${file.fileName}":(function(exports,require){${file.code}\n})` : []
-    );
-    return new Map([["packed", `defineModules({${first}})`], ["later", `defineModules({${rest.join()}})`]]);
+    const chunks = new Map(output.flatMap((file) => file.type === "chunk" ? [[file.fileName, file]] : []));
+    const idOf = (name: string): string => name === "main.js" ? "packed" : `./${name}`;
+    return Array.from(chunks, ([name, { code }]) => {
+      const needs = new Set([name]);
+      for (const need of needs) for (const other of chunks.get(need)!.imports) needs.add(other);
+      return {
+        id: idOf(name),
+        code: `defineModule("${idOf(name)}",(function(exports,require){${code}\n}))`,
+        needs: Array.from(needs, idOf),
+      };
+    });
   } finally {
     Deno.removeSync(draft, { recursive: true });
   }
