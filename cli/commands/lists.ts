@@ -3,7 +3,7 @@ import { listRuns } from "../../engine/operations/runs.ts";
 import type { RunSummary } from "../../engine/run/history/summary.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
-import { dateAndTime } from "../terminal/duration.ts";
+import { dateAndTime } from "../../engine/base/duration.ts";
 import { printable } from "../terminal/printable.ts";
 
 const BOXES = { completed: "[x]", in_progress: "[>]", pending: "[ ]" };

@@ -4,7 +4,7 @@ import { reportOn } from "../../engine/operations/history/report.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
-import { duration } from "../terminal/duration.ts";
+import { duration } from "../../engine/base/duration.ts";
 import { type Page, tableOf, toMarkdown, toText } from "../terminal/page.ts";
 
 const MAX_ROWS = 25;

@@ -11,7 +11,7 @@ import { describeNow } from "../../engine/run/todo.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
-import { dateAndTime, duration } from "../terminal/duration.ts";
+import { dateAndTime, duration } from "../../engine/base/duration.ts";
 import { printable } from "../terminal/printable.ts";
 
 const MARKS = { done: "✓", failed: "✗", skipped: "–", running: "▸", pending: "·" };

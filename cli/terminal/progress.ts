@@ -6,7 +6,7 @@
 import { truncate } from "../../engine/base/text.ts";
 import { writeAll } from "../../engine/store/disk.ts";
 import type { Progress } from "../../engine/runtime/runner/types.ts";
-import { duration } from "./duration.ts";
+import { duration } from "../../engine/base/duration.ts";
 import { printable } from "./printable.ts";
 
 const FRAME_MS = 100;
