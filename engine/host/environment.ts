@@ -1,6 +1,7 @@
 import { isAbsolute, normalize, relative } from "pathe";
 
-export const WINDOWS = Deno.build.os === "windows";
+// The page loads this file too, through `pack.ts`.
+export const WINDOWS = globalThis.Deno?.build.os === "windows";
 
 /** What a program needs in order to start, and nothing that could be a credential. */
 const BASICS =
