@@ -138,7 +138,13 @@ export function select(run: Run | undefined, from: Json | undefined, keys: strin
     let key = keys[index];
     // The last of nothing is empty rather than missing: a loop may have had no laps.
     if (Array.isArray(value) && !value.length && key === "-1") return null;
-    if (Array.isArray(value)) value = /^-?\d+$/.test(key) ? value.at(Number(key)) : undefined;
+    // The maps of inputs and of outputs are no values, so there `length` is a name like any other.
+    const measures = key === "length" && index === keys.length - 1 && keys[index - 1] !== "outputs";
+    if (measures && typeof value === "string") value = [...value].length;
+    else if (measures && Array.isArray(value)) value = value.length;
+    else if (measures && index > 0 && isValues(value) && !Object.hasOwn(value, key)) {
+      value = Object.keys(value).length;
+    } else if (Array.isArray(value)) value = /^-?\d+$/.test(key) ? value.at(Number(key)) : undefined;
     else if (isValues(value)) {
       // A key may have dots of its own, as the names of files and repositories do.
       while (!Object.hasOwn(value, key) && index + 1 < keys.length) key += `.${keys[++index]}`;

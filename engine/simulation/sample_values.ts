@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { evaluateCondition, parseCondition } from "../workflow/templates/condition.ts";
+import { evaluateCondition } from "../workflow/templates/condition.ts";
 import { type Json, mapValues, own, type Values } from "../base/json.ts";
 import type { Graph, InputSpec, Node, OutputType, Workflow } from "../workflow/plan.ts";
 import type { InterviewResponse } from "../run/events.ts";
@@ -13,7 +13,8 @@ import type { Run } from "../run/run.ts";
 import type { Place } from "../run/scope.ts";
 import type { Question } from "../run/state.ts";
 import { leadsOnward } from "./onward.ts";
-import { outputsRead, withParts } from "./shapes.ts";
+import { literalsOf, type Operand, operandsOf } from "./operands.ts";
+import { outputsRead, setAt, withParts } from "./shapes.ts";
 import { siteOf } from "./sites.ts";
 
 /** How many sets of outputs are tried in search of one that goes forward. */
@@ -72,7 +73,7 @@ export function madeUpOutputs(
   const readers = readersIn(scope.graph).get(node.id);
   const plainValue = (type: OutputType, name: string): Json => {
     // Text that only bare conditions read is a flag, and flags are off.
-    const value = TEXTUAL.includes(type) && readers?.fields.get(name)?.length === 0
+    const value = TEXTUAL.includes(type) && readers?.fields.get(name)?.every(({ others }) => !others.length)
       ? ""
       : madeUpValue(name, type);
     return STRUCTURED.includes(type)
@@ -88,12 +89,14 @@ export function madeUpOutputs(
   if (!readers) return plain;
 
   let tried = [plain];
-  for (const [name, literals] of readers.fields) {
+  for (const [field, operands] of readers.fields) {
+    const [name, length] = field.split(".");
     if (own(given, name) !== undefined || !own(declared, name)) continue;
-    const values = [
-      plain[name],
-      ...candidateValues(name, declared[name], literals).filter((value) => value !== plain[name]),
-    ];
+    const literals = operands.flatMap((operand) => literalsOf(operand, lookupIn(run, scope)));
+    const candidates = length
+      ? candidateValues(name, "number", literals).map((count) => setAt(plain[name], [length], count))
+      : candidateValues(name, declared[name], literals);
+    const values = [plain[name], ...candidates.filter((value) => value !== plain[name])];
     tried = values.flatMap((value) => tried.map((outputs) => ({ ...outputs, [name]: value }))).slice(
       0,
       MAX_TRIED,
@@ -126,11 +129,13 @@ export function madeUpAnswer({ proposal }: Question): InterviewResponse {
   return proposal.trim() ? { accept: true } : { answer: "made-up-answer" };
 }
 
-/** The nodes whose routes read a step's outputs, and the literals that they hold each output against. */
+/** The nodes whose routes read a step's outputs, and what they hold each output, or its `.length`, against. */
 interface Readers {
   nodes: Node[];
-  fields: Map<string, string[]>;
+  fields: Map<string, Operand[]>;
 }
+
+const OUTPUT_READ = /\$\{\s*steps\.([^.}]+)\.outputs\.([^.}\s]+(?:\.length)?)\s*\}/g;
 
 const readersByGraph = new WeakMap<Graph, Map<string, Readers>>();
 
@@ -139,12 +144,12 @@ function readersIn(graph: Graph): Map<string, Readers> {
   if (known) return known;
   readersByGraph.set(graph, known = new Map());
   for (const node of graph.nodes) {
-    for (const { subject, literals } of node.routes.flatMap(({ when = [] }) => when.map(parseCondition))) {
-      for (const [, id, field] of subject.matchAll(/\$\{\s*steps\.([^.}]+)\.outputs\.([^.}\s]+)\s*\}/g)) {
+    for (const operand of operandsOf(node.routes.flatMap(({ when = [] }) => when))) {
+      for (const [, id, field] of operand.template.matchAll(OUTPUT_READ)) {
         const readers: Readers = known.get(id) ?? { nodes: [], fields: new Map() };
         known.set(id, readers);
         if (readers.nodes.at(-1) !== node) readers.nodes.push(node);
-        readers.fields.set(field, [...readers.fields.get(field) ?? [], ...literals]);
+        readers.fields.set(field, [...readers.fields.get(field) ?? [], operand]);
       }
     }
   }

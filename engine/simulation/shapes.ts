@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { parseCondition } from "../workflow/templates/condition.ts";
+import { conditionsOf, declaredIn, literalsOf, operandsOf } from "./operands.ts";
 import { isValues, type Json, own, type Values } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { Demand, type Tracked } from "./analysis/demand.ts";
@@ -41,6 +41,10 @@ class Reads extends Demand {
   }
 }
 
+const MADE_UP_ITEM = "made-up-item";
+/** No longer list or text is made up. */
+const MAX_LENGTH = 1_000;
+
 const demands = new WeakMap<Plan, Demand>();
 
 /** A made-up list or object with the parts that are read of it. `name` is such as `outputs.repos` or `inputs.repo`. */
@@ -48,6 +52,10 @@ export function withParts(plan: Plan, site: Site | undefined, name: string, valu
   const parts = demandOf(plan).at(site).filter((variable) => variable.name.startsWith(`${name}.`));
   return parts.toSorted((a, b) => a.name.length - b.name.length).reduce((whole, { name: path, literals }) => {
     const keys = path.slice(name.length + 1).split(".");
+    if (keys.at(-1) === "length") {
+      const measured = keys.slice(0, -1);
+      return partAt(whole, measured) === undefined ? setAt(whole, measured, [MADE_UP_ITEM]) : whole;
+    }
     if (isIndex(keys[0]) !== Array.isArray(value) && typeof value === "object") return whole;
     return setAt(
       whole,
@@ -67,7 +75,13 @@ export function outputsRead(plan: Plan, site: Site): string[] {
 export function partAt(value: Json | undefined, keys: string[]): Json | undefined {
   return keys.reduce(
     (outer, key) =>
-      Array.isArray(outer) ? outer.at(Number(key)) : isValues(outer) ? own(outer, key) : undefined,
+      key === "length" && (Array.isArray(outer) || typeof outer === "string")
+        ? outer.length
+        : Array.isArray(outer)
+        ? outer.at(Number(key))
+        : isValues(outer)
+        ? own(outer, key)
+        : undefined,
     value,
   );
 }
@@ -75,6 +89,7 @@ export function partAt(value: Json | undefined, keys: string[]): Json | undefine
 /** A copy with one part replaced, and with the lists and objects on the way to it made if need be. */
 export function setAt(whole: Json | undefined, [key, ...deeper]: string[], part: Json): Json {
   if (key === undefined) return part;
+  if (key === "length" && !deeper.length && whole !== undefined) return resized(whole, Number(part));
   if (!isIndex(key)) {
     return { ...isValues(whole) ? whole : {} as Values, [key]: setAt(partAt(whole, [key]), deeper, part) };
   }
@@ -84,6 +99,19 @@ export function setAt(whole: Json | undefined, [key, ...deeper]: string[], part:
     { length: Math.max(list.length, index + 1) },
     (_, at) => at === index ? setAt(list[at] ?? list[0], deeper, part) : list[at] ?? list[0] ?? null,
   );
+}
+
+/** Whether keys, from the name of an input or output on, end in the length of a value. */
+export function isLength(keys: string[]): boolean {
+  return keys.length > 1 && keys.at(-1) === "length";
+}
+
+function resized(value: Json, length: number): Json {
+  if (!Number.isInteger(length) || length < 0 || length > MAX_LENGTH) return value;
+  if (Array.isArray(value)) return Array.from({ length }, (_, at) => value[at] ?? value[0] ?? MADE_UP_ITEM);
+  if (!isValues(value)) return "x".repeat(length);
+  const entries = Object.entries(value);
+  return Object.fromEntries(Array.from({ length }, (_, at) => entries[at] ?? [`key-${at}`, MADE_UP_ITEM]));
 }
 
 function isIndex(key: string): boolean {
@@ -106,9 +134,8 @@ function demandOf(plan: Plan): Demand {
       demand.read({ region }, outputs as Json);
     }
     demand.read(readerAt(site), TEMPLATE_KEYS.map((key) => own(node as unknown as Values, key) ?? null));
-    for (const condition of [node, ...node.routes].flatMap(({ when }) => when ?? [])) {
-      const { subject, literals } = parseCondition(condition);
-      demand.read(readerAt(site), subject, literals);
+    for (const operand of operandsOf(conditionsOf(node))) {
+      demand.read(readerAt(site), operand.template, literalsOf(operand, declaredIn(site.region.workflow)));
     }
   }
   return demand;

@@ -1,6 +1,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import * as fc from "fast-check";
-import { evaluateCondition, parseCondition } from "../../engine/workflow/templates/condition.ts";
+import { evaluateCondition } from "../../engine/workflow/templates/condition.ts";
+import { parseCondition } from "../../engine/workflow/templates/condition_parser.ts";
 import { mermaidOf } from "../../engine/workflow/diagram.ts";
 import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
@@ -49,6 +50,14 @@ const conditions = soupOf(
   "x",
   "03",
   "<",
+  ">=",
+  "(",
+  ")",
+  " and ",
+  " or ",
+  "not ",
+  "\\",
+  "&&",
 );
 
 /** Gives what `parse` gives, or nothing when it refuses in the proper way. */

@@ -95,12 +95,12 @@ pin(
 pin(
   "lint of placeholders: conditions",
   nodes(
-    "id: a, instruction: x, when: ['${inputs.slug} > 3', '${inputs.slug} == ${inputs.slug}', 'inputs.slug == a', '${inputs.slug} in []']",
+    "id: a, instruction: x, when: ['${inputs.slug} > x', '${inputs.slug} && ${inputs.slug}', 'inputs.slug == a', '${inputs.slug} in []']",
   ),
   [
-    '2:37 error bad-condition: Cannot read condition "${inputs.slug} > 3": it has an operator that conditions lack. Write A == x, A != x, A in [x, y], A not in [x, y] or just A; quote a literal that has spaces',
-    '2:59 error bad-condition: Cannot read condition "${inputs.slug} == ${inputs.slug}": only the left side may hold a placeholder. Write A == x, A != x, A in [x, y], A not in [x, y] or just A; quote a literal that has spaces',
-    "2:95 warning constant-condition: This condition has no placeholder, so its result never changes: write names as ${…}",
+    '2:37 error bad-condition: ">" compares numbers, and "x" is not one',
+    '2:59 error bad-condition: Cannot read condition "${inputs.slug} && ${inputs.slug}": write "and", not "&&". Compare with ==, !=, <, <=, >, >=, in [x, y] or not in [x, y]; combine with and, or, not and parentheses; quote text that has spaces',
+    '2:95 warning constant-condition: "inputs.slug" is no placeholder, so this test of it never changes: write names as ${…}',
     "2:115 error bad-condition: The list is empty, so nothing is in it",
   ],
 );

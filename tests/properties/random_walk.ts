@@ -25,7 +25,7 @@ function randomReply(simulation: Simulation, step: string, random: Random): Repl
     ok: random.chance(0.5),
     ...need === "script"
       ? random.chance(0.2) && { exit_code: 7 }
-      : { detail: random.chance(0.8) ? { word: random.pick(WORDS) } : {} },
+      : { detail: random.chance(0.8) ? { word: random.pick(WORDS) } : {}, score: random.between(-1, 5) / 2 },
   };
   if (!random.chance(0.15)) return { outputs };
   return need === "script"

@@ -89,8 +89,8 @@ class Author {
         return {
           id,
           instruction: "Work.",
-          outputs: { ...outputs, detail: "object" },
-          offers: [...work.offers, "outputs.detail.word"],
+          outputs: { ...outputs, detail: "object", score: "number" },
+          offers: [...work.offers, "outputs.detail.word", "outputs.score"],
           ...random.chance(0.2) &&
             { artifact: `out/${id}.md`, checks: [{ file_nonempty: { path: `out/${id}.md` } }] },
         };
@@ -234,10 +234,22 @@ class Author {
     return `\${${this.random.pick(this.random.chance(0.7) ? readable.slice(-4) : readable)}}`;
   }
 
-  #condition(readable: string[]) {
+  #condition(readable: string[]): string {
     const { random } = this;
+    if (random.chance(0.1)) return `not ${this.#condition(readable)}`;
+    if (random.chance(0.15)) {
+      return `(${this.#condition(readable)} ${random.pick(["and", "or"])} ${this.#condition(readable)})`;
+    }
     const subject = this.#cite(readable);
-    if (/(?:ok|flag|condition|count|failed|exit_code)\}/.test(subject)) {
+    if (random.chance(0.1)) {
+      return `${subject} ${random.pick(["==", "!=", "<", "in"])} ${this.#cite(readable)}`;
+    }
+    const order = ` ${random.pick(["<", "<=", ">", ">="])} ${random.between(0, 2)}`;
+    if (/(?:word|mode|item)\}/.test(subject) && random.chance(0.1)) {
+      return subject.replace("}", ".length}") + order;
+    }
+    if (/(?:score|count|failed|exit_code)\}/.test(subject) && random.chance(0.7)) return subject + order;
+    if (/(?:ok|flag|condition|score|count|failed|exit_code)\}/.test(subject)) {
       return subject + random.pick(["", " == false", " != 0"]);
     }
     const word = () => random.pick(subject.endsWith("status}") ? ["done", "skipped", "failed"] : WORDS);

@@ -16,8 +16,8 @@ import type {
 import { layoutOf, type Region, type Site } from "../sites.ts";
 import { dagEndings } from "./dag.ts";
 import type { Interpreter, Leaving } from "./interpreter.ts";
-import { distinct, Knowledge } from "./knowledge.ts";
-import { assignCases, fieldOf, MAX_CASES, outputsAt, type Result } from "./leaves.ts";
+import { bounded, distinct, type Knowledge } from "./knowledge.ts";
+import { assignCases, fieldOf, outputsAt, type Result } from "./leaves.ts";
 import type { Tracked } from "./demand.ts";
 import { asInput, EMPTY, exactly, POSITIVE, UNKNOWN, type Value, ZERO } from "./value.ts";
 import { readerAt, variableAt } from "./variables.ts";
@@ -163,8 +163,7 @@ function parallelResults(
   } else {
     for (const { exits, variables } of lanes) {
       const tolerated = exits.filter(({ to }) => to === "end" || policy !== "fail_all");
-      done = distinct(done.flatMap((one) => tolerated.map((exit) => ended(one, variables, exit))));
-      if (done.length > MAX_CASES) done = [Knowledge.common(done)];
+      done = bounded(done.flatMap((one) => tolerated.map((exit) => ended(one, variables, exit))));
     }
   }
   const aborts = lanes.map(({ exits }) => exits.filter(({ to }) => to === "abort"));

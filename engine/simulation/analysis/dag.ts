@@ -8,8 +8,7 @@ import type { Node } from "../../workflow/plan.ts";
 import type { Region } from "../sites.ts";
 import { needsOf, orderOf } from "./dag_order.ts";
 import type { Interpreter, Leaving } from "./interpreter.ts";
-import { distinct, Knowledge } from "./knowledge.ts";
-import { MAX_CASES } from "./leaves.ts";
+import { bounded, Knowledge } from "./knowledge.ts";
 import { UNKNOWN } from "./value.ts";
 
 /** In a larger dag, the steps' results are left unknown, since following them costs the square of their number. */
@@ -40,8 +39,7 @@ export function dagEndings(
           : move.known.with(tracking.resultsOf(site), () => UNKNOWN);
       })
     );
-    const all = distinct(optional.has(node) ? [...cases, ...settled] : settled);
-    return all.length > MAX_CASES ? [Knowledge.common(all)] : all;
+    return bounded(optional.has(node) ? [...cases, ...settled] : settled);
   };
 
   const after = new Map<Node, Knowledge[]>();

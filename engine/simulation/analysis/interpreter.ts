@@ -15,8 +15,8 @@ import { wayKey, type WayKind } from "../coverage.ts";
 import { layoutOf, type Region, type Site } from "../sites.ts";
 import { containerResults } from "./containers.ts";
 import type { Tracked } from "./demand.ts";
-import { distinct, Evaluator, Knowledge } from "./knowledge.ts";
-import { assignCases, fieldOf, MAX_CASES, outputsAt, type Result, taskResults } from "./leaves.ts";
+import { bounded, distinct, Evaluator, Knowledge } from "./knowledge.ts";
+import { assignCases, fieldOf, outputsAt, type Result, taskResults } from "./leaves.ts";
 import { Tracking } from "./tracking.ts";
 import { type FlowPoint, trappedAmong } from "./traps.ts";
 import { BOOLEAN, casesOf, EMPTY, exactly, orEmpty, UNKNOWN, type Value, ZERO } from "./value.ts";
@@ -244,8 +244,7 @@ export class Interpreter {
       for (const one of sides.flatMap(([holds]) => holds)) {
         moves.push(this.#take(site, to, one, "route", index));
       }
-      undecided = distinct(sides.flatMap(([, fails]) => fails));
-      if (undecided.length > MAX_CASES) undecided = [Knowledge.common(undecided)];
+      undecided = bounded(sides.flatMap(([, fails]) => fails));
     }
     return moves;
   }

@@ -4,15 +4,22 @@
  *
  * @module
  */
-import { type Condition, parseCondition } from "../../workflow/templates/condition.ts";
-import { isValues, type Json, own } from "../../base/json.ts";
+import {
+  type Comparison,
+  type Condition,
+  hasPlaceholder,
+  parseCondition,
+} from "../../workflow/templates/condition_parser.ts";
+import type { Json } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import {
   lonePlaceholder,
   parseTemplate,
   type Placeholder,
+  renderText,
   toText,
 } from "../../workflow/templates/template.ts";
+import { declaredIn } from "../operands.ts";
 import type { Tracked, Variables } from "./demand.ts";
 import type { Tracking } from "./tracking.ts";
 import { casesOf, divide, exactly, type Test, UNKNOWN, type Value } from "./value.ts";
@@ -72,6 +79,17 @@ export function distinct(all: Knowledge[]): Knowledge[] {
   return all.length < 2 ? all : [...new Map(all.map((one) => [one.key, one])).values()];
 }
 
+/** Past this many, cases are merged: that loses precision, never a path. */
+export const MAX_CASES = 256;
+
+/** The same cases without repeats or, when there are too many, what they have in common. */
+export function bounded(cases: Knowledge[]): Knowledge[] {
+  const all = distinct(cases);
+  return all.length > MAX_CASES ? [Knowledge.common(all)] : all;
+}
+
+type Sides = [holds: Knowledge[], fails: Knowledge[]];
+
 /** A value, with what is known where the template has it. */
 export type Case = [Knowledge, Value];
 
@@ -84,33 +102,50 @@ export class Evaluator {
   constructor(readonly plan: Plan, readonly tracking: Tracking, readonly steady: ReadonlySet<string>) {}
 
   /** Where the conditions all hold, and where they do not. */
-  conditions(
-    known: Knowledge,
-    reader: Reader,
-    when: string[] = [],
-  ): [holds: Knowledge[], fails: Knowledge[]] {
-    let holds = [known];
-    const fails: Knowledge[] = [];
-    for (const text of when) {
+  conditions(known: Knowledge, reader: Reader, when: string[] = []): Sides {
+    const parts = when.map((text) => {
       if (!this.#conditions.has(text)) this.#conditions.set(text, parseCondition(text));
-      const condition = this.#conditions.get(text)!;
-      holds = holds.flatMap((one) => {
-        const [yes, no] = this.test(one, reader, condition.subject, condition);
-        fails.push(...no);
-        return yes;
-      });
-    }
-    return [holds, fails];
+      return this.#conditions.get(text)!;
+    });
+    return this.#sides([known], reader, { operator: "and", parts });
   }
 
-  test(
-    known: Knowledge,
-    reader: Reader,
-    subject: Json,
-    test: Test,
-  ): [holds: Knowledge[], fails: Knowledge[]] {
+  #sides(cases: Knowledge[], reader: Reader, condition: Condition): Sides {
+    if (!("parts" in condition)) {
+      const sides = cases.flatMap((known) => this.#compare(known, reader, condition));
+      return [bounded(sides.flatMap(([holds]) => holds)), bounded(sides.flatMap(([, fails]) => fails))];
+    }
+    // An `and` is settled by a part that fails; an `or`, and a `not`, by one that holds.
+    const settling = Number(condition.operator === "and");
+    let open = cases;
+    const settled: Knowledge[] = [];
+    for (const part of condition.parts) {
+      const sides = this.#sides(open, reader, part);
+      settled.push(...sides[settling]);
+      open = sides[1 - settling];
+    }
+    return condition.operator === "or" ? [bounded(settled), open] : [open, bounded(settled)];
+  }
+
+  /** Against a value that is not known, a comparison can go either way and shows nothing. */
+  #compare(known: Knowledge, reader: Reader, { subject, operator, operands, spread }: Comparison): Sides[] {
+    const either: Sides[] = [[[known], [known]]];
+    if (!operands.some(hasPlaceholder)) {
+      const literals = operands.map((operand) => renderText(operand, () => undefined));
+      return [this.test(known, reader, subject, { operator, literals })];
+    }
+    if (spread || operands.length > 1) return either;
+    const sides: Sides[] = [];
+    for (const [where, value] of this.cases(known, reader, operands[0], [])) {
+      if (!("texts" in value)) return either;
+      sides.push(this.test(where, reader, subject, { operator, literals: value.texts }));
+    }
+    return sides;
+  }
+
+  test(known: Knowledge, reader: Reader, subject: Json, test: Test): Sides {
     const variable = this.#loneVariable(reader, subject);
-    const sides: [Knowledge[], Knowledge[]] = [[], []];
+    const sides: Sides = [[], []];
     for (
       const [where, value] of variable
         ? [[known, known.of(variable)] as Case]
@@ -173,10 +208,7 @@ function joined(start: Value, rest: Value): Value {
 
 /** A file's own config is frozen with it. The project's may change at any moment. */
 function fixedConfig({ region }: Reader, placeholder: Placeholder): Value {
-  const [root, ...keys] = plainName(placeholder).split(".");
-  const value = keys.reduce<Json | undefined>(
-    (outer, key) => isValues(outer) ? own(outer, key) : undefined,
-    region.workflow.config,
-  );
-  return root === "config" && value !== undefined && value !== null ? exactly(toText(value)) : UNKNOWN;
+  const name = plainName(placeholder);
+  const value = name.startsWith("config.") ? declaredIn(region.workflow)(name) : undefined;
+  return value !== undefined && value !== null ? exactly(toText(value)) : UNKNOWN;
 }

@@ -9,7 +9,7 @@ import type { BuiltinNode, TaskNode } from "../../workflow/plan.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { isComputed } from "../builtins.ts";
 import type { Site } from "../sites.ts";
-import type { Case, Evaluator, Knowledge } from "./knowledge.ts";
+import { type Case, type Evaluator, type Knowledge, MAX_CASES } from "./knowledge.ts";
 import type { Tracked } from "./demand.ts";
 import type { Tracking } from "./tracking.ts";
 import { BOOLEAN, EMPTY, exactly, ofType, orEmpty, UNKNOWN, type Value } from "./value.ts";
@@ -51,9 +51,6 @@ export function assignCases(
     where.with(variables, (variable) => values[variables.indexOf(variable)])
   );
 }
-
-/** Past this many, cases are merged: that loses precision, never a path. */
-export const MAX_CASES = 256;
 
 export function taskResults(
   evaluator: Evaluator,

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { parseCondition } from "../../workflow/templates/condition.ts";
+import { conditionsOf, declaredIn, literalsOf, operandsOf } from "../operands.ts";
 import { edgesOf } from "../../workflow/graph.ts";
 import { type Json, own } from "../../base/json.ts";
 import type { Node, Plan } from "../../workflow/plan.ts";
@@ -23,11 +23,8 @@ export class Tracking extends Demand {
     for (const site of this.#layout.sites) {
       const { node } = site;
       const reader = readerAt(site);
-      for (
-        const condition of [node.when, ...node.routes.map(({ when }) => when)].flatMap((when) => when ?? [])
-      ) {
-        const { subject, literals } = parseCondition(condition);
-        this.read(reader, subject, literals);
+      for (const operand of operandsOf(conditionsOf(node))) {
+        this.read(reader, operand.template, literalsOf(operand, declaredIn(site.region.workflow)));
       }
       this.races ||= node.type === "parallel" && node.join === "any";
       if (node.type === "map") this.read(reader, node.over, []);

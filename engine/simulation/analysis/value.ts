@@ -3,13 +3,17 @@
  *
  * @module
  */
-import { canonical, type Condition, isTruthy } from "../../workflow/templates/condition.ts";
+import { canonical, isOrdered, isTruthy } from "../../workflow/templates/condition.ts";
+import { type Comparison, isOrdering, type Ordering } from "../../workflow/templates/condition_parser.ts";
 import type { InputSpec, OutputType } from "../../workflow/plan.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { isYes } from "../../run/inputs.ts";
 
 /** `loose`: the texts are known only as a condition sees them, so `3` may be `03`. */
-export type Value = { texts: string[]; loose?: true } | { not: string[]; truthy?: boolean };
+export type Value = { texts: string[]; loose?: true } | { not: string[]; truthy?: boolean; bounds?: Bound[] };
+
+/** An ordering that is known to hold, or known not to. */
+type Bound = [operator: Ordering, limit: string, holds: boolean];
 
 export const UNKNOWN: Value = { not: [] };
 export const EMPTY: Value = { texts: [""] };
@@ -29,7 +33,10 @@ export function orEmpty(value: Value): Value {
   return "texts" in value ? { ...value, texts: [...new Set(["", ...value.texts])] } : UNKNOWN;
 }
 
-export type Test = Pick<Condition, "operator" | "literals">;
+export interface Test {
+  operator: Comparison["operator"];
+  literals: string[];
+}
 
 /** The parts of a value for which a test holds and fails. A part that cannot be is absent. */
 export function divide(value: Value, { operator, literals }: Test): [holds?: Value, fails?: Value] {
@@ -39,7 +46,11 @@ export function divide(value: Value, { operator, literals }: Test): [holds?: Val
   let parts: [Value?, Value?];
   if ("texts" in value) {
     const passes = (text: string): boolean =>
-      operator === "truthy" ? isTruthy(text) : listed.includes(canonical(text));
+      operator === "truthy"
+        ? isTruthy(text)
+        : isOrdering(operator)
+        ? isOrdered(text, operator, listed[0])
+        : listed.includes(canonical(text));
     parts = [
       among(value.texts.filter(passes), value.loose),
       among(value.texts.filter((text) => !passes(text)), value.loose),
@@ -48,11 +59,31 @@ export function divide(value: Value, { operator, literals }: Test): [holds?: Val
     const side = (truthy: boolean): Value | undefined =>
       (value.truthy ?? truthy) === truthy ? { ...value, truthy } : undefined;
     parts = [side(true), side(false)];
+  } else if (isOrdering(operator)) {
+    const side = (holds: boolean): Value | undefined => {
+      const all: Bound[] = [...value.bounds ?? [], [operator, listed[0], holds]];
+      const bounds = [...new Map(all.map((bound) => [bound.join(), bound])).values()].sort();
+      return canMeet(bounds) ? { ...value, bounds } : undefined;
+    };
+    parts = [side(true), side(false)];
   } else {
     const possible = listed.filter((text) => admits(value, text));
     parts = [among(possible, true), { ...value, not: [...new Set([...value.not, ...possible])].sort() }];
   }
   return operator === "!=" || operator === "not in" ? [parts[1], parts[0]] : parts;
+}
+
+function meets(text: string, bounds: Bound[] = []): boolean {
+  return bounds.every(([operator, limit, holds]) => isOrdered(text, operator, limit) === holds);
+}
+
+/** Tries a text that is no number, each limit, and a number in each gap between them and beyond. */
+function canMeet(bounds: Bound[]): boolean {
+  const limits = bounds.map(([, limit]) => Number(limit)).sort((a, b) => a - b);
+  // A double cannot tell larger ones apart.
+  if (!limits.every((limit) => Math.abs(limit) < 1e15)) return true;
+  const gaps = limits.map((limit, index) => (limit + (limits[index + 1] ?? limit + 2)) / 2);
+  return ["", limits[0] - 1, ...limits, ...gaps].some((sample) => meets(String(sample), bounds));
 }
 
 /** Splits a value into cases that no condition on `literals` can split further. */
@@ -67,7 +98,8 @@ export function casesOf(value: Value, literals: string[]): Value[] {
 export function admits(value: Value, text: string): boolean {
   const seen = canonical(text);
   if ("texts" in value) return value.texts.some((one) => canonical(one) === seen);
-  return !value.not.includes(seen) && (value.truthy ?? isTruthy(text)) === isTruthy(text);
+  return !value.not.includes(seen) && (value.truthy ?? isTruthy(text)) === isTruthy(text) &&
+    meets(text, value.bounds);
 }
 
 /** A value once it is bound to an input of this type. */

@@ -63,9 +63,9 @@ export function readingOf(plan: Plan, reader: Reader, placeholder: string): Read
   if (!site) return undefined;
   const variable = variableAt(site, keys.join("."));
   if (!isSettledFor(reader, named!)) return { variable, doubt: "race" };
-  // An agent is held to its types, and so what it gave as an object is no file's path.
-  const inObject = site.node.type === "agent" && keys.length === 3 &&
-    keys[0] === "outputs" && own(site.node.outputs, keys[1]) === "object";
+  // An agent is held to its types, and so what it gave as an object or a list is no file's path.
+  const type = site.node.type === "agent" && keys[0] === "outputs" && own(site.node.outputs, keys[1]);
+  const inObject = keys.length === 3 && (type === "object" || type === "list");
   if (isResult(variable) || inObject) return { variable };
   return { variable, doubt: keys[0] === "outputs" ? "edit" : "unfollowed" };
 }

@@ -13,7 +13,7 @@ import { candidateValues, inputType, madeUpInputs, STRUCTURED } from "../sample_
 import type { Setup } from "../memory_world.ts";
 import { leadsOnward } from "../onward.ts";
 import { MADE_UP_FAILURE, type Move, type Reply } from "../reply.ts";
-import { partAt, setAt, withParts } from "../shapes.ts";
+import { isLength, partAt, setAt, withParts } from "../shapes.ts";
 import type { Simulation } from "../simulation.ts";
 import { layoutOf, type Site, siteOf } from "../sites.ts";
 import { combinations } from "./combinations.ts";
@@ -176,7 +176,9 @@ export class SearchChoices {
     }
     const literals = this.tracking.at(site).find(({ name }) => name === "outputs.exit_code")?.literals;
     const codes = literals
-      ? candidateValues("", "number", literals).map(Number).filter((code) => code > 0)
+      ? candidateValues("", "number", literals).map(Number).filter((code) =>
+        Number.isInteger(code) && code > 0
+      )
       : [];
     return [...codes.map((exit) => ({ exit })), ...outputs.slice(1).map((reply) => ({ ...reply, exit: 1 }))];
   }
@@ -206,7 +208,7 @@ export class SearchChoices {
       // A list or object that was made up has the parts that are read of it, so only its emptiness is varied.
       const values = typeof current === "object" && current && Object.keys(current).length
         ? Array.isArray(current) ? [[]] : []
-        : candidateValues(keys.at(-1)!, typeOf(keys), variable.literals!);
+        : candidateValues(keys.at(-1)!, isLength(keys) ? "number" : typeOf(keys), variable.literals!);
       return [undefined, ...values.filter((value) => JSON.stringify(value) !== JSON.stringify(current))];
     }));
     this.cut ||= cut;

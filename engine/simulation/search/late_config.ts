@@ -1,4 +1,4 @@
-import { parseCondition } from "../../workflow/templates/condition.ts";
+import { conditionsOf, literalsOf, operandsOf } from "../operands.ts";
 import type { Values } from "../../base/json.ts";
 import { lonePlaceholder, nameOf, parseTemplate } from "../../workflow/templates/template.ts";
 import { lookupIn } from "../../run/lookup.ts";
@@ -22,19 +22,16 @@ export class LateConfig {
       const { path, node } = siteOf(run.plan, trace.step);
       if (this.#seen.has(path)) return [];
       this.#seen.add(path);
-      return [node, ...node.routes].flatMap(({ when = [] }) => when.map(parseCondition)).flatMap(
-        ({ subject, literals }) => {
-          const placeholder = lonePlaceholder(parseTemplate(subject));
-          if (!placeholder || placeholder.name.every((part) => typeof part === "string")) return [];
-          const [root, ...keys] = nameOf(placeholder, lookupIn(run, locate(run, trace.step).scope)).split(
-            ".",
-          );
-          if (root !== "config" || !keys.length) return [];
-          return candidateValues(keys.at(-1)!, "any", literals).map((value) =>
-            setAt(world.config, keys, value) as Values
-          );
-        },
-      );
+      return operandsOf(conditionsOf(node)).flatMap((operand) => {
+        const placeholder = lonePlaceholder(parseTemplate(operand.template));
+        if (!placeholder || placeholder.name.every((part) => typeof part === "string")) return [];
+        const lookup = lookupIn(run, locate(run, trace.step).scope);
+        const [root, ...keys] = nameOf(placeholder, lookup).split(".");
+        if (root !== "config" || !keys.length) return [];
+        return candidateValues(keys.at(-1)!, "any", literalsOf(operand, lookup)).map((value) =>
+          setAt(world.config, keys, value) as Values
+        );
+      });
     });
   }
 }

@@ -1,5 +1,12 @@
 /** Finds every placeholder of a file, and refuses templates and conditions that cannot be read. @module */
-import { parseCondition } from "../templates/condition.ts";
+import { isNumeric } from "../templates/condition.ts";
+import {
+  type Comparison,
+  comparisonsIn,
+  hasPlaceholder,
+  isOrdering,
+  parseCondition,
+} from "../templates/condition_parser.ts";
 import { MaestroError } from "../../base/errors.ts";
 import type { Node } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
@@ -83,17 +90,12 @@ export function collectUses(unit: Unit): Use[] {
     when?.forEach((condition, index) => {
       const path = [...above, "when", index];
       try {
-        const { subject, operator, literals } = parseCondition(condition);
-        if (operator !== "truthy" && !literals.length) {
-          unit.error("bad-condition", "The list is empty, so nothing is in it", path);
+        for (const comparison of comparisonsIn(parseCondition(condition))) {
+          for (const side of [comparison.subject, ...comparison.operands]) {
+            record(parseTemplate(side), path, { scope: site.scope, site, purpose: "condition" }, false);
+          }
+          if (!/^\s*(?:true|false)\s*$/i.test(condition)) lintComparison(unit, comparison, path);
         }
-        const parts = parseTemplate(subject);
-        record(parts, path, { scope: site.scope, site, purpose: "condition" }, false);
-        if (parts.some((part) => typeof part !== "string") || /^\s*(?:true|false)\s*$/i.test(condition)) {
-          return;
-        }
-        const message = "This condition has no placeholder, so its result never changes: write names as ${…}";
-        unit.warn("constant-condition", message, path);
       } catch (error) {
         if (!(error instanceof MaestroError)) throw error;
         unit.error("bad-condition", `${error.message}. ${error.advice}`, path);
@@ -125,6 +127,18 @@ export function collectUses(unit: Unit): Use[] {
     node.routes.forEach(({ when }, index) => when && visitConditions(when, [...path, "routes", index], site));
   }
   return uses;
+}
+
+function lintComparison(unit: Unit, { subject, operator, operands }: Comparison, path: DocumentPath): void {
+  if (operator !== "truthy" && !operands.length) {
+    unit.error("bad-condition", "The list is empty, so nothing is in it", path);
+  }
+  if (![subject, ...operands].some(hasPlaceholder)) {
+    const message = `"${subject}" is no placeholder, so this test of it never changes: write names as \${…}`;
+    unit.warn("constant-condition", message, path);
+  } else if (isOrdering(operator) && !hasPlaceholder(operands[0]) && !isNumeric(operands[0])) {
+    unit.error("bad-condition", `"${operator}" compares numbers, and "${operands[0]}" is not one`, path);
+  }
 }
 
 /** Parses a template. A `${` that is empty or never closed is warned of and escaped, so it stays text. */

@@ -1,4 +1,9 @@
-import { type Condition, parseCondition } from "../../templates/condition.ts";
+import {
+  type Condition,
+  hasPlaceholder,
+  isOrdering,
+  parseCondition,
+} from "../../templates/condition_parser.ts";
 import { describeError, MaestroError } from "../../../base/errors.ts";
 import type { Links } from "./links.ts";
 import type { DagStep } from "./steps.ts";
@@ -30,7 +35,12 @@ export function readGuard(links: Links, step: DagStep): Guard | undefined {
       path,
     );
   }
-  const { subject, operator, literals } = condition;
+  if ("parts" in condition || isOrdering(condition.operator) || condition.operands.some(hasPlaceholder)) {
+    const message = `An "if" of this dialect holds one value against literals, with ==, != or in. ` +
+      'For more, run "maestro convert" and write a "when"';
+    return links.draft.error("condition", message, path);
+  }
+  const { subject, operator, operands: literals } = condition;
   if (!subject.includes("${") && !/^(?:true|false|yes|no|null|\d+)$/i.test(subject)) {
     const message =
       `"${subject}" is plain text, so this "if" never changes. Write a placeholder, as in \${inputs.NAME}`;
