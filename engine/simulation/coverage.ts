@@ -5,6 +5,7 @@
  */
 import { failureTarget, findNode } from "../workflow/graph.ts";
 import type { Plan } from "../workflow/plan.ts";
+import { joinConditions } from "../workflow/templates/condition_parser.ts";
 import type { Trace } from "../run/events.ts";
 import { layoutOf, pathInFile, type Site, siteOf } from "./sites.ts";
 import { isSkip } from "./visits.ts";
@@ -34,7 +35,7 @@ function waysFrom(site: Site): Way[] {
     // A switch with no default fails on any other value. Its author wrote no such route.
     if (workflow.dialect === "json-steps" && !when && to === "abort") return [];
     const plain = node.type === "gate" ? "when skipped" : node.routes.length > 1 ? "otherwise" : "next";
-    return way(`${when ? `when ${when.join(" and ")}` : plain} -> ${to}`, "route", index);
+    return way(`${when ? `when ${joinConditions(when)}` : plain} -> ${to}`, "route", index);
   });
   if (node.type === "gate") {
     ways.push(...node.options.map(({ id, to }) => way(`option ${id} -> ${to}`, "option", id)));

@@ -1,4 +1,5 @@
 import type { Graph, Node, Plan } from "./plan.ts";
+import { joinConditions } from "./templates/condition_parser.ts";
 
 export interface Edge {
   from: string;
@@ -35,7 +36,7 @@ export function edgesOf(graph: Graph): Edge[] {
     for (const need of node.needs ?? []) edges.push({ from: need, to: from, kind: "needs" });
     for (const { when, to } of node.routes) {
       if (node.routes.length === 1) edges.push({ from, to, kind: "next" });
-      else edges.push({ from, to, kind: "route", label: when?.join(" and ") ?? "default" });
+      else edges.push({ from, to, kind: "route", label: when ? joinConditions(when) : "default" });
     }
     if (node.type === "gate") {
       for (const { to, id } of node.options) edges.push({ from, to, kind: "option", label: id });
