@@ -1,6 +1,7 @@
 import { normalize } from "pathe";
 import { sourcesOf } from "../../engine/operations/compile.ts";
-import { lint } from "../../engine/workflow/compile.ts";
+import { validateWorkflows } from "../../engine/operations/validate.ts";
+import { overlayFiles } from "../../engine/workflow/overlays/overlay.ts";
 import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import { locateWorkflow, workflowFiles } from "../../engine/workflow/locate.ts";
 import type { Problem } from "../../engine/workflow/problem.ts";
@@ -16,9 +17,7 @@ const HAS_STEPS = /\b(?:nodes|steps)["']?\s*:/;
 
 export function validate(call: Call): number {
   const sources = sourcesOf(call.project);
-  const found = filesNamed(call, sources).flatMap((file) => lint(file, sources));
-  // A child that several of the files include is reported once.
-  const problems = [...new Map(found.map((one) => [JSON.stringify({ ...one, source: "" }), one])).values()];
+  const problems = validateWorkflows(filesNamed(call, sources), sources);
   const errors = problems.filter(({ level }) => level === "error").length;
   const verdict = { ok: errors === 0, errors, warnings: problems.length - errors };
   if (problems.length && !call.has("json")) call.warn(formatProblems(problems));
@@ -38,7 +37,7 @@ function filesNamed(call: Call, sources: Sources): string[] {
     ? positionals.flatMap((argument) => filesAt(call, argument, sources)).filter((file) =>
       !SCENARIO_ENDING.test(file)
     )
-    : workflowFiles(sources);
+    : [...workflowFiles(sources), ...overlayFiles(sources)];
   if (files.length) return files;
   const place = positionals.join(", ") || `${PACKAGE_WORKFLOWS}/ or ${SELF_SERVE_WORKFLOWS}/`;
   const advice = 'Name a workflow: "maestro validate FILE". Scenarios are for "maestro test"';
@@ -49,7 +48,10 @@ function filesAt(call: Call, argument: string, sources: Sources): string[] {
   const named = workflowArgument(call, argument);
   const folder = locateWorkflow(named, sources) ? undefined : call.path(argument);
   if (!folder || call.project.files.kind(folder) !== "directory") return [locate(call, named, sources)];
-  const inside = workflowFiles(sources, [folder]).filter((file) => HAS_STEPS.test(sources.read(file)!));
+  const inside = [
+    ...workflowFiles(sources, [folder]).filter((file) => HAS_STEPS.test(sources.read(file)!)),
+    ...overlayFiles(sources).filter((file) => folder === "." || file.startsWith(`${folder}/`)),
+  ];
   return folder === "." ? [...inside.map(normalize), ...workflowFiles(sources)] : inside;
 }
 

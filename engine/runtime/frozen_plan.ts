@@ -9,11 +9,10 @@ import { readText } from "../store/disk.ts";
 import type { Ledger } from "../store/ledger.ts";
 import type { Project } from "../store/project.ts";
 
-/** The workflow files that no longer say what the run took up. */
+/** The workflow files and overlays that no longer say what the run took up. */
 export function editedFiles({ root }: Project, plan: Plan): string[] {
-  const edited = Object.values(plan.files).filter(({ file, source }) =>
-    readText(`${root}/${file}`) !== source
-  );
+  const edited = Object.values(plan.files).flatMap((workflow) => [workflow, ...workflow.overlays ?? []])
+    .filter(({ file, source }) => readText(`${root}/${file}`) !== source);
   return edited.map(({ file }) => file);
 }
 

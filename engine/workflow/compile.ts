@@ -8,6 +8,9 @@ import { lintRoutes } from "./lint/routes.ts";
 import { lintSelfServe } from "./lint/self_serve.ts";
 import { lintSteps } from "./lint/steps.ts";
 import { collectUses } from "./lint/templates.ts";
+import { tierOf } from "./locate.ts";
+import { trialsOf } from "./overlays/blame.ts";
+import { type Overlay, readOverlays } from "./overlays/overlay.ts";
 import { projectPath } from "../base/paths.ts";
 import { type Node, type Plan, PLAN_FORMAT } from "./plan.ts";
 import type { Problem } from "./problem.ts";
@@ -21,9 +24,13 @@ export interface Compiled {
   problems: Problem[];
 }
 
-/** Compiles the workflow at a project-relative path. Whatever the files hold, it gives problems and never throws. */
-export function compile(file: string, sources: Sources): Compiled {
-  const { units, env, problems } = analyse(file, readingOnce(sources));
+/**
+ * Compiles the workflow at a project-relative path. Whatever the files hold, it gives problems and never throws.
+ *
+ * @param overlays By default, those of the project.
+ */
+export function compile(file: string, sources: Sources, overlays?: Overlay[]): Compiled {
+  const { units, env, problems } = analyseOverlaid(file, readingOnce(sources), overlays);
   if (problems.some(({ level }) => level === "error")) return { problems };
 
   const plan: Plan = {
@@ -38,10 +45,44 @@ export function compile(file: string, sources: Sources): Compiled {
 
 /** The problems that {@link compile} would give, without the cost of a plan. */
 export function lint(file: string, sources: Sources): Problem[] {
-  return analyse(file, readingOnce(sources)).problems;
+  return analyseOverlaid(file, readingOnce(sources)).problems;
 }
 
-function analyse(file: string, sources: Sources): { units: Unit[]; env: Set<string>; problems: Problem[] } {
+interface Analysed {
+  units: Unit[];
+  env: Set<string>;
+  problems: Problem[];
+}
+
+function analyseOverlaid(file: string, sources: Sources, overlays = readOverlays(sources)): Analysed {
+  const { units, env, problems } = analyse(file, sources, overlays);
+  if (!overlays.length) return { units, env, problems };
+
+  // A problem in a workflow's own file that is not there without the overlays is moved to the edit behind it.
+  const files = units.map(({ workflow }) => workflow.file);
+  const keyOf = ({ file, line, column, code }: Problem): string => `${file}:${line}:${column} ${code}`;
+  const missingWith = (others: Overlay[], some: Problem[]): Problem[] => {
+    const found = new Set(some.length ? analyse(file, sources, others).problems.map(keyOf) : []);
+    return some.filter((problem) => !found.has(keyOf(problem)));
+  };
+  const trials = trialsOf(overlays, files);
+  const caused = new Set(
+    missingWith([], trials.length ? problems.filter((one) => files.includes(one.file)) : []),
+  );
+  for (const { without, blame } of trials) {
+    for (const problem of missingWith(without, [...caused])) {
+      problems[problems.indexOf(problem)] = blame(problem);
+      caused.delete(problem);
+    }
+  }
+
+  // An overlay that cannot be read may be meant for this workflow, which must not run without it.
+  const reachesSelfServe = files.some((one) => tierOf(one) === "self-serve");
+  const faulty = overlays.filter(({ document }) => reachesSelfServe || tierOf(document.file) === "package");
+  return { units, env, problems: [...problems, ...faulty.flatMap((overlay) => overlay.problems)] };
+}
+
+function analyse(file: string, sources: Sources, overlays: Overlay[]): Analysed {
   const env = new Set<string>();
   const main = projectPath(file);
   const text = main === undefined ? undefined : sources.read(main);
@@ -49,7 +90,7 @@ function analyse(file: string, sources: Sources): { units: Unit[]; env: Set<stri
     return { units: [], env, problems: [missingFile(file, sources)] };
   }
 
-  const files = [...loadAll(main, text, sources).values()];
+  const files = [...loadAll(main, text, sources, overlays).values()];
   const units = files.flatMap(({ unit }) => unit ?? []);
   const includers = spreadSelfServe(units);
   for (const unit of units) {

@@ -1,12 +1,13 @@
 /** A plan as a picture: nodes and edges for tools, or Mermaid for people. @module */
 import { type Edge, edgesOf, findNode } from "./graph.ts";
 import type { Json } from "../base/json.ts";
-import { type Graph, isContainer, type Node, type Plan } from "./plan.ts";
+import { describeMarks } from "./overlays/marks.ts";
+import { type Graph, isContainer, type Node, type OverlayMarks, type Plan } from "./plan.ts";
 
 export interface Outline {
   name: string;
   start: string;
-  nodes: { id: string; type: Node["type"]; label: string; ui: Json }[];
+  nodes: { id: string; type: Node["type"]; label: string; ui: Json; overlay?: OverlayMarks }[];
   edges: Edge[];
 }
 
@@ -16,7 +17,9 @@ export function outlineOf(plan: Plan): Outline {
   return {
     name: workflow.name,
     start: workflow.start,
-    nodes: workflow.nodes.map(({ id, type, label = id, ui = {} }) => ({ id, type, label, ui })),
+    nodes: workflow.nodes.map(({ id, type, label = id, ui = {}, overlay }) => (
+      { id, type, label, ui, ...(overlay && { overlay }) }
+    )),
     edges: labelledEdges(workflow),
   };
 }
@@ -52,7 +55,7 @@ export function mermaidOf(plan: Plan): string {
   };
 
   const drawNode = (node: Node, id: string, indent: string): void => {
-    const label = node.label || node.id;
+    const label = (node.label || node.id) + (node.overlay ? ` (${describeMarks(node.overlay)})` : "");
     if (!isContainer(node) || (node.type === "subworkflow" && drawn.has(node.workflow))) {
       const [open, close] = SHAPES[node.type] ?? ["[", "]"];
       return void lines.push(`${indent}${id}${open}${quote(label)}${close}`);

@@ -70,6 +70,22 @@ export interface Workflow extends Graph {
   config?: Values;
   phases?: { id: string; title: string }[];
   outputs: TemplateValues;
+  guarantees?: Guarantee[];
+  /** The overlays that were applied to `source`, in order. A run halts when one of them changes, too. */
+  overlays?: { file: string; source: string }[];
+}
+
+/** No path starts the step `before` without approval at one of the gates, each `GATE` or `GATE=option`. */
+export interface Guarantee {
+  gate: string[];
+  before: string;
+}
+
+/** The files of the overlays that made a step what it is. A removed step stays, and is always skipped. */
+export interface OverlayMarks {
+  inserted?: string;
+  changed?: string[];
+  removed?: string;
 }
 
 export interface Defaults {
@@ -103,6 +119,7 @@ interface Common {
   id: string;
   label?: string;
   ui?: Json;
+  overlay?: OverlayMarks;
   phase?: string;
   /** Conditions that must all hold, or the node is skipped. */
   when?: string[];

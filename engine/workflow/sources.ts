@@ -25,6 +25,10 @@ export const SKILL_FOLDERS = [".agents/skills", ".claude/skills", ".cursor/skill
 
 export const PACKAGE_WORKFLOWS = ".maestro/workflows";
 export const SELF_SERVE_WORKFLOWS = ".workflows";
+export const PROJECT_OVERLAYS = ".maestro/overlays";
+export const SELF_SERVE_OVERLAYS = ".workflows/overlays";
+/** Holds a copy of each installed team pack, in a folder of its name. */
+export const TEAM_PACKS = ".maestro/packs";
 export const CONFIG_FILE = "maestro.config.yaml";
 
 /** So that a file is read once, and cannot change between being found and being used. */

@@ -16,6 +16,7 @@ const NOT_WORK = new Set([
   ...[
     "label",
     "ui",
+    "overlay",
     "phase",
     "routes",
     "needs",
@@ -121,7 +122,7 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
 
 function settingsOf(node: Node): string {
   return JSON.stringify(
-    Object.entries(node).filter(([key]) => !["branches", "body", "ui", "label"].includes(key)),
+    Object.entries(node).filter(([key]) => !["branches", "body", "ui", "label", "overlay"].includes(key)),
   );
 }
 

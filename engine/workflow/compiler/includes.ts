@@ -3,6 +3,7 @@ import { basename, dirname, join } from "pathe";
 import { own } from "../../base/json.ts";
 import { type Loaded, loadWorkflow } from "./load.ts";
 import { locateWorkflow, tierOf, workflowIds } from "../locate.ts";
+import { type Overlay, readOverlays } from "../overlays/overlay.ts";
 import { projectPath } from "../../base/paths.ts";
 import type { SubworkflowNode, Tier } from "../plan.ts";
 import { PACKAGE_WORKFLOWS, type Sources } from "../sources.ts";
@@ -13,8 +14,13 @@ import type { NodeSite, Unit } from "./unit.ts";
 const MAX_INCLUDE_DEPTH = 4;
 
 /** Every file that `main` leads to, itself first. Each is read once, however often it is included. */
-export function loadAll(main: string, text: string, sources: Sources): Map<string, Loaded> {
-  const files = new Map([[main, loadWorkflow(main, text, sources)]]);
+export function loadAll(
+  main: string,
+  text: string,
+  sources: Sources,
+  overlays: Overlay[] = readOverlays(sources),
+): Map<string, Loaded> {
+  const files = new Map([[main, loadWorkflow(main, text, sources, overlays)]]);
   const deepest = new Map<Unit, number>();
   const blamed = new Set<NodeSite>();
 
@@ -46,7 +52,7 @@ export function loadAll(main: string, text: string, sources: Sources): Map<strin
       );
     }
     node.workflow = file;
-    if (!files.has(file)) files.set(file, loadWorkflow(file, sources.read(file)!, sources));
+    if (!files.has(file)) files.set(file, loadWorkflow(file, sources.read(file)!, sources, overlays));
     const child = files.get(file)!.unit;
     if (!child) return;
     if (!unit.children.has(site)) lintInputs(unit, site, child);

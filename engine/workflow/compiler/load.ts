@@ -1,10 +1,12 @@
-/** Reads one file of any dialect into a unit, and places the unit's findings back in that file. @module */
+/** Reads one file of any dialect, with its overlays, into a unit, and places the unit's findings. @module */
 import { detectDialect, translate } from "../dialects/mod.ts";
-
 import { type Document, readDocument } from "../document/document.ts";
 import { isValues, type Json } from "../../base/json.ts";
 import { tierOf } from "../locate.ts";
 import { lowerWorkflow } from "./lower.ts";
+import { compose, type Composition } from "../overlays/compose.ts";
+import { valueAt } from "../overlays/origins.ts";
+import type { Overlay } from "../overlays/overlay.ts";
 import type { DocumentPath, Finding, Problem } from "../problem.ts";
 import { WORKFLOW } from "../schema/schema.ts";
 import { checkShape } from "../schema/shape.ts";
@@ -19,48 +21,89 @@ export interface Loaded {
   unit?: Unit;
   /** Everything found so far, in the order of the file. */
   problems(): Problem[];
+  /** Puts a finding about the native, composed workflow at the line where that part was written. */
+  place(finding: Finding): Problem;
 }
 
-export function loadWorkflow(file: string, text: string, sources: Sources): Loaded {
+/** @param overlays Those that extend other files are passed over. */
+export function loadWorkflow(file: string, text: string, sources: Sources, overlays: Overlay[]): Loaded {
   const document = readDocument(file, text, true);
-  if (document.tree === undefined) return { problems: () => document.problems };
+  if (document.tree === undefined) return { problems: () => document.problems, place: document.place };
 
   const dialect = detectDialect(document.tree as Json);
   const translation = dialect === "native" ? undefined : translate(dialect, document.tree, sources);
+  const untranslated = translation?.findings ?? [];
   // What a dialect refuses is translated only in part, and linting that would blame the same slips again.
-  if (translation?.findings.some(({ level }) => level === "error")) {
-    return { problems: () => placeAll(document, translation.findings) };
+  if (untranslated.some(({ level }) => level === "error")) {
+    return { problems: () => placeAll(document, untranslated, []), place: document.place };
   }
-  const { salvaged, findings } = checkShape(WORKFLOW, translation?.document ?? document.tree ?? {});
-  const problems = (): Problem[] => {
-    if (!translation) return placeAll(document, findings);
-    const mapped = findings.map((finding) => ({ ...finding, path: translation.origin(finding.path) }));
-    return placeAll(document, [...translation.findings, ...mapped]);
+  const native = translation?.document ?? document.tree ?? {};
+  const applied = overlays.filter(({ target }) => target === file);
+  const composition = applied.length ? compose(document, applied, native) : undefined;
+  const { salvaged, findings } = checkShape(WORKFLOW, composition?.tree ?? native);
+
+  const place = (finding: Finding): Problem => {
+    const origin = composition?.originOf(finding.path) ?? { document, path: finding.path };
+    if (origin.document !== document) {
+      return placeIn(
+        origin.document,
+        { ...finding, path: origin.path },
+        nodeAt(composition!.tree, finding.path),
+      );
+    }
+    return placeIn(document, { ...finding, path: translation?.origin(origin.path) ?? origin.path });
   };
-  if (!salvaged) return { problems };
+  const problems = (): Problem[] => [
+    ...composition?.problems ?? [],
+    ...placeAll(document, untranslated, findings.filter((one) => !isMoot(one, composition)), place),
+  ];
+  if (!salvaged) return { problems, place };
 
   const unit = new Unit(sources, findings);
   unit.workflow = lowerWorkflow(unit, salvaged, {
     file,
     source: document.text,
-
     dialect,
     tier: tierOf(file),
     name: /([^/]*?)(?:\/workflow)?(?:\.[^./]*)?$/.exec(file)![1],
   });
-  return { unit, problems };
+  if (composition) {
+    unit.workflow.overlays = applied.map(({ document: { file, text } }) => ({ file, source: text }));
+    for (const { node, path } of unit.sites) {
+      const marks = composition.marks.get(valueAt(composition.tree, path));
+      if (marks) node.overlay = marks;
+    }
+  }
+  return { unit, problems, place };
 }
 
-function placeAll(document: Document, findings: Finding[]): Problem[] {
+/** A warning about a step that an overlay removed, and that therefore never runs. */
+function isMoot({ level, path }: Finding, composition: Composition | undefined): boolean {
+  return level === "warning" && composition !== undefined &&
+    path.some((_, index) =>
+      composition.marks.get(valueAt(composition.tree, path.slice(0, index + 1)))?.removed
+    );
+}
+
+function placeIn(document: Document, finding: Finding, node = nodeAt(document.tree, finding.path)): Problem {
+  return { ...document.place(finding), ...(node !== undefined && { node }) };
+}
+
+/** `written` are findings at paths in the document itself, and `lowered` those that `place` must trace back. */
+function placeAll(
+  document: Document,
+  written: Finding[],
+  lowered: Finding[],
+  place: Loaded["place"] = document.place,
+): Problem[] {
   const problems = new Map<string, Problem>();
   const counts = { error: 0, warning: 0 };
-  for (const finding of findings) {
-    if (++counts[finding.level] > MAX_PROBLEMS) continue;
-    const node = nodeAt(document.tree, finding.path);
-    const problem = { ...document.place(finding), ...(node !== undefined && { node }) };
+  [...written, ...lowered].forEach((finding, index) => {
+    if (++counts[finding.level] > MAX_PROBLEMS) return;
+    const problem = index < written.length ? placeIn(document, finding) : place(finding);
     // An alias or a repeated placeholder gives the same problem again.
-    problems.set(`${problem.line}:${problem.column}:${problem.message}`, problem);
-  }
+    problems.set(`${problem.file}:${problem.line}:${problem.column}:${problem.message}`, problem);
+  });
   const placed = [...document.warnings, ...problems.values()].sort((a, b) =>
     a.line - b.line || a.column - b.column
   );

@@ -1,9 +1,14 @@
-import { Document, isScalar, visit } from "yaml";
+import { Document, isNode, isScalar, visit } from "yaml";
 import { compile } from "../compile.ts";
 import { readDocument } from "../document/document.ts";
-import type { Values } from "../../base/json.ts";
+import { resolveScalars } from "../document/yaml_tags.ts";
+import { compose, type Composition } from "../overlays/compose.ts";
+import { describeMarks } from "../overlays/marks.ts";
+import { valueAt } from "../overlays/origins.ts";
+import { readOverlay } from "../overlays/overlay.ts";
+import type { Json } from "../../base/json.ts";
 import type { Workflow } from "../plan.ts";
-import type { Problem } from "../problem.ts";
+import type { DocumentPath, Problem } from "../problem.ts";
 import type { Sources } from "../sources.ts";
 import { translate } from "./mod.ts";
 
@@ -22,14 +27,29 @@ export function convertWorkflow(file: string, sources: Sources): Converted {
   return { text: plan && nativeYamlOf(plan.files[plan.main], sources), problems };
 }
 
-/** Native YAML that behaves as a compiled workflow does. A native workflow is given as it was written. */
-export function nativeYamlOf({ file, source, dialect }: Workflow, sources: Sources): string {
-  if (dialect === "native") return source;
-  return toYaml(translate(dialect, readDocument(file, source).tree, sources).document);
+/** Native YAML that behaves as a compiled workflow does. A native one with no overlay is given as it was written. */
+export function nativeYamlOf({ file, source, dialect, overlays }: Workflow, sources: Sources): string {
+  if (dialect === "native" && !overlays) return source;
+  const written = readDocument(file, source);
+  const native = dialect === "native" ? written.tree : translate(dialect, written.tree, sources).document;
+  const applied = (overlays ?? []).map((overlay) => readOverlay(overlay.file, overlay.source, sources));
+  const composition = compose(written, applied, native);
+  const document = toYaml(resolveScalars(composition.tree, "text"));
+  if (overlays) noteOverlays(document, composition, []);
+  return document.toString({ lineWidth: LINE_WIDTH, flowCollectionPadding: false, blockQuote: "literal" });
+}
+
+/** Puts a comment above each step that an overlay touched. */
+function noteOverlays(document: Document, composition: Composition, path: DocumentPath): void {
+  const value = valueAt(composition.tree, path);
+  const [marks, node] = [composition.marks.get(value), document.getIn(path)];
+  if (marks && isNode(node)) node.commentBefore = ` ${describeMarks(marks)}`;
+  const keys = Array.isArray(value) ? [...value.keys()] : value ? ["nodes", "steps", "branches"] : [];
+  for (const key of keys) noteOverlays(document, composition, [...path, key]);
 }
 
 /** Block style, but with short lists of words on one line and a blank line between steps. */
-function toYaml(workflow: Values): string {
+function toYaml(workflow: Json): Document {
   // With `compat`, text such as `no` is quoted, so that tools on YAML 1.1 read the file as we do.
   const document = new Document(workflow, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
   visit(document, {
@@ -42,5 +62,5 @@ function toYaml(workflow: Values): string {
       for (const step of list.items.slice(1)) Object.assign(step as object, { spaceBefore: true });
     },
   });
-  return document.toString({ lineWidth: LINE_WIDTH, flowCollectionPadding: false, blockQuote: "literal" });
+  return document;
 }

@@ -314,6 +314,11 @@ const input = closed("an input", {
   description: optional(text, "What it is for."),
 }, WARN);
 
+export const GUARANTEES = listOf(closed("a guarantee", {
+  gate: required(oneOrMore(text), "A gate, as GATE or GATE=option; or several, of which any one will do."),
+  before: required(text, "The step that must not start without that approval."),
+}));
+
 export const WORKFLOW = closed("a workflow", {
   $schema: optional(text, "Tells an editor where this schema is."),
   version: optional(numberIn("integer", 1, 1, { code: "bad-version" }), "The language's version: 1."),
@@ -347,6 +352,7 @@ export const WORKFLOW = closed("a workflow", {
     })),
     "Stages to show in the todo list.",
   ),
+  guarantees: optional(GUARANTEES, "Gates that no path may avoid. `maestro validate` proves them."),
   start: optional(text, "The step to begin with. Default: the first."),
   nodes: required(steps, "The steps."),
   outputs: optional(values, "The run's result, or the outputs of the subworkflow step that called it."),
