@@ -9,6 +9,7 @@ import { openProject } from "./project.ts";
 export interface Setting {
   project: Project;
   cwd: string;
+  commands: Call["commands"];
   print(line: string): void;
   warn(line: string): void;
   /** Whether stdin is the user's. Without it, `-` names no input and nobody can be asked anything. */
@@ -60,6 +61,7 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
       setting.drivers?.set(slug, driver);
       return driver;
     },
+    commands: setting.commands,
     print: (value) => setting.print(typeof value === "string" ? value : JSON.stringify(value)),
     warn: setting.warn,
   };

@@ -30,6 +30,10 @@ function say(stream: Pick<Deno.FsFile, "writeSync">, line: string): void {
   }
 }
 
+async function commands(): Promise<readonly Command[]> {
+  return (await import("./commands.ts")).COMMANDS;
+}
+
 async function commandNamed(verb: string): Promise<Command> {
   return FREQUENT_COMMANDS.find(({ name }) => name === verb) ??
     (await import("./commands.ts")).findCommand(verb);
@@ -64,7 +68,7 @@ async function main(words: string[]): Promise<number | undefined> {
   const confined = command.safe === true && roots.length > (verbAt ? 1 : 0);
   const place = await enterProject(roots.at(-1), slug, confined);
   if (typeof place === "number") return place;
-  const code = await runCommand(command, args, { ...place, print, warn, ownsStdin: true });
+  const code = await runCommand(command, args, { ...place, commands, print, warn, ownsStdin: true });
   // Deno saves its code cache only in a process that ends by itself. These verbs leave nothing open to prevent that.
   return code === 0 && (command.safe || verb === "hook") ? undefined : code;
 }

@@ -42,14 +42,16 @@ export async function enterProject(
   }
   // From outside the project, relative arguments can only mean its files.
   const cwd = relay?.cwd ?? (`${here}/`.startsWith(`${root}/`) ? here : undefined);
-  if (root !== here && isOutOfReach(root)) return await relaunch(root, { cwd: cwd ?? "." });
+  if (root !== here && isOutOfReach(root)) return await relaunch(root, { relay: { cwd: cwd ?? "." } });
 
   const project = openProject(root);
   const place = { project, cwd: resolve(project.root, cwd ?? ".") };
   if (slug === undefined || relay?.settled || isDrivenIn(root, slug)) return place;
-  if (relay?.worktree) return await relaunch(relay.worktree, { cwd: place.cwd, settled: true });
+  if (relay?.worktree) return await relaunch(relay.worktree, { relay: { cwd: place.cwd, settled: true } });
   const owner = owningCheckout(root);
-  return owner && isOutOfReach(owner) ? await relaunch(owner, { cwd: place.cwd, worktree: root }) : place;
+  return owner && isOutOfReach(owner)
+    ? await relaunch(owner, { relay: { cwd: place.cwd, worktree: root } })
+    : place;
 }
 
 function takeRelay(): Relay | undefined {
@@ -66,49 +68,62 @@ export function isOutOfReach(root: string): boolean {
   return isBarred(root) || isBarred(unlessMissing(() => Deno.realPathSync(root)) ?? root);
 }
 
-/** Runs this same call at `root`, on the same terminal or pipes, and gives its exit code. */
-async function relaunch(root: string, relay: Relay): Promise<number> {
+export interface Output {
+  print(text: string): void;
+  warn(text: string): void;
+}
+
+interface RelaunchOptions {
+  /** @default this process's own */
+  args?: string[];
+  relay?: Relay;
+  /** Takes what it prints. Without it, the new process has this one's terminal or pipes. */
+  output?: Output;
+  /** What it reads, when it has an `output`. */
+  stdin?: string;
+}
+
+/** Makes a call in a new process, which starts in `folder` and so may reach it. Gives its exit code. */
+export async function relaunch(
+  folder: string,
+  { args = Deno.args, relay, output, stdin = "" }: RelaunchOptions,
+): Promise<number> {
+  const streams = output ? "piped" : "inherit";
   const command = new Deno.Command(ownProgram(), {
-    args: Deno.args,
-    cwd: root,
-    env: { [RELAY_VARIABLE]: JSON.stringify(relay) },
-    stdin: "inherit",
-    stdout: "inherit",
-    stderr: "inherit",
+    args,
+    cwd: folder,
+    env: relay && { [RELAY_VARIABLE]: JSON.stringify(relay) },
+    stdin: streams,
+    stdout: streams,
+    stderr: streams,
   });
   let child: Deno.ChildProcess;
   // Listening first: a signal just after the start would otherwise end this process and leave the other.
+  if (!output) forwardSignals((signal) => child.kill(signal));
+  try {
+    child = command.spawn();
+  } catch (cause) {
+    throw new MaestroError("setup", `Cannot open the project ${folder}`, "Name a folder that exists", {
+      cause,
+    });
+  }
+  if (!output) return (await child.status).code;
+
+  const input = child.stdin.getWriter();
+  const fed = input.write(new TextEncoder().encode(stdin)).then(() => input.close());
+  const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
+  if (stdout.length) output.print(new TextDecoder().decode(stdout).trimEnd());
+  if (stderr.length) output.warn(new TextDecoder().decode(stderr).trimEnd());
+  return code;
+}
+
+function forwardSignals(send: (signal: Deno.Signal) => void): void {
   const isWindows = Deno.build.os === "windows";
   for (const signal of isWindows ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     // A terminal sends Ctrl-C to both processes; this one only has to outlive the other.
     const reachesBoth = signal === "SIGINT" && (isWindows || Deno.stdin.isTerminal());
-    Deno.addSignalListener(signal, () => reachesBoth || child.kill(signal));
+    Deno.addSignalListener(signal, () => reachesBoth || send(signal));
   }
-  try {
-    child = command.spawn();
-  } catch (cause) {
-    throw new MaestroError("setup", `Cannot open the project ${root}`, "Name a folder that exists", {
-      cause,
-    });
-  }
-  return (await child.status).code;
-}
-
-export interface Said {
-  code: number;
-  stdout: string;
-  stderr: string;
-}
-
-/** Makes a call in a new process, which starts in `folder` and so may reach it. */
-export async function callAgain(folder: string, args: string[], stdin = ""): Promise<Said> {
-  const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
-  const child = new Deno.Command(ownProgram(), { args, cwd: folder, ...pipes }).spawn();
-  const input = child.stdin.getWriter();
-  const fed = input.write(new TextEncoder().encode(stdin)).then(() => input.close());
-  const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
-  const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).trimEnd();
-  return { code, stdout: textOf(stdout), stderr: textOf(stderr) };
 }
 
 function ownProgram(): string {

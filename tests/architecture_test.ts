@@ -43,6 +43,31 @@ Deno.test("imports point down", () => {
   deepEqual(IMPORTS.filter(([from, to]) => layerOf(to) < 0 || layerOf(to) > layerOf(from)), []);
 });
 
+Deno.test("no file of the command line loads itself, even on demand", () => {
+  const loads = (from: string) =>
+    [
+      ...codeOf(from).replace(/^(?:im|ex)port type [^;]+;/gm, "").matchAll(
+        /(?:from |import\(\s*)"(\.[^"]+)"/g,
+      ),
+    ]
+      .map(([, path]) => join(dirname(from), path)).filter((to) => to.startsWith("cli/"));
+  const cleared = new Set<string>();
+  const visit = (file: string, path: string[]) => {
+    ok(!path.includes(file), [...path.slice(path.indexOf(file)), file].join(" -> "));
+    if (cleared.has(file)) return;
+    for (const to of loads(file)) visit(to, [...path, file]);
+    cleared.add(file);
+  };
+  visit("cli/main.ts", []);
+  ok(cleared.size > 50);
+});
+
+Deno.test("only its own folder names a harness's events, tools and settings", () => {
+  const own = /hook_event_name|PreToolUse|AskUserQuestion|apply_patch|\.(?:claude|codex|cursor)\//;
+  const neutral = SOURCES.filter((file) => file.startsWith("cli/") && !file.startsWith("cli/harnesses/"));
+  deepEqual(neutral.filter((file) => own.test(codeOf(file))), []);
+});
+
 Deno.test("a pack sees the engine only through its door", () => {
   const outward = IMPORTS.filter(([from, to]) =>
     from.startsWith("workflows/") && !to.startsWith("workflows/")

@@ -1,7 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { firstQuestion } from "../../engine/runtime/questions.ts";
 import type { Call } from "../../engine/runtime/command.ts";
-import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { EXIT_PARKED } from "../terminal/ending.ts";
 
 export async function answer(call: Call): Promise<number | void> {
@@ -13,7 +12,6 @@ export async function answer(call: Call): Promise<number | void> {
     );
   }
   const main = await call.driver();
-  if (!CAN_PROMPT) throw cannotPrompt('Answer in "maestro ui"');
   const { askAtTerminal } = await import("../terminal/ask.ts");
   for (let answered = 0;; answered++) {
     const [driver, question] = await firstQuestion(main) ?? [];

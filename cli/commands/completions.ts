@@ -4,16 +4,17 @@ import { own } from "../../engine/base/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../engine/workflow/sources.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import type { Call, Command } from "../../engine/runtime/command.ts";
-import { COMMANDS } from "../commands.ts";
 import { COMPLETION_SCRIPTS } from "../install/completion_scripts.ts";
 
 /** Names come from the project's files, and a shell pastes them in unquoted. */
 const PLAIN_WORD = /^[\w.,-]+$/;
 
-export function completions(call: Call): void {
+export async function completions(call: Call): Promise<void> {
   const word = call.text("word");
   if (word !== undefined) {
-    const found = candidates(call, word).filter((name) => name.startsWith(word) && PLAIN_WORD.test(name));
+    const found = candidates(call, await call.commands(), word).filter((name) =>
+      name.startsWith(word) && PLAIN_WORD.test(name)
+    );
     if (found.length > 0) call.print(found.join("\n"));
     return;
   }
@@ -30,11 +31,11 @@ export function completions(call: Call): void {
   );
 }
 
-function candidates(call: Call, word: string): readonly string[] {
+function candidates(call: Call, commands: readonly Command[], word: string): readonly string[] {
   // Bash parts `--slug=x` at the equals sign.
   const [verb, ...rest] = call.positionals.filter((typed) => typed !== "=");
-  if (verb === undefined || verb === "help") return COMMANDS.map((command) => command.name);
-  const command = COMMANDS.find(({ name }) => name === verb);
+  if (verb === undefined || verb === "help") return commands.map((command) => command.name);
+  const command = commands.find(({ name }) => name === verb);
   if (!command) return [];
   if (word.startsWith("-")) return flagNames(command);
 

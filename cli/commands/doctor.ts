@@ -9,6 +9,7 @@ import {
   checkTracking,
   checkWorkflows,
 } from "../install/doctor/project.ts";
+import { safeVerbs } from "../serving.ts";
 
 const CHECKS = [
   checkPath,
@@ -24,9 +25,10 @@ const CHECKS = [
 ];
 
 export async function doctor(call: Call): Promise<number> {
+  const verbs = await safeVerbs(call);
   const findings = (await Promise.all(CHECKS.map(async (check) => {
     try {
-      return await check(call.project);
+      return await check(call.project, verbs);
     } catch (error) {
       return [failure(error)];
     }

@@ -2,14 +2,12 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
-import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 const MAX_CURSORS_LISTED = 50;
 
 export async function init(call: Call): Promise<number | void> {
   if (call.interactive && !call.has("slug")) {
-    if (!CAN_PROMPT) throw cannotPrompt("Give --slug and --workflow");
     return await (await import("./init_picker.ts")).pickAndInit(call);
   }
 

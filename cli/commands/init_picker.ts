@@ -11,6 +11,7 @@ import { listWorkflows } from "../../engine/operations/workflows.ts";
 import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { offerInstall } from "../install/offer.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
@@ -30,8 +31,13 @@ export async function pickAndInit(call: Call): Promise<number> {
     const slug = await askSlug(call, String(Object.values(inputs)[0] ?? plan.files[plan.main].name));
     const { warnings } = await initRun(call.project, { slug, workflow: plan.main, inputs });
     for (const warning of warnings) log.warn(warning);
+    const ways = Object.values(HARNESSES).map((
+      { title, skillPrefix },
+    ) => [title, `${skillPrefix}maestro ${slug}`]);
     log.info(
-      `Claude Code or Cursor:  /maestro ${slug}\nCodex:                  $maestro ${slug}\nA terminal:             maestro run --slug ${slug}`,
+      [...ways, ["A terminal", `maestro run --slug ${slug}`]].map(([where, what]) =>
+        `${where}:`.padEnd(14) + what
+      ).join("\n"),
     );
     outro(`Run "${slug}" is ready`);
     return 0;

@@ -1,13 +1,14 @@
 import { resolve } from "pathe";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../../engine/runtime/command.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { choose, type InstallRequest, parseHarnesses } from "../install/choices.ts";
-import { HARNESSES } from "../install/harnesses.ts";
 import { runsToRebase } from "../install/live_runs.ts";
 import { readManifest } from "../install/manifest.ts";
 import { findProgram } from "../install/programs.ts";
 import { type FileChange, reconcile } from "../install/reconcile.ts";
 import { formatChanges, hasFailed } from "../install/report.ts";
+import { safeVerbs } from "../serving.ts";
 
 export function install(call: Call): Promise<void> {
   return installAs(call, {
@@ -34,7 +35,11 @@ export async function installAs(
   refuseHome(project.root);
   const installed = readManifest(project.files);
   const choices = await choose(project.files, request, installed?.choices);
-  const { changes, written, ignored } = await reconcile(project, installed, choices, { dryRun, force });
+  const { changes, written, ignored } = await reconcile(project, installed, choices, {
+    safeVerbs: await safeVerbs(call),
+    dryRun,
+    force,
+  });
   const rebase = await runsToRebase(project, written);
 
   if (json) {
@@ -51,7 +56,9 @@ export async function installAs(
       ...rebase.map((slug) =>
         `The workflow of live run "${slug}" changes. To go on: maestro rebase --slug ${slug}`
       ),
-      ...fresh.map((name) => `${HARNESSES[name].title}: ${HARNESSES[name].nextStep}.`),
+      ...await Promise.all(
+        fresh.map(async (name) => `${HARNESSES[name].title}: ${(await HARNESSES[name].setup()).nextStep}.`),
+      ),
     ].join("\n"));
     if (!await findProgram("maestro")) {
       call.warn("The harness runs `maestro` by name, but it is not on PATH.");
@@ -69,7 +76,11 @@ export async function uninstall(call: Call): Promise<void> {
   const harnesses =
     installed?.choices.harnesses.filter((name) => named.length > 0 && !named.includes(name)) ?? [];
   const { changes } = installed
-    ? await reconcile(project, installed, { ...installed.choices, harnesses }, { dryRun, removeOnly: true })
+    ? await reconcile(project, installed, { ...installed.choices, harnesses }, {
+      safeVerbs: await safeVerbs(call),
+      dryRun,
+      removeOnly: true,
+    })
     : { changes: [] };
 
   if (call.has("json")) call.print({ ok: !hasFailed(changes), dry_run: dryRun, harnesses, changes });

@@ -1,5 +1,5 @@
 import { basename } from "pathe";
-import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
 import { isValues, own, tryParseJson, type Values } from "../../engine/base/json.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
@@ -10,7 +10,7 @@ import { initRun } from "../../engine/operations/init.ts";
 import { driveRun, type RunnerOptions } from "../../engine/runtime/runner/runner.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
-import { CAN_PROMPT, cannotPrompt } from "../terminal/can_prompt.ts";
+import { safeVerbs } from "../serving.ts";
 import { describeEnding, exitCodeOf } from "../terminal/ending.ts";
 import { ProgressView } from "../terminal/progress.ts";
 import { workflowArgument } from "../workflow_argument.ts";
@@ -25,7 +25,6 @@ export async function run(call: Call): Promise<number> {
   const view = new ProgressView(project.root, slug, forTools ? Deno.stderr : Deno.stdout);
   const ask: RunnerOptions["ask"] = (question, context) =>
     view.holding(async () => {
-      if (!CAN_PROMPT) return void call.warn(describeError(cannotPrompt('Answer in "maestro ui"')));
       if (context.slug !== slug) say(`In the child run "${context.slug}":`);
       return (await import("../terminal/ask.ts")).askAtTerminal(question, context.signal);
     });
@@ -118,7 +117,10 @@ async function agentOptions(call: Call): Promise<RunnerOptions> {
   const { headlessAgent } = await import("../headless/agent.ts");
   return {
     agentsAtOnce,
-    agent: await headlessAgent(call.project, harness.replace("-code", ""), call.texts("harness-arg")),
+    agent: await headlessAgent(call.project, harness, {
+      extraArgs: call.texts("harness-arg"),
+      safeVerbs: await safeVerbs(call),
+    }),
   };
 }
 

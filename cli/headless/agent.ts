@@ -1,9 +1,10 @@
 /**
- * Handing agent steps to the user's own Claude Code or Codex, which signs in and checks permissions as ever.
+ * Handing agent steps to the user's own client of a harness, which signs in and checks permissions as ever.
  *
  * @module
  */
 import { MaestroError } from "../../engine/base/errors.ts";
+import { isValues, tryParseJson } from "../../engine/base/json.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { trailingObject } from "../../engine/run/tasks/outputs.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
@@ -11,19 +12,19 @@ import type { Project } from "../../engine/store/project.ts";
 import { runProcess } from "../../engine/host/process.ts";
 import { logOf } from "../../engine/runtime/launch_script.ts";
 import type { AgentResult, RunnerOptions } from "../../engine/runtime/runner/types.ts";
+import { harnessNamed } from "../harnesses/all.ts";
+import type { HeadlessReply } from "../harnesses/harness.ts";
 import { failureIn } from "../hooks/workers.ts";
 import { telemetryOf } from "../token_use.ts";
-import { CLAUDE } from "./claude.ts";
-import { type ClientReply, jsonLines } from "./client.ts";
-import { CODEX } from "./codex.ts";
 
 /** @throws {MaestroError} If the client is not installed, before any attempt is spent on it. */
 export async function headlessAgent(
   project: Project,
-  name: string,
-  extraArgs: string[],
+  harness: string,
+  { extraArgs, safeVerbs }: { extraArgs: string[]; safeVerbs: string[] },
 ): Promise<RunnerOptions["agent"]> {
-  const client = name === "claude" ? CLAUDE : CODEX;
+  const client = await harnessNamed(harness)!.headless!();
+  const name = client.program;
   try {
     await new Deno.Command(name, { args: ["--version"] }).output();
   } catch (cause) {
@@ -39,7 +40,7 @@ export async function headlessAgent(
     // The engine keeps the step's timeout, and aborts the signal.
     const { exitCode, stdout, reason } = await runProcess({
       root,
-      argv: [name, ...client.args(action, project, folder), ...extraArgs],
+      argv: [name, ...client.args({ action, project, folder, safeVerbs }), ...extraArgs],
       cwd: folder,
       // Where the hooks are installed, they hold the session to the step's tools.
       env: { MAESTRO_WORKER: JSON.stringify(notes) },
@@ -47,7 +48,10 @@ export async function headlessAgent(
       log: `${root}/${log}`,
       signal,
     });
-    const reply = client.read(jsonLines(stdout), action);
+    const reply = client.read(
+      stdout.split("\n").flatMap((line) => tryParseJson(line) ?? []).filter(isValues),
+      action,
+    );
     const error = reply.error ?? reason ?? (exitCode ? `exit code ${exitCode}` : undefined);
     return {
       ...(error ? { fail: `${name} failed: ${truncate(error, 500)} (output in ${log})` } : resultOf(reply)),
@@ -61,7 +65,7 @@ export async function headlessAgent(
 const NO_LEAD = "There is no lead in this session, and nobody to ask. Do not run that command: " +
   'make its JSON the last line of your reply, or {"fail": "the reason"} if you cannot do the work.';
 
-function resultOf({ text = "" }: ClientReply): AgentResult {
+function resultOf({ text = "" }: HeadlessReply): AgentResult {
   const outputs = trailingObject(text);
   if (!outputs) return { fail: "The reply did not end with a JSON object" };
   const fail = failureIn(outputs);

@@ -8,12 +8,13 @@ import { holdToCeiling } from "./ceiling.ts";
 import { guardLedger, guardPerson, guardSecrets, guardSetUp } from "./guard.ts";
 import { drives, noticeDriving } from "./lead.ts";
 import { type ToolUse, toolUseOf } from "./tool_use.ts";
-import type { Hook, Response } from "./wire.ts";
+import type { HookResponse, ToolCall } from "../harnesses/events.ts";
+import type { Hook } from "./firing.ts";
 import { attemptNamedIn, attemptOf, checkDispatch } from "./workers.ts";
 
-export async function beforeTool(hook: Hook): Promise<Response> {
-  const use = toolUseOf(hook);
-  const { agent_id: agent } = hook.payload;
+export async function beforeTool(hook: Hook, call: ToolCall): Promise<HookResponse> {
+  const use = toolUseOf(hook, call);
+  const { agent } = hook.event;
   // `maestro run --harness` starts each worker as a session of its own, and says so.
   const headless = Deno.env.get("MAESTRO_WORKER");
   const notes: WorkerNotes | undefined = headless ? JSON.parse(headless) : undefined;
@@ -21,11 +22,11 @@ export async function beforeTool(hook: Hook): Promise<Response> {
   if (denial) return denial;
   if (notes) return beforeWorkerTool(hook, await attemptOf(hook, notes.slug, notes.token) ?? notes, use);
   if (agent) return await beforeSubagentTool(hook, agent, use);
-  if (use.name === "Agent" || use.name === "Task") return await checkDispatch(hook, String(use.input.prompt));
+  if (use.dispatches !== undefined) return await checkDispatch(hook, use.dispatches);
   await noticeDriving(hook, use.engineCalls);
 }
 
-async function beforeSubagentTool(hook: Hook, agent: string, use: ToolUse): Promise<Response> {
+async function beforeSubagentTool(hook: Hook, agent: string, use: ToolUse): Promise<HookResponse> {
   const { conversation } = hook;
   let worker = conversation.worker(agent);
   if (!worker) {
@@ -38,7 +39,7 @@ async function beforeSubagentTool(hook: Hook, agent: string, use: ToolUse): Prom
   return beforeWorkerTool(hook, worker, use);
 }
 
-function beforeWorkerTool(hook: Hook, worker: WorkerNotes, use: ToolUse): Response {
+function beforeWorkerTool(hook: Hook, worker: WorkerNotes, use: ToolUse): HookResponse {
   const { slug } = worker;
   const moving = use.engineCalls.filter((call) => drives(call) || call.verb === "init");
   if (moving.some(({ flags }) => (flags.get("slug") ?? slug) === slug)) {

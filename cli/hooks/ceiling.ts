@@ -8,24 +8,18 @@ import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { own } from "../../engine/base/json.ts";
 import { SKILL_FOLDERS } from "../../engine/workflow/sources.ts";
 import { type EngineCall, engineCallOf, type ToolUse } from "./tool_use.ts";
-import type { Hook, Response } from "./wire.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import type { HookResponse } from "../harnesses/events.ts";
+import type { Hook } from "./firing.ts";
 
 /** Other names for the same power: the JSON dialect's, and those of the harnesses. All in lower case. */
-const SAME_AS: Record<string, string[]> = {
+const SAME_AS: Record<string, string[]> = Object.assign({
   read_file: ["read"],
   write_file: ["write", "edit"],
   list_files: ["glob"],
   exec: ["bash"],
-  shell: ["bash"],
-  powershell: ["bash"],
-  apply_patch: ["write", "edit"],
-  multiedit: ["edit"],
-  view_image: ["read"],
-  task: ["agent"],
-  collaborationspawn_agent: ["agent"],
-  collaborationwait_agent: ["agent"],
   mcp__maestro__ask_knowledge_base: ["ask_knowledge_base"],
-};
+}, ...Object.values(HARNESSES).map(({ hooks }) => hooks.toolNames));
 
 /**
  * Some harnesses read, list and search only through the shell. Each of these programs counts as that tool, unless
@@ -43,7 +37,7 @@ const LOOKERS: Record<string, { tool: string; unless?: RegExp }> = {
   rg: { tool: "grep", unless: /^--(?:pre|hostname-bin)/ },
 };
 
-export function holdToCeiling({ project }: Hook, worker: WorkerNotes, use: ToolUse): Response {
+export function holdToCeiling({ project }: Hook, worker: WorkerNotes, use: ToolUse): HookResponse {
   const { tools } = worker;
   if (!tools || new Ceiling(project.root, worker, use).admits()) return undefined;
   const search = tools.includes("ask_knowledge_base")
@@ -68,9 +62,9 @@ class Ceiling {
   }
 
   admits(): boolean {
-    const { name, input, reads, writes, shell, engineCalls } = this.use;
-    if (this.#names(name) || name === "ToolSearch") return true;
-    if (name === "Skill") return input.skill === this.worker.skill;
+    const { name, alwaysAllowed, skill, reads, writes, shell, engineCalls } = this.use;
+    if (this.#names(name) || alwaysAllowed) return true;
+    if (skill) return skill === this.worker.skill;
     if (shell) {
       return shell.plain && this.#mayWrite(writes) && shell.commands.every((words) => this.#mayRun(words));
     }

@@ -10,12 +10,13 @@ import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { programOf } from "./shell.ts";
 import type { ToolUse } from "./tool_use.ts";
-import type { Hook, Response } from "./wire.ts";
+import type { HookResponse } from "../harnesses/events.ts";
+import type { Hook } from "./firing.ts";
 
 const LEDGER =
   /\/\.maestro\/(?:runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$|local\/(?:conversations\/|runs\/[^/]+\/(?:prompts\/|(?:claims\.json|seal)$)))/i;
 
-export function guardLedger({ project }: Hook, use: ToolUse): Response {
+export function guardLedger({ project }: Hook, use: ToolUse): HookResponse {
   const paths = [...use.writes, ...(use.shell?.commands ?? []).flatMap(changedBy).map(use.resolve)];
   const path = paths.find((path) => LEDGER.test(path) || LEDGER.test(realPath(project, path) ?? ""));
   if (!path) return undefined;
@@ -30,7 +31,7 @@ export function guardLedger({ project }: Hook, use: ToolUse): Response {
  *
  * @param runOf Gives the run that the agent leads or works for.
  */
-export function guardPerson({ engineCalls }: ToolUse, runOf: () => string | undefined): Response {
+export function guardPerson({ engineCalls }: ToolUse, runOf: () => string | undefined): HookResponse {
   const call = engineCalls.find(({ verb, flags }) => {
     if (flags.has("help")) return false;
     if (verb === "run") return flags.has("slug") && flags.get("slug") === runOf();
@@ -44,7 +45,7 @@ export function guardPerson({ engineCalls }: ToolUse, runOf: () => string | unde
 }
 
 /** A self-serve worker that could write settings, hooks or workflows could lift its own limits. */
-export function guardSetUp({ project }: Hook, { slug, selfServe }: WorkerNotes, use: ToolUse): Response {
+export function guardSetUp({ project }: Hook, { slug, selfServe }: WorkerNotes, use: ToolUse): HookResponse {
   const isOffLimits = (path: string): boolean => {
     const inside = realPath(project, path)?.slice(project.root.length + 1);
     const names = inside?.replace(`${runFolder(slug)}/`, "").toLowerCase().split("/");
@@ -58,11 +59,9 @@ export function guardSetUp({ project }: Hook, { slug, selfServe }: WorkerNotes, 
 }
 
 /** What a self-serve worker reads, it can copy into a collection. */
-export function guardSecrets({ project }: Hook, { selfServe }: WorkerNotes, use: ToolUse): Response {
+export function guardSecrets({ project }: Hook, { selfServe }: WorkerNotes, use: ToolUse): HookResponse {
   if (!selfServe) return undefined;
-  const named = [use.input.path, ...use.shell?.commands.flat() ?? []].filter((word) =>
-    typeof word === "string"
-  );
+  const named = [...use.searches ?? [], ...use.shell?.commands.flat() ?? []];
   const isSecret = (path = ""): boolean => holdsCredentials(path.replace(`${project.root}/`, ""));
   const path = [...use.reads, ...named.map(use.resolve)]
     .find((path) => isSecret(path) || isSecret(realPath(project, path)));

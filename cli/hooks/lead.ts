@@ -12,10 +12,10 @@ import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { takesAction } from "../serving.ts";
 import { PROTOCOL_COMMANDS } from "../table/protocol.ts";
 import type { EngineCall } from "./tool_use.ts";
-import type { Hook } from "./wire.ts";
+import type { Hook } from "./firing.ts";
 import { rootAround } from "../project.ts";
 
-/** Claude Code runs this many subagents at once, and their actions fit the 10,000 characters that it passes on. */
+/** No harness runs more subagents at once, and their actions fit the 10,000 characters that a hook may add. */
 const MAX_WORKERS_IN_FLIGHT = 20;
 
 export function drives({ verb, flags }: EngineCall): boolean {
@@ -28,9 +28,9 @@ export function runHere(hook: Hook, slug: string | undefined): Driver | undefine
 }
 
 /** The last call that takes an action here. Another project may well have a run of the same name. */
-export function drivingCall({ project, payload }: Hook, calls: EngineCall[]): EngineCall | undefined {
+export function drivingCall({ project, event }: Hook, calls: EngineCall[]): EngineCall | undefined {
   const isHere = (folder: string | undefined): boolean =>
-    !folder || folder === payload.cwd || rootAround(folder) === project.root;
+    !folder || folder === event.cwd || rootAround(folder) === project.root;
   return calls.findLast((call) => drives(call) && isHere(call.folder));
 }
 

@@ -7,16 +7,20 @@ import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Run } from "../../engine/run/run.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { runHere } from "./lead.ts";
-import type { Hook, Response } from "./wire.ts";
+import type { HookResponse } from "../harnesses/events.ts";
+import type { Hook } from "./firing.ts";
 
 /** How often a lead is kept from stopping while the run does not move. */
 const MAX_NUDGES = 2;
-/** Cursor delivers a nudge as if the person had typed it. */
+/** Some harnesses deliver a nudge as if the person had typed it. */
 const NUDGE = /^The Maestro run "\S+" is not finished\./;
 
-/** @param isInFlight Whether a worker is busy with the attempt that was handed out under this token. */
-export async function beforeStop(hook: Hook, isInFlight: (token: string) => boolean): Promise<Response> {
+/** @param idle The harness knows that no subagent is running. Otherwise any worker that was served may be. */
+export async function beforeStop(hook: Hook, idle = false): Promise<HookResponse> {
   const { conversation } = hook;
+  // One that has started and no longer runs has a result on its way to the lead.
+  const isInFlight = (token: string): boolean =>
+    !idle || conversation.workers().some((worker) => worker.token === token);
   const lead = conversation.lead();
   const driver = runHere(hook, lead?.slug);
   if (!lead || !driver || lead.interrupted) return undefined;
@@ -53,11 +57,11 @@ function adviceFor(run: Run, driver: Driver, isInFlight: (token: string) => bool
 }
 
 /** Once the person has spoken, the lead is free to stop until it takes up the run again. */
-export function noticePerson({ conversation, payload }: Hook): undefined {
-  if (!NUDGE.test(payload.prompt ?? "")) conversation.note({ interrupted: true });
+export function noticePerson({ conversation }: Hook, text: string): undefined {
+  if (!NUDGE.test(text)) conversation.note({ interrupted: true });
 }
 
-export function afterCompaction({ conversation }: Hook): Response {
+export function afterCompaction({ conversation }: Hook): HookResponse {
   const lead = conversation.lead();
   if (!lead || lead.interrupted) return undefined;
   const peek = `maestro next --slug ${lead.slug} --peek`;

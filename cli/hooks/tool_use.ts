@@ -1,12 +1,12 @@
 /**
- * A tool call of any harness, in terms of what it does.
+ * What a tool call comes to in this project: which files it touches, and which calls of Maestro it makes.
  *
  * @module
  */
 import { resolve } from "pathe";
-import { isValues, own, type Values } from "../../engine/base/json.ts";
+import type { ToolCall } from "../harnesses/events.ts";
 import { parseShell, programOf, type ShellLine } from "./shell.ts";
-import type { Hook } from "./wire.ts";
+import type { Hook } from "./firing.ts";
 
 /** A call of Maestro, through the shell or MCP. A flag with no value maps to `""`. */
 export interface EngineCall {
@@ -16,9 +16,7 @@ export interface EngineCall {
   folder?: string;
 }
 
-export interface ToolUse {
-  name: string;
-  input: Values;
+export interface ToolUse extends ToolCall {
   /** Absolute paths. */
   reads: string[];
   writes: string[];
@@ -28,38 +26,25 @@ export interface ToolUse {
   resolve(path: string): string;
 }
 
-const WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit", "StrReplace", "Delete"];
-const SHELLS = ["Bash", "PowerShell", "Shell"];
-const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-/** Codex also takes a patch as a shell command. */
-const PATCH_COMMAND = /^apply_patch <<'(\w+)'\n(?:(?!\1\n).*\n)*\1\n?$/;
+export function toolUseOf({ event, project }: Hook, call: ToolCall): ToolUse {
+  const absolute = (path: string): string => resolve(project.root, event.cwd ?? ".", path);
+  const shell = call.command === undefined ? undefined : parseShell(call.command);
+  return {
+    ...call,
+    shell,
+    reads: (call.reads ?? []).map(absolute),
+    writes: (shell?.targets ?? call.writes ?? []).map(absolute),
+    engineCalls: shell ? engineCallsIn(shell, absolute(".")) : mcpCallsIn(call),
+    resolve: absolute,
+  };
+}
 
-export function toolUseOf({ payload, project }: Hook): ToolUse {
-  const input = isValues(payload.tool_input) ? payload.tool_input : {};
-  const absolute = (path: string): string => resolve(project.root, payload.cwd ?? ".", path);
-  const name = payload.tool_name ?? "";
-  const use: ToolUse = { name, input, reads: [], writes: [], engineCalls: [], resolve: absolute };
-  const path = input.file_path ?? input.notebook_path ?? input.path;
-  const command = typeof input.command === "string" ? input.command : "";
-  const mcpTool = /^mcp__maestro__(\w+)$/.exec(name)?.[1];
-
-  if (name === "apply_patch" || (SHELLS.includes(name) && PATCH_COMMAND.test(command))) {
-    const writes = Array.from(command.matchAll(PATCHED_FILE), ([, file]) => absolute(file.trim()));
-    return { ...use, name: "apply_patch", writes };
-  }
-  if (SHELLS.includes(name)) {
-    const shell = parseShell(command);
-    const engineCalls = engineCallsIn(shell, absolute("."));
-    return { ...use, shell, writes: shell.targets.map(absolute), engineCalls };
-  }
-  if (mcpTool) {
-    const given = Object.keys(input).filter((key) => own(input, key) !== false);
-    const flags = new Map(given.map((key) => [key, typeof input[key] === "string" ? input[key] : ""]));
-    return { ...use, engineCalls: [{ verb: mcpTool.replaceAll("_", "-"), flags }] };
-  }
-  if (typeof path !== "string") return use;
-  if (name === "Read") return { ...use, reads: [absolute(path)] };
-  return WRITERS.includes(name) ? { ...use, writes: [absolute(path)] } : use;
+function mcpCallsIn({ name, input = {} }: ToolCall): EngineCall[] {
+  const tool = /^mcp__maestro__(\w+)$/.exec(name)?.[1];
+  if (!tool) return [];
+  const given = Object.entries(input).filter(([, value]) => value !== false);
+  const flags = new Map(given.map(([key, value]) => [key, typeof value === "string" ? value : ""]));
+  return [{ verb: tool.replaceAll("_", "-"), flags }];
 }
 
 function engineCallsIn({ commands }: ShellLine, cwd: string): EngineCall[] {

@@ -1,5 +1,5 @@
 /**
- * Following a worker from its dispatch to its recorded result.
+ * Which attempt a worker is busy with, and what its reply means for it.
  *
  * @module
  */
@@ -13,12 +13,10 @@ import { locate } from "../../engine/run/scope.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Values } from "../../engine/base/json.ts";
-import { truncate } from "../../engine/base/text.ts";
 import { runHere } from "./lead.ts";
-import { tokenUseIn } from "./transcript.ts";
-import type { Hook, Response } from "./wire.ts";
+import type { HookResponse } from "../harnesses/events.ts";
+import type { Hook } from "./firing.ts";
 
-const MAX_SEND_BACKS = 2;
 const PROMPT_PATH = /\.maestro[\\/]+local[\\/]+runs[\\/]+([a-z0-9._-]+)[\\/]+prompts[\\/]+(\w+)\.md/;
 const POINTER = /^Read [^\n]+\.md and do what it says\.?$/;
 const NO_RESULT = "The reply does not end with a JSON object on a line of its own";
@@ -29,7 +27,7 @@ export function slugNamedIn(text: string): string | undefined {
 }
 
 /** The open attempt whose prompt file the text names. */
-export function attemptNamedIn(hook: Hook, text: string): Promise<WorkerNotes | undefined> {
+export function attemptNamedIn(hook: Hook, text = ""): Promise<WorkerNotes | undefined> {
   const [, slug, token] = PROMPT_PATH.exec(text) ?? [];
   return attemptOf(hook, slug, token);
 }
@@ -46,7 +44,7 @@ export async function attemptOf(hook: Hook, slug: string, token: string): Promis
 }
 
 /** Lets a dispatch through only as it was served: a lead that adds words could steer a reviewer. */
-export async function checkDispatch(hook: Hook, prompt: string): Promise<Response> {
+export async function checkDispatch(hook: Hook, prompt: string): Promise<HookResponse> {
   const attempt = await attemptNamedIn(hook, prompt);
   const verbatim = POINTER.test(prompt.trim());
   if (attempt && verbatim) return void hook.conversation.drive(attempt.slug, { interrupted: undefined });
@@ -70,27 +68,6 @@ export async function objectionTo(hook: Hook, worker: WorkerNotes, reply: string
     if (isRefusal(error)) return error.message;
     if (!(error instanceof MaestroError)) throw error;
   }
-}
-
-/** Notes a worker's reply and cost. A bad result is sent back, to be repaired while it still has its context. */
-export async function atWorkerStop(hook: Hook, agent: string): Promise<Response> {
-  const { conversation, payload: { last_assistant_message, agent_transcript_path: transcript, model } } =
-    hook;
-  const known = conversation.worker(agent);
-  if (!known) return undefined;
-  const reply = last_assistant_message ?? "";
-  const used = transcript ? await tokenUseIn(hook.project.root, transcript, agent) : undefined;
-  const worker = { ...known, reply, telemetry: used ?? (model ? { model } : undefined) };
-  conversation.saveWorker(agent, worker);
-
-  const { sentBack = 0 } = worker;
-  const objection = sentBack < MAX_SEND_BACKS && await objectionTo(hook, worker, reply);
-  if (!objection) return undefined;
-  conversation.saveWorker(agent, { ...worker, sentBack: sentBack + 1 });
-  return {
-    goOn: `Maestro cannot accept this result:\n${truncate(objection, 4_000)}\n` +
-      'Put it right and end with the JSON line again, or end with {"fail": "the reason"}.',
-  };
 }
 
 /**

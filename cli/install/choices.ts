@@ -3,7 +3,8 @@ import { PACKS, STACKS } from "../packs.ts";
 import type { Files } from "../../engine/run/world.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
-import { HARNESS_NAMES, HARNESSES, type HarnessName } from "./harnesses.ts";
+import { HARNESSES, harnessNamed } from "../harnesses/all.ts";
+import { HARNESS_NAMES, type HarnessName } from "../harnesses/names.ts";
 import type { InstallChoices } from "./manifest.ts";
 import { findProgram } from "./programs.ts";
 
@@ -15,7 +16,7 @@ export interface InstallRequest {
   mcp?: boolean;
 }
 
-const ALIASES: Record<string, string> = { claude: "claude-code", golang: "go", typescript: "node" };
+const STACK_ALIASES: Record<string, string> = { golang: "go", typescript: "node" };
 
 export async function choose(
   files: Files,
@@ -62,7 +63,9 @@ export function parseHarnesses(words: string[]): HarnessName[] {
 function pick<T extends string>(what: string, words: string[], choices: readonly T[]): T[] {
   return words.flatMap((word) => word.split(/[\s,]+/)).filter(Boolean).map((word) => {
     const typed = word.toLowerCase();
-    const choice = choices.find((name) => name === typed || name === ALIASES[typed]);
+    const choice = choices.find((name) =>
+      [typed, STACK_ALIASES[typed], harnessNamed(typed)?.name].includes(name)
+    );
     if (choice) return choice;
     const message = `Cannot find ${what} "${word}"${didYouMean(word, choices)}`;
     throw new MaestroError("usage", message, `Choose from: ${choices.join(", ")}`);

@@ -3,7 +3,8 @@ import * as v from "valibot";
 import type { Files } from "../../engine/run/world.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Json } from "../../engine/base/json.ts";
-import { HARNESS_NAMES } from "./harnesses.ts";
+import { harnessOwning } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/names.ts";
 
 export const MANIFEST_FILE = ".maestro/install.json";
 export const MANIFEST_FORMAT = 1;
@@ -11,8 +12,9 @@ export const MANIFEST_FORMAT = 1;
 /** The record travels through git, so it is not trusted to name any other place. */
 const OwnPath = v.pipe(
   v.string(),
-  v.regex(
-    /^(\.mcp\.json$|\.(agents|claude|codex|cursor|maestro\/(workflows|schemas))\/(?!.*\.\.))/,
+  v.check(
+    (path) =>
+      !path.includes("..") && Boolean(harnessOwning(path) || /^\.maestro\/(workflows|schemas)\//.test(path)),
     ({ received }) => `${received} is no place that Maestro installs to`,
   ),
 );

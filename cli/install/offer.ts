@@ -1,8 +1,9 @@
 import { isCancel, multiselect } from "@clack/prompts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { installAs } from "../commands/install.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { HARNESS_NAMES } from "../harnesses/names.ts";
 import { detectHarnesses } from "./choices.ts";
-import { HARNESS_NAMES, HARNESSES } from "./harnesses.ts";
 import { readManifest } from "./manifest.ts";
 
 /** Offers a person at a terminal to install, unless that is done. Gives false if they cancelled. */

@@ -37,6 +37,8 @@ export interface InstallOutcome {
 }
 
 export interface ReconcileOptions {
+  /** The verbs that get allow rules. */
+  safeVerbs: string[];
   dryRun?: boolean;
   /** Replace edited files too, keeping each as `<name>.edited`. */
   force?: boolean;
@@ -50,9 +52,9 @@ export async function reconcile(
   project: Project,
   installed: Manifest | undefined,
   choices: InstallChoices,
-  { dryRun = false, force = false, removeOnly = false, pack }: ReconcileOptions = {},
+  { safeVerbs, dryRun = false, force = false, removeOnly = false, pack }: ReconcileOptions,
 ): Promise<InstallOutcome> {
-  const { files, entries } = wantedParts(pack ?? await loadPack(), choices);
+  const { files, entries } = await wantedParts(pack ?? await loadPack(), choices, safeVerbs);
   const blank: Manifest = {
     format: MANIFEST_FORMAT,
     version: VERSION,

@@ -7,6 +7,7 @@
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Driver, NextOptions } from "../../engine/runtime/driver.ts";
 import { type AskAction, isAsk, type Served } from "../../engine/run/actions.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { type FilledForm, formsOf, type QuestionForm, reportOf } from "../question_forms.ts";
 
 export interface Asker {
@@ -49,10 +50,12 @@ export async function askThroughClient(
   return { served };
 }
 
-/** Claude Code shows four lines of a message, each cut at the terminal's edge. Nobody should decide on a part. */
+/** Some forms show only the start of a message, and nobody should decide on a part. */
 function isClipped(client: string | undefined, message: string): boolean {
+  const form = Object.values(HARNESSES).find(({ mcpForm }) => client && mcpForm?.client === client)?.mcpForm;
   const lines = message.split("\n");
-  return client === "claude-code" && (lines.length > 4 || lines.some((line) => line.length > 76));
+  return form !== undefined &&
+    (lines.length > form.lines || lines.some((line) => line.length > form.columns));
 }
 
 function requestOf(

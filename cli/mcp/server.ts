@@ -30,8 +30,8 @@ const INSTRUCTIONS = 'Each tool is the maestro verb of that name; lead runs by t
 /** A person may take days. This is the longest that a timer can be set for. */
 const ANSWER_TIMEOUT_MS = 2 ** 31 - 1;
 
-export async function mcp({ project }: Call): Promise<void> {
-  const tools = offeredTools();
+export async function mcp({ project, commands }: Call): Promise<void> {
+  const tools = offeredTools(await commands());
   const drivers = new Map<string, Driver>();
   const server = new Server({ name: "maestro", version: VERSION }, {
     capabilities: { tools: {} },
@@ -49,17 +49,16 @@ export async function mcp({ project }: Call): Promise<void> {
     }
     const { command } = offered;
     const args = offered.argumentsOf(input);
-    const said = await callFromWorktree(project, command, args);
-    if (said) return resultOf([said.stdout, said.stderr], said.code !== 0);
-
     const { flags } = args;
     const printed: string[] = [];
     const remarks: string[] = [];
     const print = (line: string): void => void printed.push(line);
     const warn = (line: string): void => void remarks.push(line);
-    const code = await runCommand(command, args, { project, cwd: project.root, print, warn, drivers });
+    const relayed = await callFromWorktree(project, command, args, { print, warn });
+    const code = relayed ??
+      await runCommand(command, args, { project, cwd: project.root, commands, print, warn, drivers });
 
-    if (asker && takesAction(command, flags) && isAsk(JSON.parse(printed[0]))) {
+    if (asker && relayed === undefined && takesAction(command, flags) && isAsk(JSON.parse(printed[0]))) {
       const driver = drivers.get(flags.get("slug")?.[0] ?? await onlyRun(project))!;
       const options = { serial: flags.has("serial"), inlinePrompts: flags.has("inline-prompts") };
       const { served, remark } = await askThroughClient(asker, driver, JSON.parse(printed[0]), options);

@@ -6,8 +6,7 @@ import type { Server } from "@modelcontextprotocol/sdk/server";
 import { writeAll } from "../../engine/store/disk.ts";
 
 /**
- * Serves until the client closes stdin. The SDK's own stdio transport never notices that. It also needs a global
- * `Buffer` from the second message on, and closes without a word on a runtime that has none.
+ * Serves until the client closes stdin. The SDK's own stdio transport never notices that.
  */
 export async function serveStdio(server: Server): Promise<void> {
   const transport: Transport = {

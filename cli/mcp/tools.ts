@@ -9,7 +9,6 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { own } from "../../engine/base/json.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import type { Command, Flag } from "../../engine/runtime/command.ts";
-import { COMMANDS } from "../commands.ts";
 import type { Arguments } from "../flags.ts";
 
 /** A tool, and the command line that a call of it stands for. */
@@ -21,9 +20,9 @@ export interface Offered {
 
 const POSITIONALS = "arguments";
 
-export function offeredTools(): Map<string, Offered> {
-  const offered = COMMANDS.filter(({ safe }) => safe).map(offerVerb);
-  return new Map([...offered, knowledgeBase()].map((entry) => [entry.tool.name, entry]));
+export function offeredTools(commands: readonly Command[]): Map<string, Offered> {
+  const offered = commands.filter(({ safe }) => safe).map(offerVerb);
+  return new Map([...offered, knowledgeBase(commands)].map((entry) => [entry.tool.name, entry]));
 }
 
 /** Only a row's own flags are offered. Their `-file` twins and `--root` are not, so no call reads elsewhere. */
@@ -40,8 +39,8 @@ function offerVerb(command: Command): Offered {
   };
 }
 
-function knowledgeBase(): Offered {
-  const command = COMMANDS.find(({ name }) => name === "collections")!;
+function knowledgeBase(commands: readonly Command[]): Offered {
+  const command = commands.find(({ name }) => name === "collections")!;
   const parameters: Record<string, Flag> = {
     query: { type: "string", required: true, help: "The words to look for" },
     collection: { type: "string", multiple: true, help: "Look only in these collections" },

@@ -1,4 +1,5 @@
 import { type Command, JSON_OUTPUT, SLUG } from "../../engine/runtime/command.ts";
+import { HEADLESS_NAMES } from "../harnesses/names.ts";
 
 export const EXECUTION_COMMANDS: Command[] = [
   {
@@ -18,7 +19,7 @@ export const EXECUTION_COMMANDS: Command[] = [
       harness: {
         type: "string",
         value: "NAME",
-        choices: ["claude", "claude-code", "codex"],
+        choices: HEADLESS_NAMES,
         help: "Hand agent steps to this installed CLI",
       },
       "harness-arg": { type: "string", value: "ARG", multiple: true, help: "One more argument for that CLI" },

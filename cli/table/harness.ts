@@ -1,4 +1,5 @@
 import type { Command } from "../../engine/runtime/command.ts";
+import { HARNESS_NAMES } from "../harnesses/names.ts";
 
 export const HARNESS_COMMANDS: Command[] = [
   {
@@ -6,7 +7,7 @@ export const HARNESS_COMMANDS: Command[] = [
     group: "Set up",
     summary: "Answer one of a harness's hooks",
     details: 'The harness calls it, with the event on stdin. "maestro install" sets that up.',
-    arguments: "claude-code|codex|cursor",
+    arguments: HARNESS_NAMES.join("|"),
     flags: {},
     example: "maestro hook claude-code",
     load: async () => (await import("../hooks/hook.ts")).hook,

@@ -1,6 +1,7 @@
 import { type Command, type Flag, JSON_OUTPUT } from "../../engine/runtime/command.ts";
+import { HARNESS_NAMES } from "../harnesses/names.ts";
 
-const HARNESSES = "[claude-code] [codex] [cursor]";
+const HARNESSES = HARNESS_NAMES.map((name) => `[${name}]`).join(" ");
 const DRY_RUN: Flag = { type: "boolean", help: "List what would change, and change nothing" };
 
 export const SETUP_COMMANDS: Command[] = [

@@ -48,6 +48,8 @@ export interface Call {
   path(argument: string): string;
   /** The driver of a run: by default that of `--slug`, or of the only live run when the flag is left out. */
   driver(slug?: string): Promise<Driver>;
+  /** The whole table of verbs. */
+  commands(): Promise<readonly Command[]>;
   /** Writes a line to stdout: text as it is, anything else as one line of JSON. */
   print(value: unknown): void;
   /** Writes a line to stderr. */

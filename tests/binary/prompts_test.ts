@@ -1,5 +1,5 @@
 // Terminal prompts under the binary's permissions.
-import { deepStrictEqual, equal, match } from "node:assert/strict";
+import { deepStrictEqual } from "node:assert/strict";
 import { inTerminal } from "../harness/terminal.ts";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
@@ -36,21 +36,3 @@ testNeeding("tmux", TMUX, "confined, and started below the root, it prompts at a
   const { gates } = JSON.parse(project.read(".maestro/runs/first/state.yaml"));
   deepStrictEqual(gates.map(({ via }) => via), ["tty", "tty"]);
 });
-
-const hasCompiler = TMUX && Deno.env.get("MAESTRO_COMPILER");
-
-testNeeding(
-  "tmux and MAESTRO_COMPILER",
-  hasCompiler,
-  "a Deno 1 binary says why it cannot prompt",
-  async () => {
-    using project = new TestProject(FILES).commit();
-    using sockets = new TestProject();
-    const line = ["init", "run flow --slug first", "answer"].map((verb) => `maestro ${verb}; echo exit $?`);
-    await using terminal = await typed("binary", project, sockets, `${line.join("; ")}; echo Finished`);
-    await terminal.play(/Finished/);
-    const screen = await terminal.screen();
-    equal(screen.match(/compiled with Deno 1\.\S+, which cannot show prompts/g).length, 3, screen);
-    match(screen, /Give --slug and --workflow.*exit 3.*maestro ui.*exit 5.*maestro ui.*exit 3/s);
-  },
-);

@@ -1,5 +1,6 @@
 import { deepStrictEqual, equal, match } from "node:assert/strict";
 import * as fc from "fast-check";
+import { HARNESSES } from "../../cli/harnesses/all.ts";
 import { holdToCeiling } from "../../cli/hooks/ceiling.ts";
 import { guardLedger } from "../../cli/hooks/guard.ts";
 import { parseShell } from "../../cli/hooks/shell.ts";
@@ -17,8 +18,17 @@ function verdicts(folder, judge, calls) {
   return calls.map((call) => {
     const [tool_name, input] = typeof call === "string" ? ["Bash", { command: call }] : call;
     const tool_input = typeof input === "string" ? { file_path: input } : input;
-    const hook = { project: new Project(folder.root), payload: { cwd: folder.root, tool_name, tool_input } };
-    return [call, judge(hook, toolUseOf(hook)) ? "denied" : "allowed"];
+    // Only Codex has patches.
+    const { hooks } = HARNESSES[JSON.stringify(call).includes("apply_patch") ? "codex" : "claude-code"];
+    const event = hooks.decode({
+      hook_event_name: "PreToolUse",
+      session_id: "s",
+      cwd: folder.root,
+      tool_name,
+      tool_input,
+    });
+    const hook = { project: new Project(folder.root), event };
+    return [call, judge(hook, toolUseOf(hook, event.tool)) ? "denied" : "allowed"];
   });
 }
 

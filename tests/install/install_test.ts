@@ -3,7 +3,6 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import { COMMANDS } from "../../cli/commands.ts";
-import { REGISTRATIONS } from "../../cli/hooks/registrations.ts";
 import { MAESTRO, TestProject } from "../support/cli.ts";
 import { programs, snapshot } from "./support.ts";
 
@@ -45,10 +44,10 @@ Deno.test("each harness gets skills, roles, hooks and rules in its own format", 
   );
 
   for (const [name, path] of [["claude-code", ".claude/settings.json"], ["codex", ".codex/hooks.json"]]) {
-    ok(REGISTRATIONS[name].length > 0);
-    for (const { event, matcher, command } of REGISTRATIONS[name]) {
-      const group = json(path).hooks[event].find((group) => group.matcher === matcher);
-      deepStrictEqual([group.hooks[0].type, group.hooks[0].command], ["command", command]);
+    for (
+      const event of ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"]
+    ) {
+      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name} `));
     }
   }
   equal(json(".cursor/hooks.json").version, 1);

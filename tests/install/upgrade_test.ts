@@ -16,7 +16,11 @@ const release = (version) =>
 
 async function install({ root }, pack, options = {}) {
   const project = new Project(root);
-  const { changes } = await reconcile(project, readManifest(project.files), CHOICES, { pack, ...options });
+  const { changes } = await reconcile(project, readManifest(project.files), CHOICES, {
+    pack,
+    safeVerbs: ["next"],
+    ...options,
+  });
   return Object.fromEntries(changes.map(({ path, status }) => [path, status]));
 }
 

@@ -1,6 +1,5 @@
-import { parse } from "jsonc-parser";
 import type { Project } from "../../../engine/store/project.ts";
-import { HARNESSES } from "../harnesses.ts";
+import { HARNESSES } from "../../harnesses/all.ts";
 import { readManifest } from "../manifest.ts";
 import { type FileChange, reconcile, UPSTREAM } from "../reconcile.ts";
 import { type DoctorFinding, fine, problem, some, warning } from "./finding.ts";
@@ -8,11 +7,11 @@ import { type DoctorFinding, fine, problem, some, warning } from "./finding.ts";
 const REINSTALL = "Run `maestro install`.";
 
 /** Whatever a dry run of `install` would change is what is wrong. */
-export async function checkInstallation(project: Project): Promise<DoctorFinding[]> {
+export async function checkInstallation(project: Project, safeVerbs: string[]): Promise<DoctorFinding[]> {
   const installed = readManifest(project.files);
   if (!installed) return [problem(`Maestro is not installed in ${project.root}`, REINSTALL)];
   const { choices, version, offered } = installed;
-  const { changes, ignored } = await reconcile(project, installed, choices, { dryRun: true });
+  const { changes, ignored } = await reconcile(project, installed, choices, { safeVerbs, dryRun: true });
   const paths = (...statuses: FileChange["status"][]): string[] =>
     changes.filter(({ status }) => statuses.includes(status)).map(({ path }) => path);
 
@@ -33,34 +32,8 @@ export async function checkInstallation(project: Project): Promise<DoctorFinding
   return findings;
 }
 
-const BLANKET_RULE = /^(Bash|Shell)\(maestro(:\*| ?\*)?\)$/;
-const CODEX_BLANKET_RULE =
-  /^\s*prefix_rule\(\s*pattern\s*=\s*\[\s*"maestro"\s*\](?![^)]*"(prompt|forbidden)")/m;
-
 /** Settings of the user's own that undo Maestro's. */
-export function checkOwnSettings({ files }: Project): DoctorFinding[] {
-  const findings: DoctorFinding[] = [];
-  const blanket = (path: string): DoctorFinding =>
-    warning(
-      `${path} allows every maestro command, and so any program that a workflow names`,
-      "Remove that rule: the safe verbs have rules of their own.",
-    );
-  for (const path of [".claude/settings.json", ".claude/settings.local.json", ".cursor/cli.json"]) {
-    const settings = parse(files.read(path) ?? "");
-    const hasBlanket = (list: string): boolean =>
-      [settings?.permissions?.[list]].flat().some((rule) => BLANKET_RULE.test(rule));
-    if (hasBlanket("allow")) findings.push(blanket(path));
-    if (hasBlanket("deny")) {
-      findings.push(
-        problem(`${path} denies every maestro command`, "Remove that rule: it beats any that allows."),
-      );
-    }
-    if (settings?.disableAllHooks === true) {
-      findings.push(warning(`${path} turns hooks off`, "Runs still work, with one more call for each wave."));
-    }
-  }
-  for (const path of files.list(".codex/rules").map((name) => `.codex/rules/${name}`)) {
-    if (CODEX_BLANKET_RULE.test(files.read(path) ?? "")) findings.push(blanket(path));
-  }
-  return findings;
+export async function checkOwnSettings({ files }: Project): Promise<DoctorFinding[]> {
+  const setups = await Promise.all(Object.values(HARNESSES).map((harness) => harness.setup()));
+  return setups.flatMap((setup) => setup.check(files));
 }

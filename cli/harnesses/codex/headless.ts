@@ -1,11 +1,14 @@
-import { CLAUDE_MODEL } from "../../engine/run/settings.ts";
-import { sum } from "../token_use.ts";
-import { type Client, fields } from "./client.ts";
+import { CLAUDE_MODEL } from "../../../engine/run/settings.ts";
+import { sum } from "../../token_use.ts";
+import type { HeadlessClient } from "../harness.ts";
+import { fields } from "../shared/payload.ts";
 
 const WRITES = /write|edit|patch|bash|shell|exec/i;
 
-export const CODEX: Client = {
-  args({ model, tools }, { root }, folder) {
+export const HEADLESS: HeadlessClient = {
+  program: "codex",
+
+  args({ action: { model, tools }, project: { root }, folder }) {
     // Codex cannot be given a list of tools, only a sandbox.
     const readOnly = tools !== undefined && !tools.some((tool) => WRITES.test(tool));
     return [

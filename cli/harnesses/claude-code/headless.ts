@@ -1,7 +1,7 @@
-import { own } from "../../engine/base/json.ts";
-import { COMMANDS } from "../commands.ts";
-import { sum } from "../token_use.ts";
-import { type Client, fields } from "./client.ts";
+import { own } from "../../../engine/base/json.ts";
+import { sum } from "../../token_use.ts";
+import type { HeadlessClient } from "../harness.ts";
+import { fields } from "../shared/payload.ts";
 
 /** Claude Code's tools for the names that the JSON step dialect uses. */
 const TOOLS: Record<string, string[]> = {
@@ -12,8 +12,17 @@ const TOOLS: Record<string, string[]> = {
 };
 const KNOWLEDGE_TOOL = "ask_knowledge_base";
 
-export const CLAUDE: Client = {
-  args({ model, claude_model = model, tools, agent_type }, { root, files }, folder) {
+export const HEADLESS: HeadlessClient = {
+  program: "claude",
+
+  args(
+    {
+      action: { model, claude_model = model, tools, agent_type },
+      project: { root, files },
+      folder,
+      safeVerbs,
+    },
+  ) {
     const hasRole = files.kind(`.claude/agents/${agent_type}.md`) === "file";
     return [
       "--print",
@@ -21,7 +30,7 @@ export const CLAUDE: Client = {
       `--model=${claude_model}`,
       ...hasRole ? [`--agent=${agent_type}`] : [],
       ...folder === root ? [] : [`--add-dir=${root}`],
-      ...tools ? toolArgs(tools) : [],
+      ...tools ? toolArgs(tools, safeVerbs) : [],
     ];
   },
 
@@ -46,14 +55,12 @@ export const CLAUDE: Client = {
 };
 
 /** These take tools away. None grants a permission. */
-function toolArgs(tools: string[]): string[] {
+function toolArgs(tools: string[], safeVerbs: string[]): string[] {
   const isMcp = (tool: string): boolean => tool === KNOWLEDGE_TOOL || tool.startsWith("mcp__");
   const builtIn = tools.filter((tool) => !isMcp(tool)).flatMap((tool) =>
     own(TOOLS, tool) ?? tool.replace(/\(.*/s, "").replace(/^[a-z]/, (first) => first.toUpperCase())
   );
-  const verbs = COMMANDS.filter(({ safe }) => safe).map(({ name }) =>
-    `mcp__maestro__${name.replaceAll("-", "_")}`
-  );
+  const verbs = safeVerbs.map((name) => `mcp__maestro__${name.replaceAll("-", "_")}`);
   return [
     `--tools=${builtIn.join(",")}`,
     tools.some(isMcp) ? `--disallowed-tools=${verbs.join(",")}` : "--strict-mcp-config",

@@ -1,0 +1,23 @@
+import { CLAUDE_CODE } from "./claude-code/harness.ts";
+import { CODEX } from "./codex/harness.ts";
+import { CURSOR } from "./cursor/harness.ts";
+import type { Harness } from "./harness.ts";
+import type { HarnessName } from "./names.ts";
+
+export const HARNESSES: Record<HarnessName, Harness> = {
+  "claude-code": CLAUDE_CODE,
+  codex: CODEX,
+  cursor: CURSOR,
+};
+
+/** The harness of this name or alias. */
+export function harnessNamed(name: string): Harness | undefined {
+  return Object.values(HARNESSES).find((harness) => harness.name === name || harness.aliases?.includes(name));
+}
+
+/** The harness that Maestro installs this path for. Of several that share it, the first. */
+export function harnessOwning(path: string): Harness | undefined {
+  return Object.values(HARNESSES).find(({ paths }) =>
+    paths.some((own) => own.endsWith("/") ? path.startsWith(own) : path === own)
+  );
+}

@@ -1,0 +1,87 @@
+/**
+ * Claude Code's hooks, which can carry the whole loop: results, answers and the next action.
+ *
+ * @module
+ */
+import type { Values } from "../../../engine/base/json.ts";
+import type { HookAdapter, HookOccasion, ReturnedWorker, ToolCall } from "../events.ts";
+import {
+  commonOccasionOf,
+  commonToolCallOf,
+  encodeCommon,
+  eventOf,
+  forEvent,
+  tokenUseOf,
+} from "../shared/hook_format.ts";
+import { fields, objects, text } from "../shared/payload.ts";
+import { afterQuestions, beforeQuestions, QUESTION_TOOL, toolInputOf } from "./questions.ts";
+
+export const HOOKS: HookAdapter = {
+  // Cursor runs these hooks beside its own, and adds a `conversation_id`.
+  decode: (payload) => payload.conversation_id ? undefined : eventOf(payload, occasionOf(payload)),
+  encode: (response, payload) =>
+    "ask" in response
+      ? forEvent(payload, { updatedInput: toolInputOf(response.ask) })
+      : encodeCommon(response, payload),
+  toolNames: { powershell: ["bash"], multiedit: ["edit"], task: ["agent"] },
+  records: "on-return",
+  dialog: { questions: 4, options: 4 },
+  tokenUse: (records) => tokenUseOf(records.map(({ message }) => fields(message)), "id"),
+};
+
+function occasionOf(payload: Values): HookOccasion | undefined {
+  const { hook_event_name: event, tool_name: tool, agent_id: agent } = payload;
+  if (event === "PreToolUse") {
+    return tool === QUESTION_TOOL && !agent
+      ? beforeQuestions(payload)
+      : { type: "before-tool", tool: toolCallOf(text(tool) ?? "", fields(payload.tool_input)) };
+  }
+  if (event === "PostToolUse") {
+    return tool === QUESTION_TOOL
+      ? afterQuestions(payload)
+      : { type: "workers-return", workers: [dispatched(fields(payload.tool_response))] };
+  }
+  if (event === "Stop") return isBusy(payload) ? undefined : { type: "lead-stops", idle: true };
+  // Background workers end with a notice that arrives like a prompt.
+  const prompt = text(payload.prompt) ?? "";
+  return prompt.trimStart().startsWith("<task-notification>")
+    ? { type: "workers-return", workers: noticesIn(prompt, text(payload.transcript_path)) }
+    : commonOccasionOf(payload);
+}
+
+function toolCallOf(name: string, input: Values): ToolCall {
+  if (name === "ToolSearch") return { name, alwaysAllowed: true };
+  return name === "Skill" ? { name, skill: text(input.skill) } : commonToolCallOf(name, input);
+}
+
+function dispatched({ agentId, status, prompt, content }: Values): ReturnedWorker {
+  return {
+    agent: String(agentId),
+    status: status === "completed" ? status : "running",
+    prompt: text(prompt),
+    reply: objects(content).map(({ text }) => text).join("\n"),
+  };
+}
+
+function noticesIn(prompt: string, leadTranscript = ""): ReturnedWorker[] {
+  return prompt.split(/^<task-notification>$/m).flatMap((notice) => {
+    const field = (name: string): string | undefined =>
+      new RegExp(`<${name}>(.*?)</${name}>`).exec(notice)?.[1];
+    const [agent, status] = [field("task-id"), field("status")];
+    if (!agent) return [];
+    return {
+      agent,
+      status: status === "completed" || status === "failed" ? status : "stopped",
+      summary: field("summary"),
+      // One that crashed sent no event that could say where its transcript is.
+      transcript: leadTranscript.replace(/\.jsonl$/, () => `/subagents/agent-${agent}.jsonl`),
+    };
+  });
+}
+
+/** Each of these wakes the lead when it ends. A development server never would. */
+function isBusy({ background_tasks }: Values): boolean {
+  return objects(background_tasks).some((task) =>
+    task.type === "subagent" || /maestro (exec|wait)/.test(JSON.stringify(task))
+  );
+}

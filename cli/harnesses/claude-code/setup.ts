@@ -1,0 +1,42 @@
+import { parse } from "jsonc-parser";
+import { warning } from "../../install/doctor/finding.ts";
+import type { HarnessSetup } from "../harness.ts";
+import {
+  allowRule,
+  checkPermissions,
+  groupedHooks,
+  markdownRole,
+  MCP_SERVER,
+  RECORDING_TIMEOUT,
+} from "../shared/setup.ts";
+
+const SETTINGS = ".claude/settings.json";
+
+export const SETUP: HarnessSetup = {
+  role: (role) =>
+    markdownRole(`.claude/agents/${role.name}.md`, role, role.tools ? { tools: role.tools } : {}),
+  allow: (verbs) => ({ entries: verbs.map((verb) => allowRule(SETTINGS, `Bash(maestro ${verb} *)`)) }),
+  hooks: groupedHooks("claude-code", SETTINGS, [
+    { event: "SessionStart", matcher: "compact" },
+    { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
+    { event: "PreToolUse" },
+    { event: "PostToolUse", matcher: "Agent|AskUserQuestion", timeout: RECORDING_TIMEOUT },
+    { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
+    { event: "Stop" },
+  ]),
+  mcp: {
+    entries: [
+      { file: ".mcp.json", at: ["mcpServers", "maestro"], value: MCP_SERVER },
+      { file: SETTINGS, at: ["enabledMcpjsonServers"], item: "maestro" },
+      allowRule(SETTINGS, "mcp__maestro"),
+    ],
+  },
+  nextStep: "start it here, trust the folder and type /maestro",
+  check: (files) =>
+    [SETTINGS, ".claude/settings.local.json"].flatMap((path) => [
+      ...checkPermissions(files, path, "Bash"),
+      ...parse(files.read(path) ?? "")?.disableAllHooks === true
+        ? [warning(`${path} turns hooks off`, "Runs still work, with one more call for each wave.")]
+        : [],
+    ]),
+};

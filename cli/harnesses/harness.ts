@@ -1,0 +1,81 @@
+/**
+ * All that Maestro knows of one harness. Every hook loads these objects, so what only other verbs need is loaded
+ * on demand.
+ *
+ * @module
+ */
+import type { Values } from "../../engine/base/json.ts";
+import type { AgentAction } from "../../engine/run/actions.ts";
+import type { Files } from "../../engine/run/world.ts";
+import type { Project } from "../../engine/store/project.ts";
+import type { DoctorFinding } from "../install/doctor/finding.ts";
+import type { Role } from "../install/pack.ts";
+import type { SettingsEntry } from "../install/settings/entry.ts";
+import type { TokenUse } from "../token_use.ts";
+import type { HookAdapter } from "./events.ts";
+import type { HarnessName } from "./names.ts";
+
+export interface Harness {
+  name: HarnessName;
+  aliases?: string[];
+  title: string;
+  /** Signs that it is in use: names in the project, variables of its shell, and programs on PATH. */
+  signs: { names: string[]; variables: string[]; programs: string[] };
+  /** The files, and folders with a final `/`, that `install` may write for it. */
+  paths: string[];
+  skillFolder: string;
+  /** What a person types before a skill's name to call it. */
+  skillPrefix: string;
+  /** What makes it pass over the whole of a JSON settings file. */
+  rejectsInJson: { comments?: true; byteOrderMark?: true };
+  /** The name that it gives an MCP server, and the most that its elicitation form shows of a message. */
+  mcpForm?: { client: string; lines: number; columns: number };
+  hooks: HookAdapter;
+  setup(): Promise<HarnessSetup>;
+  headless?(): Promise<HeadlessClient>;
+}
+
+/** What one feature puts in a project: whole files by path, and entries in settings files. */
+export interface Parts {
+  files?: Record<string, string>;
+  entries?: SettingsEntry[];
+}
+
+/** What `install` writes for a harness, and what `doctor` looks at. */
+export interface HarnessSetup {
+  role(role: Role): Parts;
+  /** Lets agents run these verbs without asking. */
+  allow(verbs: string[]): Parts;
+  hooks: Parts;
+  mcp: Parts;
+  /** What is left for the person to do. */
+  nextStep: string;
+  /** Finds settings of the user's own that undo Maestro's. */
+  check(files: Files): DoctorFinding[];
+}
+
+/** How a harness's own CLI is made to do a step. The prompt goes to its stdin. */
+export interface HeadlessClient {
+  program: string;
+  args(step: HeadlessStep): string[];
+  /** Makes sense of the JSON lines that it printed. */
+  read(events: Values[], action: AgentAction): HeadlessReply;
+}
+
+export interface HeadlessStep {
+  action: AgentAction;
+  project: Project;
+  /** Where the step works. */
+  folder: string;
+  /** The verbs that Maestro's MCP server offers. */
+  safeVerbs: string[];
+}
+
+export interface HeadlessReply {
+  /** The agent's last message. */
+  text?: string;
+  error?: string;
+  /** The tools that the client's permission rules kept it from using. */
+  denied?: string[];
+  usage?: TokenUse[];
+}

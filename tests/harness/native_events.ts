@@ -1,0 +1,64 @@
+// The same happenings as each harness tells them to a hook, and how each reads a hook's answer.
+
+const promptFile = ({ prompt }) => /^Read (.+\.md)/.exec(prompt)![1];
+
+const event = (hook_event_name: string, fields = {}) => ({ hook_event_name, session_id: "lead", ...fields });
+const before = (tool_name: string, tool_input: object, fields = {}) =>
+  event("PreToolUse", { tool_name, tool_input, ...fields });
+
+const COMMON = {
+  shell: (command: string) => before("Bash", { command }),
+  mcp: (tool: string, input: object) => before(`mcp__maestro__${tool}`, input),
+  workerShell: (command: string) => before("Bash", { command }, { agent_id: "w1" }),
+  workerStarts: (action) => [COMMON.workerShell(`cat '${promptFile(action)}'`)],
+  personSpeaks: (prompt: string) => event("UserPromptSubmit", { prompt }),
+  leadStops: () => event("Stop"),
+  denial: (answer) => answer?.hookSpecificOutput?.permissionDecisionReason,
+  nudge: (answer) => answer?.reason,
+};
+const subagentStop = (reply: string) =>
+  event("SubagentStop", { agent_id: "w1", last_assistant_message: reply });
+
+const cursorEvent = (hook_event_name: string, fields = {}) => ({
+  hook_event_name,
+  conversation_id: "lead",
+  ...fields,
+});
+const cursorBefore = (tool_name: string, tool_input: object, fields = {}) =>
+  cursorEvent("preToolUse", { tool_name, tool_input, ...fields });
+
+export const NATIVE_EVENTS = {
+  "claude-code": {
+    ...COMMON,
+    write: (file_path: string) => before("Write", { file_path }),
+    workerEnds: ({ prompt }, text: string) => [
+      subagentStop(text),
+      event("PostToolUse", {
+        tool_name: "Agent",
+        tool_response: { status: "completed", agentId: "w1", prompt, content: [{ type: "text", text }] },
+      }),
+    ],
+  },
+  codex: {
+    ...COMMON,
+    write: (path: string) =>
+      before("apply_patch", { command: `*** Begin Patch\n*** Update File: ${path}\n+x\n*** End Patch` }),
+    workerEnds: (_action, reply: string) => [
+      subagentStop(reply),
+      event("PostToolUse", { tool_name: "collaborationwait_agent" }),
+    ],
+  },
+  cursor: {
+    shell: (command: string) => cursorBefore("Shell", { command }),
+    mcp: (tool: string, input: object) => cursorBefore(`mcp__maestro__${tool}`, input),
+    write: (file_path: string) => cursorBefore("Write", { file_path }),
+    workerStarts: () => [],
+    workerEnds: ({ prompt }, summary: string) => [
+      cursorEvent("subagentStop", { status: "completed", task: prompt, summary }),
+    ],
+    personSpeaks: (prompt: string) => cursorEvent("beforeSubmitPrompt", { prompt }),
+    leadStops: () => cursorEvent("stop", { status: "completed" }),
+    denial: (answer) => answer?.agent_message,
+    nudge: (answer) => answer?.followup_message,
+  },
+};
