@@ -134,16 +134,16 @@ for (
   );
 }
 
-Deno.test("cuts a script's stdout at 256 KB, and keeps it whole in the log", async () => {
+Deno.test("fails a script whose stdout is too large to be its output", async () => {
   const size = (HEAP_MB + 4) * MB;
   const run = ["sh", "-c", `yes 0123456789 | head -c ${size}`];
   using project = new TestProject({
     "main.yaml": flow({ id: "loud", type: "script", run, outputs: ["stdout"] }),
   });
-  equal((await capped(project, ["run", "main.yaml", "--slug", "demo"])).code, 0);
-  const { stdout, log } = JSON.parse(project.read(".maestro/runs/demo/state.yaml")).steps.loud.outputs;
-  match(stdout.slice(256 * 1024), /^\n\[\d+ more characters in \S+\]$/);
-  ok(Deno.statSync(project.path(log)).size >= size);
+  equal((await capped(project, ["run", "main.yaml", "--slug", "demo"])).code, 1);
+  const { outputs, reason } = (await project.json("status", "--json")).steps.loud;
+  match(reason, /larger than 4 MB/);
+  equal(outputs.stdout, undefined);
 });
 
 for (const [what, most, separate_runs] of [["items", 100_000, false], ["child runs", 1_000, true]]) {

@@ -3,6 +3,15 @@ export function normalizeText(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }
 
+/** The one place where bytes become a value: UTF-8, BOM and all; `undefined` when they are anything else. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Gives edited text the BOM and line endings that the file had. */
 export function styledLike(original: string, text: string): string {
   const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";

@@ -1,7 +1,10 @@
-import { dirname } from "pathe";
 import { describeError } from "../base/errors.ts";
+import { decodeText } from "../base/text.ts";
+import type { StdoutFlaw } from "../run/events.ts";
 import { setDeadline } from "../store/deadline.ts";
-import { writeAll, writeError } from "../store/disk.ts";
+import { writeError } from "../store/disk.ts";
+import { behindRelay, handOverOutput } from "./background_output.ts";
+import { LogFile } from "./log_file.ts";
 import { endTree, newMark } from "./process_tree.ts";
 import { sleep } from "./sleep.ts";
 import { Tail } from "./tail.ts";
@@ -10,8 +13,8 @@ export const EXIT_TIMED_OUT = 124;
 export const EXIT_NOT_LAUNCHED = 127;
 export const EXIT_INTERRUPTED = 130;
 
-/** The end of stdout that is kept in memory, where a step's outputs are. The log has all of it. */
-const STDOUT_BYTES = 8 * 1024 * 1024;
+/** The end of stdout that is kept in memory, where a step's outputs are. The largest outputs fit. */
+const STDOUT_BYTES = 16 * 1024 * 1024;
 const STDERR_BYTES = 2048;
 
 export interface ProcessRequest {
@@ -43,18 +46,19 @@ export interface ProcessResult {
   /** The end of each stream. */
   stdout: string;
   stderr: string;
+  stdoutFlaw?: StdoutFlaw;
   /** Set when the process did not start, or did not end by itself. */
   reason?: string;
 }
 
 /**
- * Runs a program, with all its output going to the log. A timeout or an abort ends its whole process tree.
+ * Runs a program, with its output going to the log. A timeout or an abort ends its whole process tree.
  *
  * @throws The signal's reason, once an aborted process has gone.
  */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   request.signal?.throwIfAborted();
-  const log = openLog(request.log);
+  const log = new LogFile(request.log);
   try {
     const mark = newMark();
     request.watcher?.starting(mark);
@@ -68,26 +72,18 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 
 /** The result, and the log, of a program that never started. */
 export function notLaunched(request: Pick<ProcessRequest, "log">, reason: string): ProcessResult {
-  const log = openLog(request.log);
-  writeAll(log, new TextEncoder().encode(`${reason}\n`));
+  const log = new LogFile(request.log);
+  log.write(new TextEncoder().encode(`${reason}\n`));
   log.close();
   return { exitCode: EXIT_NOT_LAUNCHED, stdout: "", stderr: "", reason };
 }
 
-function openLog(path: string): Deno.FsFile {
-  try {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    return Deno.openSync(path, { append: true, create: true, mode: 0o600 });
-  } catch (cause) {
-    throw writeError(path, cause);
-  }
-}
-
 /** Gives the process, or why there is none. */
-function spawn({ argv, cwd, env, clearEnv, stdin }: ProcessRequest): Deno.ChildProcess | string {
+function spawn({ argv, cwd, env, clearEnv, stdin, log }: ProcessRequest): Deno.ChildProcess | string {
+  const [program, ...args] = Deno.build.os === "darwin" ? behindRelay(argv, log) : argv;
   try {
-    return new Deno.Command(argv[0], {
-      args: argv.slice(1),
+    return new Deno.Command(program, {
+      args,
       cwd,
       env,
       clearEnv,
@@ -114,7 +110,7 @@ function whyNotStarted(program: string, error: unknown): string {
 async function supervise(
   child: Deno.ChildProcess,
   { root, stdin, timeout, signal, watcher }: ProcessRequest,
-  log: Deno.FsFile,
+  log: LogFile,
   mark: string,
 ): Promise<ProcessResult> {
   let ending: Promise<void> | undefined;
@@ -130,7 +126,7 @@ async function supervise(
 
   const record = (chunk: Uint8Array): void => {
     try {
-      writeAll(log, chunk);
+      log.write(chunk);
     } catch (error) {
       reason = `${writeError("the log", error).message}. Free some space, then retry`;
       end();
@@ -149,15 +145,28 @@ async function supervise(
   if (signal && status.code === EXIT_INTERRUPTED) await sleep(50);
   await ending;
   signal?.removeEventListener("abort", end);
-  const [stdout, stderr] = await Promise.all(streams.map((stream) => stream.finish()));
+  const ended = await Promise.all(streams.map((stream) => stream.ends()));
+  if (ended.includes(false)) await handOverOutput(root, log.path, child.pid, mark);
+  await Promise.all(streams.map((stream) => stream.close()));
   if (ending) signal?.throwIfAborted();
 
-  if (timedOut) return { exitCode: EXIT_TIMED_OUT, stdout, stderr, reason: `Timed out after ${timeout} s` };
-  if (reason) return { exitCode: status.code || 1, stdout, stderr, reason };
+  const output = outputOf(streams[0], streams[1]);
+  if (timedOut) return { exitCode: EXIT_TIMED_OUT, ...output, reason: `Timed out after ${timeout} s` };
+  if (reason) return { exitCode: status.code || 1, ...output, reason };
   return {
     exitCode: status.code,
-    stdout,
-    stderr,
+    ...output,
     reason: status.signal ? `Ended by ${status.signal}` : undefined,
+  };
+}
+
+/** A program may print any bytes. Whether a flaw matters depends on what the step takes from them. */
+function outputOf(stdout: Tail, stderr: Tail): Pick<ProcessResult, "stdout" | "stderr" | "stdoutFlaw"> {
+  const roughly = ({ bytes }: Tail): string => new TextDecoder().decode(bytes);
+  const exact = stdout.isCut ? undefined : decodeText(stdout.bytes);
+  return {
+    stdout: exact ?? roughly(stdout),
+    stderr: roughly(stderr),
+    ...(exact === undefined && { stdoutFlaw: stdout.isCut ? "cut" : "garbled" }),
   };
 }

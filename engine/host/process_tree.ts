@@ -48,9 +48,17 @@ async function marked(root: string, mark: string): Promise<number[]> {
   return Array.from(files.matchAll(/\d+/g), Number);
 }
 
-/** A live process of a tree, if it has one. The mark stands in for a leader whose number is not known. */
+/** The live processes of a tree that this process started. */
+export async function treeOf(root: string, leader: number, mark: string): Promise<number[]> {
+  return family(root, leader, [leader, ...await marked(root, mark)]);
+}
+
+/**
+ * A live process of a tree that another Maestro started. On Linux only the mark tells: in another namespace, as in
+ * a container or a harness's sandbox, the leader's number is some other process's.
+ */
 export async function survivorOf(root: string, mark: string, leader?: number): Promise<number | undefined> {
-  if (leader === undefined) return (await marked(root, mark))[0];
+  if (Deno.build.os === "linux" || leader === undefined) return (await marked(root, mark))[0];
   if (WINDOWS) return await isAlive(root, leader) ? leader : undefined;
   return (await family(root, leader, [leader]))[0];
 }
@@ -61,7 +69,7 @@ export async function survivorOf(root: string, mark: string, leader?: number): P
  */
 export async function endTree(root: string, leader: number, mark: string): Promise<void> {
   if (WINDOWS) return void await toolOutput(root, "taskkill", ["/PID", String(leader), "/T", "/F"]);
-  let members = await family(root, leader, [leader, ...await marked(root, mark)]);
+  let members = await treeOf(root, leader, mark);
   for (const pid of members) signal(pid, "SIGTERM");
   for (const deadline = Date.now() + GRACE_MS; members.length && Date.now() < deadline;) {
     await sleep(POLL_MS);

@@ -6,12 +6,14 @@ export class Tail {
   readonly #reading: Promise<void>;
   #kept = new Uint8Array(0);
   #length = 0;
+  #total = 0;
 
   constructor(stream: ReadableStream<Uint8Array>, readonly limit: number, pass: (chunk: Uint8Array) => void) {
     const reader = this.#reader = stream.getReader();
     this.#reading = (async () => {
       for (let next; !(next = await reader.read()).done;) {
         pass(next.value);
+        this.#total += next.value.length;
         this.#keep(next.value.subarray(-limit));
       }
     })().catch(() => {});
@@ -32,17 +34,36 @@ export class Tail {
     this.#length = length;
   }
 
-  /** Reads what is left, without waiting for a background process that holds the pipe open. */
-  async finish(): Promise<string> {
-    // Counting ticks, not time, lets pending reads through however busy the process is.
-    let cancelTick: (() => void) | undefined;
-    const tick = (left: number): void => {
-      if (left) cancelTick = setDeadline(20, () => tick(left - 1));
-      else this.#reader.cancel().catch(() => {});
-    };
-    tick(10);
-    await this.#reading;
-    cancelTick?.();
-    return new TextDecoder().decode(this.#kept.subarray(0, this.#length).subarray(-this.limit));
+  /** The end of what has been read. */
+  get bytes(): Uint8Array {
+    return this.#kept.subarray(0, this.#length).subarray(-this.limit);
+  }
+
+  /** Whether there was more than `bytes` holds. */
+  get isCut(): boolean {
+    return this.#total > this.limit;
+  }
+
+  /** Reads what is left. False, after a moment, if a background process holds the pipe open. */
+  ends(): Promise<boolean> {
+    return new Promise((resolve) => {
+      // Counting ticks, not time, lets pending reads through however busy the process is.
+      let cancelTick: (() => void) | undefined;
+      const tick = (left: number): void => {
+        if (left) cancelTick = setDeadline(20, () => tick(left - 1));
+        else resolve(false);
+      };
+      tick(10);
+      this.#reading.then(() => {
+        cancelTick?.();
+        resolve(true);
+      });
+    });
+  }
+
+  /** Stops reading. */
+  close(): Promise<void> {
+    this.#reader.cancel().catch(() => {});
+    return this.#reading;
   }
 }

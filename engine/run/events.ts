@@ -19,13 +19,17 @@ export interface Completed extends Addressed {
   complaints?: string[];
 }
 
+/** Why text is not exactly what was printed: only its end was kept, or some bytes were not UTF-8. */
+export type StdoutFlaw = "cut" | "garbled";
+
 /** The result of a script. */
 export interface Exited extends Addressed {
   type: "exit";
   exitCode: number;
   stdout: string;
+  stdoutFlaw?: StdoutFlaw;
   via: Reporter;
-  /** The project-relative file that holds the whole output. */
+  /** The project-relative file that holds its output. */
   log?: string;
   /** Why the process did not run or end normally. */
   reason?: string;

@@ -7,10 +7,11 @@ import type { Action, AskAction, WaitAction } from "./actions.ts";
 import { isHeld, unresolvedError } from "./address.ts";
 import { gateAction, inputAction, proofGate } from "./questions/gates.ts";
 import { interviewAction } from "./questions/interview.ts";
-import { liveChildren } from "./flow/lanes.ts";
+import { hasChildRuns, liveChildren } from "./flow/lanes.ts";
 import { scriptAction } from "./tasks/launch.ts";
 import { agentAction } from "./tasks/prompt.ts";
 import type { Run } from "./run.ts";
+import { locate } from "./scope.ts";
 import { limit } from "./settings.ts";
 
 /** The open steps, by what each is waiting for. */
@@ -77,7 +78,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     } else if (stopped || (pause && isHeld(run, step))) frontier.held.push(step);
     else if (entry.pending_ask) {
       frontier.gates.push(step);
-      if (entry.status === "running" && type === "map") frontier.parents.push(step);
+      if (entry.status === "running" && hasChildRuns(run, locate(run, step))) frontier.parents.push(step);
     } else if (entry.unresolved) frontier.unresolved.push(step);
     else if (entry.not_before_ms && entry.not_before_ms > now) dueBy(entry.not_before_ms);
     else if (type === "agent") (entry.execution === "lead" ? frontier.leads : frontier.workers).push(step);

@@ -21,8 +21,6 @@ export const MAX_ITEMS = 100_000;
 export const MAX_CHILD_RUNS = 1_000;
 /** Characters of JSON in one step's outputs. */
 export const MAX_OUTPUTS_SIZE = 4 * 1024 * 1024;
-/** Characters of a script's stdout that the ledger keeps. */
-export const MAX_STDOUT_SIZE = 256 * 1024;
 export const MAX_REASON_SIZE = 4_000;
 
 export function setting(config: Values, section: string, key: string): Json | undefined {

@@ -8,7 +8,6 @@ import type { RunEvent } from "../run/events.ts";
 import { nameOfItem } from "../run/flow/lanes.ts";
 import type { Run } from "../run/run.ts";
 import { childStart } from "../run/start.ts";
-
 import { slugify } from "../store/ledger.ts";
 import { Driver } from "./driver.ts";
 import { beginRun } from "./begin.ts";
@@ -26,7 +25,8 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
   for (const { lane, slug, start } of lanes) {
     const address = { step, lane, attempt: start.parent.token };
     const child = slug === undefined ? undefined : new Driver(parent.project, slug);
-    if (!child?.exists()) {
+    // Another run under the child's slug says nothing about this item.
+    if (!child?.exists() || await child.read(({ state }) => state.parent?.slug !== parent.slug)) {
       events.push({ type: "child-started", ...address, slug: await startChild(parent, run, start, memory) });
       continue;
     }

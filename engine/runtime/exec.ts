@@ -17,11 +17,11 @@ import {
 import type { Run } from "../run/run.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { State } from "../run/state.ts";
-import { AttemptFiles } from "../store/attempts.ts";
+import { AttemptFiles, type ProcessNote } from "../store/attempts.ts";
 import type { Project } from "../store/project.ts";
-import { survivorOf } from "../host/process_tree.ts";
+import { endTree, survivorOf } from "../host/process_tree.ts";
 import type { Driver } from "./driver.ts";
-import { launchScript } from "./launch_script.ts";
+import { launchScript, logOf } from "./launch_script.ts";
 
 export interface Attempt {
   step: string;
@@ -84,7 +84,14 @@ export function runAttempt(
       signal?.removeEventListener("abort", stopWaiting);
       signal?.throwIfAborted();
       const result = await perform(driver, attempt, files, options);
-      if (result) await record(result);
+      let over = false;
+      try {
+        if (result) await record(result);
+        over = !await driver.read((run) => isOpenAttempt(run, attempt));
+      } finally {
+        if (over) files.remove();
+        else if (result) files.holdResult(result);
+      }
       return result;
     }).then(settle, reject);
   });
@@ -99,9 +106,14 @@ async function perform(
   const { project } = driver;
   const work = await driver.read((run) => workOf(run, attempt));
   if (!work) return undefined;
-  await refuseOrphan(project, attempt, files);
   onStart?.();
+  const held = files.heldResult();
+  if (held) return held;
   if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
+
+  const left = files.leftProcess();
+  // A sandboxed script dies with the Maestro that started it, and has no effect beyond its files.
+  if (left && !work.sandbox) return await lostResult(project, work, left);
 
   const until = Date.now() + work.timeout * 1000;
   try {
@@ -109,8 +121,10 @@ async function perform(
       starting: (mark) => files.noteStart({ mark, until }),
       started: (pid) => files.notePid(pid),
     });
-  } finally {
+  } catch (error) {
+    // It never started, or someone stopped it on purpose. Otherwise the note stays until the result is stored.
     files.dropNote();
+    throw error;
   }
 }
 
@@ -130,15 +144,25 @@ function isDue(run: Run, step: string): boolean {
   return scripts.includes(step) || builtins.includes(step);
 }
 
-/** When Maestro is killed outright, its lock is freed but its script may live on. */
-async function refuseOrphan({ root }: Project, { step }: Attempt, files: AttemptFiles): Promise<void> {
-  const left = files.leftProcess();
+/**
+ * The failure of a script whose Maestro was killed outright. It may have done all of its work, so only the step's
+ * own policy, or a person, may have it run again.
+ *
+ * @throws {MaestroError} While it is still running, and within its timeout.
+ */
+async function lostResult({ root }: Project, launch: Launch, left: ProcessNote): Promise<Report> {
+  const { slug, step, token } = launch;
+  const overdue = Date.now() > left.until;
   // Past its timeout, the number more likely belongs to some other process.
-  const pid = left && Date.now() <= left.until && await survivorOf(root, left.mark, left.pid);
-  if (!pid) return;
-  throw new MaestroError(
-    "transition",
-    `Step "${step}" is still running as process ${pid}, though the Maestro that started it was killed`,
-    "Let it finish or end it, then repeat the command",
-  );
+  const pid = await survivorOf(root, left.mark, overdue ? undefined : left.pid);
+  if (pid && !overdue) {
+    throw new MaestroError(
+      "transition",
+      `Step "${step}" is still running as process ${pid}, though the Maestro that started it was killed`,
+      "Let it finish or end it, then repeat the command",
+    );
+  }
+  if (pid) await endTree(root, pid, left.mark);
+  const reason = "Maestro was killed while it ran, so it may have done none, some or all of its work";
+  return { type: "fail", step, token, via: "engine", reason: `${reason} (output in ${logOf(slug, launch)})` };
 }

@@ -12,7 +12,7 @@ import {
   type SpawnWatcher,
 } from "../host/process.ts";
 
-/** The project-relative file for the whole output of an attempt. */
+/** The project-relative file for the output of an attempt. */
 export function logOf(slug: string, { step, token }: { step: string; token: string }): string {
   return `${LOCAL_FOLDER}/runs/${slug}/logs/${step.replace(/[/[\]]+/g, "-").slice(-100)}.${token}.log`;
 }
@@ -42,8 +42,8 @@ export async function launchScript(
     cwd: resolve(root, launch.cwd),
     log: `${root}/${log}`,
   };
-  const { exitCode, stdout, reason } = await start(project, launch, request);
-  return { type: "exit", step, token, via: "engine", exitCode, stdout, log, ...(reason && { reason }) };
+  const { stderr: _, ...result } = await start(project, launch, request);
+  return { type: "exit", step, token, via: "engine", log, ...result };
 }
 
 async function start(project: Project, launch: Launch, request: ProcessRequest): Promise<ProcessResult> {

@@ -211,9 +211,10 @@ export class Simulation {
   /** The text that was given, ending with the outputs as JSON if it does not hold them all. */
   #stdoutOf(place: Place, { stdout, outputs, exit }: Reply): string {
     if (exit && !outputs) return stdout ?? "";
-    const printed = stdout === undefined || place.node.type !== "script"
+    const fields = stdout === undefined || place.node.type !== "script"
       ? {}
-      : stdoutFields(place.node, stdout, undefined);
+      : stdoutFields(this.run.plan, place.node, { stdout });
+    const printed = typeof fields === "string" ? {} : fields;
     const all = this.#outputsOf(place, { ...printed, ...outputs });
     const whole = !outputs && Object.keys(all).length === Object.keys(printed).length;
     return whole ? stdout ?? "" : `${stdout ?? ""}\n${JSON.stringify(all)}`;

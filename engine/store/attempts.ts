@@ -1,4 +1,5 @@
 import { isValues, tryParseJson } from "../base/json.ts";
+import type { Report } from "../run/events.ts";
 import { readText, replaceFile, unlessMissing } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
 import { withLock } from "./lock.ts";
@@ -13,24 +14,38 @@ export interface ProcessNote {
   pid?: number;
 }
 
-/** The local files of one attempt that Maestro runs itself: its lock, and a note of its process. */
+/** The local files of one attempt that Maestro runs itself: its lock, a note of its process, and its result. */
 export class AttemptFiles {
   readonly #lockPath: string;
   readonly #notePath: string;
+  readonly #resultPath: string;
 
   constructor({ localFolder }: Ledger, token: string) {
     this.#lockPath = `${localFolder}/attempts/${token}`;
     this.#notePath = `${this.#lockPath}.pid`;
+    this.#resultPath = `${this.#lockPath}.json`;
   }
 
   /** Runs `work` once nobody else is running the attempt, however long that takes. */
   locked<T>(work: () => Promise<T>): Promise<T> {
-    return withLock(this.#lockPath, async () => {
-      const result = await work();
-      // Whoever still waits for the lock finds that the step has moved on.
-      unlessMissing(() => Deno.removeSync(this.#lockPath));
-      return result;
-    }, Infinity);
+    return withLock(this.#lockPath, work, Infinity);
+  }
+
+  /** For an attempt that is over, and only then: whoever still waits for the lock must find nothing to run. */
+  remove(): void {
+    for (const path of [this.#notePath, this.#resultPath, this.#lockPath]) {
+      unlessMissing(() => Deno.removeSync(path));
+    }
+  }
+
+  /** Keeps a result that the run could not take yet, so that the work is not done again. */
+  holdResult(result: Report): void {
+    replaceFile(this.#resultPath, JSON.stringify({ format: PROCESS_FORMAT, result }));
+  }
+
+  heldResult(): Report | undefined {
+    const stored = tryParseJson(readText(this.#resultPath) ?? "null");
+    return isValues(stored) ? stored.result as unknown as Report : undefined;
   }
 
   /** The note that a killed Maestro left, if any. */

@@ -76,7 +76,7 @@ Deno.test("Ctrl-C ends the script's processes, and the same command then runs it
 
 for (const pidNoted of [true, false]) {
   const when = pidNoted ? "after" : "before";
-  Deno.test(`a script that outlives an exec killed ${when} noting its pid is not started beside itself`, async () => {
+  Deno.test(`a script that outlives an exec killed ${when} noting its pid is not run again`, async () => {
     using project = projectWith([script("a", HELD, { timeout: 60 })]);
     const action = await served(project);
     const note = `.maestro/local/runs/job/attempts/${action.token}.pid`;
@@ -94,9 +94,39 @@ for (const pidNoted of [true, false]) {
     deepEqual([code, project.read("runs")], [4, "x\n"]);
     match(stderr, /still running as process \d+/);
     await until(() => !isRunning(leader));
-    equal((await project.json(...execArgs(action))).action, "done");
+    match((await project.json(...execArgs(action))).prompt, /killed while it ran/);
+    equal(project.read("runs"), "x\n");
   });
 }
+
+Deno.test("a noted process id that is now another process's holds nothing up", async () => {
+  using project = projectWith([script("a", "touch ran")]);
+  const action = await served(project);
+  const note = JSON.stringify({ format: 1, mark: "MAESTRO_TREE_gone", until: Date.now() + 600_000 });
+  project.write(`.maestro/local/runs/job/attempts/${action.token}.pid`, `${note}\n${Deno.pid}`);
+  match((await project.json(...execArgs(action))).prompt, /killed while it ran/);
+});
+
+Deno.test("a result that a pause keeps out is recorded afterwards, without a second run", async () => {
+  using project = projectWith([script("a", HELD)]);
+  const args = execArgs(await served(project));
+  const running = project.json(...args);
+  await untilExists(project, "ready");
+  await project.text("pause", "--at", "a");
+  project.write("go", "");
+  equal((await running).paused, true);
+  await project.text("resume");
+  deepEqual([(await project.json(...args)).action, project.read("runs")], ["done", "x\n"]);
+});
+
+Deno.test("a server that one exec starts still runs, and logs, after that call has ended", async () => {
+  const server = "(until [ -e go ]; do sleep 0.05; done; echo out; echo err >&2; touch lived) &";
+  using project = projectWith([script("a", server)]);
+  await project.json(...execArgs(await served(project)));
+  project.write("go", "");
+  await untilExists(project, "lived");
+  await until(() => project.read(stateOf(project).steps.a.outputs.log).length === "out\nerr\n".length);
+});
 
 Deno.test("a timeout records 124, and a launch failure 127", async () => {
   const cases = [

@@ -1,8 +1,10 @@
 import { deepEqual, equal, ok, rejects } from "node:assert/strict";
+import { behindRelay } from "../../engine/host/background_output.ts";
+import { KEPT_LOG_BYTES, MAX_LOG_BYTES } from "../../engine/host/log_file.ts";
 import { runProcess } from "../../engine/host/process.ts";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
-import { isRunning, SPAWN_FAMILY, untilExists } from "./support.ts";
+import { isRunning, SPAWN_FAMILY, until, untilExists } from "./support.ts";
 
 function run(project, script, more = {}) {
   const { root } = project;
@@ -68,13 +70,38 @@ Deno.test("an abort ends even a program that ignores SIGTERM, and gives no resul
   deepEqual(project.read("pids").trim().split("\n").map(isRunning), [false, false, false]);
 });
 
-Deno.test("large output is whole in the log, and only its end is in memory", async () => {
+Deno.test("a log has a cap and keeps its end, and stdout says that it is cut", async () => {
   using project = new TestProject();
-  const { stdout } = await run(project, "yes 0123456789 | head -c 40000000; printf END");
-  equal(Deno.statSync(project.path("logs/step.log")).size, 40_000_003);
-  equal(stdout.length, 8 * 1024 * 1024);
-  ok(/^\d*\n(?:0123456789\n)+\d*END$/.test(stdout.slice(-100_000)));
+  const { stdout, stdoutFlaw } = await run(project, "yes 0123456789 | head -c 40000000; printf END");
+  const log = project.read("logs/step.log");
+  ok(log.length > KEPT_LOG_BYTES && log.length <= MAX_LOG_BYTES);
+  ok(log.startsWith("[Earlier output was dropped"));
+  equal(stdoutFlaw, "cut");
+  for (const text of [log, stdout]) ok(/^\d*\n(?:0123456789\n)+\d*END$/.test(text.slice(-100_000)));
 });
+
+/** Waits for `go`, floods both streams, and says in `lived` that it got to its end. */
+const SERVER =
+  "(until [ -e go ]; do sleep 0.05; done; yes | head -c 40000000 && echo last >&2 && touch lived) &";
+
+for (const relayed of [false, true]) {
+  testNeeding(
+    "bash",
+    findProgram("bash"),
+    `what a script leaves running can go on printing, into a capped log${relayed ? ", behind a relay" : ""}`,
+    async () => {
+      using project = new TestProject();
+      const argv = ["sh", "-c", SERVER];
+      await run(project, "", { argv: relayed ? behindRelay(argv, project.path("logs/step.log")) : argv });
+      project.write("go", "");
+      await untilExists(project, "lived");
+      await until(() =>
+        !project.exists("logs/step.log.end") && /^\[Earlier/.test(project.read("logs/step.log"))
+      );
+      ok(Deno.statSync(project.path("logs/step.log")).size <= MAX_LOG_BYTES);
+    },
+  );
+}
 
 Deno.test("neither unread input nor a process left in the background holds a step up", async () => {
   using project = new TestProject();

@@ -3,15 +3,19 @@
  *
  * @module
  */
-import { isValues, type Json, own, tryParseJson, tryParseReported, type Values } from "../../base/json.ts";
-import type { OutputType, ScriptNode } from "../../workflow/plan.ts";
+import { isValues, type Json, own, tryParseReported, type Values } from "../../base/json.ts";
+import type { OutputType, Plan, ScriptNode } from "../../workflow/plan.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { normalizeText, quoteAll, truncate } from "../../base/text.ts";
+import type { Exited } from "../events.ts";
 import { toList } from "../inputs.ts";
-import { MAX_OUTPUTS_SIZE, MAX_STDOUT_SIZE } from "../settings.ts";
+import { MAX_OUTPUTS_SIZE } from "../settings.ts";
 
 const MAX_DEPTH = 64;
+const TOO_LARGE = `outputs are larger than ${
+  MAX_OUTPUTS_SIZE / 2 ** 20
+} MB; write the data to a file and report its path`;
 
 export function describeType(type: OutputType): string {
   if (Array.isArray(type)) return `one of ${quoteAll(type)}`;
@@ -43,7 +47,7 @@ export function typeOutput(value: Json, type: OutputType = "scalar"): Json {
   if (hasType(value, type)) return value;
   if (type === "list") return toList(value);
   if (type === "string") return toText(value);
-  return typeof value === "string" ? tryParseJson(value) ?? value : value;
+  return typeof value === "string" ? tryParseReported(value) ?? value : value;
 }
 
 /** Why reported values do not meet a declaration; empty when they do. */
@@ -65,11 +69,30 @@ export function outputProblems(declared: Record<string, OutputType> | undefined,
   });
 }
 
-/** Declared outputs and any other scalars. */
-export function keptOutputs(declared: Record<string, OutputType> | undefined, reported: Values): Values {
+/** Declared outputs, any other scalars, and the lists and objects that a placeholder may be waiting for. */
+export function keptOutputs(
+  plan: Plan,
+  declared: Record<string, OutputType> | undefined,
+  reported: Values,
+): Values {
   return Object.fromEntries(
-    Object.entries(reported).filter(([name, value]) => own(declared, name) || hasType(value, "scalar")),
+    Object.entries(reported).filter(([name, value]) =>
+      own(declared, name) || hasType(value, "scalar") || (value !== null && citedNames(plan).has(name))
+    ),
   );
+}
+
+const cited = new WeakMap<Plan, Set<string>>();
+
+/** The words of the placeholders that read a step: an output may be read through a map's `results`, too. */
+function citedNames(plan: Plan): Set<string> {
+  const names = cited.get(plan) ?? new Set(
+    Object.values(plan.files).flatMap(({ nodes, outputs }) =>
+      JSON.stringify([nodes, outputs]).match(/(?<=\$\{\s*(?:steps|loop)\.)[^}]*/g) ?? []
+    ).flatMap((name) => name.trim().split(".").slice(1)),
+  );
+  cited.set(plan, names);
+  return names;
 }
 
 /** The JSON object that some text ends with, on one line or printed over several, fenced or not. */
@@ -94,21 +117,30 @@ export function trailingObject(output: string): Values | undefined {
   }
 }
 
-/** The fields that a script's stdout gives. A skill's script gives all of its JSON, and the text too. */
-export function stdoutFields(node: ScriptNode, stdout: string, log: string | undefined): Values {
+/**
+ * The fields that a script's stdout gives, or why they cannot be given exactly. A skill's script gives all of its
+ * JSON, and the text too.
+ */
+export function stdoutFields(
+  plan: Plan,
+  node: ScriptNode,
+  { stdout, stdoutFlaw }: Pick<Exited, "stdout" | "stdoutFlaw">,
+): Values | string {
   const object = trailingObject(stdout);
-  if (!node.skill && !own(node.outputs, "stdout")) return keptOutputs(node.outputs, object ?? {});
-  const text = normalizeText(stdout).replace(/\n+$/, "");
-  const cut = text.length - MAX_STDOUT_SIZE;
-  const kept = cut > 0
-    ? `${text.slice(0, MAX_STDOUT_SIZE)}\n[${cut} more characters${log ? ` in ${log}` : ""}]`
-    : text;
-  if (!node.skill) return { stdout: kept, ...keptOutputs(node.outputs, object ?? {}) };
-  const result = object ? undefined : tryParseReported(text) ?? kept;
-  return { stdout: kept, ...object, ...(result !== undefined && { result }) };
+  const fields = node.skill ? { ...object } : keptOutputs(plan, node.outputs, object ?? {});
+  if (node.skill || own(node.outputs, "stdout")) {
+    if (stdoutFlaw === "cut") return TOO_LARGE;
+    const text = normalizeText(stdout).replace(/(?<!\n)\n+$/, "");
+    fields.stdout ??= text;
+    if (node.skill && !object) fields.result = tryParseReported(text) ?? text;
+  }
+  if (stdoutFlaw === "garbled" && JSON.stringify(fields).includes("\uFFFD")) {
+    return "its stdout is not UTF-8 text; convert it, or write it to a file and report the path";
+  }
+  return sizeProblem(fields) ?? fields;
 }
 
-export function sizeProblem(values: Values): string | undefined {
+function sizeProblem(values: Values): string | undefined {
   let level: Json[] = [values];
   for (let depth = 0; level.length; depth++) {
     if (depth > MAX_DEPTH) {
@@ -116,7 +148,5 @@ export function sizeProblem(values: Values): string | undefined {
     }
     level = level.flatMap((value) => typeof value === "object" && value ? Object.values(value) : []);
   }
-  if (JSON.stringify(values).length <= MAX_OUTPUTS_SIZE) return undefined;
-  const megabytes = MAX_OUTPUTS_SIZE / 2 ** 20;
-  return `outputs are larger than ${megabytes} MB; write the data to a file and report its path`;
+  return JSON.stringify(values).length > MAX_OUTPUTS_SIZE ? TOO_LARGE : undefined;
 }

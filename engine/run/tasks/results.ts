@@ -11,7 +11,7 @@ import { rememberResult } from "../flow/cache.ts";
 import type { Completed, Exited, Failed } from "../events.ts";
 import { failAttempt, succeed } from "../flow/flow.ts";
 import { lookupAt } from "../lookup.ts";
-import { keptOutputs, outputProblems, sizeProblem, stdoutFields } from "./outputs.ts";
+import { keptOutputs, outputProblems, stdoutFields } from "./outputs.ts";
 import { inspectProof, type Proof } from "./proof.ts";
 import { redact } from "../redact.ts";
 import type { Run } from "../run.ts";
@@ -40,12 +40,12 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
       throw refusal(run, `Step "${path}" is not a script`, "Report it with --outputs");
     }
     const { exitCode, log } = event;
-    const fields = stdoutFields(node, event.stdout, log);
-    const tooLarge = sizeProblem(fields);
+    const fields = stdoutFields(run.plan, node, event);
+    const unfit = typeof fields === "string";
     // A wrapper may exit 0 and print the `exit_code` that its routes are to read. A real failure is never hidden.
-    const outputs = { exit_code: exitCode, ...(log && { log }), ...(tooLarge ? {} : redact(run, fields)) };
+    const outputs = { exit_code: exitCode, ...(log && { log }), ...(unfit ? {} : redact(run, fields)) };
     if (exitCode === 0) {
-      return tooLarge ? { place, outputs, failure: tooLarge } : assess(run, place, outputs, true);
+      return unfit ? { place, outputs, failure: fields } : assess(run, place, outputs, true);
     }
     const cause = event.reason ? redact(run, event.reason) : `exit code ${exitCode}`;
     return {
@@ -72,7 +72,7 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
   const reported = node.outputs?.unchanged ? event.outputs : rest;
   const verdict = assess(run, place, reported, event.unchanged === true || unchanged === true);
   if (verdict.failure) throw refusal(run, `Cannot complete "${path}": ${verdict.failure}`, REPAIR);
-  return { ...verdict, outputs: redact(run, keptOutputs(node.outputs, reported)) };
+  return { ...verdict, outputs: redact(run, keptOutputs(run.plan, node.outputs, reported)) };
 }
 
 const REPAIR = 'Nothing was recorded. Repair it and report again, or give up the attempt with "maestro fail"';
