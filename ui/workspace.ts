@@ -1,5 +1,5 @@
 /**
- * The part of a project that the builder sees: workflows, their scenarios, skills' front matter and the
+ * The part of a project that the builder sees: workflows, overlays, scenarios, skills' front matter and the
  * config. The server gathers it from the disk, and the offline page from a folder that the person picked.
  *
  * @module
@@ -7,12 +7,14 @@
 import { readDocument } from "../engine/workflow/document/document.ts";
 import { isValues, type Json } from "../engine/base/json.ts";
 import { projectPath } from "../engine/base/paths.ts";
+import { overlayFolders } from "../engine/workflow/overlays/overlay.ts";
 import { parseSkill } from "../engine/workflow/skills.ts";
 import {
   CONFIG_FILE,
   PACKAGE_WORKFLOWS,
   SELF_SERVE_WORKFLOWS,
   SKILL_FOLDERS,
+  TEAM_PACKS,
 } from "../engine/workflow/sources.ts";
 import { normalizeText } from "../engine/base/text.ts";
 
@@ -65,6 +67,13 @@ export async function gather(name: string, reader: FolderReader, named: string[]
   for (const folder of TIER_FOLDERS) await walk(folder, 0);
   for (const path of named) await take(path);
   await take(CONFIG_FILE, context);
+  const packs = (await reader.entries(TEAM_PACKS)).map(({ name }) => name);
+  for (const folder of overlayFolders({ list: () => packs })) {
+    for (const { name } of await reader.entries(folder)) {
+      const path = `${folder}/${name}`;
+      if (hasSourceEnding(name) && !sources.has(path)) await take(path, context);
+    }
+  }
 
   for (const folder of SKILL_FOLDERS) {
     for (const { name } of await reader.entries(folder)) {
@@ -75,7 +84,8 @@ export async function gather(name: string, reader: FolderReader, named: string[]
     }
   }
 
-  for (const text of sources.values()) {
+  const overlays = [...context].filter(([path]) => path.includes("/overlays/")).map(([, text]) => text);
+  for (const text of chained(overlays, sources.values())) {
     for (const [, called] of text.matchAll(/\bworkflow["']?:\s*["']?([^"'\n#,}]+\.(?:ya?ml|json))/gi)) {
       const path = projectPath(called);
       const child = path === undefined || sources.has(path) ? undefined : await reader.text(path);
@@ -90,6 +100,11 @@ export async function gather(name: string, reader: FolderReader, named: string[]
   const sorted = (texts: Map<string, string>): Texts =>
     Object.fromEntries([...texts].sort(([a], [b]) => a < b ? -1 : 1));
   return { name, sources: sorted(sources), context: sorted(context), unreadable: unreadable.sort() };
+}
+
+/** Lazily, since a map's iterator also gives what is added along the way. */
+function* chained<T>(...lists: Iterable<T>[]): Iterable<T> {
+  for (const list of lists) yield* list;
 }
 
 /** A skill without its body. The front matter stays as written, so that the linter finds its faults too. */

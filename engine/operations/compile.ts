@@ -51,3 +51,17 @@ export function compileOrRefuse(project: Project, idOrPath: string): CompiledWor
   const hint = suggestion && !message.includes(suggestion) ? `: did you mean "${suggestion}"?` : "";
   throw new MaestroError("setup", message + hint, 'List the workflows with "maestro workflows"');
 }
+
+/**
+ * Keeps a run from taking up a plan whose overlays break a guarantee. With no overlay there is nothing to prove
+ * here: whoever edits a workflow can edit its guarantees too.
+ *
+ * @throws {LintError} If one is not proved.
+ */
+export async function refuseBrokenGuarantees(project: Project, plan: Plan): Promise<void> {
+  const workflows = Object.values(plan.files);
+  if (!workflows.some(({ overlays }) => overlays) || !workflows.some(({ guarantees }) => guarantees)) return;
+  const { proveGuarantees } = await import("../simulation/guarantees.ts");
+  const problems = proveGuarantees(plan, sourcesOf(project));
+  if (problems.length) throw new LintError(plan.main, problems);
+}

@@ -88,8 +88,9 @@ async function compileFor(
   inputs: Values,
   warnings: string[],
 ): Promise<Plan> {
-  const { compileOrRefuse } = await import("./compile.ts");
+  const { compileOrRefuse, refuseBrokenGuarantees } = await import("./compile.ts");
   const { plan, shadows, warnings: problems } = compileOrRefuse(project, workflow);
+  await refuseBrokenGuarantees(project, plan);
   const { file, inputs: declared, inputs_file } = plan.files[plan.main];
   if (shadows) warnings.push(`${file} shadows ${shadows}`);
   if (problems.length) {

@@ -37,6 +37,8 @@ function waysFrom(site: Site): Way[] {
     const plain = node.type === "gate" ? "when skipped" : node.routes.length > 1 ? "otherwise" : "next";
     return way(`${when ? `when ${joinConditions(when)}` : plain} -> ${to}`, "route", index);
   });
+  // A step that an overlay removed is always skipped, which leaves it only its routes.
+  if (node.overlay?.removed) return ways;
   if (node.type === "gate") {
     ways.push(...node.options.map(({ id, to }) => way(`option ${id} -> ${to}`, "option", id)));
   } else if (owner?.node.type === "dag") ways.push(way("runs", "runs"));

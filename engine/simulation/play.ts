@@ -12,7 +12,8 @@ import { isResult, type Reply } from "./reply.ts";
 import { ReplyBook } from "./reply_book.ts";
 import type { Failure, Rule, Scenario } from "./scenario.ts";
 import { Simulation } from "./simulation.ts";
-import type { Site } from "./sites.ts";
+import { isInserted } from "./overlaid_scenario.ts";
+import { type Site, siteOf } from "./sites.ts";
 import { withStandIns } from "./stand_in.ts";
 import { promptOf, VisitLog } from "./visits.ts";
 
@@ -110,6 +111,11 @@ async function answerAll(
   };
 
   for (const step of order) {
+    // A step that an overlay inserted may stand in the way.
+    for (let moved = true; moved && !simulation.needOf(step);) {
+      const inserted = simulation.open().find((open) => isInserted(siteOf(simulation.run.plan, open)));
+      moved = inserted !== undefined && await answer(inserted);
+    }
     if (await answer(step)) continue;
     throw new MaestroError(
       "usage",

@@ -8,6 +8,7 @@ import type { Compiled } from "../workflow/compile.ts";
 import { type Document, readDocument } from "../workflow/document/document.ts";
 import { isValues, mapValues, own, type Values } from "../base/json.ts";
 import { locateWorkflow } from "../workflow/locate.ts";
+import { overlayFiles, readOverlay } from "../workflow/overlays/overlay.ts";
 import { projectPath } from "../base/paths.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { DocumentPath, Finding, Problem } from "../workflow/problem.ts";
@@ -58,9 +59,15 @@ export function readScenarioFile(
   const beside = ["", ".yaml", ".yml", ".json"].map((ending) =>
     projectPath(join(dirname(file), wanted + ending))
   );
-  const workflow = beside.find((path) => path !== undefined && sources.read(path) !== undefined) ??
+  const found = beside.find((path) => path !== undefined && sources.read(path) !== undefined) ??
     (locateWorkflow(wanted, sources) ?? locateWorkflow(wanted.replace(/\.(?:ya?ml|json)$/, ""), sources))
       ?.file;
+  // Beside an overlay, scenarios test the workflow that it extends.
+  const overlay = found !== undefined && overlayFiles(sources).includes(found)
+    ? readOverlay(found, sources.read(found)!, sources)
+    : undefined;
+  if (overlay?.problems.length) return refused(overlay.problems);
+  const workflow = overlay ? overlay.target : found;
   if (workflow === undefined) {
     const message = `Cannot find the workflow "${wanted}": name its file under "workflow"`;
     return refused([

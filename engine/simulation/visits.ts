@@ -20,7 +20,7 @@ export interface Visit {
   segments: Segment[];
   /** Its `when` did not hold. */
   skipped: boolean;
-  /** The step is one that translation added, which the workflow's author never sees. */
+  /** The step is one that translation or an overlay added, which the workflow's author never sees. */
   added: boolean;
   /** How control came here. */
   cause?: Trace & { kind: "routed" };
@@ -31,6 +31,7 @@ export interface Visit {
 
 /** Of the built-ins behind the JSON dialect, its author wrote the capabilities and each switch's `set`. */
 function isAdded({ node, scope }: Place): boolean {
+  if (node.overlay?.inserted) return true;
   return scope.workflow.dialect === "json-steps" && node.type === "builtin" &&
     ["expand", "concat", "set"].includes(node.call) && !(node.call === "set" && "value" in node.with!);
 }

@@ -23,8 +23,9 @@ import {
   type Workspace,
 } from "../workspace.ts";
 
-/** Git's folder under any name that some file system takes for it, and all of `.maestro` but its workflows. */
-const OFF_LIMITS = /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!workflows(?:\/|$))/i;
+/** Git's folder under any name that some file system takes for it, and all of `.maestro` but its definitions. */
+const OFF_LIMITS =
+  /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!(?:workflows|overlays|packs)(?:\/|$))/i;
 
 export class SourceFiles implements FolderReader {
   /** @param named Workflows outside the two tiers that the person asked for. */

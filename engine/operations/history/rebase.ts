@@ -7,7 +7,7 @@ import { Run } from "../../run/run.ts";
 import { findPlace, rootScope } from "../../run/scope.ts";
 import type { Driver } from "../../runtime/driver.ts";
 import { readyPlan } from "../../runtime/begin.ts";
-import { compileOrRefuse } from "../compile.ts";
+import { compileOrRefuse, refuseBrokenGuarantees } from "../compile.ts";
 import { refuseGone } from "../../runtime/frozen_plan.ts";
 
 export interface RebaseOptions {
@@ -40,6 +40,7 @@ function rebaseOne(driver: Driver, { keep = false, dryRun, workflow }: RebaseOpt
   return driver.transact(async (session) => {
     const before = session.run;
     const plan = compiled(before.plan.main);
+    await refuseBrokenGuarantees(driver.project, plan);
     await readyPlan(driver.project, plan);
     if (driver.ledger.holdsPlan && JSON.stringify(plan) === JSON.stringify(before.plan)) return [];
 

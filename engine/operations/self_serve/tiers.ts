@@ -6,11 +6,12 @@
 import { MaestroError } from "../../base/errors.ts";
 import { graphsIn } from "../../workflow/graph.ts";
 import { loadAll } from "../../workflow/compiler/includes.ts";
+import { readOverlays } from "../../workflow/overlays/overlay.ts";
 import { isValues, tryParseJson } from "../../base/json.ts";
-import { locateWorkflow, workflowIds } from "../../workflow/locate.ts";
+import { locateWorkflow, tierOf, workflowIds } from "../../workflow/locate.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
 import { formatProblems } from "../../workflow/problem_format.ts";
-import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
+import { PACKAGE_WORKFLOWS, PROJECT_OVERLAYS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { normalizeText, quoteAll } from "../../base/text.ts";
 import { toolsOf } from "../../run/settings.ts";
@@ -160,6 +161,16 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
       if (!force && (shadows || live.length)) {
         const harm = shadows ? `replace ${shadows}` : `halt the run ${quoteAll(live)}`;
         throw new MaestroError("setup", `Promoting "${id}" would ${harm}`, "Add --force to do so");
+      }
+      const stranded = readOverlays(sources).find(({ document, target }) =>
+        target === from && tierOf(document.file) === "self-serve"
+      );
+      if (stranded) {
+        throw new MaestroError(
+          "setup",
+          `Promoting "${id}" would take it out of reach of the overlay ${stranded.document.file}`,
+          `Read that overlay, and move it to ${PROJECT_OVERLAYS}/ first`,
+        );
       }
       const file = PACKAGE_WORKFLOWS + from.slice(SELF_SERVE_WORKFLOWS.length);
       if (shadows) changes.set(shadows, undefined);

@@ -5,20 +5,29 @@
  */
 import { compile, type Compiled } from "../../workflow/compile.ts";
 import { MaestroError } from "../../base/errors.ts";
-import { locateWorkflow, workflowFiles } from "../../workflow/locate.ts";
+import { locateWorkflow, tierOf, workflowFiles } from "../../workflow/locate.ts";
 import type { Problem } from "../../workflow/problem.ts";
 import {
   PACKAGE_WORKFLOWS,
+  PROJECT_OVERLAYS,
   SELF_SERVE_WORKFLOWS,
   SKILL_FOLDERS,
   type Sources,
+  TEAM_PACKS,
 } from "../../workflow/sources.ts";
 import { escapeGlob } from "../../workflow/wildcard.ts";
 import { Coverage } from "../../simulation/coverage.ts";
 import type { Backdrop } from "../../simulation/memory_files.ts";
+import { fitToOverlays, type OverlayScenarios, whySetAside } from "../../simulation/overlaid_scenario.ts";
+import { overlayFolders } from "../../workflow/overlays/overlay.ts";
 import { playScenario } from "../../simulation/play.ts";
 import type { Failure, Rule } from "../../simulation/scenario.ts";
-import { readScenarioFile, SCENARIO_ENDING, scenarioPathOf } from "../../simulation/scenario_file.ts";
+import {
+  readScenarioFile,
+  SCENARIO_ENDING,
+  type ScenarioFile,
+  scenarioPathOf,
+} from "../../simulation/scenario_file.ts";
 import type { Builtins } from "../../run/builtins/builtin.ts";
 import { builtinsOf } from "../../builtins/catalog.ts";
 import { COLLECTIONS } from "../../store/collections.ts";
@@ -41,19 +50,20 @@ export interface FileResult {
 const WORKFLOW_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
 /**
- * The scenario files that project-relative paths or workflow ids name; with none, those in both workflow folders.
+ * The scenario files that project-relative paths or workflow ids name; with none, those beside workflows and overlays.
  *
  * @throws {MaestroError} If one of them names no scenario file.
  */
 export async function findScenarioFiles(project: Project, named: string[]): Promise<string[]> {
   const { files } = project;
   await files.enableGlobs();
+  const everywhere = [...WORKFLOW_FOLDERS, ...overlayFolders(files)];
   const under = (folder: string): string[] =>
-    (folder === "." ? [".", ...WORKFLOW_FOLDERS] : [folder]).flatMap((one) =>
+    (folder === "." ? [".", ...everywhere] : [folder]).flatMap((one) =>
       files.glob(`${escapeGlob(one)}/**/*.test.{yaml,yml}`)
     );
   const candidatesAt = (path: string | undefined, workflow: string | undefined): string[] => {
-    if (path === undefined) return WORKFLOW_FOLDERS.flatMap(under);
+    if (path === undefined) return everywhere.flatMap(under);
     if (SCENARIO_ENDING.test(path)) return [path];
     return workflow ? [scenarioPathOf(workflow)] : under(path);
   };
@@ -78,6 +88,7 @@ export class ScenarioRunner {
   readonly #builtins: Builtins;
   readonly #backdrop: Backdrop;
   readonly #compiled = new Map<string, Compiled>();
+  #brought?: OverlayScenarios[];
 
   /** @param only Run just the scenarios whose name holds this text. */
   constructor(project: Project, readonly only: string = "") {
@@ -87,12 +98,7 @@ export class ScenarioRunner {
   }
 
   async run(file: string): Promise<FileResult> {
-    const { document, plan, scenarios, problems } = readScenarioFile(
-      file,
-      this.#sources.read(file)!,
-      this.#sources,
-      (path) => this.#compile(path),
-    );
+    const { document, plan, scenarios, problems } = this.#read(file);
     const result: FileResult = { file, problems, scenarios: [] };
     if (!plan) return result;
     this.coverage.include(plan);
@@ -105,10 +111,18 @@ export class ScenarioRunner {
     for (
       const scenario of scenarios.filter(({ name }) => name.toLowerCase().includes(this.only.toLowerCase()))
     ) {
+      const brought = this.#broughtByOverlays();
+      const reason = whySetAside(scenario, file, plan, brought);
+      if (reason) {
+        const message = `This scenario is not run: ${reason}`;
+        problems.push(document.place({ level: "warning", code: "set-aside", message, path: scenario.at }));
+        for (const rule of scenario.rules) unused.delete(rule);
+        continue;
+      }
       const started = performance.now();
       const { failures, log, book } = await playScenario(
         plan,
-        scenario,
+        fitToOverlays(scenario, plan, brought),
         this.#builtins,
         this.#backdrop,
       );
@@ -134,6 +148,23 @@ export class ScenarioRunner {
     }
   }
 
+  #read(file: string): ScenarioFile {
+    return readScenarioFile(file, this.#sources.read(file)!, this.#sources, (path) => this.#compile(path));
+  }
+
+  #broughtByOverlays(): OverlayScenarios[] {
+    return this.#brought ??= overlayFolders(this.#sources).flatMap((folder) =>
+      this.#sources.list(folder).filter((name) => SCENARIO_ENDING.test(name)).flatMap((name) => {
+        const file = `${folder}/${name}`;
+        const { plan, scenarios } = this.#read(file);
+        // Like a self-serve overlay, the scenarios beside it have no say over a trusted workflow.
+        return plan && (tierOf(file) === "package" || tierOf(plan.main) === "self-serve")
+          ? { file, workflow: plan.main, scenarios }
+          : [];
+      })
+    );
+  }
+
   #compile(file: string): Compiled {
     if (!this.#compiled.has(file)) this.#compiled.set(file, compile(file, this.#sources));
     return this.#compiled.get(file)!;
@@ -145,7 +176,7 @@ export class ScenarioRunner {
  * and its collections as if they were empty.
  */
 export function definitionsIn({ files }: Project): Backdrop {
-  const folders = [...SKILL_FOLDERS, ...WORKFLOW_FOLDERS];
+  const folders = [...SKILL_FOLDERS, ...WORKFLOW_FOLDERS, PROJECT_OVERLAYS, TEAM_PACKS];
   const shows = (path: string): boolean =>
     folders.some((folder) => path.startsWith(`${folder}/`)) ||
     (path.startsWith(`${COLLECTIONS}/`) && path.endsWith("/collection.json"));

@@ -5,7 +5,6 @@ import { isValues, type Json } from "../../base/json.ts";
 import { tierOf } from "../locate.ts";
 import { lowerWorkflow } from "./lower.ts";
 import { compose, type Composition } from "../overlays/compose.ts";
-import { valueAt } from "../overlays/origins.ts";
 import type { Overlay } from "../overlays/overlay.ts";
 import type { DocumentPath, Finding, Problem } from "../problem.ts";
 import { WORKFLOW } from "../schema/schema.ts";
@@ -70,7 +69,7 @@ export function loadWorkflow(file: string, text: string, sources: Sources, overl
   if (composition) {
     unit.workflow.overlays = applied.map(({ document: { file, text } }) => ({ file, source: text }));
     for (const { node, path } of unit.sites) {
-      const marks = composition.marks.get(valueAt(composition.tree, path));
+      const marks = composition.marksAt(path);
       if (marks) node.overlay = marks;
     }
   }
@@ -80,9 +79,7 @@ export function loadWorkflow(file: string, text: string, sources: Sources, overl
 /** A warning about a step that an overlay removed, and that therefore never runs. */
 function isMoot({ level, path }: Finding, composition: Composition | undefined): boolean {
   return level === "warning" && composition !== undefined &&
-    path.some((_, index) =>
-      composition.marks.get(valueAt(composition.tree, path.slice(0, index + 1)))?.removed
-    );
+    path.some((_, index) => composition.marksAt(path.slice(0, index + 1))?.removed);
 }
 
 function placeIn(document: Document, finding: Finding, node = nodeAt(document.tree, finding.path)): Problem {

@@ -42,7 +42,7 @@ export function nativeYamlOf({ file, source, dialect, overlays }: Workflow, sour
 /** Puts a comment above each step that an overlay touched. */
 function noteOverlays(document: Document, composition: Composition, path: DocumentPath): void {
   const value = valueAt(composition.tree, path);
-  const [marks, node] = [composition.marks.get(value), document.getIn(path)];
+  const [marks, node] = [composition.marksAt(path), document.getIn(path)];
   if (marks && isNode(node)) node.commentBefore = ` ${describeMarks(marks)}`;
   const keys = Array.isArray(value) ? [...value.keys()] : value ? ["nodes", "steps", "branches"] : [];
   for (const key of keys) noteOverlays(document, composition, [...path, key]);

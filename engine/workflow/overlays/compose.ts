@@ -23,7 +23,8 @@ export interface Composition {
   /** The edits that could not be made, and were left out. */
   problems: Problem[];
   /** What overlays did to the steps of `tree`. */
-  marks: Map<unknown, OverlayMarks>;
+  marks: Map<WrittenMap, OverlayMarks>;
+  marksAt(path: DocumentPath): OverlayMarks | undefined;
   /** The file, and the place in it, that a part of `tree` came from. */
   originOf(path: DocumentPath): Origin;
 }
@@ -36,7 +37,16 @@ export function compose(base: Document, overlays: Overlay[], native: unknown = b
   const composer = new Composer(base, native);
   for (const overlay of overlays) composer.apply(overlay);
   const { tree, problems, marks, origins } = composer;
-  return { tree, problems, marks, originOf: (path) => origins.find(tree, path) };
+  return {
+    tree,
+    problems,
+    marks,
+    marksAt(path) {
+      const step = valueAt(tree, path);
+      return isMap(step) ? marks.get(step) : undefined;
+    },
+    originOf: (path) => origins.find(tree, path),
+  };
 }
 
 /** Where a step goes on to: what its `next` or `routes` would hold. */
@@ -50,7 +60,7 @@ class RefusedEdit extends Error {
 
 class Composer {
   readonly origins = new Origins();
-  readonly marks = new Map<unknown, OverlayMarks>();
+  readonly marks = new Map<WrittenMap, OverlayMarks>();
   readonly problems: Problem[] = [];
   readonly tree: WrittenMap;
 

@@ -8,6 +8,8 @@ import { lint } from "../../../engine/workflow/compile.ts";
 import { detectDialect, translate } from "../../../engine/workflow/dialects/mod.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Values } from "../../../engine/base/json.ts";
+import { compose } from "../../../engine/workflow/overlays/compose.ts";
+import { readOverlays } from "../../../engine/workflow/overlays/overlay.ts";
 import type { Dialect } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
@@ -25,7 +27,9 @@ export interface Range {
 export class Analysis {
   readonly text: string;
   readonly dialect: Dialect;
-  /** In the native language; `undefined` while the text cannot be read. */
+  /** The files of the overlays that extend it. */
+  readonly overlays: string[];
+  /** In the native language, with its overlays applied; `undefined` while the text cannot be read. */
   readonly document?: Values;
   /** Those of the workflows that it calls too. */
   readonly problems: Problem[];
@@ -52,11 +56,23 @@ export class Analysis {
       this.document = listOf(translated.nodes).length ? translated : undefined;
       this.#origin = (path) => translation.origin(path);
     }
+
+    const overlays = readOverlays(sources).filter(({ target }) => target === file);
+    this.overlays = overlays.map(({ document }) => document.file);
+    if (!overlays.length || !this.document) return;
+    const composition = compose(written, overlays, this.document);
+    for (const [step, overlay] of composition.marks) Object.assign(step, { overlay });
+    this.document = resolveScalars(composition.tree, "text") as Values;
+    const inDialect = this.#origin;
+    this.#origin = (path) => {
+      const origin = composition.originOf(path);
+      return origin.document === written ? inDialect(origin.path) : [];
+    };
   }
 
-  /** Whether the canvas and forms may change the text. They need it native, and strictly YAML. */
+  /** Whether the canvas and forms may change the text. They need it native, strictly YAML and not overlaid. */
   get editable(): boolean {
-    return this.dialect === "native" && this.document !== undefined &&
+    return this.dialect === "native" && this.document !== undefined && !this.overlays.length &&
       !this.problemsIn([]).some(({ code }) => code === "loose-yaml");
   }
 

@@ -1,4 +1,4 @@
-import { Braces, FileCode2, Languages } from "lucide-react";
+import { Braces, FileCode2, Languages, Layers } from "lucide-react";
 import type { ReactNode } from "react";
 import { convertWorkflow } from "../../../engine/workflow/dialects/convert.ts";
 import type { Dialect } from "../../../engine/workflow/plan.ts";
@@ -17,8 +17,20 @@ export const DIALECT_NAMES: Record<Dialect, string> = {
 
 /** In place of the forms, for text that the canvas cannot edit. */
 export function DialectPane(
-  { analysis: { file, dialect, sources, problems } }: { analysis: Analysis },
+  { analysis: { file, dialect, sources, problems, overlays, document } }: { analysis: Analysis },
 ): ReactNode {
+  if (overlays.length && document) {
+    return (
+      <Empty icon={Layers} title="Overlays change this workflow">
+        <p>The graph shows the result. The text is the workflow's own file, without them.</p>
+        {overlays.map((overlay) => (
+          <p key={overlay}>
+            <code>{overlay}</code>
+          </p>
+        ))}
+      </Empty>
+    );
+  }
   if (dialect === "native") {
     return (
       <Empty icon={FileCode2} title="This is not valid YAML">

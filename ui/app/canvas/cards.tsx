@@ -1,7 +1,9 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Ban, ChevronRight, CircleHelp, CornerDownRight, Flag, type LucideIcon, Play } from "lucide-react";
 import { createContext, memo, type ReactNode, useContext } from "react";
+import { isValues } from "../../../engine/base/json.ts";
 import { truncate } from "../../../engine/base/text.ts";
+import { describeMarks } from "../../../engine/workflow/overlays/marks.ts";
 import { type Card, shortened } from "../../diagram/diagram.ts";
 import { gistOf, lookOf, opens, type Tone } from "./looks.ts";
 
@@ -44,7 +46,9 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
     );
   }
   const step = card.step!;
-  const note = mark?.note ?? (step.when !== undefined && "if");
+  const overlay = isValues(step.overlay) ? describeMarks(step.overlay) : undefined;
+  const note = mark?.note ?? overlay?.split(", ").at(-1)!.replace(/ by .*\/(.*)\.\w+$/, " by $1") ??
+    (step.when !== undefined && "if");
   const { icon: Icon, tone, name } = lookOf(step);
   return (
     <div
@@ -76,7 +80,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
             {mark.words}
           </span>
         )}
-        {note && <span className="card-note">{note}</span>}
+        {note && <span className="card-note" title={overlay}>{note}</span>}
       </button>
       {opens(step) && (
         <button
