@@ -47,7 +47,7 @@ function CardView({ data: { card, mark, chosen, editable } }: NodeProps<CardNode
   }
   const step = card.step!;
   const overlay = isValues(step.overlay) ? describeMarks(step.overlay) : undefined;
-  const note = mark?.note ?? overlay?.split(", ").at(-1)!.replace(/ by .*\/(.*)\.\w+$/, " by $1") ??
+  const note = mark?.note ?? overlay?.split(", ").at(-1)?.replace(/ by .*\/(.*)\.\w+$/, " by $1") ??
     (step.when !== undefined && "if");
   const { icon: Icon, tone, name } = lookOf(step);
   return (
