@@ -27,7 +27,7 @@ Deno.test("a lead cannot invent an approval", async () => {
 
   using relayed = await started(`nodes:${gated()}`);
   await relayed.json("gate-record", "--step", "approve", "--option", "ship");
-  match(await relayed.text("log"), /chose "ship" \(relayed by the lead\)/);
+  match(await relayed.text("log"), /the lead reported "ship"/);
 });
 
 Deno.test("a lead cannot skip a step, or finish it without proof", async () => {

@@ -27,8 +27,8 @@ export async function answer(call: Call): Promise<number | void> {
       call.print(`"${question.step}" is still waiting.`);
       return EXIT_PARKED;
     }
-    if (!await driver.send(report)) {
-      call.warn(`"${question.step}" was answered elsewhere first, and that answer stands.`);
-    }
+    if (await driver.send(report)) continue;
+    const message = `"${question.step}" was already answered at another terminal. That answer stands`;
+    throw new MaestroError("transition", message);
   }
 }

@@ -2,18 +2,35 @@ import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";
 import { execStep } from "../../engine/runtime/exec.ts";
 import type { Call } from "../../engine/runtime/command.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { findPlace } from "../../engine/run/scope.ts";
+import type { Node } from "../../engine/workflow/plan.ts";
+import { isConfined } from "../confined.ts";
 import { nextOptions } from "../flag_values.ts";
 
 export async function exec(call: Call): Promise<number | void> {
   const driver = await call.driver();
+  const confined = isConfined(driver.project.root);
   const request = { step: call.text("step")!, token: call.text("token"), argv: call.positionals };
+  if (confined && await driver.read((run) => needsFreeHands(findPlace(run, request.step)?.node))) {
+    throw new MaestroError(
+      "setup",
+      `Step "${request.step}" cannot run inside the harness's sandbox, where .git is read-only`,
+      "Nothing was run or recorded. Ask for the same command to be run outside that sandbox",
+    );
+  }
   const finished = await interruptibly((signal) =>
     execStep(driver, request, signal).then(
       () => true,
       (error) => signal.aborted ? false : Promise.reject(error),
     )
   );
-  if (finished) return call.print(await driver.next(nextOptions(call, driver)));
+  if (finished) return call.print(await driver.next({ ...nextOptions(call, driver), confined }));
   call.warn(`Interrupted. Nothing was recorded for "${request.step}"; the same command runs it again.`);
   return EXIT_INTERRUPTED;
+}
+
+/** A served built-in writes to git, and a sandboxed script starts a sandbox of its own. */
+function needsFreeHands(node: Node | undefined): boolean {
+  return node?.type === "builtin" ? node.served === true : node?.type === "script" && node.sandbox === true;
 }

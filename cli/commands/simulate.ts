@@ -120,10 +120,16 @@ async function proof(plan: Plan, options: SearchOptions, call: Call): Promise<Re
       json: { verdict: result.verdict, approvals, before, ...json },
     };
   }
+  const relayed = [...requirement.approvals.keys()].filter(({ node }) => !("confirm" in node)).map((
+    { path },
+  ) => path);
   const lines = result.verdict === "proved"
     ? [
       `Proved: no path starts ${quoteAll(before)} without ${approval}.`,
       ...result.reachable ? [] : ["In fact no path starts it at all."],
+      ...relayed.map((gate) =>
+        `Where no hooks run, "${gate}" takes the lead's word for the answer. "confirm: direct" does not.`
+      ),
     ]
     : result.verdict === "conditional"
     ? [
@@ -138,7 +144,7 @@ async function proof(plan: Plan, options: SearchOptions, call: Call): Promise<Re
         : "The workflow has too many cases to rule a way round out.",
       `${describeSearch(result)}, and found none.`,
     ];
-  return { ok: result.verdict === "proved", lines, json: { ...result, approvals, before } };
+  return { ok: result.verdict === "proved", lines, json: { ...result, approvals, before, relayed } };
 }
 
 async function reproduction(

@@ -21,6 +21,7 @@ export async function beforeTool(hook: Hook, call: ToolCall): Promise<HookRespon
   const denial = guardLedger(hook, use) ?? guardPerson(use, () => (notes ?? hook.conversation.lead())?.slug);
   if (denial) return denial;
   if (notes) return beforeWorkerTool(hook, await attemptOf(hook, notes.slug, notes.token) ?? notes, use);
+  if (agent && use.engineCalls.length) hook.conversation.note({ activeAt: Date.now() });
   if (agent) return await beforeSubagentTool(hook, agent, use);
   if (use.dispatches !== undefined) return await checkDispatch(hook, use.dispatches);
   await noticeDriving(hook, use.engineCalls);

@@ -8,6 +8,7 @@ import type { AskAction } from "../../engine/run/actions.ts";
 import { type Choice, type FilledForm, formsOf, type QuestionForm, reportOf } from "../question_forms.ts";
 import { nextFor, orExplain, runHere } from "./lead.ts";
 import type { AfterQuestions, BeforeQuestions, DialogQuestion, HookResponse } from "../harnesses/events.ts";
+import { noticeAnswers } from "./person.ts";
 import type { Hook } from "./firing.ts";
 
 const MORE = "More options…";
@@ -38,10 +39,11 @@ export async function beforeAsking(
   return { ask: shown(hook, ask, page).map(toQuestion) };
 }
 
-export async function afterAsking(hook: Hook, { call, questions }: AfterQuestions): Promise<HookResponse> {
+export async function afterAsking(hook: Hook, event: AfterQuestions): Promise<HookResponse> {
+  const { call, questions } = event;
   const { conversation } = hook;
   const { slug, asking } = conversation.lead() ?? {};
-  if (!asking || asking.call !== call) return undefined;
+  if (!asking || asking.call !== call) return void noticeAnswers(hook, event);
   conversation.note({ asking: undefined, turned: undefined });
 
   const driver = hook.driver(slug!);
@@ -66,6 +68,8 @@ export async function afterAsking(hook: Hook, { call, questions }: AfterQuestion
       conversation.note({ turned: { token: ask.token, page: asking.page + 1 } });
       return "Ask the same question again: Maestro will show the other options.";
     }
+    // Words of their own may be an answer, which the lead can relay. A filler is none.
+    if ([...filled.values()].some(({ text }) => text)) noticeAnswers(hook, event);
     return "That decides nothing, and Maestro recorded nothing. Reply to anything that the person wrote, " +
       "and ask again only when they are ready.";
   });

@@ -3,7 +3,8 @@ import { beforeTool } from "./before_tool.ts";
 import type { Hook } from "./firing.ts";
 import { afterAsking, beforeAsking } from "./questions.ts";
 import { atWorkerStop, whenWorkersReturn } from "./results.ts";
-import { afterCompaction, beforeStop, noticePerson } from "./stop.ts";
+import { noticePerson } from "./person.ts";
+import { afterCompaction, beforeStop } from "./stop.ts";
 
 /** What Maestro does about an event, in any harness. */
 export function respond(hook: Hook): HookResponse | Promise<HookResponse> {

@@ -13,7 +13,7 @@ import type { Hook } from "./firing.ts";
 /** How often a lead is kept from stopping while the run does not move. */
 const MAX_NUDGES = 2;
 /** Some harnesses deliver a nudge as if the person had typed it. */
-const NUDGE = /^The Maestro run "\S+" is not finished\./;
+export const NUDGE = /^The Maestro run "\S+" is not finished\./;
 
 /** @param idle The harness knows that no subagent is running. Otherwise any worker that was served may be. */
 export async function beforeStop(hook: Hook, idle = false): Promise<HookResponse> {
@@ -54,11 +54,6 @@ function adviceFor(run: Run, driver: Driver, isInFlight: (token: string) => bool
     return `Run "maestro next ${slug}" and do what it says.`;
   }
   return dueAt === undefined || frontier.parents.length ? undefined : `Run "maestro wait ${slug}".`;
-}
-
-/** Once the person has spoken, the lead is free to stop until it takes up the run again. */
-export function noticePerson({ conversation }: Hook, text: string): undefined {
-  if (!NUDGE.test(text)) conversation.note({ interrupted: true });
 }
 
 export function afterCompaction({ conversation }: Hook): HookResponse {

@@ -22,6 +22,9 @@ const OWN_WORDS = "Answer in my own words";
 
 const UNANSWERED = "The person was offered this in a form and did not answer, so nothing is decided. " +
   "Tell them what the run is waiting for, and stop.";
+const TOO_LATE =
+  "The person's answer in the form was not recorded: the question was settled elsewhere first, " +
+  "or its files changed. Tell them so.";
 const TOO_LONG = "This is too long for the client's form. Ask it with your question tool.";
 
 /** Asks until the action is no question, or one stays unanswered. Gives the action that is then due. */
@@ -41,11 +44,12 @@ export async function askThroughClient(
       reportOf(served, new Map([[form.id, filledIn(form, content)]]), "mcp");
     if (!report) return { served, remark: UNANSWERED };
     // An answer is dropped if the question was settled elsewhere, or its files changed, while the form was open.
-    await driver.sendIfCurrent([report]);
+    const counted = await driver.sendIfCurrent([report]);
     const { todo, batch, auto_scripts }: Served = served;
     served = { ...await driver.next(options), batch };
     served.todo ??= todo;
     served.auto_scripts ??= auto_scripts;
+    if (!counted) return { served, remark: TOO_LATE };
   }
   return { served };
 }

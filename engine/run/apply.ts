@@ -1,7 +1,8 @@
 import type { GateNode } from "../workflow/plan.ts";
 import { isRepeat, refusal } from "./address.ts";
 import { decide, giveInput } from "./questions/decisions.ts";
-import { OUT_OF_TIME, type RunEvent } from "./events.ts";
+import { refuseLateAnswer } from "./questions/races.ts";
+import { isAnswer, OUT_OF_TIME, type RunEvent } from "./events.ts";
 import { endRun, failAttempt } from "./flow/flow.ts";
 import { recordAnswers } from "./questions/interview_answers.ts";
 import { endLane, laneAttempt } from "./flow/lanes.ts";
@@ -22,7 +23,10 @@ import { timestamp } from "./state.ts";
  * @throws {MaestroError} If the event is refused, in which case nothing has changed.
  */
 export function applyEvent(run: Run, event: RunEvent): Outcome | undefined {
-  if ("token" in event && isRepeat(run, event)) return undefined;
+  if ("token" in event && isRepeat(run, event)) {
+    if (isAnswer(event)) refuseLateAnswer(run, event);
+    return undefined;
+  }
   dispatch(run, event);
   return run.settle();
 }
@@ -74,8 +78,13 @@ function dispatch(run: Run, event: RunEvent): void {
         status.has_children = true;
         return run.setLane(step, lane, { ...run.entry(step)!.branches![lane], run: event.slug });
       }
-      const { failure, outputs = {} } = event;
-      return endLane(run, locate(run, step), lane, failure === undefined ? { outputs } : { failure });
+      const { failure, outputs = {}, skipped } = event;
+      return endLane(
+        run,
+        locate(run, step),
+        lane,
+        failure === undefined ? { outputs, skipped } : { failure },
+      );
     }
   }
 }

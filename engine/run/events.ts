@@ -49,7 +49,12 @@ export interface Failed extends Addressed {
 /** The reason of an attempt that passed its `timeout`. */
 export const OUT_OF_TIME = "It ran out of time";
 
-export interface Decided extends Addressed {
+interface Answer extends Addressed {
+  /** The person's last words, where hooks heard them. The driver fills it in for an answer that a lead relays. */
+  said?: string;
+}
+
+export interface Decided extends Answer {
   type: "decide";
   option: string;
   input?: string;
@@ -57,7 +62,7 @@ export interface Decided extends Addressed {
 }
 
 /** The text for an option that was chosen without it. */
-export interface InputGiven extends Addressed {
+export interface InputGiven extends Answer {
   type: "gate-input";
   input: string;
   via: Via;
@@ -74,7 +79,7 @@ export interface InterviewResponse {
   discussion?: string;
 }
 
-export interface Answered extends Addressed {
+export interface Answered extends Answer {
   type: "interview";
   responses: Record<string, InterviewResponse>;
   raise?: string[];
@@ -85,6 +90,10 @@ export interface Answered extends Addressed {
 
 /** What leads, workers and people send. */
 export type Report = Completed | Exited | Failed | Decided | InputGiven | Answered;
+
+export function isAnswer(event: RunEvent): event is Decided | InputGiven | Answered {
+  return event.type === "decide" || event.type === "gate-input" || event.type === "interview";
+}
 
 /** Everything that can move a run. */
 export type RunEvent =
@@ -101,7 +110,7 @@ export type RunEvent =
   | { type: "refresh" }
   | { type: "worktree"; step: string; worktree: Worktree }
   | ChildNews & { type: "child-started"; slug: string }
-  | ChildNews & { type: "child-ended"; outputs?: Values; failure?: string };
+  | ChildNews & { type: "child-ended"; outputs?: Values; failure?: string; skipped?: string };
 
 interface ChildNews {
   step: string;

@@ -120,7 +120,7 @@ export interface StepEntry {
     token: string;
     branch?: string;
   };
-  pending_gate_input?: { option: string; field: string; via: Via };
+  pending_gate_input?: { option: string; field: string; via: Via; said?: string };
   interview?: InterviewProgress;
 
   /** Names the current attempt. */
@@ -187,6 +187,8 @@ export interface GateDecision {
   input?: string;
   /** Set when the text came through another channel than the choice. */
   input_via?: Via;
+  /** What hooks heard the person say before the lead relayed this. */
+  said?: string;
   synthesized?: "fail" | "exhausted" | "branch_fail" | "proof";
   shown?: Record<string, string>;
 }
@@ -213,7 +215,14 @@ export interface InterviewProgress {
   /** Frozen on entry, so that an answer always belongs to the question that was asked. */
   questions: Question[];
   answers: Record<string, string>;
-  turns: { section: string; source: AnswerSource; confirmed_at: string; via: Via; discussion?: string }[];
+  turns: {
+    section: string;
+    source: AnswerSource;
+    confirmed_at: string;
+    via: Via;
+    discussion?: string;
+    said?: string;
+  }[];
   raised: { text: string; raised_at: string }[];
 }
 

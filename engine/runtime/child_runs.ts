@@ -5,7 +5,8 @@
  */
 import type { Values } from "../base/json.ts";
 import type { RunEvent } from "../run/events.ts";
-import { nameOfItem } from "../run/flow/lanes.ts";
+import { nameOfItem, skippedFailureIn } from "../run/flow/lanes.ts";
+import { rootScope } from "../run/scope.ts";
 import type { Run } from "../run/run.ts";
 import { childStart } from "../run/start.ts";
 import { slugify } from "../store/ledger.ts";
@@ -31,7 +32,10 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
       continue;
     }
     const { status, outputs, reason } = await child.read(({ state }) => state.run);
-    if (status === "done") events.push({ type: "child-ended", ...address, outputs });
+    if (status === "done") {
+      const skipped = await child.read((run) => skippedFailureIn(run, rootScope(run)));
+      events.push({ type: "child-ended", ...address, outputs, skipped });
+    }
     if (status === "failed") {
       events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}` });
     }

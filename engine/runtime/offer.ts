@@ -19,6 +19,8 @@ export interface NextOptions extends ServeOptions {
   inlinePrompts?: boolean;
   /** Give `prompt_file` as an absolute path, for a caller that is not at the project's root. */
   absolutePaths?: boolean;
+  /** The caller is where Maestro's own work would fail, so any that is due is left to another call. */
+  confined?: boolean;
 }
 
 /** The longest timeout of a sandboxed script that a serving call will wait out itself. */
@@ -88,6 +90,7 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
     if (agent.action === "run_agent") handOut(session, agent, options);
     else if (!options.peek) startClock(session, agent);
   }
+  if (isAsk(action)) claims.ask(action.token, run.world.now());
   if (options.peek) return action;
   if (isAsk(action) || action.action === "wait") claims.tell("idleAt", run.state.seq);
   const todo = todoOf(run);

@@ -41,6 +41,11 @@ export async function serveNext(
   };
   let result = await attempt(false, first);
   if (!("chores" in result)) return withWorktreesLeft(driver, result);
+  if (options.confined) {
+    // Reading brings `state.yaml` up to date, which the chores would have done.
+    await driver.read(() => {});
+    return { action: "wait", in_flight: [], hint: `Recorded. Run "maestro next --slug ${driver.slug}" now` };
+  }
 
   const { runAutomaticSteps, makeWorktrees } = await import("./automatic_steps.ts");
   const ran: AutoScript[] = [];

@@ -2,7 +2,8 @@ import type { MaestroError } from "../base/errors.ts";
 import type { Values } from "../base/json.ts";
 import { applyEvent } from "../run/apply.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
-import type { Completed, Exited, RunEvent, Trace } from "../run/events.ts";
+import { type Completed, type Exited, isAnswer, type RunEvent, type Trace } from "../run/events.ts";
+import { wordsBehind } from "./relayed_answers.ts";
 import { isRefusal, isRepeat } from "../run/address.ts";
 import { redact } from "../run/redact.ts";
 import { checksOf, judge } from "../run/tasks/results.ts";
@@ -34,7 +35,11 @@ export class Session {
   async apply(event: RunEvent): Promise<Outcome | undefined> {
     const isResult = event.type === "complete" || event.type === "exit";
     const complaints = isResult && !isRepeat(this.run, event) ? await this.check(event) : [];
-    const checked = isResult && complaints.length ? { ...event, complaints } : event;
+    const checked = isAnswer(event)
+      ? { ...event, said: wordsBehind(this, event) }
+      : isResult && complaints.length
+      ? { ...event, complaints }
+      : event;
     const outcome = await this.#withFilesOf(event, () => applyEvent(this.run, checked));
     if (!outcome) return undefined;
 

@@ -4,6 +4,8 @@ import { inFolder, readText, replaceFile, signature, writeError } from "./disk.t
 import type { Ledger } from "./ledger.ts";
 
 const CLAIMS_FORMAT = 1;
+/** A lead is served one question at a time, so older ones than these are long settled. */
+const MAX_ASKED = 20;
 
 interface Stored {
   format: typeof CLAIMS_FORMAT;
@@ -11,6 +13,8 @@ interface Stored {
   tokens: string;
   /** When each served attempt with a timeout fails. */
   deadlines: { step: string; token: string; at: number }[];
+  /** When each question was first served, by token. */
+  asked?: Record<string, number>;
   /** The todo list that the lead last got. */
   todo?: string;
   /** The journal record as of which the lead was last told to ask or wait. */
@@ -25,6 +29,7 @@ export class Claims {
   readonly #path: string;
   #tokens = new Set<string>();
   #deadlines = new Map<string, Stored["deadlines"][number]>();
+  #asked = new Map<string, number>();
   #told: Pick<Stored, "todo" | "idleAt"> = {};
   #signature?: string;
   #changed = false;
@@ -63,6 +68,17 @@ export class Claims {
     this.#changed = true;
   }
 
+  /** Notes that a question has been served. Serving it again changes nothing. */
+  ask(token: string, at: number): void {
+    if (this.#asked.has(token)) return;
+    this.#asked.set(token, at);
+    this.#changed = true;
+  }
+
+  askedAt(token: string): number | undefined {
+    return this.#asked.get(token);
+  }
+
   /** Of attempts that may have ended since. */
   get deadlines(): Stored["deadlines"] {
     return [...this.#deadlines.values()];
@@ -89,13 +105,15 @@ export class Claims {
       }
     }
     const tokens = [...this.#tokens].join(" ");
-    const stored: Stored = { format: CLAIMS_FORMAT, tokens, deadlines: this.deadlines, ...this.#told };
+    const asked = Object.fromEntries([...this.#asked].slice(-MAX_ASKED));
+    const stored: Stored = { format: CLAIMS_FORMAT, tokens, asked, deadlines: this.deadlines, ...this.#told };
     replaceFile(this.#path, JSON.stringify(stored), `${this.#path}.tmp`);
     this.#signature = signature(this.#path);
     this.#changed = false;
   }
 
-  #take({ tokens, deadlines = [], todo, idleAt }: Partial<Stored>): void {
+  #take({ tokens, deadlines = [], asked = {}, todo, idleAt }: Partial<Stored>): void {
+    this.#asked = new Map(Object.entries(asked));
     this.#tokens = new Set(tokens ? tokens.split(" ") : []);
     this.#deadlines = new Map(deadlines.map((deadline) => [deadline.token, deadline]));
     this.#told = { todo, idleAt };

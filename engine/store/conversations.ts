@@ -11,6 +11,10 @@ export interface LeadNotes {
   slug: string;
   /** The person has spoken since, so the lead may have other things to do. */
   interrupted?: boolean;
+  /** The person's last words, and when they came. */
+  said?: { at: number; text: string };
+  /** When a hook last saw the person speak, or an agent call Maestro. */
+  activeAt?: number;
   /** A result was recorded at a moment when the lead could not be told. */
   behind?: boolean;
   /** How often it was kept from stopping while the journal stood at `seq`. */
@@ -54,9 +58,10 @@ export class Conversation {
   /** Makes this the one conversation that drives the run. */
   drive(slug: string, change: Partial<LeadNotes>): void {
     const notes = this.lead();
+    change = { ...change, activeAt: Date.now() };
     if (notes?.slug === slug) return this.note(change);
     for (const other of this.otherLeadsOf(slug)) other.#giveUp(slug);
-    this.#write("lead", { interrupted: notes?.interrupted, ...change, slug });
+    this.#write("lead", { interrupted: notes?.interrupted, said: notes?.said, ...change, slug });
   }
 
   otherLeadsOf(slug: string): Conversation[] {
@@ -115,6 +120,13 @@ export class Conversation {
     const path = this.project.local(`${FOLDER}/${this.#name}/${file}.json`);
     replaceFile(path, JSON.stringify({ format: CONVERSATION_FORMAT, ...notes }));
   }
+}
+
+/** The notes of the conversations that drive any of these runs. */
+export function leadsOf(project: Project, slugs: string[]): LeadNotes[] {
+  return project.files.list(`${LOCAL_FOLDER}/${FOLDER}`)
+    .flatMap((name) => new Conversation(project, name).lead() ?? [])
+    .filter(({ slug }) => slugs.includes(slug));
 }
 
 function fileName(id: string): string {

@@ -11,7 +11,7 @@ import { clearInside } from "./clear.ts";
 import { openDag } from "./dag.ts";
 import { endRun, failAttempt, refuseMissing, startScope, succeed } from "./flow.ts";
 import { bindInputs, isYes } from "../inputs.ts";
-import { endLane, itemsOf, openLanes } from "./lanes.ts";
+import { endLane, itemsOf, openLanes, skippedFailureIn } from "./lanes.ts";
 import { callerOf, inputsOf, lookupIn } from "../lookup.ts";
 import { capOf } from "./prepare.ts";
 import type { Run } from "../run.ts";
@@ -58,8 +58,9 @@ export function closeScope(run: Run, scope: Scope, ending: ScopeEnding): void {
   if (missing.length && (scope.workflow.defaults.on_missing ?? "empty") !== "empty") {
     return closeScope(run, scope, { failure: `"outputs" cites \${${missing[0]}}, which has no value` });
   }
+  const skipped = owner?.node.type === "map" ? skippedFailureIn(run, scope) : undefined;
   if (!owner) endRun(run, { outputs });
-  else if (lane !== undefined) endLane(run, owner, lane, { outputs });
+  else if (lane !== undefined) endLane(run, owner, lane, { outputs, skipped });
   else succeed(run, owner, outputs, ending.decided);
 }
 

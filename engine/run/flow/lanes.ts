@@ -15,12 +15,12 @@ import {
 } from "../../workflow/templates/template.ts";
 import { truncate } from "../../base/text.ts";
 import { hasWildcard } from "../../workflow/wildcard.ts";
-import { cancelInside, clearInside } from "./clear.ts";
+import { cancelInside, clearInside, enteredPlaces } from "./clear.ts";
 import { ask, failAttempt, finish, goTo, startScope, succeed } from "./flow.ts";
 import { toList } from "../inputs.ts";
 import { expandPaths } from "../paths.ts";
 import type { Run } from "../run.ts";
-import { innerScope, type Place } from "../scope.ts";
+import { innerScope, innerScopes, type Place, type Scope } from "../scope.ts";
 import { MAX_CHILD_RUNS, MAX_ITEMS } from "../settings.ts";
 import type { Lane } from "../state.ts";
 
@@ -98,18 +98,35 @@ export function startLane(run: Run, owner: Place, lane: string): void {
   if (!hasChildRuns(run, owner)) startScope(run, scope);
 }
 
+/** The failure that a person skipped in a scope, if any. The items of a map inside it answer for their own. */
+export function skippedFailureIn(run: Run, scope: Scope): string | undefined {
+  for (const place of enteredPlaces(run, scope)) {
+    const { status, attempts, reason } = run.entry(place.path)!;
+    if (status === "skipped" && attempts) return `Step "${place.path}" failed, and was skipped: ${reason}`;
+    for (const inner of place.node.type === "map" ? [] : innerScopes(run, place)) {
+      const found = skippedFailureIn(run, inner);
+      if (found) return found;
+    }
+  }
+}
+
+/** @param ending With `skipped`, the lane came to its end only by skipping that failure, and has no result. */
 export function endLane(
   run: Run,
   owner: Place,
   lane: string,
-  ending: { outputs: Values } | { failure: string },
+  ending: { outputs: Values; skipped?: string } | { failure: string },
 ): void {
   const fan = owner as Fan;
   const { node, path } = fan;
   const entry = run.edit(path);
   const running = entry.branches![lane];
   if ("outputs" in ending) {
-    run.setLane(path, lane, { ...running, status: "done", outputs: ending.outputs });
+    const { outputs, skipped: reason } = ending;
+    run.setLane(path, lane, {
+      ...running,
+      ...(reason ? { status: "skipped", reason } : { status: "done", outputs }),
+    });
     entry.open!--;
     if (node.type !== "parallel" || node.join !== "any") return proceed(run, fan);
     cancelInside(run, fan);

@@ -56,14 +56,24 @@ export function timelineOf(records: readonly JournalRecord[]): Moment[] {
   });
 }
 
-function describeDecision({ step, option, input, via, shown }: GateDecision): Omit<Moment, "seq" | "at"> {
+/** Maestro knows that a person acted only where it took the answer itself. */
+function attributed(verb: string, what: string, via: Reporter, said: string | undefined): string {
+  if (via !== "lead") return `a person ${verb} ${what} (${CHANNELS[via]})`;
+  return `the lead reported ${what}${
+    said === undefined ? "" : `, after the person said ${JSON.stringify(said)}`
+  }`;
+}
+
+function describeDecision(
+  { step, option, input, via, said, shown }: GateDecision,
+): Omit<Moment, "seq" | "at"> {
   const files = Object.keys(shown ?? {});
   const seeing = files.length ? `, seeing ${truncate(files.join(", "), 160)}` : "";
   return {
     step,
     kind: "decided",
     via,
-    text: `a person chose "${option}" (${CHANNELS[via]})${seeing}${input ? `: ${input}` : ""}`,
+    text: `${attributed("chose", `"${option}"`, via, said)}${seeing}${input ? `: ${input}` : ""}`,
   };
 }
 
@@ -128,7 +138,8 @@ function describeCause({ event, state, change }: JournalRecord): Omit<Moment, "s
       const told = turns.filter(({ section }) => asked.includes(section)).map(({ section, source }) =>
         `${section} (${source})`
       );
-      return { step, kind: "answered", via, text: `a person answered ${told.join(", ")}, ${CHANNELS[via]}` };
+      const text = attributed("gave", `answers to ${told.join(", ")}`, via, turns.at(-1)?.said);
+      return { step, kind: "answered", via, text };
     }
   }
 }

@@ -10,6 +10,7 @@ import type { GateAction } from "../actions.ts";
 import { openStep, refusal } from "../address.ts";
 import type { Decided, InputGiven } from "../events.ts";
 import { advance, attempt, endRun, finish, goTo, visit } from "../flow/flow.ts";
+import { directOptions } from "./direct.ts";
 import { gateAction, optionOf, proofGate } from "./gates.ts";
 import { decideLane } from "../flow/lanes.ts";
 import { differingPaths } from "../paths.ts";
@@ -44,15 +45,15 @@ export function decide(run: Run, event: Decided): void {
   const entry = run.edit(path);
   entry.reported = action.token;
   if (pending_ask) {
-    record(run, path, option, event.via, { synthesized: pending_ask.kind });
+    record(run, path, option, event.via, { synthesized: pending_ask.kind, ...wordsOf(run, event) });
     delete entry.pending_ask;
     run.dropCursor(path);
     if (pending_ask.kind === "branch_fail") decideLane(run, place, pending_ask.branch!, option);
     else decideOwnGate(run, place, option);
   } else if (field && !event.input?.trim()) {
-    entry.pending_gate_input = { option, field, via: event.via };
+    entry.pending_gate_input = { option, field, via: event.via, ...wordsOf(run, event) };
     entry.token = run.newToken();
-  } else pass(run, place, option, event.via, event.input);
+  } else pass(run, place, { option, via: event.via }, event);
 }
 
 export function giveInput(run: Run, event: InputGiven): void {
@@ -65,7 +66,7 @@ export function giveInput(run: Run, event: InputGiven): void {
   refuseIfShownChanged(run, place);
   const entry = run.edit(place.path);
   entry.reported = entry.token;
-  pass(run, place, pending.option, pending.via, event.input, event.via);
+  pass(run, place, pending, event);
 }
 
 function refuseIfShownChanged(run: Run, place: Place): void {
@@ -80,7 +81,14 @@ function refuseIfShownChanged(run: Run, place: Place): void {
   );
 }
 
-function pass(run: Run, place: Place, choice: string, via: Via, text?: string, textVia = via): void {
+/** @param last The event that completes the decision, with its text if it has any. */
+function pass(
+  run: Run,
+  place: Place,
+  { option: choice, via, said }: Pick<GateDecision, "option" | "via" | "said">,
+  last: Decided | InputGiven,
+): void {
+  const { input: text, via: textVia } = last;
   const { to, input: field } = optionOf(place, choice);
   const input = text?.trim() ? redact(run, text) : undefined;
   const entry = run.edit(place.path);
@@ -88,6 +96,7 @@ function pass(run: Run, place: Place, choice: string, via: Via, text?: string, t
   record(run, place.path, choice, via, {
     ...(input && { input }),
     ...(textVia !== via && { input_via: textVia }),
+    ...(said === undefined ? wordsOf(run, last) : { said }),
     ...(entry.shown && { shown: entry.shown }),
   });
   finish(run, place, "done", { choice, ...(field && { [field]: input! }) });
@@ -117,7 +126,7 @@ function decideLostProof(run: Run, gate: GateAction, event: Decided): void {
   const { id: option } = chosenOption(run, gate, event);
   const { files } = run.state.run.lost_proof!;
   delete run.state.run.lost_proof;
-  record(run, gate.step, option, event.via, { synthesized: "proof" });
+  record(run, gate.step, option, event.via, { synthesized: "proof", ...wordsOf(run, event) });
   run.edit(gate.step).reported = gate.token;
   if (option === "abort") return endRun(run, { failure: gate.prompt.split("\n")[0] });
   // A step that lies ahead on this lap is going to be done again anyway.
@@ -141,7 +150,8 @@ function chosenOption(run: Run, gate: GateAction, { option, via }: Decided): Gat
       `Its options are ${quoteAll(ids)}`,
     );
   }
-  if (gate.confirm && via === "lead") {
+  const direct = gate.confirm && (!gate.synthesized || directOptions(run, gate.step).includes(option));
+  if (direct && via === "lead") {
     const slug = `--slug ${run.state.slug}`;
     throw refusal(
       run,
@@ -150,6 +160,10 @@ function chosenOption(run: Run, gate: GateAction, { option, via }: Decided): Gat
     );
   }
   return chosen;
+}
+
+function wordsOf(run: Run, { said }: Decided | InputGiven): Pick<GateDecision, "said"> {
+  return said === undefined ? {} : { said: redact(run, said) };
 }
 
 function record(run: Run, step: string, option: string, via: Via, more: Partial<GateDecision>): void {

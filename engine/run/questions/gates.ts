@@ -3,11 +3,11 @@
  *
  * @module
  */
-import { graphsIn, graphsUnder } from "../../workflow/graph.ts";
-import type { GateNode, GateOption, Node } from "../../workflow/plan.ts";
+import type { GateNode, GateOption } from "../../workflow/plan.ts";
 import { renderText } from "../../workflow/templates/template.ts";
 import type { GateAction, InputAction } from "../actions.ts";
 import { tokenOf } from "../address.ts";
+import { directOptions } from "./direct.ts";
 import { lookupAt } from "../lookup.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
@@ -25,8 +25,7 @@ export function gateAction(run: Run, step: string): GateAction {
   const token = tokenOf(entry);
   if (entry.pending_ask) {
     const { kind, reason } = entry.pending_ask;
-    // Skipping a container would go around the gates inside it, so it takes the same kind of answer.
-    const direct = kind !== "exhausted" && needsDirectAnswer(run, place.node);
+    const direct = directOptions(run, step).length > 0;
     return { ...synthesized(step, token, kind, reason), ...(direct && { confirm: "direct" }) };
   }
   const node = place.node as GateNode;
@@ -85,10 +84,4 @@ function synthesized(
 
 export function optionOf({ node }: Place, id: string): GateOption {
   return (node as GateNode).options.find((option) => option.id === id)!;
-}
-
-function needsDirectAnswer(run: Run, node: Node): boolean {
-  if (node.type === "script") return node.confirm === "direct";
-  const graphs = [...graphsUnder(run.plan, graphsIn(run.plan, node))];
-  return graphs.some(({ nodes }) => nodes.some((inner) => "confirm" in inner && inner.confirm));
 }

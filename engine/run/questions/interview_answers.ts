@@ -35,10 +35,11 @@ export function recordAnswers(run: Run, event: Answered): void {
     if (event.single && question !== current) {
       throw refusal(run, `The current question is "${current.id}", not "${section}"`);
     }
-    const { answer, source } = interpret(run, question, response);
+    const { answer, source } = answerOf(run, question, response);
+    const said = event.said === undefined ? {} : { said: redact(run, event.said) };
     const discussion = response.discussion?.trim() ? { discussion: redact(run, response.discussion) } : {};
     progress.answers[section] = redact(run, answer);
-    progress.turns.push({ section, source, confirmed_at: now, via: event.via, ...discussion });
+    progress.turns.push({ section, source, confirmed_at: now, via: event.via, ...discussion, ...said });
   }
 
   const outputs = unanswered(progress).length ? undefined : writeDecisions(run, place, progress, now);
@@ -50,7 +51,8 @@ export function recordAnswers(run: Run, event: Answered): void {
   } else entry.token = run.newToken();
 }
 
-function interpret(
+/** @throws {MaestroError} If the response is not exactly one of the kinds, or does not fit the question. */
+export function answerOf(
   run: Run,
   question: Question,
   response: InterviewResponse,

@@ -232,7 +232,9 @@ class Runner {
     const answer = await Promise.resolve().then(() => this.options.ask!(question, { slug, signal }))
       .catch((error) => signal.aborted ? undefined : Promise.reject(error));
     try {
-      if (answer && !signal.aborted) await watch.driver.send({ token: question.token, ...answer });
+      const late = answer && !await watch.driver.send({ token: question.token, ...answer });
+      const reason = "It was already answered, and that answer stands";
+      if (late) watch.tell?.({ kind: "refused", slug, step: question.step, reason });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       watch.tell?.({ kind: "refused", slug, step: question.step, reason: error.message });

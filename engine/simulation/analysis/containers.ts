@@ -5,13 +5,17 @@
  * @module
  */
 import { own } from "../../base/json.ts";
-import type {
-  ContainerNode,
-  LaneFailure,
-  MapNode,
-  ParallelNode,
-  SubworkflowNode,
-  TemplateValues,
+import { graphsUnder } from "../../workflow/graph.ts";
+import {
+  type ContainerNode,
+  isContainer,
+  isTask,
+  type LaneFailure,
+  type MapNode,
+  type Node,
+  type ParallelNode,
+  type SubworkflowNode,
+  type TemplateValues,
 } from "../../workflow/plan.ts";
 import { layoutOf, type Region, type Site } from "../sites.ts";
 import { dagEndings } from "./dag.ts";
@@ -194,6 +198,11 @@ function mapResults(interpreter: Interpreter, site: Site, region: Region, known:
   // To a child run's parent, `abort-run` and every other end of that run is one more failed item.
   if (separate_runs) aborts.push({ from: site, to: "abort", known, forced: true });
   if (ends.length) results.push(done(ends, POSITIVE, ZERO));
+  // An item that reaches its end by skipping a failed step counts as failed.
+  const steps = [...graphsUnder(interpreter.plan, [region.graph])].flatMap(({ nodes }) => nodes);
+  const canSkip = (node: Node): boolean =>
+    (isTask(node) || isContainer(node)) && (node.on_fail ?? "ask") === "ask";
+  if (ends.length && steps.some(canSkip)) results.push(done(ends, POSITIVE, POSITIVE));
   if (aborts.length && policy !== "fail_all") {
     results.push(done([...ends, ...aborts.map((exit) => exit.known)], POSITIVE, POSITIVE));
   }
