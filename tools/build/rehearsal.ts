@@ -63,6 +63,7 @@ export async function rehearse(entry: string): Promise<Map<string, Set<number>>>
     await hook("PreToolUse", { tool_name: "Bash", tool_input: { command: "maestro next --slug s" } });
     Deno.writeTextFileSync(join(root, "page.md"), "First");
     await call('complete --slug s --step stage/write --outputs {"words":1}');
+    await hook("UserPromptSubmit", { prompt: "Revise it" });
     const { prompt } = JSON.parse(
       await call("gate-record --slug s --step stage/approve --option revise --input More"),
     );
