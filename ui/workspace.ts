@@ -8,7 +8,7 @@ import { readDocument } from "../engine/workflow/document/document.ts";
 import { isValues, type Json } from "../engine/base/json.ts";
 import { projectPath } from "../engine/base/paths.ts";
 import { overlayFolders } from "../engine/workflow/overlays/overlay.ts";
-import { parseSkill } from "../engine/workflow/skills.ts";
+import { DEFAULT_ENTRY_SCRIPT, parseSkill } from "../engine/workflow/skills.ts";
 import {
   CONFIG_FILE,
   PACKAGE_WORKFLOWS,
@@ -80,6 +80,8 @@ export async function gather(name: string, reader: FolderReader, named: string[]
       const text = await reader.text(`${folder}/${name}/SKILL.md`);
       if (text === undefined) continue;
       context.set(`${folder}/${name}/SKILL.md`, headOf(text));
+      const script = `${folder}/${name}/${DEFAULT_ENTRY_SCRIPT}`;
+      if (await reader.text(script) !== undefined) context.set(script, "");
       for (const ending of ["yaml", "json"]) await take(`${folder}/${name}/workflow.${ending}`);
     }
   }

@@ -13,6 +13,9 @@ export interface ParsedSkill {
   body: string;
 }
 
+/** What a skill with no `entry_script` runs, if it has this file. */
+export const DEFAULT_ENTRY_SCRIPT = "scripts/run.py";
+
 /** The program that runs an entry script, by extension. Any other script is run directly. */
 const INTERPRETERS = new Map([
   ["py", ["python3"]],
@@ -66,7 +69,9 @@ export function findSkill(name: string, sources: Sources): SkillInfo | undefined
     const directory = `${folder}/${name}`;
     const text = sources.read(`${directory}/SKILL.md`);
     if (text === undefined) continue;
-    const { description, entryScript, scriptFault } = parseSkill(text);
+    const { description, entryScript: named, scriptFault } = parseSkill(text);
+    const hasDefault = !named && sources.read(`${directory}/${DEFAULT_ENTRY_SCRIPT}`) !== undefined;
+    const entryScript = hasDefault ? DEFAULT_ENTRY_SCRIPT : named;
     return {
       name,
       directory,

@@ -156,7 +156,7 @@ const many = (line) =>
 
 Deno.test("10,000 steps compile, as one loop or as one chain of needs", () => {
   const loop = many((i, next) =>
-    `id: s${i}, type: script, run: [x], routes: [{when: '\${steps.s0.status} == x', to: end}, {to: s${next}}]`
+    `id: s${i}, type: script, run: [x], routes: [{when: '\${steps.s0.status} == failed', to: end}, {to: s${next}}]`
   );
   equal(nodesOf(loop).length, 10_000);
   const steps = many((i) => `id: s${i}, instruction: x, needs: [s${(i || 10_000) - 1}]`).slice(7).replace(

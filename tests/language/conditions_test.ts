@@ -35,7 +35,7 @@ Deno.test("conditions order numbers, and combine", () => {
     "${word} in ${names} and ${n} in [1, ${n}] and ${half} not in ${names} and ${missing} not in ${none}":
       true,
     "${none} or ${blank}": false,
-    "${names}": true,
+    "${names} and '[]' and ${none} == []": true,
     "${sly} == y": false,
     "${word} == ${sly}": false,
   };

@@ -3,6 +3,7 @@ import { sourcesOf } from "../../../engine/operations/compile.ts";
 import { RUNS_FOLDER } from "../../../engine/run/state.ts";
 import type { Project } from "../../../engine/store/project.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
+import { NOT_INSTALLED } from "../../../engine/workflow/lint/installed.ts";
 import { locateWorkflow, workflowIds } from "../../../engine/workflow/locate.ts";
 import { changedSources, peekAtRun } from "../live_runs.ts";
 import { type DoctorFinding, failure, fine, problem, some, warning } from "./finding.ts";
@@ -19,7 +20,11 @@ export function checkWorkflows(project: Project): DoctorFinding[] {
   const findings = new Map<string, DoctorFinding>();
   for (const file of files) {
     // A fault in a child is met again through each workflow that includes it.
-    const error = compile(file, sources).problems.find(({ level }) => level === "error");
+    const { problems } = compile(file, sources);
+    for (const { file, line, message } of problems.filter(({ code }) => code === NOT_INSTALLED)) {
+      findings.set(message, warning(`${file}:${line}: ${message}`, "Install it, or correct the name."));
+    }
+    const error = problems.find(({ level }) => level === "error");
     if (!error) continue;
     const message = `${error.file}:${error.line}:${error.column}: ${error.message}`;
     findings.set(message, problem(message, `\`maestro validate ${error.file}\` lists every fault.`));

@@ -53,7 +53,10 @@ export function divide(value: Value, { operator, literals }: Test): [holds?: Val
         : listed.includes(canonical(text));
     parts = [
       among(value.texts.filter(passes), value.loose),
-      among(value.texts.filter((text) => !passes(text)), value.loose),
+      among(
+        value.texts.filter((text) => operator === "truthy" ? mayBeFalse(text) : !passes(text)),
+        value.loose,
+      ),
     ];
   } else if (operator === "truthy") {
     const side = (truthy: boolean): Value | undefined =>
@@ -71,6 +74,11 @@ export function divide(value: Value, { operator, literals }: Test): [holds?: Val
     parts = [among(possible, true), { ...value, not: [...new Set([...value.not, ...possible])].sort() }];
   }
   return operator === "!=" || operator === "not in" ? [parts[1], parts[0]] : parts;
+}
+
+/** The text `[]` is true, and an empty list, which reads the same, is not. */
+function mayBeFalse(text: string): boolean {
+  return !isTruthy(text) || text === "[]" || text === "{}";
 }
 
 function meets(text: string, bounds: Bound[] = []): boolean {
@@ -98,7 +106,8 @@ export function casesOf(value: Value, literals: string[]): Value[] {
 export function admits(value: Value, text: string): boolean {
   const seen = canonical(text);
   if ("texts" in value) return value.texts.some((one) => canonical(one) === seen);
-  return !value.not.includes(seen) && (value.truthy ?? isTruthy(text)) === isTruthy(text) &&
+  return !value.not.includes(seen) &&
+    (value.truthy === undefined || (value.truthy ? isTruthy(text) : mayBeFalse(text))) &&
     meets(text, value.bounds);
 }
 

@@ -30,7 +30,8 @@ export class SearchChoices {
   /** Whether some step, or the start, had more combinations than were tried. */
   cut = false;
 
-  constructor(readonly tracking: Tracking) {}
+  /** @param unlikely Also have a script that succeeds print an `exit_code` that it does not declare. */
+  constructor(readonly tracking: Tracking, readonly unlikely = false) {}
 
   /** `base` with made-up required inputs, then with other inputs, config and environment. Given inputs stay. */
   starts(base: Setup): CostedChoice<Setup>[] {
@@ -142,6 +143,7 @@ export class SearchChoices {
     const variables = this.tracking.at(site).filter((variable) => {
       const [field, deeper] = keysOf(variable);
       if (!variable.name.startsWith("outputs.")) return false;
+      if (field === "exit_code" && site.node.type === "script" && !own(declared, field)) return this.unlikely;
       return !deeper || [...STRUCTURED, ...PATH_TYPES].includes(own(declared, field) ?? "any");
     });
     const typeOf = ([field, deeper]: string[]): OutputType =>

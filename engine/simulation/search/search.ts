@@ -78,7 +78,8 @@ export async function search<W extends Watcher<W>>(
   arrive: (arrival: Arrival<W>) => boolean | void,
   watcher?: W,
 ): Promise<SearchSummary> {
-  const choices = new SearchChoices(tracking);
+  // A watcher is after a way round a gate, which counts however unlikely it is.
+  const choices = new SearchChoices(tracking, watcher !== undefined);
   const lateConfig = new LateConfig();
   /** Starts that differ in config which no situation mentions. */
   const variants = new Map<Setup, number>();

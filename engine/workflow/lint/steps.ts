@@ -1,11 +1,13 @@
 /** The rules of each type of step that its schema cannot state. @module */
 import type { InterviewNode, MapNode, ParallelNode, ScriptNode } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
-import { entryCommand, findSkill, listSkills } from "../skills.ts";
+import { entryCommand, findSkill } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
 import { escapeTemplate } from "../templates/template.ts";
 import type { NodeSite, Unit } from "../compiler/unit.ts";
 import { widenCache } from "./cache.ts";
+import { lintCommand } from "./commands.ts";
+import { lintInstalled, skillNames } from "./installed.ts";
 
 export function lintSteps(unit: Unit): void {
   const phases = new Set(unit.workflow.phases?.map(({ id }) => id));
@@ -28,6 +30,7 @@ export function lintSteps(unit: Unit): void {
     else if (node.type === "map") lintOver(unit, node, path);
     widenCache(unit, site);
   }
+  lintInstalled(unit);
 }
 
 function lintDistinct(
@@ -58,7 +61,14 @@ function lintParallel(unit: Unit, { branches }: ParallelNode, path: DocumentPath
 /** Such text would be taken for one file's path, and the map would quietly do nothing useful. */
 function lintOver(unit: Unit, { over }: MapNode, path: DocumentPath): void {
   if (typeof over !== "string" || /[*?[{]/.test(over)) return;
+  const name = Object.hasOwn(unit.workflow.inputs, over) ? `inputs.${over}` : over;
   const isFolder = over.endsWith("/") || unit.sources.list(over).length > 0;
+  if (
+    !isFolder && /^(?:inputs|steps|config|loop)\.[\w.-]+$/.test(name) && unit.sources.read(over) === undefined
+  ) {
+    const message = `"${over}" is read as the path of one file: write \${${name}}`;
+    return unit.warn("bad-over", message, [...path, "over"]);
+  }
   if (!isFolder && !over.includes(",")) return;
   const meant = isFolder ? over.replace(/\/*$/, "/*") : `[${over}]`;
   unit.error("bad-over", `"over" is a list, a lone placeholder or a glob: write ${meant}`, [...path, "over"]);
@@ -83,7 +93,7 @@ function resolveScript(unit: Unit, { node, path }: NodeSite<ScriptNode>): void {
     if (!node.run && !unit.refused(path, "run", "skill")) {
       unit.error("missing-key", 'A script step needs "run" or "skill"', path);
     }
-    return;
+    return lintCommand(unit, node.run ?? [], [...path, "run"]);
   }
   if (node.run || node.cwd) {
     const key = node.run ? "run" : "cwd";
@@ -109,9 +119,4 @@ function resolveScript(unit: Unit, { node, path }: NodeSite<ScriptNode>): void {
   }
   node.run = entryCommand(skill.entryScript).map(escapeTemplate);
   node.cwd = escapeTemplate(skill.directory);
-}
-
-/** A generator, so that no skill is read unless a suggestion is wanted. */
-function* skillNames({ sources }: Unit): Generator<string> {
-  for (const { name } of listSkills(sources)) yield name;
 }

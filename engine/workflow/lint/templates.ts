@@ -1,12 +1,6 @@
 /** Finds every placeholder of a file, and refuses templates and conditions that cannot be read. @module */
-import { isNumeric } from "../templates/condition.ts";
-import {
-  type Comparison,
-  comparisonsIn,
-  hasPlaceholder,
-  isOrdering,
-  parseCondition,
-} from "../templates/condition_parser.ts";
+import { lintComparison } from "./comparisons.ts";
+import { comparisonsIn, parseCondition } from "../templates/condition_parser.ts";
 import { MaestroError } from "../../base/errors.ts";
 import type { Node } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
@@ -94,7 +88,7 @@ export function collectUses(unit: Unit): Use[] {
           for (const side of [comparison.subject, ...comparison.operands]) {
             record(parseTemplate(side), path, { scope: site.scope, site, purpose: "condition" }, false);
           }
-          if (!/^\s*(?:true|false)\s*$/i.test(condition)) lintComparison(unit, comparison, path);
+          if (!/^\s*(?:true|false)\s*$/i.test(condition)) lintComparison(unit, site, comparison, path);
         }
       } catch (error) {
         if (!(error instanceof MaestroError)) throw error;
@@ -127,18 +121,6 @@ export function collectUses(unit: Unit): Use[] {
     node.routes.forEach(({ when }, index) => when && visitConditions(when, [...path, "routes", index], site));
   }
   return uses;
-}
-
-function lintComparison(unit: Unit, { subject, operator, operands }: Comparison, path: DocumentPath): void {
-  if (operator !== "truthy" && !operands.length) {
-    unit.error("bad-condition", "The list is empty, so nothing is in it", path);
-  }
-  if (![subject, ...operands].some(hasPlaceholder)) {
-    const message = `"${subject}" is no placeholder, so this test of it never changes: write names as \${…}`;
-    unit.warn("constant-condition", message, path);
-  } else if (isOrdering(operator) && !hasPlaceholder(operands[0]) && !isNumeric(operands[0])) {
-    unit.error("bad-condition", `"${operator}" compares numbers, and "${operands[0]}" is not one`, path);
-  }
 }
 
 /** Parses a template. A `${` that is empty or never closed is warned of and escaped, so it stays text. */

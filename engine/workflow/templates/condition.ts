@@ -3,11 +3,11 @@
  *
  * @module
  */
-import { tryParseJson } from "../../base/json.ts";
+import { type Json, tryParseJson } from "../../base/json.ts";
 import { type Condition, isOrdering, type Ordering, parseCondition } from "./condition_parser.ts";
-import { type Lookup, renderText, toText } from "./template.ts";
+import { type Lookup, renderText, renderValue, toText } from "./template.ts";
 
-const FALSY = new Set(["", "false", "0", "null", "~", "none", "[]", "{}"]);
+const FALSY = new Set(["", "false", "0", "null", "~", "none"]);
 
 export function evaluateCondition(source: string, lookup: Lookup): boolean {
   return holds(parseCondition(source), lookup);
@@ -19,8 +19,8 @@ function holds(condition: Condition, lookup: Lookup): boolean {
     return condition.parts.some((part) => holds(part, lookup)) === (condition.operator === "or");
   }
   const { subject, operator, operands, spread } = condition;
+  if (operator === "truthy") return isTruthy(renderValue(subject, lookup));
   const value = renderText(subject, lookup);
-  if (operator === "truthy") return isTruthy(value);
   const others = operands.map((operand) => renderText(operand, lookup));
   if (isOrdering(operator)) return isOrdered(value, operator, others[0]);
   const found = (spread ? itemsOf(others[0]) : others).map(canonical).includes(canonical(value));
@@ -33,9 +33,10 @@ function itemsOf(text: string): string[] {
   return Array.isArray(list) ? list.map(toText) : text ? [text] : [];
 }
 
-/** Whether a bare condition holds for this text. */
-export function isTruthy(text: string): boolean {
-  return !FALSY.has(canonical(text).toLowerCase());
+/** Whether a bare condition holds for this value. An empty list is false, though the text `[]` is not. */
+export function isTruthy(value: Json): boolean {
+  if (typeof value === "object" && value !== null) return Object.keys(value).length > 0;
+  return !FALSY.has(canonical(toText(value)).toLowerCase());
 }
 
 export function isNumeric(text: string): boolean {

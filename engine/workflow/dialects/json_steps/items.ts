@@ -21,6 +21,12 @@ export class ItemSources {
     }
   }
 
+  /** Globs for the files that a map writes. */
+  filesOf(mapId: string): string[] {
+    return this.#written.filter(({ failures }) => failures.includes(`steps.${mapId}.`))
+      .map(({ path }) => path.replaceAll("{item}", "**/*"));
+  }
+
   of(over: FieldsOf<"map">["over"], path: DocumentPath, scope: PlaceholderScope): Items {
     if (Array.isArray(over)) return { over: scope.value(over, path), isFile: false };
     if (typeof over !== "string") return { expand: scope.value(over, path), isFile: false };

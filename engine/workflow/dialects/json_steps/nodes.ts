@@ -130,11 +130,20 @@ export class JsonNodeWriter {
       else this.stops.set(choice, { exits: [exit], gate: step });
       return option;
     });
-    const prompt = scope.text(fields.title, [...path, "title"]);
-    const show = fields.summary_from &&
-      scope.glob(scope.patternPieces(fields.summary_from, [...path, "summary_from"]));
-    flow.add(this.node(step, { type: "gate", prompt, show: show || undefined, options }), exits);
+    const title = scope.text(fields.title, [...path, "title"]);
+    const { value, show } = this.#summaryOf(fields.summary_from ?? "", [...path, "summary_from"], scope);
+    const prompt = value ? `${title}\n\n${value}` : title;
+    flow.add(this.node(step, { type: "gate", prompt, show, options }), exits);
     if (!fields.revise_to) this.#declare(step, scope, ["choice"]);
+  }
+
+  /** A lone reference goes into the question. It may name files too, and a map's stands for those that it wrote. */
+  #summaryOf(text: string, path: DocumentPath, scope: PlaceholderScope): { value?: string; show?: Json } {
+    const pieces = scope.patternPieces(text, path);
+    const show = scope.glob(pieces) || undefined;
+    if (pieces.length !== 1 || typeof pieces[0] === "string") return { show };
+    const id = /^steps\.([^.]+)\.outputs\.results$/.exec(pieces[0].name)?.[1] ?? "";
+    return { value: show, show: this.mapIds.includes(id) ? this.#items.filesOf(id) : show };
   }
 
   #revision(name: string, gate: DocumentPath): Values {

@@ -105,7 +105,7 @@ const STEPS = {
   sandbox: step("sandbox", { ...TASK, run: required(filled, "A shell command.") }),
   gate: step("gate", {
     title: required(filled, "The question."),
-    summary_from: optional(text, "The files to show."),
+    summary_from: optional(text, "The files to show, or a reference to the value to show."),
     allow: optional(listOf(filled, 1), "The choices. Default: approve, reject."),
     revise_to: optional(text, "The step that the choice revise goes back to."),
   }),

@@ -1,0 +1,37 @@
+/**
+ * Whether the project has the skill and the role that an agent step names.
+ *
+ * @module
+ */
+import { SKILL_FOLDERS, type Sources } from "./sources.ts";
+
+type Files = Pick<Sources, "read" | "list">;
+
+/** Roles that harnesses have without any file. */
+const STOCK_ROLES = /^(?:general|general-?purpose|default|worker|explorer?|plan)$/i;
+
+/** The project-relative `SKILL.md` of a skill. */
+export function skillFileOf(name: string, { read }: Pick<Files, "read">): string | undefined {
+  return SKILL_FOLDERS.map((folder) => `${folder}/${name}/SKILL.md`).find((path) => read(path) !== undefined);
+}
+
+/** The names of the roles in any harness's `.NAME/agents/`: those of their files, and those that they declare. */
+export function listRoles(files: Files): string[] {
+  const folders = files.list(".").filter((name) => name.startsWith(".") && name !== ".git");
+  return folders.flatMap((folder) =>
+    files.list(`${folder}/agents`).flatMap((file) => {
+      const declared = /^name\s*[:=]\s*["']?([^"'\s]+)/m.exec(files.read(`${folder}/agents/${file}`) ?? "");
+      return [file.split(".")[0], ...declared ? [declared[1]] : []];
+    })
+  );
+}
+
+/** A harness that has skills but no roles is not missing any. */
+export function lacksRole(name: string, roles: string[], files: Files): boolean {
+  if (STOCK_ROLES.test(name) || roles.includes(name)) return false;
+  return roles.length > 0 || SKILL_FOLDERS.every((folder) => !files.list(folder).length);
+}
+
+export function describeNotInstalled(kind: "skill" | "agent", name: string): string {
+  return `The ${kind} "${name}" is not installed in this project, so the step may run without it`;
+}

@@ -1,0 +1,25 @@
+/** A `run` that was written as if a shell would read it. @module */
+import type { Unit } from "../compiler/unit.ts";
+import type { DocumentPath } from "../problem.ts";
+
+const SHELL_OPERATOR = /^(?:\|\|?|&&|>>?|<|2>&1)$/;
+/** Programs that take such signs as arguments, or hand their arguments to a shell. */
+const TAKES_OPERATORS = /^(?:test|\[|expr|ssh|watch|echo|printf|grep|tr|cmd|powershell|pwsh)$/;
+
+export function lintCommand(unit: Unit, argv: (string | undefined)[], path: DocumentPath): void {
+  const [program = ""] = argv;
+  const hasSpace = /\S\s+\S/.test(program.replace(/\$\{[^}]*\}+/g, "_"));
+  // A program's path may have a space in it, but then it goes on with a folder's or a file's name.
+  const isPath = /^(?:\/|[a-z]:\\|\$\{).*[\\/][^\s\\/]+$/i.test(program) && !/\s[-/]/.test(program);
+  if (hasSpace && !isPath && unit.sources.read(program) === undefined) {
+    const meant = /[|&;<>*$"'`]/.test(program.replaceAll("${", ""))
+      ? `sh, -c, ${JSON.stringify(program)}`
+      : [...program.trim().split(/\s+/), ...argv.slice(1)].join(", ");
+    const message = `"${program}" would be the name of the program, as no shell splits it: write [${meant}]`;
+    return unit.warn("bad-command", message, [...path, 0]);
+  }
+  const index = argv.findIndex((word = "") => SHELL_OPERATOR.test(word));
+  if (index < 0 || TAKES_OPERATORS.test(program) || argv[index - 1]?.startsWith("-")) return;
+  const message = `"${argv[index]}" would be one more argument, as no shell reads it: write [sh, -c, "…"]`;
+  unit.warn("bad-command", message, [...path, index]);
+}
