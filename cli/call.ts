@@ -1,4 +1,4 @@
-import { relative, resolve } from "pathe";
+import { resolve } from "pathe";
 import { isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
 import { Driver } from "../engine/runtime/driver.ts";
 import type { Call, Command } from "../engine/runtime/command.ts";
@@ -50,11 +50,7 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
     text: (flag) => flags.get(flag)?.[0],
     texts: (flag) => flags.get(flag) ?? [],
     number: (flag) => flags.has(flag) ? Number(flags.get(flag)![0]) : undefined,
-    path(argument): string {
-      const absolute = resolve(cwd, argument);
-      project.files.confine(absolute);
-      return relative(project.root, absolute) || ".";
-    },
+    path: (argument) => project.files.nameOf(resolve(cwd, argument)),
     async driver(named): Promise<Driver> {
       const slug = named ?? flags.get("slug")?.[0] ?? await (await import("./only_run.ts")).onlyRun(project);
       const driver = setting.drivers?.get(slug) ?? new Driver(ownerOf(project, slug), slug);

@@ -1,5 +1,5 @@
 import { MaestroError } from "../engine/base/errors.ts";
-import { normalizeText } from "../engine/base/text.ts";
+import { decodeText, normalizeText } from "../engine/base/text.ts";
 import type { Setting } from "./call.ts";
 import type { Flag } from "../engine/runtime/command.ts";
 import { readUserFile } from "./user_file.ts";
@@ -24,14 +24,11 @@ export async function readFlagFile(
   if (path === "-" && !setting.ownsStdin) {
     throw new MaestroError("usage", "There is no stdin to read here", "Name a file");
   }
-  const bytes = await readUserFile(setting, path);
-  try {
-    // A script may print any bytes, and its result must still be reportable.
-    const text = normalizeText(new TextDecoder("utf-8", { fatal: name !== "stdout" }).decode(bytes));
-    // As with `$(cat FILE)`, the line break that ends a file is no part of a named value.
-    return prefix ? prefix + text.replace(/\n$/, "") : text;
-  } catch (cause) {
+  const text = decodeText(await readUserFile(setting, path));
+  if (text === undefined) {
     const message = `Cannot read ${path === "-" ? "stdin" : path}: it is not UTF-8 text`;
-    throw new MaestroError("usage", message, "Nothing was recorded. Save it as UTF-8", { cause });
+    throw new MaestroError("usage", message, "Nothing was recorded. Save it as UTF-8");
   }
+  // As with `$(cat FILE)`, the line break that ends a file is no part of a named value.
+  return prefix ? prefix + normalizeText(text).replace(/\n$/, "") : normalizeText(text);
 }

@@ -10,9 +10,11 @@ export async function readUserFile(
 ): Promise<Uint8Array> {
   try {
     if (path === "-") return new Uint8Array(await new Response(Deno.stdin.readable).arrayBuffer());
-    const absolute = resolve(cwd, path);
-    // Deno's permissions follow a link out of the project.
-    if (absolute.startsWith(`${project.root}/`)) project.files.confine(absolute);
+    const named = resolve(cwd, path);
+    // Deno's permissions follow a link out of the project, and none into it.
+    const absolute = named.startsWith(`${project.root}/`)
+      ? project.files.confine(named)
+      : project.files.locate(named) ?? named;
     if (Deno.statSync(absolute).size > MAX_TEXT_SIZE) {
       throw new Error(`it is over ${MAX_TEXT_SIZE / 2 ** 20} MB`);
     }

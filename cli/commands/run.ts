@@ -1,6 +1,6 @@
 import { basename } from "pathe";
 import { MaestroError } from "../../engine/base/errors.ts";
-import { isValues, own, tryParseJson, type Values } from "../../engine/base/json.ts";
+import { isValues, own, tryParseReported, type Values } from "../../engine/base/json.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
 import { slugify } from "../../engine/store/ledger.ts";
@@ -73,7 +73,7 @@ async function refuseStaleResume(
   const differs = (name: string): boolean => {
     const kept = own(state.inputs, name);
     const given = inputs[name];
-    const readings = typeof given === "string" ? [given, tryParseJson(given)] : [given];
+    const readings = typeof given === "string" ? [given, tryParseReported(given)] : [given];
     return String(kept) !== given &&
       !readings.some((value) => JSON.stringify(value) === JSON.stringify(kept));
   };
@@ -98,7 +98,7 @@ function freshSlug(workflow: string): string {
 
 function inputsOf(call: Call): Values {
   const text = call.text("inputs")?.trim() || "{}";
-  const object = tryParseJson(text);
+  const object = tryParseReported(text);
   if (isValues(object)) return { ...object, ...pairsOf(call, "input") };
   throw new MaestroError("usage", `--inputs must be a JSON object, not: ${truncate(text, 120)}`);
 }

@@ -5,6 +5,7 @@ import {
 } from "../../engine/operations/self_serve/tiers.ts";
 import { idOfFile } from "../../engine/operations/self_serve/staging.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
+import { decodeLeniently } from "../../engine/base/text.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { onlyArgument } from "../only_argument.ts";
 import { readUserFile } from "../user_file.ts";
@@ -18,7 +19,7 @@ export async function save(call: Call): Promise<void> {
     ? onlyArgument(call, "file to save, or - for stdin", "save draft.json")
     : "";
   const saved = await saveWorkflow(call.project, {
-    text: content ?? new TextDecoder().decode(await readUserFile(call, file)),
+    text: content ?? decodeLeniently(await readUserFile(call, file)),
     id: call.text("id"),
     fallbackId: idOfFile(file),
     from: file === "-" ? undefined : file,

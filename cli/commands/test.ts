@@ -46,7 +46,7 @@ function junitPath(call: Call): string | undefined {
   const path = call.path(named);
   const kind = call.project.files.kind(path);
   const isFree = kind === "missing" || kind === "blank" ||
-    (kind === "file" && /^\s*<(?:\?xml|testsuite)/.test(call.project.files.read(path)!));
+    (kind === "file" && /^\s*<(?:\?xml|testsuite)/.test(call.project.files.read(path, true)!));
   if (isFree && named !== "-") return path;
   throw new MaestroError(
     "usage",

@@ -19,7 +19,7 @@ export async function ui(call: Call): Promise<void> {
       );
     }
     const path = call.path(exported);
-    const isOurs = (): boolean | undefined => project.files.read(path)?.includes('<script id="packed"');
+    const isOurs = (): boolean | undefined => project.files.read(path, true)?.includes('<script id="packed"');
     if (project.files.kind(path) === "file" && !isOurs()) {
       throw new MaestroError(
         "usage",

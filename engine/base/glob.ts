@@ -5,15 +5,23 @@ export interface FolderEntry {
   isFolder: boolean;
 }
 
-/** The files that match a glob, sorted. Only the folders that the pattern can reach are listed. */
-export function matchFiles(pattern: string, entriesOf: (folder: string) => FolderEntry[]): string[] {
+/**
+ * The files that match a glob, sorted. Only the folders that the pattern can reach are listed.
+ *
+ * @param dot Let wildcards match names that start with a dot.
+ */
+export function matchFiles(
+  pattern: string,
+  entriesOf: (folder: string) => FolderEntry[],
+  dot = false,
+): string[] {
   const relative = pattern.replace(/^(?:\.\/)+/, "");
-  const matches: (path: string) => boolean = picomatch(relative.normalize());
+  const matches: (path: string) => boolean = picomatch(relative.normalize(), { dot });
   const segments = relative.split("/");
   const firstWild = segments.findIndex((segment) => /[*?[{(\\]/.test(segment));
   const base = segments.slice(0, firstWild).join("/");
   const deepest = relative.includes("**") ? Infinity : segments.length;
-  const entersHidden = /(?:^|[/{,])\\?\./.test(segments.slice(firstWild, -1).join("/"));
+  const entersHidden = dot || /(?:^|[/{,])\\?\./.test(segments.slice(firstWild, -1).join("/"));
 
   const found: string[] = [];
   const folders = [{ path: base, depth: base ? base.split("/").length : 0 }];

@@ -12,6 +12,11 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   }
 }
 
+/** For a reader that reports the place itself: puts NUL, which no text holds, where bytes are not UTF-8. */
+export function decodeLeniently(bytes: Uint8Array): string {
+  return decodeText(bytes) ?? new TextDecoder().decode(bytes).replaceAll("\uFFFD", "\0");
+}
+
 /** Gives edited text the BOM and line endings that the file had. */
 export function styledLike(original: string, text: string): string {
   const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";

@@ -5,7 +5,7 @@ import { nearest } from "../base/suggest.ts";
 import { counted } from "../base/text.ts";
 import type { TodoItem } from "../run/actions.ts";
 import { frontierOf } from "../run/serve.ts";
-import type { RunStatus } from "../run/state.ts";
+import type { RunStatus, State } from "../run/state.ts";
 import { todoOf } from "../run/todo.ts";
 import type { Project } from "../store/project.ts";
 import { Driver, type Session } from "../runtime/driver.ts";
@@ -58,6 +58,7 @@ export async function initRun(project: Project, request: InitRequest): Promise<I
     }
     if (force) {
       return await driver.transact(async (session) => {
+        refuseChild(session.run.state);
         const start = { inputs, serial: session.run.state.run.serial };
         const { run, trace } = await freshRun(driver, plan, start, currentMemory(project));
         await session.replaceRun(run, { type: "init", force: true }, trace);
@@ -80,6 +81,16 @@ export async function initRun(project: Project, request: InitRequest): Promise<I
     await session.apply({ type: "resume", claimed: frontierOf(run, claims.has).claimed });
     return summarize(session, false);
   });
+}
+
+/** Its parent would take whatever ran in its place for the item, and so go past the item's gates. */
+function refuseChild({ slug, parent }: State): void {
+  if (!parent) return;
+  throw new MaestroError(
+    "transition",
+    `Run "${slug}" is an item of run "${parent.slug}", so --force cannot replace it`,
+    `A person starts it over with "maestro reset --slug ${slug} --all"`,
+  );
 }
 
 async function compileFor(

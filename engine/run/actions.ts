@@ -52,6 +52,8 @@ export interface GateAction {
   synthesized?: GateDecision["synthesized"];
   /** The files that the decision covers. */
   show?: string[];
+  /** The paths in the gate's `show` at which there is no file to see. The prompt names them too. */
+  missing?: string[];
   /** The lead cannot record this decision: it must come through a hook, MCP, the page or a terminal. */
   confirm?: "direct";
 }

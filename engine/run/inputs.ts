@@ -1,21 +1,11 @@
 import { describeError, MaestroError } from "../base/errors.ts";
-import { isValues, type Json, own, tryParseJson, type Values } from "../base/json.ts";
+import { isValues, type Json, own, tryParseReported, type Values } from "../base/json.ts";
 import type { InputSpec, Workflow } from "../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../workflow/templates/template.ts";
 import { truncate } from "../base/text.ts";
+import { toList } from "./lists.ts";
 import { select } from "./lookup.ts";
 import type { Files } from "./world.ts";
-
-/** A list, from a list, JSON text, lines, or one line with commas. */
-export function toList(value: Json | undefined): Json[] {
-  if (Array.isArray(value)) return value;
-  if (typeof value !== "string") return value === undefined || value === null ? [] : [value];
-  const parsed = value.trimStart().startsWith("[") ? tryParseJson(value) : undefined;
-  if (Array.isArray(parsed)) return parsed;
-  return value.split(value.trim().includes("\n") ? /,?\r?\n/ : ",").map((item) => item.trim()).filter(
-    Boolean,
-  );
-}
 
 /**
  * Applies a workflow's declarations to the inputs that it was given. Undeclared ones pass through.
@@ -67,7 +57,7 @@ function readInputsFile({ inputs_file: path }: Workflow, files: Files): Values {
   let why = "it is not a JSON object";
   try {
     const values: Json = JSON.parse(text);
-    if (isValues(values)) return values;
+    if (isValues(values)) return tryParseReported(text) as Values;
   } catch (error) {
     why += ` (${describeError(error).replace(/\s+/g, " ")})`;
   }
@@ -80,7 +70,7 @@ function readInputsFile({ inputs_file: path }: Workflow, files: Files): Values {
 
 const EXPECTED: Record<InputSpec["type"], string> = {
   string: "text",
-  number: "a number, such as 3 or 0.5",
+  number: "a number, such as 3 or 0.5, of 15 digits at most",
   boolean: "true or false (also yes, no, 1 or 0)",
   list: 'a list, as a,b or ["a","b"]',
   json: "JSON",
@@ -105,12 +95,14 @@ function convert(type: InputSpec["type"], value: Json): Json | undefined {
       return typeof value === "object" && value !== null ? value : toText(value);
     case "number":
       if (!text) return "";
+      // A longer whole number, such as an id, would be rounded.
+      if (/^[+-]?\d+$/.test(text) && !Number.isSafeInteger(+text)) return undefined;
       return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text) && isFinite(+text) ? +text : undefined;
     case "boolean":
       return isYes(text) || (/^(?:0|false|no|)$/i.test(text) ? false : undefined);
     case "list":
-      return text.startsWith("[") && !Array.isArray(tryParseJson(text)) ? undefined : toList(value);
+      return text.startsWith("[") && !Array.isArray(tryParseReported(text)) ? undefined : toList(value);
     case "json":
-      return typeof value === "string" && text ? tryParseJson(text) : value;
+      return typeof value === "string" && text ? tryParseReported(text) : value;
   }
 }

@@ -4,7 +4,7 @@
  * @module
  */
 import { findNode } from "../workflow/graph.ts";
-import { isValues, type Json, own, tryParseJson, type Values } from "../base/json.ts";
+import { isValues, type Json, own, tryParseReported, type Values } from "../base/json.ts";
 import { type Lookup, renderValue } from "../workflow/templates/template.ts";
 import { unredact } from "./redact.ts";
 import type { Run } from "./run.ts";
@@ -133,7 +133,7 @@ export function select(run: Run | undefined, from: Json | undefined, keys: strin
   let value = from;
   for (let index = 0; index < keys.length; index++) {
     if (run && typeof value === "string" && /\.json$/i.test(value)) {
-      value = tryParseJson(run.world.files.read(value) ?? "");
+      value = tryParseReported(run.world.files.read(value) ?? "");
     }
     let key = keys[index];
     // The last of nothing is empty rather than missing: a loop may have had no laps.

@@ -33,10 +33,12 @@ export function withoutSecrets(files: Files, root: string): Files {
   };
   return {
     kind: (path) => isSecret(path) ? "secret" : files.kind(path),
-    read: (path) => isSecret(path) ? undefined : files.read(path),
+    read: (path, lenient) => isSecret(path) ? undefined : files.read(path, lenient),
     hash: (path) => isSecret(path) ? undefined : files.hash(path),
     list: (folder) => files.list(folder).filter((name) => !isSecret(`${folder || "."}/${name}`)),
-    glob: (pattern) => files.glob(pattern).filter((path) => !isSecret(path)),
+    glob: (pattern, whole) => files.glob(pattern, whole).filter((path) => !isSecret(path)),
+    walk: files.walk && ((folder) => files.walk!(folder).filter((path) => !isSecret(path))),
+    fingerprint: files.fingerprint && ((path) => isSecret(path) ? "secret" : files.fingerprint!(path)),
     write: (path, text) => files.write(writable(path), text),
     remove: (path) => files.remove(writable(path)),
   };

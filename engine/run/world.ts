@@ -6,14 +6,23 @@ export type FileKind = "file" | "blank" | "missing" | "directory" | "outside" | 
 export interface Files {
   /** `file` is a regular file with more than white space in it. */
   kind(path: string): FileKind;
-  /** Normalised text; `undefined` unless the path is a regular file. */
-  read(path: string): string | undefined;
+  /**
+   * Normalised text; `undefined` unless the path is a regular file.
+   *
+   * @param lenient For a caller that only looks for something: give NUL for bytes that are not UTF-8.
+   * @throws {MaestroError} Otherwise, if it has any.
+   */
+  read(path: string, lenient?: boolean): string | undefined;
   /** SHA-256, ignoring line endings and a BOM in text; `undefined` unless the path is a regular file. */
   hash(path: string): string | undefined;
   /** The names in a folder, sorted; empty when there is none. */
   list(directory: string): string[];
-  /** The regular files that match, sorted. */
-  glob(pattern: string): string[];
+  /** The regular files that match, sorted. With `whole`, it looks through all that `walk` does. */
+  glob(pattern: string, whole?: boolean): string[];
+  /** All that is in a folder at any depth, dot-files and links too, but for the records of git and Maestro. */
+  walk?(folder: string): string[];
+  /** Stands for a file's exact bytes and whether it can be run; else for its kind and where it links to. */
+  fingerprint?(path: string): string;
   /** Replaces a file in one step, making its folders. */
   write(path: string, text: string): void;
   remove(path: string): void;

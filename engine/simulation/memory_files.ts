@@ -68,10 +68,10 @@ export class MemoryFiles implements Files {
     return [...new Set([...this.#entries(key).map(({ name }) => name), ...real ?? []])].sort();
   }
 
-  glob(pattern: string): string[] {
+  glob(pattern: string, whole?: boolean): string[] {
     const inside = withoutRoot(pattern);
-    const real = this.backdrop?.glob(inside).filter((path) => this.#behind(path)) ?? [];
-    return [...new Set([...matchFiles(inside, (folder) => this.#entries(folder)), ...real])].sort();
+    const real = this.backdrop?.glob(inside, whole).filter((path) => this.#behind(path)) ?? [];
+    return [...new Set([...matchFiles(inside, (folder) => this.#entries(folder), whole), ...real])].sort();
   }
 
   write(path: string, text: string, madeUp: boolean = this.sawMadeUp): void {

@@ -4,7 +4,7 @@
  * @module
  */
 import { MaestroError } from "../base/errors.ts";
-import { normalizeText } from "../base/text.ts";
+import { decodeText, normalizeText } from "../base/text.ts";
 
 const NAMES_NO_FILE = ["ENOTDIR", "ENAMETOOLONG", "ELOOP"];
 
@@ -20,6 +20,20 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   }
 }
 
+/** The real path of a folder outside the project, which may be a link into it. */
+export function realPathOutside(path: string): string | undefined {
+  try {
+    return Deno.realPathSync(path).replaceAll("\\", "/");
+  } catch {
+    // The binary may not look there, but a program that it starts may.
+    const barred = Deno.permissions.querySync({ name: "read", path }).state !== "granted";
+    if (!barred || Deno.build.os === "windows") return undefined;
+    const args = ["-c", 'cd -P -- "$0" && pwd', path];
+    return decodeText(new Deno.Command("/bin/sh", { args }).outputSync().stdout)?.slice(0, -1) || undefined;
+  }
+}
+
+/** A file that Maestro itself wrote. Those of the project are read through `DiskFiles`. */
 export function readText(path: string): string | undefined {
   return unlessMissing(() => normalizeText(Deno.readTextFileSync(path)));
 }

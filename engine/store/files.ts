@@ -1,12 +1,13 @@
 import { concatBytes } from "@noble/hashes/utils.js";
-import { relative, resolve } from "pathe";
-import { digestChunks } from "../base/digest.ts";
+import { dirname, isAbsolute, join, relative, resolve } from "pathe";
+import { digest, digestChunks } from "../base/digest.ts";
 import { MaestroError } from "../base/errors.ts";
-import type { matchFiles } from "../base/glob.ts";
+import type { FolderEntry, matchFiles } from "../base/glob.ts";
+import { decodeLeniently, decodeText, normalizeText } from "../base/text.ts";
 import type { FileKind, Files } from "../run/world.ts";
-import { parentOf, readText, replaceFile, unlessMissing } from "./disk.ts";
+import { parentOf, realPathOutside, replaceFile, unlessMissing } from "./disk.ts";
 import { nativeDigest } from "./hashing.ts";
-import { textChunks } from "./text_chunks.ts";
+import { fileChunks, textChunks } from "./text_chunks.ts";
 
 /** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
 export const MAX_TEXT_SIZE = 64 * 2 ** 20;
@@ -14,6 +15,9 @@ export const MAX_TEXT_SIZE = 64 * 2 ** 20;
 /** What only the ledger may write. */
 export const LEDGER_FILE = /^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
 export const GIT_FILE = /(?:^|\/)\.git(?:\/|$)/i;
+
+/** What changes as a run goes on, and so is no part of a folder around it. */
+const BOOKKEEPING = /(?:^|\/)(?:\.git|\.maestro\/(?:local|runs))$/i;
 
 /** The project's files on disk. Real paths are checked, so a link cannot lead out of it. */
 export class DiskFiles implements Files {
@@ -30,8 +34,8 @@ export class DiskFiles implements Files {
 
   /** Where a path really is, whether or not it exists yet; `undefined` when that is outside the project. */
   locate(path: string): string | undefined {
-    const absolute = resolve(this.root, path);
-    if (!this.#contains(absolute) || path.includes("\0")) return undefined;
+    const absolute = path.includes("\0") ? undefined : this.#underRoot(path);
+    if (!absolute) return undefined;
     let existing = absolute;
     let real: string | undefined;
     while (!(real = unlessMissing(() => Deno.realPathSync(existing)))) existing = parentOf(existing);
@@ -50,6 +54,12 @@ export class DiskFiles implements Files {
     );
   }
 
+  /** The project-relative name of a path. @throws {MaestroError} If it leads out of the project. */
+  nameOf(path: string): string {
+    this.confine(path);
+    return relative(this.root, this.#underRoot(path)!) || ".";
+  }
+
   kind(path: string): FileKind {
     const { kind, real } = this.#find(path);
     if (kind !== "file") return kind;
@@ -57,7 +67,7 @@ export class DiskFiles implements Files {
     return "blank";
   }
 
-  read(path: string): string | undefined {
+  read(path: string, lenient = false): string | undefined {
     const { kind, real, size } = this.#find(path);
     if (size! > MAX_TEXT_SIZE) {
       throw new MaestroError(
@@ -66,12 +76,32 @@ export class DiskFiles implements Files {
         "Split it, or make it smaller",
       );
     }
-    return kind === "file" ? readText(real!) : undefined;
+    const bytes = kind === "file" ? unlessMissing(() => Deno.readFileSync(real!)) : undefined;
+    if (!bytes) return undefined;
+    const text = decodeText(bytes);
+    if (text !== undefined) return normalizeText(text);
+    const marked = normalizeText(decodeLeniently(bytes));
+    if (lenient) return marked;
+    const line = marked.slice(0, marked.indexOf("\0")).split("\n").length;
+    throw new MaestroError(
+      "setup",
+      `Cannot read a file that is not UTF-8 text: ${path}:${line}`,
+      "Save it as UTF-8",
+    );
   }
 
   hash(path: string): string | undefined {
     const { kind, real } = this.#find(path);
     return kind === "file" ? this.#hashed.get(real!) ?? digestChunks(textChunks(real!)) : undefined;
+  }
+
+  fingerprint(path: string): string {
+    const { kind, real, mode } = this.#find(path);
+    if (kind === "file") return digestChunks(fileChunks(real!)) + ((mode ?? 0) & 0o100 ? " executable" : "");
+    const folder = this.locate(dirname(path));
+    const link = folder && join(folder, path.slice(path.lastIndexOf("/") + 1));
+    const isLink = link && unlessMissing(() => Deno.lstatSync(link))?.isSymlink;
+    return isLink ? `${kind} ${digest(Deno.readLinkSync(link))}` : kind;
   }
 
   /** Runs `work`, which must not wait for anything, with the hashes of these files worked out the quick way first. */
@@ -95,8 +125,22 @@ export class DiskFiles implements Files {
     return this.#entries(directory).map(({ name }) => name).sort();
   }
 
-  glob(pattern: string): string[] {
-    const inside = pattern.startsWith(`${this.root}/`) ? pattern.slice(this.root.length + 1) : pattern;
+  walk(folder: string): string[] {
+    const entriesOf = this.#wholeEntries();
+    const found: string[] = [];
+    const folders = [folder === "." ? "" : folder];
+    for (const current of folders) {
+      for (const { name, isFolder } of entriesOf(current)) {
+        (isFolder ? folders : found).push(current ? `${current}/${name}` : name);
+      }
+    }
+    return found.sort();
+  }
+
+  glob(pattern: string, whole = false): string[] {
+    const absolute = pattern.startsWith("/") || pattern.startsWith(`${this.root}/`);
+    const inside = absolute && this.#underRoot(pattern)?.slice(this.root.length + 1) || pattern;
+    if (whole) return this.#matchFiles!(inside, this.#wholeEntries(), true);
     return this.#matchFiles!(
       inside,
       (folder) =>
@@ -126,6 +170,38 @@ export class DiskFiles implements Files {
     unlessMissing(() => Deno.removeSync(resolve(this.root, path), { recursive: true }));
   }
 
+  /** The path as it is spelled from the root, which it may have reached through a link. */
+  #underRoot(path: string): string | undefined {
+    const absolute = resolve(this.root, path);
+    if (this.#contains(absolute)) return absolute;
+    if (!isAbsolute(path)) return undefined;
+    const names = absolute.split("/");
+    for (let count = 2; count <= names.length; count++) {
+      const real = realPathOutside(names.slice(0, count).join("/"));
+      if (!real) return undefined;
+      if (this.#contains(real)) return [real, ...names.slice(count)].join("/");
+    }
+  }
+
+  /** Lists folders for one walk. It enters each linked folder once, so it cannot loop; other links are entries. */
+  #wholeEntries(): (folder: string) => FolderEntry[] {
+    const entered = new Set<string>();
+    const enters = (link: string): boolean => {
+      const { kind, real } = this.#find(link);
+      return kind === "directory" && !entered.has(real!) && Boolean(entered.add(real!));
+    };
+    return (folder) => {
+      const real = this.locate(folder) ?? "";
+      entered.add(real);
+      return this.#entries(folder).sort((a, b) => a.name < b.name ? -1 : 1).flatMap((entry) => {
+        const { name, isDirectory, isSymlink } = entry;
+        const inside = `${real}/${name}`.slice(this.root.length + 1);
+        if (BOOKKEEPING.test(inside) || LEDGER_FILE.test(inside)) return [];
+        return [{ name, isFolder: isDirectory || (isSymlink && enters(inside)) }];
+      });
+    };
+  }
+
   #contains(absolute: string): boolean {
     return absolute === this.root ||
       absolute.startsWith(this.root.endsWith("/") ? this.root : `${this.root}/`);
@@ -147,12 +223,12 @@ export class DiskFiles implements Files {
     return kind === "directory" ? [...Deno.readDirSync(real!)] : [];
   }
 
-  #find(path: string): { kind: FileKind; real?: string; size?: number } {
+  #find(path: string): { kind: FileKind; real?: string; size?: number; mode?: number | null } {
     const real = this.locate(path);
     if (!real) return { kind: "outside" };
     const info = unlessMissing(() => Deno.statSync(real));
     if (!info) return { kind: "missing" };
-    if (info.isFile) return { kind: "file", real, size: info.size };
+    if (info.isFile) return { kind: "file", real, size: info.size, mode: info.mode };
     return { kind: info.isDirectory ? "directory" : "special", real, size: info.size };
   }
 }

@@ -136,5 +136,5 @@ function spreadSelfServe(units: Unit[]): Map<Unit, string> {
 function patternsOf(node: Node): string[] {
   if (node.type === "map") return typeof node.over === "string" ? [node.over] : [];
   if (node.type === "gate") return node.show ?? [];
-  return "cache" in node && node.cache ? node.cache.reads : [];
+  return "cache" in node && node.cache ? [...node.cache.reads, ...node.cache.writes ?? []] : [];
 }

@@ -70,7 +70,7 @@ const CONFIG = open({
  * @throws {MaestroError} If the text is not YAML, or a key that Maestro reads has a wrong value.
  */
 export function parseConfig(source: string): Values {
-  const document = readDocument(CONFIG_FILE, source, true);
+  const document = readDocument(CONFIG_FILE, source);
   const { value, findings } = checkShape(CONFIG, document.tree ?? {});
   const problems = [...document.problems, ...findings.map(document.place)];
   if (problems.length) {

@@ -59,6 +59,7 @@ testNeeding(
       tool_input: { command: "maestro next --slug s" },
     });
     ok((await alone(["status", "--slug", "s"])).includes("waiting on you"));
+    await hook({ hook_event_name: "UserPromptSubmit", prompt: "OK" });
     ok((await alone(["gate-record", "--slug", "s", "--step", "g", "--option", "ok"])).includes("run_agent"));
   },
 );

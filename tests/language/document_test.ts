@@ -45,7 +45,7 @@ Deno.test("says why a file cannot be read, and where", () => {
   equal(refusal("a: 1\nb: 2\na: 3\n"), '3:1 bad-yaml: Key "a" appears twice: keep one');
   equal(refusal('{"a": 1, "a": 2}'), '1:11 bad-yaml: Key "a" appears twice: keep one');
   equal(refusal("a: 1\n---\nb: 2\n"), "2:1 bad-yaml: File holds more than one YAML document: keep one");
-  equal(refusal("a\0:\0"), "1:1 bad-yaml: File is not UTF-8 text: save it as UTF-8");
+  equal(refusal("a\0:\0"), "1:2 bad-yaml: File is not UTF-8 text: save it as UTF-8");
   match(refusal("a:\n\tb: 1\n"), /^2:\d bad-yaml: .*Indent with spaces, not tabs$/);
   match(refusal("```yaml\na: 1\n```\n"), /Remove the ``` lines around it$/);
   match(refusal("a:\u00A0x\nb: 1\n"), /Replace the no-break or wide spaces here with plain ones$/);

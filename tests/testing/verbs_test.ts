@@ -191,7 +191,8 @@ Deno.test("simulate prints the happy path, faults and verdicts", async () => {
   const proof = ["--require-gate", "approve", "--before", "publish"];
   equal(
     await project.text("simulate", "review", ...proof),
-    'Proved: no path starts "publish" without publish at "approve".\n',
+    'Proved: no path starts "publish" without publish at "approve".\n' +
+      `Where no hooks run, "approve" takes the lead's word for the answer. "confirm: direct" does not.\n`,
   );
   match(
     await project.text("simulate", "review", "--explore", "--bound", "2"),

@@ -85,7 +85,7 @@ function scanRepository(files: Files, repository: string, found: Set<Stack>): vo
       const path = folder === "." ? name : `${folder}/${name}`;
       for (const { stack, file, holds } of SIGNS) {
         if (found.has(stack) || !file.test(name)) continue;
-        if (!holds || holds.test(files.read(path) ?? "")) found.add(stack);
+        if (!holds || holds.test(files.read(path, true) ?? "")) found.add(stack);
       }
       if (depth === MAX_DEPTH || queue.length >= MAX_FOLDERS || path === REPOS_FOLDER) continue;
       if (SKIPPED.test(name) || SURELY_FILE.test(name) || (isFlutter && FLUTTER_SHELLS.test(name))) continue;

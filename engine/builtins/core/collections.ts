@@ -22,14 +22,13 @@ export const ingestToCollection: Builtin = (args, { files, root }) => {
   const path = documentPath(args.path);
   // In either tier, since an agent often chooses the path and collections are committed.
   const readable = withoutSecrets(files, root);
-  const text = readable.read(path);
+  const text = readable.read(path, true);
   if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(readable, path)}`);
-  // Bytes that are not UTF-8 were read as the replacement character, and would be stored so.
-  if (/[\0\uFFFD]/.test(text)) {
+  if (text.includes("\0")) {
     throw new MaestroError(
       "usage",
       `Cannot ingest "${path}": it is not UTF-8 text`,
-      "Save it as UTF-8 with no U+FFFD, or extract its text in an earlier step",
+      "Save it as UTF-8, or extract its text in an earlier step",
     );
   }
   // One file is replaced in one step, so concurrent runs need no lock.

@@ -7,7 +7,7 @@ import { unzipSync, zipSync } from "fflate";
 import { describeError, MaestroError } from "../../base/errors.ts";
 import { locateWorkflow, workflowIds } from "../../workflow/locate.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
-import { normalizeText } from "../../base/text.ts";
+import { decodeLeniently, normalizeText } from "../../base/text.ts";
 import type { Project } from "../../store/project.ts";
 import { compileOrRefuse, sourcesOf } from "../compile.ts";
 import { admitWorkflows, type Incoming, type SavedWorkflow, saveWorkflow } from "./tiers.ts";
@@ -76,7 +76,7 @@ export async function importWorkflows(
   name: string,
   force = false,
 ): Promise<Imported> {
-  const decode = (data: Uint8Array): string => normalizeText(new TextDecoder().decode(data));
+  const decode = (data: Uint8Array): string => normalizeText(decodeLeniently(data));
   if (!/\.zip$/i.test(name) && decode(bytes.subarray(0, 4)) !== "PK\x03\x04") {
     const saved = await saveWorkflow(project, {
       text: decode(bytes),

@@ -81,7 +81,9 @@ export function registerWorkflow(
 export function skillsRunning({ files }: Project, file: string): Set<string> {
   return new Set(
     SKILL_FOLDERS.flatMap((folder) =>
-      files.list(folder).filter((name) => sourceOf(files.read(`${folder}/${name}/SKILL.md`) ?? "") === file)
+      files.list(folder).filter((name) =>
+        sourceOf(files.read(`${folder}/${name}/SKILL.md`, true) ?? "") === file
+      )
     ),
   );
 }

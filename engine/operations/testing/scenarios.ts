@@ -184,6 +184,6 @@ export function definitionsIn({ files }: Project): Backdrop {
     kind: (path) => shows(path) ? files.kind(path) : "missing",
     read: (path) => shows(path) ? files.read(path) : undefined,
     list: (folder) => shows(`${folder}/`) || folder === COLLECTIONS ? files.list(folder) : [],
-    glob: (pattern) => shows(pattern) ? files.glob(pattern) : [],
+    glob: (pattern, whole) => shows(pattern) ? files.glob(pattern, whole) : [],
   };
 }

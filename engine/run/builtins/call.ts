@@ -4,6 +4,7 @@ import { own, type Values } from "../../base/json.ts";
 import type { Check } from "../../workflow/plan.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { quoteAll, truncate } from "../../base/text.ts";
+import { toList } from "../lists.ts";
 import { describeType, hasType, typeOutput } from "../tasks/outputs.ts";
 import type { BuiltinContext, BuiltinEntry, BuiltinResult, Builtins } from "./builtin.ts";
 
@@ -31,7 +32,7 @@ export async function callBuiltin(
   context: BuiltinContext,
 ): Promise<BuiltinResult> {
   const entry = builtinNamed(builtins, name);
-  return await (await entry.load())(typedArguments(name, entry, args), context);
+  return await (await entry.load())(typedArguments(name, entry, args, context), context);
 }
 
 /** Runs every check, and gives all that they complain of. A check that cannot run has not passed. */
@@ -52,7 +53,12 @@ export async function runChecks(
   return complaints;
 }
 
-function typedArguments(name: string, { args: declared }: BuiltinSpec, given: Values): Values {
+function typedArguments(
+  name: string,
+  { args: declared }: BuiltinSpec,
+  given: Values,
+  { run }: BuiltinContext,
+): Values {
   const refuse = (reason: string): never => {
     throw new MaestroError(
       "usage",
@@ -66,7 +72,7 @@ function typedArguments(name: string, { args: declared }: BuiltinSpec, given: Va
       refuse(`has no argument "${key}"${didYouMean(key, Object.keys(declared))}`);
     // A placeholder with no value leaves an optional argument out.
     if ((value === "" || value === null) && !required && own(declared, key)) continue;
-    typed[key] = typeOutput(value, type);
+    typed[key] = type === "list" ? toList(value, run?.state) : typeOutput(value, type);
     if (!hasType(typed[key], type)) {
       refuse(`needs ${describeType(type)} as "${key}", not ${truncate(JSON.stringify(value), 80)}`);
     }

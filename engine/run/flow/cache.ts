@@ -8,7 +8,8 @@ import { type Json, own } from "../../base/json.ts";
 import type { Node, TaskNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import { lookupAt } from "../lookup.ts";
-import { differingPaths, expandPaths, hashFiles, renderPaths } from "../paths.ts";
+import { hasWildcard } from "../../workflow/wildcard.ts";
+import { coveredPaths, differingPaths, fingerprintOf, hashFiles } from "../paths.ts";
 import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
 import type { CachedResult } from "../world.ts";
@@ -33,13 +34,9 @@ export function rememberResult(run: Run, place: Place<TaskNode>, result: CachedR
 /** Stands for all that a step is being asked to do. */
 export function workKey(run: Run, place: Place<TaskNode>): string {
   const { node, scope, path } = place;
-  const { files } = run.world;
   const { artifact, model, skill } = run.entry(path)!;
   const lookup = lookupAt(run, place);
-  const reads = hashFiles(
-    files,
-    node.cache?.reads.flatMap((template) => expandPaths(files, template, lookup)) ?? [],
-  );
+  const reads = fingerprints(run, place, node.cache?.reads);
   const asked = renderValue(argumentsOf(node), lookupAt(run, place, { expandEnv: node.cache !== undefined }));
   const checks = node.cache && node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
   const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
@@ -67,8 +64,24 @@ export function argumentsOf(node: Node): Json {
 }
 
 function filesWritten(run: Run, place: Place<TaskNode>): Record<string, string> {
-  const paths = (place.node.cache?.writes ?? []).flatMap((path) => renderPaths(path, lookupAt(run, place)));
-  return hashFiles(run.world.files, paths);
+  // The plan of an earlier release may not have asked for the matcher.
+  return fingerprints(
+    run,
+    place,
+    place.node.cache?.writes?.filter((path) => run.plan.globs || !hasWildcard(path)),
+  );
+}
+
+function fingerprints(run: Run, place: Place, templates: string[] = []): Record<string, string> {
+  const { world: { files }, state: { slug, created_at } } = run;
+  return Object.fromEntries(
+    coveredPaths(files, templates, lookupAt(run, place)).map((path) => {
+      const fingerprint = fingerprintOf(files, path);
+      // What lies outside the project may change unseen, so it matches no other attempt's.
+      const unseen = fingerprint.startsWith("outside");
+      return [path, unseen ? `${slug} ${created_at} ${run.entry(place.path)!.token}` : fingerprint];
+    }),
+  );
 }
 
 function takeKept(run: Run, place: Place<TaskNode>): CachedResult | undefined {

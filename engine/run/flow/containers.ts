@@ -12,6 +12,7 @@ import { openDag } from "./dag.ts";
 import { endRun, failAttempt, refuseMissing, startScope, succeed } from "./flow.ts";
 import { bindInputs, isYes } from "../inputs.ts";
 import { endLane, itemsOf, openLanes, skippedFailureIn } from "./lanes.ts";
+import { toList, wasPrinted } from "../lists.ts";
 import { callerOf, inputsOf, lookupIn } from "../lookup.ts";
 import { capOf } from "./prepare.ts";
 import type { Run } from "../run.ts";
@@ -94,10 +95,12 @@ function bindFrame(run: Run, { node, path, scope }: Place<SubworkflowNode>, look
       }
       return lookup(name);
     }));
-  // From a step, unlike from a person, any value makes a boolean.
   for (const [name, value] of Object.entries(given)) {
-    if (own(workflow.inputs, name)?.type === "boolean" && !deferred.includes(name)) {
-      given[name] = isYes(value);
+    const type = deferred.includes(name) ? undefined : own(workflow.inputs, name)?.type;
+    // From a step, unlike from a person, any value makes a boolean.
+    if (type === "boolean") given[name] = isYes(value);
+    if (type === "list" && typeof value === "string" && wasPrinted(run.state, value)) {
+      given[name] = toList(value, run.state);
     }
   }
   const slug = inputsOf(run, scope).slug;

@@ -17,7 +17,7 @@ import { truncate } from "../../base/text.ts";
 import { hasWildcard } from "../../workflow/wildcard.ts";
 import { cancelInside, clearInside, enteredPlaces } from "./clear.ts";
 import { ask, failAttempt, finish, goTo, startScope, succeed } from "./flow.ts";
-import { toList } from "../inputs.ts";
+import { toList } from "../lists.ts";
 import { expandPaths } from "../paths.ts";
 import type { Run } from "../run.ts";
 import { innerScope, innerScopes, type Place, type Scope } from "../scope.ts";
@@ -36,7 +36,7 @@ export function itemsOf(run: Run, { over, separate_runs }: MapNode, lookup: Look
   }
   const isGlob = typeof over === "string" && hasWildcard(over);
   const items = listed !== undefined
-    ? toList(listed)
+    ? toList(listed, run.state)
     : expandPaths(files, over as string, lookup).filter((path) => isGlob || files.kind(path) !== "missing");
   const max = separate_runs ? MAX_CHILD_RUNS : MAX_ITEMS;
   if (items.length <= max) return items;

@@ -10,7 +10,7 @@ import { type Lookup, renderValue, toText } from "../../workflow/templates/templ
 import { argumentsOf, workKey } from "./cache.ts";
 import { openInterview } from "../questions/interview.ts";
 import { lookupAt, lookupIn } from "../lookup.ts";
-import { expandPaths, hashFiles, renderPaths } from "../paths.ts";
+import { coveredPaths, fingerprintOf, hashFiles, renderPaths } from "../paths.ts";
 import type { Run } from "../run.ts";
 import type { Place, Scope } from "../scope.ts";
 import { aliasOf, CLAUDE_MODEL, defaultOf, setting } from "../settings.ts";
@@ -56,10 +56,8 @@ export function modelOf(
 export function filesShown(run: Run, place: Place<GateNode>): Record<string, string> {
   const { files } = run.world;
   const lookup = lookupAt(run, place);
-  return hashFiles(
-    files,
-    (place.node.show ?? []).flatMap((template) => expandPaths(files, template, lookup)),
-  );
+  const paths = coveredPaths(files, place.node.show ?? [], lookup);
+  return Object.fromEntries(paths.map((path) => [path, files.hash(path) ?? fingerprintOf(files, path)]));
 }
 
 /**

@@ -7,6 +7,7 @@
 import { truncate } from "../../base/text.ts";
 import type { JournalRecord } from "../change.ts";
 import type { Trace } from "../events.ts";
+import { wasShown } from "../paths.ts";
 import type { GateDecision, Reporter } from "../state.ts";
 
 export interface Moment {
@@ -67,7 +68,7 @@ function attributed(verb: string, what: string, via: Reporter, said: string | un
 function describeDecision(
   { step, option, input, via, said, shown }: GateDecision,
 ): Omit<Moment, "seq" | "at"> {
-  const files = Object.keys(shown ?? {});
+  const files = Object.entries(shown ?? {}).map(([path, hash]) => wasShown(hash) ? path : `no ${path}`);
   const seeing = files.length ? `, seeing ${truncate(files.join(", "), 160)}` : "";
   return {
     step,

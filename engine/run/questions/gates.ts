@@ -9,6 +9,7 @@ import type { GateAction, InputAction } from "../actions.ts";
 import { tokenOf } from "../address.ts";
 import { directOptions } from "./direct.ts";
 import { lookupAt } from "../lookup.ts";
+import { describeGap, wasShown } from "../paths.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
 
@@ -18,6 +19,8 @@ const SYNTHESIZED = {
   branch_fail: { retry: "Run it again", skip: "Go on without it", abort: "Abort" },
   proof: { retry: "Do that work again", continue: "Go on without the files", abort: "Abort" },
 };
+
+const MAX_MISSING_LISTED = 10;
 
 export function gateAction(run: Run, step: string): GateAction {
   const place = locate(run, step);
@@ -30,13 +33,21 @@ export function gateAction(run: Run, step: string): GateAction {
   }
   const node = place.node as GateNode;
   const lookup = lookupAt(run, place);
+  const { shown = {} } = entry;
+  const missing = Object.keys(shown).filter((path) => !wasShown(shown[path]));
+  // In the prompt, so that every channel shows it.
+  const gaps = missing.slice(0, MAX_MISSING_LISTED).map((path) =>
+    `\nNot shown: ${path} ${describeGap(shown[path])}`
+  );
+  const more = missing.length > gaps.length ? `, and ${missing.length - gaps.length} more` : "";
   return {
     action: "ask_gate",
     step,
     token,
-    prompt: renderText(node.prompt, lookup),
+    prompt: renderText(node.prompt, lookup) + gaps.join("") + more,
     options: node.options.map(({ id, label, input }) => ({ id, label, ...(input && { input }) })),
-    ...(entry.shown && { show: Object.keys(entry.shown) }),
+    ...(entry.shown && { show: Object.keys(shown).filter((path) => wasShown(shown[path])) }),
+    ...(missing.length && { missing }),
     ...(node.confirm && { confirm: node.confirm }),
   };
 }

@@ -9,7 +9,7 @@ import { didYouMean } from "../../base/suggest.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { normalizeText, quoteAll, truncate } from "../../base/text.ts";
 import type { Exited } from "../events.ts";
-import { toList } from "../inputs.ts";
+import { toList } from "../lists.ts";
 import { MAX_OUTPUTS_SIZE } from "../settings.ts";
 
 const MAX_DEPTH = 64;

@@ -26,7 +26,7 @@ export interface Loaded {
 
 /** @param overlays Those that extend other files are passed over. */
 export function loadWorkflow(file: string, text: string, sources: Sources, overlays: Overlay[]): Loaded {
-  const document = readDocument(file, text, true);
+  const document = readDocument(file, text);
   if (document.tree === undefined) return { problems: () => document.problems, place: document.place };
 
   const dialect = detectDialect(document.tree as Json);

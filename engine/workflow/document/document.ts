@@ -28,8 +28,7 @@ export interface Document {
   place(finding: Finding): Problem;
 }
 
-/** @param exact Refuse the mark that a byte of another encoding leaves, rather than act on garbled text. */
-export function readDocument(file: string, rawText: string, exact = false): Document {
+export function readDocument(file: string, rawText: string): Document {
   const text = normalizeText(rawText);
   /** What the parser reads: the text, with any slips mended. */
   let source = text;
@@ -69,7 +68,7 @@ export function readDocument(file: string, rawText: string, exact = false): Docu
       const spot = { line: 1, column: 1, length: 1, source: "" };
       return refuse("too-large", `File is over the limit of ${limitOf("characters")}: split it`, spot);
     }
-    const garbled = text.includes("\0") ? 0 : exact ? text.indexOf("\uFFFD") : -1;
+    const garbled = text.indexOf("\0");
     if (garbled >= 0) {
       return refuse("bad-yaml", "File is not UTF-8 text: save it as UTF-8", positions.at(garbled));
     }

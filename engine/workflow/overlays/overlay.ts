@@ -52,7 +52,7 @@ export function readOverlays(sources: Sources): Overlay[] {
 }
 
 export function readOverlay(file: string, text: string, sources: Sources): Overlay {
-  const document = readDocument(file, text, true);
+  const document = readDocument(file, text);
   if (document.tree === undefined) return { document, edits: [], problems: document.problems };
   // A file with every line commented out changes nothing.
   if (document.tree === null) return { document, edits: [], problems: [] };

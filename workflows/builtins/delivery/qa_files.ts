@@ -35,7 +35,7 @@ export const validateAcceptance: Builtin = ({ folder }, { files, root }) => ({
     if (COLLECTED.test(name.split("/").at(-1)!)) {
       return `${path} would be picked up by the project's own test command: rename it, without "test" or "spec"`;
     }
-    return citesFolder(files.read(path) ?? "", root)
+    return citesFolder(files.read(path, true) ?? "", root)
       ? `${path} would work on this machine only: write its paths relative to the project`
       : [];
   }),
