@@ -7,13 +7,24 @@ import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { join } from "pathe";
-import { rolldown } from "rolldown";
+import { type Plugin, rolldown } from "rolldown";
 import { runDeno } from "./build/deno.ts";
 
 const APP = fileURLToPath(new URL("../ui/app/", import.meta.url));
 const ICON = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'>" +
   "<rect width='32' height='32' rx='8' fill='#5b4bdb'/><path d='M8 23V10l8 9 8-9v13' fill='none' " +
   "stroke='#fff' stroke-width='3' stroke-linecap='round' stroke-linejoin='round'/></svg>";
+
+/** The OpenAPI linter is as large as the rest of the page, and only a scenario with a real contract would load it. */
+const LINTER = "openapi_linter.ts";
+const WITHOUT_LINTER: Plugin = {
+  name: "without-linter",
+  resolveId: (id) => id.endsWith(LINTER) ? LINTER : null,
+  load: (id) =>
+    id === LINTER
+      ? `export function lintContract() { throw new Error('The builder cannot check OpenAPI: use "maestro test"'); }`
+      : null,
+};
 
 /** What is drawn while the script starts. */
 const MASTHEAD = `<header class="masthead"><div class="row"><span class="logo">${ICON}</span>` +
@@ -109,8 +120,14 @@ async function bundleScripts(): Promise<Script[]> {
   const draft = Deno.makeTempDirSync({ prefix: "maestro-page-" });
   try {
     const flags = ["--platform", "browser", "--code-splitting", "--minify", "--outdir", draft];
-    await runDeno(["bundle", ...flags, join(APP, "main.tsx")], undefined, { NODE_ENV: "production" });
-    await using build = await rolldown({ input: join(draft, "main.js"), preserveEntrySignatures: false });
+    await runDeno(["bundle", ...flags, `--external=*/${LINTER}`, join(APP, "main.tsx")], undefined, {
+      NODE_ENV: "production",
+    });
+    await using build = await rolldown({
+      input: join(draft, "main.js"),
+      preserveEntrySignatures: false,
+      plugins: [WITHOUT_LINTER],
+    });
     const { output } = await build.generate({
       format: "cjs",
       minify: true,

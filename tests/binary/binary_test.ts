@@ -170,3 +170,19 @@ Deno.test("the install task does not replace another program named maestro", asy
   match(stderr, /is another program/);
   match(folder.read("maestro"), /2\.0\.10/);
 });
+
+testConfined("it checks an OpenAPI contract by the library's rules and by its own", async (maestro) => {
+  const paths =
+    'paths: { /a: { get: { operationId: a, foo: 1, responses: { "200": { $ref: "#/gone" } } } } }';
+  using project = new TestProject({
+    "api.yaml": `openapi: 3.1.0\ninfo: { title: A, version: "1" }\n${paths}`,
+  });
+  const report = await maestro.json(
+    project.root,
+    "builtin",
+    "validate_openapi",
+    "path=api.yaml",
+    "report=true",
+  );
+  deepStrictEqual([report.operation_count, report.error_count], [1, 2]);
+});

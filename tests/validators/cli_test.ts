@@ -13,6 +13,11 @@ Deno.test("a worker can check a PRD, repair it and check it again", async () => 
   equal(project.read("my docs/prd.md"), SAMPLES["prd.md"]);
 });
 
+Deno.test("the OpenAPI linter loads from the bundle", async () => {
+  using project = new TestProject(SAMPLES);
+  equal((await project.json("builtin", "validate_openapi", "path=openapi.yaml")).operation_count, 3);
+});
+
 Deno.test("the decisions that an interview writes satisfy require_direction", async () => {
   const ask = { id: "ask", type: "interview", artifact: "d.json", questions_artifact: "questions.json" };
   const check = {

@@ -1,4 +1,3 @@
-import { equal, match } from "node:assert/strict";
 import { changed, edited, expectComplaints, rules, SAMPLES } from "./support.ts";
 
 const HLD = { path: "hld.md", open_questions: "open-questions.json" };
@@ -8,7 +7,12 @@ const NONE = [/- Whether unused.*/, "None."];
 
 rules("validate_hld", HLD, [
   ["the sample passes", SAMPLES["hld.md"]],
-  ["nested bullets are not counted", hld(["- `api` alone", "  - `api` alone"]), ["## Decision", /has 4 /]],
+  ["nested bullets are not counted", hld(["- `api` alone", "  - a\n  - b\n  - c\n  - d\n- `api` alone"])],
+  ["a section that does not apply is left out", hld([/## Delivery and risks[^]*?(?=## Open)/, ""])],
+  ["the design is required", hld(["## Proposed design", "### Later"]), [
+    "# HLD",
+    /"Proposed design" is missing/,
+  ]],
   ["nine bullets", hld(["- `api` alone", "- a\n- b\n- c\n- d\n- `api` alone"]), ["## Decision", /has 9 /]],
   ["no other section", hld(["### Flows", "## Flows"]), ["## Flows", /not a section/]],
   [
@@ -20,22 +24,18 @@ rules("validate_hld", HLD, [
     ["## Proposed", /out of order/],
     ["## Context", /out of order/],
   ],
-  ["None with a deferred question", hld(NONE), ["## Open", /says None/]],
+  ["None with a deferred question", hld(NONE), ["## Open", /has questions/]],
 ]);
 
 Deno.test("validate_hld: the ledger holds only deferred questions, and None means that it is empty", async () => {
   const ledger = (change) => ({ "open-questions.json": changed("open-questions.json", change) });
   const empty = ledger((value) => value.questions = []);
-  await expectComplaints("validate_hld", HLD, hld(NONE), [], empty);
-  await expectComplaints("validate_hld", HLD, SAMPLES["hld.md"], [["## Open", /write only "None"/]], empty);
+  for (const none of ["None.", "Ninguna", "No queda ninguna.", "なし"]) {
+    await expectComplaints("validate_hld", HLD, hld([NONE[0], none]), [], empty);
+  }
+  await expectComplaints("validate_hld", HLD, SAMPLES["hld.md"], [["## Open", /has no questions/]], empty);
   const open = ledger((value) => value.questions[0].status = "open");
   await expectComplaints("validate_hld", HLD, SAMPLES["hld.md"], [['"status"', /only deferred/]], open);
-});
-
-Deno.test("validate_hld: vague words warn, outside code", async () => {
-  const outputs = await expectComplaints("validate_hld", HLD, hld(["additive", "Robust `scalable`"]), []);
-  equal(outputs.warning_count, 1);
-  match(outputs.issues_summary, /^hld.md:\d+: warning: "Robust"/);
 });
 
 const DATA = /\| Field[^]*?(?=\n\n## API)/;
@@ -50,27 +50,25 @@ rules("validate_lld", { path: "lld.md", parent_slug: "saved-searches", repo: "ap
       "No externally consumed\ninterface change.",
     ]),
   ],
+  ["or be left out", lld([/## Data model[^]*?(?=## Implementation)/, ""])],
   [
-    "a todo list is no marker",
-    lld(["A save locks", "A todo item, `TODO`, locks"], ["behavior", "behaviour"]),
+    "prose may be in any language",
+    lld([DATA, "TODO el esquema cambia:\n\n| Campo | Tipo |\n|-|-|\n| `id` | entero |"], [
+      API,
+      "Se añade `POST /listas`.",
+    ]),
   ],
+  ["one bullet and one step will do", lld([/- Store.*\n/, ""], [/2\. Add.*\n/, ""])],
   ["another repository", lld(["** api", "** web"]), ["web", /Repository is "web"/]],
   ["another feature", lld(["saved-searches", "x"]), ["Parent", /Parent feature is "x"/]],
-  ["open decisions", lld(["| None |", "| tbd |"], ["503", "TODO"]), ["tbd", /"tbd"/], ["TODO", /"TODO"/]],
-  ["three summary bullets", lld([/- Store.*\n/, ""]), ["## Change", /has 3 .* 4 to 7/]],
-  ["one step", lld([/2\. Add.*\n/, ""]), ["## Implementation", /has 1 .* 2 to 10/]],
+  ["no steps", lld([/1\. [^]*?(?=\n\n## Verif)/, "Just do it."]), ["## Implementation", /has 0 .* 1 to 10/]],
   ["a seam with no code", lld([/`src\/routes.*/, "The routes."]), ["## Existing", /names no code/]],
+]);
+
+rules("validate_lld", { path: "design.md", compatible: true }, [
   [
-    "a vague data model",
-    lld([DATA, "We add a table."]),
-    ...[/no table/, /type/, /keys/, /migration/].map((pattern) => ["## Data", pattern]),
+    "a design from elsewhere keeps its layout",
+    "# Design\n\n## Overview\n\nA list.\n\n## Components\n\n`src/list.ts`",
   ],
-  ["an API with no authorization", lld(["Authorization", "Author"]), ["## API", /authorization/]],
-  ["no handoff", lld(["### Frontend handoff", "### Notes"]), ["## API", /Frontend handoff/]],
-  [
-    "an empty handoff",
-    lld(["The contract is", "Ask.\n\n### Notes\n\nThe contract is"]),
-    ["### Frontend", /where the contract is/],
-    ["### Frontend", /fixture, example or mock/],
-  ],
+  ["a note is no design", "# Design\n\nSome notes.", ["# Design", /too little/]],
 ]);

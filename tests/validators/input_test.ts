@@ -87,7 +87,7 @@ for (const [name, args] of Object.entries(CALLS)) {
 }
 
 Deno.test("the summary holds the first eight issues, and the complaints all of them", async () => {
-  const { outputs, complaints } = await call("validate_prd", { path: "p" }, { p: "# PRD" });
-  equal(complaints.length, 13);
+  const { outputs, complaints } = await call("validate_prd", { path: "p" }, { p: "# PRD\n".repeat(8) });
+  equal(complaints.length, 12);
   equal(outputs.issues_summary, complaints.slice(0, 8).join("\n"));
 });

@@ -24,9 +24,13 @@ rules("validate_prd", { ...ARGS, slug: "saved-searches" }, [
     prd(["**Status:** Ready for review\n", ""], [SHIPS, "**Status:** Ready for review"]),
     ["# PRD", /lacks Status/],
   ],
-  ["a missing section", prd(["## References", "## Links"]), ["# PRD", /add "## References"/]],
-  ["a misspelt section", prd(["## References", "## Refrences"]), ["Refrences", /write this heading as/]],
-  ["a heading that is only text", prd(["## References", "##References"]), ["##Ref", /write this heading as/]],
+  ["a section that does not apply is left out", prd([/## Dependencies[^]*/, ""])],
+  ["a missing section", prd(["## Summary", "## Outline"]), ["# PRD", /add "## Summary"/]],
+  ["a misspelt section", prd(["## Summary", "## Sumary"]), ["Sumary", /write this heading as/]],
+  ["a heading that is only text", prd(["## Functional scope", "##Functional scope"]), [
+    "##Func",
+    /write this heading as/,
+  ]],
   ["a comment is not content", prd([SHIPS, "<!-- later -->\n### Soon"]), ["## Priorities", /is empty/]],
   ["a repeated section", prd([SHIPS, "Soon.\n\n## SUMMARY\n\nAgain."]), ["SUMMARY", /is repeated/]],
   ["a gap in the numbers", prd(["AC-04", "AC-07"]), ["AC-07", /must start "- AC-04: "/]],
@@ -51,7 +55,7 @@ Deno.test("validate_prd: 36 words warn and 35 do not", async () => {
   }
 });
 
-Deno.test("validate_prd: compatible takes synonyms and any header, but no missing section", async () => {
+Deno.test("validate_prd: compatible takes any headings and header", async () => {
   const foreign = prd(
     [/^[^]*?## Summary/, "## Overview"],
     ["Non-goals", "Out of scope"],
@@ -61,7 +65,6 @@ Deno.test("validate_prd: compatible takes synonyms and any header, but no missin
   );
   const args = { ...ARGS, compatible: true };
   equal((await expectComplaints("validate_prd", args, foreign, [])).criteria_count, 4);
-  await expectComplaints("validate_prd", args, foreign.replace("References", "Else"), [["", /"References"/]]);
   equal((await call("validate_prd", ARGS, { "prd.md": foreign })).outputs.valid, false);
 });
 

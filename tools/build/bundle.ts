@@ -1,6 +1,6 @@
 // Start-up time is mostly the count and size of the files that Deno opens, so the bundle is shaped for that.
 import { basename, dirname, join } from "pathe";
-import { rolldown } from "rolldown";
+import { type Plugin, rolldown } from "rolldown";
 import { runDeno } from "./deno.ts";
 import { compileEagerly } from "./eager.ts";
 import { writeAtomically } from "./paths.ts";
@@ -8,6 +8,15 @@ import { rehearse } from "./rehearsal.ts";
 
 const ENTRY = "main.js";
 const CHUNK = /-[\w-]{8}\.js$/;
+
+/** A CommonJS package under the OpenAPI linter requires `node:buffer`, and a bundle has no `require`. */
+const IMPORT_BUFFER: Plugin = {
+  name: "import-buffer",
+  transform(code): string | null {
+    const imported = code.replace(/(?<![\w$])(?!import\b)[\w$]+\("node:buffer"\)/g, "nodeBuffer");
+    return imported === code ? null : `import * as nodeBuffer from "node:buffer";${imported}`;
+  },
+};
 
 /** Bundles the command line into `out`, and gives the path of its entry. */
 export async function bundle(out: string): Promise<string> {
@@ -41,6 +50,7 @@ async function regroup(input: string): Promise<Map<string, string>> {
     input,
     external: /^node:/,
     platform: "neutral",
+    plugins: [IMPORT_BUFFER],
     preserveEntrySignatures: false,
   });
   // The first group to name a file gets it. The others spare their calls a dozen files each.

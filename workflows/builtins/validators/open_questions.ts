@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { quoteAll } from "../../../engine/pack.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
-import { given, type ValidationReport, validator } from "./report.ts";
+import { type ValidationReport, type Validator, validator } from "./report.ts";
 
 const ANSWERED = ["picked", "other", "you-decide"] as const;
 /** The kinds of resolution that each status allows; `null` is none. */
@@ -26,8 +26,11 @@ const LEDGER = exactly("the ledger", {
   })),
 });
 
-export const validateOpenQuestions = validator({ question_count: 0, open_count: 0 }, (report, args) => {
-  const statuses = checkLedger(report, { slug: given(args.slug) }) ?? [];
+export const validateOpenQuestions: Validator<
+  { slug?: string },
+  { question_count: number; open_count: number }
+> = validator({ question_count: 0, open_count: 0 }, (report, args) => {
+  const statuses = checkLedger(report, { slug: args.slug }) ?? [];
   return {
     question_count: statuses.length,
     open_count: statuses.filter((status) => status === "open").length,

@@ -2,7 +2,7 @@
 import { nearest } from "../../../engine/pack.ts";
 import { linesOf, type Markdown, type Section } from "./markdown.ts";
 import type { ValidationReport } from "./report.ts";
-import { nameKey } from "./section_names.ts";
+import { nameKey, type Sections } from "./section_names.ts";
 
 const STATUS = "Ready for review";
 const TITLES = {
@@ -43,21 +43,19 @@ function fieldKey(value: string): string {
   return value.normalize().toLowerCase().replace(/\.$/, "");
 }
 
-/** Finds the named sections and reports those that are missing, empty or repeated. Gives the usable ones. */
-export function requireSections<Name extends string>(
+/** Reports the sections that are missing, empty or repeated. Gives the usable ones, by name. */
+export function requireSections(
   report: ValidationReport,
-  { sections, blocks }: Markdown,
-  names: readonly Name[],
-  synonyms?: Readonly<Record<string, string[]>>,
-): Map<Name, Section> {
-  const found = new Map<Name, Section>();
-  if (blocks.length === 1 && blocks[0].kind === "code") {
-    report.error(1, "the whole document is a code block: remove the fence or the indentation around it");
-    return found;
-  }
-  for (const name of names) {
-    const [section, ...repeats] = sectionsNamed(sections, name, synonyms?.[name]);
+  document: Markdown,
+  names: Sections,
+): Map<string, Section> {
+  const { sections, blocks } = document;
+  const found = new Map<string, Section>();
+  if (reportFence(report, document)) return found;
+  for (const [name, required] of Object.entries(names)) {
+    const [section, ...repeats] = sections.filter(({ key }) => key === nameKey(name));
     if (!section) {
+      if (!required) continue;
       const misspelt = nearest(nameKey(name), sections.map(({ key }) => key));
       const meant = blocks.find((block) =>
         block.kind === "heading" && [nameKey(name), misspelt].includes(nameKey(block.text))
@@ -68,28 +66,42 @@ export function requireSections<Name extends string>(
       report.error(meant?.line ?? 1, `the section "${name}" is missing: ${advice} "## ${name}"`);
       continue;
     }
-    for (const { line } of repeats.filter(({ key }) => key === section.key)) {
+    for (const { line } of repeats) {
       report.error(line, `"${section.title}" is repeated: merge it into the section at line ${section.line}`);
     }
     if (section.blocks.some((block) => block.kind !== "heading")) found.set(name, section);
-    else report.error(section.line, `"${section.title}" is empty: write it, or say why it does not apply`);
+    else {report.error(
+        section.line,
+        `"${section.title}" is empty: ${required ? "write it" : "write it, or remove it"}`,
+      );}
   }
   return found;
 }
 
-/** The sections called `name`; failing that, those called by a synonym. */
-export function sectionsNamed(sections: Section[], name: string, synonyms: string[] = []): Section[] {
-  const named = (keys: string[]): Section[] => sections.filter(({ key }) => keys.includes(key));
-  const exact = named([nameKey(name)]);
-  return exact.length > 0 ? exact : named(synonyms.map(nameKey));
+/** Reports a document that was pasted with the fence around it. */
+export function reportFence(report: ValidationReport, { blocks }: Markdown): boolean {
+  if (blocks.length !== 1 || blocks[0].kind !== "code") return false;
+  report.error(1, "the whole document is a code block: remove the fence or the indentation around it");
+  return true;
+}
+
+/** All that is asked of a design written elsewhere: that it is more than a note. */
+export function requireSomeSections(report: ValidationReport, document: Markdown): void {
+  const filled = document.blocks.filter(({ level }, index, all) => level > 0 && all[index + 1]?.level === 0);
+  if (reportFence(report, document) || filled.length >= 2) return;
+  report.error(
+    1,
+    "this is too little to build from: a design has at least two headings, with text under each",
+  );
 }
 
 /** `requireSections`, allowing no other section and no other order. */
-export function requireExactSections<Name extends string>(
+export function requireOrderedSections(
   report: ValidationReport,
   document: Markdown,
-  names: readonly Name[],
-): Map<Name, Section> {
+  sections: Sections,
+): Map<string, Section> {
+  const names = Object.keys(sections);
   const keys = names.map(nameKey);
   const seen = new Set<string>();
   let previous = -1;
@@ -103,18 +115,18 @@ export function requireExactSections<Name extends string>(
       seen.add(key);
     }
   }
-  return requireSections(report, document, names);
+  return requireSections(report, document, sections);
 }
 
 export function checkItemCount(
   report: ValidationReport,
   section: Section | undefined,
   kind: "bullet" | "numbered",
-  [min, max]: [number, number],
+  max: number,
 ): void {
   if (!section) return;
   const count = section.blocks.filter((block) => block.item === kind).length;
-  if (count >= min && count <= max) return;
+  if (count >= 1 && count <= max) return;
   const items = kind === "bullet" ? "bullets" : "numbered items";
-  report.error(section.line, `"${section.title}" has ${count} top-level ${items}: write ${min} to ${max}`);
+  report.error(section.line, `"${section.title}" has ${count} top-level ${items}: write 1 to ${max}`);
 }

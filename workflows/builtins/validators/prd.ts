@@ -1,32 +1,47 @@
 import { CRITERIA, criterionId, readCriteria } from "./criteria.ts";
 import { type Block, linesOf, parseMarkdown } from "./markdown.ts";
-import { checkHeader, requireSections } from "./outline.ts";
+import { checkHeader, reportFence, requireSections } from "./outline.ts";
 import { checkSentences } from "./prose.ts";
-import { given, type ValidationReport, validator } from "./report.ts";
+import { type ValidationReport, type Validator, validator } from "./report.ts";
 import { PRD_SECTIONS } from "./section_names.ts";
 
 const MAX_WORDS = 35;
 // A bare "B2" is a code only where it labels a line; elsewhere it is as likely a product's name.
 const CODES = /\b(?:(?:AC|FR|REQ)-?|B-)\d+\b|^B\d+(?=[:.)])/g;
 
-export const validatePrd = validator({ criteria_count: 0 }, (report, args) => {
-  const text = report.read();
-  if (text === undefined) return;
-  const document = parseMarkdown(text);
-  const compatible = args.compatible === true;
-  const names = Object.keys(PRD_SECTIONS);
-  const criteria = requireSections(report, document, names, compatible ? PRD_SECTIONS : undefined).get(
-    CRITERIA,
-  );
-  checkSentences(report, document, MAX_WORDS);
-  if (!compatible) {
-    checkHeader(report, document, "PRD", { "Feature slug": given(args.slug) });
+/** How Spec Kit marks a gap. Its template also shows the form, with these very words. */
+const OPEN_MARKER = /\[NEEDS CLARIFICATION:(?! specific question\])[^\]]*\]?/g;
+
+export const validatePrd: Validator<{ slug?: string; compatible?: boolean }, { criteria_count: number }> =
+  validator({ criteria_count: 0 }, (report, { slug, compatible }) => {
+    const text = report.read();
+    if (text === undefined) return;
+    const document = parseMarkdown(text);
+    const criteria_count = readCriteria(document).length;
+    if (compatible) {
+      if (!reportFence(report, document) && !criteria_count) {
+        report.error(1, `there is nothing to test against: list what must be true under "## ${CRITERIA}"`);
+      }
+      for (const { line, marker } of openMarkers(text)) {
+        report.warn(line, `${marker} is still open: settle it`);
+      }
+      return { criteria_count };
+    }
+    const criteria = requireSections(report, document, PRD_SECTIONS).get(CRITERIA);
+    checkSentences(report, document, MAX_WORDS);
+    checkHeader(report, document, "PRD", { "Feature slug": slug });
     const inCriteria = new Set(criteria?.blocks);
     checkCriteria(report, [...inCriteria]);
     if (criteria) checkNoCodes(report, document.blocks.filter((block) => !inCriteria.has(block)));
-  }
-  return { criteria_count: readCriteria(document).length };
-});
+    return { criteria_count };
+  });
+
+/** The points that a spec itself marks as undecided. */
+export function openMarkers(text: string): { line: number; marker: string }[] {
+  return linesOf(parseMarkdown(text).blocks, "prose").flatMap(({ text, line }) =>
+    (text.match(OPEN_MARKER) ?? []).map((marker) => ({ line, marker }))
+  );
+}
 
 function checkCriteria(report: ValidationReport, blocks: Block[]): void {
   let count = 0;

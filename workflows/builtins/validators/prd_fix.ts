@@ -21,8 +21,8 @@ interface Criterion {
 }
 
 /** Makes each criterion one bullet on one line, numbered from AC-01. Its words, and all else, stay as they are. */
-export const fixPrd: Builtin = (args, { files }) => {
-  const report = new ValidationReport(String(args.path), files);
+export const fixPrd: Builtin<{ path: string }, { changed: boolean; fixes: string[] }> = (args, { files }) => {
+  const report = new ValidationReport(args.path, files);
   const text = report.read();
   if (text === undefined) throw new MaestroError("usage", report.lines("error")[0]);
 

@@ -1,10 +1,8 @@
 // Rules that keep a document short enough to be read by the person who approves it.
-import { linesOf, type Markdown } from "./markdown.ts";
+import type { Markdown } from "./markdown.ts";
 import type { ValidationReport } from "./report.ts";
 
 const LEAST_WORDS_OF_A_REPEAT = 8;
-const VAGUE_WORDS =
-  /\b(?:robust|seamless(?:ly)?|scalable|leverag(?:e[sd]?|ing)|facilitat(?:e[sd]?|ing)|best-in-class)\b/gi;
 const SENTENCE_END = /(?<=[.!?]["')”]?\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)/;
 
 /** Tables and code repeat themselves for good reasons, so only paragraphs and list items count. */
@@ -31,14 +29,6 @@ export function checkSentences(report: ValidationReport, { blocks }: Markdown, m
           line,
           `"${words.slice(0, 6).join(" ")}…" repeats a sentence of line ${first}: say it once`,
         );}
-    }
-  }
-}
-
-export function checkVagueWords(report: ValidationReport, { blocks }: Markdown): void {
-  for (const { text, line } of linesOf(blocks, "prose")) {
-    for (const word of text.match(VAGUE_WORDS) ?? []) {
-      report.warn(line, `"${word}" says nothing that can be checked: name the mechanism or the number`);
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { Builtin, Files, Values } from "../../../engine/pack.ts";
+import type { Builtin, Files } from "../../../engine/pack.ts";
 
 const MAX_CHARACTERS = 2_000_000;
 const SUMMARY_ISSUES = 8;
@@ -68,14 +68,22 @@ export class ValidationReport {
   }
 }
 
+type Verdict = { valid: boolean; error_count: number; warning_count: number; issues_summary: string };
+
+/** A built-in that checks the file at `path`, given its further arguments and outputs. */
+export type Validator<Args = unknown, Outputs = unknown> = Builtin<
+  Args & { path: string; report?: boolean },
+  Verdict & Outputs
+>;
+
 /** Makes a built-in of `check`. `defaults` stand for its own outputs when the file cannot be understood. */
-export function validator(
-  defaults: Values,
-  check: (report: ValidationReport, args: Values) => Values | void,
-): Builtin {
-  return (args, { files }) => {
-    const report = new ValidationReport(String(args.path), files);
-    const own = check(report, args);
+export function validator<Args, Outputs>(
+  defaults: Outputs,
+  check: (report: ValidationReport, args: Args) => NoInfer<Outputs | void | Promise<Outputs | void>>,
+): Validator<Args, Outputs> {
+  return async (args, { files }) => {
+    const report = new ValidationReport(args.path, files);
+    const own = await check(report, args) ?? defaults;
     const errors = report.lines("error");
     const warnings = report.lines("warning");
     return {
@@ -84,15 +92,9 @@ export function validator(
         error_count: errors.length,
         warning_count: warnings.length,
         issues_summary: [...errors, ...warnings].slice(0, SUMMARY_ISSUES).join("\n"),
-        ...defaults,
         ...own,
       },
-      complaints: args.report === true ? [] : errors,
+      complaints: args.report ? [] : errors,
     };
   };
-}
-
-/** An optional text argument. A placeholder with no value arrives blank, which means "not given". */
-export function given(value: unknown): string | undefined {
-  return typeof value === "string" && value.trim() !== "" ? value : undefined;
 }

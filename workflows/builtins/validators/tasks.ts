@@ -3,7 +3,7 @@ import { projectPath } from "../../../engine/pack.ts";
 import type { Salvaged } from "../../../engine/pack_parsers.ts";
 import { DataFile } from "./data_file.ts";
 import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
-import { given, validator } from "./report.ts";
+import { validator } from "./report.ts";
 
 const TEXTS = listOf(TEXT);
 const AT_LEAST_ONE = "must hold at least one entry";
@@ -33,13 +33,15 @@ const PLAN = exactly("the plan", {
 type Slice = Salvaged<v.InferOutput<typeof SLICE>>;
 type Task = Salvaged<v.InferOutput<typeof TASK>>;
 
-export const validateTasks = validator(
+type Counts = { task_count: number; slice_count: number; needs_human_gate: boolean };
+
+export const validateTasks = validator<{ slug?: string }, Counts>(
   { task_count: 0, slice_count: 0, needs_human_gate: false },
   (report, args) => {
     const file = DataFile.read(report, "json");
     const plan = file?.shape(PLAN);
     if (!file || !plan) return;
-    checkSlug(file, plan.feature_slug, given(args.slug));
+    checkSlug(file, plan.feature_slug, args.slug);
     const tasks = Array.from(plan.tasks ?? [], (task) => task ?? {});
     const slices = Array.from(plan.slices ?? [], (slice) => slice ?? {});
     checkUnique(file, tasks.map(({ id }) => id), (index) => ["tasks", index, "id"]);

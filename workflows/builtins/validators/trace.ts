@@ -17,10 +17,12 @@ interface TestCase {
   listing?: boolean;
 }
 
-export const traceCriteria = validator(
+type Outputs = { criteria_count: number; case_count: number; uncovered: string[]; unknown: string[] };
+
+export const traceCriteria = validator<{ prd: string }, Outputs>(
   { criteria_count: 0, case_count: 0, uncovered: [], unknown: [] },
   (report, args) => {
-    const prd = report.on(String(args.prd));
+    const prd = report.on(args.prd);
     const [text, prdText] = [report.read(), prd.read()];
     if (text === undefined || prdText === undefined) return;
     const criteria = criteriaById(prd, prdText);
@@ -53,11 +55,7 @@ export const traceCriteria = validator(
 
 /** Each criterion's line. */
 function criteriaById(prd: ValidationReport, text: string): Map<string, number> {
-  const lines = new Map<string, number>();
-  for (const { id, line } of readCriteria(parseMarkdown(text))) {
-    if (lines.has(id)) prd.error(line, `${id} names two criteria: renumber them, or run fix_prd`);
-    else lines.set(id, line);
-  }
+  const lines = new Map(readCriteria(parseMarkdown(text)).map(({ id, line }) => [id, line]));
   if (lines.size === 0) prd.error(1, `there are no criteria to trace: list them under "## ${CRITERIA}"`);
   return lines;
 }
