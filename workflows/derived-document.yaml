@@ -30,6 +30,7 @@ nodes:
     instruction: Write ${inputs.title} for the feature "${inputs.slug}", or revise it if it exists.
     inputs:
       sources: ${inputs.sources}
+      decisions: ${run.dir}/decisions.md
       corrections_if_any: ${run.dir}/corrections.md
       changes: ${steps.open.outputs.changes}
       feedback: ${inputs.feedback}

@@ -1,16 +1,17 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: design-document
-description: Interview, write and approve one document. The PRD, the HLD and each LLD all go through it.
+description: Ask what is undecided, and write one document. The PRD, the HLD and each LLD all go through it.
 inputs:
   kind: { required: true, description: "prd, hld or lld, which names its skills" }
   title: { required: true }
   document: { required: true, description: Its path without .md }
-  files: { type: list, default: ["${inputs.document}.md"], description: All that its writer must produce }
   sources: { type: json, required: true, description: What it is written from }
   lessons: {}
+  interview: { type: boolean, default: true, description: Whether to look for questions before it is written }
+  own_gate: { type: boolean, default: true, description: "If not, it is approved with the whole design" }
   require_direction: {
     type: boolean,
-    default: true,
+    default: false,
     description: Whether a person must confirm an approach first,
   }
 defaults: { agent: planner, model: sonnet }
@@ -21,10 +22,13 @@ nodes:
     with: { path: "${inputs.document}.md" }
     on_fail: abort
     routes:
-      - { when: "${steps.open.outputs.state} == missing", to: questions }
-      - { when: "${steps.open.outputs.state} == outdated", to: write }
-      - { when: "${steps.open.outputs.state} == unreviewed", to: approve }
-      - { to: end }
+      - { when: "${steps.open.outputs.state} == current", to: end }
+      - { when: "${steps.open.outputs.state} == missing and ${inputs.interview}", to: questions }
+      # What a person brought is asked about only for what it lacks.
+      - { when: "${steps.open.outputs.state} == outdated and ${steps.open.outputs.imported}", to: questions }
+      - { when: "${steps.open.outputs.state} != unreviewed", to: write }
+      - { when: "${inputs.own_gate} and not ${steps.open.outputs.imported}", to: changes }
+      - { to: record }
 
   - id: questions
     label: Find what is undecided
@@ -32,7 +36,8 @@ nodes:
     instruction: List what a person must still decide before ${inputs.title} can be written.
     inputs:
       sources: ${inputs.sources}
-      decisions_if_any: ${inputs.document}-context.json
+      draft_if_any: ${inputs.document}.md
+      decisions: .maestro/runs/${inputs.slug}/decisions.md
       corrections_if_any: .maestro/runs/${inputs.slug}/corrections.md
       changes: ${steps.open.outputs.changes}
       reopened_because: ${steps.approve.outputs.concern}
@@ -88,13 +93,13 @@ nodes:
     instruction: Write ${inputs.title} for the feature "${inputs.slug}", or revise it if it exists.
     inputs:
       sources: ${inputs.sources}
-      decisions: ${inputs.document}-context.json
+      decisions: .maestro/runs/${inputs.slug}/decisions.md
       corrections_if_any: .maestro/runs/${inputs.slug}/corrections.md
       changes: ${steps.open.outputs.changes}
       feedback: ${steps.approve.outputs.feedback}${steps.approve.outputs.concern}
       lessons: ${inputs.lessons}
-    artifact: ${inputs.files}
-    outputs: { summary: string, needs_clarification: boolean, clarification: string }
+    artifact: ${inputs.document}.md
+    outputs: { summary: string, needs_clarification: boolean, clarification: string, superseded: list }
     checks:
       - validate_document: { path: "${inputs.document}.md", untidy: true }
     retries: 2
@@ -105,26 +110,51 @@ nodes:
     call: tidy_document
     with: { path: "${inputs.document}.md" }
     max_visits: 100
+    next: reversals
+
+  - id: reversals
+    type: builtin
+    call: record_decisions
+    with: { superseded: "${steps.write.outputs.superseded}", document: "${inputs.document}.md" }
+    max_visits: 100
     routes:
       - { when: "${steps.write.outputs.needs_clarification}", to: questions }
-      - { to: approve }
+      - { when: "${inputs.own_gate}", to: changes }
+      - { to: record }
+
+  - id: changes
+    type: builtin
+    call: describe_changes
+    with: { paths: ["${inputs.document}.md"], name: "${inputs.document}" }
+    max_visits: 100
+    next: approve
 
   - id: approve
     label: Approve the document
     type: gate
-    prompt: Approve ${inputs.title}? ${steps.write.outputs.summary}
-    show: ${inputs.files}
+    prompt: |-
+      Approve ${inputs.title}? ${steps.write.outputs.summary}
+      ${steps.changes.outputs.summary}
+    show: ["${steps.changes.outputs.files}", "${inputs.document}.md"]
     options:
       - { id: approve, label: Approve, to: record }
-      - { id: revise, label: Ask for changes, to: write, input: feedback }
-      - { id: rethink, label: Reopen the questions, to: questions, input: concern }
+      - { id: revise, label: Ask for changes, to: request, input: feedback }
+      - { id: rethink, label: Reopen the questions, to: request, input: concern }
       - { id: reject, label: Reject, to: abort }
+
+  - id: request
+    type: builtin
+    call: record_decisions
+    max_visits: 100
+    routes:
+      - { when: "${steps.approve.outputs.choice} == rethink", to: questions }
+      - { to: write }
 
   # It may have been edited at the gate, or its sources while it was written.
   - id: record
     type: builtin
     call: record_document
-    with: { path: "${inputs.document}.md", from: "${steps.open.outputs.from}" }
+    with: { path: "${inputs.document}.md", from: "${steps.open.outputs.from}", with_design: true }
     on_fail: open
     routes:
       - { when: "${steps.record.outputs.current} == false", to: open }

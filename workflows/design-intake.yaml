@@ -1,16 +1,20 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: design-intake
-description: Gather the requirement, import any design that came with it, and agree what the feature is for.
+description: Gather the requirement, import any design that came with it, and judge how much design it needs.
 inputs:
   feature: {}
+  spec: {}
+  size: {}
+outputs:
+  note: "It is designed as a ${steps.size.outputs.size} feature. ${steps.open.outputs.unfit}"
 nodes:
   - id: open
     type: builtin
     call: open_feature
-    with: { request: "${inputs.feature}", more: "${steps.ask.outputs.description}" }
+    with: { request: "${inputs.feature}", more: "${steps.ask.outputs.description}", spec: "${inputs.spec}" }
+    on_fail: abort
     routes:
-      - { when: "${steps.open.outputs.has_prd}", to: end }
-      - { when: "${steps.open.outputs.found}", to: brief }
+      - { when: "${steps.open.outputs.found} or ${steps.open.outputs.has_prd}", to: brief }
       - { to: ask }
 
   - id: ask
@@ -23,30 +27,23 @@ nodes:
       - { id: reject, label: Stop, to: abort }
 
   - id: brief
-    label: Summarise the request
+    label: Size up the request
     agent: analyst
-    model: haiku
+    model: sonnet
     skill: feature-brief
-    instruction: Write a brief that says what this project is and what the requested feature is for.
+    instruction: Write a brief of the requested feature, and judge its size against the code.
     inputs:
       requirement: ${run.dir}/requirement/
-      feedback: ${steps.confirm.outputs.feedback}
-      references: ${steps.confirm.outputs.references}
+      repositories: ${steps.open.outputs.repos}
     artifact: ${run.dir}/brief.md
-    outputs: { project: string, goal: string }
-    next: confirm
+    outputs: { size: [large, small], repos: list }
+    next: size
 
-  - id: confirm
-    label: Confirm the goal
-    type: gate
-    prompt: |-
-      Is this right?
-      The project: ${steps.brief.outputs.project}
-      The goal: ${steps.brief.outputs.goal}
-      ${steps.open.outputs.unfit}
-    show: ${run.dir}/brief.md
-    options:
-      - { id: confirm, label: That is right, to: end }
-      - { id: revise, label: Correct it, to: brief, input: feedback }
-      - { id: references, label: Add links or files to read, to: brief, input: references }
-      - { id: reject, label: Stop, to: abort }
+  - id: size
+    type: builtin
+    call: size_feature
+    with: {
+      judged: "${steps.brief.outputs.size}",
+      chosen: "${inputs.size}",
+      repos: "${steps.brief.outputs.repos}",
+    }

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: design-llds
-description: Choose the repositories that change, and get a low-level design approved for each.
+description: Choose the repositories that change, and get a low-level design for each.
 outputs:
   llds: ${steps.select.outputs.llds}
 nodes:
@@ -32,7 +32,7 @@ nodes:
       - { when: "${steps.select.outputs.alone}", to: only }
       - { to: repos }
 
-  # A feature in one repository has nobody to hand a child run to.
+  # A feature in one repository has nobody to hand a child run to, and its design is approved as a whole.
   - id: only
     label: Design the repository
     type: subworkflow
@@ -43,8 +43,11 @@ nodes:
       document: ${run.dir}/lld/${steps.select.outputs.due.0.name}
       sources:
         repository: ${steps.select.outputs.due.0}
-        hld: ${run.dir}/hld.md
+        hld_if_any: ${steps.select.outputs.hld}
         prd: ${run.dir}/prd.md
+        requirement: ${run.dir}/requirement/
+      interview: ${steps.select.outputs.interview}
+      own_gate: false
       lessons: ${memory.knowledge.design}
     on_fail: abort
 

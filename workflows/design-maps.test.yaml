@@ -7,15 +7,8 @@ replies:
         { name: api, path: codebase/api, map: codebase/api/docs/codebase-map.md, commit: def, since: abc },
       ]
 scenarios:
-  - name: current maps raise no question
+  - name: current maps are left alone
     replies: { plan: { outputs: { stale_count: 0 } } }
     expect: { path: [plan] }
   - name: a stale map is updated and stamped
-    replies: { decide: resync }
     expect: { prompts: { refresh/write: "changed_since: abc", refresh/stamp: def } }
-  - name: or left as it is
-    replies: { decide: proceed }
-    expect: { never: [refresh] }
-  - name: or the run is stopped
-    replies: { decide: reject }
-    expect: { status: failed }

@@ -1,23 +1,14 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: design-maps
-description: Offer to refresh each codebase map that is missing or stale.
+description: Write each codebase map that is missing or stale.
 defaults: { model: sonnet }
 nodes:
   - id: plan
     type: builtin
     call: plan_maps
     routes:
-      - { when: "${steps.plan.outputs.stale_count}", to: decide }
+      - { when: "${steps.plan.outputs.stale_count}", to: refresh }
       - { to: end }
-
-  - id: decide
-    label: Refresh the maps?
-    type: gate
-    prompt: "These codebase maps are missing or stale: ${steps.plan.outputs.maps}. Write them now?"
-    options:
-      - { id: resync, label: Write the maps, to: refresh }
-      - { id: proceed, label: Go on without, to: end }
-      - { id: reject, label: Stop, to: abort }
 
   - id: refresh
     label: Map each repository

@@ -18,6 +18,7 @@ nodes:
     inputs:
       feedback: ${inputs.feedback}
       documents: ${steps.design.outputs.files}
+      decisions: ${run.dir}/decisions.md
       repositories: ${steps.design.outputs.checkouts}
       last_review: ${run.dir}/reviews/architecture.md
     outputs: { corrections: list }

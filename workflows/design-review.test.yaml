@@ -8,7 +8,7 @@ scenarios:
     expect: { path: [design], outputs: { complete: false } }
   - name: a clean review raises no question
     replies: { review: { outputs: { blocking: false, corrections: [] } } }
-    expect: { path: [design, review] }
+    expect: { path: [design, changes, review] }
   - name: a blocking review must say what to correct
     replies: { review: { outputs: { blocking: true, corrections: [] } } }
     expect: { status: waiting, waiting: [review], prompts: { review: corrections is empty } }
@@ -24,7 +24,7 @@ scenarios:
       steps: { revise/record: { outputs: { reopened: [prd.md] } } }
   - name: findings can be waived
     replies: { findings: waive }
-    expect: { path: [design, review, findings], outputs: { choice: waive } }
+    expect: { path: [design, changes, review, findings], outputs: { choice: waive } }
   - name: or the feature rejected
     replies: { findings: reject }
     expect: { status: failed }

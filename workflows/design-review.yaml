@@ -6,6 +6,8 @@ outputs:
   files: ${steps.design.outputs.files}
   repos: ${steps.design.outputs.repos}
   summary: ${steps.review.outputs.summary}
+  changes: ${steps.changes.outputs.summary}
+  difference: ${steps.changes.outputs.files}
   choice: ${steps.findings.outputs.choice}
 nodes:
   - id: design
@@ -14,7 +16,13 @@ nodes:
     on_fail: abort
     routes:
       - { when: "${steps.design.outputs.complete} == false", to: end }
-      - { to: review }
+      - { to: changes }
+
+  - id: changes
+    type: builtin
+    call: describe_changes
+    with: { paths: "${steps.design.outputs.files}", name: design }
+    next: review
 
   - id: review
     label: Review the design
@@ -24,7 +32,8 @@ nodes:
     instruction: Review this design as a whole, against the code as it is now.
     inputs:
       documents: ${steps.design.outputs.files}
-      confirmed_decisions: the *-context.json files beside them
+      decisions: ${run.dir}/decisions.md
+      since_a_person_last_read_them: ${steps.changes.outputs.summary}
       repositories: ${steps.design.outputs.checkouts}
       lessons: ${memory.knowledge.design}
     artifact: ${run.dir}/reviews/architecture.md

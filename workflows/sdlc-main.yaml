@@ -3,10 +3,15 @@ name: sdlc-main
 description: Take a feature from a requirement to reviewed, tested branches, in one repository or several.
 inputs:
   feature: { description: "What is wanted; or put files in .maestro/runs/SLUG/requirement/" }
+  spec: { description: "A PRD or spec to start from: a file, or a Spec Kit or Kiro folder" }
+  size: { description: "small or large; by default an agent judges it" }
 outputs:
   repos: ${steps.release.outputs.repos}
   deferred: ${steps.release.outputs.deferred}
   documents: ${steps.archive.outputs.folder}
+guarantees:
+  - { gate: approve_design=approve, before: implement }
+  - { gate: approve_release=approve, before: archive }
 nodes:
   - id: sync
     label: Workspace
@@ -19,7 +24,7 @@ nodes:
     label: Intake
     type: subworkflow
     workflow: design-intake
-    inputs: { feature: "${inputs.feature}" }
+    inputs: { feature: "${inputs.feature}", spec: "${inputs.spec}", size: "${inputs.size}" }
     on_fail: abort
     next: design
 
@@ -48,8 +53,13 @@ nodes:
     confirm: direct
     prompt: |-
       Approve this design? It will be built in these repositories: ${steps.review.outputs.repos}.
+      ${steps.intake.outputs.note}
       The review: ${steps.review.outputs.summary}
-    show: ["${steps.review.outputs.files}", "${run.dir}/reviews/architecture.md"]
+      ${steps.review.outputs.changes}
+    show:
+      - ${steps.review.outputs.difference}
+      - ${steps.review.outputs.files}
+      - ${run.dir}/reviews/architecture.md
     options:
       - { id: approve, label: Approve the design, to: delivery }
       - { id: revise, label: Ask for changes, to: revise_design, input: feedback }

@@ -77,7 +77,7 @@ Deno.test("a PRD from elsewhere is imported however it was saved, unless it is n
   });
   const { imported, unfit } = (await builtin(folder, "open_feature", { slug: SLUG })).outputs;
   deepStrictEqual(imported, ["prd.md"]);
-  match(unfit, /^Your hld\.md is read as material only.*: hld\.md:1: there is no title/);
+  match(unfit, /^Your hld\.md is read as material only.*: hld\.md:1: this is too little/);
   equal(folder.read(`${RUN}/prd.md`), theirs);
   deepStrictEqual([folder.exists(`${RUN}/hld.md`), folder.read(`${RUN}/requirement/hld.md`)], [
     false,

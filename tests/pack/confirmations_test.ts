@@ -103,7 +103,7 @@ Deno.test("a contract edited by hand is reviewed and approved again, but not rew
   await lead.decide("approve_design", "approve");
   await lead.lead("approve_design");
   const counts = ["contract/write", "cases/write", "review/review", "/implement"].map((s) => lead.count(s));
-  deepStrictEqual([counts, folder.read(`${RUN}/openapi.yaml`)], [[1, 2, 2, 0], edited]);
+  deepStrictEqual([counts, folder.read(`${RUN}/openapi.yaml`)], [[1, 1, 2, 0], edited]);
 });
 
 Deno.test("a PRD whose criteria are only misnumbered or wrapped is mended with no second attempt", async () => {
@@ -111,9 +111,9 @@ Deno.test("a PRD whose criteria are only misnumbered or wrapped is mended with n
   const untidy = sample("prd.md").replace("AC-02: ", "AC-07:\n  ");
   ok(untidy !== sample("prd.md"));
   const lead = await start(folder, {
-    "prd/write": [writes(untidy.replace("## Non-goals", "## Other")), writes(untidy)],
+    "prd/write": [writes(untidy.replace("## Summary", "## Other")), writes(untidy)],
   });
   await lead.lead("prd/approve");
-  match(lead.lastPrompt("prd/write"), /Non-goals/);
+  match(lead.lastPrompt("prd/write"), /"Summary" is missing/);
   deepStrictEqual([lead.count("prd/write"), folder.read(`${RUN}/prd.md`)], [2, sample("prd.md")]);
 });

@@ -18,7 +18,9 @@ const SKILLS = Object.fromEntries(
 );
 
 function nodesIn(nodes) {
-  return nodes.flatMap((node) => [node, ...nodesIn(node.steps ?? [])]);
+  return nodes.flatMap((
+    node,
+  ) => [node, ...nodesIn(node.steps ?? node.branches?.flatMap(({ steps }) => steps) ?? [])]);
 }
 
 const NODES = WORKFLOWS.flatMap((workflow) => nodesIn(workflow.nodes).map((node) => ({ workflow, node })));

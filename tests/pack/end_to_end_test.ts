@@ -10,11 +10,8 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   const paging = { scope: "repository", repos: ["WEB"], text: "Page the list." };
   const lead = await new Lead(folder, SLUG, {
     ...players(folder),
-    "maps/decide": "resync",
-    "refresh[0]/write": ({ write }) => write("# The API\n"),
-    "refresh[1]/write": ({ write }) => write("# The web client\n"),
     "hld/approve": ["revise: Say what guests get", "approve"],
-    "hld/write": [sample("hld.md"), revisedHld].map((hld) => writes(hld, sample("open-questions.json"))),
+    "hld/write": [sample("hld.md"), revisedHld].map((hld) => writes(hld)),
     "review/review": [
       ({ write }) => ({ ...write("Paging.\n"), blocking: true, corrections: [paging] }),
       passingReview,
@@ -52,7 +49,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   match(lead.lastPrompt("hld/write"), /Say what guests get/);
   match(lead.lastPrompt("lld/write"), /Page the list/);
   deepStrictEqual(lead.served.filter((step) => step.endsWith("/approve")), [
-    "design/prd/approve",
+    "design/groundwork[product]/prd/approve",
     "design/hld/approve",
     "design/hld/approve",
     `${SLUG}--repos--api:lld/approve`,
@@ -173,7 +170,7 @@ Deno.test("a revised HLD voids the approval of every LLD", async () => {
   const lead = await new Lead(folder, SLUG, {
     ...players(folder),
     "hld/write": [sample("hld.md"), adding(sample("hld.md"), "Context and scope", "Searches expire.")]
-      .map((hld) => writes(hld, sample("open-questions.json"))),
+      .map((hld) => writes(hld)),
     "/triage": { corrections: [{ scope: "architecture", text: "Add expiry." }] },
   }).start("sdlc-main", { feature: "Let members save searches" });
   await lead.lead("approve_design");
@@ -181,8 +178,8 @@ Deno.test("a revised HLD voids the approval of every LLD", async () => {
   await lead.lead("approve_design");
 
   match(lead.lastPrompt("hld/write"), /Add expiry\.\s+The person's own words.*expire after a year/);
-  match(lead.lastPrompt("lld/write"), /hld\.md has changed/);
-  deepStrictEqual(["prd/approve", "hld/approve", "lld/approve"].map((gate) => lead.count(gate)), [1, 2, 4]);
+  match(lead.lastPrompt("lld/write"), /hld\.md has changed[^]*\+Searches expire\./);
+  deepStrictEqual(["prd/approve", "hld/approve", "lld/approve"].map((gate) => lead.count(gate)), [1, 1, 4]);
   equal(folder.read(`${RUN}/corrections.md`), "# Corrections\n\nNone.\n");
 });
 
@@ -200,7 +197,7 @@ Deno.test("the release gate is told what was not verified, and holds only for th
   }).start("sdlc-main");
 
   const release = await lead.lead("approve_release");
-  deepStrictEqual(lead.served.slice(0, 1), ["design/prd/approve"]);
+  deepStrictEqual(["prd/questions", "prd/write", "prd/approve"].map((step) => lead.count(step)), [0, 0, 0]);
   match(release.prompt, /UNVERIFIED: there is no test command/);
   match(release.prompt, /QA: FAILING/);
   equal(lead.count("qa/acceptance"), 4);
@@ -224,11 +221,12 @@ Deno.test("a document edited after its approval is asked about again, and so is 
   folder.write(`${RUN}/lld/root.md`, adding(lldFor("root"), "State and flows", "Nobody approved this."));
   await lead.lead("approve_design");
   await lead.decide("approve_design", "approve");
-  equal((await lead.lead("/approve")).step, "design/lld/only/approve");
+  await lead.lead("approve_design");
+  equal(lead.count("review/review"), 2);
   equal(lead.count("/implement"), 0);
 
   await lead.start("sdlc-main", { feature: "Saved searches" }, true);
-  equal((await lead.lead("/approve")).step, "design/prd/approve");
+  equal((await lead.lead("/approve")).step, "design/groundwork[product]/prd/approve");
 });
 
 Deno.test("the contract command finds the contract, and QA cannot pass by editing the code", async () => {
@@ -273,7 +271,7 @@ Deno.test("a design from the Python Maestro is approved afresh, with its correct
   );
   const lead = await new Lead(folder, SLUG, players(folder)).start("sdlc-main");
   await lead.lead("approve_design");
-  deepStrictEqual([lead.count("/approve"), lead.count("/questions")], [3, 0]);
+  deepStrictEqual([lead.count("/approve"), lead.count("/questions")], [0, 0]);
   match(
     folder.read(`${RUN}/corrections.md`),
     /Overrides prd\.md, hld\.md, lld\/root\.md:\n\n> Keep 50 searches/,

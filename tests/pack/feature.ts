@@ -28,7 +28,7 @@ export function singleRepository(files = {}) {
   return new TestProject({ ...packFiles(), ...service("."), ...files }).commit();
 }
 
-export const CLEAR = { needs_clarification: false, clarification: "" };
+export const CLEAR = { needs_clarification: false, clarification: "", superseded: [] };
 
 export function lldFor(repo: string) {
   return sample("lld.md").replace("**Repository:** api", `**Repository:** ${repo}`);
@@ -43,19 +43,29 @@ export function writes(...texts: string[]) {
   return ({ write }) => ({ ...write(...texts), ...CLEAR });
 }
 
+export function sized(size: string, ...repos: string[]) {
+  return ({ write }) => ({ ...write("A brief.\n"), size, repos });
+}
+
 /** Players who do everything right the first time, and a person who approves it all. */
 export function players(folder: TestProject) {
   return {
-    "intake/brief": ({ write }) => ({ ...write("A brief.\n"), project: "A shop.", goal: "Saved searches." }),
-    "intake/confirm": "confirm",
+    "intake/brief": sized("large"),
     "/questions": ({ write, input }) => ({
-      ...write(sample(folder.exists(input("decisions_if_any")) ? "questions-clear.json" : "questions.json")),
+      ...write(
+        sample(
+          folder.exists(input("draft_if_any").replace(/\.md$/, "-context.json"))
+            ? "questions-clear.json"
+            : "questions.json",
+        ),
+      ),
       held_back: false,
     }),
     "/approve": "approve",
     "prd/write": writes(sample("prd.md")),
-    "maps/decide": "proceed",
-    "hld/write": writes(sample("hld.md"), sample("open-questions.json")),
+    "maps/refresh[0]/write": ({ write }) => write("# A map\n"),
+    "maps/refresh[1]/write": ({ write }) => write("# Another map\n"),
+    "hld/write": writes(sample("hld.md")),
     "lld/scope": "suggested",
     "/write": (desk) => writes(lldFor(/([^/]+)\.md$/.exec(desk.artifacts[0])![1]))(desk),
     "contract/write": writes(sample("openapi.yaml")),

@@ -96,7 +96,7 @@ Deno.test("build-knowledge makes lessons known at once, and starts watching the 
     authoritative: true,
   }];
   const lead = await new Lead(folder, "know", {
-    decide: "proceed",
+    "refresh[0]/write": ({ write }) => write("# A map\n"),
     write: ({ write, input }) => {
       folder.write(input("lessons_file"), JSON.stringify({ format: 1, lessons }));
       return write("# Architecture\n");

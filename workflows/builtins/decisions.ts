@@ -17,12 +17,14 @@ export function decidedDirectly(context: BuiltinContext, path: string, option: s
   return decision !== undefined && decision.via !== "lead";
 }
 
-export const wasApproved: Builtin = ({ path }, context) => ({
-  outputs: { approved: decisionOn(context, String(path), "approve") !== undefined },
+export const wasApproved: Builtin<{ path: string }, { approved: boolean }> = ({ path }, context) => ({
+  outputs: { approved: decisionOn(context, path, "approve") !== undefined },
 });
 
-export const typedAtGate: Builtin = ({ at = "" }, { run }) => {
-  const said = run?.state.gates.filter(({ step, option, input }) => input && `${step}=${option}` === at) ??
-    [];
+export const typedAtGate: Builtin<{ at?: string }, { text: string }> = ({ at = "" }, { run }) => {
+  // The workflow that names its gate may be part of another.
+  const said =
+    run?.state.gates.filter(({ step, option, input }) => input && `/${step}=${option}`.endsWith(`/${at}`)) ??
+      [];
   return { outputs: { text: said.map(({ input }, index) => `${index + 1}. ${input}`).join("\n") } };
 };

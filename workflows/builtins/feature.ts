@@ -1,10 +1,10 @@
 import {
   type BuiltinContext,
   type Files,
+  type Json,
   MaestroError,
   runFolder,
   toText,
-  type Values,
 } from "../../engine/pack.ts";
 import { readStored, writeStored } from "./stored.ts";
 
@@ -36,7 +36,7 @@ export class Feature {
 }
 
 /** The feature that a call names with `slug`, or else runs in. */
-export function featureOf({ slug }: Values, { files, run }: BuiltinContext): Feature {
+export function featureOf({ slug }: { slug?: Json }, { files, run }: BuiltinContext): Feature {
   if (slug === undefined && run) return new Feature(files, toText(run.state.inputs.slug ?? run.state.slug));
   const name = toText(slug);
   if (/^\w[\w.-]*$/.test(name) && files.kind(runFolder(name)) === "directory") {

@@ -11,7 +11,7 @@ import {
 } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 import { pickNames } from "../workspace/repos.ts";
-import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD } from "./layout.ts";
+import { CASES, CONTRACT, designDocuments, designedRepos, HLD, lldOf, PRD, repoOfLld } from "./layout.ts";
 import { receiptOf } from "./receipts.ts";
 import { CORRECTION_SCOPES } from "./scopes.ts";
 
@@ -36,7 +36,7 @@ export interface Correction extends CorrectionRequest {
 
 /** @throws {MaestroError} If the value is not a correction that this feature can take. */
 export function readRequest(feature: Feature, value: Json): CorrectionRequest {
-  const { scope, repos, text } = isValues(value) ? value : {} as Record<string, Json>;
+  const { scope, repos, text } = isValues(value) ? value : { scope: null, repos: null, text: null };
   const known = CORRECTION_SCOPES.find((name) => name === String(scope).toLowerCase());
   if (!known) {
     const hint = didYouMean(String(scope), CORRECTION_SCOPES);
@@ -88,7 +88,10 @@ export function awaiting(feature: Feature, { id, scope, repos }: Correction): st
     verification: [CASES],
     "cross-cutting": all,
   }[scope];
-  return named.filter((name) => all.includes(name) && !receiptOf(feature, name)?.corrections.includes(id));
+  // What a missing HLD or contract would have said is said by the LLDs.
+  const applies = named.filter((name) => all.includes(name));
+  const documents = applies.length || scope === "repository" ? applies : all.filter(repoOfLld);
+  return documents.filter((name) => !receiptOf(feature, name)?.corrections.includes(id));
 }
 
 /** Those that some document has yet to take in, oldest first. @throws {MaestroError} If one was edited. */

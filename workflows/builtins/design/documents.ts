@@ -9,11 +9,22 @@ import {
   describeCorrection,
   openCorrections,
 } from "./corrections.ts";
-import { documentAt, filesOf, needsApproval, repoOfTasks, sourcesOf } from "./layout.ts";
+import { renderDecisions } from "./decision_log.ts";
+import { keepVersion, writeDifference } from "./differences.ts";
+import {
+  documentAt,
+  filesOf,
+  importedDocuments,
+  needsApproval,
+  PRD,
+  repoOfTasks,
+  sourcesOf,
+} from "./layout.ts";
 import { type Receipt, receiptOf, writeReceipt } from "./receipts.ts";
 import { faultsOf } from "./validity.ts";
 
-type Basis = Pick<Receipt, "basis" | "corrections">;
+/** What a document was written from. */
+export type Basis = Pick<Receipt, "basis" | "corrections">;
 
 interface Standing {
   basis: Receipt["basis"];
@@ -42,11 +53,26 @@ export function isCurrent(feature: Feature, name: string): boolean {
   return standingOf(feature, name).current;
 }
 
-export const documentState: Builtin = async ({ path }, context) => {
-  const { feature, name } = documentAt(context.files, String(path));
+type DocumentState = {
+  state: "missing" | "outdated" | "unreviewed" | "current";
+  edited: boolean;
+  imported: boolean;
+  changes: string;
+  from: Basis;
+};
+
+export const documentState: Builtin<{ path: string }, DocumentState> = async ({ path }, context) => {
+  const { feature, name } = documentAt(context.files, path);
+  renderDecisions(context, feature);
   const { basis, corrections, moved, outdated, current } = standingOf(feature, name);
-  const exists = context.files.kind(String(path)) === "file";
+  const receipt = receiptOf(feature, name);
+  const exists = context.files.kind(path) === "file";
+  const imported = exists && !receipt && importedDocuments(feature).includes(name);
   const faults = exists && !current ? await faultsOf(context, feature, name) : [];
+  if (imported) {
+    const markers = (await import("../validators/prd.ts")).openMarkers(context.files.read(path) ?? "");
+    faults.push(...markers.map(({ line, marker }) => `${path}:${line}: ${marker}`));
+  }
   const state = current
     ? "current"
     : !exists
@@ -56,35 +82,42 @@ export const documentState: Builtin = async ({ path }, context) => {
     : "unreviewed";
   // Only a writer takes a correction in, and an unreviewed document goes straight to its gate.
   const given = state === "missing" || state === "outdated" ? corrections : [];
+  const earlier = Object.entries(receipt?.basis ?? {}).filter(([source]) => moved.includes(source))
+    .map(([source, hash]) => [feature.path(source), hash]);
+  const difference = await writeDifference(feature, `sources-of/${name}`, Object.fromEntries(earlier));
   const changes = [
     ...given.map(describeCorrection),
     ...moved.map((source) =>
       `${feature.path(source)} has changed since this was written: bring this in line.`
     ),
+    ...difference ? [difference.quote] : [],
     ...faults,
   ];
   const from: Basis = { basis, corrections: given.map(({ id }) => id) };
-  const edited = state === "unreviewed" && receiptOf(feature, name) !== undefined;
-  return { outputs: { state, edited, changes: changes.join("\n"), from: { ...from } } };
+  const edited = state === "unreviewed" && receipt !== undefined;
+  return { outputs: { state, edited, imported, changes: changes.join("\n"), from } };
 };
 
-export const recordDocument: Builtin = async (args, context) => {
-  const path = String(args.path);
+export const recordDocument: Builtin<
+  { path: string; from: Basis; with_design?: boolean },
+  { current: boolean }
+> = async ({ path, from, with_design }, context) => {
   const { feature, name } = documentAt(context.files, path);
   const complaints = await faultsOf(context, feature, name);
   if (complaints.length) return { outputs: { current: false }, complaints };
 
   const decision = decisionOn(context, path, "approve");
-  if (!decision && needsApproval(name)) {
+  if (!decision && needsApproval(name) && !with_design) {
     throw new MaestroError("transition", `Nobody has approved ${path} as it now stands`);
   }
-  const { basis, corrections } = args.from as unknown as Basis;
+  keepVersion(feature, path);
+  if (name === PRD) (await import("./criteria_page.ts")).writeCriteria(feature, PRD);
   writeReceipt(feature, name, {
     files: feature.hashes(filesOf(name)),
-    basis,
-    corrections: [...receiptOf(feature, name)?.corrections ?? [], ...corrections],
-    approval: decision &&
-      { run: context.run!.state.slug, step: decision.step, via: decision.via, at: decision.at },
+    basis: from.basis,
+    corrections: [...receiptOf(feature, name)?.corrections ?? [], ...from.corrections],
+    approval: decision && context.run &&
+      { run: context.run.state.slug, step: decision.step, via: decision.via, at: decision.at },
   });
   return { outputs: { current: isCurrent(feature, name) } };
 };

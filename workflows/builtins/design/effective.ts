@@ -3,10 +3,11 @@ import { type Builtin, type BuiltinContext, digest, own } from "../../../engine/
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { lockOf } from "../workspace/lock.ts";
-import { reposOf } from "../workspace/repos.ts";
+import { type Repo, reposOf } from "../workspace/repos.ts";
 import { awaiting, correctionsBearingOn, describeCorrection, openCorrections } from "./corrections.ts";
+import { renderDecisions } from "./decision_log.ts";
 import { isCurrent } from "./documents.ts";
-import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, PRD } from "./layout.ts";
+import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, outlineOf, PRD } from "./layout.ts";
 
 export const EFFECTIVE = "effective-design.json";
 const OVERRIDES = "corrections.md";
@@ -47,10 +48,26 @@ export function designOfRepo(feature: Feature, repo: string): string {
   return digest(JSON.stringify(feature.hashes(sources)));
 }
 
-export const effectiveDesign: Builtin = (args, context) => {
+type EffectiveDesign = {
+  complete: boolean;
+  approved: boolean;
+  repos: string;
+  checkouts: Repo[];
+  files: string[];
+  large: boolean;
+  contract: string;
+};
+
+export const effectiveDesign: Builtin<{ slug?: string }, EffectiveDesign> = (args, context) => {
   const feature = featureOf(args, context);
   const approved = isApproved(context, feature);
-  const names = [...designDocuments(feature), OVERRIDES, EFFECTIVE];
+  renderDecisions(context, feature);
+  const { small, contract } = outlineOf(feature);
+  const names = [
+    ...designDocuments(feature),
+    ...openCorrections(feature).length ? [OVERRIDES] : [],
+    EFFECTIVE,
+  ];
   return {
     outputs: {
       complete: !unfinished(feature).length,
@@ -58,6 +75,8 @@ export const effectiveDesign: Builtin = (args, context) => {
       repos: designedRepos(feature).join(", "),
       checkouts: reposOf(context.files).filter(({ name }) => designedRepos(feature).includes(name)),
       files: names.map((name) => feature.path(name)),
+      large: !small,
+      contract: contract ? feature.path(CONTRACT) : "",
     },
   };
 };

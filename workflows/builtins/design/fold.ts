@@ -1,9 +1,9 @@
 // Folds open corrections into copies of the documents. The approved originals are never edited.
-import { type Builtin, type BuiltinContext, quoteAll } from "../../../engine/pack.ts";
+import { type Builtin, type BuiltinContext, type Json, quoteAll, toText } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { awaiting, openCorrections } from "./corrections.ts";
 import { isCurrent } from "./documents.ts";
-import { designDocuments, filesOf } from "./layout.ts";
+import { CASES, designDocuments, filesOf, PRD } from "./layout.ts";
 import { faultsOf } from "./validity.ts";
 
 export const FINAL = "final-design/";
@@ -15,11 +15,13 @@ export interface Fold {
   files: Record<string, string>;
 }
 
+type Applied = { slug?: string; applied?: Json[] };
+
 function designFiles(feature: Feature): string[] {
   return Object.keys(feature.hashes(designDocuments(feature).flatMap(filesOf)));
 }
 
-export const planFold: Builtin = (args, context) => {
+export const planFold: Builtin<{ slug?: string }, { count: number; folder: string }> = (args, context) => {
   const feature = featureOf(args, context);
   const { files } = context;
   for (const name of designFiles(feature)) {
@@ -47,19 +49,22 @@ async function foldFaults(context: BuiltinContext, feature: Feature, applied: st
     if (!isCurrent(feature, name)) {
       faults.push(`${feature.path(name)} is not as it was approved: put it back`);
     }
-    faults.push(...await faultsOf(context, feature, name, FINAL));
+    // One that is as it was approved has passed already, perhaps under the rules of an earlier release.
+    if (edited(name) || (name === CASES && edited(PRD))) {
+      faults.push(...await faultsOf(context, feature, name, FINAL));
+    }
   }
   return faults;
 }
 
-export const validateFold: Builtin = async (args, context) => ({
+export const validateFold: Builtin<Applied> = async (args, context) => ({
   outputs: {},
-  complaints: await foldFaults(context, featureOf(args, context), (args.applied ?? []) as string[]),
+  complaints: await foldFaults(context, featureOf(args, context), (args.applied ?? []).map(toText)),
 });
 
-export const sealFold: Builtin = async (args, context) => {
+export const sealFold: Builtin<Applied, { sha256: string }> = async (args, context) => {
   const feature = featureOf(args, context);
-  const corrections = (args.applied ?? []) as string[];
+  const corrections = (args.applied ?? []).map(toText);
   const complaints = await foldFaults(context, feature, corrections);
   const files = Object.fromEntries(designFiles(feature).map((name) => [name, feature.hash(FINAL + name)]));
   return {

@@ -8,11 +8,31 @@ export const OPEN_QUESTIONS = "open-questions.json";
 export const CONTRACT = "openapi.yaml";
 export const CASES = "test-cases.md";
 export const SCOPE = "design-scope.json";
+export const OUTLINE = "design-outline.json";
+export const IMPORTED = "imported.json";
 
 /** The repositories that the feature changes, as chosen for the HLD with this hash. */
-export interface CorrectionScope {
+export interface DesignScope {
   repos: string[];
-  hld: string;
+  hld?: string;
+}
+
+/** Which parts of the design apply. */
+export interface Outline {
+  /** One repository, one round of questions and one approval of the design. */
+  small: boolean;
+  hld: boolean;
+  contract: boolean;
+}
+
+/** A feature that was never sized has every document. */
+export function outlineOf(feature: Feature): Outline {
+  return feature.read<Outline>(OUTLINE) ?? { small: false, hld: true, contract: true };
+}
+
+/** The documents that were written elsewhere, and keep their own layout. */
+export function importedDocuments(feature: Feature): string[] {
+  return feature.read<{ documents: string[] }>(IMPORTED)?.documents ?? [];
 }
 
 export function lldOf(repo: string): string {
@@ -28,11 +48,18 @@ export function repoOfTasks(name: string): string | undefined {
 }
 
 export function designedRepos(feature: Feature): string[] {
-  return feature.read<CorrectionScope>(SCOPE)?.repos ?? [];
+  return feature.read<DesignScope>(SCOPE)?.repos ?? [];
 }
 
 export function designDocuments(feature: Feature): string[] {
-  return [PRD, HLD, ...designedRepos(feature).map(lldOf), CONTRACT, CASES];
+  const { hld, contract } = outlineOf(feature);
+  return [
+    PRD,
+    ...hld ? [HLD] : [],
+    ...designedRepos(feature).map(lldOf),
+    ...contract ? [CONTRACT] : [],
+    CASES,
+  ];
 }
 
 /** A document with the files that belong to it. */
@@ -49,9 +76,12 @@ export function sourcesOf(feature: Feature, name: string): string[] {
   const repo = repoOfTasks(name);
   if (repo) return [lldOf(repo), CONTRACT];
   if (name === HLD) return [PRD];
-  if (name === CONTRACT) return [HLD, ...designedRepos(feature).map(lldOf)];
-  if (name === CASES) return [PRD, CONTRACT];
-  return repoOfLld(name) ? [HLD] : [];
+  const llds = designedRepos(feature).map(lldOf);
+  if (name === CONTRACT) return [HLD, ...llds];
+  // A run of format 1 with no outline writes its cases after the contract, and from it.
+  if (name === CASES) return feature.hash(OUTLINE) ? [PRD, ...llds] : [PRD, CONTRACT];
+  if (!repoOfLld(name)) return [];
+  return outlineOf(feature).hld ? [HLD] : [PRD];
 }
 
 /** @throws {MaestroError} If the path is not that of a feature's document. */

@@ -1,9 +1,9 @@
 // Which repositories get a low-level design, and which of those are still due.
 import type { Builtin } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
-import { pickNames, reposOf } from "../workspace/repos.ts";
+import { pickNames, type Repo, reposOf } from "../workspace/repos.ts";
 import { isCurrent } from "./documents.ts";
-import { type CorrectionScope, designedRepos, HLD, lldOf, SCOPE } from "./layout.ts";
+import { designedRepos, type DesignScope, HLD, lldOf, outlineOf, SCOPE } from "./layout.ts";
 
 /** With a space on each side of every word, so that a name of several words is found whole. */
 function spacedWords(text: string): string {
@@ -17,10 +17,13 @@ function mentioned(feature: Feature, names: string[]): string[] {
   return found.length ? found : names;
 }
 
-export const listLlds: Builtin = (args, context) => {
+export const listLlds: Builtin<{ slug?: string }, { ask: boolean; repos: string; suggested: string }> = (
+  args,
+  context,
+) => {
   const feature = featureOf(args, context);
   const names = reposOf(context.files).map(({ name }) => name);
-  const scope = feature.read<CorrectionScope>(SCOPE);
+  const scope = feature.read<DesignScope>(SCOPE);
   const settled = scope?.hld === feature.hash(HLD) && scope?.repos.every((repo) => names.includes(repo));
   return {
     outputs: {
@@ -31,13 +34,16 @@ export const listLlds: Builtin = (args, context) => {
   };
 };
 
-export const selectLlds: Builtin = (args, context) => {
+export const selectLlds: Builtin<
+  { slug?: string; choice?: "suggested" | "all" | "pick"; pick?: string },
+  { llds: string[]; due: Repo[]; alone: boolean; interview: boolean; hld: string }
+> = (args, context) => {
   const feature = featureOf(args, context);
   const all = reposOf(context.files);
   const names = all.map(({ name }) => name);
   const earlier = designedRepos(feature).filter((repo) => names.includes(repo));
   const repos = args.choice === "pick"
-    ? pickNames(String(args.pick ?? ""), names)
+    ? pickNames(args.pick ?? "", names)
     : args.choice === "suggested"
     ? mentioned(feature, names)
     : args.choice === "all" || !earlier.length
@@ -46,5 +52,7 @@ export const selectLlds: Builtin = (args, context) => {
   feature.write(SCOPE, { repos, hld: feature.hash(HLD) });
   const due = all.filter(({ name }) => repos.includes(name) && !isCurrent(feature, lldOf(name)));
   const llds = repos.map((repo) => feature.path(lldOf(repo)));
-  return { outputs: { llds, due, alone: repos.length === 1 && due.length === 1 } };
+  const { small, hld } = outlineOf(feature);
+  const alone = repos.length === 1 && due.length === 1;
+  return { outputs: { llds, due, alone, interview: !small, hld: hld ? feature.path(HLD) : "" } };
 };

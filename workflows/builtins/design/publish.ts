@@ -7,11 +7,14 @@ import { FINAL, FOLD, type Fold } from "./fold.ts";
 
 const PUBLISHED = "published.json";
 
-export const publishDesign: Builtin = (args, context) => {
+export const publishDesign: Builtin<
+  { slug?: string; to: string; sha256: string },
+  { folder: string; count: number }
+> = (args, context) => {
   const { files } = context;
   const feature = featureOf(args, context);
-  const folder = String(args.to);
-  const sealed = Object.entries(readSealed<Fold>(files, feature.path(FOLD), String(args.sha256)).files);
+  const folder = args.to;
+  const sealed = Object.entries(readSealed<Fold>(files, feature.path(FOLD), args.sha256).files);
   const earlier = feature.read<{ files: Record<string, string> }>(PUBLISHED)?.files;
   for (const [name, hash] of sealed) {
     if (feature.hash(FINAL + name) !== hash) {

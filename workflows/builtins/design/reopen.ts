@@ -1,11 +1,16 @@
 // Corrections that a review or a person asks for, which send their documents back to be revised.
-import { type Builtin, describeError, type Json, MaestroError } from "../../../engine/pack.ts";
+import { type Builtin, describeError, type Json, MaestroError, type Values } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
+import { reposOf } from "../workspace/repos.ts";
 import { awaiting, readRequest, recordCorrection } from "./corrections.ts";
+import { OUTLINE, outlineOf } from "./layout.ts";
 
-export const validateCorrections: Builtin = (args, context) => {
+export const validateCorrections: Builtin<
+  { slug?: string; corrections: Json[]; required?: boolean },
+  Values
+> = (args, context) => {
   const feature = featureOf(args, context);
-  const listed = args.corrections as Json[];
+  const listed = args.corrections;
   const complaints = listed.flatMap((value, index) => {
     try {
       readRequest(feature, value);
@@ -20,17 +25,28 @@ export const validateCorrections: Builtin = (args, context) => {
   return { outputs: {}, complaints };
 };
 
-export const reopenDesign: Builtin = (args, context) => {
+export const reopenDesign: Builtin<{ corrections: Json[]; guidance?: string }, { reopened: string[] }> = (
+  args,
+  context,
+) => {
   const { run, now } = context;
   if (!run) {
     throw new MaestroError("usage", "Only a workflow reopens a design", 'Use "maestro correction-record"');
   }
-  const feature = featureOf(args, context);
+  const feature = featureOf({}, context);
   const occasion = {
-    guidance: args.guidance as string | undefined,
+    guidance: args.guidance,
     reopened_by: run.state.steps[run.step].token,
   };
-  const requests = (args.corrections as Json[]).map((value) => readRequest(feature, value));
+  const requests = args.corrections.map((value) => readRequest(feature, value));
+  const outline = outlineOf(feature);
+  // A feature that was sized as one repository's may turn out to need others.
+  if (
+    !outline.hld && reposOf(context.files).length > 1 &&
+    requests.some(({ scope }) => scope === "architecture")
+  ) {
+    feature.write(OUTLINE, { ...outline, small: false, hld: true });
+  }
   const recorded = requests.map((request) => recordCorrection(feature, { ...request, ...occasion }, now));
   return {
     outputs: { reopened: [...new Set(recorded.flatMap((correction) => awaiting(feature, correction)))] },

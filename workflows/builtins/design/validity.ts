@@ -1,11 +1,17 @@
 // Chooses the validator that fits each document.
-import type { Builtin, BuiltinContext, BuiltinResult, Files, Values } from "../../../engine/pack.ts";
+import type { Builtin, BuiltinContext, Files, Values } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 import { VALIDATOR_BUILTINS } from "../validators/catalog.ts";
-import { CASES, CONTRACT, documentAt, HLD, OPEN_QUESTIONS, PRD, repoOfLld } from "./layout.ts";
-
-/** Lists the documents that were written elsewhere. */
-export const IMPORTED = "imported.json";
+import {
+  CASES,
+  CONTRACT,
+  documentAt,
+  HLD,
+  importedDocuments,
+  OPEN_QUESTIONS,
+  PRD,
+  repoOfLld,
+} from "./layout.ts";
 
 /** @param folder Where copies are, to check those instead; it ends with `/`. */
 export async function faultsOf(
@@ -19,19 +25,17 @@ export async function faultsOf(
     const validate = await VALIDATOR_BUILTINS[validator].load();
     return (await validate({ path: at(name), ...args }, context)).complaints ?? [];
   };
+  // A team that brought its own document keeps its own headings.
+  const compatible = importedDocuments(feature).includes(name);
   const repo = repoOfLld(name);
-  if (repo) return await check("validate_lld", { repo });
+  if (repo) return await check("validate_lld", { repo, compatible });
   if (name === HLD) {
-    return await check(
-      "validate_hld",
-      feature.hash(folder + OPEN_QUESTIONS) ? { open_questions: at(OPEN_QUESTIONS) } : {},
-    );
+    const open_questions = feature.hash(folder + OPEN_QUESTIONS) ? at(OPEN_QUESTIONS) : "";
+    return await check("validate_hld", { open_questions, compatible });
   }
   if (name === CONTRACT) return await check("validate_openapi");
   if (name === CASES) return await check("trace_criteria", { prd: at(PRD) });
   if (name !== PRD) return await check("validate_tasks");
-  // A team that brought its own PRD keeps its own headings.
-  const compatible = feature.read<{ documents: string[] }>(IMPORTED)?.documents.includes(PRD) ?? false;
   return await check("validate_prd", { compatible });
 }
 
@@ -55,15 +59,18 @@ async function mendedPrd(context: BuiltinContext, feature: Feature): Promise<str
   return mended && !(await faultsOf(drafting, feature, PRD)).length ? mended : undefined;
 }
 
-export const validateDocument: Builtin = async ({ path, untidy }, context): Promise<BuiltinResult> => {
-  const { feature, name } = documentAt(context.files, String(path));
+export const validateDocument: Builtin<{ path: string; untidy?: boolean }> = async (
+  { path, untidy },
+  context,
+) => {
+  const { feature, name } = documentAt(context.files, path);
   const faults = await faultsOf(context, feature, name);
   const mendable = untidy && name === PRD && faults.length > 0 && await mendedPrd(context, feature);
   return { outputs: {}, complaints: mendable ? [] : faults };
 };
 
-export const tidyDocument: Builtin = async ({ path }, context) => {
-  const { feature, name } = documentAt(context.files, String(path));
+export const tidyDocument: Builtin<{ path: string }, { changed: boolean }> = async ({ path }, context) => {
+  const { feature, name } = documentAt(context.files, path);
   const mended = name === PRD && (await faultsOf(context, feature, name)).length > 0 &&
     await mendedPrd(context, feature);
   if (mended) context.files.write(feature.path(PRD), mended);

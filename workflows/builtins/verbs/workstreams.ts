@@ -1,9 +1,9 @@
-import { type Call, describeNow, type State, summaryOf } from "../../../engine/pack.ts";
+import { type Call, describeNow, isValues, own, type State, summaryOf } from "../../../engine/pack.ts";
 import { isCurrent } from "../design/documents.ts";
 import { designedRepos, lldOf } from "../design/layout.ts";
+import { receiptOf } from "../design/receipts.ts";
 import { poolOf } from "../delivery/pool.ts";
 import { Feature } from "../feature.ts";
-import type { Repo } from "../workspace/repos.ts";
 
 /** The run in which a repository's design is being written. */
 interface Child {
@@ -27,7 +27,12 @@ export async function workstreams(call: Call): Promise<void> {
   const rows = designedRepos(feature).map((repo) => {
     const { verdict, branch, commit } = built.find(({ name }) => name === repo) ?? {};
     const code = verdict ?? (due.find(({ name }) => name === repo)?.rework ? "sent back" : "not built");
-    const design = isCurrent(feature, lldOf(repo)) ? "approved" : "not approved";
+    const lld = lldOf(repo);
+    const approved = receiptOf(feature, lld)?.approval ||
+      parent.gates.some(({ option, shown }) =>
+        option === "approve" && own(shown, feature.path(lld)) === feature.hash(lld)
+      );
+    const design = approved && isCurrent(feature, lld) ? "approved" : "not approved";
     return { repo, design, ...children.get(repo) ?? NO_CHILD, code, branch, commit };
   });
   if (call.has("json") || !call.interactive) {
@@ -58,7 +63,8 @@ async function childrenOf(call: Call, parent: State): Promise<Map<string, Child>
         const { slug, workflow, status, active } = summaryOf(run.snapshot());
         return { slug, workflow, status, detail: describeNow(run) || status, active };
       });
-      children.set((items![Number(index)] as Repo).name, child);
+      const repo = items?.[Number(index)];
+      if (isValues(repo)) children.set(String(repo.name), child);
     }
   }
   return children;
