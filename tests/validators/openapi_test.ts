@@ -25,10 +25,7 @@ rules("validate_openapi", { path: "openapi.yaml" }, [
     "#/x",
     /nothing/,
   ]],
-  ["an unquoted reference", api([/- \$ref: ".*"/, "- $ref: #/x"]), ["#/x", /in quotes/], [
-    "#/x",
-    /not expected/,
-  ]],
+  ["an unquoted reference", api([/- \$ref: ".*"/, "- $ref: #/x"]), ["#/x", /in quotes/]],
   ["a loop", api(["  schemas:\n", '  schemas:\n    A: { $ref: "#/components/schemas/A" }\n']), [
     "openapi",
     /circular/,

@@ -94,7 +94,10 @@ export async function lintContract(
       report({ message: `path parameter "${parameter.name}" must have "required: true"` });
     },
     any(node, { report, type }) {
-      if (type.name === "SpecExtension" || !node || isRef(node) || node.$ref !== null) return;
+      if (
+        ["SpecExtension", "SchemaProperties"].includes(type.name) || !node || !Object.hasOwn(node, "$ref") ||
+        isRef(node)
+      ) return;
       report({ message: '"$ref" must be text: put it in quotes, since "#" starts a YAML comment' });
     },
   });
@@ -114,9 +117,10 @@ export async function lintContract(
   }
 }
 
-/** An operation may be open to all, though the rule on security schemes would have it say so. */
+/** An operation may be open to all without saying so, and our own rule explains a bad `$ref` better. */
 function isFault({ ruleId, message }: NormalizedProblem): boolean {
-  return !(ruleId === "security-defined" && message.startsWith("Every operation"));
+  return !(ruleId === "security-defined" && message.startsWith("Every operation")) &&
+    !message.startsWith("Property `$ref` is not");
 }
 
 function describe({ severity, message, suggest, location: [where] }: NormalizedProblem): ContractProblem {

@@ -2,7 +2,7 @@ import { CRITERIA, criterionId, readCriteria } from "./criteria.ts";
 import { type Block, linesOf, parseMarkdown } from "./markdown.ts";
 import { checkHeader, reportFence, requireSections } from "./outline.ts";
 import { checkSentences } from "./prose.ts";
-import { type ValidationReport, type Validator, validator } from "./report.ts";
+import { type ValidationReport, validator } from "./report.ts";
 import { PRD_SECTIONS } from "./section_names.ts";
 
 const MAX_WORDS = 35;
@@ -12,29 +12,30 @@ const CODES = /\b(?:(?:AC|FR|REQ)-?|B-)\d+\b|^B\d+(?=[:.)])/g;
 /** How Spec Kit marks a gap. Its template also shows the form, with these very words. */
 const OPEN_MARKER = /\[NEEDS CLARIFICATION:(?! specific question\])[^\]]*\]?/g;
 
-export const validatePrd: Validator<{ slug?: string; compatible?: boolean }, { criteria_count: number }> =
-  validator({ criteria_count: 0 }, (report, { slug, compatible }) => {
-    const text = report.read();
-    if (text === undefined) return;
-    const document = parseMarkdown(text);
-    const criteria_count = readCriteria(document).length;
-    if (compatible) {
-      if (!reportFence(report, document) && !criteria_count) {
-        report.error(1, `there is nothing to test against: list what must be true under "## ${CRITERIA}"`);
-      }
-      for (const { line, marker } of openMarkers(text)) {
-        report.warn(line, `${marker} is still open: settle it`);
-      }
-      return { criteria_count };
+export const validatePrd = validator<{ slug?: string; compatible?: boolean }, { criteria_count: number }>({
+  criteria_count: 0,
+}, (report, { slug, compatible }) => {
+  const text = report.read();
+  if (text === undefined) return;
+  const document = parseMarkdown(text);
+  const criteria_count = readCriteria(document).length;
+  if (compatible) {
+    if (!reportFence(report, document) && !criteria_count) {
+      report.error(1, `there is nothing to test against: list what must be true under "## ${CRITERIA}"`);
     }
-    const criteria = requireSections(report, document, PRD_SECTIONS).get(CRITERIA);
-    checkSentences(report, document, MAX_WORDS);
-    checkHeader(report, document, "PRD", { "Feature slug": slug });
-    const inCriteria = new Set(criteria?.blocks);
-    checkCriteria(report, [...inCriteria]);
-    if (criteria) checkNoCodes(report, document.blocks.filter((block) => !inCriteria.has(block)));
+    for (const { line, marker } of openMarkers(text)) {
+      report.warn(line, `${marker} is still open: settle it`);
+    }
     return { criteria_count };
-  });
+  }
+  const criteria = requireSections(report, document, PRD_SECTIONS).get(CRITERIA);
+  checkSentences(report, document, MAX_WORDS);
+  checkHeader(report, document, "PRD", { "Feature slug": slug });
+  const inCriteria = new Set(criteria?.blocks);
+  checkCriteria(report, [...inCriteria]);
+  if (criteria) checkNoCodes(report, document.blocks.filter((block) => !inCriteria.has(block)));
+  return { criteria_count };
+});
 
 /** The points that a spec itself marks as undecided. */
 export function openMarkers(text: string): { line: number; marker: string }[] {

@@ -79,7 +79,7 @@ export type Validator<Args = unknown, Outputs = unknown> = Builtin<
 /** Makes a built-in of `check`. `defaults` stand for its own outputs when the file cannot be understood. */
 export function validator<Args, Outputs>(
   defaults: Outputs,
-  check: (report: ValidationReport, args: Args) => NoInfer<Outputs | void | Promise<Outputs | void>>,
+  check: (report: ValidationReport, args: Args) => Outputs | void | Promise<Outputs | void>,
 ): Validator<Args, Outputs> {
   return async (args, { files }) => {
     const report = new ValidationReport(args.path, files);
