@@ -3,7 +3,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 const USAGE = "Write: maestro collections create NAME..., list, or search QUERY";
 

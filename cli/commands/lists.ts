@@ -4,7 +4,7 @@ import type { RunSummary } from "../../engine/run/history/summary.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 import { dateAndTime } from "../../engine/base/duration.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 const BOXES = { completed: "[x]", in_progress: "[>]", pending: "[ ]" };
 

@@ -10,7 +10,7 @@ import {
 } from "../../engine/operations/memory.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 const NOTHING = "Nothing is known or waiting yet. Runs leave lessons at their retrospect step.";
 

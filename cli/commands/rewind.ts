@@ -5,7 +5,7 @@ import {
   rewind as rewindRun,
 } from "../../engine/operations/history/rewind.ts";
 import type { Call } from "../../engine/runtime/command.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 export async function rewind(call: Call): Promise<void> {
   tell(call, await rewindRun(await call.driver(), { step: call.text("to")!, visit: call.number("visit") }));

@@ -13,7 +13,7 @@ import { counted, quoteAll } from "../../engine/base/text.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { pairsOf } from "../flag_values.ts";
 import { onlyArgument } from "../only_argument.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 import { describeRows, listed, rowsOf } from "../testing/walk.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 

@@ -12,7 +12,7 @@ import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { columns } from "../terminal/columns.ts";
 import { dateAndTime, duration } from "../../engine/base/duration.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 const MARKS = { done: "✓", failed: "✗", skipped: "–", running: "▸", pending: "·" };
 const MAX_LANES_SHOWN = 12;

@@ -7,7 +7,7 @@ import {
 import { EXIT_CODES, MaestroError } from "../../engine/base/errors.ts";
 import { exists } from "../../engine/store/project.ts";
 import type { Call } from "../../engine/runtime/command.ts";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 import { junitReport } from "../testing/junit.ts";
 import { describeCoverage, describeFile, isBroken, percentCovered } from "../testing/report.ts";
 import { workflowArgument } from "../workflow_argument.ts";

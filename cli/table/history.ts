@@ -51,6 +51,15 @@ export const HISTORY_COMMANDS: Command[] = [
     load: async () => (await import("../commands/pause.ts")).resume,
   },
   {
+    name: "cancel",
+    group: "History",
+    summary: "End a run and its child runs, keeping their work",
+    details: "No file, branch or worktree is removed, and rewind takes the run up again.",
+    flags: { slug: SLUG, reason: { type: "string", value: "TEXT", help: "Why, for the log" } },
+    example: 'maestro cancel --slug dark-mode --reason "no longer wanted"',
+    load: async () => (await import("../commands/cancel.ts")).cancel,
+  },
+  {
     name: "upgrade-run",
     group: "History",
     summary: "Preview or import a run of the Python Maestro",

@@ -6,7 +6,7 @@
 import { isCancel, log, select, text } from "@clack/prompts";
 import type { AskAction, AskedQuestion, GateAction } from "../../engine/run/actions.ts";
 import type { InterviewResponse, Report } from "../../engine/run/events.ts";
-import { printable } from "./printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 /** First in every list, so that a stray Enter decides nothing. */
 const LATER = { value: "", label: "Decide later" };

@@ -1,4 +1,4 @@
-import { printable } from "./printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 /** Lines up rows of cells, which may hold users' text. */
 export function columns(rows: string[][]): string {

@@ -7,7 +7,7 @@ import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { EXIT_INTERRUPTED, EXIT_TIMED_OUT } from "../../engine/host/process.ts";
 import type { Ending, Obstacle } from "../../engine/runtime/runner/types.ts";
-import { printable } from "./printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 export const EXIT_PARKED = 5;
 

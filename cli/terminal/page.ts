@@ -4,7 +4,7 @@
  * @module
  */
 import { columns } from "./columns.ts";
-import { printable } from "./printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 type Cell = string | number;
 

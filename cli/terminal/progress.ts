@@ -5,14 +5,15 @@
  */
 import { truncate } from "../../engine/base/text.ts";
 import { writeAll } from "../../engine/store/disk.ts";
+import { logTail } from "../../engine/store/log_tail.ts";
 import type { Progress } from "../../engine/runtime/runner/types.ts";
 import { duration } from "../../engine/base/duration.ts";
-import { printable } from "./printable.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 const FRAME_MS = 100;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const MAX_LIVE_LINES = 8;
-const LOG_TAIL = { bytes: 4096, lines: 12 };
+const LOG_LINES = 12;
 const MARKS = {
   started: { sign: "", color: 0 },
   done: { sign: "✓", color: 32 },
@@ -78,7 +79,10 @@ export class ProgressView {
     this.#stopped.delete(name);
     this.#running.delete(name);
     const time = ms === undefined ? "" : ` (${duration(ms)})`;
-    const details = [reason ? `: ${reason}` : "", ...log ? tailOf(`${this.root}/${log}`) : []];
+    const details = [
+      reason ? `: ${reason}` : "",
+      ...log ? logTail(`${this.root}/${log}`, LOG_LINES).map((line) => `| ${line}`) : [],
+    ];
     this.#line(mark, `${name}${time}${details.join("\n").replaceAll("\n", "\n    ")}`);
   }
 
@@ -120,19 +124,4 @@ export class ProgressView {
 
 function paint(color: number, text: string): string {
   return Deno.noColor ? text : `\x1b[${color}m${text}\x1b[0m`;
-}
-
-function tailOf(path: string): string[] {
-  try {
-    const file = Deno.openSync(path);
-    const bytes = new Uint8Array(Math.min(LOG_TAIL.bytes, file.statSync().size));
-    file.seekSync(-bytes.length, Deno.SeekMode.End);
-    file.readSync(bytes);
-    file.close();
-    const text = new TextDecoder().decode(bytes).trimEnd();
-    return text ? text.split(/\r\n?|\n/).slice(-LOG_TAIL.lines).map((line) => `| ${line}`) : [];
-  } catch {
-    // The step may have removed its own log.
-    return [];
-  }
 }

@@ -4,6 +4,7 @@ import { decide, giveInput } from "./questions/decisions.ts";
 import { refuseLateAnswer } from "./questions/races.ts";
 import { isAnswer, OUT_OF_TIME, type RunEvent } from "./events.ts";
 import { endRun, failAttempt } from "./flow/flow.ts";
+import { askAboutBudget } from "./questions/budget.ts";
 import { recordAnswers } from "./questions/interview_answers.ts";
 import { endLane, laneAttempt } from "./flow/lanes.ts";
 import { differingPaths } from "./paths.ts";
@@ -58,6 +59,12 @@ function dispatch(run: Run, event: RunEvent): void {
     case "unpause":
       delete status.pause;
       return;
+    case "cancel":
+      if (status.status !== "running") throw refusal(run, `Cannot cancel a run that is ${status.status}`);
+      delete status.pause;
+      return endRun(run, { failure: `Cancelled${event.reason ? `: ${redact(run, event.reason)}` : ""}` });
+    case "over-budget":
+      return askAboutBudget(run, event.step);
     case "abandon":
       if (status.status !== "running") return;
       return endRun(run, { failure: `Run "${run.state.parent?.slug}" no longer waits for this item` });
@@ -78,7 +85,8 @@ function dispatch(run: Run, event: RunEvent): void {
         status.has_children = true;
         return run.setLane(step, lane, { ...run.entry(step)!.branches![lane], run: event.slug });
       }
-      const { failure, outputs = {}, skipped } = event;
+      const { failure, outputs = {}, skipped, tokens } = event;
+      if (tokens) status.tokens = (status.tokens ?? 0) + tokens;
       return endLane(
         run,
         locate(run, step),

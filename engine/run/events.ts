@@ -101,6 +101,10 @@ export type RunEvent =
   | { type: "note"; text: string; step?: string }
   | { type: "pause"; at?: string }
   | { type: "unpause" }
+  /** A person ends the run. */
+  | { type: "cancel"; reason?: string }
+  /** A worker is due, but the run has used up `limits.tokens`. */
+  | { type: "over-budget"; step: string }
   /** Ends a child run that its parent has stopped waiting for. */
   | { type: "abandon" }
   /** A resuming `init`: the claimed steps get new tokens, and proof is looked at again. */
@@ -110,7 +114,13 @@ export type RunEvent =
   | { type: "refresh" }
   | { type: "worktree"; step: string; worktree: Worktree }
   | ChildNews & { type: "child-started"; slug: string }
-  | ChildNews & { type: "child-ended"; outputs?: Values; failure?: string; skipped?: string };
+  | ChildNews & {
+    type: "child-ended";
+    outputs?: Values;
+    failure?: string;
+    skipped?: string;
+    tokens?: number;
+  };
 
 interface ChildNews {
   step: string;
@@ -124,7 +134,12 @@ export type Trace =
   | { kind: "entered"; step: string; visit: number }
   | { kind: "retried"; step: string; reason: string }
   | { kind: "finished"; step: string; status: "done" | "failed" | "skipped"; reason?: string }
-  | { kind: "asked"; step: string; about: "fail" | "exhausted" | "branch_fail" | "proof"; reason: string }
+  | {
+    kind: "asked";
+    step: string;
+    about: "fail" | "exhausted" | "branch_fail" | "budget" | "proof";
+    reason: string;
+  }
   | {
     kind: "routed";
     step: string;
@@ -135,5 +150,6 @@ export type Trace =
     /** The conditions that held, each with the value it saw. */
     why?: string;
   }
+  | { kind: "warned"; step: string; reason: string }
   | { kind: "cancelled"; step: string }
   | { kind: "ended"; status: "done" | "failed"; reason?: string };

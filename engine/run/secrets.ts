@@ -35,6 +35,8 @@ export function withoutSecrets(files: Files, root: string): Files {
     kind: (path) => isSecret(path) ? "secret" : files.kind(path),
     read: (path, lenient) => isSecret(path) ? undefined : files.read(path, lenient),
     hash: (path) => isSecret(path) ? undefined : files.hash(path),
+    // The engine asks only for the logs of the run's own scripts, which are sandboxed.
+    tail: (path) => files.tail?.(path) ?? "",
     list: (folder) => files.list(folder).filter((name) => !isSecret(`${folder || "."}/${name}`)),
     glob: (pattern, whole) => files.glob(pattern, whole).filter((path) => !isSecret(path)),
     walk: files.walk && ((folder) => files.walk!(folder).filter((path) => !isSecret(path))),

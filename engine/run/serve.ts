@@ -6,6 +6,7 @@
 import type { Action, AskAction, WaitAction } from "./actions.ts";
 import { isHeld, unresolvedError } from "./address.ts";
 import { gateAction, inputAction, proofGate } from "./questions/gates.ts";
+import { isOverBudget } from "./questions/budget.ts";
 import { interviewAction } from "./questions/interview.ts";
 import { hasChildRuns, liveChildren } from "./flow/lanes.ts";
 import { scriptAction } from "./tasks/launch.ts";
@@ -22,6 +23,8 @@ export interface Frontier {
   workers: string[];
   /** Workers that someone has been given. */
   claimed: string[];
+  /** Workers that wait because the run has used up `limits.tokens`. */
+  overBudget: string[];
   gates: string[];
   interviews: string[];
   leads: string[];
@@ -55,6 +58,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     inputs: [],
     workers: [],
     claimed: [],
+    overBudget: [],
     gates: [],
     interviews: [],
     leads: [],
@@ -66,12 +70,13 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
   const { pause, lost_proof } = run.state.run;
   const stopped = lost_proof !== undefined || (pause !== undefined && pause.at === undefined);
   const now = run.world.now();
+  const workers = isOverBudget(run) ? frontier.overBudget : frontier.workers;
   const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
   for (const [, deadline] of run.deadlines()) dueBy(deadline);
   frontier.watching = (frontier.dueAt ?? Infinity) <= now;
   for (const step of run.cursors) {
     const entry = run.state.steps[step];
-    const type = entry.node_type;
+    const type = entry.checking === undefined ? entry.node_type : "script";
     if (entry.shown || entry.unresolved) frontier.watching = true;
     if (type === "agent" && !entry.pending_ask && isClaimed?.(entry.token!)) {
       frontier.claimed.push(step);
@@ -81,7 +86,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
       if (entry.status === "running" && hasChildRuns(run, locate(run, step))) frontier.parents.push(step);
     } else if (entry.unresolved) frontier.unresolved.push(step);
     else if (entry.not_before_ms && entry.not_before_ms > now) dueBy(entry.not_before_ms);
-    else if (type === "agent") (entry.execution === "lead" ? frontier.leads : frontier.workers).push(step);
+    else if (type === "agent") (entry.execution === "lead" ? frontier.leads : workers).push(step);
     else if (type === "script") frontier.scripts.push(step);
     else if (type === "builtin") frontier.builtins.push(step);
     else if (type === "gate") (entry.pending_gate_input ? frontier.inputs : frontier.gates).push(step);
@@ -165,5 +170,5 @@ function waitHint(slug: string, { claimed, held }: Frontier, children: string[])
   if (children.length) {
     return `Drive each child run under its own slug, or leave it to its owner; then run "maestro next ${slug}"`;
   }
-  return `A retry is backing off. Run "maestro wait ${slug}"`;
+  return `A step is waiting to run again. Run "maestro wait ${slug}"`;
 }

@@ -15,6 +15,8 @@ const DEFAULT_LIMITS = {
   concurrency: 16,
   /** Workers in one action, so that it fits what a harness shows of a command's output. */
   wave: 50,
+  /** What a run's workers may use before a person is asked. */
+  tokens: Infinity,
 };
 
 export const MAX_ITEMS = 100_000;

@@ -50,8 +50,11 @@ export interface RunStatus {
   cursors: string[];
   /** How many attempts have started. Tokens derive from it, so it never goes back. */
   serial: number;
-  /** Where `serial` stood when the run last started over. */
+  /** How much of `serial` does not count towards `limits.steps`: all before the run last started over, and polls. */
   first_serial?: number;
+  /** What its workers have reported using, and how much of that a person has since accepted. */
+  tokens?: number;
+  tokens_accepted?: number;
   outputs?: Values;
   reason?: string;
   /** Holds back one step; or serves nothing, and takes no report of an attempt that began `after` this serial. */
@@ -115,7 +118,7 @@ export interface StepEntry {
   duration_ms?: number;
   telemetry?: Values;
   pending_ask?: {
-    kind: "fail" | "exhausted" | "branch_fail";
+    kind: "fail" | "exhausted" | "branch_fail" | "budget";
     reason: string;
     token: string;
     branch?: string;
@@ -142,8 +145,12 @@ export interface StepEntry {
   shown?: Record<string, string>;
   /** A retry is not served before this time. */
   not_before_ms?: number;
-  /** When a running container with a `timeout` fails. */
+  /** When a running container with a `timeout` fails, or a script that is pending is no longer run again. */
   deadline_ms?: number;
+  /** Its result is in, and waits for this one of its command checks, counting from 0. */
+  checking?: number;
+  /** What sent the run here, when that was a failure or a person's words. */
+  cause?: Cause;
   cache_key?: string;
   cached?: true;
   worktree?: Worktree;
@@ -156,6 +163,12 @@ export interface StepEntry {
   /** How many lanes have started, and how many lanes or dag steps are still open. */
   started?: number;
   open?: number;
+}
+
+export interface Cause {
+  step: string;
+  kind: "failure" | "feedback";
+  text: string;
 }
 
 export interface Lane {
@@ -189,7 +202,7 @@ export interface GateDecision {
   input_via?: Via;
   /** What hooks heard the person say before the lead relayed this. */
   said?: string;
-  synthesized?: "fail" | "exhausted" | "branch_fail" | "proof";
+  synthesized?: "fail" | "exhausted" | "branch_fail" | "budget" | "proof";
   shown?: Record<string, string>;
 }
 

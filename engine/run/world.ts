@@ -15,6 +15,8 @@ export interface Files {
   read(path: string, lenient?: boolean): string | undefined;
   /** SHA-256, ignoring line endings and a BOM in text; `undefined` unless the path is a regular file. */
   hash(path: string): string | undefined;
+  /** The last lines of a script's log, however long it is; empty where there is no such file. */
+  tail?(path: string): string;
   /** The names in a folder, sorted; empty when there is none. */
   list(directory: string): string[];
   /** The regular files that match, sorted. With `whole`, it looks through all that `walk` does. */

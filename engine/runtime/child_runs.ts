@@ -31,13 +31,13 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
       events.push({ type: "child-started", ...address, slug: await startChild(parent, run, start, memory) });
       continue;
     }
-    const { status, outputs, reason } = await child.read(({ state }) => state.run);
+    const { status, outputs, reason, tokens } = await child.read(({ state }) => state.run);
     if (status === "done") {
       const skipped = await child.read((run) => skippedFailureIn(run, rootScope(run)));
-      events.push({ type: "child-ended", ...address, outputs, skipped });
+      events.push({ type: "child-ended", ...address, outputs, skipped, tokens });
     }
     if (status === "failed") {
-      events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}` });
+      events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}`, tokens });
     }
   }
   return events;

@@ -13,6 +13,7 @@ import {
   type Launch,
   launchOf,
   scriptAction,
+  workAt,
 } from "../run/tasks/launch.ts";
 import type { Run } from "../run/run.ts";
 import { frontierOf } from "../run/serve.ts";
@@ -20,8 +21,13 @@ import type { State } from "../run/state.ts";
 import { AttemptFiles, type ProcessNote } from "../store/attempts.ts";
 import type { Project } from "../store/project.ts";
 import { endTree, survivorOf } from "../host/process_tree.ts";
+import { sleep } from "../host/sleep.ts";
 import type { Driver } from "./driver.ts";
 import { launchScript, logOf } from "./launch_script.ts";
+
+/** How long one `exec` goes on polling. Harnesses give a command ten minutes at most. */
+const MAX_POLLING_MS = 480_000;
+const WAKE_MS = 200;
 
 export interface Attempt {
   step: string;
@@ -48,20 +54,52 @@ export async function execStep(
 ): Promise<void> {
   const served = await driver.transact(({ run }) => {
     if (isRepeat(run, { step, token })) return undefined;
-    const { node } = openStep(run, { step, token });
+    openStep(run, { step, token });
+    const { node } = workAt(run, step);
     if (node.type !== "script" && node.type !== "builtin") {
       throw refusal(run, `Step "${step}" is not a script`);
     }
     if (!isDue(run, step)) throw refusal(run, `Step "${step}" is not due to run`);
     const action = scriptAction(run, step);
-    if (JSON.stringify(action.argv) === JSON.stringify(argv)) return action;
+    if (isSame(action.argv, argv)) return action;
     throw refusal(
       run,
       `Step "${step}" runs ${commandLine(action.argv)}, not ${commandLine(argv) || "nothing"}`,
       `Nothing was run. Use the served command:\n${action.command}`,
     );
   });
-  if (served) await runAttempt(driver, served, { signal });
+  const until = Date.now() + MAX_POLLING_MS;
+  for (
+    let attempt: Attempt | undefined = served;
+    attempt;
+    attempt = await nextPoll(driver, served!, until, signal)
+  ) {
+    if (!await runAttempt(driver, attempt, { signal })) return;
+  }
+}
+
+/** Waits for a pending script's next run, which spares the lead two turns, unless the lead has other work. */
+async function nextPoll(
+  driver: Driver,
+  { step, argv }: { step: string; argv: string[] },
+  until: number,
+  signal?: AbortSignal,
+): Promise<Attempt | undefined> {
+  for (;;) {
+    const next = await driver.read((run) => {
+      const { token, deadline_ms, not_before_ms = 0, checking } = run.entry(step) ?? {};
+      const polls = run.cursors.has(step) && deadline_ms !== undefined && checking === undefined;
+      if (!polls || run.cursors.size > 1 || run.state.run.pause || not_before_ms > until) return undefined;
+      return isSame(scriptAction(run, step).argv, argv) ? { token: token!, not_before_ms } : undefined;
+    });
+    if (!next || next.not_before_ms <= Date.now()) return next && { step, token: next.token };
+    await sleep(Math.min(WAKE_MS, next.not_before_ms - Date.now()));
+    signal?.throwIfAborted();
+  }
+}
+
+function isSame(argv: string[], other: string[]): boolean {
+  return JSON.stringify(argv) === JSON.stringify(other);
 }
 
 /**
@@ -112,8 +150,8 @@ async function perform(
   if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
 
   const left = files.leftProcess();
-  // A sandboxed script dies with the Maestro that started it, and has no effect beyond its files.
-  if (left && !work.sandbox) return await lostResult(project, work, left);
+  // A check or a poll can simply run again. A sandboxed script dies with the Maestro that started it, and has no effect beyond its files.
+  if (left && !work.sandbox && !work.repeatable) return await lostResult(project, work, left);
 
   const until = Date.now() + work.timeout * 1000;
   try {
@@ -134,7 +172,7 @@ function workOf(
 ): Launch | { state: State; call: BuiltinCall } | undefined {
   if (!isOpenAttempt(run, { step, token })) return undefined;
   if (run.state.run.pause && !isDue(run, step)) return undefined;
-  return run.entry(step)!.node_type === "script"
+  return workAt(run, step).node.type === "script"
     ? launchOf(run, step)
     : { state: run.state, call: builtinCallOf(run, step) };
 }

@@ -10,6 +10,7 @@ import { OUT_OF_TIME } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
+import { workAt } from "../run/tasks/launch.ts";
 import { todoOf } from "../run/todo.ts";
 import { exists } from "../store/project.ts";
 import type { Session } from "./session.ts";
@@ -37,6 +38,8 @@ export async function catchUp(session: Session): Promise<Frontier> {
   }
   let frontier = frontierOf(run, claims.has);
   if (frontier.watching && await session.apply({ type: "refresh" })) frontier = frontierOf(run, claims.has);
+  const [step] = frontier.overBudget;
+  if (step && await session.apply({ type: "over-budget", step })) frontier = frontierOf(run, claims.has);
   if (dueAt < (frontier.dueAt ?? Infinity)) frontier.dueAt = dueAt;
   return frontier;
 }
@@ -54,7 +57,7 @@ export function autoBuiltins(run: Run, frontier: Frontier): string[] {
 /** The sandboxed scripts that are short enough to run inside a serving call. */
 export function autoScripts(run: Run, frontier: Frontier): string[] {
   return frontier.scripts.filter((step) => {
-    const { node } = locate(run, step);
+    const { node } = workAt(run, step);
     return node.type === "script" && node.sandbox &&
       (node.timeout ?? DEFAULTS.scriptTimeout) <= MAX_AUTO_TIMEOUT;
   });

@@ -61,6 +61,10 @@ export class MemoryFiles implements Files {
     return text === undefined ? undefined : digest(text);
   }
 
+  tail(path: string): string {
+    return this.read(path)?.trimEnd() ?? "";
+  }
+
   list(directory: string): string[] {
     const key = keyOf(directory);
     if (key === undefined) return [];

@@ -79,7 +79,7 @@ export async function walkOfRun(
     builtins,
   );
   let status = "running";
-  for (const record of records) {
+  for (const record of withChecksFolded(records)) {
     const { prefix, event, change, state } = record;
     if (event.type === "reset") refuse('it was sent back with "reset", which a scenario cannot do', instead);
     if (!prefix) status = state?.run.status ?? change?.run?.status ?? status;
@@ -118,6 +118,22 @@ async function withChildren(origin: Origin, slug: string, prefix: string): Promi
   return records;
 }
 
+/** A result and its command checks are one reply, given when the last of them is in. */
+function withChecksFolded(records: Placed[]): Placed[] {
+  const results = new Map<string, Placed>();
+  return records.flatMap((record) => {
+    const { prefix, event, change } = record;
+    const step = toText(event.step);
+    const patch = own(change?.steps, step);
+    if (patch?.checking === 0) results.set(prefix + step, record);
+    if (typeof patch?.checking === "number") return [];
+    const result = patch?.checking === null && event.type === "exit" && results.get(prefix + step);
+    if (!result) return record;
+    const steps = { ...change!.steps, [step]: { ...patch, outputs: result.change!.steps![step]!.outputs } };
+    return { ...record, event: result.event, change: { ...change, steps } };
+  });
+}
+
 /** A fork's replies begin in the run that it was copied from. */
 async function withOrigin(origin: Origin, journal: JournalRecord[]): Promise<JournalRecord[]> {
   const lineage = lineageOf(journal);
@@ -135,7 +151,7 @@ function answeredIn(
   const step = toText(event.step);
   const answers = ["complete", "exit", "fail"].includes(event.type) ||
     (["decide", "gate-input"].includes(event.type) &&
-      change?.gates?.some(({ synthesized }) => synthesized !== "proof")) ||
+      change?.gates?.some(({ synthesized }) => synthesized !== "proof" && synthesized !== "budget")) ||
     (event.type === "interview" && trace.length > 0);
   const cached = trace.flatMap((fact) =>
     fact.kind === "finished" && own(patches, fact.step)?.cached ? fact.step : []

@@ -118,6 +118,10 @@ export class Simulation {
       if (need === "decision") this.#decide(place, reply);
       else if (need === "interview") this.#answer(place, reply);
       else this.apply(await this.#resultOf(place as Place<TaskNode>, reply));
+      // A reply stands for the step's command checks too, and has had its chance to complain.
+      while (this.run.cursors.has(step) && this.run.entry(step)!.checking !== undefined) {
+        this.apply({ type: "exit", step, exitCode: 0, stdout: "", via: "engine" });
+      }
     }
     this.moves.push({ step, reply });
     this.#catchUp();
@@ -173,7 +177,7 @@ export class Simulation {
         ...report,
         exitCode: reply.exit ?? 0,
         stdout: this.#stdoutOf(place, reply),
-        log: `${step}.log`,
+        log: this.#logOf(step, reply),
       }
       : {
         type: "complete",
@@ -218,6 +222,12 @@ export class Simulation {
     const all = this.#outputsOf(place, { ...printed, ...outputs });
     const whole = !outputs && Object.keys(all).length === Object.keys(printed).length;
     return whole ? stdout ?? "" : `${stdout ?? ""}\n${JSON.stringify(all)}`;
+  }
+
+  #logOf(step: string, { stdout }: Reply): string {
+    const log = `${step}.log`;
+    if (stdout || this.world.files.kind(log) === "file") this.world.files.write(log, stdout ?? "", false);
+    return log;
   }
 
   #write(place: Place, files: Record<string, string> = {}): string[] {

@@ -43,6 +43,7 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
     }
   }
   const replies = groupByStep(withoutDefaults(simulation, manner.waits));
+  const polls = (step: string): boolean => "poll" in siteOf(simulation.run.plan, step).node;
   return withoutEmpty({
     name,
     slug: slug === DEFAULT_SLUG ? undefined : slug,
@@ -56,7 +57,7 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
     // A lone reply would be given again, so it is only for a step that was asked once.
     replies: mapValues(
       replies,
-      (given, step) => askings.get(step) === 1 ? spell(given[0]) : given.map(spell),
+      (given, step) => askings.get(step) === 1 && !polls(step) ? spell(given[0]) : given.map(spell),
     ),
     expect: withoutEmpty({
       status: simulation.status,

@@ -6,6 +6,7 @@ import type { FolderEntry, matchFiles } from "../base/glob.ts";
 import { decodeLeniently, decodeText, normalizeText } from "../base/text.ts";
 import type { FileKind, Files } from "../run/world.ts";
 import { parentOf, realPathOutside, replaceFile, unlessMissing } from "./disk.ts";
+import { logTail } from "./log_tail.ts";
 import { nativeDigest } from "./hashing.ts";
 import { fileChunks, textChunks } from "./text_chunks.ts";
 
@@ -119,6 +120,10 @@ export class DiskFiles implements Files {
     } finally {
       hashed.clear();
     }
+  }
+
+  tail(path: string): string {
+    return this.kind(path) === "file" ? logTail(this.confine(path), 40).join("\n") : "";
   }
 
   list(directory: string): string[] {

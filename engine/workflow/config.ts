@@ -59,6 +59,10 @@ const CONFIG = open({
       run_seconds: optional(numberIn("number", 0.001, 1e9), "Seconds for one `maestro run`."),
       concurrency: optional(amount, "Processes at once."),
       wave: optional(amount, "Workers in one action."),
+      tokens: optional(
+        numberIn("integer", 1, 1e15),
+        "Tokens that a run's workers use before a person is asked.",
+      ),
     }),
     "Caps on a run.",
   ),

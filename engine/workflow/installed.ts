@@ -11,24 +11,35 @@ type Files = Pick<Sources, "read" | "list">;
 const STOCK_ROLES = /^(?:general|general-?purpose|default|worker|explorer?|plan)$/i;
 
 /** The project-relative `SKILL.md` of a skill. */
-export function skillFileOf(name: string, { read }: Pick<Files, "read">): string | undefined {
-  return SKILL_FOLDERS.map((folder) => `${folder}/${name}/SKILL.md`).find((path) => read(path) !== undefined);
+export function skillFileOf(name: string, files: Files): string | undefined {
+  return SKILL_FOLDERS.map((folder) => `${folder}/${name}/SKILL.md`).find((path) =>
+    files.read(path) !== undefined
+  );
 }
 
 /** The names of the roles in any harness's `.NAME/agents/`: those of their files, and those that they declare. */
 export function listRoles(files: Files): string[] {
-  const folders = files.list(".").filter((name) => name.startsWith(".") && name !== ".git");
-  return folders.flatMap((folder) =>
-    files.list(`${folder}/agents`).flatMap((file) => {
-      const declared = /^name\s*[:=]\s*["']?([^"'\s]+)/m.exec(files.read(`${folder}/agents/${file}`) ?? "");
+  return roleFolders(files).flatMap((folder) =>
+    files.list(folder).flatMap((file) => {
+      const declared = /^name\s*[:=]\s*["']?([^"'\s]+)/m.exec(files.read(`${folder}/${file}`) ?? "");
       return [file.split(".")[0], ...declared ? [declared[1]] : []];
     })
   );
 }
 
+function roleFolders(files: Files): string[] {
+  return files.list(".").filter((name) => name.startsWith(".") && name !== ".git").map((name) =>
+    `${name}/agents`
+  );
+}
+
 /** A harness that has skills but no roles is not missing any. */
-export function lacksRole(name: string, roles: string[], files: Files): boolean {
-  if (STOCK_ROLES.test(name) || roles.includes(name)) return false;
+export function lacksRole(name: string, files: Files): boolean {
+  if (STOCK_ROLES.test(name)) return false;
+  const folders = roleFolders(files);
+  if (folders.some((folder) => files.list(folder).some((file) => file.startsWith(`${name}.`)))) return false;
+  const roles = listRoles(files);
+  if (roles.includes(name)) return false;
   return roles.length > 0 || SKILL_FOLDERS.every((folder) => !files.list(folder).length);
 }
 

@@ -16,6 +16,7 @@ export const DEFAULTS = {
   maxVisits: 10,
   agentRetries: 1,
   scriptTimeout: 300,
+  pollEvery: 10,
   concurrency: 8,
 } as const;
 
@@ -123,7 +124,7 @@ interface Common {
   phase?: string;
   /** Conditions that must all hold, or the node is skipped. */
   when?: string[];
-  /** In a dag: the steps that must have finished first. */
+  /** In a dag: the steps that must have finished first. `if_succeeded` has become one of the conditions. */
   needs?: string[];
   /** `next` becomes a single route. Empty in a dag, and on a gate unless it has `when`. */
   routes: Route[];
@@ -142,6 +143,9 @@ interface Working extends Common {
   /** Seconds that one attempt may take. */
   timeout?: number;
 }
+
+/** The `call` of a check that is a command. Its `with` holds the keys of a script: `run`, `cwd` and so on. */
+export const COMMAND_CHECK = "run";
 
 export interface Check {
   call: string;
@@ -179,6 +183,8 @@ export interface ScriptNode extends Task {
   /** Text is sent as it is; anything else as JSON. */
   stdin?: Json;
   sandbox?: boolean;
+  /** While it exits with one of `pending`, it runs again after `every` seconds, until its `timeout`. */
+  poll?: { every?: number; pending: number[] };
   /** Only `maestro exec` or `maestro run` may report the result. */
   confirm?: "direct";
 }
@@ -260,6 +266,13 @@ export type Node = TaskNode | ContainerNode | GateNode | InterviewNode;
 
 export function isTask(node: Node): node is TaskNode {
   return node.type === "agent" || node.type === "script" || node.type === "builtin";
+}
+
+/** The checks of a step that are commands, each as the script that it is served as. */
+export function commandChecksOf(node: Node): ScriptNode[] {
+  return (isTask(node) && node.checks || []).filter(({ call }) => call === COMMAND_CHECK).map((check) => (
+    { id: node.id, type: "script", routes: [], run: [], ...check.with, confirm: "direct" }
+  ));
 }
 
 export function isContainer(node: Node): node is ContainerNode {

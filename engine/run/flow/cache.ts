@@ -12,6 +12,7 @@ import { hasWildcard } from "../../workflow/wildcard.ts";
 import { coveredPaths, differingPaths, fingerprintOf, hashFiles } from "../paths.ts";
 import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
+import { causeOf } from "../tasks/cause.ts";
 import type { CachedResult } from "../world.ts";
 
 /** An earlier result of the same work, provided that its artifacts are as it left them. */
@@ -40,6 +41,8 @@ export function workKey(run: Run, place: Place<TaskNode>): string {
   const asked = renderValue(argumentsOf(node), lookupAt(run, place, { expandEnv: node.cache !== undefined }));
   const checks = node.cache && node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
   const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
+  const cause = node.type === "agent" && causeOf(run, place);
+  if (cause) contract.push(cause.text);
   return digest(
     JSON.stringify([scope.workflow.name, node.id, asked, artifact, model, skill, contract, reads]),
   );

@@ -12,6 +12,7 @@ import { enter, laterIn } from "./flow.ts";
 import type { Run } from "../run.ts";
 import { innerScope, type Place, placeOf, type Scope } from "../scope.ts";
 import { isFinished } from "../state.ts";
+import { causeFrom } from "../tasks/cause.ts";
 
 interface Relations {
   /** The steps that need each step. */
@@ -77,7 +78,11 @@ export function startReady(run: Run, scope: Scope, candidates: Node[]): void {
     if (run.entry(place.path) || !isReady(run, scope, node)) continue;
     run.edit(place.path);
     owner.open!++;
-    laterIn(run, scope, () => enter(run, place));
+    const failed = relationsOf(scope.graph).covered.get(node.id)?.find((one) =>
+      awaitsFallback(run, scope, one)
+    );
+    const cause = failed && causeFrom(run, placeOf(scope, failed));
+    laterIn(run, scope, () => enter(run, place, { cause }));
   }
   if (owner.open !== 0) return;
   // A fallback that needs what the failure holds back can never start, and nor can the rest.

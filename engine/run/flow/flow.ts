@@ -7,6 +7,7 @@
  * @module
  */
 import { evaluateCondition } from "../../workflow/templates/condition.ts";
+import { joinConditions } from "../../workflow/templates/condition_parser.ts";
 import { MaestroError } from "../../base/errors.ts";
 import { failureTarget, findNode } from "../../workflow/graph.ts";
 import type { Values } from "../../base/json.ts";
@@ -24,7 +25,9 @@ import { redactText } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { isDag, type Place, placeOf, rootScope, type Scope } from "../scope.ts";
 import { limit, MAX_REASON_SIZE } from "../settings.ts";
-import { type StepEntry, timestamp } from "../state.ts";
+import { type Cause, type StepEntry, timestamp } from "../state.ts";
+import { causeFrom } from "../tasks/cause.ts";
+import { warnIfNotInstalled } from "../tasks/installed.ts";
 
 /** What an entry loses when its step finishes. */
 const FIELDS_WHILE_OPEN = [
@@ -32,6 +35,7 @@ const FIELDS_WHILE_OPEN = [
   "pending_gate_input",
   "not_before_ms",
   "deadline_ms",
+  "checking",
   "unresolved",
   "reason",
 ] as const;
@@ -57,15 +61,25 @@ export function goTo(run: Run, from: Place, target: string, decided = false): vo
   const { scope } = from;
   laterIn(run, scope, () => {
     if (target === "abort") abortScope(run, from);
-    else if (target !== "end") enter(run, placeOf(scope, findNode(scope.graph, target)!), decided);
-    else if (isDag(scope)) releaseDependents(run, from);
+    else if (target !== "end") {
+      enter(run, placeOf(scope, findNode(scope.graph, target)!), { decided, cause: causeFrom(run, from) });
+    } else if (isDag(scope)) releaseDependents(run, from);
     else closeScope(run, scope, { last: from, decided });
   });
 }
 
+interface Arrival {
+  decided?: boolean;
+  cause?: Cause;
+  /** The steps that were over their caps on the way here. */
+  exhausted?: string[];
+}
+
 /** Counts a visit, then starts it unless the cap says otherwise. */
-export function enter(run: Run, place: Place, decided = false, exhausted: string[] = []): void {
+export function enter(run: Run, place: Place, { decided, cause, exhausted = [] }: Arrival = {}): void {
   const { node, path, scope } = place;
+  if (cause && (node.type === "agent" || isContainer(node))) run.edit(path).cause = cause;
+  else delete run.edit(path).cause;
   const visits = ++run.edit(path).visits;
   const cap = decided || visits === 1 ? Infinity : capOrDefault(run, place);
   if (visits <= cap) return visit(run, place);
@@ -81,22 +95,28 @@ export function enter(run: Run, place: Place, decided = false, exhausted: string
   laterIn(
     run,
     scope,
-    () => enter(run, placeOf(scope, findNode(scope.graph, target)!), false, [...exhausted, node.id]),
+    () =>
+      enter(run, placeOf(scope, findNode(scope.graph, target)!), {
+        cause,
+        exhausted: [...exhausted, node.id],
+      }),
   );
 }
 
 /** Clears what an earlier visit left, and starts this one. */
 export function visit(run: Run, place: Place): void {
   const { node, path, scope } = place;
+  const { cause } = run.edit(path);
   clearForEntry(run, place);
   const entry = run.edit(path);
+  if (cause) entry.cause = cause;
   const now = run.world.now();
   Object.assign(entry, { node_type: node.type, started_at: timestamp(now), started_at_ms: now });
   run.tell({ kind: "entered", step: path, visit: entry.visits });
   if (!node.when || holds(run, scope, node.when)) return attempt(run, place);
   if (overStepLimit(run)) return;
   entry.token = run.newToken();
-  finish(run, place, "skipped", {}, `Not met: ${node.when.join(" and ")}`);
+  finish(run, place, "skipped", {}, `Not met: ${joinConditions(node.when)}`);
   advance(run, place);
 }
 
@@ -106,7 +126,7 @@ export function attempt(run: Run, place: Place): void {
   const { node, path } = place;
   const entry = run.edit(path);
   entry.token = run.newToken();
-  delete entry.pending_ask;
+  for (const key of ["pending_ask", "checking", "deadline_ms"] as const) delete entry[key];
   if (isContainer(node)) {
     run.dropCursor(path);
     return openContainer(run, { ...place, node });
@@ -115,6 +135,7 @@ export function attempt(run: Run, place: Place): void {
   run.addCursor(path);
   if (refuseMissing(run, place, prepare(run, place))) return;
   const cached = isTask(node) && recallResult(run, { ...place, node });
+  if (!cached && node.type === "agent") warnIfNotInstalled(run, { ...place, node });
   if (!cached) return;
   Object.assign(entry, { cached: true, proof: cached.proof, via: "engine" });
   succeed(run, place, cached.outputs);
@@ -241,7 +262,7 @@ function holds(run: Run, scope: Scope, conditions: string[]): string | undefined
     },
   });
   if (!conditions.every((condition) => evaluateCondition(condition, lookup))) return undefined;
-  return conditions.join(" and ") + (seen.length ? ` (saw ${seen.join(", ")})` : "");
+  return joinConditions(conditions) + (seen.length ? ` (saw ${seen.join(", ")})` : "");
 }
 
 /** A cap that does not resolve is reported when the step is prepared. */

@@ -26,6 +26,7 @@ const NOT_WORK = new Set([
     "retries",
     "backoff",
     "timeout",
+    "poll",
   ],
   ...[
     "branches",

@@ -102,9 +102,14 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
     const place = findPlace(run, step)!;
     laterIn(run, place.scope, () => {
       if (!run.cursors.has(step) && run.entry(step)?.status !== "running") return;
-      const { node_type, started_at, started_at_ms, baseline } = run.entry(step)!;
+      const { node_type, started_at, started_at_ms, baseline, cause } = run.entry(step)!;
       clear(run, place);
-      Object.assign(run.edit(step), { node_type, started_at, started_at_ms, ...(baseline && { baseline }) });
+      Object.assign(
+        run.edit(step),
+        { node_type, started_at, started_at_ms },
+        baseline && { baseline },
+        cause && { cause },
+      );
       attempt(run, place);
     });
   }

@@ -5,6 +5,7 @@
  */
 import { isValues, type Values } from "../../base/json.ts";
 import type { Workflow } from "../../workflow/plan.ts";
+import { tokensIn } from "../tasks/telemetry.ts";
 import type { JournalRecord } from "../change.ts";
 import type { State } from "../state.ts";
 
@@ -218,7 +219,7 @@ function countTokens(
 ): number {
   const model = typeof telemetry.model === "string" ? telemetry.model : asked;
   const [input, output] = [Number(telemetry.input_tokens) || 0, Number(telemetry.output_tokens) || 0];
-  const total = Number(telemetry.total_tokens ?? telemetry.tokens) || input + output;
+  const total = tokensIn(telemetry);
   if (!total) return 0;
   const row = models.get(model) ?? { model, attempts: 0, input_tokens: 0, output_tokens: 0, total_tokens: 0 };
   models.set(model, {

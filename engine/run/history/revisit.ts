@@ -22,11 +22,13 @@ export interface Destination {
 export function stateAt(now: Run, records: JournalRecord[], to?: Destination): State {
   const lineage = lineageOf(records);
   const past = to && untilEntry(lineage, locate(now, to.step).path, to.visit);
-  const { serial, pause } = now.state.run;
+  const { serial, pause, tokens, tokens_accepted } = now.state.run;
   const state = replay(past ?? lineage);
   // A pause is the person's wish of today, and no part of the past.
   delete state.run.pause;
   state.run = { ...state.run, serial, ...(pause && { pause }) };
+  // Nor does going back unspend anything.
+  Object.assign(state.run, tokens && { tokens }, tokens_accepted && { tokens_accepted });
   state.notes = [...now.state.notes];
   return state;
 }
@@ -69,6 +71,7 @@ export function reissue(run: Run, path: string): void {
   } else if (!entry.pending_ask) {
     const { interview } = entry;
     delete entry.baseline;
+    delete entry.deadline_ms;
     prepare(run, place);
     if (interview?.turns.length) entry.interview = { ...entry.interview, ...interview };
   }

@@ -97,6 +97,8 @@ function describeFact(fact: Trace): string {
       };
       return `→ ${fact.to}${because[fact.by] ? `, because ${because[fact.by]}` : ""}`;
     }
+    case "warned":
+      return `warning: ${fact.reason}`;
     case "cancelled":
       return "cancelled";
     case "ended":

@@ -11,6 +11,7 @@ import { openStep, refusal } from "../address.ts";
 import type { Decided, InputGiven } from "../events.ts";
 import { advance, attempt, endRun, finish, goTo, visit } from "../flow/flow.ts";
 import { directOptions } from "./direct.ts";
+import { decideBudget } from "./budget.ts";
 import { gateAction, optionOf, proofGate } from "./gates.ts";
 import { decideLane } from "../flow/lanes.ts";
 import { differingPaths } from "../paths.ts";
@@ -49,6 +50,7 @@ export function decide(run: Run, event: Decided): void {
     delete entry.pending_ask;
     run.dropCursor(path);
     if (pending_ask.kind === "branch_fail") decideLane(run, place, pending_ask.branch!, option);
+    else if (pending_ask.kind === "budget") decideBudget(run, path, option);
     else decideOwnGate(run, place, option);
   } else if (field && !event.input?.trim()) {
     entry.pending_gate_input = { option, field, via: event.via, ...wordsOf(run, event) };

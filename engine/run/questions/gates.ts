@@ -17,6 +17,7 @@ const SYNTHESIZED = {
   fail: { retry: "Try the step again", skip: "Skip it and go on", abort: "Abort" },
   exhausted: { continue: "Allow one more pass", abort: "Abort" },
   branch_fail: { retry: "Run it again", skip: "Go on without it", abort: "Abort" },
+  budget: { continue: "Allow as much again", abort: "End the run" },
   proof: { retry: "Do that work again", continue: "Go on without the files", abort: "Abort" },
 };
 

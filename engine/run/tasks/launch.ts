@@ -4,7 +4,13 @@
  * @module
  */
 import { mapValues, type Values } from "../../base/json.ts";
-import { type BuiltinNode, DEFAULTS, type ScriptNode, type Tier } from "../../workflow/plan.ts";
+import {
+  type BuiltinNode,
+  commandChecksOf,
+  DEFAULTS,
+  type ScriptNode,
+  type Tier,
+} from "../../workflow/plan.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
 import { renderText, renderValue } from "../../workflow/templates/template.ts";
 import type { ScriptAction } from "../actions.ts";
@@ -25,6 +31,8 @@ export interface Launch {
   /** Seconds. */
   timeout: number;
   sandbox: boolean;
+  /** It only looks, as a check or a poll does, so running it twice does no harm. */
+  repeatable: boolean;
   skill?: string;
 }
 
@@ -40,9 +48,22 @@ export interface BuiltinCall {
   timeout?: number;
 }
 
+/** A step or, while its result waits for a command check, that check as a script in its place. */
+export function workAt(run: Run, step: string): Place {
+  const place = locate(run, step);
+  const checking = run.entry(step)?.checking;
+  return checking === undefined ? place : { ...place, node: commandChecksOf(place.node)[checking] };
+}
+
+/** A relative folder starts at the step's worktree, if it has one. Empty for the project's root. */
+function folderOf(run: Run, step: string, cwd: string): string {
+  const worktree = run.entry(step)!.worktree?.path;
+  return !worktree || /^(?:\/|[a-z]:[\\/])/i.test(cwd) ? cwd : cwd ? `${worktree}/${cwd}` : worktree;
+}
+
 export function launchOf(run: Run, step: string): Launch {
-  const place = locate(run, step) as Place<ScriptNode>;
-  const { run: argv, cwd = ".", env = {}, stdin, timeout = DEFAULTS.scriptTimeout, sandbox, skill } =
+  const place = workAt(run, step) as Place<ScriptNode>;
+  const { run: argv, cwd = "", env = {}, stdin, timeout = DEFAULTS.scriptTimeout, sandbox, skill } =
     place.node;
   const lookup = lookupAt(run, place, { expandEnv: true });
   const input = stdin === undefined ? undefined : renderValue(stdin, lookup);
@@ -51,11 +72,12 @@ export function launchOf(run: Run, step: string): Launch {
     step,
     token: run.entry(step)!.token!,
     argv: renderArgv(argv, lookup),
-    cwd: renderText(cwd, lookup) || ".",
+    cwd: folderOf(run, step, renderText(cwd, lookup)) || ".",
     env: mapValues(env, (template) => renderText(template, lookup)),
     stdin: typeof input === "string" ? input : JSON.stringify(input),
     timeout,
     sandbox: sandbox === true,
+    repeatable: place.node.poll !== undefined || run.entry(step)!.checking !== undefined,
     skill,
   };
 }
@@ -70,12 +92,12 @@ export function builtinCallOf(run: Run, step: string): BuiltinCall {
 
 /** The step as the lead and the harness's permission rules see it. */
 export function scriptAction(run: Run, step: string): ScriptAction {
-  const place = locate(run, step) as Place<ScriptNode | BuiltinNode>;
+  const place = workAt(run, step) as Place<ScriptNode | BuiltinNode>;
   const { node } = place;
   const lookup = lookupAt(run, place);
   const token = run.entry(step)!.token!;
   const argv = node.type === "script" ? renderArgv(node.run, lookup) : ["maestro", "builtin", node.call];
-  const cwd = node.type === "script" && node.cwd && renderText(node.cwd, lookup);
+  const cwd = node.type === "script" && folderOf(run, step, renderText(node.cwd ?? "", lookup));
   const address = ["--slug", run.state.slug, "--step", step, "--token", token];
   const command = commandLine(["maestro", "exec", ...address, "--", ...argv]);
   const timeout = node.timeout ?? DEFAULTS.scriptTimeout;

@@ -4,10 +4,12 @@
  * @module
  */
 import type { Values } from "../../base/json.ts";
-import { type AgentNode, DEFAULTS } from "../../workflow/plan.ts";
-import { SKILL_FOLDERS } from "../../workflow/sources.ts";
+import { type AgentNode, commandChecksOf, DEFAULTS } from "../../workflow/plan.ts";
+import { skillFileOf } from "../../workflow/installed.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import type { AgentAction } from "../actions.ts";
+import { renderArgv } from "../../workflow/templates/shell.ts";
+import { describeCause } from "./cause.ts";
 import { commandLine } from "./launch.ts";
 import { lookupAt } from "../lookup.ts";
 import { describeType } from "./outputs.ts";
@@ -20,13 +22,12 @@ export function agentAction(run: Run, step: string): AgentAction {
   const place = locate(run, step) as Place<AgentNode>;
   const { node, scope } = place;
   const entry = run.entry(step)!;
-  const role = node.agent || defaultOf(run.world.config, scope, "agent") || DEFAULTS.agent;
   const tools = toolsOf(run.world.config, scope, node.tools);
   return {
     action: entry.execution === "lead" ? "run_lead" : "run_agent",
     step,
     token: entry.token!,
-    agent_type: toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent,
+    agent_type: roleOf(run, place),
     model: entry.model!,
     ...(entry.claude_model && { claude_model: entry.claude_model }),
     skill: entry.skill || null,
@@ -37,6 +38,11 @@ export function agentAction(run: Run, step: string): AgentAction {
     ...(node.timeout && { timeout: node.timeout }),
     prompt: renderPrompt(run, place, tools),
   };
+}
+
+export function roleOf(run: Run, place: Place<AgentNode>): string {
+  const role = place.node.agent || defaultOf(run.world.config, place.scope, "agent") || "";
+  return toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent;
 }
 
 export function agentInputs(run: Run, place: Place<AgentNode>): Values {
@@ -62,6 +68,7 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
   const sections = [
     renderText(place.node.instruction, lookupAt(run, place)).trim(),
     listValues("Inputs", Object.fromEntries(inputs)),
+    describeCause(run, place),
     reason && `The last attempt at this failed. Put this right:\n${reason}`,
     skill && describeSkill(run, skill),
     tools && `Use no tool but these: ${tools.join(", ") || "(none)"}.`,
@@ -75,17 +82,28 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
       artifact.map((path) => `- ${absolute(path)}`).join("\n"),
     Object.keys(baseline).length &&
     'Where one exists already and needs no change, leave it and add "unchanged": true to your result.',
+    describeCommandChecks(run, place),
     describeResult(run, place, artifact.length > 0 && !tools),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
 
 function describeSkill(run: Run, skill: string): string {
-  const path = SKILL_FOLDERS.map((folder) => `${folder}/${skill}/SKILL.md`)
-    .find((candidate) => run.world.files.kind(candidate) === "file");
+  const path = skillFileOf(skill, run.world.files);
   return path
     ? `First read the skill ${run.world.root}/${path}, and work by it.`
     : `The skill "${skill}" is not installed in this project. Use it if you have it; otherwise use your own judgement.`;
+}
+
+/** So that a worker can try them before it spends an attempt. One that cites the result has no text yet. */
+function describeCommandChecks(run: Run, place: Place<AgentNode>): string {
+  const lookup = lookupAt(run, place);
+  const lines = commandChecksOf(place.node)
+    .filter((check) => !check.run.some((word) => word.includes(`steps.${place.node.id}.`)))
+    .map(({ run: argv, cwd }) =>
+      `- ${commandLine(renderArgv(argv, lookup))}${cwd ? ` (in ${renderText(cwd, lookup)})` : ""}`
+    );
+  return lines.length ? `Your work is accepted only if this then succeeds:\n${lines.join("\n")}` : "";
 }
 
 function describeResult(run: Run, { node, path }: Place<AgentNode>, worthChecking: boolean): string {
@@ -103,7 +121,7 @@ function describeResult(run: Run, { node, path }: Place<AgentNode>, worthCheckin
   return [
     `Your reply's last line must be ${shape}`,
     'If you cannot do the work, make that line {"fail": "the reason"}.',
-    (worthChecking || node.checks) &&
+    (worthChecking || (node.checks?.length ?? 0) > commandChecksOf(node).length) &&
     `To check your result first, run: ${check} --outputs '<that JSON>'`,
     "Do not report the step yourself, and run no other maestro command that changes the run.",
   ].filter(Boolean).join("\n");

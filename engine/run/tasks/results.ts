@@ -4,13 +4,18 @@
  * @module
  */
 import { isValues, type Values } from "../../base/json.ts";
-import { type Check, isTask, type TaskNode } from "../../workflow/plan.ts";
+import { type Check, COMMAND_CHECK, commandChecksOf, isTask, type TaskNode } from "../../workflow/plan.ts";
+import { truncate } from "../../base/text.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import { openStep, refusal } from "../address.ts";
 import { rememberResult } from "../flow/cache.ts";
 import type { Completed, Exited, Failed } from "../events.ts";
 import { failAttempt, succeed } from "../flow/flow.ts";
 import { lookupAt } from "../lookup.ts";
+import { describeExit, excerptOf } from "./cause.ts";
+import { commandLine, scriptAction } from "./launch.ts";
+import { isPending, pollAgain } from "./poll.ts";
+import { tokensIn } from "./telemetry.ts";
 import { keptOutputs, outputProblems, stdoutFields } from "./outputs.ts";
 import { inspectProof, type Proof } from "./proof.ts";
 import { redact } from "../redact.ts";
@@ -35,6 +40,7 @@ export interface ResultVerdict {
 export function judge(run: Run, event: Completed | Exited): ResultVerdict {
   const place = openTask(run, event);
   const { node, path } = place;
+  if (run.entry(path)!.checking !== undefined) return judgeCheck(run, place, event);
   if (event.type === "exit") {
     if (node.type !== "script") {
       throw refusal(run, `Step "${path}" is not a script`, "Report it with --outputs");
@@ -47,12 +53,7 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
     if (exitCode === 0) {
       return unfit ? { place, outputs, failure: fields } : assess(run, place, outputs, true);
     }
-    const cause = event.reason ? redact(run, event.reason) : `exit code ${exitCode}`;
-    return {
-      place,
-      outputs: { ...outputs, exit_code: exitCode },
-      failure: log ? `${cause} (output in ${log})` : cause,
-    };
+    return { place, outputs: { ...outputs, exit_code: exitCode }, failure: describeExit(run, event) };
   }
   if (node.type === "script") {
     throw refusal(
@@ -75,13 +76,26 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
   return { ...verdict, outputs: redact(run, keptOutputs(run.plan, node.outputs, reported)) };
 }
 
+/** The artifacts are looked at again, since a command may have changed them. */
+function judgeCheck(run: Run, place: Place<TaskNode>, event: Completed | Exited): ResultVerdict {
+  if (event.type !== "exit") throw refusal(run, `The result of "${place.path}" is in, and is being checked`);
+  const { outputs } = run.entry(place.path)!;
+  const proof = inspectProof(run, place.path, true);
+  if (!event.exitCode) return { place, outputs, proof, failure: proof.problems.join("; ") || undefined };
+  const command = truncate(commandLine(scriptAction(run, place.path).argv), 200);
+  const failure = `The check \`${command}\` failed: ${describeExit(run, event)}\n${
+    excerptOf(run, event.log)
+  }`;
+  return { place, outputs, failure: failure.trimEnd() };
+}
+
 const REPAIR = 'Nothing was recorded. Repair it and report again, or give up the attempt with "maestro fail"';
 
-/** The checks that a result must pass, with their arguments filled in. */
+/** The built-in checks that a result must pass, with their arguments filled in. */
 export function checksOf(run: Run, { place, outputs, failure }: ResultVerdict): Check[] {
-  if (failure || !place.node.checks) return [];
+  if (failure || !place.node.checks || run.entry(place.path)!.checking !== undefined) return [];
   const lookup = lookupAt(run, place, { expandEnv: true, provisional: { path: place.path, outputs } });
-  return place.node.checks.map((check) => ({
+  return place.node.checks.filter(({ call }) => call !== COMMAND_CHECK).map((check) => ({
     call: check.call,
     with: renderValue(check.with, lookup) as Values,
   }));
@@ -90,11 +104,16 @@ export function checksOf(run: Run, { place, outputs, failure }: ResultVerdict): 
 export function recordResult(run: Run, event: Completed | Exited): void {
   const { place, outputs, proof, failure } = judge(run, event);
   const entry = acknowledge(run, place, event);
+  if (event.type === "exit" && isPending(run, place, event)) return pollAgain(run, place, event, outputs);
   const complaint = failure ??
     (event.complaints?.length ? redact(run, event.complaints.join("\n")) : undefined);
   if (complaint !== undefined) {
     entry.outputs = outputs;
     return failAttempt(run, place, complaint);
+  }
+  const checking = (entry.checking ?? -1) + 1;
+  if (checking < commandChecksOf(place.node).length) {
+    return void Object.assign(entry, { outputs, checking, token: run.newToken() });
   }
   if (entry.artifact) entry.proof = proof!.hashes;
   if (proof?.unchanged.length && place.node.type === "agent") entry.unchanged = proof.unchanged;
@@ -126,7 +145,9 @@ function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: bool
 function acknowledge(run: Run, { path }: Place, event: Completed | Exited | Failed): StepEntry {
   const entry = run.edit(path);
   entry.reported = entry.token;
-  entry.via = event.via;
+  if (entry.checking === undefined) entry.via = event.via;
+  const tokens = tokensIn(event.telemetry ?? {});
+  if (tokens) run.state.run.tokens = (run.state.run.tokens ?? 0) + tokens;
   if (event.telemetry) entry.telemetry = redact(run, event.telemetry);
   return entry;
 }
@@ -149,7 +170,8 @@ function openTask(run: Run, event: Completed | Exited | Failed): Place<TaskNode>
     );
   }
   if (!isTask(node)) throw refusal(run, `Step "${path}" finishes when its child runs do`);
-  const enginesOwn = node.type === "builtin" || (node.type === "script" && (node.confirm || node.sandbox));
+  const enginesOwn = run.entry(path)!.checking !== undefined || node.type === "builtin" ||
+    (node.type === "script" && (node.confirm || node.sandbox));
   if (enginesOwn && event.via !== "engine") {
     throw refusal(
       run,

@@ -6,6 +6,7 @@
  */
 import { isValues, type Json, mapValues, type Values } from "../../base/json.ts";
 import type { Check, Graph, InputSpec, MapNode, Node, OutputType, Route, Workflow } from "../plan.ts";
+import { COMMAND_CHECK } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import type { WrittenNode, WrittenWorkflow } from "../schema/schema.ts";
 import type { Salvaged } from "../schema/shape.ts";
@@ -55,6 +56,21 @@ function lowerSteps(
     lowerNode(unit, written, scope, [...scope.path, key, index], following ?? "end", isolate);
   });
   if (scope.kind !== "dag") scope.graph.start ??= scope.graph.nodes[0]?.id;
+  scope.sites.forEach((site, index) => lowerIfSucceeded(unit, site, (steps[index] as Written).if_succeeded));
+}
+
+function lowerIfSucceeded(unit: Unit, { node, path, scope }: NodeSite, wanted?: "any" | "all"): void {
+  if (!wanted || unit.refused(path, "needs")) return;
+  if (!node.needs?.length) {
+    const message = 'Only a step with "needs", in a dag, has "if_succeeded"';
+    return unit.error("unknown-key", message, [...path, "if_succeeded"], { atKey: true });
+  }
+  // A need that names no step is blamed where it is written.
+  const statuses = node.needs.filter((id) => scope.ids.has(id)).map((id) => `\${steps.${id}.status}`);
+  const conditions = wanted === "any"
+    ? [`done in [${statuses.join(", ")}]`]
+    : statuses.map((status) => `${status} == done`);
+  if (statuses.length) node.when = [...node.when ?? [], ...conditions];
 }
 
 function lowerNode(
@@ -66,7 +82,7 @@ function lowerNode(
   inherited?: string,
 ): void {
   // Most keys pass through as they are, so the node starts as a copy and is corrected below.
-  const { next: _, needs, steps, isolate: own, ...kept } = written as Written & {
+  const { next: _, if_succeeded: _succeeded, needs, steps, isolate: own, ...kept } = written as Written & {
     steps?: unknown[];
     isolate?: string;
   };
@@ -168,6 +184,9 @@ function lowerOutputs(outputs: unknown[] | object): Record<string, OutputType> {
 }
 
 function lowerCheck(unit: Unit, check: object, path: DocumentPath): Check {
+  if (COMMAND_CHECK in check || unit.refused(path, COMMAND_CHECK)) {
+    return { call: COMMAND_CHECK, with: check as Values };
+  }
   const entries: [string, Json][] = Object.entries(check);
   if (entries.length !== 1 && !unit.refused(path.slice(0, -1), path.at(-1)!)) {
     unit.error(

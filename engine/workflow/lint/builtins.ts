@@ -1,7 +1,7 @@
 /** Calls of built-ins, as steps and as checks, against the catalog. @module */
 import type { BuiltinSpec } from "../builtin_spec.ts";
 import { isValues, type Json, own, type Values } from "../../base/json.ts";
-import { isTask, type OutputType } from "../plan.ts";
+import { COMMAND_CHECK, isTask, type OutputType } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import { quoteAll } from "../../base/text.ts";
 import type { Unit } from "../compiler/unit.ts";
@@ -20,6 +20,7 @@ export function lintBuiltins(unit: Unit): void {
     }
     if (!isTask(node)) continue;
     node.checks?.forEach((check, index) => {
+      if (check.call === COMMAND_CHECK) return;
       const at = [...path, "checks", index, check.call];
       const spec = check.call ? specOf(unit, check.call, at, true) : undefined;
       if (spec?.kind === "check") lintArguments(unit, check.call, spec, check.with, at);

@@ -10,10 +10,12 @@ export const NOT_INSTALLED = "not-installed";
 export function lintInstalled(unit: Unit): void {
   const { sources } = unit;
   const isFixed = (name: string | undefined): name is string => Boolean(name) && !name!.includes("${");
-  let roles: string[] | undefined;
+  const lacking = new Map<string, boolean>();
   const lintRole = (name: string | undefined, path: DocumentPath): void => {
-    if (!isFixed(name) || !lacksRole(name, roles ??= listRoles(sources), sources)) return;
-    unit.warn(NOT_INSTALLED, describeNotInstalled("agent", name), path, unit.meant(name, roles));
+    if (!isFixed(name)) return;
+    if (!lacking.has(name)) lacking.set(name, lacksRole(name, sources));
+    if (!lacking.get(name)) return;
+    unit.warn(NOT_INSTALLED, describeNotInstalled("agent", name), path, unit.meant(name, listRoles(sources)));
   };
 
   lintRole(unit.workflow.defaults.agent, ["defaults", "agent"]);

@@ -1,5 +1,6 @@
 /** What a workflow in `.workflows/`, and any that it includes, may not do. @module */
 import { own } from "../../base/json.ts";
+import { COMMAND_CHECK, isTask } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import type { Unit } from "../compiler/unit.ts";
 import { mayReadEnv } from "./names.ts";
@@ -12,6 +13,11 @@ export function lintSelfServe(unit: Unit, uses: Use[], includer?: string): void 
     unit.error(`self-serve-${code}`, `${subject} cannot ${deed}`, path, { needle });
 
   for (const { node, path } of unit.sites) {
+    for (const [index, check] of (isTask(node) && node.checks || []).entries()) {
+      if (check.call !== COMMAND_CHECK || check.with.sandbox) continue;
+      const deed = 'run a check outside the sandbox: add "sandbox: true" to it, or have it promoted';
+      refuse("script", deed, [...path, "checks", index, "run"]);
+    }
     if (node.type === "script" && !node.sandbox) {
       const fix = unit.workflow.dialect === "dag"
         ? 'use a skill with no "entry_script"'

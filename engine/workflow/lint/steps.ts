@@ -1,5 +1,12 @@
 /** The rules of each type of step that its schema cannot state. @module */
-import type { InterviewNode, MapNode, ParallelNode, ScriptNode } from "../plan.ts";
+import {
+  COMMAND_CHECK,
+  type InterviewNode,
+  isTask,
+  type MapNode,
+  type ParallelNode,
+  type ScriptNode,
+} from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import { entryCommand, findSkill } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
@@ -28,6 +35,10 @@ export function lintSteps(unit: Unit): void {
     else if (node.type === "interview") lintInterview(unit, node, path);
     else if (node.type === "script") resolveScript(unit, site as NodeSite<ScriptNode>);
     else if (node.type === "map") lintOver(unit, node, path);
+    for (const [index, check] of (isTask(node) && node.checks || []).entries()) {
+      if (check.call !== COMMAND_CHECK) continue;
+      lintCommand(unit, check.with.run as string[] ?? [], [...path, "checks", index, "run"]);
+    }
     widenCache(unit, site);
   }
   lintInstalled(unit);

@@ -2,7 +2,7 @@
 import { lintComparison } from "./comparisons.ts";
 import { comparisonsIn, parseCondition } from "../templates/condition_parser.ts";
 import { MaestroError } from "../../base/errors.ts";
-import type { Node } from "../plan.ts";
+import { COMMAND_CHECK, type Node } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import {
   MAX_PLACEHOLDER_DEPTH,
@@ -114,7 +114,9 @@ export function collectUses(unit: Unit): Use[] {
     }
     if ("checks" in node) {
       node.checks?.forEach((check, index) =>
-        visit(check, "with", [...path, "checks", index], text, check.call)
+        check.call === COMMAND_CHECK
+          ? visit(check, "with", [...path, "checks"], text, index)
+          : visit(check, "with", [...path, "checks", index], text, check.call)
       );
     }
     visitConditions(node.when, path, site);

@@ -74,6 +74,10 @@ const COMMON = {
   phase: optional(text, "The id of one of the workflow's phases."),
   when: optional(conditions, "A condition, or a list that must all hold. If not, the step is skipped.", true),
   needs: optional(oneOrMore(text), "In a dag: the steps that must finish first."),
+  if_succeeded: optional(
+    oneOf("any", "all"),
+    "In a dag: skip the step unless any, or all, of its needs succeeded.",
+  ),
   next: optional(text, "The step that follows, end or abort. Default: end.", true),
   routes: optional(
     listOf(
@@ -114,6 +118,25 @@ const outputType = either(
   }),
 );
 
+const argv = listOf(text, 1, { expected: 'a list such as [npm, test] or [sh, -c, "a | b"]' });
+
+const PROCESS = {
+  cwd: optional(text, "The folder to run in. Default: the project's root, or the step's worktree."),
+  env: optional(mapOf(text), "Environment variables to add."),
+  stdin: optional(anything, "Sent to the program: text as it is, anything else as JSON."),
+  sandbox: optional(flag, "Run with no network, no secrets and no writes outside the project."),
+};
+
+const check = either(
+  (input) => isValues(input) && "run" in input,
+  closed("a command check", {
+    run: required(argv, "The program and its arguments. A non-zero exit fails the attempt."),
+    ...PROCESS,
+    timeout: optional(numberIn("number", 0.001, YEAR_IN_SECONDS), "Seconds that it may take. Default: 300."),
+  }),
+  mapOf(expanding(values, (input) => input ?? {})),
+);
+
 const TASK = {
   ...WORKING,
   outputs: optional(
@@ -125,8 +148,8 @@ const TASK = {
     "Files that must exist, and not be blank, when it completes.",
   ),
   checks: optional(
-    listOf(mapOf(expanding(values, (input) => input ?? {}))),
-    "Built-in checks to run on completion, each as NAME: {arguments}. A complaint fails the attempt.",
+    listOf(check),
+    "Checks to run on completion, each as NAME: {arguments} or run: [COMMAND]. A complaint fails the attempt.",
   ),
   cache: optional(
     closed("a cache", {
@@ -165,15 +188,16 @@ const agent = node("agent", {
 
 const script = node("script", {
   ...TASK,
-  run: optional(
-    listOf(text, 1, { expected: 'a list such as [npm, test] or [sh, -c, "a | b"]' }),
-    "The program and its arguments. No shell reads them.",
-  ),
+  run: optional(argv, "The program and its arguments. No shell reads them."),
   skill: optional(text, "In place of run: the skill whose entry_script to run."),
-  cwd: optional(text, "The folder to run in. Default: the project's root."),
-  env: optional(mapOf(text), "Environment variables to add."),
-  stdin: optional(anything, "Sent to the program: text as it is, anything else as JSON."),
-  sandbox: optional(flag, "Run with no network, no secrets and no writes outside the project."),
+  ...PROCESS,
+  poll: optional(
+    closed("poll", {
+      every: optional(numberIn("number", 0.01, YEAR_IN_SECONDS), "Seconds between runs. Default: 10."),
+      pending: required(oneOrMore(numberIn("integer", 1, 255)), 'The exit codes that mean "not yet".'),
+    }),
+    "Run it again while it says that it is pending, until its timeout.",
+  ),
   confirm: optional(oneOf("direct"), "direct refuses a result that the lead reports by hand."),
 });
 

@@ -32,7 +32,7 @@ export function shapeOf(schema: object): Shape {
   if (options) {
     const [first, second] = options.map(shapeOf);
     if (options[1].item === options[0]) return { kind: "list", item: first, alone: true };
-    return second.kind === "number" ? second : { kind: "any" };
+    return second.kind === "number" || second.kind === "map" ? second : { kind: "any" };
   }
   if (json?.enum) return { kind: "choice", values: json.enum };
   if (json?.type === "boolean") return { kind: "flag" };
