@@ -1,9 +1,16 @@
 // A program on a pseudo-terminal of a tmux server that belongs to one test.
 import type { ClientHome } from "../support/clients.ts";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(Deno.env.get("MAESTRO_TEST_PATIENCE_MS") ?? 120_000);
 /** Clients drop keys that come faster than a person's, and those that come as a dialog opens. */
 const KEY_GAP_MS = 300;
+
+/** Claude Code's auto mode has its actions checked by the model's server. A mock has no such check, so a person approves. */
+const ROUTINE_KEYS: [RegExp, string][] = [
+  [/enter to stay in auto mode/, "Enter"],
+  [/Auto mode can't check.*needs your approval.*❯ No/s, "Down"],
+  [/Auto mode can't check.*needs your approval.*❯ (?:1\. )?Yes/s, "Enter"],
+];
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
@@ -12,10 +19,14 @@ export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv
   const tmux = async (...args: string[]) =>
     (await home.run("tmux", "-S", `${home.path}/tmux`, ...args)).stdout;
   const screen = () => tmux("capture-pane", "-p");
+  const press = (key: string) => pause(KEY_GAP_MS).then(() => tmux("send-keys", key));
   const sees = async (pattern: RegExp) => {
-    for (const deadline = Date.now() + PATIENCE_MS; !pattern.test(await screen());) {
-      if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${await screen()}`);
-      await pause(100);
+    for (const deadline = Date.now() + PATIENCE_MS;; await pause(100)) {
+      const shown = await screen();
+      if (pattern.test(shown)) return;
+      if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${shown}`);
+      const [, key] = ROUTINE_KEYS.find(([prompt]) => prompt.test(shown)) ?? [];
+      if (key) await press(key).then(() => pause(KEY_GAP_MS));
     }
   };
   await tmux("new-session", "-d", "-x", "150", "-y", "60", ...argv);
@@ -28,7 +39,7 @@ export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv
      */
     async play(...script: (RegExp | string)[]) {
       for (const step of script) {
-        if (typeof step === "string") await pause(KEY_GAP_MS).then(() => tmux("send-keys", step));
+        if (typeof step === "string") await press(step);
         else await sees(step);
       }
     },

@@ -7,6 +7,8 @@
 import type { Client, Conversation, Reply, ToolCall } from "./mock_model.ts";
 
 const POINTER = /^Read (.+\/prompts\/\w+\.md) and do what it says\.$/m;
+/** How a worker ends in Claude Code's auto mode. */
+const HAND_BACK = "SubagentHandback";
 const WHOLE_PROMPT = /^Your reply's last line must be/m;
 
 export function shellCall(client: Client, command: string): ToolCall {
@@ -66,5 +68,8 @@ export function worker(conversation: Conversation): Reply {
     ) => [...(corrected ? [readCall(client, file)] : []), writeCall(client, file, text)]),
   ];
   const next = plan[items.slice(lastReply + 1).filter(({ kind }) => kind === "call").length];
-  return next ? [next] : `Finished.\n${line("Result") ?? '{"ok": true}'}`;
+  if (next) return [next];
+  const message = `Finished.\n${line("Result") ?? '{"ok": true}'}`;
+  const handedBack = items.slice(lastReply + 1).some((item) => item.kind === "call" && item.name === HAND_BACK);
+  return conversation.tools.includes(HAND_BACK) && !handedBack ? [{ name: HAND_BACK, input: { message } }] : message;
 }
