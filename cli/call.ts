@@ -14,6 +14,7 @@ export interface Setting {
   warn(line: string): void;
   /** Whether stdin is the user's. Without it, `-` names no input and nobody can be asked anything. */
   ownsStdin?: boolean;
+  signal?: AbortSignal;
   /** Lets a long-lived caller keep runs in memory between calls. */
   drivers?: Map<string, Driver>;
 }
@@ -46,6 +47,7 @@ function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
     get interactive(): boolean {
       return setting.ownsStdin === true && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
     },
+    signal: setting.signal,
     has: (flag) => flags.has(flag),
     text: (flag) => flags.get(flag)?.[0],
     texts: (flag) => flags.get(flag) ?? [],

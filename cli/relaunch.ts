@@ -77,6 +77,7 @@ interface RelaunchOptions {
   /** @default this process's own */
   args?: string[];
   relay?: Relay;
+  env?: Record<string, string>;
   /** Takes what it prints. Without it, the new process has this one's terminal or pipes. */
   output?: Output;
   /** What it reads, when it has an `output`. */
@@ -86,13 +87,13 @@ interface RelaunchOptions {
 /** Makes a call in a new process, which starts in `folder` and so may reach it. Gives its exit code. */
 export async function relaunch(
   folder: string,
-  { args = Deno.args, relay, output, stdin = "" }: RelaunchOptions,
+  { args = Deno.args, relay, env, output, stdin = "" }: RelaunchOptions,
 ): Promise<number> {
   const streams = output ? "piped" : "inherit";
   const command = new Deno.Command(ownProgram(), {
     args,
     cwd: folder,
-    env: relay && { [RELAY_VARIABLE]: JSON.stringify(relay) },
+    env: { ...env, ...(relay && { [RELAY_VARIABLE]: JSON.stringify(relay) }) },
     stdin: streams,
     stdout: streams,
     stderr: streams,

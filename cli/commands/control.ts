@@ -6,7 +6,13 @@ import { nextOptions } from "../flag_values.ts";
 
 export async function wait(call: Call): Promise<void> {
   const driver = await call.driver();
-  call.print(await waitForMove(driver, { ...nextOptions(call, driver), seconds: call.number("timeout") }));
+  call.print(
+    await waitForMove(driver, {
+      ...nextOptions(call, driver),
+      seconds: call.number("timeout"),
+      signal: call.signal,
+    }),
+  );
 }
 
 export async function note(call: Call): Promise<void> {

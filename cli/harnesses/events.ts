@@ -19,6 +19,10 @@ export interface HookAdapter {
    * for a harness that cannot send a worker back, and leaves any other result to the lead.
    */
   records: "on-return" | "on-stop" | "on-stop-if-valid";
+  /** Names the folder that the session began in, for a harness whose hooks run wherever its agent has gone. */
+  sessionFolderVariable?: string;
+  /** A subagent is a conversation of its own, and its events do not say that it is one. */
+  unmarkedWorkers?: true;
   /** The most that its question tool shows at once. Without it, hooks take no answers. */
   dialog?: { questions: number; options: number };
   /** The cost of each of a worker's requests, from the records of its transcript that have a `usage`. */
@@ -106,7 +110,7 @@ export interface ToolCall {
   skill?: string;
   /** An MCP tool's arguments. */
   input?: Values;
-  /** It is the harness's own plumbing, which no `tools` takes away. */
+  /** No `tools` takes it away, as with the harness's own plumbing. */
   alwaysAllowed?: true;
 }
 

@@ -4,6 +4,7 @@
  *
  * @module
  */
+import type { MaestroError } from "../../engine/base/errors.ts";
 import type { Values } from "../../engine/base/json.ts";
 import type { AgentAction } from "../../engine/run/actions.ts";
 import type { Files } from "../../engine/run/world.ts";
@@ -57,6 +58,8 @@ export interface HarnessSetup {
 /** How a harness's own CLI is made to do a step. The prompt goes to its stdin. */
 export interface HeadlessClient {
   program: string;
+  /** Why it could not do a step in this project, found before any attempt is spent. */
+  obstacle?(project: Project, extraArgs: string[]): Promise<MaestroError | undefined>;
   args(step: HeadlessStep): string[];
   /** Makes sense of the JSON lines that it printed. */
   read(events: Values[], action: AgentAction): HeadlessReply;

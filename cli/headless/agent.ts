@@ -17,7 +17,7 @@ import type { HeadlessReply } from "../harnesses/harness.ts";
 import { failureIn } from "../hooks/workers.ts";
 import { telemetryOf } from "../token_use.ts";
 
-/** @throws {MaestroError} If the client is not installed, before any attempt is spent on it. */
+/** @throws {MaestroError} If the client is not installed or cannot work here, before any attempt is spent on it. */
 export async function headlessAgent(
   project: Project,
   harness: string,
@@ -32,13 +32,15 @@ export async function headlessAgent(
       cause,
     });
   }
+  const obstacle = await client.obstacle?.(project, extraArgs);
+  if (obstacle) throw obstacle;
   const { root } = project;
   return async (action, { slug, folder, signal }) => {
     const log = logOf(slug, action);
     const { step, token, tools, artifacts, skill } = action;
     const notes: WorkerNotes = { slug, step, token, tools, artifacts, ...(skill && { skill }) };
     // The engine keeps the step's timeout, and aborts the signal.
-    const { exitCode, stdout, reason } = await runProcess({
+    const { exitCode, stdout, stderr, reason } = await runProcess({
       root,
       argv: [name, ...client.args({ action, project, folder, safeVerbs }), ...extraArgs],
       cwd: folder,
@@ -52,7 +54,8 @@ export async function headlessAgent(
       stdout.split("\n").flatMap((line) => tryParseJson(line) ?? []).filter(isValues),
       action,
     );
-    const error = reply.error ?? reason ?? (exitCode ? `exit code ${exitCode}` : undefined);
+    const lastWords = stderr.trim().split("\n").at(-1) || `exit code ${exitCode}`;
+    const error = reply.error ?? reason ?? (exitCode ? lastWords : undefined);
     return {
       ...(error ? { fail: `${name} failed: ${truncate(error, 500)} (output in ${log})` } : resultOf(reply)),
       ...(reply.denied?.length &&

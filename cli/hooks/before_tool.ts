@@ -12,12 +12,15 @@ import type { HookResponse, ToolCall } from "../harnesses/events.ts";
 import type { Hook } from "./firing.ts";
 import { attemptNamedIn, attemptOf, checkDispatch } from "./workers.ts";
 
+/** The name under which a conversation that is itself a worker keeps its notes. */
+const ITSELF = "self";
+
 export async function beforeTool(hook: Hook, call: ToolCall): Promise<HookResponse> {
   const use = toolUseOf(hook, call);
   const { agent } = hook.event;
   // `maestro run --harness` starts each worker as a session of its own, and says so.
   const headless = Deno.env.get("MAESTRO_WORKER");
-  const notes: WorkerNotes | undefined = headless ? JSON.parse(headless) : undefined;
+  const notes: WorkerNotes | undefined = headless ? JSON.parse(headless) : await unmarkedWorker(hook, use);
   const denial = guardLedger(hook, use) ?? guardPerson(use, () => (notes ?? hook.conversation.lead())?.slug);
   if (denial) return denial;
   if (notes) return beforeWorkerTool(hook, await attemptOf(hook, notes.slug, notes.token) ?? notes, use);
@@ -27,13 +30,27 @@ export async function beforeTool(hook: Hook, call: ToolCall): Promise<HookRespon
   await noticeDriving(hook, use.engineCalls);
 }
 
+/** No harness says which task a subagent was given, but a worker's first act is to open its prompt. */
+function attemptOpenedBy(hook: Hook, use: ToolUse): Promise<WorkerNotes | undefined> {
+  return attemptNamedIn(hook, (use.shell?.commands.flat() ?? use.reads).join(" "));
+}
+
+/** A conversation that leads no run is the worker of the prompt that it opens, until that attempt is over. */
+async function unmarkedWorker(hook: Hook, use: ToolUse): Promise<WorkerNotes | undefined> {
+  const { adapter, conversation } = hook;
+  if (!adapter.unmarkedWorkers || conversation.lead()) return undefined;
+  const known = conversation.worker(ITSELF);
+  const worker = known ? await attemptOf(hook, known.slug, known.token) : await attemptOpenedBy(hook, use);
+  if (known && !worker) conversation.dropWorker(ITSELF);
+  if (worker && !known) conversation.saveWorker(ITSELF, worker);
+  return worker;
+}
+
 async function beforeSubagentTool(hook: Hook, agent: string, use: ToolUse): Promise<HookResponse> {
   const { conversation } = hook;
   let worker = conversation.worker(agent);
   if (!worker) {
-    // No harness says which task a subagent was given, but a worker's first act is to open its prompt.
-    const opened = use.shell?.commands.flat() ?? use.reads;
-    worker = conversation.lead() && await attemptNamedIn(hook, opened.join(" "));
+    worker = conversation.lead() && await attemptOpenedBy(hook, use);
     if (!worker || conversation.otherLeadsOf(worker.slug).length) return undefined;
     conversation.saveWorker(agent, worker);
   }

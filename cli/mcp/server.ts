@@ -20,6 +20,7 @@ import { onlyRun } from "../only_run.ts";
 import { takesAction } from "../serving.ts";
 import { VERSION } from "../version.ts";
 import { type Asker, askThroughClient } from "./elicit.ts";
+import { serveHooks } from "./hook_server.ts";
 import { serveStdio } from "./stdio.ts";
 import { offeredTools } from "./tools.ts";
 import { callFromWorktree } from "./worktree.ts";
@@ -30,7 +31,12 @@ const INSTRUCTIONS = 'Each tool is the maestro verb of that name; lead runs by t
 /** A person may take days. This is the longest that a timer can be set for. */
 const ANSWER_TIMEOUT_MS = 2 ** 31 - 1;
 
-export async function mcp({ project, commands }: Call): Promise<void> {
+export function mcp(call: Call): Promise<void> {
+  const harness = call.text("hooks");
+  return harness ? serveHooks(call, harness) : serveVerbs(call);
+}
+
+async function serveVerbs({ project, commands }: Call): Promise<void> {
   const tools = offeredTools(await commands());
   const drivers = new Map<string, Driver>();
   const server = new Server({ name: "maestro", version: VERSION }, {
@@ -41,6 +47,7 @@ export async function mcp({ project, commands }: Call): Promise<void> {
   async function callTool(
     name: string,
     input: Record<string, unknown>,
+    signal: AbortSignal,
     asker?: Asker,
   ): Promise<CallToolResult> {
     const offered = tools.get(name);
@@ -56,7 +63,7 @@ export async function mcp({ project, commands }: Call): Promise<void> {
     const warn = (line: string): void => void remarks.push(line);
     const relayed = await callFromWorktree(project, command, args, { print, warn });
     const code = relayed ??
-      await runCommand(command, args, { project, cwd: project.root, commands, print, warn, drivers });
+      await runCommand(command, args, { project, cwd: project.root, commands, print, warn, drivers, signal });
 
     if (asker && relayed === undefined && takesAction(command, flags) && isAsk(JSON.parse(printed[0]))) {
       const driver = drivers.get(flags.get("slug")?.[0] ?? await onlyRun(project))!;
@@ -81,7 +88,7 @@ export async function mcp({ project, commands }: Call): Promise<void> {
           action: "cancel",
         })),
     };
-    return callTool(params.name, params.arguments ?? {}, asker)
+    return callTool(params.name, params.arguments ?? {}, signal, asker)
       .catch((error) => resultOf([describeError(error)], true));
   });
 

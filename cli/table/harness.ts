@@ -17,7 +17,13 @@ export const HARNESS_COMMANDS: Command[] = [
     group: "Set up",
     summary: "Serve the safe verbs as MCP tools, over stdio",
     details: 'Gates and interviews go to the person by elicitation. "maestro install --mcp" sets it up.',
-    flags: {},
+    flags: {
+      hooks: {
+        type: "string",
+        choices: HARNESS_NAMES,
+        help: "Answer this harness's hooks instead, and offer no tools",
+      },
+    },
     example: "maestro mcp",
     load: async () => (await import("../mcp/server.ts")).mcp,
   },

@@ -39,6 +39,8 @@ export interface Call {
   readonly cwd: string;
   /** Whether a person is at a terminal on both stdin and stdout. */
   readonly interactive: boolean;
+  /** Aborts when the caller no longer wants the answer. */
+  readonly signal?: AbortSignal;
   has(flag: string): boolean;
   /** A `string` or `text` flag; a `-file` twin has already been read. */
   text(flag: string): string | undefined;

@@ -42,5 +42,7 @@ export async function waitForMove(driver: Driver, options: WaitOptions = {}): Pr
     const until = Math.min(deadline, due ?? Infinity);
     const keepsWaiting = (): boolean => !moved() && Date.now() < until && !options.signal?.aborted;
     do await sleep(POLL_MS); while (keepsWaiting());
+    // Whoever has stopped waiting would never start a worker that was claimed for them.
+    if (options.signal?.aborted) return { ...action, ...(todo && { todo }) };
   }
 }

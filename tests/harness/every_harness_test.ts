@@ -6,7 +6,7 @@ import { TestProject } from "../support/cli.ts";
 import { NATIVE_EVENTS } from "./native_events.ts";
 
 const FLOW = `nodes:
-  - { id: a, instruction: Work, outputs: { n: number }, next: s }
+  - { id: a, instruction: Work, outputs: { n: number }, tools: [Read], next: s }
   - { id: s, type: script, run: ["true"] }
 `;
 
@@ -70,6 +70,17 @@ for (const [name, harness] of Object.entries(HARNESSES)) {
       /Only Maestro writes/,
     );
     equal(await run.fire(native.write("notes.md")), undefined);
+  });
+
+  Deno.test(`${name}: a worker is held to its tools, and cannot answer for the person or move the run`, async () => {
+    using run = await started();
+    await run.fire(native.shell("maestro next --slug demo"));
+    await run.fire(...native.workerStarts(await run.json("next", "--slug", "demo")));
+    const denial = async (command) => native.denial(await run.fire(native.workerShell(command)));
+    equal(await denial("cat a.txt"), undefined);
+    match(await denial("make"), /may use only these tools: Read/);
+    match(await denial("maestro answer"), /not yours to run/);
+    match(await denial("maestro next --slug demo"), /does not move the run/);
   });
 
   Deno.test(`${name}: an event with any field missing or of another type decodes without an error`, () => {

@@ -14,8 +14,7 @@ const test = (name, fn) =>
     fn,
   );
 
-const start = ({ home }) =>
-  inTerminal(home, "claude", "--permission-mode", "manual", request("claude", "main"));
+const start = ({ home }) => inTerminal(home, "claude", request("claude", "main"));
 
 const decisions = (rig) => rig.state().gates.map(({ option, via, input }) => [option, via, input]);
 

@@ -211,3 +211,21 @@ testConfined("in a linked worktree, MCP moves the run that the main checkout dri
   await Promise.all([writer.close(), server.status, reader.cancel(), server.stderr.cancel()]);
   equal((await maestro.json(project.root, "next")).step, "ship");
 });
+
+Deno.test("a wait that is cancelled claims no worker", async () => {
+  await using mcp = await connected(
+    undefined,
+    "nodes: [{ id: a, instruction: One, next: b }, { id: b, instruction: Two }]",
+  );
+  await mcp.json("next");
+  const cancel = new AbortController();
+  const waiting = mcp.client.callTool({ name: "wait", arguments: {} }, undefined, { signal: cancel.signal });
+  await mcp.json("next", { peek: true });
+  cancel.abort();
+  await waiting.catch(() => {});
+  await mcp.json("next", { peek: true });
+  await mcp.project.json("complete", "--step", "a", "--outputs", "{}", "--peek");
+  // Several times as long as a wait takes to look again.
+  await new Promise((resume) => setTimeout(resume, 300));
+  equal((await mcp.json("next")).step, "b");
+});

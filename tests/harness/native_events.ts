@@ -50,11 +50,19 @@ export const NATIVE_EVENTS = {
   },
   cursor: {
     shell: (command: string) => cursorBefore("Shell", { command }),
-    mcp: (tool: string, input: object) => cursorBefore(`mcp__maestro__${tool}`, input),
+    mcp: (tool: string, input: object) => cursorBefore(`MCP:${tool}`, input),
     write: (file_path: string) => cursorBefore("Write", { file_path }),
-    workerStarts: () => [],
-    workerEnds: ({ prompt }, summary: string) => [
-      cursorEvent("subagentStop", { status: "completed", task: prompt, summary }),
+    workerShell: (command: string) => cursorBefore("Shell", { command }, { conversation_id: "w1" }),
+    workerStarts: (
+      action,
+    ) => [cursorBefore("Read", { file_path: promptFile(action) }, { conversation_id: "w1" })],
+    workerEnds: ({ prompt }, text: string) => [
+      cursorEvent("subagentStop", { status: "completed", task: prompt }),
+      cursorEvent("postToolUse", {
+        tool_name: "Task",
+        tool_input: { prompt },
+        tool_output: JSON.stringify({ id: "1", text }),
+      }),
     ],
     personSpeaks: (prompt: string) => cursorEvent("beforeSubmitPrompt", { prompt }),
     leadStops: () => cursorEvent("stop", { status: "completed" }),

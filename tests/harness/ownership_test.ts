@@ -65,6 +65,28 @@ testConfined(
     checkWorktree(async (cwd, args, stdin) => stdoutOf(await finished(maestro.spawn(cwd, ...args), stdin))),
 );
 
+testConfined("a lead that has gone to another folder still has its results recorded", async (maestro) => {
+  using project = new TestProject({ "flow.yaml": FLOW }).commit();
+  using added = new TestProject().commit();
+  const fire = async (cwd, event) => {
+    const env = { ...maestro.env, CLAUDE_PROJECT_DIR: project.root };
+    const options = { args: ["maestro", "hook", "claude-code"], cwd, env, clearEnv: true };
+    const child = new Deno.Command("/usr/bin/env", {
+      ...options,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+    });
+    return stdoutOf(await finished(child.spawn(), JSON.stringify({ session_id: "s", cwd, ...event })));
+  };
+  await maestro.json(project.root, "init", "--slug", "demo", "--workflow", "flow.yaml");
+  await fire(project.root, shell("maestro next --slug demo"));
+  const { prompt } = await maestro.json(project.root, "next", "--slug", "demo");
+  await fire(added.root, { hook_event_name: "PreToolUse", tool_name: "Agent", tool_input: { prompt } });
+  equal(actionIn(JSON.parse(await fire(added.root, returned(prompt))).hookSpecificOutput).action, "ask_gate");
+  ok(!added.exists(".maestro"));
+});
+
 function stdoutOf({ code, stdout, stderr }) {
   deepStrictEqual([code, stderr], [0, ""]);
   return stdout;

@@ -127,6 +127,20 @@ Deno.test("a worker that gives up, or crashes, fails its attempt; one that is st
   match(gate.prompt, /It broke/);
 });
 
+Deno.test("in auto mode a report is handed back, whatever the step's tools; a mere message records nothing", async () => {
+  using run = await led(TWO.replace("First,", "First, tools: [],"));
+  const message = (body) => ({ prompt: `<agent-message from="w1">\n${body}\n</agent-message>` });
+  await run.takeUp(run.first);
+  equal(await run.fire("UserPromptSubmit", message("  [Subagent hand-back] Not yet")), undefined);
+  equal(await run.tool("SubagentHandback", { message: '{"n": 4}' }, { agent_id: "w1" }), undefined);
+  await run.workerStops('{"n": 4}');
+  equal(
+    actionIn(await run.fire("UserPromptSubmit", message('[Subagent hand-back] It follows:\n  {"n": 4}')))
+      .step,
+    "b",
+  );
+});
+
 Deno.test("the result of a reissued attempt is dropped, and its dispatch denied", async () => {
   using run = await led(TWO);
   await run.takeUp(run.first);

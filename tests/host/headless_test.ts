@@ -117,3 +117,21 @@ Deno.test("a client that is not installed is refused before a run is started", a
   match(stderr, /Cannot start "codex"/);
   equal(project.exists(".maestro/runs/job"), false);
 });
+
+testNeeding(
+  "codex",
+  findClient("codex"),
+  "codex: no git, or no trust, is named before an attempt is spent",
+  async () => {
+    using project = projectWith([{ id: "a", instruction: "Work", artifact: "a.md" }]);
+    await using model = new MockModel(worker);
+    using home = new ClientHome(project, model);
+    match((await home.run("maestro", ...RUN, "codex")).stderr, /Codex works only in a git repository/);
+    project.commit();
+    const config = `${home.path}/.codex/config.toml`;
+    Deno.writeTextFileSync(config, Deno.readTextFileSync(config).replace(/\[projects[^]*/, ""));
+    match((await home.run("maestro", ...RUN, "codex")).stderr, /does not trust this project/);
+    deepEqual(model.exchanges, []);
+    equal((await home.run("maestro", ...RUN, "codex", "--harness-arg=--sandbox=workspace-write")).code, 0);
+  },
+);

@@ -1,5 +1,6 @@
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import { TestProject } from "../support/cli.ts";
+import { findProgram } from "../support/needs.ts";
 import { programs, snapshot } from "./support.ts";
 
 async function doctor(project, ...folders) {
@@ -95,4 +96,18 @@ Deno.test("a run whose workflow was uninstalled is told to restore it, not to re
   match((await doctor(project, path)).stdout, /"q" is halted: it cannot find .*quick-change.*\n +Restore/);
   await project.text("install", "codex");
   deepStrictEqual((await doctor(project, path)).problems, []);
+});
+
+Deno.test("a repository of another user's, and AppArmor's hold on the sandbox, get advice of their own", async () => {
+  using project = new TestProject().commit();
+  using path = programs({
+    git: `GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 exec ${
+      findProgram("git")
+    } "$@"`,
+    bwrap: "exit 1",
+    cat: "echo 1",
+  });
+  const { stdout } = await doctor(project, path);
+  match(stdout, /another user owns it\n.*safe\.directory /);
+  if (Deno.build.os === "linux") match(stdout, /bwrap cannot start.*\n.*bwrap-userns-restrict/);
 });

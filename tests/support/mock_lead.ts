@@ -119,9 +119,12 @@ class Lead {
   /** What a worker said as it ended, from its result, its notice or its message. */
   #replyOf({ token }) {
     const { id } = this.#dispatchOf({ token })!;
+    const launch = this.items.find((item) => item.kind === "result" && item.id === id);
+    const agent = launch && /agentId: (\w+)/.exec(textOf(launch))?.[1];
     const item = this.items.findLast((item) =>
       item.kind === "result" ? item.id === id && item.text.includes("Finished.") : item.kind === "told" &&
-        (item.text.includes(`<tool-use-id>${id}<`) || item.text.includes(`Sender: /root/${token}\n`))
+        (item.text.includes(`<tool-use-id>${id}<`) || item.text.includes(`<agent-message from="${agent}"`) ||
+          item.text.includes(`Sender: /root/${token}\n`))
     );
     const text = item && textOf(item);
     return text?.slice(text.indexOf("Finished.", text.indexOf(id)));

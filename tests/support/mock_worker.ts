@@ -70,6 +70,10 @@ export function worker(conversation: Conversation): Reply {
   const next = plan[items.slice(lastReply + 1).filter(({ kind }) => kind === "call").length];
   if (next) return [next];
   const message = `Finished.\n${line("Result") ?? '{"ok": true}'}`;
-  const handedBack = items.slice(lastReply + 1).some((item) => item.kind === "call" && item.name === HAND_BACK);
-  return conversation.tools.includes(HAND_BACK) && !handedBack ? [{ name: HAND_BACK, input: { message } }] : message;
+  const handedBack = items.slice(lastReply + 1).some((item) =>
+    item.kind === "call" && item.name === HAND_BACK
+  );
+  return conversation.tools.includes(HAND_BACK) && !handedBack
+    ? [{ name: HAND_BACK, input: { message } }]
+    : message;
 }

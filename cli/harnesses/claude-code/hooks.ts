@@ -16,6 +16,9 @@ import {
 import { fields, objects, text } from "../shared/payload.ts";
 import { afterQuestions, beforeQuestions, QUESTION_TOOL, toolInputOf } from "./questions.ts";
 
+/** Word from a background worker arrives like a prompt. */
+const NOT_THE_PERSON = /^\s*<(?:task-notification|agent-message)\b/;
+
 export const HOOKS: HookAdapter = {
   // Cursor runs these hooks beside its own, and adds a `conversation_id`.
   decode: (payload) => payload.conversation_id ? undefined : eventOf(payload, occasionOf(payload)),
@@ -25,6 +28,7 @@ export const HOOKS: HookAdapter = {
       : encodeCommon(response, payload),
   toolNames: { powershell: ["bash"], multiedit: ["edit"], task: ["agent"] },
   records: "on-return",
+  sessionFolderVariable: "CLAUDE_PROJECT_DIR",
   dialog: { questions: 4, options: 4 },
   tokenUse: (records) => tokenUseOf(records.map(({ message }) => fields(message)), "id"),
 };
@@ -42,15 +46,17 @@ function occasionOf(payload: Values): HookOccasion | undefined {
       : { type: "workers-return", workers: [dispatched(fields(payload.tool_response))] };
   }
   if (event === "Stop") return isBusy(payload) ? undefined : { type: "lead-stops", idle: true };
-  // Background workers end with a notice that arrives like a prompt.
   const prompt = text(payload.prompt) ?? "";
-  return prompt.trimStart().startsWith("<task-notification>")
-    ? { type: "workers-return", workers: noticesIn(prompt, text(payload.transcript_path)) }
+  return NOT_THE_PERSON.test(prompt)
+    ? {
+      type: "workers-return",
+      workers: [...handBacksIn(prompt), ...noticesIn(prompt, text(payload.transcript_path))],
+    }
     : commonOccasionOf(payload);
 }
 
 function toolCallOf(name: string, input: Values): ToolCall {
-  if (name === "ToolSearch") return { name, alwaysAllowed: true };
+  if (name === "ToolSearch" || name === "SubagentHandback") return { name, alwaysAllowed: true };
   return name === "Skill" ? { name, skill: text(input.skill) } : commonToolCallOf(name, input);
 }
 
@@ -63,8 +69,16 @@ function dispatched({ agentId, status, prompt, content }: Values): ReturnedWorke
   };
 }
 
+/** In auto mode a worker hands its report back, and no notice follows. A report's own lines are indented. */
+function handBacksIn(prompt: string): ReturnedWorker[] {
+  return prompt.split(/^(?=<agent-message )/m).flatMap((message) => {
+    const agent = /^<agent-message from="([^"]+)"/.exec(message)?.[1];
+    return agent && /^\[Subagent hand-back\]/m.test(message) ? { agent, status: "completed" } : [];
+  });
+}
+
 function noticesIn(prompt: string, leadTranscript = ""): ReturnedWorker[] {
-  return prompt.split(/^<task-notification>$/m).flatMap((notice) => {
+  return prompt.split(/^<task-notification>$/m).slice(1).flatMap((notice) => {
     const field = (name: string): string | undefined =>
       new RegExp(`<${name}>(.*?)</${name}>`).exec(notice)?.[1];
     const [agent, status] = [field("task-id"), field("status")];

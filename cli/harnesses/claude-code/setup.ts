@@ -4,7 +4,9 @@ import type { HarnessSetup } from "../harness.ts";
 import {
   allowRule,
   checkPermissions,
-  groupedHooks,
+  groupedHook,
+  hookCommand,
+  type HookRegistration,
   markdownRole,
   MCP_SERVER,
   RECORDING_TIMEOUT,
@@ -12,18 +14,24 @@ import {
 
 const SETTINGS = ".claude/settings.json";
 
+const HOOKS: HookRegistration[] = [
+  { event: "SessionStart", matcher: "compact" },
+  { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
+  { event: "PreToolUse" },
+  { event: "PostToolUse", matcher: "Agent|AskUserQuestion", timeout: RECORDING_TIMEOUT },
+  { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
+  { event: "Stop" },
+];
+
 export const SETUP: HarnessSetup = {
   role: (role) =>
     markdownRole(`.claude/agents/${role.name}.md`, role, role.tools ? { tools: role.tools } : {}),
   allow: (verbs) => ({ entries: verbs.map((verb) => allowRule(SETTINGS, `Bash(maestro ${verb} *)`)) }),
-  hooks: groupedHooks("claude-code", SETTINGS, [
-    { event: "SessionStart", matcher: "compact" },
-    { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
-    { event: "PreToolUse" },
-    { event: "PostToolUse", matcher: "Agent|AskUserQuestion", timeout: RECORDING_TIMEOUT },
-    { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
-    { event: "Stop" },
-  ]),
+  hooks: {
+    entries: HOOKS.map((hook) =>
+      groupedHook(SETTINGS, hook, { type: "command", command: hookCommand("claude-code") })
+    ),
+  },
   mcp: {
     entries: [
       { file: ".mcp.json", at: ["mcpServers", "maestro"], value: MCP_SERVER },

@@ -1,12 +1,41 @@
+import { MaestroError } from "../../../engine/base/errors.ts";
+import { tryGit } from "../../../engine/host/git.ts";
 import { CLAUDE_MODEL } from "../../../engine/run/settings.ts";
+import { outputOf } from "../../install/programs.ts";
 import { sum } from "../../token_use.ts";
 import type { HeadlessClient } from "../harness.ts";
 import { fields } from "../shared/payload.ts";
 
 const WRITES = /write|edit|patch|bash|shell|exec/i;
 
+const SETS_SANDBOX = /^(?:-[scp]|--(?:sandbox|config|profile|trust|full-auto|dangerously-bypass-approvals))/;
+const READ_ONLY = /`sandbox_mode` is `read-only`/;
+
 export const HEADLESS: HeadlessClient = {
   program: "codex",
+
+  async obstacle({ root }, extraArgs) {
+    const given = (flag: RegExp): boolean => extraArgs.some((word) => flag.test(word));
+    if (
+      !given(/^--(?:skip-git-repo-check|dangerously-bypass-approvals)/) &&
+      !(await tryGit(root, ".", ["rev-parse", "--git-dir"])).ok
+    ) {
+      return new MaestroError(
+        "setup",
+        `Codex works only in a git repository, and git finds none at ${root}`,
+        'Run "git init", or add --harness-arg=--skip-git-repo-check',
+      );
+    }
+    // Its settings lie outside the project, so only Codex can say what they come to. This calls no model.
+    if (
+      given(SETS_SANDBOX) || !READ_ONLY.test(await outputOf("codex", ["debug", "prompt-input"], root) ?? "")
+    ) return;
+    return new MaestroError(
+      "setup",
+      "Codex may not write here: it does not trust this project, or its sandbox is set to read-only",
+      'Start "codex" here once and trust the project, or add --harness-arg=--sandbox=workspace-write',
+    );
+  },
 
   args({ action: { model, tools }, project: { root }, folder }) {
     // Codex cannot be given a list of tools, only a sandbox.

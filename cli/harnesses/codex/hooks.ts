@@ -19,7 +19,14 @@ const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)
 const PATCH_COMMAND = /^apply_patch <<'(\w+)'\n(?:(?!\1\n).*\n)*\1\n?$/;
 
 export const HOOKS: HookAdapter = {
-  decode: (payload) => eventOf(payload, occasionOf(payload)),
+  decode(payload) {
+    // Sent to a server, an event cannot name a field that it may lack. The call says which thread it is from.
+    const { threadId = null } = fields(payload._meta);
+    return eventOf(
+      { agent_id: threadId === payload.session_id ? null : threadId, ...payload },
+      occasionOf(payload),
+    );
+  },
   encode: encodeCommon,
   toolNames: {
     apply_patch: ["write", "edit"],

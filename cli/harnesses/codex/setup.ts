@@ -1,13 +1,17 @@
 import { stringify as toToml } from "smol-toml";
+import type { SettingsEntry } from "../../install/settings/entry.ts";
 import type { HarnessSetup } from "../harness.ts";
 import {
   allowsEverything,
-  groupedHooks,
+  groupedHook,
+  type HookRegistration,
   isReadOnly,
   MCP_SERVER,
   RECORDING_TIMEOUT,
 } from "../shared/setup.ts";
 
+const CONFIG = ".codex/config.toml";
+const HOOK_SERVER = "maestro_hooks";
 const RULES = ".codex/rules";
 const BLANKET_RULE = /^\s*prefix_rule\(\s*pattern\s*=\s*\[\s*"maestro"\s*\](?![^)]*"(prompt|forbidden)")/m;
 
@@ -30,17 +34,30 @@ export const SETUP: HarnessSetup = {
       ].join(""),
     },
   }),
-  hooks: groupedHooks("codex", ".codex/hooks.json", [
-    { event: "SessionStart", matcher: "compact" },
-    { event: "UserPromptSubmit" },
-    { event: "PreToolUse" },
-    { event: "PostToolUse", matcher: ".*wait_agent", timeout: RECORDING_TIMEOUT },
-    { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
-    { event: "Stop" },
-  ]),
+  hooks: {
+    entries: [
+      {
+        file: CONFIG,
+        at: ["mcp_servers", HOOK_SERVER],
+        value: { command: "maestro", args: ["mcp", "--hooks", "codex"], env_vars: ["MAESTRO_WORKER"] },
+      },
+      served({ event: "SessionStart", matcher: "compact" }),
+      served({ event: "UserPromptSubmit" }, "prompt"),
+      served({ event: "PreToolUse" }, "tool_name", "tool_input"),
+      served({ event: "PostToolUse", matcher: ".*wait_agent", timeout: RECORDING_TIMEOUT }),
+      served(
+        { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
+        "agent_id",
+        "model",
+        "last_assistant_message",
+        "agent_transcript_path",
+      ),
+      served({ event: "Stop" }),
+    ],
+  },
   mcp: {
     entries: [{
-      file: ".codex/config.toml",
+      file: CONFIG,
       at: ["mcp_servers", "maestro"],
       value: { ...MCP_SERVER, default_tools_approval_mode: "approve" },
     }],
@@ -50,3 +67,16 @@ export const SETUP: HarnessSetup = {
     files.list(RULES).map((name) => `${RULES}/${name}`)
       .filter((path) => BLANKET_RULE.test(files.read(path) ?? "")).map(allowsEverything),
 };
+
+/** A hook that goes to the running server, with these fields of its event. */
+function served(hook: HookRegistration, ...fields: string[]): SettingsEntry {
+  const input = Object.fromEntries(
+    ["hook_event_name", "session_id", "cwd", ...fields].map((name) => [name, `\${${name}}`]),
+  );
+  return groupedHook(".codex/hooks.json", hook, {
+    type: "mcp_tool",
+    server: HOOK_SERVER,
+    tool: "hook",
+    input,
+  });
+}

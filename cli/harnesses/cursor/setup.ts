@@ -17,6 +17,7 @@ const HOOKS_FILE = ".cursor/hooks.json";
 const HOOK_OPTIONS: Record<string, Values> = {
   beforeSubmitPrompt: {},
   preToolUse: {},
+  postToolUse: { matcher: "Task", timeout: RECORDING_TIMEOUT },
   subagentStop: { timeout: RECORDING_TIMEOUT },
   stop: { loop_limit: 50 },
 };

@@ -26,17 +26,16 @@ export interface HookRegistration {
   timeout?: number;
 }
 
-/** Hooks in the shape `hooks.EVENT[].hooks[]`. */
-export function groupedHooks(harness: HarnessName, file: string, hooks: HookRegistration[]): Parts {
+/** A hook in the shape `hooks.EVENT[].hooks[]`. */
+export function groupedHook(
+  file: string,
+  { event, matcher, ...options }: HookRegistration,
+  handler: Values,
+): SettingsEntry {
   return {
-    entries: hooks.map(({ event, matcher, ...options }) => ({
-      file,
-      at: ["hooks", event],
-      item: {
-        ...(matcher && { matcher }),
-        hooks: [{ type: "command", ...options, command: hookCommand(harness) }],
-      },
-    })),
+    file,
+    at: ["hooks", event],
+    item: { ...(matcher && { matcher }), hooks: [{ ...handler, ...options }] },
   };
 }
 

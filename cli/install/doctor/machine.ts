@@ -28,6 +28,10 @@ export async function checkGit(): Promise<DoctorFinding[]> {
   ];
 }
 
+/** Ubuntu has restricted user namespaces since 24.04. */
+const APPARMOR_ADVICE = "AppArmor restricts user namespaces here. Install apparmor-profiles, copy " +
+  "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict to /etc/apparmor.d/, and load it with `apparmor_parser -r`.";
+
 export async function checkSandbox(): Promise<DoctorFinding[]> {
   const unusable = "so sandboxed steps are refused";
   if (Deno.build.os === "darwin") return [];
@@ -36,7 +40,10 @@ export async function checkSandbox(): Promise<DoctorFinding[]> {
   }
   if (!await findProgram("bwrap")) return [warning(`bwrap is missing, ${unusable}`, "Install bubblewrap.")];
   const works = await outputOf("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]) !== undefined;
+  if (works) return [fine("The sandbox works")];
+  const byAppArmor =
+    await outputOf("cat", ["/proc/sys/kernel/apparmor_restrict_unprivileged_userns"]) === "1";
   return [
-    works ? fine("The sandbox works") : warning(`bwrap cannot start, ${unusable}`, "Allow user namespaces."),
+    warning(`bwrap cannot start, ${unusable}`, byAppArmor ? APPARMOR_ADVICE : "Allow user namespaces."),
   ];
 }

@@ -1,6 +1,7 @@
 import { commitOf, tryGit } from "../../../engine/host/git.ts";
 import { sourcesOf } from "../../../engine/operations/compile.ts";
 import { RUNS_FOLDER } from "../../../engine/run/state.ts";
+import { commandLine } from "../../../engine/run/tasks/launch.ts";
 import type { Project } from "../../../engine/store/project.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { NOT_INSTALLED } from "../../../engine/workflow/lint/installed.ts";
@@ -58,6 +59,16 @@ export async function checkRuns(project: Project): Promise<DoctorFinding[]> {
 }
 
 export async function checkRepository({ root, files }: Project): Promise<DoctorFinding[]> {
+  const refusal = await tryGit(root, ".", ["rev-parse", "--git-dir"]).catch(() => undefined);
+  if (refusal?.stderr.includes("dubious ownership")) {
+    const trust = commandLine(["git", "config", "--global", "--add", "safe.directory", root]);
+    return [
+      problem(
+        "git refuses this repository, since another user owns it",
+        `Make it yours with chown or, if you trust its owner, run: ${trust}`,
+      ),
+    ];
+  }
   // A missing git has a finding of its own, and an umbrella workspace works in the repositories below it.
   const isReady = await commitOf(root, ".", "HEAD").catch(() => true) || files.list(REPOS_FOLDER).length > 0;
   return isReady ? [] : [warning(
