@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { COMMANDS } from "../../cli/commands.ts";
+import { Driver, Project } from "../../mod.ts";
 import { testConfined } from "../binary/forms.ts";
 import { MAESTRO, TestProject } from "../support/cli.ts";
 
@@ -224,7 +225,12 @@ Deno.test("a wait that is cancelled claims no worker", async () => {
   cancel.abort();
   await waiting.catch(() => {});
   await mcp.json("next", { peek: true });
-  await mcp.project.json("complete", "--step", "a", "--outputs", "{}", "--peek");
+  await new Driver(new Project(mcp.project.root), "demo").send({
+    type: "complete",
+    step: "a",
+    outputs: {},
+    via: "lead",
+  });
   // Several times as long as a wait takes to look again.
   await new Promise((resume) => setTimeout(resume, 300));
   equal((await mcp.json("next")).step, "b");
