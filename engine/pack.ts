@@ -27,6 +27,7 @@ export {
 } from "./run/builtins/builtin.ts";
 export { type Call, type Command, JSON_OUTPUT, SLUG } from "./runtime/command.ts";
 
+export { splitFrontMatter } from "./base/front_matter.ts";
 export { digest } from "./base/digest.ts";
 export { describeError, MaestroError } from "./base/errors.ts";
 export { isValues, type Json, own, tryParseJson, type Values } from "./base/json.ts";

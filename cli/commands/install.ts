@@ -4,11 +4,17 @@ import type { Call } from "../../engine/runtime/command.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { choose, type InstallRequest, parseHarnesses } from "../install/choices.ts";
 import { runsToRebase } from "../install/live_runs.ts";
-import { readManifest } from "../install/manifest.ts";
+import { readManifest, refuseDowngrade } from "../install/manifest.ts";
 import { findProgram } from "../install/programs.ts";
-import { type FileChange, reconcile } from "../install/reconcile.ts";
+import type { FileChange } from "../install/reconcile.ts";
 import { formatChanges, hasFailed } from "../install/report.ts";
+import { fetchPacks, installedPacks, packsAfter } from "../install/team_packs/installed.ts";
+import { describePack, summarizePack } from "../install/team_packs/summary.ts";
+import { refuseUnsupported } from "../install/team_packs/team_pack.ts";
+import { upgrade } from "../install/upgrade.ts";
+import { refuseOwnNames } from "../install/wanted.ts";
 import { safeVerbs } from "../serving.ts";
+import { printable } from "../../engine/base/printable.ts";
 
 export function install(call: Call): Promise<void> {
   return installAs(call, {
@@ -16,6 +22,8 @@ export function install(call: Call): Promise<void> {
     stacks: call.texts("stack").length > 0 ? call.texts("stack") : undefined,
     hooks: switchOf(call, "hooks"),
     mcp: switchOf(call, "mcp"),
+    packs: call.texts("pack"),
+    check: !call.has("no-check"),
     force: call.has("force"),
     dryRun: call.has("dry-run"),
     json: call.has("json"),
@@ -25,7 +33,10 @@ export function install(call: Call): Promise<void> {
 /** Installs and reports, reading no flags from `call`. */
 export async function installAs(
   call: Call,
-  { force = false, dryRun = false, json, ...request }: InstallRequest & {
+  { packs = [], check = true, force = false, dryRun = false, json, ...request }: InstallRequest & {
+    /** Team packs to add or update, each as `SOURCE[#REF]`. */
+    packs?: string[];
+    check?: boolean;
     force?: boolean;
     dryRun?: boolean;
     json?: boolean;
@@ -34,16 +45,30 @@ export async function installAs(
   const { project } = call;
   refuseHome(project.root);
   const installed = readManifest(project.files);
+  refuseDowngrade(installed);
   const choices = await choose(project.files, request, installed?.choices);
-  const { changes, written, ignored } = await reconcile(project, installed, choices, {
+  const earlier = installedPacks(project, installed);
+  const fetched = await fetchPacks(project, call.cwd, packs, earlier);
+  const teamPacks = packsAfter(earlier, fetched, []);
+  teamPacks.forEach(refuseUnsupported);
+  for (const pack of fetched) await refuseOwnNames(project, installed, choices, pack);
+  const summaries = fetched.map((pack) =>
+    summarizePack(pack, earlier.find(({ name }) => name === pack.name))
+  );
+  if (summaries.length && !json) call.print(summaries.flatMap(describePack).map(printable).join("\n"));
+
+  const { changes, written, ignored } = await upgrade(project, installed, choices, {
     safeVerbs: await safeVerbs(call),
+    teamPacks,
+    check,
     dryRun,
     force,
   });
   const rebase = await runsToRebase(project, written);
 
   if (json) {
-    call.print({ ok: !hasFailed(changes), dry_run: dryRun, ...choices, changes, needs_rebase: rebase });
+    const ok = !hasFailed(changes);
+    call.print({ ok, dry_run: dryRun, ...choices, packs: summaries, changes, needs_rebase: rebase });
   } else {
     const titles = choices.harnesses.map((name) => HARNESSES[name].title).join(", ");
     const fresh = dryRun
@@ -73,11 +98,17 @@ export async function uninstall(call: Call): Promise<void> {
   const named = parseHarnesses(call.positionals);
   const dryRun = call.has("dry-run");
   const installed = readManifest(project.files);
-  const harnesses =
-    installed?.choices.harnesses.filter((name) => named.length > 0 && !named.includes(name)) ?? [];
+  const packs = call.texts("pack");
+  const teamPacks = packsAfter(installedPacks(project, installed), [], packs);
+  const isPartial = named.length > 0 || packs.length > 0;
+  // What stays would be measured against this version's files, and the newer one's taken for retired.
+  if (isPartial) refuseDowngrade(installed);
+  const harnesses = installed?.choices.harnesses.filter((name) => isPartial && !named.includes(name)) ?? [];
   const { changes } = installed
-    ? await reconcile(project, installed, { ...installed.choices, harnesses }, {
+    ? await upgrade(project, installed, { ...installed.choices, harnesses }, {
       safeVerbs: await safeVerbs(call),
+      teamPacks,
+      check: packs.length > 0 && harnesses.length > 0 && !call.has("no-check"),
       dryRun,
       removeOnly: true,
     })

@@ -1,6 +1,8 @@
 import { dirname, join } from "pathe";
 import type { Project } from "../../engine/store/project.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
+import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
+import type { StagedChanges } from "./staged_project.ts";
 
 const OBSTACLES: Record<string, string> = {
   outside: "it is a link, or under one, that leads out of the project",
@@ -8,8 +10,10 @@ const OBSTACLES: Record<string, string> = {
   special: "it is not a regular file",
 };
 
-/** The project's files exactly as they were saved. In a dry run, changes are dropped. */
+/** The project's files exactly as they were saved. In a dry run, changes are only noted. */
 export class Disk {
+  readonly changes: StagedChanges = new Map();
+
   constructor(readonly project: Project, readonly isDryRun: boolean) {}
 
   /** `undefined` when there is no such file. Refuses whatever could not be replaced safely. */
@@ -26,6 +30,7 @@ export class Disk {
   }
 
   write(path: string, text: string): void {
+    this.changes.set(path, text);
     if (this.isDryRun) return;
     if (this.read(path) === undefined) {
       this.project.files.write(path, text);
@@ -41,8 +46,19 @@ export class Disk {
     Deno.renameSync(draft, target);
   }
 
+  /** Writes a file that is not text, unless it holds these bytes already. */
+  keepBytes(path: string, bytes: () => Uint8Array): void {
+    if (this.isDryRun) return;
+    const target = this.project.files.confine(path);
+    const [found, wanted] = [unlessMissing(() => Deno.readFileSync(target)), bytes()];
+    if (found?.length !== wanted.length || found.some((byte, index) => byte !== wanted[index])) {
+      replaceFile(target, wanted);
+    }
+  }
+
   /** Removes a file, and each folder that this leaves empty. */
   remove(path: string): void {
+    this.changes.set(path, undefined);
     if (this.isDryRun) return;
     Deno.removeSync(join(this.project.root, path));
     for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {

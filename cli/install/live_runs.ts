@@ -1,3 +1,5 @@
+import { digest } from "../../engine/base/digest.ts";
+import type { StagedChanges } from "./staged_project.ts";
 import { Ledger, type Stored } from "../../engine/store/ledger.ts";
 import type { Project } from "../../engine/store/project.ts";
 
@@ -14,18 +16,24 @@ export function changedSources(
   hashOf: (file: string) => string | undefined,
 ): string[] {
   if (state.run.status !== "running") return [];
-  const changed = Object.values(plan?.files ?? {}).filter(({ file, sha256 }) => hashOf(file) !== sha256);
+  const changed = Object.values(plan?.files ?? {}).flatMap(({ file, sha256, overlays = [] }) => [
+    { file, sha256 },
+    ...overlays.map(({ file, source }) => ({ file, sha256: digest(source) })),
+  ]).filter(({ file, sha256 }) => hashOf(file) !== sha256);
   return changed.map(({ file }) => file);
 }
 
-/** The live runs that will halt until `rebase`, given the new hashes of some files. */
-export async function runsToRebase(project: Project, written: Record<string, string>): Promise<string[]> {
-  if (Object.keys(written).length === 0) return [];
+/** The live runs that will halt until `rebase`, once these files have changed. */
+export async function runsToRebase(project: Project, written: StagedChanges): Promise<string[]> {
+  if (written.size === 0) return [];
   const slugs: string[] = [];
   for (const slug of project.slugs()) {
     try {
-      const changed = changedSources(await peekAtRun(project, slug), (file) => written[file]);
-      if (changed.some((file) => file in written)) slugs.push(slug);
+      const changed = changedSources(
+        await peekAtRun(project, slug),
+        (file) => digest(written.get(file) ?? ""),
+      );
+      if (changed.some((file) => written.has(file))) slugs.push(slug);
     } catch {
       // A run that cannot be read is for `doctor` to explain.
     }

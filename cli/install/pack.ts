@@ -1,6 +1,7 @@
 // Sorts the files that Maestro carries into skills, roles and workflows.
 import { basename, dirname } from "pathe";
-import { parse } from "yaml";
+import { isValues } from "../../engine/base/json.ts";
+import { parseSkill } from "../../engine/workflow/skills.ts";
 import { PACKS } from "../packs.ts";
 
 /** The text of each carried file, by its path in the source tree. */
@@ -29,13 +30,8 @@ export interface PackContents {
   shared: Record<string, string>;
 }
 
-interface Frontmatter {
-  name?: string;
-  description?: string;
-  tools?: string;
-  tags?: string | string[];
-  metadata?: { tags?: string };
-}
+/** An installed workflow, rather than its scenarios. */
+export const WORKFLOW_FILE = /^\.maestro\/workflows\/[^/]+(?<!\.test)\.ya?ml$/;
 
 /** The files of the packs that this build carries. */
 export async function loadPack(): Promise<PackContents> {
@@ -47,7 +43,7 @@ export function sortPack(files: PackFiles): PackContents {
   const skillsByFolder = new Map<string, Skill>();
   for (const [path, text] of Object.entries(files)) {
     if (!path.startsWith("skills/") || basename(path) !== "SKILL.md") continue;
-    const { name = basename(dirname(path)), stacks } = splitFrontmatter(text);
+    const { name = basename(dirname(path)), stacks } = describedIn(text);
     skillsByFolder.set(dirname(path), { name, stacks, files: {} });
   }
   pack.skills = [...skillsByFolder.values()];
@@ -59,7 +55,7 @@ export function sortPack(files: PackFiles): PackContents {
     if (skill) skill.files[path.slice(folder.length + 1)] = text;
     else if (!path.startsWith("skills/")) pack.shared[`.maestro/${path}`] = text;
     else if (path.endsWith(".md")) {
-      const { name, description, tools, stacks, body } = splitFrontmatter(text);
+      const { name, description, tools, stacks, body } = describedIn(text);
       if (name && description) pack.roles.push({ name, description, tools, stacks, instructions: body });
     }
   }
@@ -73,10 +69,25 @@ export function forStacks(pack: PackContents, stacks: string[]): PackContents {
   return { ...pack, skills: pack.skills.filter(wanted), roles: pack.roles.filter(wanted) };
 }
 
-function splitFrontmatter(text: string): Frontmatter & { stacks: string[]; body: string } {
-  const [head = "", yaml = ""] = /^---\n(.*?)\n---\n/s.exec(text) ?? [];
-  const frontmatter: Frontmatter = parse(yaml) ?? {};
-  const tags = String(frontmatter.metadata?.tags ?? frontmatter.tags ?? "");
-  const stacks = Array.from(tags.matchAll(/\bstack:([\w-]+)/g), (match) => match[1]);
-  return { ...frontmatter, stacks, body: text.slice(head.length).trimStart() };
+/** The files of some skills by path, as a harness finds them in one folder. */
+export function skillFilesIn(folder: string, skills: Skill[]): Record<string, string> {
+  return Object.fromEntries(
+    skills.flatMap(({ name, files }) =>
+      Object.entries(files).map(([path, text]) => [`${folder}/${name}/${path}`, text])
+    ),
+  );
+}
+
+/** What the front matter of a skill or a role says. */
+function describedIn(text: string): Partial<Role> & { stacks: string[]; body: string } {
+  const { name, description, fields: { metadata, tags, tools }, body } = parseSkill(text);
+  const listed = String((isValues(metadata) ? metadata.tags : undefined) ?? tags ?? "");
+  const stacks = Array.from(listed.matchAll(/\bstack:([\w-]+)/g), (match) => match[1]);
+  return {
+    name,
+    description,
+    tools: tools ? [tools].flat().join(", ") : undefined,
+    stacks,
+    body: body.trimStart(),
+  };
 }

@@ -3,8 +3,10 @@ import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/base/digest.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { normalizeText } from "../../engine/base/text.ts";
+import { CONFIG_DEFAULTS, PROJECT_OVERLAYS } from "../../engine/workflow/sources.ts";
 import { VERSION } from "../version.ts";
 import { Disk } from "./disk.ts";
+import { IGNORE_FILES, ignoreText } from "./formatters.ts";
 import {
   formatManifest,
   type InstallChoices,
@@ -12,15 +14,19 @@ import {
   MANIFEST_FILE,
   MANIFEST_FORMAT,
 } from "./manifest.ts";
-import { loadPack, type PackContents } from "./pack.ts";
+import { BASES_FILE, MergeBases } from "./merge_bases.ts";
+import { mergeText, saysTheSame } from "./merge_text.ts";
+import { loadPack, type PackContents, WORKFLOW_FILE } from "./pack.ts";
 import type { SettingsEntry } from "./settings/entry.ts";
 import { mergeSettings } from "./settings/merge.ts";
 import { whyIgnored } from "./settings/unreadable.ts";
+import type { StagedChanges } from "./staged_project.ts";
+import { installedPacks } from "./team_packs/installed.ts";
+import type { TeamPack } from "./team_packs/team_pack.ts";
 import { wantedParts } from "./wanted.ts";
 
 export const UPSTREAM = ".upstream";
 const BACKUP = ".edited";
-const WORKFLOW = /^\.maestro\/workflows\/[^/]+(?<!\.test)\.ya?ml$/;
 
 export interface FileChange {
   path: string;
@@ -30,8 +36,10 @@ export interface FileChange {
 
 export interface InstallOutcome {
   changes: FileChange[];
-  /** The new hash of each stock file that was written. */
-  written: Record<string, string>;
+  /** The new text of each file that changed. */
+  written: StagedChanges;
+  /** The edited files that were merged with a new stock text. */
+  merged: string[];
   /** For each settings file that its harness will not read, the reason. */
   ignored: string[];
 }
@@ -46,45 +54,63 @@ export interface ReconcileOptions {
   removeOnly?: boolean;
   /** @default the pack that this build carries */
   pack?: PackContents;
+  /** @default those that are installed */
+  teamPacks?: TeamPack[];
+  /** Edited files to treat as in conflict, even if their lines merge. */
+  unmergeable?: string[];
 }
 
 export async function reconcile(
   project: Project,
   installed: Manifest | undefined,
   choices: InstallChoices,
-  { safeVerbs, dryRun = false, force = false, removeOnly = false, pack }: ReconcileOptions,
+  options: ReconcileOptions,
 ): Promise<InstallOutcome> {
-  const { files, entries } = await wantedParts(pack ?? await loadPack(), choices, safeVerbs);
-  const blank: Manifest = {
+  const { safeVerbs, dryRun = false, removeOnly = false } = options;
+  const bases = new MergeBases(project);
+  const earlierPacks = installedPacks(project, installed, bases);
+  const teamPacks = choices.harnesses.length ? options.teamPacks ?? earlierPacks : [];
+  const supply = { stock: options.pack ?? await loadPack(), teamPacks, safeVerbs };
+  const { files, entries, unformatted, aside } = await wantedParts(project, installed, choices, supply);
+  const record: Manifest = {
     format: MANIFEST_FORMAT,
-    version: VERSION,
+    version: removeOnly && installed ? installed.version : VERSION,
     choices,
-    files: {},
-    offered: {},
-    settings: {},
+    packs: Object.fromEntries(teamPacks.map(({ name, version, origin }) => [name, { version, ...origin }])),
+    files: { ...installed?.files },
+    offered: { ...installed?.offered },
+    settings: structuredClone(installed?.settings ?? {}),
   };
-  const record = { ...blank, ...structuredClone(installed), version: VERSION, choices };
-  const work = new Reconciler(new Disk(project, dryRun), record, force);
+  const work = new Reconciler(new Disk(project, dryRun), record, bases, options);
+  if (!removeOnly) await work.findBases(files);
 
   const wasThere = Object.keys(files).filter((path) => project.files.kind(path) !== "missing");
 
   for (const path of Object.keys(record.files)) {
-    if (!(path in files)) work.attempt(path, () => work.retire(path));
+    const isTeams = earlierPacks.some((pack) => path.replace(".maestro/", "") in pack.files);
+    const mayBeInUse = WORKFLOW_FILE.test(path) && !isTeams && choices.harnesses.length > 0;
+    if (!(path in files)) work.attempt(path, () => work.retire(path, mayBeInUse));
   }
   for (const path of Object.keys(record.offered)) {
     if (!(path in files)) work.attempt(path, () => work.withdrawOffer(path));
   }
   // Where a link makes two harnesses' folders one, removing from one has just emptied the other.
   const lost = wasThere.filter((path) => project.files.kind(path) === "missing");
-  for (const path of removeOnly ? lost : Object.keys(files)) {
+  for (const path of Object.keys(files)) {
+    if (removeOnly && !lost.includes(path) && path !== CONFIG_DEFAULTS) continue;
     work.attempt(path, () => work.place(path, files[path]));
   }
+  for (const [path, name] of removeOnly ? [] : aside) {
+    work.attempt(path, () => ({ status: "kept", note: `it is your own; the pack uses its "${name}"` }));
+  }
+  for (const pack of removeOnly ? [] : teamPacks) work.dropCopiesOf(pack);
 
   const wantedSettings = new Set(entries.map((entry) => entry.file));
   for (const path of new Set([...Object.keys(record.settings), ...wantedSettings])) {
     if (removeOnly && wantedSettings.has(path)) continue;
     work.attempt(path, () => work.merge(path, entries.filter((entry) => entry.file === path)));
   }
+  for (const path of Object.keys(IGNORE_FILES)) work.attempt(path, () => work.ignore(path, unformatted));
   work.attempt(MANIFEST_FILE, () => work.saveManifest());
   return work.outcome;
 }
@@ -92,9 +118,33 @@ export async function reconcile(
 type Verdict = Omit<FileChange, "path"> | void;
 
 class Reconciler {
-  readonly outcome: InstallOutcome = { changes: [], written: {}, ignored: [] };
+  readonly outcome: InstallOutcome;
 
-  constructor(readonly disk: Disk, readonly manifest: Manifest, readonly force: boolean) {}
+  constructor(
+    readonly disk: Disk,
+    readonly manifest: Manifest,
+    readonly bases: MergeBases,
+    readonly options: ReconcileOptions,
+  ) {
+    this.outcome = { changes: [], written: disk.changes, merged: [], ignored: [] };
+  }
+
+  /** Settles which stock text each edited file derives from, and gets hold of that text. */
+  async findBases(wanted: Record<string, string>): Promise<void> {
+    const { files, offered } = this.manifest;
+    const { project } = this.disk;
+    for (const [path, stock] of Object.entries(wanted)) {
+      this.bases.add(stock);
+      if (!(path in files)) continue;
+      const upstream = path in offered ? project.files.read(path + UPSTREAM) : "";
+      // Deleting the stock text beside a file says that it has been merged.
+      if (upstream === undefined) files[path] = offered[path];
+      else if (upstream) this.bases.add(upstream);
+      if (this.bases.get(files[path]) !== undefined) continue;
+      const found = project.files.read(path);
+      if (found !== undefined && digest(found) !== files[path]) await this.bases.recover(path, files[path]);
+    }
+  }
 
   /** One failure does not stop the rest. */
   attempt(path: string, work: () => Verdict): void {
@@ -111,24 +161,65 @@ class Reconciler {
   place(path: string, stock: string): Verdict {
     const { files } = this.manifest;
     const found = this.disk.read(path);
-    const isCurrent = found !== undefined && normalizeText(found) === stock;
-    const isEdited = found !== undefined && !isCurrent && digest(found) !== files[path];
-    if (isEdited && !this.force) return this.#offer(path, stock);
+    const isEdited = found !== undefined && normalizeText(found) !== stock && digest(found) !== files[path];
+    const text = isEdited && !this.options.force ? this.#upgraded(path, found, stock) : stock;
+    if (text === undefined) return this.#offer(path, stock);
 
-    const note = isEdited ? `yours is now ${this.#backUp(path, found)}` : undefined;
-    if (!isCurrent) {
-      this.disk.write(path, stock);
-      this.outcome.written[path] = digest(stock);
-    }
+    const backup = isEdited && this.options.force ? this.#backUp(path, found) : undefined;
+    const isChanged = found === undefined || normalizeText(found) !== normalizeText(text);
+    if (isChanged) this.disk.write(path, text);
+    this.bases.add(stock);
     files[path] = digest(stock);
     this.withdrawOffer(path);
-    return { status: isCurrent ? "current" : statusOf(found, stock), note };
+    if (saysTheSame(path, text, stock)) {
+      return {
+        status: isChanged ? statusOf(found, text) : "current",
+        note: backup && `yours is now ${backup}`,
+      };
+    }
+    if (!isChanged) return { status: "kept", note: "yours differs from stock" };
+    this.outcome.merged.push(path);
+    return { status: "updated", note: "merged with your edits" };
   }
 
-  retire(path: string): Verdict {
+  /** What an edited file should become; `undefined` when a person must decide. */
+  #upgraded(path: string, edited: string, stock: string): string | undefined {
+    const hash = this.manifest.files[path];
+    if (hash === digest(stock)) return edited;
+    const base = this.options.unmergeable?.includes(path) ? undefined : this.bases.get(hash);
+    const merged = base === undefined ? undefined : mergeText(edited, base, stock);
+    if (merged !== undefined) return merged;
+    if (saysTheSame(path, edited, stock)) return edited;
+    return base !== undefined && saysTheSame(path, edited, base) ? stock : undefined;
+  }
+
+  /** An overlay that went into a pack would otherwise apply twice. */
+  dropCopiesOf({ name, files }: TeamPack): void {
+    for (const [inPack, text] of Object.entries(files)) {
+      const path = inPack.replace(/^overlays\//, `${PROJECT_OVERLAYS}/`);
+      if (path === inPack || this.disk.project.files.read(path) !== text) continue;
+      this.attempt(path, () => {
+        this.disk.remove(path);
+        return { status: "removed", note: `the pack "${name}" has the same file` };
+      });
+    }
+  }
+
+  ignore(path: string, places: string[]): Verdict {
     const found = this.disk.read(path);
-    const isStock = found !== undefined && digest(found) === this.manifest.files[path];
-    if (isStock && WORKFLOW.test(path) && this.manifest.choices.harnesses.length > 0) {
+    const text = ignoreText(this.disk.project.files, path, found, places);
+    if (text === found) return;
+    text === undefined ? this.disk.remove(path) : this.disk.write(path, text);
+    return { status: statusOf(found, text) };
+  }
+
+  retire(path: string, mayBeInUse: boolean): Verdict {
+    const found = this.disk.read(path);
+    const hash = this.manifest.files[path];
+    const base = this.bases.get(hash);
+    const isStock = found !== undefined &&
+      (digest(found) === hash || (base !== undefined && saysTheSame(path, found, base)));
+    if (isStock && mayBeInUse) {
       return { status: "kept", note: "no longer in the pack; delete it when nothing uses it" };
     }
     if (isStock) this.disk.remove(path);
@@ -166,9 +257,12 @@ class Reconciler {
     const { choices, files, offered, settings } = this.manifest;
     const found = this.disk.read(MANIFEST_FILE);
     if (choices.harnesses.length === 0 && Object.keys({ ...files, ...offered, ...settings }).length === 0) {
-      if (found !== undefined) this.disk.remove(MANIFEST_FILE);
+      for (const path of [BASES_FILE, MANIFEST_FILE]) {
+        if (this.disk.project.files.kind(path) !== "missing") this.disk.remove(path);
+      }
       return;
     }
+    this.disk.keepBytes(BASES_FILE, () => this.bases.packed([files, offered].flatMap(Object.values)));
     const text = formatManifest(this.manifest);
     if (text !== normalizeText(found ?? "")) this.disk.write(MANIFEST_FILE, text);
   }

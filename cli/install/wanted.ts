@@ -1,32 +1,78 @@
+import { MaestroError } from "../../engine/base/errors.ts";
+import type { Project } from "../../engine/store/project.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Parts } from "../harnesses/harness.ts";
-import type { InstallChoices } from "./manifest.ts";
-import { forStacks, type PackContents } from "./pack.ts";
+import { formatterEntries, placesOf } from "./formatters.ts";
+import type { InstallChoices, Manifest } from "./manifest.ts";
+import { asideName, findOwnNames, steppingAside } from "./own_names.ts";
+import { forStacks, type PackContents, skillFilesIn } from "./pack.ts";
+import { combinePacks, contentsOf } from "./team_packs/combine.ts";
+import type { TeamPack } from "./team_packs/team_pack.ts";
+
+export interface Wanted extends Required<Parts> {
+  /** What the project's formatters are to leave alone. */
+  unformatted: string[];
+  /** For each skill or role of the user's own that has a stock name, the name that stock's has instead. */
+  aside: Map<string, string>;
+}
+
+export interface Supply {
+  stock: PackContents;
+  teamPacks: TeamPack[];
+  safeVerbs: string[];
+}
 
 /** Everything that a project with these choices should hold. With no harness, that is nothing. */
 export async function wantedParts(
-  whole: PackContents,
+  project: Project,
+  installed: Manifest | undefined,
   choices: InstallChoices,
-  safeVerbs: string[],
-): Promise<Required<Parts>> {
-  const pack = forStacks(whole, choices.stacks);
+  { stock: whole, teamPacks, safeVerbs }: Supply,
+): Promise<Wanted> {
   const setups = await Promise.all(choices.harnesses.map((name) => HARNESSES[name].setup()));
+  const taken = findOwnNames(project, installed, forStacks(whole, choices.stacks), setups);
+  const pack = forStacks(combinePacks(steppingAside(whole, taken), teamPacks), choices.stacks);
   const parts = choices.harnesses.flatMap((name, index): Parts[] => {
-    const [{ skillFolder }, setup] = [HARNESSES[name], setups[index]];
-    const skillFiles = pack.skills.flatMap(({ name, files }) =>
-      Object.entries(files).map(([path, text]) => [`${skillFolder}/${name}/${path}`, text])
-    );
+    const setup = setups[index];
     return [
       { files: pack.shared },
-      { files: Object.fromEntries(skillFiles) },
+      { files: skillFilesIn(HARNESSES[name].skillFolder, pack.skills) },
       ...pack.roles.map(setup.role),
       setup.allow(safeVerbs),
       ...(choices.hooks ? [setup.hooks] : []),
       ...(choices.mcp ? [setup.mcp] : []),
     ];
   });
+  const files = Object.assign({}, ...parts.map((part) => part.files));
+  const entries = parts.flatMap((part) => part.entries ?? []);
+  const unformatted = placesOf([...Object.keys(files), ...entries.map(({ file }) => file)]);
+  const aside = [...taken.skills, ...taken.roles].filter(([name]) => asideName(name) !== name);
   return {
-    files: Object.assign({}, ...parts.map((part) => part.files)),
-    entries: parts.flatMap((part) => part.entries ?? []),
+    files,
+    entries: [...entries, ...formatterEntries(project.files, unformatted)],
+    unformatted,
+    aside: new Map(aside.map(([name, path]) => [path, asideName(name)])),
   };
+}
+
+/** @throws {MaestroError} If the project has a different skill, role or workflow under one of the pack's names. */
+export async function refuseOwnNames(
+  project: Project,
+  installed: Manifest | undefined,
+  choices: InstallChoices,
+  pack: TeamPack,
+): Promise<void> {
+  const contents = contentsOf(pack);
+  const setups = await Promise.all(choices.harnesses.map((name) => HARNESSES[name].setup()));
+  const { skills, roles } = findOwnNames(project, installed, contents, setups);
+  const workflows = Object.entries(contents.shared).filter(([path, text]) =>
+    !installed?.files[path] && (project.files.read(path) ?? text) !== text
+  );
+  const paths = [...skills.values(), ...roles.values(), ...workflows.map(([path]) => path)];
+  if (!paths.length) return;
+  throw new MaestroError(
+    "setup",
+    `The pack "${pack.name}" clashes with this project's own ${paths.join(", ")}`,
+    "Rename yours, or delete it to take the pack's",
+  );
 }

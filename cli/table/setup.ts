@@ -10,7 +10,8 @@ export const SETUP_COMMANDS: Command[] = [
     group: "Set up",
     summary: "Set this project up for Claude Code, Codex or Cursor, or upgrade it",
     details: "Harnesses and stacks are detected when none are named, and your choices are remembered. " +
-      "Settings are merged, and a file that you edited is kept, with the stock one beside it as NAME.upstream.",
+      "Settings and files that you edited are merged; on a conflict, the stock file goes beside yours as " +
+      "NAME.upstream. With overlays or packs, nothing changes unless the result validates and passes its tests.",
     arguments: HARNESSES,
     flags: {
       stack: {
@@ -18,6 +19,17 @@ export const SETUP_COMMANDS: Command[] = [
         value: "LIST",
         multiple: true,
         help: "Such as go,react; or all, none or auto",
+      },
+      pack: {
+        type: "string",
+        value: "SOURCE",
+        multiple: true,
+        help:
+          "Add or update a team pack: a git URL, a folder or an installed pack's name, with an optional #REF",
+      },
+      "no-check": {
+        type: "boolean",
+        help: "Install even if workflows then fail to validate or pass their tests",
       },
       mcp: { type: "boolean", help: "Register the MCP server too" },
       "no-mcp": { type: "boolean", help: "Take the MCP server out again" },
@@ -36,9 +48,29 @@ export const SETUP_COMMANDS: Command[] = [
     summary: "Remove what install added, for the harnesses named or for all",
     details: "Runs, memory, edited files and your own settings stay.",
     arguments: HARNESSES,
-    flags: { "dry-run": DRY_RUN, json: JSON_OUTPUT },
+    flags: {
+      pack: {
+        type: "string",
+        value: "NAME",
+        multiple: true,
+        help: "Remove this team pack, and nothing else",
+      },
+      "no-check": { type: "boolean", help: "Remove the pack even if your own overlays or workflows need it" },
+      "dry-run": DRY_RUN,
+      json: JSON_OUTPUT,
+    },
     example: "maestro uninstall cursor",
     load: async () => (await import("../commands/install.ts")).uninstall,
+  },
+  {
+    name: "pack",
+    group: "Set up",
+    summary: "Start a team pack from this project's overlays and own skills",
+    details: "Makes the folder NAME, in which validate, test, graph, convert and simulate work.",
+    arguments: "new NAME",
+    flags: {},
+    example: "maestro pack new acme",
+    load: async () => (await import("../commands/pack.ts")).pack,
   },
   {
     name: "doctor",

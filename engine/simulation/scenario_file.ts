@@ -6,7 +6,8 @@
 import { basename, dirname, join } from "pathe";
 import type { Compiled } from "../workflow/compile.ts";
 import { type Document, readDocument } from "../workflow/document/document.ts";
-import { isValues, mapValues, own, type Values } from "../base/json.ts";
+import { mapValues, own } from "../base/json.ts";
+import { mergeValues } from "../base/merge_values.ts";
 import { locateWorkflow } from "../workflow/locate.ts";
 import { overlayFiles, readOverlay } from "../workflow/overlays/overlay.ts";
 import { projectPath } from "../base/paths.ts";
@@ -115,7 +116,7 @@ class Reader {
         setup: {
           slug: written.slug ?? given.slug,
           inputs: { ...given.inputs, ...written.inputs },
-          config: merge(given.config ?? {}, written.config ?? {}),
+          config: mergeValues(given.config ?? {}, written.config ?? {}),
           env: { ...given.env, ...written.env },
           memory: { ...given.memory, ...written.memory },
           files: { ...files, ...this.#files(written.files, [...at, "files"]) },
@@ -255,12 +256,4 @@ const WORDS: Record<string, Reply> = { ok: {}, fail: { fail: MADE_UP_FAILURE }, 
 function responseOf(written: string | InterviewResponse): InterviewResponse {
   if (typeof written !== "string") return written;
   return written === "accept" || written === "assume" ? { [written]: true } : { answer: written };
-}
-
-function merge(below: Values, above: Values): Values {
-  const merged = mapValues(above, (value, key) => {
-    const other = own(below, key);
-    return isValues(value) && isValues(other) ? merge(other, value) : value;
-  });
-  return { ...below, ...merged };
 }

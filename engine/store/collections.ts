@@ -9,6 +9,7 @@
 import type { Files } from "../run/world.ts";
 import { digest } from "../base/digest.ts";
 import { MaestroError } from "../base/errors.ts";
+import { splitFrontMatter } from "../base/front_matter.ts";
 import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
 
@@ -132,8 +133,8 @@ export class Collection {
 
 /** Reads a document or a card: a line of JSON as front matter, and then the text. */
 export function parseEntry(source: string, file: string): CollectionEntry {
-  const [front = "", header = ""] = /^---\n(.*)\n---(?:\n|$)/s.exec(source.split("\n", 3).join("\n")) ?? [];
-  return { header: readVersioned(header, file), text: source.slice(front.length + 1) };
+  const { head = "", body } = splitFrontMatter(source);
+  return { header: readVersioned(head, file), text: body };
 }
 
 function readVersioned(text: string, file: string): Values {

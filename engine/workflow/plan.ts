@@ -72,6 +72,8 @@ export interface Workflow extends Graph {
   phases?: { id: string; title: string }[];
   outputs: TemplateValues;
   guarantees?: Guarantee[];
+  /** Other names for the skills and roles that its steps ask for. */
+  aliases?: { skill?: Record<string, string>; agent?: Record<string, string> };
   /** The overlays that were applied to `source`, in order. A run halts when one of them changes, too. */
   overlays?: { file: string; source: string }[];
 }
@@ -86,6 +88,8 @@ export interface Guarantee {
 export interface OverlayMarks {
   inserted?: string;
   changed?: string[];
+  /** The keys that they set. */
+  keys?: string[];
   removed?: string;
 }
 

@@ -1,4 +1,5 @@
 import { type Document, readDocument } from "./document/document.ts";
+import { splitFrontMatter } from "../base/front_matter.ts";
 import { isValues, type Values } from "../base/json.ts";
 import { SKILL_FOLDERS, type SkillInfo, type Sources } from "./sources.ts";
 import { normalizeText } from "../base/text.ts";
@@ -27,8 +28,8 @@ const INTERPRETERS = new Map([
 /** Splits a `SKILL.md` into its front matter and body. */
 export function parseSkill(source: string): ParsedSkill {
   const text = normalizeText(source);
-  const match = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)---[ \t]*(?:\n|$)/.exec(text);
-  const document = match ? frontMatter(match[1]) : undefined;
+  const { head, body } = splitFrontMatter(text);
+  const document = head === undefined ? undefined : frontMatter(head);
   const value = document?.value;
   const fields = isValues(value) ? value : {};
   const field = (key: string): string | undefined =>
@@ -39,7 +40,7 @@ export function parseSkill(source: string): ParsedSkill {
     entryScript: field("entry_script"),
     scriptFault: scriptFault(text, document),
     fields,
-    body: text.slice(match?.[0].length ?? 0),
+    body,
   };
 }
 

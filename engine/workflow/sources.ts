@@ -29,6 +29,8 @@ export const PROJECT_OVERLAYS = ".maestro/overlays";
 export const SELF_SERVE_OVERLAYS = ".workflows/overlays";
 /** Holds a copy of each installed team pack, in a folder of its name. */
 export const TEAM_PACKS = ".maestro/packs";
+/** The `config` of all the team packs, which `CONFIG_FILE` overrides. */
+export const CONFIG_DEFAULTS = ".maestro/config-defaults.json";
 export const CONFIG_FILE = "maestro.config.yaml";
 
 /** So that a file is read once, and cannot change between being found and being used. */

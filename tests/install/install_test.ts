@@ -77,7 +77,7 @@ Deno.test("a second install changes nothing, and uninstall gives back every byte
   const installed = snapshot(project);
   ok(parseJsonc(installed[".claude/settings.json"].slice(1)).permissions.allow.includes("Bash(npm test)"));
   equal(installed[".claude/agents/reviewer.md"], "My own reviewer\n");
-  match(installed[".claude/agents/reviewer.md.upstream"], /name: reviewer/);
+  match(installed[".claude/agents/maestro-reviewer.md"], /name: maestro-reviewer/);
 
   const stamps = () => Object.keys(installed).map((path) => Deno.statSync(project.path(path)).ino);
   const stamped = stamps();
@@ -195,7 +195,7 @@ Deno.test("a mistyped name or a damaged record changes nothing", async () => {
     manifest.replace(".agents/skills/maestro/SKILL.md", ".agents/../src/a.ts"),
   );
   match(await refusal("uninstall"), /^3 .*Cannot read ".maestro\/install.json"/);
-  project.write(".maestro/install.json", '{"format": 2}');
+  project.write(".maestro/install.json", '{"format": 3}');
   match(await refusal("install"), /^3 .*a newer Maestro wrote it/);
 });
 

@@ -6,6 +6,7 @@ import { reconcile } from "../../cli/install/reconcile.ts";
 import { Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 import { snapshot } from "./support.ts";
+import { installRelease } from "./team_pack_support.ts";
 
 const CHOICES = { harnesses: ["claude-code"], stacks: [], detect_stacks: false, hooks: true, mcp: false };
 const FLOW = ".maestro/workflows/flow.yaml";
@@ -49,6 +50,58 @@ Deno.test("an edited file is kept, and each stock version is put beside it once"
 
   await install(project, release("three"));
   deepStrictEqual([project.read(`${FLOW}.upstream`), project.read(SKILL)], ["three\n", skill("three")]);
+});
+
+const LINES = "a: 1\nb: 2\nc: 3\nd: 4\ne: 5\n";
+const flowOf = (text) => sortPack({ "workflows/flow.yaml": text });
+
+Deno.test("an edited file is merged with each release, and only a conflict leaves .upstream", async () => {
+  using project = new TestProject();
+  await install(project, flowOf(LINES));
+  project.write(FLOW, LINES.replace("1", "mine").replaceAll("\n", "\r\n"));
+  equal((await install(project, flowOf(LINES)))[FLOW], "kept");
+  await install(project, flowOf(LINES.replace("5", "new")));
+  equal(project.read(FLOW), "a: mine\r\nb: 2\r\nc: 3\r\nd: 4\r\ne: new\r\n");
+  ok(!project.exists(`${FLOW}.upstream`));
+
+  const clashing = LINES.replace("5", "new").replace("1", "theirs");
+  await install(project, flowOf(clashing));
+  equal(project.read(`${FLOW}.upstream`), clashing);
+  Deno.removeSync(project.path(`${FLOW}.upstream`));
+  await install(project, flowOf(clashing.replace("3", "newer")));
+  equal(project.read(FLOW), "a: mine\r\nb: 2\r\nc: newer\r\nd: 4\r\ne: new\r\n");
+  ok(!project.exists(`${FLOW}.upstream`));
+});
+
+Deno.test("a merge that would leave a workflow with errors counts as a conflict", async () => {
+  using project = new TestProject();
+  const text =
+    "nodes:\n  - id: a\n    instruction: A\n    retries: 1\n    next: b\n  - id: b\n    instruction: B\n";
+  await installRelease(project, flowOf(text));
+  const mine = text.replace("id: a\n", "id: a\n    on_fail: b\n");
+  project.write(FLOW, mine);
+  await installRelease(project, flowOf(text.replaceAll(": b", ": c")));
+  deepStrictEqual([project.read(FLOW), project.exists(`${FLOW}.upstream`)], [mine, true]);
+});
+
+Deno.test("an install by 0.1, which kept no bases, is merged from git's history and loses nothing without", async () => {
+  for (const isCommitted of [true, false]) {
+    using project = new TestProject();
+    await install(project, sortPack({ "workflows/flow.yaml": LINES, "skills/plan/SKILL.md": skill("one") }));
+    const { packs: _, ...manifest } = JSON.parse(project.read(".maestro/install.json"));
+    project.write(".maestro/install.json", JSON.stringify({ ...manifest, format: 1, version: "0.1.0" }));
+    Deno.removeSync(project.path(".maestro/install-base.gz"));
+    if (isCommitted) project.commit();
+    const [mine, newer] = [LINES.replace("1", "mine"), LINES.replace("5", "new")];
+    project.write(FLOW, mine);
+    project.commit();
+    await install(project, sortPack({ "workflows/flow.yaml": newer, "skills/plan/SKILL.md": skill("two") }));
+    const after = snapshot(project);
+    deepStrictEqual(
+      [after[FLOW], after[`${FLOW}.upstream`], after[SKILL]],
+      [...isCommitted ? [mine.replace("5", "new"), undefined] : [mine, newer], skill("two")],
+    );
+  }
 });
 
 Deno.test("no edit is lost to --force, or in an .upstream file", async () => {

@@ -83,7 +83,7 @@ Deno.test("edits reach into maps, branches and dags", () => {
 Deno.test("set merges maps, deletes with null, and never reaches another step through an alias", () => {
   const review = composed("step: review, set: {model: opus, inputs: {b: 1.10}, next: approve}").nodes[2];
   deepEqual([review.model, review.inputs, review.routes], ["opus", { a: 1, b: "1.10" }, [{ to: "approve" }]]);
-  deepEqual(review.overlay, { changed: [OVERLAY] });
+  deepEqual(review.overlay, { changed: [OVERLAY], keys: ["model", "inputs", "next"] });
   equal(composed("step: test, set: {on_fail: null}").nodes[1].on_fail, undefined);
   const aliased = nodes(
     "id: a, instruction: A, inputs: &in {x: 1}, next: b",

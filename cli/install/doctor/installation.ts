@@ -1,6 +1,6 @@
 import type { Project } from "../../../engine/store/project.ts";
 import { HARNESSES } from "../../harnesses/all.ts";
-import { readManifest } from "../manifest.ts";
+import { readManifest, refuseDowngrade } from "../manifest.ts";
 import { type FileChange, reconcile, UPSTREAM } from "../reconcile.ts";
 import { type DoctorFinding, fine, problem, some, warning } from "./finding.ts";
 
@@ -10,7 +10,8 @@ const REINSTALL = "Run `maestro install`.";
 export async function checkInstallation(project: Project, safeVerbs: string[]): Promise<DoctorFinding[]> {
   const installed = readManifest(project.files);
   if (!installed) return [problem(`Maestro is not installed in ${project.root}`, REINSTALL)];
-  const { choices, version, offered } = installed;
+  refuseDowngrade(installed);
+  const { choices, version, offered, packs } = installed;
   const { changes, ignored } = await reconcile(project, installed, choices, { safeVerbs, dryRun: true });
   const paths = (...statuses: FileChange["status"][]): string[] =>
     changes.filter(({ status }) => statuses.includes(status)).map(({ path }) => path);
@@ -18,6 +19,9 @@ export async function checkInstallation(project: Project, safeVerbs: string[]): 
   const titles = choices.harnesses.map((name) => HARNESSES[name].title).join(", ");
   const features = `hooks ${choices.hooks ? "on" : "off"}, MCP ${choices.mcp ? "on" : "off"}`;
   const findings = [fine(`Installed by maestro ${version} for ${titles}; ${features}`)];
+  for (const [name, pack] of Object.entries(packs)) {
+    findings.push(fine(`Pack ${name} ${pack.version} from ${pack.source}`));
+  }
   for (const { status, note } of changes) if (status === "failed") findings.push(problem(note!));
   for (const reason of ignored) findings.push(problem(reason, "Save it as plain JSON."));
 

@@ -5,7 +5,8 @@
  */
 import { basename } from "pathe";
 import { parseConfig } from "../../workflow/config.ts";
-import { CONFIG_FILE } from "../../workflow/sources.ts";
+import { mergeValues } from "../../base/merge_values.ts";
+import { CONFIG_DEFAULTS, CONFIG_FILE } from "../../workflow/sources.ts";
 import { MaestroError } from "../../base/errors.ts";
 import type { Values } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
@@ -44,7 +45,10 @@ export async function simulationOf(
   const { plan } = compileOrRefuse(project, idOrPath);
   await project.files.enableGlobs();
   // Not through the project's cache, which would be a write.
-  const config = parseConfig(project.files.read(CONFIG_FILE) ?? "");
+  const [defaults, own] = [CONFIG_DEFAULTS, CONFIG_FILE].map((file) =>
+    parseConfig(project.files.read(file) ?? "")
+  );
+  const config = mergeValues(defaults, own);
   const setup = {
     inputs,
     config: configUsedBy(plan, config),

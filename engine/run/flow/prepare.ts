@@ -9,6 +9,7 @@ import { DEFAULTS, type GateNode, isTask } from "../../workflow/plan.ts";
 import { type Lookup, renderValue, toText } from "../../workflow/templates/template.ts";
 import { argumentsOf, workKey } from "./cache.ts";
 import { openInterview } from "../questions/interview.ts";
+import { aliased } from "../aliases.ts";
 import { lookupAt, lookupIn } from "../lookup.ts";
 import { coveredPaths, fingerprintOf, hashFiles, renderPaths } from "../paths.ts";
 import type { Run } from "../run.ts";
@@ -105,7 +106,7 @@ function resolveStrictKeys(run: Run, place: Place, lookup: Lookup): void {
     );
   }
   if ((node.type === "agent" || node.type === "interview") && node.skill) {
-    entry.skill = toText(renderValue(node.skill, strictly(lookup, "skill")));
+    entry.skill = aliased(place, "skill", toText(renderValue(node.skill, strictly(lookup, "skill"))));
   }
   if (node.type === "agent") {
     entry.execution = node.execution ?? "worker";

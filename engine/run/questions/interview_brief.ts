@@ -2,6 +2,7 @@ import type { Values } from "../../base/json.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import { openInterviewStep, openQuestion } from "./interview.ts";
 import { commandLine } from "../tasks/launch.ts";
+import { aliased } from "../aliases.ts";
 import { lookupAt } from "../lookup.ts";
 import { modelOf } from "../flow/prepare.ts";
 import { listValues } from "../tasks/prompt.ts";
@@ -57,7 +58,7 @@ export function interviewBrief(
     step,
     section,
     skill,
-    agent_type: renderText(discuss.agent ?? "discussant", lookup),
+    agent_type: aliased(place, "agent", renderText(discuss.agent ?? "discussant", lookup)),
     ...modelOf(run, place.scope, discuss.model, lookup),
     question,
     prompt,

@@ -8,6 +8,7 @@ import { type AgentNode, commandChecksOf, DEFAULTS } from "../../workflow/plan.t
 import { skillFileOf } from "../../workflow/installed.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import type { AgentAction } from "../actions.ts";
+import { aliased } from "../aliases.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
 import { describeCause } from "./cause.ts";
 import { commandLine } from "./launch.ts";
@@ -42,7 +43,7 @@ export function agentAction(run: Run, step: string): AgentAction {
 
 export function roleOf(run: Run, place: Place<AgentNode>): string {
   const role = place.node.agent || defaultOf(run.world.config, place.scope, "agent") || "";
-  return toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent;
+  return aliased(place, "agent", toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent);
 }
 
 export function agentInputs(run: Run, place: Place<AgentNode>): Values {

@@ -193,7 +193,12 @@ class Composer {
     if (patch.routes) delete step.next;
     this.origins.merge(step, patch, at);
     const marks = this.marks.get(step);
-    this.marks.set(step, { ...marks, changed: [...new Set([...marks?.changed ?? [], at.document.file])] });
+    const keys = [...new Set([...marks?.keys ?? [], ...Object.keys(patch)])];
+    this.marks.set(step, {
+      ...marks,
+      keys,
+      changed: [...new Set([...marks?.changed ?? [], at.document.file])],
+    });
   }
 
   /** The step stays, always skipped, so that what reads its status or outputs and what names it still hold. */

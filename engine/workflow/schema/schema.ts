@@ -376,6 +376,13 @@ export const WORKFLOW = closed("a workflow", {
     })),
     "Stages to show in the todo list.",
   ),
+  aliases: optional(
+    closed("aliases", {
+      skill: optional(mapOf(text), "For a skill's name, the skill to use."),
+      agent: optional(mapOf(text), "For a role's name, the role to use."),
+    }),
+    "Other skills and roles for the steps of this file to use.",
+  ),
   guarantees: optional(GUARANTEES, "Gates that no path may avoid. `maestro validate` proves them."),
   start: optional(text, "The step to begin with. Default: the first."),
   nodes: required(steps, "The steps."),

@@ -1,5 +1,6 @@
 // Markdown as the validators see it: a flat list of blocks with line numbers, grouped under level-2 headings.
 import markdownIt, { type Token } from "markdown-it";
+import { splitFrontMatter } from "../../../engine/pack.ts";
 import { nameKey } from "./section_names.ts";
 
 export interface Block {
@@ -37,14 +38,13 @@ export interface Markdown {
 }
 
 const parser = markdownIt({ html: true });
-const FRONT_MATTER = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*(?=\n|$)/;
 // As word processors leave them: "• item", and "## Summary {#summary}".
 const PASTED_BULLET = /^([ \t]*)[•●◦▪][ \t]/gm;
 const EXPORTED_ANCHOR = /^(#.*)\{#[^{}\s]+\}[ \t]*$/gm;
 
 export function parseMarkdown(text: string): Markdown {
   // Many keyboards slip a no-break space in after "#".
-  const body = text.replace(FRONT_MATTER, lineBreaksOf).replaceAll("\u00A0", " ")
+  const body = withoutFrontMatter(text).replaceAll("\u00A0", " ")
     .replace(PASTED_BULLET, "$1- ").replace(EXPORTED_ANCHOR, "$1");
   const blocks = flatten(parser.parse(body, {}));
   const header: Block[] = [];
@@ -139,6 +139,12 @@ function append(block: Block, inline: Token[]): void {
 }
 
 /** What stands in for dropped text, so that later lines keep their numbers. */
+/** Lines keep their numbers. Unless a key comes first, the two "---" lines are rules. */
+function withoutFrontMatter(text: string): string {
+  const { head = "", body } = splitFrontMatter(text);
+  return /^[\w-]+:/.test(head) ? lineBreaksOf(text.slice(0, text.length - body.length)) + body : text;
+}
+
 function lineBreaksOf(text: string): string {
   return text.replace(/[^\n]+/g, "");
 }
