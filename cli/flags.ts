@@ -3,6 +3,7 @@ import { MaestroError } from "../engine/base/errors.ts";
 import { own } from "../engine/base/json.ts";
 import { didYouMean } from "../engine/base/suggest.ts";
 import type { Command, Flag } from "../engine/runtime/command.ts";
+import { slugOf } from "../engine/store/slugs.ts";
 
 /** A command line after its verb. Every flag maps to all the values that it was given; a boolean to none. */
 export interface Arguments {
@@ -93,5 +94,13 @@ export function checkArguments(command: Command, { flags, positionals }: Argumen
         refuse(`--${name} must be one of ${choices.join(", ")}, not "${value}"`);
       }
     }
+  }
+}
+
+/** Replaces each name of a run with its slug, so that `--slug PROJ-123` finds `proj-123`. */
+export async function readSlugs(command: Command, { flags }: Arguments): Promise<void> {
+  for (const [name, values] of flags) {
+    if (own(command.flags, name)?.value !== "SLUG") continue;
+    flags.set(name, await Promise.all(values.map(slugOf)));
   }
 }

@@ -3,7 +3,7 @@ import { writeAll, writeError } from "../engine/store/disk.ts";
 
 import { runCommand } from "./call.ts";
 import { type Command, SLUG } from "../engine/runtime/command.ts";
-import { readArguments } from "./flags.ts";
+import { readArguments, readSlugs } from "./flags.ts";
 import { enterProject } from "./relaunch.ts";
 import { HARNESS_COMMANDS } from "./table/harness.ts";
 import { LANGUAGE_COMMANDS } from "./table/language.ts";
@@ -62,6 +62,7 @@ async function main(words: string[]): Promise<number | undefined> {
     print((await import("./help.ts")).helpOf(command));
     return 0;
   }
+  await readSlugs(command, args);
   const slug = args.flags.get("slug")?.at(-1) ?? (command.flags.slug === SLUG ? "" : undefined);
   const roots = args.flags.get("root") ?? [];
   // A harness allows a safe verb with any flags after it, so there `--root` must not lead out of the project.

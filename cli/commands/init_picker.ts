@@ -4,7 +4,8 @@ import type { Values } from "../../engine/base/json.ts";
 import type { Workflow } from "../../engine/workflow/plan.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { coerce } from "../../engine/run/inputs.ts";
-import { checkSlug, slugify } from "../../engine/store/ledger.ts";
+import { checkSlug } from "../../engine/store/ledger.ts";
+import { slugifyAnyScript, slugOf } from "../../engine/store/slugs.ts";
 import { compileOrRefuse } from "../../engine/operations/compile.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { listWorkflows } from "../../engine/operations/workflows.ts";
@@ -92,12 +93,18 @@ async function askInputs(workflow: Workflow, given: Values): Promise<Values> {
 
 async function askSlug({ project }: Call, about: string): Promise<string> {
   const taken = project.slugs();
-  const suggested = slugify(about).split("-").slice(0, 5).join("-") || "my-feature";
-  const validate = (typed = ""): string | undefined =>
-    taken.includes(typed || suggested)
+  const suggested = (await slugifyAnyScript(about)).split("-").slice(0, 5).join("-") || "my-feature";
+  for (;;) {
+    const typed = await text({
+      message: "A name for the run",
+      placeholder: suggested,
+      defaultValue: suggested,
+    });
+    const slug = await slugOf(answered(typed));
+    const complaint = taken.includes(slug)
       ? "There is already a run of that name"
-      : complaintOf(() => checkSlug(typed || suggested));
-  return answered(
-    await text({ message: "A name for the run", placeholder: suggested, defaultValue: suggested, validate }),
-  );
+      : complaintOf(() => checkSlug(slug));
+    if (!complaint) return slug;
+    log.warn(complaint);
+  }
 }

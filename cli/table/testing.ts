@@ -5,8 +5,7 @@ export const TESTING_COMMANDS: Command[] = [
     name: "test",
     group: "Author",
     summary: "Run workflows against their scenarios, with no model",
-    details:
-      "Takes *.test.yaml files, folders or workflows; with none, .maestro/workflows/ and .workflows/. " +
+    details: "Takes *.test.yaml files, folders or workflows; with none, all in the project. " +
       "It launches nothing, and exits with 1 if a scenario fails.",
     arguments: "[PATH...]",
     flags: {

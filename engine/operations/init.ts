@@ -7,6 +7,7 @@ import type { TodoItem } from "../run/actions.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { RunStatus, State } from "../run/state.ts";
 import { todoOf } from "../run/todo.ts";
+import { slugOf } from "../store/slugs.ts";
 import type { Project } from "../store/project.ts";
 import { Driver, type Session } from "../runtime/driver.ts";
 import { beginRun, currentMemory, freshRun } from "../runtime/begin.ts";
@@ -37,7 +38,8 @@ export interface InitResult {
  * @throws {MaestroError} If the workflow has errors, an input is wrong, or the slug is another workflow's run.
  */
 export async function initRun(project: Project, request: InitRequest): Promise<InitResult> {
-  const { slug, inputs = {}, force } = request;
+  const { inputs = {}, force } = request;
+  const slug = await slugOf(request.slug);
   const driver = new Driver(project, slug);
   const warnings: string[] = [];
   const summarize = ({ run, claims }: Session, created: boolean): InitResult => {

@@ -9,7 +9,7 @@ import { nameOfItem, skippedFailureIn } from "../run/flow/lanes.ts";
 import { rootScope } from "../run/scope.ts";
 import type { Run } from "../run/run.ts";
 import { childStart } from "../run/start.ts";
-import { slugify } from "../store/ledger.ts";
+import { slugifyAnyScript } from "../store/slugs.ts";
 import { Driver } from "./driver.ts";
 import { beginRun } from "./begin.ts";
 
@@ -51,7 +51,9 @@ async function startChild(
   memory: Values,
 ): Promise<string> {
   const { step, token, index, item } = start.parent;
-  const base = `${parentSlug}--${step.split("/").at(-1)}--${slugify(nameOfItem(item)) || index}`;
+  const base = `${parentSlug}--${step.split("/").at(-1)}--${
+    await slugifyAnyScript(nameOfItem(item)) || index
+  }`;
   for (let version = 1;; version++) {
     const child = new Driver(project, version === 1 ? base : `${base}--v${version}`);
     if (await beginRun(child, plan, start, { type: "init" }, memory)) return child.slug;

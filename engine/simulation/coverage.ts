@@ -8,7 +8,7 @@ import type { Plan } from "../workflow/plan.ts";
 import { joinConditions } from "../workflow/templates/condition_parser.ts";
 import type { Trace } from "../run/events.ts";
 import { layoutOf, pathInFile, type Site, siteOf } from "./sites.ts";
-import { isSkip } from "./visits.ts";
+import { isSkip, wasJsonSteps } from "./visits.ts";
 
 /** A route, a gate's option, a step that failure or exhaustion leads to, or the running of a dag's step. */
 export interface Way {
@@ -33,7 +33,7 @@ function waysFrom(site: Site): Way[] {
   );
   const ways = node.routes.flatMap(({ when, to }, index) => {
     // A switch with no default fails on any other value. Its author wrote no such route.
-    if (workflow.dialect === "json-steps" && !when && to === "abort") return [];
+    if (wasJsonSteps(workflow) && !when && to === "abort") return [];
     const plain = node.type === "gate" ? "when skipped" : node.routes.length > 1 ? "otherwise" : "next";
     return way(`${when ? `when ${joinConditions(when)}` : plain} -> ${to}`, "route", index);
   });

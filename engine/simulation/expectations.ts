@@ -6,6 +6,7 @@
 import { isValues, type Json, own } from "../base/json.ts";
 import type { DocumentPath } from "../workflow/problem.ts";
 import { counted, quoteAll, truncate } from "../base/text.ts";
+import { innerDepartures } from "./inner_paths.ts";
 import { departureFrom, describeCause, listSteps } from "./path.ts";
 import type { Expectations, Failure, Scenario, TextExpectation } from "./scenario.ts";
 import type { Simulation } from "./simulation.ts";
@@ -35,6 +36,11 @@ export function unmetExpectations({ expect, at: scenarioAt }: Scenario, log: Vis
       departure.message,
       departure.details,
     );
+  }
+  for (
+    const { key, message, details } of departure ? [] : innerDepartures(expect.inside ?? {}, log).slice(0, 1)
+  ) {
+    fail(["inside", key], message, details);
   }
   fail(
     (["waiting", "reason", "status"] as const).filter((key) => expect[key]).slice(0, 1),

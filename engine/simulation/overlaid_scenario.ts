@@ -62,7 +62,14 @@ export function fitToOverlays(scenario: Scenario, plan: Plan, brought: OverlaySc
     ...scenario,
     setup: { ...setup, inputs: { ...madeUpInputs(plan.files[plan.main], setup.inputs), ...setup.inputs } },
     rules: [...rules, ...theirs, ...madeUp],
-    expect: { ...expect, path: expect.path?.filter((step) => step === ANY_STEPS || !removerOf(step, plan)) },
+    expect: {
+      ...expect,
+      path: expect.path?.filter((step) => step === ANY_STEPS || !removerOf(step, plan)),
+      inside: Object.fromEntries(
+        Object.entries(expect.inside ?? {}).filter(([scope]) => !removerOf(`${scope}/*`, plan))
+          .map(([scope, ids]) => [scope, ids.filter((id) => !removerOf(`${scope}/${id}`, plan))]),
+      ),
+    },
   };
 }
 

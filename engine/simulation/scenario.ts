@@ -26,6 +26,7 @@ export interface Expectations {
   reason?: string;
   waiting?: string[];
   path?: string[];
+  inside?: Record<string, string[]>;
   reached?: string[];
   never?: string[];
   outputs?: Values;

@@ -57,9 +57,12 @@ export function readScenarioFile(
   if (!value) return refused(findings.map(document.place));
 
   const wanted = value.workflow ?? basename(file).replace(SCENARIO_ENDING, "");
-  const beside = ["", ".yaml", ".yml", ".json"].map((ending) =>
-    projectPath(join(dirname(file), wanted + ending))
-  );
+  // The last is where `convert` will have put a JSON workflow that is gone.
+  const names = [
+    ...["", ".yaml", ".yml", ".json"].map((ending) => wanted + ending),
+    wanted.replace(/\.json$/i, ".yaml"),
+  ];
+  const beside = names.map((name) => projectPath(join(dirname(file), name)));
   const found = beside.find((path) => path !== undefined && sources.read(path) !== undefined) ??
     (locateWorkflow(wanted, sources) ?? locateWorkflow(wanted.replace(/\.(?:ya?ml|json)$/, ""), sources))
       ?.file;
@@ -232,6 +235,13 @@ class Reader {
       expect[key]?.forEach((step, index) =>
         (key !== "path" || step !== ANY_STEPS) && this.#pattern(step, [...at, key, index])
       );
+    }
+    for (const [scope, ids] of Object.entries(expect.inside ?? {})) {
+      for (const [index, id] of ids.entries()) {
+        if (id !== ANY_STEPS && id !== "abort") {
+          this.#pattern(`${scope}/${id}`, [...at, "inside", scope, index]);
+        }
+      }
     }
     for (const key of ["steps", "prompts"] as const) {
       for (const step of Object.keys(expect[key] ?? {})) this.#pattern(step, [...at, key, step], true);

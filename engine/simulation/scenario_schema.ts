@@ -77,6 +77,10 @@ const EXPECT = closed("expect", {
   reason: optional(text, "Text in the reason why the run failed."),
   waiting: optional(texts, "The steps that the run stops at."),
   path: optional(listOf(text), 'The steps that run, in order. "..." stands for any steps.'),
+  inside: optional(
+    mapOf(listOf(text)),
+    "By container, branch or item: the ids of the steps that run directly in it, in order, and abort where it aborts.",
+  ),
   reached: optional(texts, "Steps that run."),
   never: optional(texts, "Steps that never run."),
   outputs: optional(mapOf(anything), "Some or all of the run's outputs."),

@@ -5,6 +5,7 @@
  */
 import { isValues } from "../base/json.ts";
 import { toText } from "../workflow/templates/template.ts";
+import type { Workflow } from "../workflow/plan.ts";
 import type { Trace } from "../run/events.ts";
 import { gateAction } from "../run/questions/gates.ts";
 import { builtinCallOf, commandLine, launchOf } from "../run/tasks/launch.ts";
@@ -22,6 +23,10 @@ export interface Visit {
   skipped: boolean;
   /** The step is one that translation or an overlay added, which the workflow's author never sees. */
   added: boolean;
+  /** It lies inside such a step. */
+  withinAdded: boolean;
+  /** How it aborted its scope, if it did. */
+  abortedBy?: Trace & { kind: "routed" };
   /** How control came here. */
   cause?: Trace & { kind: "routed" };
   /** The step as this visit left it, or has it now. */
@@ -29,11 +34,20 @@ export interface Visit {
   prompts: string[];
 }
 
+/** Whether a workflow is in the JSON dialect, or was until `convert` wrote it out. */
+export function wasJsonSteps({ dialect, meta }: Workflow): boolean {
+  return dialect === "json-steps" || meta?.dialect === "json-steps";
+}
+
 /** Of the built-ins behind the JSON dialect, its author wrote the capabilities and each switch's `set`. */
 function isAdded({ node, scope }: Place): boolean {
   if (node.overlay?.inserted) return true;
-  return scope.workflow.dialect === "json-steps" && node.type === "builtin" &&
-    ["expand", "concat", "set"].includes(node.call) && !(node.call === "set" && "value" in node.with!);
+  return wasJsonSteps(scope.workflow) && node.type === "builtin" &&
+    ["expand", "concat", "set"].includes(node.call) && !(node.call === "set" && "value" in (node.with ?? {}));
+}
+
+function isWithinAdded({ scope: { owner } }: Place): boolean {
+  return owner !== undefined && (isAdded(owner) || isWithinAdded(owner));
 }
 
 export class VisitLog {
@@ -52,6 +66,7 @@ export class VisitLog {
     for (; this.#read < traces.length; this.#read++) {
       const trace = traces[this.#read];
       if (trace.kind === "routed") this.#routes.set(scopeOf(trace.step) + trace.to, trace);
+      if (trace.kind === "routed" && trace.to === "abort") this.latest(trace.step).abortedBy = trace;
       if (trace.kind !== "entered") continue;
       const { step } = trace;
       const visit: Visit = {
@@ -59,6 +74,7 @@ export class VisitLog {
         segments: segmentsOf(run, step),
         skipped: isSkip(trace, traces[this.#read + 1]),
         added: isAdded(locate(run, step)),
+        withinAdded: isWithinAdded(locate(run, step)),
         cause: this.#routes.get(step),
         entry: run.entry(step),
         prompts: [],

@@ -6,6 +6,7 @@
 import { Document, isCollection, isPair, isSeq, parseDocument, visit } from "yaml";
 import { type Json, mapValues, type Values } from "../base/json.ts";
 import { canRun } from "./builtins.ts";
+import { innerPathsOf } from "./inner_paths.ts";
 import { DEFAULT_SLUG } from "./memory_world.ts";
 import { playScenario } from "./play.ts";
 import { MADE_UP_FAILURE, type Move, type Reply } from "./reply.ts";
@@ -65,11 +66,7 @@ export async function scenarioOf(walk: Simulation, name: string): Promise<Values
       path: log.ran().filter(({ segments, added }) => segments.length === 1 && !added).map(({ step }) =>
         step
       ),
-      // A dag's steps have no fixed order, and in the DAG dialect they are all that there is.
-      reached: [...new Set(log.ran().map(({ step }) => step))].filter((step) => {
-        const { segments, region } = siteOf(simulation.run.plan, step);
-        return segments.length === 2 && region.owner!.node.type === "dag";
-      }),
+      inside: innerPathsOf(log),
       outputs: simulation.run.state.run.outputs,
     }),
   });
@@ -109,8 +106,10 @@ function yamlOf(value: Json): string {
     if (!isCollection(node) || !pair) return;
     const json = JSON.stringify(node);
     const key = String(pair.key);
-    node.flow = ["path", "order", "reached"].includes(key) ||
-      (key !== "replies" && key !== "expect" && json.length <= FLOW_WIDTH && !json.includes("\\n"));
+    const isInnerPath = isSeq(node) &&
+      ancestors.some((outer) => isPair(outer) && String(outer.key) === "inside");
+    node.flow = isInnerPath || ["path", "order"].includes(key) ||
+      (!["replies", "expect", "inside"].includes(key) && json.length <= FLOW_WIDTH && !json.includes("\\n"));
   });
   return document.toString(STYLE);
 }

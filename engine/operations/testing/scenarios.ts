@@ -33,6 +33,7 @@ import { builtinsOf } from "../../builtins/catalog.ts";
 import { COLLECTIONS } from "../../store/collections.ts";
 import type { Project } from "../../store/project.ts";
 import { sourcesOf } from "../compile.ts";
+import { scenarioFilesIn } from "./project_scenarios.ts";
 
 export interface ScenarioResult {
   name: string;
@@ -50,7 +51,7 @@ export interface FileResult {
 const WORKFLOW_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
 /**
- * The scenario files that project-relative paths or workflow ids name; with none, those beside workflows and overlays.
+ * The scenario files that project-relative paths or workflow ids name; with none, all in the project.
  *
  * @throws {MaestroError} If one of them names no scenario file.
  */
@@ -63,7 +64,7 @@ export async function findScenarioFiles(project: Project, named: string[]): Prom
       files.glob(`${escapeGlob(one)}/**/*.test.{yaml,yml}`)
     );
   const candidatesAt = (path: string | undefined, workflow: string | undefined): string[] => {
-    if (path === undefined) return everywhere.flatMap(under);
+    if (path === undefined) return [...everywhere.flatMap(under), ...scenarioFilesIn(project)];
     if (SCENARIO_ENDING.test(path)) return [path];
     return workflow ? [scenarioPathOf(workflow)] : under(path);
   };
@@ -71,7 +72,7 @@ export async function findScenarioFiles(project: Project, named: string[]): Prom
     const workflow = path && locateWorkflow(path, sourcesOf(project))?.file;
     const existing = candidatesAt(path, workflow).filter((file) => files.read(file) !== undefined);
     if (existing.length) return existing;
-    const place = workflow ? `beside ${workflow}` : `at ${path || WORKFLOW_FOLDERS.join(" or ")}`;
+    const place = workflow ? `beside ${workflow}` : path ? `at ${path}` : "in this project";
     throw new MaestroError(
       "usage",
       `There is no scenario file (*.test.yaml) ${place}`,

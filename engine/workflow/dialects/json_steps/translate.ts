@@ -50,7 +50,7 @@ export function translateJsonSteps(value: unknown): Translation {
   return draft.finish(draft.part([], {
     name: kebabCase(id) || undefined,
     description: description || undefined,
-    meta: draft.part([], { id, title, tag, hint }),
+    meta: draft.part([], { id, title, tag, hint, dialect: "json-steps" }),
     inputs_file: `${UPLOADS}/input.json`,
     config: scope.config,
     phases: workflow.phases?.map(({ id, title }) => ({ id: phaseIds.get(id)!, title: title || id })),
