@@ -28,7 +28,6 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
       match(folder.read(/output in (.*)\)/.exec(input("tests"))![1]), /grep -qxE/);
       return commit({ "limit.txt": "20\n" });
     },
-    "sync/decide": "keep",
     "deferred": ["more", "finish"],
     "archive/fold": ({ input }) => {
       const copy = `${input("copies")}lld/api.md`;
@@ -121,7 +120,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   deepStrictEqual(ending.outputs.repos.map(({ name }) => name), ["api", "web"]);
   deepStrictEqual(["commands/confirm", "sync/decide", "approve_design"].map((step) => lead.count(step)), [
     2,
-    1,
+    0,
     2,
   ]);
   equal(folder.git("-C", "codebase/web", "show", "feature/saved-searches-web:limit.txt"), "50");

@@ -8,12 +8,13 @@ import {
   tryGit,
   type Values,
 } from "../../../engine/pack.ts";
-import { featureOf } from "../feature.ts";
+import { restedOn } from "../design/footprint.ts";
+import { type Feature, featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
-import { sameProduct, short } from "./history.ts";
+import { changedFiles, short, someOf } from "./history.ts";
 import { undocumented } from "./knowledge.ts";
 import { LOCK, type Lock, lockOf } from "./lock.ts";
-import { reposOf } from "./repos.ts";
+import { type Repo, reposOf } from "./repos.ts";
 import { canAdvance, forEachRepo, remoteOf, type Standing, standingOf } from "./standing.ts";
 
 const PLAN = "workspace-plan.json";
@@ -40,7 +41,7 @@ export const planSync: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const lock = lockOf(feature);
   const repos = await survey(context);
-  const concerns = await concernsOf(repos, lock, args, context);
+  const concerns = await concernsOf(feature, repos, lock, args, context);
   return {
     outputs: {
       attention: concerns.some((concern) => !lock.acknowledged.includes(concern)),
@@ -83,14 +84,18 @@ export const lockWorkspace: Builtin = async (args, context) => {
   const earlier = lockOf(feature).commits;
   const repos = await survey(context);
   const repin = args.choice === "sync" || args.choice === "current";
-  const pins = await forEachRepo(repos, async ({ name, path, head }) => {
+  const pins = await forEachRepo(repos, async (repo) => {
+    const { name, head } = repo;
     const pinned = own(earlier, name);
-    // Committing the ledger or the docs moves HEAD, and must not reopen an approved design.
-    const stays = pinned && (!repin || await sameProduct(context.root, path, pinned, head));
+    // A new pin reopens the design, so a commit that touches nothing it rests on leaves the old one.
+    const stays = pinned && (!repin || !await shiftUnder(feature, context.root, repo, [pinned, head]));
     return [name, stays ? pinned : head];
   });
   const commits: Record<string, string> = Object.fromEntries(pins);
-  feature.write(LOCK, { commits, acknowledged: await concernsOf(repos, { commits }, args, context) });
+  feature.write(LOCK, {
+    commits,
+    acknowledged: await concernsOf(feature, repos, { commits }, args, context),
+  });
   return { outputs: { commits } };
 };
 
@@ -98,25 +103,43 @@ function survey({ files, root }: BuiltinContext): Promise<Standing[]> {
   return forEachRepo(reposOf(files), (repo) => standingOf(root, repo));
 }
 
+/** Names what the design rests on and differs between two commits; empty when nothing does. */
+async function shiftUnder(
+  feature: Feature,
+  root: string,
+  repo: Repo,
+  commits: [string, string],
+): Promise<string> {
+  const changed = await changedFiles(root, repo.path, commits);
+  return changed ? someOf(restedOn(feature, repo, changed)) : "a commit that this clone lacks";
+}
+
 async function concernsOf(
+  feature: Feature,
   repos: Standing[],
   { commits }: Pick<Lock, "commits">,
   { unreachable = [] }: Values,
   context: BuiltinContext,
 ): Promise<string[]> {
   const stale = await undocumented(context);
-  const concerns = await forEachRepo(repos, async ({ name, path, state, head, upstream, dirty }) => {
+  const concerns = await forEachRepo(repos, async (repo) => {
+    const { name, state, head, upstream, dirty } = repo;
     const pinned = own(commits, name);
-    const moved = pinned && !await sameProduct(context.root, path, pinned, head);
+    const moved = pinned && await shiftUnder(feature, context.root, repo, [pinned, head]);
+    const upstreamMatters = !pinned || !upstream ||
+      await shiftUnder(feature, context.root, repo, [pinned, upstream]);
     return [
       (unreachable as string[]).includes(name) && `${name} could not be fetched; "git fetch" there says why`,
-      state === "behind" && `${name} is behind its upstream, which is at ${short(upstream!)}`,
-      state === "diverged" &&
+      upstreamMatters && state === "behind" &&
+      `${name} is behind its upstream, which is at ${short(upstream!)}`,
+      upstreamMatters && state === "diverged" &&
       `${name} has diverged from its upstream at ${short(upstream!)}, so it cannot be moved`,
       dirty && `${name} has uncommitted changes, which the work will not include`,
-      moved && `${name} is at ${short(head)}, but this feature is pinned to ${short(pinned)}`,
-      stale.some((repo) => repo.name === name) && `${name} has changed since the living docs were written`,
-    ].filter((concern) => typeof concern === "string");
+      moved &&
+      `${name} is at ${short(head)}, but this feature is pinned to ${short(pinned)}; they differ in ${moved}`,
+      (!pinned || moved) && stale.some((repo) => repo.name === name) &&
+      `${name} has changed since the living docs were written`,
+    ].flatMap((concern) => concern || []);
   });
   return concerns.flat();
 }
