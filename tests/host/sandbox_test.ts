@@ -95,7 +95,7 @@ test("it cannot write the files of git, a harness or Maestro, whether or not the
   deepEqual(absent.filter((path) => project.exists(path)), []);
 });
 
-test("a protected name made deeper down, or a replaced link, is set aside and fails the step", async () => {
+test("a protected name made deeper down, or a replaced link, fails the step and is named", async () => {
   using project = projectWith([step("mkdir -p new/.git; rm CLAUDE.md; echo mine > CLAUDE.md")], {
     "AGENTS.md": "ours",
   });
@@ -103,8 +103,17 @@ test("a protected name made deeper down, or a replaced link, is set aside and fa
   const { code, stdout } = await project.call(RUN);
   equal(code, 1);
   match(stdout, /may not write "CLAUDE.md", "new\/.git"/);
-  match(names(project, "new").join(), /^\.git\.blocked-\w+$/);
-  equal(project.read("CLAUDE.md"), "ours");
+  equal(project.read("AGENTS.md"), "ours");
+});
+
+test("what a person makes while a step runs stays as they made it", async () => {
+  using project = projectWith([step("touch ready; until [ -e go ]; do sleep 0.05; done")]);
+  const running = project.call(RUN);
+  await untilExists(project, "ready");
+  const theirs = ["api/.git/HEAD", "CLAUDE.md", "docs/AGENTS.md", ".claude/settings.json"];
+  for (const path of [...theirs, "go"]) project.write(path, "mine");
+  await running;
+  deepEqual(theirs.map((path) => project.read(path)), theirs.map(() => "mine"));
 });
 
 test("protection outlasts an overlapping step of another run", async () => {
@@ -147,14 +156,14 @@ test("without a sandbox it refuses, and takes no bwrap from the project", async 
 });
 
 test("a serving call that is stopped still takes its placeholders away", async () => {
-  using project = projectWith([step("mkdir -p new/.git; touch ready; sleep 600", { timeout: 60 })]);
+  using project = projectWith([step("touch ready; sleep 600", { timeout: 60 })]);
   await project.json("init", "--slug", "job", "--workflow", "flow.json");
   const child = project.spawn(["next"]);
   await child.stdin.close();
   await untilExists(project, "ready");
   child.kill("SIGTERM");
   equal((await child.output()).signal, "SIGTERM");
-  deepEqual([names(project), project.exists("new/.git")], [[".maestro", "flow.json", "new", "ready"], false]);
+  deepEqual(names(project), [".maestro", "flow.json", "ready"]);
 });
 
 test("in a worktree it writes there, and not in the project", async () => {

@@ -1,9 +1,9 @@
 /**
  * Protects what a mount cannot: names that do not exist yet.
  *
- * At the top of the workspace each gets an empty placeholder to mount over. Anywhere else, one that appears is
- * set aside before the step's result counts. Steps that overlap, in any process, share one session: removing
- * a placeholder would undo the mounts of the others, and one step's leavings must not become another's baseline.
+ * At the top of the workspace each gets an empty placeholder to mount over. Anywhere else, one that appears
+ * fails the step. It is left as it is: nothing tells what the step made from what a person made meanwhile.
+ * Steps that overlap, in any process, share one session, since removing a placeholder would undo the others' mounts.
  *
  * @module
  */
@@ -12,7 +12,7 @@ import { digest } from "../../base/digest.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { isAlive } from "../process_tree.ts";
 import { PROTECTED_NAMES } from "./protected.ts";
-import { type Survey, survey, surveyWithin, withAccess } from "./survey.ts";
+import { type Survey, survey, surveyWithin } from "./survey.ts";
 
 /** Runs `work` while no other process is in a section of the same name. */
 export type Exclusive = <T>(name: string, work: () => T | Promise<T>) => Promise<T>;
@@ -26,27 +26,34 @@ const PLACEHOLDERS = PROTECTED_NAMES.filter((name) => name.startsWith(".") || na
 
 interface Session {
   format: 1;
-  /** A process id for each step that is running. */
-  holders: number[];
+  /** The steps that are running. Process ids come round again, so each also has a time by which it has ended. */
+  holders: { pid: number; until: number }[];
   placeholders: string[];
   baseline: Survey;
-  /** When the last sweep began, and all that sweeps have set aside. */
+  /** When the last sweep began, and all that sweeps have found. */
   sweptAt: number;
   blocked: string[];
 }
 
 /** Runs `work` under guard. `blocked` lists the protected paths that were written meanwhile. */
 export async function guarded<T>(
-  { root, workspace, exclusive }: { root: string; workspace: string; exclusive: Exclusive },
+  { root, workspace, exclusive, until }: {
+    root: string;
+    workspace: string;
+    exclusive: Exclusive;
+    until: number;
+  },
   work: (baseline: Survey) => Promise<T>,
 ): Promise<{ result: T; blocked: string[] }> {
   const file = join(root, SANDBOX_FOLDER, `${digest(workspace).slice(0, 12)}.json`);
   const entered = await exclusive("sandbox", async () => {
     const old = load(file);
-    const holders: number[] = [];
-    for (const pid of old?.holders ?? []) if (pid === Deno.pid || await isAlive(root, pid)) holders.push(pid);
+    const holders: Session["holders"] = [];
+    for (const holder of old?.holders ?? []) {
+      if (holder.until > Date.now() && await isAlive(root, holder.pid)) holders.push(holder);
+    }
     const session = old && holders.length ? old : begin(root, workspace, old?.placeholders ?? []);
-    return save(file, { ...session, holders: [...holders, Deno.pid] });
+    return save(file, { ...session, holders: [...holders, { pid: Deno.pid, until }] });
   });
 
   const [outcome] = await Promise.allSettled([work(entered.baseline)]);
@@ -55,7 +62,10 @@ export async function guarded<T>(
     const session = load(file) ?? entered;
     // Steps that end together need only one sweep.
     if (session.sweptAt <= endedAt) sweep(workspace, session);
-    session.holders.splice(session.holders.indexOf(Deno.pid) >>> 0, 1);
+    session.holders.splice(
+      session.holders.findIndex((one) => one.pid === Deno.pid && one.until === until) >>> 0,
+      1,
+    );
     save(file, session);
     if (!session.holders.length) {
       for (const path of session.placeholders) removeIfEmpty(path);
@@ -81,21 +91,15 @@ function begin(root: string, workspace: string, leftOver: string[]): Session {
   return { format: 1, holders: [], placeholders, baseline, sweptAt: 0, blocked: [] };
 }
 
-/** Renames, and never deletes: something other than a step may have made the file. */
+/** Notes the protected names that have appeared, and the links that have changed, since the last sweep. */
 function sweep(workspace: string, session: Session): void {
   session.sweptAt = Date.now();
   const before = session.baseline.entries;
-  const after = survey(workspace).entries;
+  const after = session.baseline.entries = survey(workspace).entries;
   for (const path of new Set([...Object.keys(before), ...Object.keys(after)])) {
     const link = before[path]?.link;
     const intact = path in after ? path in before && after[path].link === link : link === undefined;
-    if (intact) continue;
-    session.blocked.push(relative(workspace, path));
-    withAccess(dirname(path), () => {
-      if (path in after) Deno.renameSync(path, `${path}.blocked-${crypto.randomUUID().slice(0, 8)}`);
-      // The runtime makes links only with unlimited file permissions.
-      if (link !== undefined) new Deno.Command("/bin/ln", { args: ["-s", "--", link, path] }).outputSync();
-    });
+    if (!intact) session.blocked.push(relative(workspace, path));
   }
 }
 

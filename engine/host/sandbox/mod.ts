@@ -5,6 +5,7 @@
  */
 import { join, normalize, relative } from "pathe";
 import { quoteAll } from "../../base/text.ts";
+import { DEFAULTS } from "../../workflow/plan.ts";
 import { inFolder } from "../../store/disk.ts";
 import { isWithin, toolPath } from "../environment.ts";
 import {
@@ -23,6 +24,8 @@ import { seatbeltProfile } from "./seatbelt.ts";
 import { surveyWithin } from "./survey.ts";
 
 const PATH = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
+/** Allowed for the walks of the project, on top of a step's timeout. */
+const SWEEP_SECONDS = 120;
 const NEVER_BARE = "A sandboxed step never runs without a sandbox";
 
 /** Like `runProcess`, except that `env` is all that the program inherits. Refuses where there is no sandbox. */
@@ -63,7 +66,8 @@ async function underBubblewrap(
 ): Promise<ProcessResult> {
   const blank = join(confinement.root, SANDBOX_FOLDER, "blank");
   inFolder(blank, () => Deno.writeTextFileSync(blank, "", { append: true }));
-  const { result, blocked } = await guarded({ ...confinement, exclusive }, (found) =>
+  const until = Date.now() + ((request.timeout ?? DEFAULTS.scriptTimeout) + SWEEP_SECONDS) * 1000;
+  const { result, blocked } = await guarded({ ...confinement, exclusive, until }, (found) =>
     runProcess({
       ...request,
       argv: [
@@ -77,8 +81,8 @@ async function underBubblewrap(
       clearEnv: true,
     }));
   if (blocked.length) {
-    const reason = `A sandboxed step may not write ${quoteAll(blocked.slice(0, 5))}; ` +
-      'what appeared there has been renamed to end in ".blocked-" and a code';
+    const reason = `A sandboxed step may not write ${quoteAll(blocked)}, which changed while it ran. ` +
+      "Maestro has touched nothing. If that was not you, remove it before git or an agent reads it";
     return { ...result, exitCode: result.exitCode || 1, reason };
   }
   if (result.exitCode === EXIT_NOT_LAUNCHED && result.reason && !result.reason.includes("nul byte")) {

@@ -68,7 +68,7 @@ function entriesOf(folder: string): Deno.DirEntry[] {
 }
 
 /** Does `work` in a folder, even if a step has taken the permissions off it to hide something. */
-export function withAccess<T>(folder: string, work: () => T): T {
+function withAccess<T>(folder: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
