@@ -151,7 +151,7 @@ async function perform(
 
   const left = files.leftProcess();
   // A check or a poll can simply run again. A sandboxed script dies with the Maestro that started it, and has no effect beyond its files.
-  if (left && !work.sandbox && !work.repeatable) return await lostResult(project, work, left);
+  if (left && !work.repeatable) return await lostResult(project, work, left);
 
   const until = Date.now() + work.timeout * 1000;
   try {

@@ -1,6 +1,8 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { Project } from "../../mod.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
+import { MAESTRO } from "../support/cli.ts";
+import { findProgram, testNeeding } from "../support/needs.ts";
 import { isRunning, projectWith, script, SPAWN_FAMILY, stateOf, until, untilExists } from "./support.ts";
 
 async function served(project) {
@@ -157,4 +159,43 @@ Deno.test("a skill's script gets its inputs, and a reduced environment", async (
   });
   await project.call(execArgs(await served(project)), { env: { API_KEY: "s3cret" } });
   equal(stateOf(project).steps.a.outputs.stdout, '{"n":1} probe []');
+});
+
+testNeeding(
+  "bubblewrap",
+  findProgram("bwrap"),
+  "where .git is read-only, exec leaves Maestro's own work to the next call",
+  async () => {
+    const build = { id: "build", instruction: "Build", isolate: "worktree", next: "check" };
+    using project = projectWith([
+      script("a", "true", { next: "build" }),
+      build,
+      script("check", "true", { sandbox: true }),
+    ]).commit();
+    const git = project.path(".git");
+    const confined = async (action) => {
+      const args = ["--dev-bind", "/", "/", "--ro-bind", git, git, "--", ...MAESTRO, ...execArgs(action)];
+      const { code, stdout, stderr } = await new Deno.Command("bwrap", { args, cwd: project.root }).output();
+      return [code, new TextDecoder().decode(code ? stderr : stdout)];
+    };
+    match(JSON.parse((await confined(await served(project)))[1]).hint, /maestro next/);
+    equal((await project.json("next")).action, "run_agent");
+    const check = await project.json("complete", "--step", "build");
+    const [code, said] = await confined(check);
+    equal(code, 3);
+    match(said, /outside that sandbox/);
+    equal((await project.json(...execArgs(check))).action, "done");
+  },
+);
+
+Deno.test("clean removes the logs of a run once it has ended", async () => {
+  using project = projectWith([script("a", "echo said", { next: "b" }), { id: "b", instruction: "Read" }]);
+  await project.json(...execArgs(await served(project)));
+  const { log } = stateOf(project).steps.a.outputs;
+  await project.text("clean");
+  await project.json("complete", "--step", "b");
+  await project.text("clean", "--dry-run");
+  ok(project.exists(log));
+  match(await project.text("clean"), /Removed the logs of 1 ended run/);
+  ok(!project.exists(log));
 });

@@ -85,6 +85,18 @@ test("answer takes a decision only at a terminal, and starts no work", async () 
   equal((await project.json("next")).action, "run_agent");
 });
 
+test("answer says so when someone else was first", async () => {
+  using project = projectWith([{ ...GATE, confirm: undefined }, { id: "after", instruction: "Publish" }]);
+  await project.call(RUN);
+  const first = async () => {
+    await project.json("gate-record", "--step", "approve", "--option", "no", "--input", "Shorter");
+    return DOWN + ENTER;
+  };
+  const { code, screen } = await atTerminal(project, ["answer"], ["Revise", first]);
+  deepEqual([code, screen.includes("Recorded.")], [4, false]);
+  match(screen, /already answered: "no"/);
+});
+
 test("a terminal shows what is running, and Ctrl-C stops it", async () => {
   using project = projectWith([script("quick", "true", { next: "slow" }), script("slow", "sleep 600")]);
   const { code, screen } = await atTerminal(project, RUN, [" slow (", CTRL_C]);
