@@ -37,7 +37,7 @@ async function atTerminal(project, args, ...dialogue) {
   const keyboard = child.stdin.getWriter();
   for (const [cue, keys] of dialogue) {
     await until(() => screen.includes(cue));
-    await keyboard.write(new TextEncoder().encode(keys));
+    await keyboard.write(new TextEncoder().encode(typeof keys === "string" ? keys : await keys()));
   }
   const [{ code }] = await Promise.all([child.status, shown]);
   await keyboard.close();

@@ -29,7 +29,7 @@ class Author {
     lanes.forEach((one, index) => this.due.set(`${id} ${one}`, on_fail && !index ? 1 + retries : 1));
     const ending = on_fail ? `[ ${lane} != ${lanes[0]} ]` : "true";
     // The pause keeps the others open while a failure is dealt with.
-    const text = `echo ${id} ${lane} >> effects; ${ending} && sleep 0.05`;
+    const text = `echo ${id} ${lane} >> effects; ${ending} && sleep 0.2`;
     return { id, type: "script", run: ["sh", "-c", text], retries, on_fail: on_fail ?? "abort" };
   }
 
@@ -80,7 +80,7 @@ class Author {
   }
 }
 
-async function check(seed, outer, policy, onFail) {
+async function check(seed, outer, policy, onFail, nests) {
   const random = new Random(seed);
   const author = new Author(random);
   author.cutsShort = onFail === "abort-run";
@@ -88,12 +88,12 @@ async function check(seed, outer, policy, onFail) {
   const inners = CONTAINERS.filter((kind) => !/parallel|race/.test(outer) || !/parallel|race/.test(kind));
   const nested = (lane, lanes) =>
     author.container(random.pick(inners), random.pick(LANE_POLICIES), lane, lanes, leaf);
-  const node = author.container(outer, policy, "-", ["-"], random.chance(0.4) ? nested : leaf);
+  const node = author.container(outer, policy, "-", ["-"], nests ? nested : leaf);
   using folder = new TestProject({ ...author.files, "main.json": JSON.stringify({ nodes: [node] }) });
   await initRun(new Project(folder.root), { slug: "job", workflow: "main.json" });
 
   const ask = async ({ step }) => {
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await new Promise((resolve) => setTimeout(resolve, 100));
     return { type: "decide", step, option: "skip", via: "tty" };
   };
   const drive = () => driveRun(new Driver(new Project(folder.root), "job"), { ask });
@@ -108,6 +108,9 @@ async function check(seed, outer, policy, onFail) {
   for (const [work, count] of counts) {
     ok(count <= author.due.get(work)!, `${work} ran ${count} times, ${context}`);
   }
+  if (!context.includes('"separate_runs":true')) {
+    deepEqual(new Project(folder.root).slugs(), ["job"], context);
+  }
   if (author.cutsShort) return;
   equal(status, "done", context);
   deepEqual(counts, author.due, context);
@@ -117,7 +120,11 @@ for (const [index, container] of CONTAINERS.entries()) {
   Deno.test(`each attempt in a ${container} has its effect once, under every failure policy`, async () => {
     let seed = Number(Deno.env.get("MAESTRO_SEED") ?? 1) + 100 * index;
     for (const policy of /dag|subworkflow/.test(container) ? ["ask"] : LANE_POLICIES) {
-      await Promise.all(STEP_POLICIES.map((onFail) => check(seed++, container, policy, onFail)));
+      await Promise.all(
+        STEP_POLICIES.flatMap((onFail) =>
+          [false, true].map((nests) => check(seed++, container, policy, onFail, nests))
+        ),
+      );
     }
   });
 }
