@@ -150,7 +150,7 @@ async function perform(
   if ("call" in work) return (await import("./builtins.ts")).runBuiltinStep(project, work.state, work.call);
 
   const left = files.leftProcess();
-  // A check or a poll can simply run again. A sandboxed script dies with the Maestro that started it, and has no effect beyond its files.
+  // A check or a poll can simply run again.
   if (left && !work.repeatable) return await lostResult(project, work, left);
 
   const until = Date.now() + work.timeout * 1000;
