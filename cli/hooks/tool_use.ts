@@ -4,6 +4,7 @@
  * @module
  */
 import { resolve } from "pathe";
+import { asciiSlugOf } from "../../engine/store/slugs.ts";
 import type { ToolCall } from "../harnesses/events.ts";
 import { parseShell, programOf, type ShellLine } from "./shell.ts";
 import type { Hook } from "./firing.ts";
@@ -29,12 +30,16 @@ export interface ToolUse extends ToolCall {
 export function toolUseOf({ event, project }: Hook, call: ToolCall): ToolUse {
   const absolute = (path: string): string => resolve(project.root, event.cwd ?? ".", path);
   const shell = call.command === undefined ? undefined : parseShell(call.command);
+  const engineCalls = shell ? engineCallsIn(shell, absolute(".")) : mcpCallsIn(call);
+  for (const { flags } of engineCalls) {
+    if (flags.has("slug")) flags.set("slug", asciiSlugOf(flags.get("slug")!));
+  }
   return {
     ...call,
     shell,
     reads: (call.reads ?? []).map(absolute),
     writes: (shell?.targets ?? call.writes ?? []).map(absolute),
-    engineCalls: shell ? engineCallsIn(shell, absolute(".")) : mcpCallsIn(call),
+    engineCalls,
     resolve: absolute,
   };
 }

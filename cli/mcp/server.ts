@@ -15,6 +15,7 @@ import { isAsk } from "../../engine/run/actions.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { didYouMean } from "../../engine/base/suggest.ts";
 import { runCommand } from "../call.ts";
+import { readSlugs } from "../flags.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { onlyRun } from "../only_run.ts";
 import { takesAction } from "../serving.ts";
@@ -56,6 +57,7 @@ async function serveVerbs({ project, commands }: Call): Promise<void> {
     }
     const { command } = offered;
     const args = offered.argumentsOf(input);
+    await readSlugs(command, args);
     const { flags } = args;
     const printed: string[] = [];
     const remarks: string[] = [];

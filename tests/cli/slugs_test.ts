@@ -35,3 +35,16 @@ Deno.test("every verb finds a run by the name that started it, and a path is sti
     match((await project.call(["init", "--slug", slug, "--workflow", "w.yaml"])).stderr, /as a slug/);
   }
 });
+
+Deno.test("hooks follow a run that the lead names by its ticket", async () => {
+  using project = new TestProject({ "w.yaml": "nodes: [{ id: a, instruction: A }]" });
+  const fire = (event) =>
+    project.call(["hook", "claude-code"], { stdin: JSON.stringify({ session_id: "s", ...event }) });
+  await project.json("init", "--slug", "PROJ-123", "--workflow", "w.yaml");
+  await fire({
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "maestro next --slug PROJ-123" },
+  });
+  match((await fire({ hook_event_name: "Stop" })).stdout, /proj-123/);
+});
