@@ -14,6 +14,10 @@ scenarios:
     inputs: { spec: .kiro/specs/search }
     files: { .kiro/specs/search/requirements.md: "#### Acceptance Criteria\n\n1. It saves.\n2. It lists.\n" }
     expect: { never: [plan], prompts: { approve_plan: 2 acceptance criteria } }
+  - name: words that come with a spec are approved with it
+    inputs: { spec: docs/search.rst, feature: Only the saving }
+    files: { docs/search.rst: "Acceptance criteria:\n\n- It saves.\n" }
+    expect: { never: [plan], files: { "${run.dir}/plan.md": "> Only the saving" } }
   - name: a spec with no criteria is completed
     inputs: { spec: docs/idea.md }
     files: { docs/idea.md: Let members save searches. }

@@ -26,7 +26,12 @@ export const openPlan: Builtin<
   }
   const spec = requirement.spec();
   if (spec === undefined) return { outputs: { ready: false, gaps: "", repo_path } };
-  files.write(feature.path(PLAN), spec);
+  // Words that come with a spec may narrow it, so they are approved with it.
+  const request = args.request?.trim().replace(/^/gm, "> ");
+  files.write(
+    feature.path(PLAN),
+    request ? `${spec.trimEnd()}\n\n# The request, which outranks the above\n\n${request}\n` : spec,
+  );
   const gaps = openMarkers(spec).map(({ line, marker }) => `Line ${line}: ${marker}`);
   if (!writeCriteria(feature, PLAN)) gaps.push("It has no acceptance criteria.");
   return { outputs: { ready: !gaps.length, gaps: gaps.join("\n"), repo_path } };

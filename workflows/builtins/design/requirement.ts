@@ -44,11 +44,17 @@ export class Requirement {
     const found = filesUnder(this.files, this.folder).find((path) =>
       path.toLowerCase() === name.toLowerCase()
     );
-    return found && this.files.read(`${this.folder}/${found}`);
+    const text = found && this.files.read(`${this.folder}/${found}`);
+    if (!text?.includes("\0")) return text;
+    throw new MaestroError(
+      "usage",
+      `${this.folder}/${found} is not UTF-8 text`,
+      "Save it as UTF-8, and start over",
+    );
   }
 
   spec(): string | undefined {
-    return this.named ? this.read(this.named) : this.only(SPEC_NAMES);
+    return this.named ? this.files.read(`${this.folder}/${this.named}`) : this.only(SPEC_NAMES);
   }
 
   design(): string | undefined {
@@ -79,7 +85,7 @@ export class Requirement {
     if (!names.length || names.length > MAX_SPEC_FILES) {
       throw new MaestroError(
         "usage",
-        `The spec "${spec}" is not a text file, nor a folder of 1 to ${MAX_SPEC_FILES} of them, in this project`,
+        `The spec "${spec}" is not a UTF-8 text file, nor a folder of 1 to ${MAX_SPEC_FILES} of them, in this project`,
         "Give its path from the project's root, such as specs/001-search or docs/prd.md",
       );
     }
