@@ -1,7 +1,8 @@
 import { resolve } from "pathe";
-import { isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
+import { exists, isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
 import { Driver } from "../engine/runtime/driver.ts";
 import type { Call, Command } from "../engine/runtime/command.ts";
+import { PACK_MANIFEST } from "../engine/workflow/sources.ts";
 import { type Arguments, checkArguments } from "./flags.ts";
 import { openProject } from "./project.ts";
 
@@ -22,6 +23,9 @@ export interface Setting {
 /** These compile nothing, and the runtime loads the packs itself if one of them reaches a built-in. */
 const PER_STEP_VERBS = /^(?:next|wait|exec|fail|status|todo|note|hook)$|^(?:complete|gate|interview)/;
 
+/** These only read workflows, and so also work in a team pack's own folder. */
+const AUTHORING_VERBS = /^(?:validate|test|graph|convert|simulate)$/;
+
 /** Checks a command's arguments, reads its `-file` flags and runs it. Gives the exit code. */
 export async function runCommand(command: Command, args: Arguments, setting: Setting): Promise<number> {
   checkArguments(command, args);
@@ -35,7 +39,13 @@ export async function runCommand(command: Command, args: Arguments, setting: Set
     }
   }
   if (!PER_STEP_VERBS.test(command.name)) await setting.project.loadPacks();
-  return await (await command.load())(callOf(args, setting)) ?? 0;
+  const call = callOf(args, setting);
+  const isInPack = AUTHORING_VERBS.test(command.name) && !call.has("scaffold") && !call.has("from-run") &&
+    exists(`${setting.cwd}/${PACK_MANIFEST}`);
+  const handler = await command.load();
+  return await handler(
+    isInPack ? await (await import("./install/team_packs/inside_pack.ts")).insidePack(call) : call,
+  ) ?? 0;
 }
 
 function callOf({ flags, positionals }: Arguments, setting: Setting): Call {

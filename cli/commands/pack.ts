@@ -51,7 +51,7 @@ async function ownFiles(project: Project, warn: Call["warn"]): Promise<Map<strin
   await files.enableGlobs();
   const installed = new Set(Object.keys(readManifest(files)?.files ?? {}).map((path) => files.locate(path)));
   const isOwn = (path: string): boolean =>
-    files.read(path) !== undefined && !installed.has(files.locate(path));
+    files.read(path, true) !== undefined && !installed.has(files.locate(path));
   const under = (folder: string): string[] => files.glob(`${escapeGlob(folder)}/**`);
 
   const sources = sourcesOf(project);

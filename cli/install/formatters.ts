@@ -39,7 +39,7 @@ export function ignoreText(
   const [before, after] = hasBlock ? [text.slice(0, start), text.slice(end + CLOSING.length)] : ["", text];
   const signs = [
     ...files.list(".").filter((name) => name !== file),
-    ...TOOL_LISTS.map((list) => files.read(list)),
+    ...TOOL_LISTS.map((list) => files.read(list, true)),
   ];
   const isUsed = Boolean(before + after) || signs.some((sign) => IGNORE_FILES[file].test(sign ?? ""));
   const block = isUsed && places.length
@@ -59,7 +59,7 @@ export function formatterEntries(files: Files, places: string[]): SettingsEntry[
     const bare = places.map((place) => place.replace(/\/$/, ""));
     if (file.startsWith("deno")) return listed(["fmt", "exclude"], places);
     if (file.includes("dprint")) return listed(["excludes"], bare);
-    const settings = parse(files.read(file) ?? "");
+    const settings = parse(files.read(file, true) ?? "");
     const isFirstBiome = /schemas\/1\./.test(settings?.$schema) || settings?.files?.ignore ||
       settings?.files?.include;
     if (isFirstBiome) return listed(["files", "ignore"], bare);

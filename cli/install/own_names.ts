@@ -26,7 +26,7 @@ export function findOwnNames(
   const ours = new Set(Object.keys(installed?.files ?? {}).map((path) => files.locate(path)));
   const ownAmong = (name: string, candidates: [path: string, stock: string][]): [string, string][] =>
     candidates.filter(([path, stock]) => {
-      const found = files.read(path);
+      const found = files.read(path, true);
       return found !== undefined && !ours.has(files.locate(path)) && !saysTheSame(path, found, stock);
     }).map(([path]) => [name, path]);
   return {

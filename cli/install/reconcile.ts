@@ -136,12 +136,12 @@ class Reconciler {
     for (const [path, stock] of Object.entries(wanted)) {
       this.bases.add(stock);
       if (!(path in files)) continue;
-      const upstream = path in offered ? project.files.read(path + UPSTREAM) : "";
+      const upstream = path in offered ? project.files.read(path + UPSTREAM, true) : "";
       // Deleting the stock text beside a file says that it has been merged.
       if (upstream === undefined) files[path] = offered[path];
       else if (upstream) this.bases.add(upstream);
       if (this.bases.get(files[path]) !== undefined) continue;
-      const found = project.files.read(path);
+      const found = project.files.read(path, true);
       if (found !== undefined && digest(found) !== files[path]) await this.bases.recover(path, files[path]);
     }
   }
@@ -197,7 +197,7 @@ class Reconciler {
   dropCopiesOf({ name, files }: TeamPack): void {
     for (const [inPack, text] of Object.entries(files)) {
       const path = inPack.replace(/^overlays\//, `${PROJECT_OVERLAYS}/`);
-      if (path === inPack || this.disk.project.files.read(path) !== text) continue;
+      if (path === inPack || this.disk.project.files.read(path, true) !== text) continue;
       this.attempt(path, () => {
         this.disk.remove(path);
         return { status: "removed", note: `the pack "${name}" has the same file` };

@@ -41,8 +41,8 @@ class StagedFiles extends DiskFiles {
     return text === undefined ? "missing" : text.trim() ? "file" : "blank";
   }
 
-  override read(path: string): string | undefined {
-    if (!this.#isCovered(keyOf(path))) return super.read(path);
+  override read(path: string, lenient?: boolean): string | undefined {
+    if (!this.#isCovered(keyOf(path))) return super.read(path, lenient);
     const text = this.changes.get(keyOf(path));
     return text && normalizeText(text);
   }
@@ -53,14 +53,14 @@ class StagedFiles extends DiskFiles {
     return [...new Set([...kept, ...this.#added.get(folder) ?? []])].sort();
   }
 
-  override glob(pattern: string): string[] {
+  override glob(pattern: string, whole?: boolean): string[] {
     const added = matchFiles(
       pattern,
       (folder) =>
         [...this.#added.get(keyOf(folder)) ?? []]
           .map((name) => ({ name, isFolder: this.#added.has(keyOf(`${keyOf(folder)}/${name}`)) })),
     );
-    return [...super.glob(pattern).filter((path) => !this.#isCovered(path)), ...added].sort();
+    return [...super.glob(pattern, whole).filter((path) => !this.#isCovered(path)), ...added].sort();
   }
 
   #isCovered(path: string): boolean {

@@ -66,7 +66,7 @@ export async function refuseOwnNames(
   const setups = await Promise.all(choices.harnesses.map((name) => HARNESSES[name].setup()));
   const { skills, roles } = findOwnNames(project, installed, contents, setups);
   const workflows = Object.entries(contents.shared).filter(([path, text]) =>
-    !installed?.files[path] && (project.files.read(path) ?? text) !== text
+    !installed?.files[path] && (project.files.read(path, true) ?? text) !== text
   );
   const paths = [...skills.values(), ...roles.values(), ...workflows.map(([path]) => path)];
   if (!paths.length) return;

@@ -29,6 +29,8 @@ export const PROJECT_OVERLAYS = ".maestro/overlays";
 export const SELF_SERVE_OVERLAYS = ".workflows/overlays";
 /** Holds a copy of each installed team pack, in a folder of its name. */
 export const TEAM_PACKS = ".maestro/packs";
+/** What makes a folder a team pack. */
+export const PACK_MANIFEST = "maestro-pack.yaml";
 /** The `config` of all the team packs, which `CONFIG_FILE` overrides. */
 export const CONFIG_DEFAULTS = ".maestro/config-defaults.json";
 export const CONFIG_FILE = "maestro.config.yaml";

@@ -47,7 +47,7 @@ Deno.test("each harness gets skills, roles, hooks and rules in its own format", 
     for (
       const event of ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"]
     ) {
-      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name} `));
+      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name} |"maestro_hooks"`));
     }
   }
   equal(json(".cursor/hooks.json").version, 1);

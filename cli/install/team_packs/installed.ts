@@ -21,7 +21,7 @@ export function installedPacks(
   return records.map(([name, { version, ...origin }]) => {
     const folder = `${TEAM_PACKS}/${name}/`;
     const files = hashes.filter(([path]) => path.startsWith(folder)).flatMap(([path, hash]) => {
-      const text = bases.get(hash) ?? project.files.read(path);
+      const text = bases.get(hash) ?? project.files.read(path, true);
       return text === undefined ? [] : [[path.slice(folder.length), text]];
     });
     // With its copy lost, a pack can still be fetched again or removed.

@@ -16,10 +16,11 @@ import {
   text,
 } from "../../../engine/workflow/schema/schema_parts.ts";
 import { checkShape } from "../../../engine/workflow/schema/shape.ts";
+import { PACK_MANIFEST } from "../../../engine/workflow/sources.ts";
 import { VERSION } from "../../version.ts";
 import type { PackFiles } from "../pack.ts";
 
-export const PACK_MANIFEST = "maestro-pack.yaml";
+export { PACK_MANIFEST };
 export const PACK_FOLDERS = ["workflows", "overlays", "skills", "scripts"];
 export const PACK_NAME = /^[a-z0-9][a-z0-9-]{0,63}$/;
 

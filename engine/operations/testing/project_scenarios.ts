@@ -1,6 +1,6 @@
 import { SCENARIO_ENDING } from "../../simulation/scenario_file.ts";
 import type { Project } from "../../store/project.ts";
-import { SKILL_FOLDERS } from "../../workflow/sources.ts";
+import { PACK_MANIFEST, SKILL_FOLDERS } from "../../workflow/sources.ts";
 
 const NOT_SOURCES = new Set([".git", ".maestro", "node_modules"]);
 /** What marks another repository, a Python environment or a build's output. */
@@ -13,6 +13,8 @@ export function scenarioFilesIn({ root, files }: Project): string[] {
   for (const folder of folders) {
     const entries = entriesOf(`${root}/${folder}`);
     if (folder && entries.some(({ name }) => FOREIGN_MARKS.has(name))) continue;
+    // A team pack's scenarios mean something only once it is installed.
+    if (entries.some(({ name }) => name === PACK_MANIFEST)) continue;
     for (const { name, isDirectory } of entries) {
       if (isDirectory && !NOT_SOURCES.has(name)) folders.push(`${folder}${name}/`);
       else if (SCENARIO_ENDING.test(name) && !isSkillsExample(folder, name)) found.push(folder + name);

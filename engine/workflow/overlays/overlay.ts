@@ -92,7 +92,7 @@ function targetOf(file: string, named: string, sources: Sources, findings: Findi
   };
   if (!found) {
     const meant = nearest(named.replace(/\.(?:ya?ml|json)$/i, ""), workflowIds(sources));
-    return refuse("missing-file", `Cannot find the workflow "${named}" to extend`, meant);
+    return refuse("unknown-workflow", `Cannot find the workflow "${named}" to extend`, meant);
   }
   if (tier === "package" || found.tier === "self-serve") return found.file;
   return refuse(
