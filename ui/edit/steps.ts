@@ -60,19 +60,26 @@ export function addStep(draft: Values, what: string | Values, place: InsertionPo
     if (place.link.kind === "needs") setAt(draft, [...pathOf(to.key), ...place.link.at], id);
     else if (to.step) setAt(draft, [...pathOf(to.key), "needs"], [id]);
   } else if ("link" in place) {
-    const { target } = place.link;
-    if (step.type === "gate") mapsIn(step.options)[0].to = target;
-    else if (target !== "end") step.next = target;
+    leadOn(step, place.link.target);
     retarget(draft, place.link, id);
   } else if (source && track.order === "needs") {
     if (source.step) step.needs = [source.step.id];
-  } else if (source) connect(draft, source, id);
+  } else if (source) {
+    // The new step goes before the abort, as it would before any other next step.
+    if (source.step?.next === "abort") leadOn(step, "abort");
+    connect(draft, source, id);
+  }
 
   const index = !source ? steps.length : source.step ? Number(pathOf(source.key).at(-1)) + 1 : 0;
   steps.splice(index, 0, step);
   // A step that is first in its list starts without being named.
   if (index === 0 && !track.start) setAt(draft, [...list.slice(0, -1), "start"], undefined);
   return keyOf([...list, index]);
+}
+
+function leadOn(step: Values, target: string): void {
+  if (step.type === "gate") mapsIn(step.options)[0].to = target;
+  else if (target !== "end") step.next = target;
 }
 
 /** Gives a step what its new type needs. Of the old type's keys, only those that nobody wrote are dropped. */
@@ -117,7 +124,8 @@ export function connect(draft: Values, from: Card, target: string): string | und
     step.options = [...options, { id, label, to: target, ...(back && { input: "feedback" }) }];
     return `${from.key}>options.${options.length}.to`;
   }
-  if (!step.routes && !back && (step.next ?? "end") === "end") return void (step.next = target);
+  const isLast = step.next === undefined || step.next === "end" || step.next === "abort";
+  if (!step.routes && !back && isLast) return void (step.next = target);
 
   if (!step.routes) {
     const following = track.order === "written" ? track.steps[indexOf(step.id) + 1]?.step.id : undefined;
