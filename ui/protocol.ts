@@ -5,6 +5,7 @@
  */
 import type { AskAction } from "../engine/run/actions.ts";
 import type { Answered, Decided, InputGiven } from "../engine/run/events.ts";
+import type { RunSummary } from "../engine/run/history/summary.ts";
 import type { Moment } from "../engine/run/history/timeline.ts";
 import type { State } from "../engine/run/state.ts";
 import type { Values } from "../engine/base/json.ts";
@@ -31,11 +32,91 @@ export interface RunRequest {
   slug: string;
   workflow: string;
   inputs: Values;
+  /** Start over the run of this name, which met an obstacle as it started. */
+  again?: boolean;
+}
+
+export interface Started {
+  warnings: string[];
+  /** Why the run cannot take its first step. */
+  obstacle?: string;
+}
+
+/** `halted`: its workflow was edited. `stuck`: a step lacks a value. `waiting`: a person can answer now. */
+export type Standing = State["run"]["status"] | "waiting" | "paused" | "halted" | "stuck" | "cancelled";
+
+/** A question as the inbox lists it. */
+export interface Ask {
+  step: string;
+  token: string;
+  title: string;
+  /** The item or branch that it is about; empty if there is none. */
+  item: string;
+}
+
+/** The server adds to the summary of a live run what takes its plan to tell. */
+export interface RunRow extends RunSummary {
+  standing?: Standing;
+  /** The first of the `askCount` questions that can be answered now. */
+  asks?: Ask[];
+  askCount?: number;
+}
+
+/** A run's totals with its child runs', as its report has them. */
+export interface Figures {
+  elapsed_ms: number;
+  waiting_ms: number;
+  tokens: number;
+  /** How many tokens it may have used before a person is asked. */
+  budget?: number;
+}
+
+/** The name of a shown file that makes a gate one about code. */
+export const EVIDENCE_FILE = /(?:^|\/)evidence\.md$/;
+
+/** What a run changed in one repository, and what is known of that. */
+export interface CodeChange {
+  /** That of the evidence. */
+  path: string;
+  repo: string;
+  base: string;
+  commit: string;
+  /** Markdown. */
+  evidence: string;
+  /** The end of what the tests printed, if this checkout has it. */
+  log?: string;
+  diff: { patch: string } | { absent: string };
+}
+
+export type Control =
+  | { type: "pause" }
+  | { type: "resume" }
+  | { type: "cancel"; reason?: string }
+  | { type: "rewind"; step: string }
+  | { type: "rebase"; dryRun: boolean };
+
+export interface Controlled {
+  /** The files that a rewind leaves on disk, or what a rebase does to each step. */
+  notes: string[];
+}
+
+/** One version of something typed. Without a value, it is the removal of that version. */
+export interface Kept {
+  key: string;
+  at: number;
+  value?: unknown;
+}
+
+export interface KeptList {
+  /** Tells apart the projects that are served on one port in turn. */
+  project: string;
+  entries: Kept[];
 }
 
 export interface RunView {
   plan: Plan;
   state: State;
+  standing: Standing;
   questions: AskAction[];
   /** Steps that a pause is holding back. */
   held: string[];
@@ -57,5 +138,5 @@ export interface StepTexts {
   log?: string;
 }
 
-/** A file of a run: its text, a picture, or why neither can be shown. */
-export type RunFile = { text: string } | { image: string } | { absent: string };
+/** A file of a run: its text, a picture, or why neither can be shown. `decided` is its text at the last decision. */
+export type RunFile = { text: string; decided?: string } | { image: string } | { absent: string };

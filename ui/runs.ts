@@ -18,10 +18,11 @@ import type { Files } from "../engine/run/world.ts";
 import type { Values } from "../engine/base/json.ts";
 import type { Plan } from "../engine/workflow/plan.ts";
 import type { RunFile, RunView, StepTexts } from "./protocol.ts";
+import { standingOf } from "./standing.ts";
 import { decodeExactly } from "./workspace.ts";
 
 const MAX_MOMENTS = 400;
-const MAX_SHOWN_BYTES = 4 * 2 ** 20;
+export const MAX_SHOWN_BYTES = 4 * 2 ** 20;
 
 const IMAGE_TYPES = new Map([["png", "png"], ["jpg", "jpeg"], ["jpeg", "jpeg"], ["gif", "gif"], [
   "webp",
@@ -60,6 +61,7 @@ export function viewOf(run: Run, records: JournalRecord[], edited: string[]): Ru
   return {
     plan: run.plan,
     state: run.snapshot(),
+    standing: standingOf(run, edited),
     questions: questionsOf(run, frontier),
     held: frontier.held,
     edited,

@@ -15,7 +15,7 @@ import type { Texts, Workspace } from "../workspace.ts";
 import { FIRST_HOST } from "./hosts/first.ts";
 import type { Host } from "./hosts/host.ts";
 
-interface Draft {
+export interface Draft {
   /** Without a BOM or carriage returns, which saving puts back. */
   text: string;
   /** The file as it was when editing began or was last saved; `null` if there was none. */
@@ -140,7 +140,8 @@ export async function refresh(): Promise<void> {
   if (!workspace || saves !== before) return;
   for (const [path, draft] of Object.entries(useProject.getState().drafts)) {
     const onDisk = own(workspace.sources, path);
-    if (onDisk === draft.base || isUnsaved(draft)) continue;
+    const savedElsewhere = onDisk !== undefined && normalizeText(onDisk) === draft.text;
+    if (onDisk === draft.base || (isUnsaved(draft) && !savedElsewhere)) continue;
     if (onDisk !== undefined) revert(path, onDisk);
     else forget(path);
   }

@@ -4,13 +4,15 @@ export const VIEWS = ["workflows", "build", "try", "watch"] as const;
 
 export type View = typeof VIEWS[number];
 
-/** `subject` is a workflow's path, or a run's slug. */
+/** `subject` is a workflow's path, or a run's slug and then the path of what is looked at in it. */
 export function linkTo(view: View, subject = ""): string {
   return `#/${view}${subject && `/${subject.split("/").map(encodeURIComponent).join("/")}`}`;
 }
 
-export function go(view: View, subject?: string): void {
-  location.hash = linkTo(view, subject);
+/** With `replace`, the back button passes over the place that is left. */
+export function go(view: View, subject?: string, { replace = false } = {}): void {
+  if (replace) history.replaceState(null, "", linkTo(view, subject));
+  else location.hash = linkTo(view, subject);
   // The browser's own event comes later, which would draw one frame of the old view with the new state.
   dispatchEvent(new HashChangeEvent("hashchange"));
 }

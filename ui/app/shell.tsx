@@ -1,7 +1,6 @@
 import { Activity, Contrast, FlaskConical, Hand, LayoutList, PencilRuler, Unplug } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
-import type { RunSummary } from "../../engine/run/history/summary.ts";
-
+import type { RunRow } from "../protocol.ts";
 import { NoFile } from "./library/file_picker.tsx";
 import { LibraryView } from "./library/library_view.tsx";
 import { Boundary } from "./parts/boundary.tsx";
@@ -12,6 +11,7 @@ import { useRemembered } from "./parts/remembered.ts";
 import { titleOf } from "./parts/words.ts";
 import { draftOf, refresh, useProject } from "./project.ts";
 import { linkTo, useRoute, VIEWS } from "./route.ts";
+import { NotificationButton } from "./watch/notifications.tsx";
 
 const ICONS = { workflows: LayoutList, build: PencilRuler, try: FlaskConical, watch: Activity };
 
@@ -22,19 +22,21 @@ export function Shell({ preloaded }: { preloaded: boolean }): ReactNode {
   const name = useProject((project) => project.workspace.name);
   const isOpen = useProject((project) => draftOf(subject, project) !== undefined);
   const disk = usePolled(host, 2000, () => refresh().then(() => true));
-  const runs = usePolled<RunSummary[]>(
+  const runs = usePolled<RunRow[]>(
     host,
     view === "watch" ? 1000 : 3000,
     async (last) => unlessSame(last, await host.runs?.list() ?? []),
   );
-  const waiting = runs.value?.filter((run) => run.waiting).length ?? 0;
+  const waiting = runs.value?.reduce((sum, { askCount = 0 }) => sum + askCount, 0) ?? 0;
   // Build and Try are about the same file, and each view is as it was left.
   const subjects = useRef({ workflows: "", build: "", try: "", watch: "" }).current;
   if (view === "watch") subjects.watch = subject;
   else if (isOpen) subjects.build = subjects.try = subject;
 
   useEffect(() => {
-    const title = [subject.split("/").at(-1), name, "Maestro"].filter(Boolean).join(" · ");
+    const title = [subject.split("/").at(view === "watch" ? 0 : -1), name, "Maestro"].filter(Boolean).join(
+      " · ",
+    );
     document.title = waiting ? `(${waiting}) ${title}` : title;
   }, [waiting, subject, name]);
 
@@ -49,7 +51,7 @@ export function Shell({ preloaded }: { preloaded: boolean }): ReactNode {
     if (view === "workflows") return <LibraryView lint={listed} onStarted={runs.again} />;
     if (!graphViews) return null;
     const { BuildView, TryView, WatchView } = graphViews;
-    if (view === "watch") return <WatchView slug={subject} runs={runs} />;
+    if (view === "watch") return <WatchView subject={subject} runs={runs} />;
     if (!isOpen) return <NoFile view={view} file={subject} />;
     return view === "build"
       ? <BuildView key={subject} file={subject} />
@@ -82,6 +84,7 @@ export function Shell({ preloaded }: { preloaded: boolean }): ReactNode {
           })}
         </nav>
         <div className="row">
+          {host.engine && <NotificationButton runs={runs.value} />}
           <ThemeButton />
         </div>
       </header>
@@ -91,7 +94,7 @@ export function Shell({ preloaded }: { preloaded: boolean }): ReactNode {
             <p>{disk.failure}</p>
           </Notice>
         )}
-        {loaded && <Boundary key={view + subject}>{content()}</Boundary>}
+        {loaded && <Boundary key={view} about={subject}>{content()}</Boundary>}
       </main>
       <Overlays />
     </>

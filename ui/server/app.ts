@@ -1,13 +1,14 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { exportWorkflows, importWorkflows } from "../../engine/operations/self_serve/archive.ts";
-import { listRuns } from "../../engine/operations/runs.ts";
 import { promoteWorkflows } from "../../engine/operations/self_serve/tiers.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/base/digest.ts";
-import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { describeForPage } from "../wording.ts";
 import { bearing, confined, sameOrigin } from "./guards.ts";
-import { ANSWER, bodyOf, PROMOTION, RUN, SAVE } from "./requests.ts";
+import { listKept, storeKept } from "./kept.ts";
+import { ANSWER, bodyOf, CONTROL, KEPT_LIST, PROMOTION, RUN, SAVE } from "./requests.ts";
 import { Runs } from "./runs.ts";
 import { SourceFiles } from "./sources.ts";
 
@@ -53,7 +54,13 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
     return c.json(await promoteWorkflows(project, ids, force));
   });
 
-  app.get("/api/runs", async (c) => c.json(await listRuns(project)));
+  app.get("/api/kept", () => Response.json(listKept(project)));
+  app.post("/api/kept", async (c) => {
+    storeKept(project, await bodyOf(c.req, KEPT_LIST));
+    return c.json({});
+  });
+
+  app.get("/api/runs", async () => Response.json(await runs.list()));
   app.post("/api/runs", async (c) => c.json(await runs.start(await bodyOf(c.req, RUN))));
   app.get("/api/runs/:slug", async (c) => {
     const slug = c.req.param("slug");
@@ -67,6 +74,15 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
     "/api/runs/:slug/file",
     async (c) => c.json(await runs.file(c.req.param("slug"), query(c, "path"))),
   );
+  app.get(
+    "/api/runs/:slug/changes",
+    async (c) => c.json(await runs.changes(c.req.param("slug"), query(c, "step"))),
+  );
+  app.get("/api/runs/:slug/figures", async (c) => c.json(await runs.figures(c.req.param("slug"))));
+  app.post(
+    "/api/runs/:slug/control",
+    async (c) => c.json(await runs.control(c.req.param("slug"), await bodyOf(c.req, CONTROL))),
+  );
   app.post("/api/runs/:slug/answer", async (c) => {
     await runs.answer(c.req.param("slug"), await bodyOf(c.req, ANSWER));
     return c.json({});
@@ -75,7 +91,7 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
   app.notFound((c) => c.json({ error: "There is nothing at this address" }, 404));
   app.onError((error, c) => {
     const status = !(error instanceof MaestroError) ? 500 : error.kind === "transition" ? 409 : 400;
-    return c.json({ error: describeError(error) }, status);
+    return c.json({ error: describeForPage(error) }, status);
   });
   return app;
 }

@@ -28,7 +28,7 @@ export function bearing(token: string): MiddlewareHandler {
   return async (context, next) => {
     if (!await timingSafeEqual(`Bearer ${token}`, context.req.header("authorization") ?? "")) {
       return context.json({
-        error: 'This page lacks the current token. Open the link that "maestro ui" printed',
+        error: "This page is from an earlier launch. Open the link that Maestro printed last",
       }, 401);
     }
     await next();

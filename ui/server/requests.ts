@@ -13,7 +13,24 @@ const addressed = { step: text, token: v.pipe(text, v.nonEmpty()) };
 
 export const SAVE = v.strictObject({ path: text, text, base: v.nullable(text) });
 
-export const RUN = v.strictObject({ slug: text, workflow: text, inputs: v.custom<Values>(isValues) });
+export const RUN = v.strictObject({
+  slug: text,
+  workflow: text,
+  inputs: v.custom<Values>(isValues),
+  again: v.optional(v.boolean()),
+});
+
+export const CONTROL = v.variant("type", [
+  v.strictObject({ type: v.literal("pause") }),
+  v.strictObject({ type: v.literal("resume") }),
+  v.strictObject({ type: v.literal("cancel"), reason: v.optional(text) }),
+  v.strictObject({ type: v.literal("rewind"), step: text }),
+  v.strictObject({ type: v.literal("rebase"), dryRun: v.boolean() }),
+]);
+
+export const KEPT = v.strictObject({ key: text, at: v.number(), value: v.optional(v.unknown()) });
+
+export const KEPT_LIST = v.strictObject({ project: text, entries: v.array(KEPT) });
 
 export const PROMOTION = v.strictObject({ ids: v.array(text), force: v.boolean() });
 

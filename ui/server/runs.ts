@@ -3,40 +3,87 @@
  *
  * @module
  */
-import { relative } from "pathe";
-import { Driver } from "../../engine/runtime/driver.ts";
+import { MaestroError } from "../../engine/base/errors.ts";
+import { reportOn } from "../../engine/operations/history/report.ts";
 import { initRun } from "../../engine/operations/init.ts";
+import { listRuns } from "../../engine/operations/runs.ts";
+import type { Run } from "../../engine/run/run.ts";
+import { frontierOf, questionsOf } from "../../engine/run/serve.ts";
+import { limit } from "../../engine/run/settings.ts";
+import { Driver } from "../../engine/runtime/driver.ts";
 import { logOf } from "../../engine/runtime/launch_script.ts";
 import { readText, unlessMissing } from "../../engine/store/disk.ts";
-import { GIT_FILE } from "../../engine/store/files.ts";
 import type { Project } from "../../engine/store/project.ts";
-import { MaestroError } from "../../engine/base/errors.ts";
-import type { Answer, RunFile, RunRequest, RunView, StepTexts } from "../protocol.ts";
+import type {
+  Answer,
+  CodeChange,
+  Control,
+  Controlled,
+  Figures,
+  RunFile,
+  RunRequest,
+  RunRow,
+  RunView,
+  Started,
+  StepTexts,
+} from "../protocol.ts";
 import { belongsTo, briefOf, runFileOf, viewOf } from "../runs.ts";
+import { askOf, standingOf } from "../standing.ts";
+import { describeForPage, withoutCommands } from "../wording.ts";
+import { changesAmong } from "./changes.ts";
+import { control } from "./controls.ts";
+import { locateShown, tailOf } from "./shown.ts";
+import { copyShown, decidedText } from "./versions.ts";
 
-const LOG_TAIL_BYTES = 200_000;
+const MAX_ASKS_LISTED = 50;
 
 export class Runs {
-  /** The driver of the run last looked at, which keeps it in memory between looks. */
-  #driver?: Driver;
+  /** The drivers of live runs and of the one last looked at, which keep them in memory between looks. */
+  readonly #drivers = new Map<string, Driver>();
+  #lookedAt?: string;
 
   constructor(readonly project: Project) {}
 
-  /** Differs whenever `view` would. It asks a gate again if the files that it shows have changed. */
+  async list(): Promise<RunRow[]> {
+    const rows: RunRow[] = await listRuns(this.project);
+    const live = new Set(rows.filter(({ status }) => status === "running").map(({ slug }) => slug));
+    for (const slug of this.#drivers.keys()) {
+      if (!live.has(slug) && slug !== this.#lookedAt) this.#drivers.delete(slug);
+    }
+    for (const row of rows) {
+      if (live.has(row.slug)) Object.assign(row, await this.#liveRow(row.slug));
+      row.error &&= withoutCommands(row.error);
+    }
+    return rows;
+  }
+
+  /** Differs whenever `view` would. It lets the run catch up, as by asking a gate again if its files changed. */
   async stamp(slug: string): Promise<string> {
-    const driver = this.#driverOf(slug);
-    const { edited, showing } = await driver.read((run) => ({
+    const driver = this.#driverOf(this.#lookedAt = slug);
+    const { edited, watching } = await driver.read((run) => ({
       edited: driver.editedFiles(run.plan),
-      showing: [...run.cursors].some((step) => run.entry(step)!.shown),
+      watching: [...run.cursors].some((step) => run.entry(step)!.shown || run.entry(step)!.unresolved),
     }));
-    if (showing && !edited.length) await driver.send({ type: "refresh" });
+    if (watching && !edited.length) await driver.send({ type: "refresh" });
     return encodeURIComponent([driver.ledger.version(), ...edited].join());
   }
 
   async view(slug: string): Promise<RunView> {
     const driver = this.#driverOf(slug);
     const records = await driver.journal();
-    return await driver.read((run) => viewOf(run, records, driver.editedFiles(run.plan)));
+    return await driver.read((run) => {
+      copyShown(this.project, run);
+      return viewOf(run, records, driver.editedFiles(run.plan));
+    });
+  }
+
+  async figures(slug: string): Promise<Figures> {
+    const driver = this.#driverOf(slug);
+    const { elapsed_ms, waiting_ms, models } = await reportOn(driver, true);
+    const tokens = models.reduce((sum, row) => sum + row.total_tokens, 0);
+    const accepted = await driver.read(({ state }) => state.run.tokens_accepted ?? 0);
+    const budget = accepted + limit(await this.project.config(), "tokens");
+    return { elapsed_ms, waiting_ms, tokens, ...(isFinite(budget) && { budget }) };
   }
 
   step(slug: string, step: string): Promise<StepTexts> {
@@ -46,21 +93,27 @@ export class Runs {
       const token = entry?.token ?? entry?.reported;
       // A ledger comes with a clone, so even its tokens are not trusted to be plain names.
       const attempt = token !== undefined && /^\w+$/.test(token) ? token : undefined;
-      const promptFile = attempt && this.#locate(driver.claims.promptPath(attempt));
+      const promptFile = attempt && locateShown(this.project, driver.claims.promptPath(attempt));
       const sent = promptFile && readText(promptFile);
-      const log = attempt && this.#tail(logOf(slug, { step, token: attempt }));
+      const log = attempt && tailOf(this.project, logOf(slug, { step, token: attempt }));
       return sent ? { prompt: sent, log } : { ...briefOf(run, step), log };
     });
   }
 
   async file(slug: string, path: string): Promise<RunFile> {
-    const listed = await this.#driverOf(slug).read(({ state }) => belongsTo(state, path));
-    const real = listed ? this.#locate(path) : undefined;
+    const state = await this.#driverOf(slug).read(({ state }) => state);
+    const real = belongsTo(state, path) ? locateShown(this.project, path) : undefined;
     if (!real) {
       throw new MaestroError("usage", `${path} is not a file of run "${slug}" inside this project`);
     }
     const info = unlessMissing(() => Deno.statSync(real));
-    return runFileOf(path, info?.isFile ? info.size : undefined, () => Deno.readFile(real));
+    const file = await runFileOf(path, info?.isFile ? info.size : undefined, () => Deno.readFile(real));
+    return "text" in file ? { ...file, decided: decidedText(this.project, state, path) } : file;
+  }
+
+  async changes(slug: string, step: string): Promise<CodeChange[]> {
+    const shown = await this.#driverOf(slug).read((run) => Object.keys(run.entry(step)?.shown ?? {}));
+    return changesAmong(this.project, shown);
   }
 
   /** It serves nothing, so the lead's next call gets whatever work the answer releases. */
@@ -69,36 +122,44 @@ export class Runs {
     throw new MaestroError("transition", "This question had been answered already, and that answer stands");
   }
 
-  async start({ slug, workflow, inputs }: RunRequest): Promise<{ warnings: string[] }> {
-    if (this.#driverOf(slug).exists()) {
+  control(slug: string, wish: Control): Promise<Controlled> {
+    return control(this.#driverOf(slug), wish);
+  }
+
+  async start({ slug, workflow, inputs, again }: RunRequest): Promise<Started> {
+    const driver = this.#driverOf(slug);
+    if (driver.exists() && !(again && await driver.read(obstacleOf))) {
       throw new MaestroError("usage", `There is already a run "${slug}"`, "Choose another name");
     }
-    const { warnings } = await initRun(this.project, { slug, workflow, inputs });
-    return { warnings };
+    const { warnings } = await initRun(this.project, { slug, workflow, inputs, force: again });
+    return { warnings: warnings.map(withoutCommands), obstacle: await driver.read(obstacleOf) };
+  }
+
+  async #liveRow(slug: string): Promise<Partial<RunRow>> {
+    const driver = this.#driverOf(slug);
+    try {
+      return await driver.read((run) => {
+        copyShown(this.project, run);
+        const standing = standingOf(run, driver.editedFiles(run.plan));
+        const questions = standing === "waiting" ? questionsOf(run) : [];
+        const asks = questions.slice(0, MAX_ASKS_LISTED).map((question) => askOf(run, question));
+        return { standing, asks, askCount: questions.length };
+      });
+    } catch (error) {
+      return { standing: "stuck", asks: [], askCount: 0, error: describeForPage(error) };
+    }
   }
 
   #driverOf(slug: string): Driver {
-    return this.#driver = this.#driver?.slug === slug ? this.#driver : new Driver(this.project, slug);
+    if (!this.#drivers.has(slug)) this.#drivers.set(slug, new Driver(this.project, slug));
+    return this.#drivers.get(slug)!;
   }
+}
 
-  /** Where a path really is; `undefined` when a link leads out of the project or into `.git`. */
-  #locate(path: string): string | undefined {
-    const real = this.project.files.locate(path);
-    return real && !GIT_FILE.test(relative(this.project.root, real)) ? real : undefined;
-  }
-
-  #tail(path: string): string | undefined {
-    const real = this.#locate(path);
-    const file = real && unlessMissing(() => Deno.openSync(real));
-    if (!file) return undefined;
-    try {
-      const { size } = file.statSync();
-      const bytes = new Uint8Array(Math.min(size, LOG_TAIL_BYTES));
-      file.seekSync(size - bytes.length, Deno.SeekMode.Start);
-      const text = new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-      return size > bytes.length ? `[The end of ${path}]\n${text}` : text;
-    } finally {
-      file.close();
-    }
-  }
+/** Why a run cannot go on: it has failed, or a step lacks a value or has failed. */
+function obstacleOf(run: Run): string | undefined {
+  const { unresolved, gates } = frontierOf(run);
+  const reason = run.state.run.reason ?? unresolved.map((step) => run.entry(step)!.unresolved)[0] ??
+    gates.flatMap((step) => run.entry(step)!.pending_ask?.reason ?? [])[0];
+  return reason && withoutCommands(reason);
 }

@@ -14,6 +14,8 @@ export interface RunSummary {
   /** Whether a person is being asked something. */
   waiting: boolean;
   paused?: boolean;
+  /** It failed because a person ended it. */
+  cancelled?: true;
   inputs?: Values;
   started_at?: string;
   updated_at: string | null;
@@ -26,6 +28,10 @@ export interface RunSummary {
 }
 
 const MAX_ACTIVE_LISTED = 20;
+
+export function wasCancelled({ reason = "" }: State["run"]): boolean {
+  return /^Cancelled(?::|$)/.test(reason);
+}
 
 export function summaryOf(
   { slug, workflow, run, steps, inputs, parent, created_at, updated_at }: State,
@@ -43,6 +49,7 @@ export function summaryOf(
     current_step: run.cursors[0] ?? null,
     waiting: run.lost_proof !== undefined || run.cursors.some((step) => awaitsPerson(steps[step])),
     paused: run.pause !== undefined,
+    ...(wasCancelled(run) && { cancelled: true }),
     inputs,
     started_at: created_at,
     updated_at,

@@ -28,8 +28,20 @@ export function Toolbar({ file, showSource, onToggleSource }: Props): ReactNode 
       <span className="grow" />
       <FileButtons look="quiet" />
       <hr />
-      <IconButton icon={Undo2} label="Undo" disabled={!draft.past.length} onClick={() => undo(file)} />
-      <IconButton icon={Redo2} label="Redo" disabled={!draft.future.length} onClick={() => redo(file)} />
+      <IconButton
+        icon={Undo2}
+        label="Undo"
+        data-repeats
+        disabled={!draft.past.length}
+        onClick={() => undo(file)}
+      />
+      <IconButton
+        icon={Redo2}
+        label="Redo"
+        data-repeats
+        disabled={!draft.future.length}
+        onClick={() => redo(file)}
+      />
       <hr />
       <Button look="quiet" icon={CodeXml} aria-pressed={showSource} onClick={onToggleSource}>YAML</Button>
       <Button look="primary" title="Ctrl-S or Cmd-S" onClick={() => save(file)}>Save</Button>

@@ -183,8 +183,13 @@ function Flow(props: Props): ReactNode {
         </CardActions>
       </div>
       <div className="zoom floating">
-        <IconButton icon={Minus} label="Zoom out" onClick={() => flow.zoomOut({ duration: 120 })} />
-        <IconButton icon={Plus} label="Zoom in" onClick={() => flow.zoomIn({ duration: 120 })} />
+        <IconButton
+          icon={Minus}
+          label="Zoom out"
+          data-repeats
+          onClick={() => flow.zoomOut({ duration: 120 })}
+        />
+        <IconButton icon={Plus} label="Zoom in" data-repeats onClick={() => flow.zoomIn({ duration: 120 })} />
         <IconButton icon={Maximize} label="Show everything" onClick={showAll} />
       </div>
       {props.children}

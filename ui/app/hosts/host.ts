@@ -1,6 +1,20 @@
 import type { Imported } from "../../../engine/operations/self_serve/archive.ts";
-import type { RunSummary } from "../../../engine/run/history/summary.ts";
-import type { Answer, RunFile, RunRequest, RunView, Save, Saved, StepTexts } from "../../protocol.ts";
+import type {
+  Answer,
+  CodeChange,
+  Control,
+  Controlled,
+  Figures,
+  KeptList,
+  RunFile,
+  RunRequest,
+  RunRow,
+  RunView,
+  Save,
+  Saved,
+  Started,
+  StepTexts,
+} from "../../protocol.ts";
 import type { Workspace } from "../../workspace.ts";
 
 /** A value with a stamp of its version. The value is left out for a caller that gave that stamp. */
@@ -15,19 +29,30 @@ export interface Host {
   workspace(since?: string): Promise<Stamped<Workspace>>;
   save(save: Save): Promise<Saved>;
   runs?: RunReader;
+  kept?: KeptStore;
   /** Only the server has the engine's driver and store. */
   engine?: Engine;
 }
 
+/** Holds what was typed, beyond this browser and this port. */
+export interface KeptStore {
+  list(): Promise<KeptList>;
+  store(list: KeptList): Promise<void>;
+}
+
 export interface RunReader {
-  list(): Promise<RunSummary[]>;
+  list(): Promise<RunRow[]>;
   view(slug: string, since?: string): Promise<Stamped<RunView>>;
   step(slug: string, step: string): Promise<StepTexts>;
   file(slug: string, path: string): Promise<RunFile>;
 }
 
 export interface Engine {
-  start(request: RunRequest): Promise<{ warnings: string[] }>;
+  start(request: RunRequest): Promise<Started>;
+  control(slug: string, wish: Control): Promise<Controlled>;
+  /** The code that the gate at a step is about. */
+  changes(slug: string, step: string): Promise<CodeChange[]>;
+  figures(slug: string): Promise<Figures>;
   answer(slug: string, answer: Answer): Promise<void>;
   /** A zip of the self-serve tier. */
   exportAll(): Promise<Blob>;

@@ -26,7 +26,7 @@ async function request(path: string, body?: BodyInit): Promise<Response> {
   }).catch((cause) => {
     throw new MaestroError(
       "setup",
-      'Cannot reach the server. Start "maestro ui" again and open its link; unsaved edits are kept',
+      "Cannot reach Maestro. Start it again and open its new link. What you typed until it stopped is kept",
       undefined,
       { cause },
     );
@@ -51,6 +51,7 @@ export function serverHost(): Host {
     kind: "server",
     workspace: (since = "") => get("workspace", { since }),
     save: (save) => post("save", save),
+    kept: { list: () => get("kept"), store: (list) => post("kept", list) },
     runs: {
       list: () => get("runs"),
       view: (slug, since = "") => get(run(slug), { since }),
@@ -60,6 +61,9 @@ export function serverHost(): Host {
     engine: {
       start: (request) => post("runs", request),
       answer: (slug, answer) => post(`${run(slug)}/answer`, answer),
+      control: (slug, wish) => post(`${run(slug)}/control`, wish),
+      changes: (slug, step) => get(`${run(slug)}/changes`, { step }),
+      figures: (slug) => get(`${run(slug)}/figures`),
       exportAll: async () => (await request("export")).blob(),
       async import(file, force) {
         return (await request(

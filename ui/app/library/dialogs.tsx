@@ -1,24 +1,39 @@
 import { TriangleAlert } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
+import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Values } from "../../../engine/base/json.ts";
 import type { Workflow } from "../../../engine/workflow/plan.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
+import { withoutCommands } from "../../wording.ts";
 import { Notice } from "../parts/controls.tsx";
+import { keep, useKept } from "../parts/kept.ts";
 import { Dialog, toast } from "../parts/overlays.tsx";
 import { count } from "../parts/words.ts";
 import { host, refresh } from "../project.ts";
 import { go } from "../route.ts";
-import { HowToContinue } from "../watch/run_summary.tsx";
+import { HowToContinue } from "../watch/how_to_continue.tsx";
+import { inputsAmong, inputSpecsOf } from "./input_specs.ts";
 import { InputsForm } from "./inputs_form.tsx";
 import type { Listed } from "./listing.ts";
 
+const NO_INPUTS = {};
+
 export function StartRun({ workflow, onStarted }: { workflow: Workflow; onStarted(): void }): ReactNode {
-  const { file, name, inputs: specs } = workflow;
+  const { file, name } = workflow;
+  const specs = useMemo(() => inputSpecsOf(workflow), [workflow]);
   const [slug, setSlug] = useState("");
-  const [inputs, setInputs] = useState<Values>({});
+  const [inputs, setInputs] = useKept<Values>(`inputs ${file}`, NO_INPUTS);
+  const [failedAs, setFailedAs] = useState<string>();
   const start = async (): Promise<ReactNode> => {
-    const { warnings } = await host().engine!.start({ slug, workflow: file, inputs });
+    const request = { slug, workflow: file, inputs: inputsAmong(specs, inputs), again: slug === failedAs };
+    const { warnings, obstacle } = await host().engine!.start(request);
     onStarted();
+    if (obstacle) {
+      setFailedAs(slug);
+      const advice = "Change the inputs, and create it again";
+      throw new MaestroError("setup", `${slug} could not take its first step. ${obstacle}`, advice);
+    }
+    keep(`inputs ${file}`, undefined);
     return (
       <Dialog
         key="started"
@@ -105,9 +120,7 @@ function Force(
   return (
     <label className="row">
       <input type="checkbox" checked={on} onChange={(event) => onChange(event.target.checked)} />
-      <span>
-        {children} (<code>--force</code>)
-      </span>
+      <span>{children}</span>
     </label>
   );
 }
@@ -115,7 +128,7 @@ function Force(
 function Warnings({ warnings }: { warnings: string[] }): ReactNode {
   return warnings.length > 0 && (
     <Notice tone="amber" icon={TriangleAlert}>
-      <p>{warnings.join("\n")}</p>
+      <p>{warnings.map(withoutCommands).join("\n")}</p>
     </Notice>
   );
 }

@@ -1,6 +1,6 @@
 import { Bug } from "lucide-react";
 import { Component, type ReactNode } from "react";
-import { describeError } from "../../../engine/base/errors.ts";
+import { describeForPage } from "../../wording.ts";
 import { Button, Empty } from "./controls.tsx";
 
 interface Props {
@@ -14,7 +14,7 @@ export class Boundary extends Component<Props, { failure?: string }> {
   override state: { failure?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { failure: string } {
-    return { failure: describeError(error) };
+    return { failure: describeForPage(error) };
   }
 
   override componentDidUpdate({ about }: Props): void {

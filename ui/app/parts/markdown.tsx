@@ -1,26 +1,43 @@
-import DOMPurify from "dompurify";
-import MarkdownIt from "markdown-it";
-import { type ReactNode, useMemo } from "react";
+import { memo, type MouseEvent, type ReactNode, useMemo } from "react";
+import { Code } from "./code.tsx";
+import { Figure } from "./figure.tsx";
+import { type Block, blocksOf } from "./markdown_blocks.ts";
 
-// Raw HTML is shown as text, and an image as its description, so a document can load and run nothing.
-const markdown = new MarkdownIt({ html: false });
-markdown.renderer.rules.image = (tokens, index) =>
-  markdown.utils.escapeHtml(`[image: ${tokens[index].content}]`);
+interface Props {
+  text: string;
+  /** Keeps line breaks, as the text of a prompt expects. */
+  breaks?: boolean;
+  /** What to draw with each block, such as the comments on it. */
+  beside?(block: Block): ReactNode;
+}
 
-DOMPurify.addHook("afterSanitizeAttributes", (node) => {
-  if (node.tagName === "PRE") node.setAttribute("tabindex", "0");
-  if (node.tagName !== "A") return;
-  if (!/^https?:\/\//i.test(node.getAttribute("href") ?? "")) return node.removeAttribute("href");
-  node.setAttribute("target", "_blank");
-  node.setAttribute("rel", "noopener noreferrer");
+export function Markdown({ text, breaks = false, beside }: Props): ReactNode {
+  const blocks = useMemo(() => blocksOf(text, breaks), [text, breaks]);
+  return (
+    <div className="prose" onClick={followAnchor}>
+      {blocks.map((block) => (
+        <div key={block.line} className="block" data-line={block.line}>
+          <Content block={block} />
+          {beside?.(block)}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+const Content = memo(({ block }: { block: Block }): ReactNode => {
+  // deno-lint-ignore react-no-danger
+  if ("html" in block) return <div dangerouslySetInnerHTML={{ __html: block.html }} />;
+  const { code, language } = block;
+  return language === "mermaid" ? <Figure text={code} /> : <Code text={code} language={language} />;
 });
 
-/** `breaks` keeps line breaks, as the text of a prompt expects. */
-export function Markdown({ text, breaks = false }: { text: string; breaks?: boolean }): ReactNode {
-  const html = useMemo(() => {
-    const fencedFrontmatter = text.replace(/^---\n([\s\S]*?)\n---\n/, "~~~~\n$1\n~~~~\n");
-    return DOMPurify.sanitize(markdown.set({ breaks }).render(fencedFrontmatter));
-  }, [text, breaks]);
-  // deno-lint-ignore react-no-danger
-  return <div className="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+/** The page's own address is in the fragment, so a link inside a document only scrolls. */
+function followAnchor(event: MouseEvent<HTMLElement>): void {
+  const href = (event.target as Element).closest("a")?.getAttribute("href");
+  if (!href?.startsWith("#")) return;
+  event.preventDefault();
+  [...event.currentTarget.querySelectorAll<HTMLElement>("[data-anchor]")]
+    .find(({ dataset }) => `#${encodeURI(dataset.anchor!)}`.toLowerCase() === href.toLowerCase())
+    ?.scrollIntoView();
 }

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, type LucideIcon, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
-import { describeError } from "../../../engine/base/errors.ts";
+import { describeForPage } from "../../wording.ts";
 import type { Point } from "../../diagram/geometry.ts";
 import type { Tone } from "../canvas/looks.ts";
 import { Button, IconButton, Notice } from "./controls.tsx";
@@ -35,7 +35,7 @@ export async function attempt(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError")) toast(describeError(error), true);
+    if (!(error instanceof DOMException && error.name === "AbortError")) toast(describeForPage(error), true);
   }
 }
 
@@ -61,13 +61,17 @@ interface DialogProps {
   wide?: boolean;
   /** The words on the main button. Without it there is only Close. */
   action?: string;
+  /** The words on the button that closes it and does nothing. */
+  decline?: string;
   /** Closes the dialog unless it throws, or gives another to show. */
   onSubmit?(): ReactNode | void | Promise<ReactNode | void>;
   buttons?: ReactNode;
   children: ReactNode;
 }
 
-export function Dialog({ title, wide, action, onSubmit, buttons, children }: DialogProps): ReactNode {
+export function Dialog(
+  { title, wide, action, decline = action ? "Cancel" : "Close", onSubmit, buttons, children }: DialogProps,
+): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
   const [failure, setFailure] = useState<string>();
   const [busy, setBusy] = useState(false);
@@ -82,7 +86,7 @@ export function Dialog({ title, wide, action, onSubmit, buttons, children }: Dia
       dismiss();
       if (next) show(next);
     } catch (error) {
-      setFailure(describeError(error));
+      setFailure(describeForPage(error));
     }
     setBusy(false);
   };
@@ -108,7 +112,7 @@ export function Dialog({ title, wide, action, onSubmit, buttons, children }: Dia
           )}
         </div>
         <footer>
-          <Button onClick={dismiss}>{action ? "Cancel" : "Close"}</Button>
+          <Button onClick={dismiss}>{decline}</Button>
           {buttons}
           {action && <Button type="submit" look="primary" disabled={busy}>{action}</Button>}
         </footer>

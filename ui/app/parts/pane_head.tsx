@@ -8,12 +8,14 @@ interface Props {
   /** What kind of thing the pane is about, above its title. */
   kind: string;
   title: string;
+  /** The item of a map that it is about. */
+  item?: string;
   /** Tints the whole head, for what must not be missed. */
   urgent?: boolean;
   children?: ReactNode;
 }
 
-export function PaneHead({ icon: Icon, tone, kind, title, urgent, children }: Props): ReactNode {
+export function PaneHead({ icon: Icon, tone, kind, title, item, urgent, children }: Props): ReactNode {
   return (
     <div className={urgent ? "pane-head asking" : "pane-head"} data-tone={tone}>
       <span className="tile">
@@ -22,6 +24,7 @@ export function PaneHead({ icon: Icon, tone, kind, title, urgent, children }: Pr
       <div className="grow">
         <p className="hint clip" title={kind}>{kind}</p>
         <h2 className="clip" title={title}>{title}</h2>
+        {item && <p className="item">{item}</p>}
       </div>
       {children}
     </div>

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { describeError } from "../../../engine/base/errors.ts";
+import { describeForPage } from "../../wording.ts";
 
 export interface Polled<T> {
   value?: T;
@@ -26,7 +26,7 @@ export function usePolled<T>(subject: unknown, everyMs: number, look: (last?: T)
       while (!stop.signal.aborted) {
         const woken = new Promise<void>((resume) => wake.current = resume);
         let failure: string | undefined;
-        await latest.current(value).then((next) => value = next, (error) => failure = describeError(error));
+        await latest.current(value).then((next) => value = next, (error) => failure = describeForPage(error));
         if (stop.signal.aborted) return;
         const next = { subject, value, failure };
         setSeen((last) =>

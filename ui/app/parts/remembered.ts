@@ -16,9 +16,21 @@ export function recall<T>(key: string): T | undefined {
   }
 }
 
+/** All that is remembered under keys that start so. */
+export function recallAll<T>(start: string): T[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.flatMap((key) => recall<T>(key.slice(PREFIX.length)) ?? []);
+  } catch {
+    return [];
+  }
+}
+
+/** `undefined` forgets. */
 export function remember(key: string, value: unknown): void {
   try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    if (value === undefined) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     // See above.
   }

@@ -29,7 +29,7 @@ export function SaveScenario({ simulation }: { simulation: Simulation }): ReactN
     if (conflict !== undefined) {
       throw new MaestroError("usage", `${path} changed just now, so nothing was written`, "Save again");
     }
-    toast(`Added to ${baseName(path)}. Run it with maestro test`);
+    toast(`Added to ${baseName(path)}`);
   };
   return (
     <Dialog title="Save as a scenario" action="Save scenario" onSubmit={save}>

@@ -1,10 +1,13 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { isWithin } from "../../../engine/run/scope.ts";
 import type { Reply } from "../../../engine/simulation/reply.ts";
 import { routesIn } from "../../runs.ts";
+import { withoutCommands } from "../../wording.ts";
 import { Notice } from "../parts/controls.tsx";
 import { Facts, StepList } from "../watch/facts.tsx";
-import { type Focus, focusOn, RunGraph } from "../watch/run_graph.tsx";
+import { type Focus, focusOn } from "../watch/focus.ts";
+import { RunGraph } from "../watch/run_graph.tsx";
 import { Statuses } from "../watch/statuses.ts";
 import { StepReply } from "./step_reply.tsx";
 import { isWork, type PlayedWalk } from "./walk.ts";
@@ -32,7 +35,7 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
     ? focusOn(run, open[0])
     : { level: "" };
   const onFocus = (next: Focus): void => setLooked({ played, focus: next });
-  const step = focus.step ?? open[0];
+  const step = focus.step ?? open.find((one) => !focus.level || isWithin(one, focus.level)) ?? open[0];
   const { status, reason, outputs = {} } = run.state.run;
   return (
     <>
@@ -58,7 +61,11 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
                 tone={status === "done" ? "green" : "red"}
                 icon={status === "done" ? CircleCheck : CircleAlert}
               >
-                <p>{status === "done" ? "The workflow finished." : `The workflow failed. ${reason}`}</p>
+                <p>
+                  {status === "done"
+                    ? "The workflow finished."
+                    : `The workflow failed. ${withoutCommands(reason ?? "")}`}
+                </p>
               </Notice>
               <Facts title="Outputs" values={outputs} />
             </div>
@@ -67,6 +74,7 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
           <div className="pane-foot">
             <StepList
               title="Also open"
+              run={run}
               steps={open.filter((other) => other !== step)}
               onChoose={(other) => onFocus(focusOn(run, other))}
             />

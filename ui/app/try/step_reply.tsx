@@ -26,6 +26,7 @@ interface Props {
 /** One step of a simulation: the way to answer it while it is open, and its result afterwards. */
 export function StepReply({ simulation, guide, statuses, step, onReply, onStandIn }: Props): ReactNode {
   const need = simulation.needOf(step);
+  const keptAs = `tried ${simulation.run.plan.main} ${step}`;
   const answer = (given: Answer): void =>
     onReply(
       given.type === "interview"
@@ -44,13 +45,13 @@ export function StepReply({ simulation, guide, statuses, step, onReply, onStandI
       );
     }
     if (need === "decision") {
-      return <Question question={gateAction(simulation.run, step)} onAnswer={answer} />;
+      return <Question question={gateAction(simulation.run, step)} keptAs={keptAs} onAnswer={answer} />;
     }
     if (need === "interview") {
       return (
         <>
           <Button onClick={() => onReply({})}>Make up every answer</Button>
-          <Question question={wholeInterview(simulation, step)} onAnswer={answer} />
+          <Question question={wholeInterview(simulation, step)} keptAs={keptAs} onAnswer={answer} />
         </>
       );
     }

@@ -2,9 +2,10 @@ import { CircleAlert, FastForward, RotateCcw, StepBack } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Move, Reply } from "../../../engine/simulation/reply.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
-import { describeError } from "../../../engine/base/errors.ts";
+import { describeForPage } from "../../wording.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { FilePicker } from "../library/file_picker.tsx";
+import { inputSpecsOf } from "../library/input_specs.ts";
 import { InputsForm } from "../library/inputs_form.tsx";
 import { Badge, Button, Empty, Notice } from "../parts/controls.tsx";
 import { attempt, show } from "../parts/overlays.tsx";
@@ -26,7 +27,7 @@ export function TryView({ file }: { file: string }): ReactNode {
     if (plan) {
       play(plan, texts, walk).then(
         (result) => current && (setPlayed(result), setFailure(undefined)),
-        (error) => current && setFailure(describeError(error)),
+        (error) => current && setFailure(describeForPage(error)),
       );
     }
     return () => void (current = false);
@@ -40,7 +41,7 @@ export function TryView({ file }: { file: string }): ReactNode {
       await simulation!.fork().give(step, reply);
       setMoves([...moves, { step, reply }]);
     });
-  const specs = plan?.files[plan.main].inputs ?? {};
+  const specs = useMemo(() => plan ? inputSpecsOf(plan.files[plan.main]) : {}, [plan]);
 
   return (
     <>
@@ -59,6 +60,7 @@ export function TryView({ file }: { file: string }): ReactNode {
         <Button
           look="quiet"
           icon={StepBack}
+          data-repeats
           disabled={!moves.length}
           onClick={() => setMoves(moves.slice(0, -1))}
         >

@@ -4,7 +4,6 @@
  *
  * @module
  */
-import { create } from "zustand";
 import { BUILTINS } from "../builtins.ts";
 import { MemoryFiles } from "../../../engine/simulation/memory_files.ts";
 import type { Move } from "../../../engine/simulation/reply.ts";
@@ -12,10 +11,12 @@ import { Simulation } from "../../../engine/simulation/simulation.ts";
 import { configUsedBy } from "../../../engine/simulation/used_config.ts";
 import { parseConfig } from "../../../engine/workflow/config.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
-import { own, type Values } from "../../../engine/base/json.ts";
+import { type Values } from "../../../engine/base/json.ts";
 import type { Plan } from "../../../engine/workflow/plan.ts";
 import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
 import type { Texts } from "../../workspace.ts";
+import { inputsAmong, inputSpecsOf } from "../library/input_specs.ts";
+import { useKept } from "../parts/kept.ts";
 import { Guide } from "./guide.ts";
 
 export interface Walk {
@@ -39,10 +40,8 @@ const MAX_SKIPPED = 500;
 /** Past this, a loop of built-ins waits for a reply rather than hold the page. */
 const MAX_BUILTIN_CALLS = 10_000;
 
-const useWalks = create<Record<string, Walk>>(() => ({}));
-
 export function useWalk(file: string): [Walk, (walk: Walk) => void] {
-  return [useWalks((walks) => own(walks, file) ?? START), (walk) => useWalks.setState({ [file]: walk })];
+  return useKept(`walk ${file}`, START);
 }
 
 const guides = new WeakMap<Plan, Promise<Guide>>();
@@ -60,7 +59,7 @@ function guideTo(plan: Plan, texts: Texts): Promise<Guide> {
 /** @throws {MaestroError} If an input or the config is wrong. */
 export async function play(plan: Plan, texts: Texts, walk: Walk): Promise<PlayedWalk> {
   const guide = await guideTo(plan, texts);
-  const inputs = { ...guide.setup.inputs, ...walk.inputs };
+  const inputs = { ...guide.setup.inputs, ...inputsAmong(inputSpecsOf(plan.files[plan.main]), walk.inputs) };
   const simulation = Simulation.start(plan, { ...guide.setup, inputs }, BUILTINS);
   await runBuiltins(simulation, guide, walk);
   const moves: Move[] = [];

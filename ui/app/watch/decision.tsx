@@ -2,36 +2,45 @@ import { FileDiff, Hand } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AskAction } from "../../../engine/run/actions.ts";
 import type { Run } from "../../../engine/run/run.ts";
-import { findPlace } from "../../../engine/run/scope.ts";
 import type { Answer } from "../../protocol.ts";
-import { Notice, Verbatim } from "../parts/controls.tsx";
+import { askOf } from "../../standing.ts";
+import { Notice } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
-import { host } from "../project.ts";
-import { artifactsOf, FileList, type OpenDocument, StepList } from "./facts.tsx";
-import { Question } from "./question.tsx";
-import { settleLooks } from "./looks.ts";
-import { useChangedSinceRead } from "./unread.ts";
 import { baseName } from "../parts/words.ts";
+import { host } from "../project.ts";
+import { draftsOf } from "./answer_draft.ts";
+import { artifactsOf, FileList, type OpenDocument, StepList } from "./facts.tsx";
+import { settleLooks } from "./looks.ts";
+import { Question } from "./question.tsx";
+import { useChangedSinceRead } from "./unread.ts";
 
 interface Props extends OpenDocument {
   run: Run;
   question: AskAction;
   others: AskAction[];
+  /** Why it cannot be answered now. */
+  obstacle?: string;
   onChoose(step: string): void;
   onAnswer(answer: Answer): Promise<void>;
+  /** What it is about besides documents. */
+  children?: ReactNode;
 }
 
 /** A question that a real run has for a person, with the documents that it is about. */
-export function Decision({ run, question, others, onChoose, onAnswer, ...reading }: Props): ReactNode {
-  const { step, token } = question;
+export function Decision(
+  { run, question, others, obstacle, onChoose, onAnswer, children, ...reading }: Props,
+): ReactNode {
+  const { step } = question;
+  const { shown = {}, interview } = run.entry(step) ?? {};
   const prompt = "prompt" in question ? question.prompt : "";
-  const shown = question.action === "ask_gate"
-    ? question.show ?? []
-    : Object.keys(run.entry(step)?.shown ?? {});
-  const files = [...new Set([...shown, ...artifactsOf(run).filter((path) => prompt.includes(path))])];
+  const said = "context" in question ? prompt + JSON.stringify(question.context) : prompt;
+  const files = [
+    ...new Set([...Object.keys(shown), ...artifactsOf(run).filter((path) => said.includes(path))]),
+  ];
   const changed = useChangedSinceRead(run.state, files, reading.reading);
-  const list = (
+  const material = (
     <>
+      {children}
       <FileList title="Under review" paths={files} {...reading} />
       {changed.length > 0 && (
         <Notice tone="amber" icon={FileDiff}>
@@ -43,43 +52,42 @@ export function Decision({ run, question, others, onChoose, onAnswer, ...reading
       )}
     </>
   );
-  // A gate that is asked again has a new token, and what was typed for it stays.
-  const asking = question.action === "ask_gate" ? run.entry(step)!.visits : token;
-  const keptAs = `${run.state.slug} ${run.state.created_at} ${step} ${asking}`;
+  const { title, item } = askOf(run, question);
   const rest = others.map((other) => other.step).filter((other) => other !== step);
   const answer = (given: Answer): Promise<void> => onAnswer(given).then(() => settleLooks(run.state, files));
+  const refusal = host().engine
+    ? obstacle
+    : "The offline page only reads runs. Answer in the page that Maestro serves.";
   return (
     <>
       <PaneHead
         urgent
         icon={Hand}
         tone="amber"
-        kind="Waiting for you"
-        title={findPlace(run, step)?.node.label ?? step}
+        kind={obstacle ? "On hold" : "Waiting for you"}
+        title={title}
+        item={item}
       />
       <div className="pane-body">
-        {host().engine
+        {refusal
           ? (
-            <Question
-              key={keptAs}
-              keptAs={keptAs}
-              question={question}
-              onAnswer={answer}
-            >
-              {list}
-            </Question>
-          )
-          : (
             <>
               <p className="asked">{prompt}</p>
-              {list}
-              <p className="hint">
-                The offline page only reads runs. Answer in <code>maestro ui</code>, or in a terminal:
-              </p>
-              <Verbatim label="Command" text={`maestro answer --slug ${run.state.slug}`} />
+              {material}
+              <p className="hint">{refusal}</p>
             </>
+          )
+          : (
+            <Question
+              keptAs={draftsOf(run.state) + step}
+              question={question}
+              titles={Object.fromEntries(interview?.questions.map(({ id, title }) => [id, title]) ?? [])}
+              onAnswer={answer}
+            >
+              {material}
+            </Question>
           )}
-        <StepList title="Also waiting" steps={rest} onChoose={onChoose} />
+        <StepList title="Also waiting" run={run} steps={rest} onChoose={onChoose} />
       </div>
     </>
   );

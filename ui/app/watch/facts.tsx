@@ -3,13 +3,14 @@
  *
  * @module
  */
-import { ChevronRight, FileText } from "lucide-react";
+import { ChevronRight, FileText, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
 import type { GateDecision } from "../../../engine/run/state.ts";
 import type { Json } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { truncate } from "../../../engine/base/text.ts";
+import { askOf } from "../../standing.ts";
 import { Badge } from "../parts/controls.tsx";
 import { ago, count } from "../parts/words.ts";
 
@@ -21,6 +22,12 @@ export interface OpenDocument {
   /** The file that is open. */
   reading?: string;
   onRead(path: string): void;
+}
+
+export interface Waiting {
+  /** The steps that have a question. */
+  waiting: string[];
+  onChoose(step: string): void;
 }
 
 export function artifactsOf({ state }: Run): string[] {
@@ -86,37 +93,59 @@ function Value({ value }: { value: Json }): ReactNode {
   );
 }
 
+/** Opens something to read in the middle of the page. */
+export function Listed(
+  { icon: Icon, words, title, on, onClick }: {
+    icon: LucideIcon;
+    words: string;
+    title?: string;
+    on: boolean;
+    onClick(): void;
+  },
+): ReactNode {
+  return (
+    <button type="button" className="listed" aria-pressed={on} title={title} onClick={onClick}>
+      <Icon aria-hidden />
+      <span className="clip grow">{words}</span>
+      <small>Read</small>
+    </button>
+  );
+}
+
 export function FileList(
   { title, paths, reading, onRead }: OpenDocument & { title: string; paths: string[] },
 ): ReactNode {
   const draw = (path: string): ReactNode => (
-    <button
+    <Listed
       key={path}
-      type="button"
-      className="listed"
-      aria-pressed={path === reading}
+      icon={FileText}
+      words={path.replace(/^\.maestro\/runs\/[^/]+\//, "")}
       title={path}
+      on={path === reading}
       onClick={() => onRead(path)}
-    >
-      <FileText aria-hidden />
-      <span className="clip grow">{path.replace(/^\.maestro\/runs\/[^/]+\//, "")}</span>
-      <small>Read</small>
-    </button>
+    />
   );
   return <Listing title={title} items={paths} draw={draw} />;
 }
 
+/** A step as a person knows it: by its item, if it has one, and its label. */
+export function nameOfStep(run: Run, step: string): string {
+  const { title, item } = askOf(run, { step, token: "" });
+  return item ? `${item}: ${title}` : title === step.split("/").at(-1) ? step : title;
+}
+
 export function StepList(
-  { title, steps, onChoose }: { title: string; steps: string[]; onChoose(step: string): void },
+  { title, run, steps, onChoose }: { title: string; run: Run; steps: string[]; onChoose(step: string): void },
 ): ReactNode {
   const draw = (step: string): ReactNode => (
     <button
       key={step}
       type="button"
       className="listed"
+      title={step}
       onClick={() => onChoose(step)}
     >
-      <span className="clip grow">{step}</span>
+      <span className="clip grow">{nameOfStep(run, step)}</span>
       <ChevronRight aria-hidden />
     </button>
   );
@@ -130,7 +159,7 @@ export function Decisions({ decisions }: { decisions: GateDecision[] }): ReactNo
         <strong className="clip grow">{option}</strong>
         <Badge tone={via === "lead" ? "amber" : "green"}>via {via}</Badge>
       </div>
-      {input && <p>{input}</p>}
+      {input && <p className="typed">{input}</p>}
       <p className="hint clip">{step} · {ago(at)}</p>
     </div>
   );

@@ -1,60 +1,63 @@
 import type { ReactNode } from "react";
 import type { GateAction, InputAction } from "../../../engine/run/actions.ts";
+import { withoutCommands } from "../../wording.ts";
 import { Button } from "../parts/controls.tsx";
-import { useKept } from "../parts/kept.ts";
-import { titleOf } from "../parts/words.ts";
-import type { Answer } from "../../protocol.ts";
+import { count, titleOf } from "../parts/words.ts";
+import { changeDraft, feedbackOf, useAnswerDraft, writtenComments } from "./answer_draft.ts";
+import { CommentList } from "./comments.tsx";
+import type { FormProps } from "./question.tsx";
 
-interface Props<T> {
-  question: T;
-  busy: boolean;
-  keptAs?: string;
-  onAnswer(answer: Answer): void;
-  /** What the decision covers. */
-  children?: ReactNode;
-}
+const SENT = { picked: undefined, text: "", comments: [] };
 
 /** Choosing and confirming are two acts, and nothing is chosen beforehand, so a stray click decides nothing. */
-export function Gate(
-  { question: { step, token, prompt, options }, busy, keptAs, onAnswer, children }: Props<GateAction>,
-): ReactNode {
-  const [picked, setPicked] = useKept<{ id: string; token: string } | undefined>(
-    keptAs && `${keptAs} choice`,
-    undefined,
-  );
-  const [input, setInput] = useKept(keptAs, "");
+export function Gate({ question, busy, keptAs, onAnswer, children }: FormProps<GateAction>): ReactNode {
+  const { step, token, prompt, options, synthesized } = question;
+  const draft = useAnswerDraft(keptAs);
+  const { picked } = draft;
   // A new token is a new question, as when a document changed: the choice lapses, and typed text stays.
-  const choice = picked?.token === token ? picked.id : undefined;
-  const chosen = options.find(({ id }) => id === choice);
+  const chosen = options.find(({ id }) => picked?.token === token && id === picked.id);
+  const input = feedbackOf(draft);
+  const comments = writtenComments(draft);
   const submit = (): void =>
-    onAnswer({ type: "decide", step, token, option: choice!, ...(chosen!.input && { input }) });
+    onAnswer(
+      { type: "decide", step, token, option: chosen!.id, ...(chosen!.input && { input }) },
+      () => chosen!.input ? SENT : { picked: undefined },
+    );
   return (
     <form className="stack" onSubmit={(event) => (event.preventDefault(), submit())}>
       {/* Not Markdown, which would drop the marks from a path or command that is being approved. */}
-      <p className="asked">{prompt}</p>
+      <p className="asked">{synthesized ? withoutCommands(prompt) : prompt}</p>
       {children}
-      {picked && !choice && (
+      <CommentList draftKey={keptAs} comments={comments} />
+      {picked && !chosen && (
         <p className="hint" role="status">The question was asked again. Look at it, then choose anew.</p>
       )}
       <fieldset className="stack tight" aria-label="Options">
-        {options.map(({ id, label }) => (
+        {options.map(({ id, label, input }) => (
           <label key={id} className="choice">
             <input
               type="radio"
               name="option"
-              checked={id === choice}
-              onChange={() => setPicked({ id, token })}
+              checked={id === chosen?.id}
+              onChange={() => changeDraft(keptAs, () => ({ picked: { id, token } }))}
             />
-            <span>{label}</span>
+            <span>
+              {label}
+              {input && comments.length > 0 && <small>Sends your {count(comments.length, "comment")}</small>}
+            </span>
           </label>
         ))}
       </fieldset>
-      {chosen?.input && <Words label={titleOf(chosen.input)} text={input} onChange={setInput} />}
-      <Button
-        type="submit"
-        look="primary"
-        disabled={busy || !chosen || (Boolean(chosen.input) && !input.trim())}
-      >
+      {(chosen ? chosen.input : draft.text) && (
+        <Feedback
+          keptAs={keptAs}
+          field={chosen?.input ?? options.find(({ input }) => input)?.input ?? "text"}
+        />
+      )}
+      {chosen && !chosen.input && input && (
+        <p className="hint" role="status">What you wrote is not sent with this option. It is kept for you.</p>
+      )}
+      <Button type="submit" look="primary" disabled={busy || !chosen || (Boolean(chosen.input) && !input)}>
         Record decision
       </Button>
     </form>
@@ -62,20 +65,30 @@ export function Gate(
 }
 
 /** The text for an option that was chosen elsewhere without it. */
-export function GateInput(
-  { question: { step, token, prompt, field }, busy, keptAs, onAnswer, children }: Props<InputAction>,
-): ReactNode {
-  const [input, setInput] = useKept(keptAs, "");
+export function GateInput({ question, busy, keptAs, onAnswer, children }: FormProps<InputAction>): ReactNode {
+  const { step, token, prompt, field } = question;
+  const draft = useAnswerDraft(keptAs);
+  const input = feedbackOf(draft);
+  const submit = (): void => onAnswer({ type: "gate-input", step, token, input }, () => SENT);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => (event.preventDefault(), onAnswer({ type: "gate-input", step, token, input }))}
-    >
+    <form className="stack" onSubmit={(event) => (event.preventDefault(), submit())}>
       <p className="asked">{prompt}</p>
       {children}
-      <Words label={titleOf(field)} text={input} onChange={setInput} />
-      <Button type="submit" look="primary" disabled={busy || !input.trim()}>Record decision</Button>
+      <CommentList draftKey={keptAs} comments={writtenComments(draft)} />
+      <Feedback keptAs={keptAs} field={field} />
+      <Button type="submit" look="primary" disabled={busy || !input}>Record decision</Button>
     </form>
+  );
+}
+
+function Feedback({ keptAs, field }: { keptAs: string; field: string }): ReactNode {
+  const { text = "" } = useAnswerDraft(keptAs);
+  return (
+    <Words
+      label={titleOf(field)}
+      text={text}
+      onChange={(text) => changeDraft(keptAs, () => ({ text }))}
+    />
   );
 }
 

@@ -1,27 +1,24 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
-import { nameOfItem } from "../../../engine/run/flow/lanes.ts";
-import type { Json } from "../../../engine/base/json.ts";
-import { toText } from "../../../engine/workflow/templates/template.ts";
+import { type ReactNode, useMemo } from "react";
 import { truncate } from "../../../engine/base/text.ts";
+import { itemName } from "../../standing.ts";
 import { IconButton, Search, Switch } from "../parts/controls.tsx";
+import { useKeptScroll, useViewState } from "../parts/view_state.ts";
 import { count } from "../parts/words.ts";
 import { type Status, STATUSES, type Statuses, tally } from "./statuses.ts";
 
 const PAGE = 120;
 const URGENCY = Object.keys(STATUSES);
 
-export function itemName(item: Json): string {
-  return nameOfItem(item) || toText(item);
-}
-
 /** The items of a map, those that need attention first. However many there are, one page is drawn. */
 export function Items(
   { map, statuses, onOpen }: { map: string; statuses: Statuses; onOpen(index: number): void },
 ): ReactNode {
-  const [only, setOnly] = useState<Status | "all">("all");
-  const [query, setQuery] = useState("");
-  const [wantedPage, setPage] = useState(0);
+  const key = `items ${statuses.run.state.slug} ${map}`;
+  const [only, setOnly] = useViewState<Status | "all">(`${key} status`, "all");
+  const [query, setQuery] = useViewState(`${key} query`, "");
+  const [wantedPage, setPage] = useViewState(`${key} page`, 0);
+  const scroll = useKeptScroll(key);
   const items = useMemo(() => {
     const values = statuses.run.entry(map)?.items ?? [];
     return statuses.ofItems(map).map((status, index) => ({ status, index, name: itemName(values[index]) }))
@@ -61,6 +58,7 @@ export function Items(
         <IconButton
           icon={ChevronLeft}
           label="Previous page"
+          data-repeats
           disabled={!page}
           onClick={() =>
             setPage(page - 1)}
@@ -69,11 +67,12 @@ export function Items(
         <IconButton
           icon={ChevronRight}
           label="Next page"
+          data-repeats
           disabled={page === pages - 1}
           onClick={() => setPage(page + 1)}
         />
       </div>
-      <ul>
+      <ul ref={scroll}>
         {matching.slice(page * PAGE, (page + 1) * PAGE).map(({ status, index, name }) => {
           const { icon: Icon, tone, words } = STATUSES[status];
           return (

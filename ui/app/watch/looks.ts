@@ -1,5 +1,5 @@
 /**
- * What each document said when this person last read it. It is theirs alone, so it stays in their browser.
+ * What each document said when this person read it. It is theirs alone, so it stays in their browser.
  *
  * @module
  */
@@ -7,8 +7,9 @@ import type { State } from "../../../engine/run/state.ts";
 import { recall, remember } from "../parts/remembered.ts";
 
 interface Look {
+  /** What it said when it was last read. */
   text: string;
-  /** What it said before, until the person decides on it. */
+  /** What it said at their last decision or else their first look, if that was something else. */
   before?: string;
 }
 
@@ -20,10 +21,11 @@ export function lastRead(state: State, path: string): string | undefined {
   return recall<Look>(keyOf(state, path))?.text;
 }
 
-/** Notes that a text is being read, and gives the different one that was read before it, if any. */
+/** Notes that a text is being read, and gives the different one that changes count from, if any. */
 export function lookAt(state: State, path: string, text: string): string | undefined {
   const last = recall<Look>(keyOf(state, path));
-  const before = last?.text === text ? last.before : last?.text;
+  const first = last?.before ?? last?.text;
+  const before = first === text ? undefined : first;
   remember(keyOf(state, path), { text, before });
   return before;
 }

@@ -12,18 +12,15 @@ import { isContainer } from "../../../engine/workflow/plan.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { truncate } from "../../../engine/base/text.ts";
 import { type Card, diagramOf, type Link, type Track } from "../../diagram/diagram.ts";
+import { itemName } from "../../standing.ts";
+import { withoutCommands } from "../../wording.ts";
 import { Canvas } from "../canvas/canvas.tsx";
 import type { Mark } from "../canvas/cards.tsx";
 import { Breadcrumbs } from "../parts/controls.tsx";
 import { go } from "../route.ts";
-import { itemName, Items } from "./items.tsx";
+import type { Focus } from "./focus.ts";
+import { Items } from "./items.tsx";
 import { STATUSES, type Statuses, tally } from "./statuses.ts";
-
-/** `level` is empty for the top, the path of a container, or that of one item, such as `files[3]`. */
-export interface Focus {
-  level: string;
-  step?: string;
-}
 
 interface Props {
   statuses: Statuses;
@@ -31,19 +28,6 @@ interface Props {
   routes: ReadonlySet<string>;
   focus: Focus;
   onFocus(focus: Focus): void;
-}
-
-/** The focus that shows a step. */
-export function focusOn(run: Run, step: string): Focus {
-  const scope = findPlace(run, step)?.scope;
-  if (!scope?.owner) return { level: "", step };
-  return { level: scope.owner.node.type === "map" ? scope.prefix.slice(0, -1) : scope.owner.path, step };
-}
-
-/** The level to begin at: inside a dag that is the whole workflow, and otherwise the top. */
-export function topLevel(run: Run): string {
-  const { nodes } = rootScope(run).graph;
-  return nodes.length === 1 && nodes[0].type === "dag" ? nodes[0].id : "";
 }
 
 export function RunGraph({ statuses, routes, focus, onFocus }: Props): ReactNode {
@@ -152,7 +136,7 @@ function markOf(statuses: Statuses, path: string): Mark {
     mark.detail = `${done.toLocaleString("en")} of ${items.length.toLocaleString("en")} done` +
       (failed ? `, ${failed.toLocaleString("en")} failed` : "");
     if (!isFinished(entry)) mark.progress = (done + failed) / items.length;
-  } else if (status === "failed") mark.detail = entry?.reason;
+  } else if (status === "failed") mark.detail = entry?.reason && withoutCommands(entry.reason);
   else if (status === "done" && entry?.node_type === "gate") {
     mark.detail = `Chose ${toText(entry.outputs.choice)}`;
   }

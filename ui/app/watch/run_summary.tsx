@@ -2,13 +2,23 @@ import { Activity, CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
 import { rootScope } from "../../../engine/run/scope.ts";
-import { Notice, Verbatim } from "../parts/controls.tsx";
+import { withoutCommands } from "../../wording.ts";
+import { Notice } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { ago } from "../parts/words.ts";
-import { artifactsOf, Decisions, Facts, FileList, type OpenDocument, Part, StepList } from "./facts.tsx";
+import {
+  artifactsOf,
+  Decisions,
+  Facts,
+  FileList,
+  type OpenDocument,
+  StepList,
+  type Waiting,
+} from "./facts.tsx";
+import { HowToContinue } from "./how_to_continue.tsx";
 
 export function RunSummary(
-  { run, onChoose, ...reading }: OpenDocument & { run: Run; onChoose(step: string): void },
+  { run, waiting, onChoose, ...reading }: OpenDocument & Waiting & { run: Run },
 ): ReactNode {
   const { slug, created_at, inputs: { slug: _, ...inputs }, gates, run: { status, reason, outputs = {} } } =
     run.state;
@@ -23,10 +33,16 @@ export function RunSummary(
       <div className="pane-body" tabIndex={0}>
         {reason && (
           <Notice tone="red" icon={CircleAlert}>
-            <p>{reason}</p>
+            <p>{withoutCommands(reason)}</p>
           </Notice>
         )}
-        <StepList title="Now" steps={[...run.cursors]} onChoose={onChoose} />
+        <StepList title="Waiting for you" run={run} steps={waiting} onChoose={onChoose} />
+        <StepList
+          title="Now"
+          run={run}
+          steps={[...run.cursors.difference(new Set(waiting))]}
+          onChoose={onChoose}
+        />
         <Facts title="Outputs" values={outputs} />
         <Facts title="Inputs" values={inputs} />
         <FileList title="Artifacts" paths={artifactsOf(run)} {...reading} />
@@ -34,17 +50,5 @@ export function RunSummary(
         {status === "running" && <HowToContinue slug={slug} />}
       </div>
     </>
-  );
-}
-
-/** The page never does a run's work: a lead does, or the terminal driver. */
-export function HowToContinue({ slug }: { slug: string }): ReactNode {
-  return (
-    <Part title="To continue it">
-      <p className="hint">In Claude Code or Cursor (in Codex, $maestro):</p>
-      <Verbatim label="Request" text={`/maestro ${slug}`} />
-      <p className="hint">Or in a terminal:</p>
-      <Verbatim label="Command" text={`maestro run --slug ${slug}`} />
-    </Part>
   );
 }

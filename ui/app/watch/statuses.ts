@@ -1,27 +1,33 @@
 import {
+  Ban,
   Check,
   CircleDashed,
+  FileWarning,
   Hand,
   LoaderCircle,
   type LucideIcon,
+  OctagonAlert,
   Pause,
   SkipForward,
   X,
 } from "lucide-react";
-import type { RunSummary } from "../../../engine/run/history/summary.ts";
 import type { Run } from "../../../engine/run/run.ts";
 import type { Lane } from "../../../engine/run/state.ts";
+import type { RunRow, Standing } from "../../protocol.ts";
 import type { Tone } from "../canvas/looks.ts";
 
-export type Status = "waiting" | "failed" | "running" | "paused" | "done" | "skipped" | "idle";
+export type Status = Standing | "skipped" | "idle";
 
 /** Most urgent first. */
 export const STATUSES: Record<Status, { words: string; tone: Tone; icon: LucideIcon }> = {
   waiting: { words: "Needs you", tone: "amber", icon: Hand },
   failed: { words: "Failed", tone: "red", icon: X },
+  halted: { words: "Halted", tone: "pink", icon: FileWarning },
+  stuck: { words: "Stuck", tone: "red", icon: OctagonAlert },
   running: { words: "Running", tone: "blue", icon: LoaderCircle },
   paused: { words: "Paused", tone: "grey", icon: Pause },
   done: { words: "Done", tone: "green", icon: Check },
+  cancelled: { words: "Cancelled", tone: "grey", icon: Ban },
   skipped: { words: "Skipped", tone: "grey", icon: SkipForward },
   idle: { words: "Not started", tone: "grey", icon: CircleDashed },
 };
@@ -51,6 +57,7 @@ export class Statuses {
   ofStep(path: string): Status {
     if (this.#waiting.has(path)) return "waiting";
     if (this.#held.has(path)) return "paused";
+    if (this.run.cursors.has(path) && this.run.entry(path)?.unresolved) return "stuck";
     const status = this.run.entry(path)?.status ?? "pending";
     return status !== "pending" ? status : this.run.cursors.has(path) ? "running" : "idle";
   }
@@ -67,9 +74,11 @@ export class Statuses {
   }
 }
 
-export function statusOfRun({ status, waiting, paused }: RunSummary): Status {
-  if (status !== "running") return status === "done" ? "done" : "failed";
-  return waiting ? "waiting" : paused ? "paused" : "running";
+export function statusOfRun({ standing, status, waiting, paused, cancelled }: RunRow): Status {
+  if (status === "damaged" || status === "needs-upgrade") return "failed";
+  if (cancelled) return "cancelled";
+  // The offline page has only the summary to go by.
+  return standing ?? (status !== "running" ? status : paused ? "paused" : waiting ? "waiting" : "running");
 }
 
 /** How many there are of each status that occurs, most urgent first. */

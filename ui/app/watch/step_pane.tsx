@@ -1,14 +1,18 @@
 import { CircleAlert, Info } from "lucide-react";
 import type { ReactNode } from "react";
-import { findPlace } from "../../../engine/run/scope.ts";
+import { findPlace, isWithin } from "../../../engine/run/scope.ts";
+import { duration } from "../../../engine/base/duration.ts";
 import type { Values } from "../../../engine/base/json.ts";
 import type { StepTexts } from "../../protocol.ts";
+import { itemAt } from "../../standing.ts";
+import { withoutCommands } from "../../wording.ts";
 import { gistOf, lookOf } from "../canvas/looks.ts";
 import { Badge, Notice, Verbatim } from "../parts/controls.tsx";
+import { Log } from "../parts/log.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { unlessSame, usePolled } from "../parts/polling.ts";
 import { host } from "../project.ts";
-import { Decisions, Facts, FileList, type OpenDocument, Part } from "./facts.tsx";
+import { Decisions, Facts, FileList, type OpenDocument, Part, StepList, type Waiting } from "./facts.tsx";
 import { STATUSES, type Statuses } from "./statuses.ts";
 
 interface Props {
@@ -16,19 +20,32 @@ interface Props {
   path: string;
 }
 
-/** One step of a real run. */
-export function StepPane({ statuses, path, ...reading }: Props & OpenDocument): ReactNode {
-  const { run } = statuses;
-  const { value: texts = {} } = usePolled<StepTexts>(
+/** What a step of a real run was told, and its log as that grows. */
+export function useStepTexts(slug: string, path: string): StepTexts | undefined {
+  return usePolled<StepTexts>(
     path,
     1000,
-    async (last) => unlessSame(last, await host().runs!.step(run.state.slug, path)),
-  );
+    async (last) => unlessSame(last, await host().runs!.step(slug, path)),
+  ).value;
+}
+
+/** One step of a real run. */
+export function StepPane(
+  { statuses, path, waiting, onChoose, ...reading }: Props & OpenDocument & Waiting,
+): ReactNode {
+  const { run } = statuses;
+  const texts = useStepTexts(run.state.slug, path) ?? {};
   const entry = run.entry(path);
   return (
     <>
       <StepHead statuses={statuses} path={path} />
       <div className="pane-body" tabIndex={0}>
+        <StepList
+          title="Waiting for you"
+          run={run}
+          steps={waiting.filter((step) => isWithin(step, path))}
+          onChoose={onChoose}
+        />
         <StepResult statuses={statuses} path={path} />
         <FileList
           title="Files"
@@ -43,7 +60,7 @@ export function StepPane({ statuses, path, ...reading }: Props & OpenDocument): 
             skill: entry?.skill || undefined,
             visits: entry?.visits,
             "failed attempts": entry?.attempts || undefined,
-            took: entry?.duration_ms === undefined ? undefined : `${(entry.duration_ms / 1000).toFixed(1)} s`,
+            took: entry?.duration_ms === undefined ? undefined : duration(entry.duration_ms),
             "reported via": entry?.via,
             branch: entry?.worktree?.branch,
             cached: entry?.cached,
@@ -60,7 +77,13 @@ export function StepHead({ statuses, path }: Props): ReactNode {
   const { icon, tone, name } = lookOf({ type: node?.type ?? "agent" });
   const { words, ...look } = STATUSES[statuses.ofStep(path)];
   return (
-    <PaneHead icon={icon} tone={tone} kind={`${name} · ${path}`} title={node?.label ?? node?.id ?? path}>
+    <PaneHead
+      icon={icon}
+      tone={tone}
+      kind={`${name} · ${path}`}
+      title={node?.label ?? node?.id ?? path}
+      item={itemAt(statuses.run, path)}
+    >
       <Badge {...look}>{words}</Badge>
     </PaneHead>
   );
@@ -75,7 +98,7 @@ export function StepResult({ statuses: { run }, path }: Props): ReactNode {
     <>
       {reason && (
         <Notice tone={skipped ? "grey" : "red"} icon={skipped ? Info : CircleAlert}>
-          <p>{reason}</p>
+          <p>{withoutCommands(reason)}</p>
         </Notice>
       )}
       {!entry?.node_type && node && (
@@ -110,7 +133,7 @@ export function Texts({ texts: { prompt, rerendered, command, log } }: { texts: 
       )}
       {log !== undefined && (
         <Part title="Log">
-          <Verbatim label="Log" text={log || "(no output)"} />
+          <Log text={log} />
         </Part>
       )}
     </>

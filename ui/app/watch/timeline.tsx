@@ -1,13 +1,13 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Moment } from "../../../engine/run/history/timeline.ts";
+import { withoutCommands } from "../../wording.ts";
 import type { Tone } from "../canvas/looks.ts";
 import { useRemembered } from "../parts/remembered.ts";
 
 interface Props {
   moments: Moment[];
   earlier: number;
-  slug: string;
   onChoose(step: string): void;
 }
 
@@ -24,8 +24,13 @@ function toneOf(kind: Moment["kind"], text: string): Tone {
   return /^(?:The run )?failed/.test(text) ? "red" : text.startsWith("skipped") ? "grey" : "green";
 }
 
+/** A person's own words stay as they are. */
+function said(kind: Moment["kind"], text: string): string {
+  return kind === "decided" || kind === "note" ? text : withoutCommands(text);
+}
+
 /** What happened, latest first. */
-export function Timeline({ moments, earlier, slug, onChoose }: Props): ReactNode {
+export function Timeline({ moments, earlier, onChoose }: Props): ReactNode {
   const [open, setOpen] = useRemembered("timeline", true);
   return (
     <section className="timeline" aria-label="Timeline">
@@ -50,14 +55,10 @@ export function Timeline({ moments, earlier, slug, onChoose }: Props): ReactNode
                   {step}
                 </button>
               )}
-              <span className="clip grow" title={text}>{text}</span>
+              <span className="clip grow" title={said(kind, text)}>{said(kind, text)}</span>
             </li>
           )).reverse()}
-          {earlier > 0 && (
-            <li className="hint">
-              {earlier.toLocaleString("en")} earlier: <code>maestro log --slug {slug}</code>
-            </li>
-          )}
+          {earlier > 0 && <li className="hint">and {earlier.toLocaleString("en")} earlier</li>}
         </ol>
       )}
     </section>
