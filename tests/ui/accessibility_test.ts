@@ -1,6 +1,17 @@
 import { deepEqual } from "node:assert/strict";
 import { button, card, served, testPage, visit } from "./builder.ts";
-import { ASK, AUDIT, audited, REVIEW, REVIEW_FILE, written } from "./samples.ts";
+import {
+  ASK,
+  AUDIT,
+  audited,
+  changed,
+  CODE_REVIEW,
+  DESIGN,
+  FAILING,
+  REVIEW,
+  REVIEW_FILE,
+  written,
+} from "./samples.ts";
 
 const AXE = Deno.readTextFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")));
 
@@ -9,10 +20,15 @@ testPage("axe finds nothing serious in any view, in either theme", async (page) 
     [REVIEW_FILE]: REVIEW,
     ".maestro/workflows/audit.yaml": AUDIT,
     ".maestro/workflows/ask.yaml": ASK,
+    ".maestro/workflows/code.yaml": CODE_REVIEW,
+    ...FAILING,
     ".workflows/ask.yaml": ASK,
     ".workflows/wrong.yaml": "nodes: [{ id: a, next: b }]",
   });
-  await written(ui.project, "# Owls\n\n- They hunt.\n");
+  await written(ui.project, DESIGN);
+  await changed(ui.project);
+  await ui.project.json("init", "--slug", "red", "--workflow", "failing");
+  await ui.project.call(["run", "--slug", "red"]);
   await audited(ui.project, 12);
   await ui.project.json("init", "--slug", "asking", "--workflow", "ask");
   await page.goto(ui.link);
@@ -49,7 +65,12 @@ testPage("axe finds nothing serious in any view, in either theme", async (page) 
   await audit("gate", button(page, "Record decision"));
   await audit("step", await click(card(page, "write")));
   await page.getByRole("button", { name: /Read$/ }).click();
-  await audit("document", page.getByRole("heading", { name: "Owls" }));
+  await audit("document", page.getByRole("img", { name: /^Diagram/ }).first());
+  await visit(page, "watch", "code");
+  await button(page, "Comment on line 3").click();
+  await audit("diff", page.locator(".hljs-keyword").first());
+  await visit(page, "watch", "red");
+  await audit("failure", page.getByText("FAIL cart"));
   await visit(page, "watch", "asking");
   await audit("interview", button(page, "Record answer"));
   await visit(page, "watch", "wide");

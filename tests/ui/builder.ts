@@ -1,10 +1,25 @@
 // `maestro ui` as a real process, and its page in a real browser.
 import { deepEqual } from "node:assert/strict";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 
-export const CHROMIUM = findProgram("chromium");
+const CHROMIUM = findProgram("chromium");
+const FIREFOX = findProgram("firefox-esr");
+
+const BROWSERS = {
+  chromium: { program: CHROMIUM, launch: () => chromium.launch({ executablePath: CHROMIUM }) },
+  // This channel drives an unpatched Firefox, over WebDriver BiDi.
+  firefox: {
+    program: FIREFOX,
+    launch: () =>
+      firefox.launch({
+        channel: "moz-firefox",
+        executablePath: FIREFOX,
+        firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+      }),
+  },
+};
 
 /** A project that is being served. Use with `await using`. */
 export function served(files = {}, ...args) {
@@ -20,6 +35,7 @@ export async function attached(project, child) {
   if (!link) throw new Error(await new Response(child.stderr).text());
   const { origin, hash } = new URL(link);
   const token = new URLSearchParams(hash.slice(1)).get("token");
+  const stop = () => (child.kill(), Promise.all([child.stdin.close(), child.output()]));
   return {
     project,
     link,
@@ -34,27 +50,43 @@ export async function attached(project, child) {
       });
       return { status: response.status, body: await response.json() };
     },
+    /** Stops the server and starts another, which takes its place. */
+    async relaunch(port = "0", meanwhile = () => {}) {
+      await stop();
+      await meanwhile();
+      Object.assign(this, await attached(project, project.spawn(["ui", "--port", port])));
+    },
+    stop,
     async [Symbol.asyncDispose]() {
-      child.kill();
-      await Promise.all([child.stdin.close(), child.output()]);
+      await this.stop();
       project[Symbol.dispose]();
     },
   };
 }
 
+/** A test of a main job, in each browser. */
+export function testBrowsers(name, fn) {
+  testPage(name, fn);
+  testPage(`${name}, in Firefox`, fn, "firefox");
+}
+
 /** A test with a page at laptop size. It fails on any error in the page, and on any request to elsewhere. */
-export function testPage(name, fn) {
-  testNeeding("chromium", CHROMIUM, name, async () => {
-    const browser = await chromium.launch({ executablePath: CHROMIUM });
+export function testPage(name, fn, kind = "chromium") {
+  testNeeding(kind, BROWSERS[kind].program, name, async () => {
+    const browser = await BROWSERS[kind].launch();
     try {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, reducedMotion: "reduce" });
+      const context = await browser.newContext({
+        viewport: { width: 1440, height: 860 },
+        reducedMotion: "reduce",
+      });
+      const page = await context.newPage();
       // No test is about speed, and a busy machine must not fail one.
-      page.setDefaultTimeout(120_000);
+      context.setDefaultTimeout(120_000);
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on(
         "console",
-        (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+        (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()),
       );
       page.on(
         "request",
@@ -77,6 +109,11 @@ export function replace(project, path, text) {
 export const card = (page, id) => page.locator(`.card[data-step="${id}"]`);
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+
+/** Types key by key. In Firefox, `fill` sets a field's value in a way that React does not hear of. */
+export function type(locator, text) {
+  return locator.pressSequentially(text);
+}
 
 /** Waits until a card has a status, and says it in words as well as in colour. */
 export function shows(page, id, status, words) {

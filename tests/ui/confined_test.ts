@@ -41,7 +41,13 @@ testConfined("every route of the builder's server works", async (maestro) => {
   );
   equal((await call("runs"))[0].waiting, true);
   equal((await call(`runs/demo/file?path=${PAGE}`)).text, "Text");
+  deepEqual(await call("runs/demo/changes?step=approve"), []);
+  equal((await call("runs/demo/figures")).tokens, 0);
+  for (const type of ["pause", "resume"]) await call("runs/demo/control", { type });
+  await call("kept", { ...await call("kept"), entries: [{ key: "a", at: 1, value: "Typed" }] });
+  equal((await call("kept")).entries[0].value, "Typed");
   await call("runs/demo/answer", { type: "decide", step, token, option: "publish" });
+  equal((await call(`runs/demo/file?path=${PAGE}`)).decided, "Text");
   await maestro.text(project.root, "run", "--slug", "demo");
   equal((await call("runs/demo")).value.state.run.status, "done");
   match((await call("runs/demo/step?path=announce")).log, /git version/);

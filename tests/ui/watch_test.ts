@@ -36,7 +36,7 @@ testPage("a person reads the document, asks for changes, sees what changed and a
   await written(project, "# Owls\n\nThey hunt by night.\n");
   await button(page, "Needs you").click();
   await page.getByRole("button", { name: /page.md/ }).click();
-  await button(page, "Changes since your last look").click();
+  await button(page, "Changes since the last decision").click();
   deepEqual([await page.locator("del").textContent(), await page.locator("ins").textContent()], [
     "day",
     "night",
