@@ -1,3 +1,5 @@
+import { resolve } from "pathe";
+import { checkoutAround } from "../engine/store/checkouts.ts";
 import { findRoot, Project } from "../engine/store/project.ts";
 import { REPOS_FOLDER } from "../workflows/builtins/repos_folder.ts";
 
@@ -7,5 +9,5 @@ export function openProject(root: string): Project {
 }
 
 export function rootAround(folder: string): string {
-  return findRoot(folder, REPOS_FOLDER);
+  return checkoutAround(resolve(folder))?.root ?? findRoot(folder, REPOS_FOLDER);
 }

@@ -33,7 +33,7 @@ export { describeError, MaestroError } from "./base/errors.ts";
 export { isValues, type Json, own, tryParseJson, type Values } from "./base/json.ts";
 export { projectPath } from "./base/paths.ts";
 export { didYouMean, nearest } from "./base/suggest.ts";
-export { normalizeText, quoteAll, styledLike } from "./base/text.ts";
+export { counted, normalizeText, quoteAll, someOf, styledLike } from "./base/text.ts";
 
 export type { BuiltinArgument } from "./workflow/builtin_spec.ts";
 export type { OutputType } from "./workflow/plan.ts";
@@ -46,8 +46,14 @@ export { differingPaths } from "./run/paths.ts";
 export { inspectQueue } from "./run/questions/interview_queue.ts";
 export { redactText } from "./run/redact.ts";
 export { type GateDecision, runFolder, RUNS_FOLDER, type State, timestamp, type Via } from "./run/state.ts";
+export { branchUseOf, ownBranch, type WorktreeRequest } from "./run/tasks/isolation.ts";
+export { commandLine } from "./run/tasks/launch.ts";
 export { describeNow } from "./run/todo.ts";
 export type { Files } from "./run/world.ts";
 
-export { commitOf, git, tryGit } from "./host/git.ts";
-export { ensureWorktree, OWN_EMAIL, WORKTREES } from "./host/worktree.ts";
+export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
+export { checkoutMode, type Site } from "./host/checkouts/place.ts";
+export { INCLUDE_FILE, includedFiles } from "./host/checkouts/prepare.ts";
+export { repositoryAt } from "./host/checkouts/repository.ts";
+export { STATUS, unsavedIn } from "./host/checkouts/unsaved.ts";
+export { ensureWorktree, findWorktree, OWN_EMAIL, removeWorktree } from "./host/checkouts/worktree.ts";

@@ -1,8 +1,10 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 inputs: { bug: Totals lose a cent }
-config: { commands: { root: { test: make test } } }
 replies:
   branch: { outputs: { repo: root } }
+  commands: ok
+  before: { outputs: { status: green } }
+  pin: { outputs: { test: make test } }
   red: { exit: 1 }
   verify: { outputs: { verdict: verified, evidence: Verified, commit: abc } }
   accept: accept

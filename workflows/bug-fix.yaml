@@ -10,6 +10,7 @@ outputs:
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
   reproduced: ${steps.proof.outputs.proven}
+guarantees: [{ gate: accept=accept, before: close }]
 phases:
   - { id: prepare, title: Prepare }
   - { id: reproduce, title: Show the bug }
@@ -30,20 +31,17 @@ nodes:
     label: Find the test command
     type: subworkflow
     workflow: repo-commands
-    inputs: { repo: "${steps.branch.outputs.repo}" }
+    inputs: { repo: "${steps.branch.outputs.repo}", work: "${steps.branch.outputs.work}" }
     next: before
 
   # A test that fails proves nothing in a suite that was failing anyway.
   - id: before
     phase: reproduce
     label: Run the tests as they are
-    type: script
-    when: ${config.commands.${steps.branch.outputs.repo}.test}
-    run: [sh, -c, "${config.commands.${steps.branch.outputs.repo}.test}"]
-    cwd: ${steps.branch.outputs.folder}
-    confirm: direct
-    timeout: 1800
-    on_fail: continue
+    type: subworkflow
+    workflow: baseline
+    inputs: { work: "${steps.branch.outputs.work}" }
+    on_fail: abort
     next: reproduce
 
   - id: reproduce
@@ -55,12 +53,14 @@ nodes:
     instruction: Commit a test that fails because of this bug. Do not fix the bug.
     inputs:
       bug: ${inputs.bug}
-      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      setup_command: ${steps.commands.outputs.setup}
+      test_command: ${steps.commands.outputs.test}
       output_of_a_run_that_wrongly_passed: ${steps.red.outputs.log}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.testing}
       repo_path: ${steps.branch.outputs.repo_path}
       branch: ${steps.branch.outputs.branch}
+      base: ${steps.branch.outputs.base}
     outputs: { test: string, cause: string }
     checks:
       - branch_committed: { work: "${steps.branch.outputs.work}" }
@@ -70,7 +70,7 @@ nodes:
   - id: pin
     phase: reproduce
     type: builtin
-    call: branch_committed
+    call: pin_checks
     with: { work: "${steps.branch.outputs.work}" }
     on_fail: abort
     next: red
@@ -79,9 +79,11 @@ nodes:
     phase: reproduce
     label: See the test fail
     type: script
-    when: ${config.commands.${steps.branch.outputs.repo}.test}
-    run: [sh, -c, "${config.commands.${steps.branch.outputs.repo}.test}"]
-    cwd: ${steps.branch.outputs.folder}
+    when: ${steps.pin.outputs.test}
+    isolate: worktree
+    inputs: { repo_path: "${steps.branch.outputs.repo_path}", commit: "${steps.pin.outputs.commit}" }
+    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.test}"]
+    env: { CI: "true" }
     confirm: direct
     timeout: 1800
     on_fail: continue
@@ -102,11 +104,13 @@ nodes:
       its_output: ${steps.red.outputs.log}
       likely_cause: ${steps.reproduce.outputs.cause}
       feedback: ${steps.accept.outputs.feedback}
-      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      setup_command: ${steps.commands.outputs.setup}
+      test_command: ${steps.commands.outputs.test}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${steps.branch.outputs.repo_path}
       branch: ${steps.branch.outputs.branch}
+      base: ${steps.branch.outputs.base}
     outputs: { summary: string }
     checks:
       - branch_committed: { work: "${steps.branch.outputs.work}" }
@@ -132,7 +136,7 @@ nodes:
     with:
       work: ${steps.branch.outputs.work}
       commit: ${steps.pin.outputs.commit}
-      before: ${steps.before.status}
+      before: ${steps.before.outputs.status}
       after: ${steps.red.status}
       exit_code: ${steps.red.outputs.exit_code}
     next: accept
@@ -144,10 +148,11 @@ nodes:
     prompt: |-
       ${steps.fix.outputs.summary}
       ${steps.proof.outputs.evidence}.
-      ${steps.verify.outputs.evidence}. ${steps.branch.outputs.left_out}
-      To see it: git -C "${steps.branch.outputs.repo_path}" diff HEAD...${steps.branch.outputs.branch}
+      ${steps.verify.outputs.evidence}
+      ${steps.branch.outputs.left_out}
+      To see it: git -C "${steps.branch.outputs.repo_path}" diff ${steps.branch.outputs.base}..${steps.branch.outputs.branch}
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
-    show: ${run.dir}/review.md
+    show: ["${steps.verify.outputs.evidence_file}", "${run.dir}/review.md"]
     options:
       - { id: accept, label: Accept, to: close }
       - { id: revise, label: Ask for changes, to: fix, input: feedback }

@@ -1,9 +1,13 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
-config: { commands: { api: { test: make test, contract: make pact } } }
 replies:
   confirm: run
   manifest: { outputs: { count: 1 } }
-  merge: { outputs: { conflicts: "", retest: [{ name: api, folder: merged, to_project: .. }] } }
+  merge: {
+    outputs: {
+      conflicts: "",
+      retest: [{ name: api, path: api, commit: abc, test: make test, contract: make pact, to_project: .. }],
+    },
+  }
 scenarios:
   - name: the merge is tested, and then the cases are run
     expect:

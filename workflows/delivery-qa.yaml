@@ -51,19 +51,22 @@ nodes:
       - id: test
         label: Run the tests
         type: script
-        when: ${config.commands.${loop.repo.name}.test}
-        run: [sh, -c, "${config.commands.${loop.repo.name}.test}"]
-        cwd: ${loop.repo.folder}
+        when: ${loop.repo.test}
+        isolate: worktree
+        inputs: { repo_path: "${loop.repo.path}", commit: "${loop.repo.commit}" }
+        run: [sh, -c, 'eval "$1"', sh, "${loop.repo.test}"]
+        env: { CI: "true" }
         confirm: direct
         timeout: 1800
         on_fail: abort
       - id: contract
         label: Check the contract
         type: script
-        when: ${config.commands.${loop.repo.name}.contract}
-        run: [sh, -c, "${config.commands.${loop.repo.name}.contract}"]
-        cwd: ${loop.repo.folder}
-        env: { MAESTRO_CONTRACT: "${loop.repo.to_project}/${run.dir}/openapi.yaml" }
+        when: ${loop.repo.contract}
+        isolate: worktree
+        inputs: { repo_path: "${loop.repo.path}", commit: "${loop.repo.commit}" }
+        run: [sh, -c, 'eval "$1"', sh, "${loop.repo.contract}"]
+        env: { CI: "true", MAESTRO_CONTRACT: "${loop.repo.to_project}/${run.dir}/openapi.yaml" }
         confirm: direct
         timeout: 1800
         on_fail: abort

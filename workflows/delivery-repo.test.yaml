@@ -8,7 +8,7 @@ replies:
   verify: { outputs: { verdict: verified } }
 scenarios:
   - name: it is planned, built, checked and recorded
-    expect: { path: [commands, branch, tasks, risk, implement, verify, record] }
+    expect: { path: [branch, commands, tasks, risk, implement, verify, record] }
   - name: risky tasks wait for a person
     replies:
       risk: { outputs: { needs_human_gate: true } }

@@ -5,18 +5,18 @@ inputs:
   repo: { type: json, required: true, description: An item of select_batch }
 defaults: { model: sonnet }
 nodes:
-  - id: commands
-    label: Find the test command
-    type: subworkflow
-    workflow: repo-commands
-    inputs: { repo: "${inputs.repo.name}" }
-    next: branch
-
   - id: branch
     type: builtin
     call: open_branch
     with: { repo: "${inputs.repo.name}", branch: "${inputs.repo.branch}", base: "${inputs.repo.base}" }
     on_fail: abort
+    next: commands
+
+  - id: commands
+    label: Find the test command
+    type: subworkflow
+    workflow: repo-commands
+    inputs: { repo: "${inputs.repo.name}", work: "${steps.branch.outputs.work}" }
     next: tasks
 
   - id: tasks
@@ -79,11 +79,12 @@ nodes:
       rework: ${inputs.repo.rework}
       guidance: ${steps.stuck.outputs.guidance}
       last_verdict: ${steps.verify.outputs.evidence}
-      test_command: ${config.commands.${inputs.repo.name}.test}
+      setup_command: ${steps.commands.outputs.setup}
+      test_command: ${steps.commands.outputs.test}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${inputs.repo.path}
-      branch: ${inputs.repo.branch}
+      branch: ${steps.branch.outputs.branch}
       base: ${inputs.repo.base}
     outputs: { summary: string }
     checks:
@@ -111,8 +112,8 @@ nodes:
   - id: stuck
     label: The fixes did not work
     type: gate
-    prompt: 'After three fixes, "${inputs.repo.name}" is ${steps.verify.outputs.evidence}.'
-    show: ${run.dir}/repos/${inputs.repo.name}/review.md
+    prompt: 'What should happen to "${inputs.repo.name}"? It is ${steps.verify.outputs.evidence}'
+    show: ["${steps.verify.outputs.evidence_file}", "${run.dir}/repos/${inputs.repo.name}/review.md"]
     options:
       - { id: retry, label: Try again with guidance, to: implement, input: guidance }
       - { id: accept, label: "Go on, marked as it is", to: record }

@@ -4,11 +4,14 @@ description: Make a small change on a branch of its own, test it, review it and 
 inputs:
   change: { required: true, description: What to change }
   repo: { description: "In an umbrella workspace, the repository" }
+  branch: { default: "change/${run.slug}", description: The branch to make }
+  criteria: { description: The file of acceptance criteria that the change must meet }
 defaults: { model: sonnet }
 outputs:
   branch: ${steps.branch.outputs.branch}
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
+guarantees: [{ gate: accept=accept, before: close }]
 phases:
   - { id: prepare, title: Prepare }
   - { id: change, title: Make the change }
@@ -19,7 +22,7 @@ nodes:
     phase: prepare
     type: builtin
     call: open_branch
-    with: { repo: "${inputs.repo}", branch: "change/${run.slug}" }
+    with: { repo: "${inputs.repo}", branch: "${inputs.branch}" }
     on_fail: abort
     next: commands
 
@@ -28,7 +31,7 @@ nodes:
     label: Find the test command
     type: subworkflow
     workflow: repo-commands
-    inputs: { repo: "${steps.branch.outputs.repo}" }
+    inputs: { repo: "${steps.branch.outputs.repo}", work: "${steps.branch.outputs.work}" }
     next: implement
 
   - id: implement
@@ -40,12 +43,15 @@ nodes:
     instruction: Make this change, with tests, and commit it.
     inputs:
       change: ${inputs.change}
+      acceptance_criteria: ${inputs.criteria}
       feedback: ${steps.accept.outputs.feedback}
-      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
+      setup_command: ${steps.commands.outputs.setup}
+      test_command: ${steps.commands.outputs.test}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${steps.branch.outputs.repo_path}
       branch: ${steps.branch.outputs.branch}
+      base: ${steps.branch.outputs.base}
     outputs: { summary: string }
     checks:
       - branch_committed: { work: "${steps.branch.outputs.work}" }
@@ -59,6 +65,7 @@ nodes:
     inputs:
       work: ${steps.branch.outputs.work}
       goal: ${inputs.change}
+      criteria: ${inputs.criteria}
       requests_at: accept=revise
       report: ${run.dir}/review.md
     on_fail: abort
@@ -70,10 +77,11 @@ nodes:
     type: gate
     prompt: |-
       ${steps.implement.outputs.summary}
-      ${steps.verify.outputs.evidence}. ${steps.branch.outputs.left_out}
-      To see it: git -C "${steps.branch.outputs.repo_path}" diff HEAD...${steps.branch.outputs.branch}
+      ${steps.verify.outputs.evidence}
+      ${steps.branch.outputs.left_out}
+      To see it: git -C "${steps.branch.outputs.repo_path}" diff ${steps.branch.outputs.base}..${steps.branch.outputs.branch}
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
-    show: ${run.dir}/review.md
+    show: ["${steps.verify.outputs.evidence_file}", "${run.dir}/review.md"]
     options:
       - { id: accept, label: Accept, to: close }
       - { id: revise, label: Ask for changes, to: implement, input: feedback }

@@ -1,21 +1,21 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
-inputs: { repo: root }
-files: { go.mod: module example.com/shop }
-replies: { confirm: confirm }
+inputs: { repo: root, work: { repo: root, repo_path: ., branch: change/x, base: abc, folder: work } }
+replies:
+  propose: { outputs: { confirmed: false, summary: "- test: go test ./..." } }
 scenarios:
   - name: a detected command is stored once it is confirmed
-    expect:
-      prompts: { confirm: go test ./... }
-      reached: [store]
-  - name: a stored command is not asked about
-    config: { commands: { root: { test: make test } } }
-    expect: { path: [propose] }
-  - name: typed commands are shown before they are stored
-    replies:
-      confirm: [{ option: test, input: make check }, { option: contract, input: make pact }]
-    expect:
-      path: [propose, confirm, propose, confirm, propose, confirm, store]
-      files: { "${run.dir}/commands/root.json": { contains: [make check, make pact], lacks: go test } }
-  - name: going on unverified stores nothing
+    replies: { confirm: confirm }
+    expect: { prompts: { confirm: go test ./... }, reached: [store] }
+  - name: stored commands are not asked about, and the checkout is set up
+    config: { commands: { root: { setup: make deps, test: make test } } }
+    replies: { propose: { outputs: { confirmed: true } } }
+    expect: { path: [propose, setup], prompts: { setup: make deps } }
+  - name: a typed test command is not confirmed a second time
+    replies: { confirm: { option: test, input: make check } }
+    expect: { path: [propose, confirm, store, ...] }
+  - name: nor are other lines
+    replies: { confirm: { option: change, input: "setup: make deps" } }
+    expect: { path: [propose, confirm, store, ...] }
+  - name: going on without them stores nothing
     replies: { confirm: skip }
-    expect: { never: [store] }
+    expect: { never: [store, setup] }

@@ -1,36 +1,51 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: repo-commands
-description: Detect a repository's test and contract commands, and store them once a person confirms them.
+description: Detect a repository's commands, store them once a person confirms them, and set up the branch's checkout.
 inputs:
   repo: { required: true }
+  work: { type: json, description: "The branch, as open_branch gave it" }
+outputs:
+  setup: ${config.commands.${inputs.repo}.setup}
+  test: ${config.commands.${inputs.repo}.test}
 nodes:
   - id: propose
     type: builtin
     call: propose_commands
-    with:
-      repo: ${inputs.repo}
-      test: ${steps.confirm.outputs.test_command}
-      contract: ${steps.confirm.outputs.contract_command}
+    with: { repo: "${inputs.repo}", work: "${inputs.work}" }
     routes:
-      - { when: "${steps.propose.outputs.confirmed}", to: end }
+      - { when: "${steps.propose.outputs.confirmed}", to: setup }
       - { to: confirm }
 
-  # A command that was typed comes back here, so the one that is stored is the one that was shown.
   - id: confirm
-    label: Confirm the test command
+    label: Confirm the commands
     type: gate
     confirm: direct
     prompt: |-
-      Check changes to the repository "${inputs.repo}" with these commands? They run in a fresh worktree, and are kept in maestro.config.yaml.
+      Check changes to the repository "${inputs.repo}" like this? The commands run in a clean checkout, and are kept in maestro.config.yaml.
       ${steps.propose.outputs.summary}
     show: .maestro/runs/${inputs.slug}/commands/${inputs.repo}.json
     options:
       - { id: confirm, label: Use them, to: store }
-      - { id: test, label: Set the test command, to: propose, input: test_command }
-      - { id: contract, label: Set the contract command, to: propose, input: contract_command }
-      - { id: skip, label: Go on unverified, to: end }
+      - { id: test, label: Use another test command, to: store, input: test_command }
+      - { id: change, label: 'Change lines, such as "setup: make deps"', to: store, input: lines }
+      - { id: skip, label: Go on without them, to: end }
 
   - id: store
     type: builtin
     call: store_commands
     with: { repo: "${inputs.repo}" }
+    next: setup
+
+  - id: setup
+    label: Set up the checkout
+    type: script
+    when: ["${inputs.work}", "${config.commands.${inputs.repo}.setup}"]
+    isolate: worktree
+    inputs: {
+      repo_path: "${inputs.work.repo_path}",
+      branch: "${inputs.work.branch}",
+      base: "${inputs.work.base}",
+    }
+    run: [sh, -c, "${config.commands.${inputs.repo}.setup}"]
+    confirm: direct
+    timeout: 1800

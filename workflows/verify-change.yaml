@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: verify-change
-description: Test and review a branch, fixing what fails up to three times, and say what is established.
+description: Test a branch in a clean checkout and review it, fixing what fails up to three times, and say what is established.
 inputs:
   work: { type: json, required: true, description: "The branch, as open_branch gave it" }
   goal: { required: true, description: What the change must do }
@@ -8,12 +8,14 @@ inputs:
   requests_at: {
     description: "A gate of the run, as GATE=option, where every change that was asked for still holds",
   }
+  criteria: { description: The file of acceptance criteria that the change must meet }
   report: { required: true, description: Where the review goes }
   contract: { description: "The OpenAPI file, given to the contract command as MAESTRO_CONTRACT" }
 defaults: { model: sonnet }
 outputs:
   verdict: ${steps.judge.outputs.verdict}
   evidence: ${steps.judge.outputs.evidence}
+  evidence_file: ${steps.judge.outputs.evidence_file}
   commit: ${steps.judge.outputs.commit}
 nodes:
   # The worktree may have been deleted, or the run moved to another clone.
@@ -31,28 +33,49 @@ nodes:
 
   - id: pin
     type: builtin
-    call: branch_committed
+    call: pin_checks
     with: { work: "${inputs.work}" }
     next: test
 
   - id: test
     label: Run the tests
     type: script
-    when: ${config.commands.${inputs.work.repo}.test}
-    run: [sh, -c, "${config.commands.${inputs.work.repo}.test}"]
-    cwd: ${inputs.work.folder}
+    when: ${steps.pin.outputs.test}
+    isolate: worktree
+    inputs: { repo_path: "${inputs.work.repo_path}", commit: "${steps.pin.outputs.commit}" }
+    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.test}"]
+    env: { CI: "true" }
     confirm: direct
     timeout: 1800
-    on_fail: fix
+    on_fail: baseline
     next: contract
+
+  # No fixer can mend what fails without the change too.
+  - id: baseline
+    label: Compare with the base
+    type: subworkflow
+    workflow: baseline
+    inputs: { work: "${inputs.work}" }
+    on_fail: abort
+    routes:
+      - { when: "${steps.baseline.outputs.then} == again", to: pin }
+      - { when: "${steps.baseline.outputs.then} == leave", to: reviewer }
+      - { to: failure }
+
+  - id: failure
+    type: builtin
+    call: describe_failure
+    with: { log: "${steps.test.outputs.log}" }
+    next: fix
 
   - id: contract
     label: Check the contract
     type: script
-    when: ${config.commands.${inputs.work.repo}.contract}
-    run: [sh, -c, "${config.commands.${inputs.work.repo}.contract}"]
-    cwd: ${inputs.work.folder}
-    env: { MAESTRO_CONTRACT: "${inputs.contract}" }
+    when: ${steps.pin.outputs.contract}
+    isolate: worktree
+    inputs: { repo_path: "${inputs.work.repo_path}", commit: "${steps.pin.outputs.commit}" }
+    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.contract}"]
+    env: { CI: "true", MAESTRO_CONTRACT: "${inputs.contract}" }
     confirm: direct
     timeout: 1800
     on_fail: fix
@@ -61,22 +84,23 @@ nodes:
   - id: reviewer
     type: builtin
     call: choose_reviewer
-    with: { work: "${inputs.work}" }
+    with: { work: "${steps.open.outputs.work}" }
     next: review
 
   - id: review
     label: Review the change
     agent: ${steps.reviewer.outputs.role}
     skill: repo-review
-    instruction: Review the change from `base` to `commit`, which is checked out in `folder`.
+    instruction: Review the change from `base` to `commit`, which is checked out in `folder`. Paths of code start there.
     inputs:
       goal: ${inputs.goal}
+      acceptance_criteria: ${inputs.criteria}
       requests_that_amend_the_goal: ${steps.requests.outputs.text}
       feedback: ${inputs.feedback}
-      folder: ${inputs.work.folder}
+      folder: ${steps.open.outputs.folder}
       base: ${inputs.work.base}
       commit: ${steps.pin.outputs.commit}
-      passing_test_output: ${steps.test.outputs.log}
+      tests: ${steps.test.status} ${steps.test.outputs.log}
       reply_to_the_last_review: ${steps.fix.outputs.summary}
       stack_skills: ${steps.open.outputs.skills}
       lessons: ${memory.knowledge.review}
@@ -84,7 +108,21 @@ nodes:
     outputs: { blocking: boolean, summary: string }
     routes:
       - { when: "${steps.review.outputs.blocking}", to: fix }
-      - { to: judge }
+      - { to: proof }
+
+  # Only a failure here shows that the new tests test the change.
+  - id: proof
+    label: Try the new tests without the change
+    type: script
+    when: ["${steps.pin.outputs.tests_alone}", "${steps.test.status} == done"]
+    isolate: worktree
+    inputs: { repo_path: "${inputs.work.repo_path}", commit: "${steps.pin.outputs.tests_alone}" }
+    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.test}"]
+    env: { CI: "true" }
+    confirm: direct
+    timeout: 1800
+    on_fail: continue
+    next: judge
 
   - id: fix
     label: Fix what failed
@@ -94,15 +132,19 @@ nodes:
     instruction: Fix `tests` if they failed, else `contract_check` if it failed, else the blockers in `review`. Commit.
     inputs:
       goal: ${inputs.goal}
+      acceptance_criteria: ${inputs.criteria}
       requests_that_amend_the_goal: ${steps.requests.outputs.text}
       feedback: ${inputs.feedback}
-      tests: ${steps.test.status} ${steps.test.reason}
+      tests: ${steps.test.status}
+      output_of_the_last_failed_tests: ${steps.failure.outputs.excerpt}
       contract_check: ${steps.contract.status} ${steps.contract.outputs.log}
       review: ${inputs.report}
-      test_command: ${config.commands.${inputs.work.repo}.test}
+      setup_command: ${steps.pin.outputs.commands.setup}
+      test_command: ${steps.pin.outputs.commands.test}
       stack_skills: ${steps.open.outputs.skills}
       repo_path: ${inputs.work.repo_path}
       branch: ${inputs.work.branch}
+      base: ${inputs.work.base}
     outputs: { summary: string }
     checks:
       - branch_committed: { work: "${inputs.work}" }
@@ -112,13 +154,6 @@ nodes:
 
   - id: judge
     type: builtin
-    call: judge_change
-    with:
-      work: ${inputs.work}
-      commit: ${steps.pin.outputs.commit}
-      committed: ${steps.pin.status}
-      test: ${steps.test.status}
-      contract: ${steps.contract.status}
-      review: ${steps.review.status}
-      blocking: ${steps.review.outputs.blocking}
+    call: judge_commit
+    with: { work: "${inputs.work}" }
     on_fail: open

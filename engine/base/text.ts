@@ -42,3 +42,8 @@ export function counted(count: number, noun: string): string {
 export function foldText(text: string): string {
   return text.normalize("NFKD").replace(/[\u0300-\u036F]/g, "").toLowerCase();
 }
+
+/** The first few names, for a message. */
+export function someOf(names: string[]): string {
+  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+}

@@ -59,8 +59,12 @@ export async function initRun(project: Project, request: InitRequest): Promise<I
       return await driver.transact((session) => summarize(session, true), { allowEdited: true });
     }
     if (force) {
+      await driver.transact(({ run }) => refuseChild(run.state), {
+        allowEdited: true,
+        sparePlan: () => plan,
+      });
+      warnings.push(...await (await import("./history/branches.ts")).setBranchesAside(driver));
       return await driver.transact(async (session) => {
-        refuseChild(session.run.state);
         const start = { inputs, serial: session.run.state.run.serial };
         const { run, trace } = await freshRun(driver, plan, start, currentMemory(project));
         await session.replaceRun(run, { type: "init", force: true }, trace);

@@ -75,7 +75,10 @@ function dispatch(run: Run, event: RunEvent): void {
     case "refresh":
       return refresh(run);
     case "worktree":
-      if (run.cursors.has(event.step)) run.edit(event.step).worktree = event.worktree;
+      if (!run.cursors.has(event.step)) return;
+      for (const step of [event.step, event.owner ?? event.step]) {
+        if (run.entry(step)) run.edit(step).worktree = event.worktree;
+      }
       return;
     case "child-started":
     case "child-ended": {

@@ -31,6 +31,8 @@ export interface Exited extends Addressed {
   via: Reporter;
   /** The project-relative file that holds its output. */
   log?: string;
+  /** In a checkout of one commit: the tracked files that the script changed. */
+  edited?: string[];
   /** Why the process did not run or end normally. */
   reason?: string;
   telemetry?: Values;
@@ -112,7 +114,7 @@ export type RunEvent =
   | { type: "reset"; steps: string[]; cascade?: boolean }
   /** Catches up with the world: changed files at a gate, placeholders that now resolve, expired timeouts. */
   | { type: "refresh" }
-  | { type: "worktree"; step: string; worktree: Worktree }
+  | { type: "worktree"; step: string; worktree: Worktree; owner?: string }
   | ChildNews & { type: "child-started"; slug: string }
   | ChildNews & {
     type: "child-ended";

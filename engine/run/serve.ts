@@ -10,6 +10,7 @@ import { isOverBudget } from "./questions/budget.ts";
 import { interviewAction } from "./questions/interview.ts";
 import { hasChildRuns, liveChildren } from "./flow/lanes.ts";
 import { scriptAction } from "./tasks/launch.ts";
+import { takeTurns } from "./tasks/turns.ts";
 import { agentAction } from "./tasks/prompt.ts";
 import type { Run } from "./run.ts";
 import { locate } from "./scope.ts";
@@ -93,6 +94,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     else if (type === "interview") frontier.interviews.push(step);
     else frontier.parents.push(step);
   }
+  takeTurns(run, frontier);
   return frontier;
 }
 

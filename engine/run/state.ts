@@ -62,6 +62,8 @@ export interface RunStatus {
   /** Whether the run has had any deadline or any child run, and so whether to look for them. */
   timed?: true;
   has_children?: true;
+  /** Set in a fork: its own name for each branch of the run that it came from. */
+  forked?: Record<string, string>;
   /** Finished steps whose proof had vanished at a resume. A gate holds the run until someone decides. */
   lost_proof?: { token: string; files: Record<string, string[]> };
 }
@@ -189,6 +191,12 @@ export interface Worktree {
   branch: string;
   /** The commit that the branch started from. */
   base: string;
+  /** Where the branch stood when the step got it. */
+  tip?: string;
+  /** The way from the top of the checkout to `repo`, when that is one folder of its repository. */
+  prefix?: string;
+  /** The branch was made for this step. */
+  made?: true;
 }
 
 export interface GateDecision {

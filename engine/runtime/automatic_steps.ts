@@ -3,14 +3,9 @@
  *
  * @module
  */
-import { describeError, MaestroError } from "../base/errors.ts";
-import type { AgentNode } from "../workflow/plan.ts";
-import { toText } from "../workflow/templates/template.ts";
 import type { Served } from "../run/actions.ts";
 import type { Report, RunEvent } from "../run/events.ts";
 import { builtinCallOf } from "../run/tasks/launch.ts";
-import { agentInputs } from "../run/tasks/prompt.ts";
-import { locate, type Place } from "../run/scope.ts";
 import { limit } from "../run/settings.ts";
 import { builtinNamed } from "../run/builtins/call.ts";
 import type { Driver } from "./driver.ts";
@@ -75,39 +70,4 @@ export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts
     }
     return await driver.sendIfCurrent(events) || scripts.length > 0;
   }, AUTOMATIC_WAIT_SECONDS);
-}
-
-/** Makes the worktrees of isolated steps. A step whose worktree cannot be made fails. */
-export async function makeWorktrees(driver: Driver, steps: string[]): Promise<void> {
-  const { ensureWorktree } = await import("../host/worktree.ts");
-  const requests = await driver.read((run) =>
-    steps.filter((step) => run.cursors.has(step)).map((step) => {
-      const inputs = agentInputs(run, locate(run, step) as Place<AgentNode>);
-      const { token, worktree } = run.entry(step)!;
-      const ownBranch = `maestro/${run.state.slug}/${step.replace(/[/[\]]+/g, "-")}`;
-      const base = worktree?.base ?? (toText(inputs.base) || undefined);
-      return {
-        step,
-        token,
-        repo: toText(inputs.repo_path) || ".",
-        branch: toText(inputs.branch) || ownBranch,
-        base,
-      };
-    })
-  );
-  const events: RunEvent[] = [];
-  for (const { step, token, ...request } of requests) {
-    try {
-      const make = (): ReturnType<typeof ensureWorktree> => ensureWorktree(driver.project.root, request);
-      events.push({
-        type: "worktree",
-        step,
-        worktree: await driver.project.exclusive("worktrees", make, AUTOMATIC_WAIT_SECONDS),
-      });
-    } catch (error) {
-      if (!(error instanceof MaestroError)) throw error;
-      events.push({ type: "fail", step, token, reason: describeError(error), via: "engine", final: true });
-    }
-  }
-  await driver.sendIfCurrent(events);
 }

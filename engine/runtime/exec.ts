@@ -5,7 +5,7 @@
  */
 import { MaestroError } from "../base/errors.ts";
 import { isOpenAttempt, isRepeat, openStep, refusal } from "../run/address.ts";
-import type { Report } from "../run/events.ts";
+import type { Exited, Report } from "../run/events.ts";
 import {
   type BuiltinCall,
   builtinCallOf,
@@ -15,6 +15,8 @@ import {
   scriptAction,
   workAt,
 } from "../run/tasks/launch.ts";
+import { locate } from "../run/scope.ts";
+import { isolationOf } from "../run/tasks/isolation.ts";
 import type { Run } from "../run/run.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { State } from "../run/state.ts";
@@ -153,12 +155,17 @@ async function perform(
   // A check or a poll can simply run again.
   if (left && !work.repeatable) return await lostResult(project, work, left);
 
-  const until = Date.now() + work.timeout * 1000;
-  try {
-    return await launchScript(project, work, signal, {
+  const start = (launch: Launch): Promise<Exited> => {
+    const until = Date.now() + launch.timeout * 1000;
+    return launchScript(project, launch, signal, {
       starting: (mark) => files.noteStart({ mark, until }),
       started: (pid) => files.notePid(pid),
     });
+  };
+  const isolation = await driver.read((run) => isolationOf(run, locate(run, attempt.step)));
+  try {
+    if (!isolation) return await start(work);
+    return await (await import("./isolated_steps.ts")).launchIsolated(driver, work, isolation, start);
   } catch (error) {
     // It never started, or someone stopped it on purpose. Otherwise the note stays until the result is stored.
     files.dropNote();

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { resolve } from "pathe";
 import { DEFAULTS } from "../workflow/plan.ts";
 import { type Action, type AgentAction, isAsk, type Served } from "../run/actions.ts";
 import { isHeld, isOpenAttempt } from "../run/address.ts";
@@ -12,7 +13,8 @@ import { locate } from "../run/scope.ts";
 import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
 import { workAt } from "../run/tasks/launch.ts";
 import { todoOf } from "../run/todo.ts";
-import { exists } from "../store/project.ts";
+import { setting } from "../run/settings.ts";
+import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
 import type { Session } from "./session.ts";
 
 export interface NextOptions extends ServeOptions {
@@ -69,8 +71,15 @@ function agentsOf(action: Action): AgentAction[] {
 }
 
 export function lacksWorktree(run: Run, { step, isolate }: AgentAction): boolean {
-  const worktree = run.entry(step)!.worktree;
-  return isolate !== null && !(worktree && exists(`${run.world.root}/${worktree.path}/.git`));
+  if (isolate === null) return false;
+  const { root, config } = run.world;
+  const { worktree } = run.entry(step)!;
+  if (!worktree) return true;
+  const folder = resolve(root, worktree.path);
+  // In a clone beside the one that began the run, the path leads to that one's checkout.
+  const around = checkoutAround(folder);
+  if (around) return around.root !== root || !gitEntryIn(folder);
+  return setting(config, "checkouts", "mode") !== "in-place";
 }
 
 /** What must happen, without the lock, before an action can be served. */

@@ -47,12 +47,14 @@ export async function serveNext(
     return { action: "wait", in_flight: [], hint: `Recorded. Run "maestro next --slug ${driver.slug}" now` };
   }
 
-  const { runAutomaticSteps, makeWorktrees } = await import("./automatic_steps.ts");
+  const { runAutomaticSteps } = await import("./automatic_steps.ts");
   const ran: AutoScript[] = [];
   const started = Date.now();
   const served = await driver.batch(async () => {
     while ("chores" in result) {
-      if (result.chores === "worktrees") await makeWorktrees(driver, result.steps);
+      if (result.chores === "worktrees") {
+        await (await import("./isolated_steps.ts")).makeWorktrees(driver, result.steps);
+      }
       const withScripts = Date.now() - started < AUTO_SCRIPT_BUDGET_MS;
       const tidy = result.chores === "steps" && !await runAutomaticSteps(driver, ran, withScripts);
       result = await attempt(tidy);
@@ -98,7 +100,7 @@ export async function claimAgents(driver: Driver, maxWorkers: number): Promise<A
       return { agents, unready };
     });
     if (!unready.length) return agents;
-    const { makeWorktrees } = await import("./automatic_steps.ts");
+    const { makeWorktrees } = await import("./isolated_steps.ts");
     await makeWorktrees(driver, unready);
   }
 }

@@ -34,6 +34,8 @@ export class Session {
    */
   async apply(event: RunEvent): Promise<Outcome | undefined> {
     const isResult = event.type === "complete" || event.type === "exit";
+    const worktree = isResult && this.run.entry(event.step)?.worktree;
+    if (worktree) await (await import("./isolated_steps.ts")).collectCommits(this.ledger.project, worktree);
     const complaints = isResult && !isRepeat(this.run, event) ? await this.check(event) : [];
     const checked = isAnswer(event)
       ? { ...event, said: wordsBehind(this, event) }

@@ -1,20 +1,25 @@
 /**
- * Removing the worktrees that hold no work of their own, and saying why the others stay.
+ * Removing the checkouts that hold no work of their own, and saying why the others stay.
  *
  * @module
  */
-import { dirname, join, relative } from "pathe";
-import { Driver } from "./driver.ts";
-import { git, tryGit } from "../host/git.ts";
-import { isCheckout, OWN_EMAIL, WORKTREES } from "../host/worktree.ts";
-import { readText } from "../store/disk.ts";
-import type { Project } from "../store/project.ts";
+import { basename, dirname, join, relative } from "pathe";
 import { describeError } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
+import { syncClone } from "../host/checkouts/clone.ts";
+import { removeFolder } from "../host/checkouts/copy.ts";
+import { checkoutFolders } from "../host/checkouts/place.ts";
+import { repositoryAt } from "../host/checkouts/repository.ts";
+import { SINGLE_USE } from "../host/checkouts/single_use.ts";
+import { discardCheckout, OWN_EMAIL, workOnlyIn } from "../host/checkouts/worktree.ts";
+import { git, gitFolders, tryGit } from "../host/git.ts";
+import { gitEntryIn } from "../store/checkouts.ts";
+import { readText, unlessMissing } from "../store/disk.ts";
+import type { Project } from "../store/project.ts";
+import { Driver } from "./driver.ts";
 
-const WAYS_TO_REMOVE =
-  'Once merged, "maestro clean" removes a worktree. Until then, "git -C PATH worktree remove ." ' +
-  'removes it (with --force, uncommitted changes too), and "git branch -D BRANCH" discards its commits';
+const WAYS_TO_REMOVE = 'Once merged, "maestro clean" removes a worktree. To discard one, delete its folder ' +
+  'and run "git worktree prune"; "git branch -D BRANCH" then discards its commits';
 
 export interface Cleaned {
   path: string;
@@ -32,8 +37,9 @@ interface CleanOptions {
 /** Removes each worktree that is merged, clean and used by no live run. Gives the fate of every one. */
 export async function cleanWorktrees(
   project: Project,
-  { dryRun = false, paths = worktreesIn(project) }: CleanOptions = {},
+  { dryRun = false, paths }: CleanOptions = {},
 ): Promise<Cleaned[]> {
+  paths ??= await worktreesIn(project);
   const needs = await needsFor(project, paths);
   const fates: Cleaned[] = [];
   for (const path of paths) {
@@ -48,7 +54,7 @@ export async function cleanWorktrees(
 
 /** Lines for a run's last message on the worktrees that it leaves. None is removed: `reset` may revive the run. */
 export async function describeWorktreesLeft(driver: Driver): Promise<string> {
-  const paths = usedBy(driver, worktreesIn(driver.project));
+  const paths = usedBy(driver, await worktreesIn(driver.project));
   if (!paths.length) return "";
   const fates = await cleanWorktrees(driver.project, { dryRun: true, paths });
   const kept = fates.filter((fate) => fate.kept);
@@ -63,14 +69,22 @@ export function nameOf({ path, branch }: Cleaned): string {
   return branch ? `${path} (${branch})` : path;
 }
 
-function worktreesIn(project: Project): string[] {
-  return project.files.list(WORKTREES).map((name) => `${WORKTREES}/${name}`);
+async function worktreesIn(project: Project): Promise<string[]> {
+  const { root } = project;
+  return checkoutFolders({ root, config: await project.config() }).filter(isReadable).flatMap((folder) =>
+    (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).filter(({ name }) => !name.startsWith("."))
+      .map(({ name }) => relative(root, join(folder, name)))
+  ).sort();
+}
+
+function isReadable(path: string): boolean {
+  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
 }
 
 /** Asks the journal: the state would miss those that a built-in made, and those of a step that a loop cleared. */
 function usedBy({ ledger }: Driver, paths: string[]): string[] {
   const journal = paths.length ? readText(ledger.journalPath) : "";
-  return paths.filter((path) => journal?.includes(path));
+  return paths.filter((path) => journal?.includes(basename(path)));
 }
 
 /** For each of these worktrees that a run may still need, the reason. */
@@ -78,7 +92,8 @@ async function needsFor(project: Project, paths: string[]): Promise<Map<string, 
   const needs = new Map<string, string>();
   for (const slug of project.slugs()) {
     const driver = new Driver(project, slug);
-    const used = usedBy(driver, paths);
+    // No journal names a script's own checkout, so any live run may be using it.
+    const used = [...usedBy(driver, paths), ...paths.filter((path) => SINGLE_USE.test(path))];
     if (!used.length) continue;
     const reason = await driver
       .read(({ state }) => state.run.status === "running" && `the run "${slug}" is still live`)
@@ -95,18 +110,20 @@ async function clean(
   dryRun: boolean,
 ): Promise<Cleaned> {
   const folder = join(root, path);
-  if (!isCheckout(folder)) return { path, kept: "it is not a git worktree" };
+  if (SINGLE_USE.test(path)) {
+    if (!need && !dryRun) removeFolder(folder);
+    return { path, ...(need && { kept: need }) };
+  }
+  const kind = gitEntryIn(folder);
+  if (!kind) return { path, kept: "it is not a git worktree" };
   const branch = await git(root, folder, ["branch", "--show-current"]) || undefined;
   if (need) return { path, branch, kept: need };
 
-  const changes = await git(root, folder, ["status", "--porcelain", "--untracked-files=normal"]);
-  if (changes) {
-    const names = changes.split("\n").map((line) => line.slice(3));
-    const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
-    return { path, branch, kept: `it has uncommitted changes (${names.slice(0, 3).join(", ")}${more})` };
-  }
-
   const owner = await ownerOf(root, folder);
+  if (kind === "folder" && branch) await syncClone(root, owner, folder, branch);
+  const unsaved = await workOnlyIn(root, (await repositoryAt(root, owner)).top, folder);
+  if (unsaved) return { path, branch, kept: unsaved };
+
   const tip = await git(root, folder, ["rev-parse", "HEAD"]);
   // Only Maestro's own branches are deleted. Their commits are as safe in any branch of the user's as in HEAD.
   const temporary = branch?.startsWith("maestro/");
@@ -123,16 +140,17 @@ async function clean(
     };
   }
   if (dryRun) return { path, branch };
-  await git(root, owner, ["worktree", "remove", folder]);
+  await discardCheckout(root, owner, folder);
   if (temporary) await tryGit(root, owner, ["branch", "-D", branch!]);
   return { path, branch };
 }
 
 /** The checkout that work is merged into: the project, or the repository nested in it. */
 async function ownerOf(root: string, worktree: string): Promise<string> {
-  const common = ["rev-parse", "--path-format=absolute", "--git-common-dir"];
-  const repository = await git(root, worktree, common);
-  if ((await tryGit(root, ".", common)).stdout === repository) return ".";
+  const borrowed = readText(join(worktree, ".git/objects/info/alternates"))?.trim();
+  const repository = borrowed ? dirname(borrowed) : (await gitFolders(root, worktree)).common;
+  const own = await tryGit(root, ".", ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+  if (own.stdout === repository) return ".";
   // A submodule keeps its history elsewhere, and records where its files are.
   const files = await tryGit(root, repository, ["config", "--local", "core.worktree"]);
   return relative(root, files.ok ? join(repository, files.stdout) : dirname(repository));

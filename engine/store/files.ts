@@ -5,6 +5,7 @@ import { MaestroError } from "../base/errors.ts";
 import type { FolderEntry, matchFiles } from "../base/glob.ts";
 import { decodeLeniently, decodeText, normalizeText } from "../base/text.ts";
 import type { FileKind, Files } from "../run/world.ts";
+import { checkoutAround } from "./checkouts.ts";
 import { parentOf, realPathOutside, replaceFile, unlessMissing } from "./disk.ts";
 import { logTail } from "./log_tail.ts";
 import { nativeDigest } from "./hashing.ts";
@@ -207,9 +208,11 @@ export class DiskFiles implements Files {
     };
   }
 
+  /** The project's checkouts count as part of it. */
   #contains(absolute: string): boolean {
     return absolute === this.root ||
-      absolute.startsWith(this.root.endsWith("/") ? this.root : `${this.root}/`);
+      absolute.startsWith(this.root.endsWith("/") ? this.root : `${this.root}/`) ||
+      checkoutAround(absolute)?.root === this.root;
   }
 
   #writable(path: string): string {

@@ -9,6 +9,7 @@ import {
   listOf,
   mapOf,
   numberIn,
+  oneOf,
   optional,
   text,
 } from "./schema/schema_parts.ts";
@@ -48,6 +49,13 @@ const CONFIG = open({
   memory: optional(
     open({ promote_threshold: optional(amount, "Distinct runs before a lesson is known.") }),
     "How lessons are learnt.",
+  ),
+  checkouts: optional(
+    open({
+      folder: optional(text, "Where checkouts are made. Default: .maestro-worktrees, beside the repository."),
+      mode: optional(oneOf("worktree", "clone", "in-place"), "What kind of checkout workers get."),
+    }),
+    "Where isolated steps work.",
   ),
   self_serve: optional(
     closed("self_serve", { tools: optional(listOf(text), "The tool ceiling.") }),

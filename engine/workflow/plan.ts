@@ -184,6 +184,9 @@ export interface ScriptNode extends Task {
   skill?: string;
   cwd?: Template;
   env?: Record<string, Template>;
+  isolate?: "worktree";
+  /** They choose the checkout. */
+  inputs?: TemplateValues;
   /** Text is sent as it is; anything else as JSON. */
   stdin?: Json;
   sandbox?: boolean;
@@ -243,6 +246,8 @@ export interface SubworkflowNode extends Working {
   /** A key of `Plan.files`. */
   workflow: string;
   inputs?: TemplateValues;
+  /** All the agent and script steps inside share one checkout. */
+  isolate?: "worktree";
 }
 
 export interface MapNode extends Working {

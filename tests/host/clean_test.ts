@@ -1,5 +1,5 @@
 import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
-import { OWN_EMAIL } from "../../engine/host/worktree.ts";
+import { OWN_EMAIL } from "../../engine/host/checkouts/worktree.ts";
 import { projectWith, stateOf } from "./support.ts";
 
 for (const repo of [".", "code/api"]) {
@@ -20,7 +20,7 @@ for (const repo of [".", "code/api"]) {
     project.git("-C", repo, "merge", "-q", branch);
     match(await project.text("clean", "--dry-run"), /^Would remove/);
     equal(project.exists(path), true);
-    deepEqual(await project.json("clean", "--json"), { worktrees: [{ path, branch }] });
+    deepEqual((await project.json("clean", "--json")).worktrees, [{ path, branch }]);
     deepEqual([project.exists(path), project.git("-C", repo, "branch", "--list", branch)], [false, ""]);
   });
 }

@@ -1,6 +1,6 @@
 import { deepEqual, equal, notEqual, rejects } from "node:assert/strict";
 import { git } from "../../engine/host/git.ts";
-import { ensureWorktree } from "../../engine/host/worktree.ts";
+import { ensureWorktree } from "../../engine/host/checkouts/worktree.ts";
 import { TestProject } from "../support/cli.ts";
 
 const FILES = {
@@ -8,23 +8,25 @@ const FILES = {
   ".maestro/local/.gitignore": "*\n",
   ".maestro/runs/job/journal.jsonl": "{}\n",
 };
+const siteOf = ({ root }, config = {}) => ({ root, config });
 const REQUEST = { repo: ".", branch: "maestro/job/build" };
 
 Deno.test("a worktree starts from the named commit, and is reused with its work", async () => {
   using project = new TestProject(FILES).commit();
   const first = project.git("rev-parse", "HEAD");
   project.commit();
-  const made = await ensureWorktree(project.root, { ...REQUEST, base: "HEAD~1" });
+  const made = await ensureWorktree(siteOf(project), { ...REQUEST, base: "HEAD~1" });
   equal(made.base, first);
   project.write(`${made.path}/draft.txt`, "unsaved");
   project.commit();
-  deepEqual(await ensureWorktree(project.root, REQUEST), made);
+  const again = await ensureWorktree(siteOf(project), REQUEST);
+  deepEqual([again.path, again.base], [made.path, first]);
   equal(project.read(`${made.path}/draft.txt`), "unsaved");
 });
 
 Deno.test("run files are no dirt in a worktree, and stay out of its commits", async () => {
   using project = new TestProject(FILES).commit();
-  const { path } = await ensureWorktree(project.root, REQUEST);
+  const { path } = await ensureWorktree(siteOf(project), REQUEST);
   project.write(`${path}/.maestro/runs/job/journal.jsonl`, "changed\n");
   project.write(`${path}/.maestro/runs/job/notes.md`, "new\n");
   equal(project.git("-C", path, "status", "--porcelain"), "");
@@ -35,17 +37,17 @@ Deno.test("run files are no dirt in a worktree, and stay out of its commits", as
 
 Deno.test("a deleted worktree, and one begun in another clone, come back with their commits", async () => {
   using project = new TestProject(FILES).commit();
-  const made = await ensureWorktree(project.root, REQUEST);
+  const made = await ensureWorktree(siteOf(project), REQUEST);
   project.write(`${made.path}/b.txt`, "work");
   project.commit(made.path);
   Deno.removeSync(project.path(made.path), { recursive: true });
-  deepEqual(await ensureWorktree(project.root, made), made);
+  equal((await ensureWorktree(siteOf(project), made)).path, made.path);
   equal(project.read(`${made.path}/b.txt`), "work");
 
   using clone = new TestProject();
   clone.git("clone", "-q", project.root, ".");
-  deepEqual(await ensureWorktree(clone.root, made), made);
-  equal(clone.read(`${made.path}/b.txt`), "work");
+  const there = await ensureWorktree(siteOf(clone), made);
+  deepEqual([there.base, clone.read(`${there.path}/b.txt`)], [made.base, "work"]);
 });
 
 Deno.test("nested repositories get worktrees of their own, also at the same moment", async () => {
@@ -53,11 +55,11 @@ Deno.test("nested repositories get worktrees of their own, also at the same mome
   project.commit("code/the api").commit("code/web");
   const [api, web, again] = await Promise.all(
     ["code/the api", "code/web", "./code/web/"].map((repo) =>
-      ensureWorktree(project.root, { ...REQUEST, repo })
+      ensureWorktree(siteOf(project), { ...REQUEST, repo })
     ),
   );
   notEqual(api.path, web.path);
-  deepEqual(again, web);
+  equal(again.path, web.path);
   equal(project.read(`${api.path}/a.txt`), "api");
 });
 
@@ -66,7 +68,7 @@ Deno.test("git runs neither hooks nor a file monitor", async () => {
   project.write(".git/hooks/post-checkout", `#!/bin/sh\ntouch '${project.path("ran")}'\n`);
   Deno.chmodSync(project.path(".git/hooks/post-checkout"), 0o755);
   project.git("config", "core.fsmonitor", project.path(".git/hooks/post-checkout"));
-  await ensureWorktree(project.root, REQUEST);
+  await ensureWorktree(siteOf(project), REQUEST);
   await git(project.root, ".", ["status"]);
   equal(project.exists("ran"), false);
   project.git("status");
@@ -75,7 +77,7 @@ Deno.test("git runs neither hooks nor a file monitor", async () => {
 
 Deno.test("a worktree that cannot be made says why", async () => {
   using project = new TestProject(FILES);
-  const make = (change) => ensureWorktree(project.root, { ...REQUEST, ...change });
+  const make = (change) => ensureWorktree(siteOf(project), { ...REQUEST, ...change });
   await rejects(make({}), /not a git repository/);
   project.commit();
   await rejects(make({ branch: "two words" }), /"two words" cannot name a git branch/);

@@ -1,6 +1,6 @@
 // A scripted lead for the pack. Only the agents and the person are played: all else is the real thing.
 import { ok } from "node:assert/strict";
-import { join } from "pathe";
+import { join, relative } from "pathe";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { builtinContext } from "../../engine/runtime/builtins.ts";
 import { callBuiltin } from "../../engine/run/builtins/call.ts";
@@ -45,6 +45,9 @@ export class Lead {
   }
 
   async start(workflow: string, inputs = {}, force = false) {
+    // A review counts only with its skill.
+    const skill = ".claude/skills/repo-review/SKILL.md";
+    if (!this.folder.exists(skill)) this.folder.write(skill, "Review it.\n");
     await initRun(this.project, { slug: this.slug, workflow, inputs, force });
     return this;
   }
@@ -97,6 +100,8 @@ export class Lead {
       );
       return await driver.send({ type: "interview", step, responses, via: "tty" });
     }
+    // Most of these projects start with a test that the change is to make pass.
+    if (name.endsWith("red_base")) this.parts.red_base ??= "fix";
     const key =
       Object.keys(this.parts).filter((key) => name.endsWith(key)).sort((a, b) => b.length - a.length)[0];
     ok(key, `Nobody plays "${name}": ${action.prompt}`);
@@ -119,7 +124,7 @@ export class Lead {
   /** What a worker has to hand: its prompt, its artifacts and its worktree. */
   #desk({ prompt, artifacts }) {
     const { folder } = this;
-    const worktree = /git worktree (.+?), which/.exec(prompt)?.[1].slice(folder.root.length + 1);
+    const worktree = relative(folder.root, /git worktree (.+?), which/.exec(prompt)?.[1] ?? folder.root);
     return {
       prompt,
       artifacts,

@@ -40,7 +40,7 @@ Deno.test("work that is not committed is sent back, and tests that never pass re
   deepStrictEqual([lead.count("test"), lead.count("fix")], [4, 3]);
 });
 
-Deno.test("a command is stored only when a person confirms the very text that was shown", async () => {
+Deno.test("a command is stored only when a person confirms the very text that was shown, or types it", async () => {
   using folder = singleRepository({
     "maestro.config.yaml": "\uFEFFpython: 3.10 # Pinned.\r\ncommands: # Per repo.\r\n",
   });
@@ -54,9 +54,7 @@ Deno.test("a command is stored only when a person confirms the very text that wa
 
   await lead.lead("confirm");
   await lead.decide("commands/confirm", "test", typed);
-  ok((await lead.lead("confirm")).prompt.includes(typed));
-  equal((await lead.project.config()).commands?.root, undefined);
-  equal((await lead.lead()).outputs.verdict, "verified");
+  equal((await lead.lead("confirm")).outputs.verdict, "verified");
   deepStrictEqual(await lead.project.config(), { python: "3.10", commands: { root: { test: typed } } });
   const saved = new TextDecoder("utf-8", { ignoreBOM: true })
     .decode(Deno.readFileSync(folder.path("maestro.config.yaml")));
@@ -108,7 +106,7 @@ Deno.test("bug-fix wants a test that really fails before it lets anyone fix", as
   }).start("bug-fix", { bug: "The limit is 0" });
   const { outputs } = await lead.lead();
   deepStrictEqual(lead.served, [
-    "before",
+    "before/base",
     "reproduce",
     "red",
     "reproduce",
@@ -116,6 +114,7 @@ Deno.test("bug-fix wants a test that really fails before it lets anyone fix", as
     "fix",
     "verify/test",
     "verify/review",
+    "verify/proof",
     "accept",
   ]);
   deepStrictEqual([outputs.reproduced, outputs.verdict], [true, "verified"]);

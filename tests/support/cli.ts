@@ -1,7 +1,7 @@
 // A temporary project, and the real command line run inside it.
 import { equal } from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { dirname, join } from "pathe";
+import { basename, dirname, join } from "pathe";
 
 export const REPO = join(fileURLToPath(import.meta.url), "../../..");
 export const ENTRY = Deno.env.get("MAESTRO_ENTRY") ?? join(REPO, "dist/main.js");
@@ -25,6 +25,9 @@ export interface CallOptions {
 /** Use with `using`, which removes the folder. */
 export class TestProject {
   readonly root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "maestro-test-" }));
+
+  /** Where its checkouts go, from its root. */
+  readonly checkouts = `../.maestro-worktrees/${basename(this.root)}`;
 
   constructor(files: Record<string, string> = {}) {
     for (const [path, text] of Object.entries(files)) this.write(path, text);
@@ -107,5 +110,6 @@ export class TestProject {
 
   [Symbol.dispose]() {
     Deno.removeSync(this.root, { recursive: true });
+    if (this.exists(this.checkouts)) Deno.removeSync(this.path(this.checkouts), { recursive: true });
   }
 }

@@ -3,9 +3,10 @@
  *
  * @module
  */
-import { join, normalize, relative } from "pathe";
+import { join, normalize } from "pathe";
 import { quoteAll } from "../../base/text.ts";
 import { DEFAULTS } from "../../workflow/plan.ts";
+import { checkoutAround } from "../../store/checkouts.ts";
 import { inFolder } from "../../store/disk.ts";
 import { isWithin, toolPath } from "../environment.ts";
 import {
@@ -16,7 +17,6 @@ import {
   runProcess,
 } from "../process.ts";
 import { tidyingFirst } from "../interrupt.ts";
-import { WORKTREES } from "../worktree.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
 import { type Exclusive, guarded, SANDBOX_FOLDER } from "./guard.ts";
@@ -33,18 +33,19 @@ export async function runSandboxed(request: ProcessRequest, exclusive: Exclusive
   if (!request.signal) return await tidyingFirst((signal) => runSandboxed({ ...request, signal }, exclusive));
   const refuse = (reason: string): ProcessResult => notLaunched(request, reason);
   const root = Deno.realPathSync(request.root);
-  const cwd = isWithin(root, request.cwd) ? Deno.realPathSync(request.cwd) : request.cwd;
+  const workspaceOf = (path: string): string | undefined => {
+    const around = checkoutAround(path);
+    return around?.root === root ? around.checkout : isWithin(root, path) ? root : undefined;
+  };
+  const cwd = workspaceOf(request.cwd) ? Deno.realPathSync(request.cwd) : request.cwd;
   const home = Deno.env.get("HOME")?.replace(/(.)\/+$/, "$1");
-  if (!isWithin(root, cwd)) return refuse("A sandboxed step cannot start outside the project");
+  const workspace = workspaceOf(cwd);
+  if (!workspace) return refuse("A sandboxed step cannot start outside the project");
   if (home && isWithin(root, normalize(home))) {
     return refuse(
       "The project holds your home directory, which a sandboxed step must not see; move it to a folder of its own",
     );
   }
-  const worktrees = join(root, WORKTREES);
-  const workspace = isWithin(worktrees, cwd) && cwd !== worktrees
-    ? join(worktrees, relative(worktrees, cwd).split("/")[0])
-    : root;
   const confinement = { root, workspace, cwd, home };
   if (Deno.build.os === "linux") return await underBubblewrap(request, confinement, exclusive);
   if (Deno.build.os === "darwin") return await underSeatbelt(request, confinement);

@@ -17,6 +17,7 @@ import { LEDGER_FILE } from "../../store/files.ts";
 import { readJournal } from "../../store/journal.ts";
 import { worldOf } from "../../store/world.ts";
 import { Driver } from "../../runtime/driver.ts";
+import { forkBranches } from "./branches.ts";
 
 export interface Revisited {
   slug: string;
@@ -64,10 +65,11 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
   });
 
   const cause = { type: "fork", from: source.slug, from_seq: past.seq };
+  const branched = await forkBranches(source, past, slug);
   const created = await target.create(cause, async () => {
     copyFolder(source, runFolder(source.slug), runFolder(slug));
     const world = worldOf(project, slug, await project.config());
-    const state = renamed(past, slug, world.now());
+    const state = renamed(branched, slug, world.now());
     copyArtifacts(target, new Run(plan, state, world));
     return revisit(plan, state, world, to?.step);
   });

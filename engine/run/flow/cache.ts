@@ -54,7 +54,13 @@ export function argumentsOf(node: Node): Json {
     case "agent":
       return [node.instruction, node.inputs ?? null, node.agent ?? null];
     case "script":
-      return [node.run, node.cwd ?? null, node.env ?? null, node.stdin ?? null];
+      return [
+        node.run,
+        node.cwd ?? null,
+        node.env ?? null,
+        node.stdin ?? null,
+        ...node.inputs ? [node.inputs] : [],
+      ];
     case "builtin":
       return node.with ?? null;
     case "gate":

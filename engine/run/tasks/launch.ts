@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { join } from "pathe";
 import { mapValues, type Values } from "../../base/json.ts";
 import {
   type BuiltinNode,
@@ -57,7 +58,8 @@ export function workAt(run: Run, step: string): Place {
 
 /** A relative folder starts at the step's worktree, if it has one. Empty for the project's root. */
 function folderOf(run: Run, step: string, cwd: string): string {
-  const worktree = run.entry(step)!.worktree?.path;
+  const { path, prefix } = run.entry(step)!.worktree ?? {};
+  const worktree = prefix ? join(path!, prefix) : path;
   return !worktree || /^(?:\/|[a-z]:[\\/])/i.test(cwd) ? cwd : cwd ? `${worktree}/${cwd}` : worktree;
 }
 

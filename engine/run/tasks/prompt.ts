@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { join } from "pathe";
 import type { Values } from "../../base/json.ts";
 import { type AgentNode, commandChecksOf, DEFAULTS } from "../../workflow/plan.ts";
 import { skillFileOf } from "../../workflow/installed.ts";
@@ -11,6 +12,7 @@ import type { AgentAction } from "../actions.ts";
 import { aliased } from "../aliases.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
 import { describeCause } from "./cause.ts";
+import { CHECKOUT_INPUTS, isIsolated } from "./isolation.ts";
 import { commandLine } from "./launch.ts";
 import { lookupAt } from "../lookup.ts";
 import { describeType } from "./outputs.ts";
@@ -32,7 +34,7 @@ export function agentAction(run: Run, step: string): AgentAction {
     model: entry.model!,
     ...(entry.claude_model && { claude_model: entry.claude_model }),
     skill: entry.skill || null,
-    isolate: node.isolate ?? null,
+    isolate: isIsolated(run, place) ? "worktree" : null,
     outputs: Object.keys(node.outputs ?? {}),
     artifacts: entry.artifact ?? [],
     ...(tools && { tools }),
@@ -62,10 +64,10 @@ export function listValues(heading: string, values: Values): string {
 function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undefined): string {
   const { root } = run.world;
   const { skill, worktree, artifact = [], baseline = {}, reason } = run.entry(place.path)!;
-  const absolute = (path: string): string => /^(?:\/|[a-z]:[\\/])/i.test(path) ? path : `${root}/${path}`;
+  const absolute = (path: string): string => /^(?:\/|[a-z]:[\\/])/i.test(path) ? path : join(root, path);
   // These chose the worktree, and would only point the worker away from it.
   const inputs = Object.entries(agentInputs(run, place))
-    .filter(([name]) => !worktree || !["repo_path", "branch", "base"].includes(name));
+    .filter(([name]) => !worktree || !CHECKOUT_INPUTS.includes(name));
   const sections = [
     renderText(place.node.instruction, lookupAt(run, place)).trim(),
     listValues("Inputs", Object.fromEntries(inputs)),
@@ -76,7 +78,9 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
     worktree
       ? `Change code only in the git worktree ${absolute(worktree.path)}, ` +
         `which is on branch ${worktree.branch}. ` +
-        `Commit there; do not push or switch branches. Other relative paths in this prompt start at ${root}.`
+        "Commit there; do not push or switch branches. " +
+        `Relative paths of code start at ${absolute(join(worktree.path, worktree.prefix ?? ""))}. ` +
+        `Those of skills, and those in .maestro/, start at ${root}.`
       : `Relative paths start at ${root}.`,
     artifact.length &&
     `Write ${artifact.length > 1 ? "these files" : "this file"}, without which the step is not done:\n` +

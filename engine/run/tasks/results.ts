@@ -45,11 +45,16 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
     if (node.type !== "script") {
       throw refusal(run, `Step "${path}" is not a script`, "Report it with --outputs");
     }
-    const { exitCode, log } = event;
+    const { exitCode, log, edited } = event;
     const fields = stdoutFields(run.plan, node, event);
     const unfit = typeof fields === "string";
     // A wrapper may exit 0 and print the `exit_code` that its routes are to read. A real failure is never hidden.
-    const outputs = { exit_code: exitCode, ...(log && { log }), ...(unfit ? {} : redact(run, fields)) };
+    const outputs = {
+      exit_code: exitCode,
+      ...(log && { log }),
+      ...(unfit ? {} : redact(run, fields)),
+      ...(edited && { edited }),
+    };
     if (exitCode === 0) {
       return unfit ? { place, outputs, failure: fields } : assess(run, place, outputs, true);
     }

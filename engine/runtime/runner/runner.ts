@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { join } from "pathe";
 import { describeError } from "../../base/errors.ts";
 import type { AgentAction, AskAction } from "../../run/actions.ts";
 import { isRefusal } from "../../run/address.ts";
@@ -211,7 +212,7 @@ class Runner {
     watch.claimed.set(token, step);
     try {
       const worktree = await driver.read((run) => run.entry(step)?.worktree);
-      const folder = worktree ? `${project.root}/${worktree.path}` : project.root;
+      const folder = worktree ? join(project.root, worktree.path) : project.root;
       watch.tell?.({ kind: "started", slug, step });
       const result = await Promise.resolve().then(() => this.options.agent!(action, { slug, folder, signal }))
         .catch((error): AgentResult => ({ fail: describeError(error) }));

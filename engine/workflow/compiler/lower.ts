@@ -118,6 +118,14 @@ function lowerNode(
     case "agent":
       if ((own ?? inherited) === "worktree") Object.assign(node, { isolate: "worktree" });
       break;
+    case "script":
+    case "subworkflow":
+      if (own === "worktree") Object.assign(node, { isolate: "worktree" });
+      else if (written.type === "script" && written.inputs) {
+        const message = 'The "inputs" of a script choose its checkout: add "isolate: worktree", or use "env"';
+        unit.error("unknown-key", message, [...path, "inputs"], { atKey: true });
+      }
+      break;
     case "gate": {
       const options = filled(written.options, (option) => ({ id: "", label: "", to: "", ...option }));
       Object.assign(node, { options, prompt: written.prompt ?? "" });

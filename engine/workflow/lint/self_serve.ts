@@ -24,7 +24,7 @@ export function lintSelfServe(unit: Unit, uses: Use[], includer?: string): void 
         : 'add "sandbox: true"';
       const deed = `run a program outside the sandbox: ${fix}, or have it promoted`;
       refuse("script", deed, [...path, node.skill ? "skill" : "run"]);
-    } else if (node.type === "agent" && node.isolate) {
+    } else if ("isolate" in node) {
       refuse("worktree", 'make a worktree: remove "isolate", or have it promoted', [...path, "isolate"]);
     } else if (node.type === "agent" && node.execution === "lead") {
       const deed =

@@ -86,7 +86,7 @@ function outputsOf(unit: Unit, site: NodeSite): string[] | undefined {
       return node.outputs && declared;
     case "script":
       return !node.skill && declared.some((name) => name !== "stdout")
-        ? [...declared, ...OWN_OUTPUTS.script]
+        ? [...declared, ...OWN_OUTPUTS.script, ...node.inputs?.commit ? ["edited"] : []]
         : undefined;
     case "builtin": {
       const given = own(unit.sources.builtins, node.call)?.outputs;

@@ -35,7 +35,7 @@ type Context = Pick<Use, "scope" | "site" | "purpose">;
 
 const TEXT_KEYS: Record<Node["type"], string[]> = {
   agent: ["instruction", "inputs", "skill", "agent", "model"],
-  script: ["run", "env", "stdin"],
+  script: ["run", "env", "stdin", "inputs"],
   builtin: ["with"],
   gate: ["prompt"],
   interview: ["sections", "skill", "context", "discuss"],

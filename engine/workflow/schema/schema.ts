@@ -198,6 +198,16 @@ const script = node("script", {
     }),
     "Run it again while it says that it is pending, until its timeout.",
   ),
+  isolate: optional(isolate, "worktree: run in a git worktree that the engine makes."),
+  inputs: optional(
+    closed("a script's inputs", {
+      repo_path: optional(text, "The repository. Default: the project."),
+      branch: optional(text, "The branch, which other steps may share. Default: one of its own."),
+      base: optional(text, "Where a new branch starts. Default: HEAD."),
+      commit: optional(text, "In place of a branch: a clean checkout of this commit, removed afterwards."),
+    }),
+    "With isolate: which checkout to run in.",
+  ),
   confirm: optional(oneOf("direct"), "direct refuses a result that the lead reports by hand."),
 });
 
@@ -269,6 +279,7 @@ const subworkflow = node("subworkflow", {
   ...WORKING,
   workflow: required(text, "A path from the project's root, or a workflow's id."),
   inputs: optional(inputs, "The child's inputs."),
+  isolate: optional(isolate, "worktree: all the agent and script steps inside share one git worktree."),
 });
 
 const parallel = node("parallel", {

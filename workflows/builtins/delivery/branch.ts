@@ -1,82 +1,78 @@
-// The branch that a change is made on, and what git says of the work there.
-import { join, relative, resolve } from "pathe";
+// Opening and closing a change's branch, and what git says of the work there.
+import { join } from "pathe";
 import {
-  type Builtin,
+  branchUseOf,
   type BuiltinContext,
-  commitOf,
-  ensureWorktree,
+  type BuiltinResult,
+  checkoutMode,
   git,
   MaestroError,
+  ownBranch,
+  removeWorktree,
+  repositoryAt,
   tryGit,
-  WORKTREES,
+  unsavedIn,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
-import { changedFiles, isAncestor, PRODUCT_PATHS, short, someOf, uncommitted } from "../workspace/history.ts";
+import { changedFiles, isAncestor, short, someOf, uncommitted, WHOLE_PRODUCT } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
 import { stackSkills } from "./specialists.ts";
+import { noteUserEdits } from "./stray_edits.ts";
+import { folderOf, openWork, requireTip, tipOf, toProject, type Work } from "./work.ts";
 
-/** What `open_branch` gives, and the other built-ins take as `work`. */
-export type Work = {
-  repo: string;
-  repo_path: string;
-  branch: string;
-  base: string;
-  /** Where the repository's files are: the worktree, or the project's folder in it. */
-  folder: string;
-};
-
-export async function openWork(
-  context: BuiltinContext,
-  repo: Repo,
-  branch: string,
-  from?: string,
-): Promise<Work> {
-  const { root } = context;
-  const request = { repo: repo.path, branch, base: from };
-  const { path, base } = await context.exclusive("worktrees", () => ensureWorktree(root, request));
-  const prefix = await git(root, repo.path, ["rev-parse", "--show-prefix"]);
-  return { repo: repo.name, repo_path: repo.path, branch, base, folder: join(path, prefix, ".") };
-}
-
-export function tipOf(
-  root: string,
-  { repo_path, branch }: Pick<Work, "repo_path" | "branch">,
-): Promise<string | undefined> {
-  return commitOf(root, repo_path, `refs/heads/${branch}`);
-}
-
-/** The way from a folder back to the project, for a script that runs there and reads a run's file. */
-export function toProject(root: string, folder: string): string {
-  return relative(resolve(root, folder), root);
-}
+/** `start` tells a run from the one that it replaced with `init --force`. */
+type Claim = { branch: string; start?: number };
 
 function claimOf(repo: string): string {
   return `repos/${repo}/branch.json`;
 }
 
 /** The branch that this run made in a repository, if any. */
-export function claimedBranch(feature: Feature, repo: string): string | undefined {
-  return feature.read<{ branch: string }>(claimOf(repo))?.branch;
+export function claimedBranch({ run }: BuiltinContext, feature: Feature, repo: string): string | undefined {
+  const branch = feature.read<Claim>(claimOf(repo))?.branch;
+  return branch && run ? ownBranch(run.state, branch) : branch;
 }
 
-export const openBranch: Builtin = async (args, context) => {
-  const repo = repoNamed(context.files, args.repo as string | undefined);
-  const branch = String(args.branch);
-  const feature = context.run && featureOf(args, context);
-  if (feature && claimedBranch(feature, repo.name) !== branch) {
-    await requireFreeName(context.root, repo, branch);
-    feature.write(claimOf(repo.name), { branch });
+export async function openBranch(
+  args: { repo?: string; branch: string; base?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<Work & { work: Work; skills: string[]; left_out: string; to_project: string }>> {
+  const { root, run, files } = context;
+  const repo = repoNamed(files, args.repo);
+  const branch = run ? ownBranch(run.state, args.branch) : args.branch;
+  const edits = await uncommitted(root, repo.path, WHOLE_PRODUCT);
+  const inPlace = checkoutMode(context) === "in-place";
+  let earlier = Object.values(run?.state.steps ?? {}).map(branchUseOf)
+    .find((use) => use?.branch === branch && use.repo === repo.path)?.path;
+  if (run && earlier === undefined) {
+    const feature = featureOf({}, context);
+    const start = run.state.run.first_serial ?? 0;
+    const isOwn = claimedBranch(context, feature, repo.name) === branch;
+    if (!isOwn) await requireFreeName(root, repo, branch);
+    const claim = feature.read<Claim>(claimOf(repo.name));
+    if (isOwn && (claim?.start ?? 0) === start) earlier = "";
+    else if (inPlace && edits.length) {
+      const advice = "Commit or stash them, and start the run over";
+      throw new MaestroError("setup", `Cannot work in place beside your changes to ${someOf(edits)}`, advice);
+    } else await noteUserEdits(context, feature, repo);
   }
-  const work = await openWork(context, repo, branch, args.base as string | undefined);
-  const skills = stackSkills(context.files, work.folder);
-  const edits = await uncommitted(context.root, repo.path, PRODUCT_PATHS);
-  const left_out = edits.length
+  const work = await openWork(context, repo, {
+    branch,
+    base: args.base,
+    earlier,
+    fresh: run && earlier === undefined,
+  });
+  if (run) {
+    featureOf({}, context).write(claimOf(repo.name), { branch, start: run.state.run.first_serial ?? 0 });
+  }
+  const left_out = edits.length && !inPlace
     ? `The branch was made without your uncommitted changes to ${someOf(edits)}.`
     : "";
-  return { outputs: { ...work, work, skills, left_out, to_project: toProject(context.root, work.folder) } };
-};
+  const skills = stackSkills(files, work.folder);
+  return { outputs: { ...work, work, skills, left_out, to_project: toProject(root, work.folder) } };
+}
 
-/** A remote's branch counts too: the worktree would start from it, and take in someone else's commits. */
+/** A remote's branch counts too: the checkout would start from it, and take in someone else's commits. */
 async function requireFreeName(root: string, { name, path }: Repo, branch: string): Promise<void> {
   const refs = ["for-each-ref", "--count=1", "--format=%(refname:short)"];
   const taken =
@@ -95,37 +91,27 @@ async function requireFreeName(root: string, { name, path }: Repo, branch: strin
   }
 }
 
-/** Removes Maestro's worktree of a branch. Git refuses while it holds a change or a file that is not ignored. */
-export async function removeWorktree(root: string, repo_path: string, branch: string): Promise<boolean> {
-  const listed = (await git(root, repo_path, ["worktree", "list", "--porcelain"])).split("\n\n");
-  const path = listed.map((entry) => entry.split("\n"))
-    .find((lines) => lines.includes(`branch refs/heads/${branch}`))?.[0].slice("worktree ".length);
-  if (!path?.startsWith(`${join(root, WORKTREES)}/`)) return false;
-  return (await tryGit(root, repo_path, ["worktree", "remove", path])).ok;
+export async function closeBranch(
+  { work, commit }: { work: Work; commit?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<{ removed: boolean }>> {
+  if (commit) await requireTip(context, work, commit);
+  return { outputs: { removed: await removeWorktree(context, work.repo_path, work.branch) } };
 }
 
-/** @throws {MaestroError} If the branch is no longer at the commit that was checked. */
-export async function requireTip(root: string, work: Work, commit: string): Promise<void> {
-  if (await tipOf(root, work) === commit) return;
-  throw new MaestroError(
-    "transition",
-    `${work.branch} is no longer at ${short(commit)}, the commit that was checked`,
-  );
-}
-
-export const closeBranch: Builtin = async (args, { root }) => {
-  const work = args.work as Work;
-  if (args.commit) await requireTip(root, work, String(args.commit));
-  return { outputs: { removed: await removeWorktree(root, work.repo_path, work.branch) } };
-};
-
-export const branchCommitted: Builtin = async (args, { root }) => {
-  const work = args.work as Work;
-  const { branch, base, folder } = work;
+export async function branchCommitted(
+  { work }: { work: Work },
+  context: BuiltinContext,
+): Promise<BuiltinResult<{ commit: string; file_count: number }>> {
+  const { root } = context;
+  const { branch, base, repo_path } = work;
+  const [folder, { top }] = await Promise.all([folderOf(context, work), repositoryAt(root, repo_path)]);
   const [commit = "", checkedOut, changes] = await Promise.all([
     tipOf(root, work),
     git(root, folder, ["branch", "--show-current"]),
-    uncommitted(root, folder),
+    folder === repo_path
+      ? uncommitted(root, folder, WHOLE_PRODUCT)
+      : unsavedIn(root, top, join(root, folder)),
   ]);
   const changed = await changedFiles(root, folder, [base, commit], []) ?? [];
   const complaints = [
@@ -137,4 +123,4 @@ export const branchCommitted: Builtin = async (args, { root }) => {
       : !changed.length && `${branch} changes nothing: commit the work there, in ${folder}`,
   ].filter((complaint) => typeof complaint === "string");
   return { outputs: { commit, file_count: changed.length }, complaints };
-};
+}

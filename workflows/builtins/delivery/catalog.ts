@@ -1,12 +1,12 @@
-import type { BuiltinEntry } from "../../../engine/pack.ts";
+import { type BuiltinEntry, defineBuiltin } from "../../../engine/pack.ts";
 import { needs, REPO, SLUG, takes } from "../arguments.ts";
+import { WORK } from "./work_argument.ts";
 
-const WORK = needs("object", "The `work` that open_branch gave");
 const COMMIT = needs("string", "The commit that was checked");
 const VERDICT = ["verified", "unverified", "failing", "blocked"];
 
 export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
-  open_branch: {
+  open_branch: defineBuiltin({
     summary: "Make the branch and worktree that a change is built in",
     kind: "step",
     needsHost: true,
@@ -27,23 +27,23 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
       to_project: "string",
     },
     load: async () => (await import("./branch.ts")).openBranch,
-  },
-  branch_committed: {
+  }),
+  branch_committed: defineBuiltin({
     summary: "Check that a branch changes something, and that its worktree holds nothing uncommitted",
     kind: "check",
     needsHost: true,
     args: { work: WORK },
     outputs: { commit: "string", file_count: "number" },
     load: async () => (await import("./branch.ts")).branchCommitted,
-  },
-  close_branch: {
+  }),
+  close_branch: defineBuiltin({
     summary: "Fail if an accepted branch has moved; otherwise remove its worktree, and keep the branch",
     kind: "step",
     needsHost: true,
     args: { work: WORK, commit: takes("string", "The commit that was accepted") },
     outputs: { removed: "boolean" },
     load: async () => (await import("./branch.ts")).closeBranch,
-  },
+  }),
   choose_reviewer: {
     summary: "Name the installed stack reviewer that knows most of the changed files, or else `reviewer`",
     kind: "step",
@@ -52,8 +52,65 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { role: "string" },
     load: async () => (await import("./specialists.ts")).chooseReviewer,
   },
+  pin_checks: defineBuiltin({
+    summary: "Fix the commit that is to be checked, and the confirmed commands that check it",
+    kind: "step",
+    needsHost: true,
+    args: { work: WORK },
+    outputs: {
+      commit: "string",
+      commands: "object",
+      test: "string",
+      contract: "string",
+      tests_alone: "string",
+    },
+    load: async () => (await import("./checks.ts")).pinChecks,
+  }),
+  plan_baseline: defineBuiltin({
+    summary: "Give the script that tests a branch's base, and say whether it has yet to be run there",
+    kind: "step",
+    needsHost: true,
+    args: { work: WORK, choice: takes("string", "`retry` or `change` forgets the last result") },
+    outputs: { script: "string", due: "boolean" },
+    load: async () => (await import("./baseline.ts")).planBaseline,
+  }),
+  judge_baseline: defineBuiltin({
+    summary: "Remember how the tests ended on a base, and say what follows",
+    kind: "step",
+    needsHost: true,
+    args: {
+      work: WORK,
+      script: takes("string", "From plan_baseline"),
+      exit_code: takes("number", "Its exit code, if it has just run"),
+      log: takes("string", "Its output"),
+      choice: takes("string", "What a person chose about the last result"),
+    },
+    outputs: { status: ["green", "red", "unknown"], then: ["ask", "again", "fix", "leave"], cause: "string" },
+    load: async () => (await import("./baseline.ts")).judgeBaseline,
+  }),
+  describe_failure: defineBuiltin({
+    summary: "Quote the part of a log that shows why it failed",
+    kind: "step",
+    needsHost: true,
+    args: { log: takes("string", "The log") },
+    outputs: { excerpt: "string" },
+    load: async () => (await import("./checks.ts")).describeFailure,
+  }),
+  judge_commit: defineBuiltin({
+    summary: "Say what the steps of verify-change have established of a commit, and write the evidence",
+    kind: "step",
+    needsHost: true,
+    args: { work: WORK },
+    outputs: {
+      verdict: ["verified", "unverified", "failing", "blocked"],
+      evidence: "string",
+      evidence_file: "string",
+      commit: "string",
+    },
+    load: async () => (await import("./judge.ts")).judgeCommit,
+  }),
   judge_change: {
-    summary: "Say what a commit's tests, contract check and review establish",
+    summary: "For runs that version 0.1 started: say what a commit's tests and review establish",
     kind: "step",
     needsHost: true,
     args: {
@@ -68,20 +125,20 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { verdict: VERDICT, evidence: "string", commit: "string" },
     load: async () => (await import("./verdict.ts")).judgeChange,
   },
-  judge_reproduction: {
+  judge_reproduction: defineBuiltin({
     summary: "Say whether a new test was shown to fail before its fix",
     kind: "step",
     needsHost: true,
     args: {
       work: WORK,
       commit: needs("string", "The commit that added the test"),
-      before: needs("string", "The status of the tests without it"),
+      before: needs("string", "`green` if the tests passed without it"),
       after: needs("string", "Their status with it"),
       exit_code: takes("number", "Their exit code with it"),
     },
     outputs: { proven: "boolean", evidence: "string" },
-    load: async () => (await import("./verdict.ts")).judgeReproduction,
-  },
+    load: async () => (await import("./reproduction.ts")).judgeReproduction,
+  }),
   open_batch: {
     summary: "List the designed repositories that are not built, and say whether to ask which to build",
     kind: "step",
@@ -107,8 +164,8 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
       work: WORK,
       commit: COMMIT,
       design: needs("string", "The digest that select_batch gave"),
-      verdict: needs(VERDICT, "From judge_change"),
-      evidence: needs("string", "From judge_change"),
+      verdict: needs(VERDICT, "From judge_commit"),
+      evidence: needs("string", "From judge_commit"),
       choice: takes("string", "`defer` leaves it for a later batch"),
     },
     outputs: { built: "boolean" },

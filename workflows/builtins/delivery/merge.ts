@@ -6,6 +6,7 @@ import {
   git,
   MaestroError,
   OWN_EMAIL,
+  removeWorktree,
   tryGit,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
@@ -13,10 +14,13 @@ import { readSealed } from "../stored.ts";
 import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
 import { repoNamed, reposOf } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
-import { claimedBranch, openWork, removeWorktree, toProject } from "./branch.ts";
+import { trustedCommands } from "../workspace/trusted_commands.ts";
+import { claimedBranch } from "./branch.ts";
+import { scriptsFor } from "./checks.ts";
 import { type BuildManifest, MANIFEST } from "./manifest.ts";
 import type { Implementation } from "./pool.ts";
 import { INTEGRATION } from "./qa_files.ts";
+import { openWork, toProject } from "./work.ts";
 
 export type Merged = {
   name: string;
@@ -44,15 +48,25 @@ export const mergeForTest: Builtin = async (args, context) => {
     repositories,
     (repo) => merge(context, repo, integrationBranch(feature)),
   );
+  const retest = [];
+  for (const [index, { name, folder, merged, differs }] of repos.entries()) {
+    if (!differs) continue;
+    const { path, base } = repositories[index];
+    const scripts = await scriptsFor(context, path, await trustedCommands(context, name, base));
+    retest.push({
+      name,
+      path,
+      folder,
+      commit: merged,
+      ...scripts,
+      to_project: toProject(context.root, folder),
+    });
+  }
   const conflicted = repos.filter(({ conflicts }) => conflicts.length);
   return {
     outputs: {
       sha256: feature.write(INTEGRATION, { repos }),
-      retest: repos.filter(({ differs }) => differs).map(({ name, folder }) => ({
-        name,
-        folder,
-        to_project: toProject(context.root, folder),
-      })),
+      retest,
       folders: Object.fromEntries(repos.map(({ name, folder }) => [name, folder])),
       conflicts: conflicted.map(describeConflict).join("\n"),
     },
@@ -67,11 +81,13 @@ export const dropWorktrees: Builtin = async (args, context) => {
   for (const { name, merged } of feature.read<{ repos: Merged[] }>(INTEGRATION)?.repos ?? []) {
     const { path } = repoNamed(files, name);
     if (await commitOf(root, path, integration) !== merged) continue;
-    if (await removeWorktree(root, path, integration)) await git(root, path, ["branch", "-D", integration]);
+    if (await removeWorktree(context, path, integration)) {
+      await git(root, path, ["branch", "-D", integration]);
+    }
   }
   for (const { name, path } of reposOf(files)) {
-    const branch = claimedBranch(feature, name);
-    if (branch && await removeWorktree(root, path, branch)) removed.push(branch);
+    const branch = claimedBranch(context, feature, name);
+    if (branch && await removeWorktree(context, path, branch)) removed.push(branch);
   }
   return { outputs: { removed } };
 };
@@ -88,7 +104,7 @@ async function merge(context: BuiltinContext, repo: Implementation, branch: stri
   const { root } = context;
   const { name, commit } = repo;
   const target = await headOf(root, repo);
-  const { folder } = await openWork(context, repo, branch, target);
+  const { folder } = await openWork(context, repo, { branch, base: target, apart: true, fresh: true });
   await git(root, folder, ["checkout", "--quiet", "--force", "-B", branch, target]);
   await git(root, folder, ["clean", "--quiet", "--force", "-d"]);
   const result = await tryGit(root, folder, [...AS_MAESTRO, ...MERGE, commit]);

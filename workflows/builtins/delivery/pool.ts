@@ -1,13 +1,13 @@
 // Which designed repositories are built, and which are still due. A record holds only while its design and branch do.
-import { type Builtin, type BuiltinContext, own } from "../../../engine/pack.ts";
+import { type Builtin, type BuiltinContext, own, ownBranch } from "../../../engine/pack.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { lockOf } from "../workspace/lock.ts";
 import { pickNames, type Repo, repoNamed, ROOT } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
-import { requireTip, tipOf, type Work } from "./branch.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Verdict } from "./evidence.ts";
+import { requireTip, tipOf, type Work } from "./work.ts";
 
 export type Implementation = Repo & {
   branch: string;
@@ -27,12 +27,13 @@ function recordOf(repo: string): string {
 }
 
 export async function poolOf(
-  { files, root }: Pick<BuiltinContext, "files" | "root">,
+  { files, root, run }: Pick<BuiltinContext, "files" | "root" | "run">,
   feature: Feature,
 ): Promise<{ built: Implementation[]; due: (Repo & { rework: string })[] }> {
   const repos = designedRepos(feature).map((name) => repoNamed(files, name));
   const rated = await forEachRepo(repos, async (repo) => {
     const record = feature.read<Implementation>(recordOf(repo.name));
+    if (record && run) record.branch = ownBranch(run.state, record.branch);
     const holds = record && !record.rework && record.design === designOfRepo(feature, repo.name) &&
       record.commit === await tipOf(root, { repo_path: repo.path, branch: record.branch });
     return { repo, record, holds };
@@ -89,7 +90,7 @@ export const recordImplementation: Builtin = async (args, context) => {
     context.files.remove(feature.path(recordOf(repo)));
     return { outputs: { built: false } };
   }
-  await requireTip(context.root, work, commit);
+  await requireTip(context, work, commit);
   feature.write(recordOf(repo), {
     name: repo,
     path: repo_path,

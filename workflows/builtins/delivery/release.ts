@@ -35,7 +35,7 @@ export const describeRelease: Builtin = async (args, context) => {
   const { repositories, deferred, qa, approved } = await renderRelease(context, featureOf(args, context));
   const lines = [
     ...repositories.map(({ name, branch, commit, evidence }) =>
-      `${name}, ${branch} at ${short(commit)}. ${evidence}`
+      `${name}, ${branch} at ${short(commit)}. ${evidence.replaceAll("\n", "\n  ")}`
     ),
     ...deferred.map((name) => `${name}: DEFERRED, and not in this release`),
     `QA: ${qa}`,

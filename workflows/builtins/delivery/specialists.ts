@@ -3,7 +3,7 @@ import { type Builtin, type Files, SKILL_FOLDERS } from "../../../engine/pack.ts
 import type { Stack } from "../stack_names.ts";
 import { stacksOf } from "../stacks.ts";
 import { changedFiles } from "../workspace/history.ts";
-import type { Work } from "./branch.ts";
+import type { Work } from "./work.ts";
 
 /** The files that each stack's reviewer knows. A framework comes before its language, and so wins a tie. */
 const SOURCES: Record<Stack, RegExp> = {
@@ -38,8 +38,8 @@ function isInstalled(files: Files, role: string): boolean {
 }
 
 export const chooseReviewer: Builtin = async (args, { files, root }) => {
-  const { folder, base, branch } = args.work as Work;
-  const changed = await changedFiles(root, folder, [base, `refs/heads/${branch}`], []) ?? [];
+  const { folder, repo_path, base, branch } = args.work as Work;
+  const changed = await changedFiles(root, repo_path, [base, `refs/heads/${branch}`], []) ?? [];
   const used: string[] = stacksOf(files, folder);
   const [best] = Object.entries(SOURCES).filter(([stack]) => used.includes(stack))
     .map(([stack, source]) => ({

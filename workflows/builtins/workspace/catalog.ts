@@ -1,5 +1,6 @@
-import type { BuiltinEntry } from "../../../engine/pack.ts";
+import { type BuiltinEntry, defineBuiltin } from "../../../engine/pack.ts";
 import { needs, REPO, SLUG, takes } from "../arguments.ts";
+import { ANY_WORK } from "../delivery/work_argument.ts";
 
 const UNREACHABLE = takes("list", "The repositories that could not be fetched");
 
@@ -93,23 +94,25 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { path: "string" },
     load: async () => (await import("./maps.ts")).stampMap,
   },
-  propose_commands: {
-    summary: "Give a repository's test and contract commands: from config, or else detected",
+  propose_commands: defineBuiltin({
+    summary: "Give a repository's commands: from config, or else detected",
     kind: "step",
+    needsHost: true,
     args: {
       repo: REPO,
+      work: ANY_WORK,
       test: takes("string", "Propose this test command instead"),
       contract: takes("string", "Propose this contract command instead"),
     },
-    outputs: { confirmed: "boolean", test: "string", contract: "string", summary: "string" },
+    outputs: { confirmed: "boolean", setup: "string", test: "string", contract: "string", summary: "string" },
     load: async () => (await import("./commands.ts")).proposeCommands,
-  },
-  store_commands: {
-    summary: "Write the proposed commands into the config, if a person confirmed them at a gate",
+  }),
+  store_commands: defineBuiltin({
+    summary: "Write the proposed commands into the config, if a person confirmed or typed them at a gate",
     kind: "step",
     needsHost: true,
     args: { repo: REPO },
-    outputs: { stored: "list" },
+    outputs: { stored: "list", setup: "string", test: "string" },
     load: async () => (await import("./commands.ts")).storeCommands,
-  },
+  }),
 };

@@ -1,29 +1,40 @@
 // Proposing a repository's commands, and storing them once a person has confirmed exactly those.
 import { join } from "pathe";
 import {
-  type Builtin,
   type BuiltinContext,
+  type BuiltinResult,
   CONFIG_FILE,
-  isValues,
   MaestroError,
   own,
   type Values,
 } from "../../../engine/pack.ts";
-import { decidedDirectly } from "../decisions.ts";
+import { decisionOn } from "../decisions.ts";
+import type { Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
 import { withCommands } from "./config_edit.ts";
-import { type Commands, detectCommands } from "./detect_commands.ts";
+import { detectCommands } from "./detect_commands.ts";
+import { includeFiles, neededFiles } from "./needed_files.ts";
 import { repoNamed } from "./repos.ts";
+import type { Commands } from "./toolchains.ts";
+import {
+  commandsIn,
+  repoCommands,
+  sameCommands,
+  trustCommands,
+  trustedCommands,
+} from "./trusted_commands.ts";
 
-const KINDS = ["test", "contract"] as const;
+const KINDS = ["setup", "test", "contract"] as const;
 
-function proposalOf(repo: string): string {
+/** `copy` names ignored files for `.worktreeinclude`. */
+type Proposal = Commands & { copy: string[] };
+
+export function proposalOf(repo: string): string {
   return `commands/${repo}.json`;
 }
 
 export function storedCommands({ config }: BuiltinContext, repo: string): Values {
-  const stored = isValues(config.commands) ? own(config.commands, repo) : undefined;
-  return isValues(stored) ? stored : {};
+  return commandsIn(config, repo);
 }
 
 export function saveCommands(
@@ -38,44 +49,97 @@ export function saveCommands(
   });
 }
 
-export const proposeCommands: Builtin = (args, context) => {
-  const { files, run } = context;
-  const repo = repoNamed(files, args.repo as string | undefined);
-  const known = storedCommands(context, repo.name);
-  const confirmed = known.test !== undefined;
-  const feature = run && !confirmed ? featureOf(args, context) : undefined;
-  const name = proposalOf(repo.name);
-  const typed = KINDS.filter((kind) => args[kind] !== undefined);
+export async function proposeCommands(
+  args: { repo?: string; work?: Work; test?: string; contract?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<Commands & { confirmed: boolean; summary: string }>> {
+  const repo = repoNamed(context.files, args.repo);
+  const stored = storedCommands(context, repo.name);
+  const configured = repoCommands(stored);
+  const trusted = await trustedCommands(context, repo.name, args.work?.base ?? "HEAD");
+  const isSet = configured.test !== null;
+  const confirmed = isSet && sameCommands(configured, trusted);
+  const feature = context.run && !confirmed ? featureOf({}, context) : undefined;
+  const earlier = args.test ?? args.contract ? feature?.read<Proposal>(proposalOf(repo.name)) : undefined;
 
-  const earlier = typed.length ? feature?.read<Commands>(name) : undefined;
-  const { test, contract } = earlier ??
-    (confirmed ? { test: "", contract: "" } : detectCommands(files, repo.path));
-  const commands: Commands = { test, contract };
+  const found = earlier ?? (isSet ? undefined : await detectCommands(context, repo.path));
+  const proposal: Proposal = { setup: "", test: "", contract: "", copy: [] };
   for (const kind of KINDS) {
-    if (!earlier && known[kind] !== undefined) commands[kind] = String(known[kind] || "");
+    proposal[kind] = (!earlier && own(stored, kind) !== undefined ? configured[kind] : found?.[kind]) ?? "";
   }
-  for (const kind of typed) commands[kind] = String(args[kind]).trim().replace(/^`(.*)`$|^none$/i, "$1");
-  feature?.write(name, commands);
-  const summary = KINDS.map((kind) => `- ${kind}: ${commands[kind] || "(none)"}`).join("\n");
-  return { outputs: { confirmed, ...commands, summary } };
-};
+  // Without `work`, the caller has no step for a setup command, so each command must do its own.
+  if (!args.work && !isSet && proposal.setup) {
+    for (const kind of ["test", "contract"] as const) {
+      proposal[kind] &&= `${proposal.setup} && ${proposal[kind]}`;
+    }
+    proposal.setup = "";
+  }
+  if (args.test !== undefined) proposal.test = typedCommand(args.test);
+  if (args.contract !== undefined) proposal.contract = typedCommand(args.contract);
+  if (!confirmed) proposal.copy = await neededFiles(context, repo);
+  feature?.write(proposalOf(repo.name), proposal);
 
-export const storeCommands: Builtin = async (args, context) => {
-  const { files } = context;
-  const feature = featureOf(args, context);
-  const repo = repoNamed(files, args.repo as string | undefined).name;
-  const name = proposalOf(repo);
-  if (!decidedDirectly(context, feature.path(name), "confirm")) {
+  const { copy, ...commands } = proposal;
+  const summary = [
+    ...KINDS.map((kind) => `- ${kind}: ${commands[kind] || "(none)"}`),
+    ...copy.length ? [`- copy: ${copy.join(", ")} (ignored by git, and copied into each checkout)`] : [],
+    ...isSet && !confirmed
+      ? [`${CONFIG_FILE} was edited. The test command was: ${trusted.test || "(none)"}`]
+      : [],
+  ].join("\n");
+  return { outputs: { confirmed, ...commands, summary } };
+}
+
+function typedCommand(text: string): string {
+  return text.trim().replace(/^`(.*)`$|^none$/is, "$1");
+}
+
+/** Reads lines such as `setup: npm ci`. Text that starts with no such word is the test command. */
+function typedChanges(text: string): Partial<Proposal> {
+  const [unnamed, ...parts] = text.split(/^[ \t]*(?:- )?(setup|test|contract|copy):/im);
+  const changes: Partial<Proposal> = unnamed.trim() ? { test: typedCommand(unnamed) } : {};
+  while (parts.length) {
+    const [name, value] = [parts.shift()!.toLowerCase(), typedCommand(parts.shift()!)];
+    const kind = KINDS.find((kind) => kind === name);
+    if (kind) changes[kind] = value;
+    else changes.copy = value.split(/\s*[,\n]\s*/).filter(Boolean);
+  }
+  return changes;
+}
+
+/** Stores the proposal that a gate showed, with whatever the person typed there. */
+export async function storeCommands(
+  args: { repo?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<{ stored: string[]; setup: string; test: string }>> {
+  const feature = featureOf({}, context);
+  const repo = repoNamed(context.files, args.repo);
+  const name = proposalOf(repo.name);
+  const decision = ["confirm", "test", "change"].map((option) =>
+    decisionOn(context, feature.path(name), option)
+  )
+    .find(Boolean);
+  if (!decision || decision.via === "lead" || decision.input_via === "lead") {
     throw new MaestroError(
       "transition",
       `No person has confirmed the commands in ${feature.path(name)}`,
-      `Confirm them at the gate, or write them in ${CONFIG_FILE} yourself`,
+      `Confirm them at the gate, or write them in ${CONFIG_FILE} yourself and commit it`,
     );
   }
-  const commands = feature.read<Commands>(name)!;
+  const proposal = {
+    setup: "",
+    test: "",
+    contract: "",
+    copy: [],
+    ...feature.read<Partial<Proposal>>(name),
+    ...typedChanges(decision.input ?? ""),
+  };
+  const stored = storedCommands(context, repo.name);
   // A repository that has no tests today is asked about again in the next run.
-  const kinds = KINDS.filter((kind) => commands[kind]);
-  const entries = Object.fromEntries(kinds.map((kind) => [kind, commands[kind]]));
-  if (kinds.length) await saveCommands(context, repo, entries);
-  return { outputs: { stored: kinds } };
-};
+  const kinds = KINDS.filter((kind) => proposal[kind] || own(stored, kind) !== undefined);
+  const entries = Object.fromEntries(kinds.map((kind) => [kind, proposal[kind]]));
+  if (kinds.some((kind) => stored[kind] !== proposal[kind])) await saveCommands(context, repo.name, entries);
+  trustCommands(context, repo.name, repoCommands({ ...stored, ...entries }));
+  includeFiles(context, repo, proposal.copy);
+  return { outputs: { stored: kinds, setup: proposal.setup, test: proposal.test } };
+}

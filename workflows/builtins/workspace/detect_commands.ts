@@ -1,73 +1,97 @@
-// Guesses a repository's test and contract commands from its manifests. Nothing is run.
-import { join } from "pathe";
-import { type Files, isValues, tryParseJson, type Values } from "../../../engine/pack.ts";
+// Finds every project in a repository, and guesses its commands from its manifests. Nothing is run.
+import { basename, dirname, join } from "pathe";
+import { type BuiltinContext, commandLine, tryGit } from "../../../engine/pack.ts";
+import {
+  type Commands,
+  CONTRACT_NAMES,
+  type ProjectFolder,
+  type Toolchain,
+  TOOLCHAINS,
+} from "./toolchains.ts";
 
-export type Commands = { test: string; contract: string };
+/** Other people's code and samples, whose tests say nothing about a team's own. */
+export const NOT_OWN_CODE =
+  /(?:^|\/)(?:\.(?!\.\/)[^/]+|node_modules|vendor|third[-_]party|venv|testdata|(?:__)?fixtures?(?:__)?|examples?|samples?|templates?|docs?)\//i;
 
-const NAMES: Record<keyof Commands, string[]> = {
-  test: ["test"],
-  contract: ["test:contract", "test-contract", "contract-test", "contract"],
-};
+/** The generated shells of a Flutter or React Native app. */
+const APP_SHELLS = /(?:^|\/)(?:android|ios)(?:\/|$)/;
 
-/** Commands run in a fresh worktree, so each installs what its lock file lists. */
-const NODE_RUNNERS = [
-  ["pnpm-lock.yaml", "pnpm install --frozen-lockfile && pnpm"],
-  ["yarn.lock", "yarn install --frozen-lockfile && yarn"],
-  ["bun.lock", "bun install --frozen-lockfile && bun"],
-  ["bun.lockb", "bun install --frozen-lockfile && bun"],
-  ["package-lock.json", "npm ci && npm"],
-];
-
-/** The first whose file exists, and holds the pattern if there is one. */
-const TEST_COMMANDS: [file: string, command: string, holds?: RegExp][] = [
-  ["deno.json", "deno test"],
-  ["deno.jsonc", "deno test"],
-  ["go.mod", "go test ./..."],
-  ["Cargo.toml", "cargo test"],
-  ["gradlew", "./gradlew test"],
-  ["build.gradle", "gradle test"],
-  ["build.gradle.kts", "gradle test"],
-  ["mvnw", "./mvnw --batch-mode test"],
-  ["pom.xml", "mvn --batch-mode test"],
-  ["pubspec.yaml", "flutter test", /^\s*flutter\s*:/m],
-  ["pubspec.yaml", "dart test"],
-  ["uv.lock", "uv run pytest", /\bpytest\b/],
-  ["poetry.lock", "poetry install && poetry run pytest", /\bpytest\b/],
-  ["pytest.ini", "python3 -m pytest"],
-  ["conftest.py", "python3 -m pytest"],
-  ["tests/conftest.py", "python3 -m pytest"],
-  ...["pyproject.toml", "setup.cfg", "requirements.txt", "requirements-dev.txt"].map(
-    (file): [string, string, RegExp] => [file, "python3 -m pytest", /\bpytest\b/],
-  ),
-  ["manage.py", "python3 manage.py test"],
-  ["tests/__init__.py", "python3 -m unittest"],
-];
-
-export function detectCommands(files: Files, folder: string): Commands {
-  const read = (name: string): string | undefined => files.read(join(folder, name));
-  const conventional = TEST_COMMANDS.find(([file, , holds = /^/]) => {
-    const text = read(file);
-    return text !== undefined && holds.test(text);
-  });
-  return {
-    test: declared(read, NAMES.test) ?? conventional?.[1] ?? "",
-    contract: declared(read, NAMES.contract) ?? "",
-  };
+export interface Project extends Commands {
+  toolchain: Toolchain;
+  /** From the folder that was searched; `.` for itself. */
+  path: string;
+  folder: ProjectFolder;
 }
 
-/** A script, task or target that the repository itself defines. */
-function declared(read: (name: string) => string | undefined, names: string[]): string | undefined {
-  const manifest = tryParseJson(read("package.json") ?? "");
-  const { scripts, dependencies, devDependencies }: Values = isValues(manifest) ? manifest : {};
-  const tasks = /"tasks"\s*:[^]*/.exec(read("deno.json") ?? read("deno.jsonc") ?? "")?.[0] ?? "";
-  for (const name of names) {
-    const script = isValues(scripts) && scripts[name];
-    // `npm init` writes a test script that only fails.
-    if (typeof script === "string" && !script.includes("no test specified")) {
-      const unlocked = dependencies || devDependencies ? "npm install --no-package-lock && npm" : "npm";
-      return `${NODE_RUNNERS.find(([lock]) => read(lock) !== undefined)?.[1] ?? unlocked} run ${name}`;
+export function isBelow(folder: string, path: string): boolean {
+  return folder === "." ? !path.startsWith("../") : path === folder || path.startsWith(`${folder}/`);
+}
+
+/** The projects in a folder and below it, outermost first. One that a workspace around it tests is not listed. */
+export async function findProjects(
+  { root, files }: Pick<BuiltinContext, "root" | "files">,
+  start: string,
+): Promise<Project[]> {
+  const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":/"];
+  const paths = (await tryGit(root, start, listing)).stdout.split("\0").filter(Boolean);
+  const all = new Set(paths);
+  const folderAt = (path: string): ProjectFolder => {
+    let inside: string[] | undefined;
+    return {
+      has: (name) => all.has(join(path, name)),
+      inherits: (name) =>
+        [0, 1, 2, 3, 4, 5].some((levels) => all.has(join(path, "../".repeat(levels), name))),
+      read: (name) => files.read(join(start, path, name), true) ?? "",
+      find: (pattern) =>
+        (inside ??= paths.filter((file) => isBelow(path, file))
+          .map((file) => path === "." ? file : file.slice(path.length + 1)))
+          .filter((file) => pattern.test(file)),
+    };
+  };
+  const own = paths.filter((path) => isBelow(".", path) && !NOT_OWN_CODE.test(path));
+  const projects: Project[] = [];
+  for (const toolchain of Object.values(TOOLCHAINS)) {
+    const folders = new Set(
+      own.filter((path) => toolchain.manifest.test(basename(path))).map((path) => dirname(path)),
+    );
+    for (const path of [...folders].sort((one, other) => depthOf(one) - depthOf(other))) {
+      const around = projects.filter((project) => isBelow(project.path, path));
+      if (
+        around.some((outer) =>
+          outer.toolchain === toolchain && outer.test && toolchain.includesNested(outer.folder)
+        )
+      ) continue;
+      if (around.length && APP_SHELLS.test(path)) continue;
+      const folder = folderAt(path);
+      const { setup = "", test = "", contract = "" } = toolchain.commands(folder);
+      projects.push({ toolchain, path, folder, setup, test, contract });
     }
-    if (new RegExp(`"${name}"\\s*:`).test(tasks)) return `deno task ${name}`;
-    if (new RegExp(`^${name}\\s*:(?!=)`, "m").test(read("Makefile") ?? "")) return `make ${name}`;
   }
+  return projects.sort((one, other) => depthOf(one.path) - depthOf(other.path));
+}
+
+function depthOf(path: string): number {
+  return path === "." ? 0 : path.split("/").length;
+}
+
+/** One command of each kind for all the projects in a folder. */
+export async function detectCommands(
+  context: Pick<BuiltinContext, "root" | "files">,
+  start: string,
+): Promise<Commands> {
+  const projects = (await findProjects(context, start)).filter(({ test, contract }) => test || contract);
+  const joined = (kind: keyof Commands): string =>
+    projects.filter((project) => project[kind]).map(({ path, [kind]: command }) =>
+      path === "." ? command : `(cd ${commandLine([path.replace(/^-/, "./-")])} && ${command})`
+    ).join(" && ");
+  const makefile = context.files.read(join(start, "Makefile"), true) ?? "";
+  const target = (names: string[]): string =>
+    names.filter((name) => new RegExp(`^${name}\\s*:(?!=)`, "m").test(makefile)).map((name) =>
+      `make ${name}`
+    )[0] ?? "";
+  return {
+    setup: joined("setup"),
+    test: joined("test") || target(["test", "check"]),
+    contract: joined("contract") || target(CONTRACT_NAMES),
+  };
 }

@@ -1,11 +1,14 @@
 // Questions put to a repository's history.
-import { commitOf, git, MaestroError, tryGit } from "../../../engine/pack.ts";
+import { commitOf, gitPaths, MaestroError, STATUS, tryGit } from "../../../engine/pack.ts";
 import type { Repo } from "./repos.ts";
+
+export { isAncestor, someOf } from "../../../engine/pack.ts";
 
 /** What Maestro and its installer write. Changing these is not changing the product. */
 const NOT_PRODUCT = [
   ".maestro",
   "maestro.config.yaml",
+  ".worktreeinclude",
   ".mcp.json",
   ".agents",
   ".claude",
@@ -19,6 +22,9 @@ const NOT_PRODUCT = [
 ];
 
 export const PRODUCT_PATHS = ["--", ".", ...NOT_PRODUCT.map((path) => `:(exclude)${path}`)];
+
+/** The same, with the rest of the repository, when the project is one folder of it. */
+export const WHOLE_PRODUCT = PRODUCT_PATHS.map((path) => path === "." ? ":/" : path);
 
 export function short(commit: string): string {
   return commit.slice(0, 10);
@@ -35,7 +41,7 @@ export async function headOf(root: string, { path }: Repo): Promise<string> {
   );
 }
 
-/** The files that differ between two commits; `undefined` when this clone lacks one of them. */
+/** The files that differ between two commits, from the top; `undefined` when this clone lacks one of them. */
 export async function changedFiles(
   root: string,
   folder: string,
@@ -43,7 +49,15 @@ export async function changedFiles(
   paths = PRODUCT_PATHS,
 ): Promise<string[] | undefined> {
   if (from === to) return [];
-  const diff = ["diff", "--name-only", "--no-renames", "--relative", "-z", "--end-of-options"];
+  const diff = [
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--no-relative",
+    "--ignore-submodules=none",
+    "-z",
+    "--end-of-options",
+  ];
   const { ok, stdout } = await tryGit(root, folder, [...diff, from, to, ...paths]);
   return ok ? stdout.split("\0").filter(Boolean) : undefined;
 }
@@ -57,22 +71,8 @@ export async function sameProduct(
   return (await changedFiles(root, folder, [one, other]))?.length === 0;
 }
 
-export async function isAncestor(
-  root: string,
-  folder: string,
-  older: string,
-  newer: string,
-): Promise<boolean> {
-  return (await tryGit(root, folder, ["merge-base", "--is-ancestor", "--end-of-options", older, newer])).ok;
-}
-
 /** The paths with uncommitted changes; `options` go to `git status`. */
 export async function uncommitted(root: string, folder: string, options: string[] = []): Promise<string[]> {
-  const status = ["status", "--porcelain", "--no-renames", "--untracked-files=normal", "-z", ...options];
-  return (await git(root, folder, status)).split("\0").filter(Boolean).map((line) => line.slice(3));
-}
-
-/** The first few paths, for a message. */
-export function someOf(paths: string[]): string {
-  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  const status = [...STATUS, "--untracked-files=normal", ...options];
+  return (await gitPaths(root, folder, status)).map((line) => line.slice(3));
 }

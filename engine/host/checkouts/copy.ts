@@ -1,0 +1,32 @@
+/**
+ * Copying between checkouts. Git's own shell does it: the binary may not read a repository's files above the
+ * project, nor a `.git` that lies elsewhere.
+ *
+ * @module
+ */
+import { unlessMissing } from "../../store/disk.ts";
+import { git } from "../git.ts";
+
+function inGitShell(root: string, script: string, args: string[], input?: string): Promise<string> {
+  return git(root, ".", ["-c", `alias.copy=!f() { ${script}; }; f`, "copy", ...args], { input });
+}
+
+/** Copies files and folders to the same paths under `to`, with their modes and links. Both are absolute. */
+export async function copyPaths(root: string, from: string, to: string, paths: string[]): Promise<void> {
+  if (!paths.length) return;
+  const script = '(cd "$1" && tar -cf - --null -T -) | (cd "$2" && tar -xf -)';
+  await inGitShell(root, script, [from, to], paths.map((path) => `./${path}\0`).join(""));
+}
+
+/** Adds to a folder the files that it lacks of another, if there is one. */
+export async function copyMissing(root: string, from: string, to: string): Promise<void> {
+  await inGitShell(root, '[ ! -d "$1" ] || { mkdir -p "$2" && { cp -RLn "$1/." "$2" || :; }; }', [from, to]);
+}
+
+export async function namesIn(root: string, folder: string): Promise<string[]> {
+  return (await inGitShell(root, 'ls -A "$1"', [folder])).split("\n").filter(Boolean);
+}
+
+export function removeFolder(folder: string): void {
+  unlessMissing(() => Deno.removeSync(folder, { recursive: true }));
+}

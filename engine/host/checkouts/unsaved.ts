@@ -1,0 +1,42 @@
+import { join } from "pathe";
+import { gitEntryIn } from "../../store/checkouts.ts";
+import { git, gitPaths, NO_FILE, tryGit } from "../git.ts";
+import { SYNCED } from "./clone.ts";
+import { includedFiles, submodulesOf } from "./prepare.ts";
+
+/** What systems and editors drop anywhere, and people therefore ignore for themselves. */
+const LITTER = /(?:^|\/)(?:\.DS_Store$|Thumbs\.db$|\.idea\/|\.claude\/settings\.local\.json$)/;
+
+/** Every flag here overrides a setting that could hide a change. */
+export const STATUS = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none"];
+
+/**
+ * The paths in one of Maestro's checkouts that hold work which is not committed. Only the repository's own
+ * rules can ignore a file: a user's personal ones would let it be lost.
+ *
+ * @param source The absolute top of the user's checkout.
+ */
+export async function unsavedIn(root: string, source: string, folder: string): Promise<string[]> {
+  const status = ["-c", `core.excludesFile=${NO_FILE}`, ...STATUS, "--untracked-files=all"];
+  const lines = await gitPaths(root, folder, status);
+  const copied = new Set(
+    lines.some((line) => line.startsWith("??")) ? await includedFiles(root, source) : [],
+  );
+  return lines.filter((line) =>
+    !line.startsWith("??") || !(LITTER.test(line.slice(3)) || copied.has(line.slice(3)))
+  )
+    .map((line) => line.slice(3));
+}
+
+/** The submodules of a checkout that hold commits which exist nowhere else. */
+export async function unpushedSubmodules(root: string, folder: string): Promise<string[]> {
+  const found: string[] = [];
+  for (const { path } of await submodulesOf(root, folder)) {
+    const inner = join(folder, path);
+    if (!gitEntryIn(inner)) continue;
+    const borrowed = (await tryGit(root, inner, ["rev-parse", "-q", "--verify", SYNCED])).ok ? [SYNCED] : [];
+    const elsewhere = ["--not", "--remotes", "--tags", "--alternate-refs", ...borrowed];
+    if (await git(root, inner, ["rev-list", "-1", "HEAD", "--branches", ...elsewhere])) found.push(path);
+  }
+  return found;
+}

@@ -1,0 +1,125 @@
+/**
+ * Giving isolated steps their checkouts.
+ *
+ * @module
+ */
+import { join, relative, resolve } from "pathe";
+import { describeError, MaestroError } from "../base/errors.ts";
+import { removeFolder } from "../host/checkouts/copy.ts";
+import type { Site } from "../host/checkouts/place.ts";
+import { repositoryAt } from "../host/checkouts/repository.ts";
+import { checkOutOnce, editedIn, redirectedEnvironment } from "../host/checkouts/single_use.ts";
+import { ensureWorktree, findWorktree } from "../host/checkouts/worktree.ts";
+import type { JournalRecord } from "../run/change.ts";
+import type { Exited, Failed, RunEvent } from "../run/events.ts";
+import { lineageOf } from "../run/history/lineage.ts";
+import { locate } from "../run/scope.ts";
+import type { Worktree } from "../run/state.ts";
+import { type BranchUse, branchUseOf, type Isolation, isolationOf } from "../run/tasks/isolation.ts";
+import { type Launch, launchOf } from "../run/tasks/launch.ts";
+import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
+import type { Project } from "../store/project.ts";
+import type { Driver } from "./driver.ts";
+
+/** A large repository takes its time, and whoever waits for it loses nothing by waiting. */
+const WAIT_SECONDS = 3600;
+
+export async function siteOf(project: Project): Promise<Site> {
+  return { root: project.root, config: await project.config() };
+}
+
+/** Each use of a branch since the run last started, in order. The state would miss those that a loop cleared. */
+export function branchUses(records: JournalRecord[]): (BranchUse & { seq: number })[] {
+  return lineageOf(records).flatMap(({ seq, state, change }) =>
+    Object.values(state?.steps ?? change?.steps ?? {}).flatMap((entry) => {
+      const use = branchUseOf(entry);
+      return use ? [{ ...use, seq }] : [];
+    })
+  );
+}
+
+/** Makes the checkouts of isolated steps. A step whose checkout cannot be made fails. */
+export async function makeWorktrees(driver: Driver, steps: string[]): Promise<void> {
+  const requests = await driver.read((run) =>
+    steps.filter((step) => run.cursors.has(step)).map((step) => ({
+      step,
+      token: run.entry(step)!.token!,
+      isolation: isolationOf(run, locate(run, step))!,
+    }))
+  );
+  const uses = branchUses(await driver.journal());
+  const events: RunEvent[] = [];
+  for (const { step, token, isolation } of requests) {
+    try {
+      events.push({
+        type: "worktree",
+        step,
+        owner: isolation.owner,
+        worktree: await worktreeFor(driver, isolation, uses),
+      });
+    } catch (error) {
+      events.push(failure({ step, token }, error));
+    }
+  }
+  await driver.sendIfCurrent(events);
+}
+
+async function worktreeFor({ project }: Driver, isolation: Isolation, uses: BranchUse[]): Promise<Worktree> {
+  const { repo, branch } = isolation;
+  const earlier = uses.findLast((use) =>
+    use.branch === branch && resolve(project.root, use.repo) === resolve(project.root, repo)
+  );
+  const site = await siteOf(project);
+  const make = (): Promise<Worktree> => ensureWorktree(site, { ...isolation, earlier: earlier?.path });
+  return await project.exclusive("worktrees", make, WAIT_SECONDS);
+}
+
+function failure({ step, token }: { step: string; token: string }, error: unknown): Failed {
+  if (!(error instanceof MaestroError)) throw error;
+  return { type: "fail", step, token, reason: describeError(error), via: "engine", final: true };
+}
+
+/** Has the repository take the commits that a step made, where its checkout is a clone. */
+export async function collectCommits(project: Project, { path, repo, branch }: Worktree): Promise<void> {
+  if (!checkoutAround(join(project.root, path)) || gitEntryIn(join(project.root, path)) !== "folder") return;
+  await findWorktree(await siteOf(project), await repositoryAt(project.root, repo), branch);
+}
+
+/** Runs a script in its checkout. `start` gets the launch with the folder and variables of that checkout. */
+export async function launchIsolated(
+  driver: Driver,
+  launch: Launch,
+  isolation: Isolation,
+  start: (launch: Launch) => Promise<Exited>,
+): Promise<Exited | Failed> {
+  const { project, project: { root } } = driver;
+  const { step, slug } = launch;
+  const { commit } = isolation;
+  let disposable: string | undefined;
+  try {
+    const repository = await repositoryAt(root, isolation.repo);
+    let folder: string;
+    if (commit === undefined) {
+      const worktree = await worktreeFor(driver, isolation, branchUses(await driver.journal()));
+      await driver.sendIfCurrent([{ type: "worktree", step, owner: isolation.owner, worktree }]);
+      launch = await driver.read((run) => launchOf(run, step));
+      folder = resolve(root, worktree.path);
+    } else {
+      folder = await checkOutOnce(await siteOf(project), repository, commit, `${slug}/${step}`);
+      if (folder !== repository.top) disposable = folder;
+      launch = { ...launch, cwd: relative(root, resolve(folder, repository.prefix, launch.cwd)) || "." };
+    }
+    // These two kinds inherit no variables.
+    const inherited = launch.sandbox || launch.skill ? {} : redirectedEnvironment(repository.top, folder);
+    const exited = await start({ ...launch, env: { ...inherited, MAESTRO_ROOT: root, ...launch.env } });
+    return commit === undefined ? exited : { ...exited, edited: await editedIn(root, folder) };
+  } catch (error) {
+    return failure(launch, error);
+  } finally {
+    try {
+      if (disposable) removeFolder(disposable);
+    } catch {
+      // As when a container has left files of another user's. The result stands, and `clean` names the folder.
+    }
+  }
+}

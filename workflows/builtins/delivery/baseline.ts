@@ -1,0 +1,79 @@
+// Whether the tests pass on the base commit, which tells a broken environment from a broken change.
+import { type BuiltinContext, type BuiltinResult, checkoutMode, digest } from "../../../engine/pack.ts";
+import { decisionOn } from "../decisions.ts";
+import { featureOf } from "../feature.ts";
+import { readStored, writeStored } from "../stored.ts";
+import { proposalOf } from "../workspace/commands.ts";
+import { someOf } from "../workspace/history.ts";
+import { neededFiles } from "../workspace/needed_files.ts";
+import { LOCAL_CHECKS, trustedCommands } from "../workspace/trusted_commands.ts";
+import { excerptOf, scriptsFor, SETUP_FAILED } from "./checks.ts";
+import type { Work } from "./work.ts";
+
+type Result = { exit_code: number; log: string };
+
+const LINES_FOR_A_PERSON = 12;
+
+function recordOf({ repo_path, base }: Work, script: string): string {
+  return `${LOCAL_CHECKS}/base-${digest(`${repo_path}\n${base}\n${script}`).slice(0, 16)}.json`;
+}
+
+export async function planBaseline(
+  { work, choice }: { work: Work; choice?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<{ script: string; due: boolean }>> {
+  const commands = await trustedCommands(context, work.repo, work.base);
+  // In place, the base cannot be tested where the change is, and elsewhere it would fail for other reasons.
+  const script = checkoutMode(context) === "in-place"
+    ? ""
+    : (await scriptsFor(context, work.repo_path, commands)).test;
+  if (choice === "retry" || choice === "change") context.files.remove(recordOf(work, script));
+  return { outputs: { script, due: script !== "" && !context.files.hash(recordOf(work, script)) } };
+}
+
+export async function judgeBaseline(
+  args: { work: Work; script?: string; exit_code?: number; log?: string; choice?: string },
+  context: BuiltinContext,
+): Promise<
+  BuiltinResult<
+    { status: "green" | "red" | "unknown"; then: "ask" | "again" | "fix" | "leave"; cause: string }
+  >
+> {
+  const { work, script = "", exit_code, log = "", choice } = args;
+  const { files } = context;
+  if (exit_code !== undefined) writeStored(files, recordOf(work, script), { exit_code, log });
+  const result = script ? readStored<Result>(files, recordOf(work, script)) : undefined;
+  if (!result?.exit_code) {
+    // What the person put right may be all that the change's own tests lacked.
+    return { outputs: { status: result ? "green" : "unknown", then: choice ? "again" : "fix", cause: "" } };
+  }
+
+  const copy = await neededFiles(context, { name: work.repo, path: work.repo_path });
+  const { setup, test, contract } = await trustedCommands(context, work.repo, work.base);
+  const feature = featureOf({}, context);
+  feature.write(proposalOf(work.repo), { setup, test, contract, base: work.base });
+  const decided = (["fix", "leave"] as const).find((option) =>
+    decisionOn(context, feature.path(proposalOf(work.repo)), option)
+  );
+  const cause = [
+    `${describeExit(result.exit_code, setup, test ?? "")}:`,
+    excerptOf(context, result.log, LINES_FOR_A_PERSON) || "(It printed nothing.)",
+    `The whole log: ${result.log}`,
+    ...copy.length
+      ? [
+        `A clean checkout lacks your ignored ${someOf(copy)}. To bring that along, answer "copy: ${
+          copy.join(", ")
+        }".`,
+      ]
+      : [],
+    ...setup ? [] : ["There is no setup command, so nothing was installed first."],
+  ].join("\n");
+  return { outputs: { status: "red", then: decided ?? "ask", cause } };
+}
+
+export function describeExit(code: number, setup: string, command: string): string {
+  if (code === SETUP_FAILED && setup) return `\`${setup}\` failed, so \`${command}\` was not run`;
+  return `\`${command}\` exited with ${code}${
+    code === 124 ? " (timed out)" : code === 127 ? " (not found)" : ""
+  }`;
+}

@@ -1,0 +1,155 @@
+// What is run to check one commit.
+import { join } from "pathe";
+import {
+  type BuiltinContext,
+  type BuiltinResult,
+  checkoutMode,
+  commandLine,
+  git,
+  OWN_EMAIL,
+} from "../../../engine/pack.ts";
+import { findProjects } from "../workspace/detect_commands.ts";
+import { TOOLCHAINS } from "../workspace/toolchains.ts";
+import { LOCAL_CHECKS, type RepoCommands, trustedCommands } from "../workspace/trusted_commands.ts";
+import { branchCommitted } from "./branch.ts";
+import { changesOf, isTest, supportsTests } from "./test_files.ts";
+import type { Work } from "./work.ts";
+
+/** The exit code of a check whose setup command failed. */
+export const SETUP_FAILED = 125;
+
+/** Exit codes that say that no test got to fail: timed out, no setup, not executable, not found. */
+export const NOT_A_TEST_FAILURE = [124, SETUP_FAILED, 126, 127];
+
+const OWN_PYTHON = /venv|\b(?:uv|poetry|tox|nox|pdm|hatch|pipenv)\b/;
+
+/** Shell text for a clean checkout, with the setup command first. Empty where there is no such command. */
+export type Scripts = { test: string; contract: string };
+
+export async function scriptsFor(
+  context: BuiltinContext,
+  repoPath: string,
+  { setup, test, contract }: RepoCommands,
+): Promise<Scripts> {
+  const before = [
+    ...setup
+      ? [`( ${setup}\n) || { echo "The setup command exited with $?" >&2; exit ${SETUP_FAILED}; }`]
+      : [],
+    ...await pythonPath(context, repoPath, `${setup} ${test} ${contract}`),
+  ];
+  const script = (command: string | null): string => command ? [...before, command].join("\n") : "";
+  return { test: script(test), contract: script(contract) };
+}
+
+/** A shared environment may have the user's checkout installed as editable. This puts the commit's code first. */
+async function pythonPath(context: BuiltinContext, repoPath: string, commands: string): Promise<string[]> {
+  if (OWN_PYTHON.test(commands)) return [];
+  const folders = (await findProjects(context, repoPath)).filter(({ toolchain }) =>
+    toolchain === TOOLCHAINS.Python
+  )
+    .map(({ path, folder }) =>
+      folder.find(/^src\/.*\.py$/).length && !folder.has("src/__init__.py") ? join(path, "src") : path
+    );
+  const list = folders.map((folder) => `"$PWD"/${commandLine([folder])}`).join(":");
+  return list ? [`export PYTHONPATH=${list}"\${PYTHONPATH:+:$PYTHONPATH}"`] : [];
+}
+
+export async function pinChecks(
+  { work }: { work: Work },
+  context: BuiltinContext,
+): Promise<BuiltinResult<Scripts & { commit: string; commands: RepoCommands; tests_alone: string }>> {
+  const { outputs: { commit }, complaints } = await branchCommitted({ work }, context);
+  const commands = await trustedCommands(context, work.repo, work.base);
+  const scripts = await scriptsFor(context, work.repo_path, commands);
+  const canCompare = scripts.test && commit && checkoutMode(context) !== "in-place";
+  const tests_alone = canCompare ? await commitOfTestsAlone(context, work, commit) : "";
+  return { outputs: { commit, commands, ...scripts, tests_alone }, complaints };
+}
+
+/** A commit, on no branch, of the base with only the change's tests. Empty if it has none, or nothing else. */
+async function commitOfTestsAlone(
+  { root, files }: BuiltinContext,
+  work: Work,
+  commit: string,
+): Promise<string> {
+  const changes = await changesOf(root, work, commit);
+  const kept = new Set(changes.map(({ path }) => path).filter((path) => isTest(path) || supportsTests(path)));
+  if (kept.size === changes.length || !changes.some(({ path, added }) => added && isTest(path))) return "";
+
+  const index = `${LOCAL_CHECKS}/index-${crypto.randomUUID()}`;
+  const who = { NAME: "Maestro", EMAIL: OWN_EMAIL, DATE: "2000-01-01T00:00:00Z" };
+  const env = Object.fromEntries([
+    ["GIT_INDEX_FILE", join(root, index)],
+    ...["AUTHOR", "COMMITTER"].flatMap((role) =>
+      Object.entries(who).map(([key, value]) => [`GIT_${role}_${key}`, value])
+    ),
+  ]);
+  const run = (args: string[], input?: string): Promise<string> =>
+    git(root, work.repo_path, ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", ...args], {
+      env,
+      input,
+    });
+  const raw = await run(["diff-tree", "-r", "-z", "--no-renames", work.base, commit]);
+  const entries = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)].filter(([, , , path]) =>
+    kept.has(path)
+  );
+  try {
+    // Makes the folder. Git replaces the file.
+    files.write(index, "");
+    await run(["read-tree", work.base]);
+    await run(
+      ["update-index", "-z", "--index-info"],
+      entries.map(([, mode, id, path]) => `${mode} ${id}\t${path}\0`).join(""),
+    );
+    return await run([
+      "commit-tree",
+      "--no-gpg-sign",
+      "-p",
+      work.base,
+      "-m",
+      "Tests alone",
+      await run(["write-tree"]),
+    ]);
+  } finally {
+    files.remove(index);
+  }
+}
+
+/** A line that probably says what went wrong. */
+const COMPLAINT =
+  /\b(?:not ok|FAIL(?:ED|URES?)?|ERR(?:OR)?|\w*Error|error|Exception|panic(?:ked)?|Traceback|not found|No such file)\b|[✖✗●×]/;
+const MAX_LINE = 200;
+
+/** The part of a log that shows the failure: from the first complaint, and its end. */
+export function excerptOf({ files }: Pick<BuiltinContext, "files">, log: string, size: number): string {
+  let text: string;
+  try {
+    text = files.read(log, true) ?? "";
+  } catch {
+    return "(The log is too large to quote.)";
+  }
+  // deno-lint-ignore no-control-regex
+  const lines = text.replace(/\x1b\[[\d;?]*[A-Za-z]/g, "").split("\n").filter((line) => line.trim());
+  const isComplaint = (line: string): boolean =>
+    COMPLAINT.test(line) && !/^\W*(?:ok|PASS|# Subtest)\b|^\s*[✓✔]/.test(line);
+  const tail = Math.max(0, lines.length - Math.ceil(size / 3));
+  const first = lines.findIndex((line) => isComplaint(line.slice(0, MAX_LINE)));
+  const start = Math.max(0, first < 0 ? lines.length - size : Math.min(first, lines.length - size));
+  const end = Math.min(tail, start + size - Math.ceil(size / 3));
+  return [...lines.slice(start, end), ...end < tail ? ["…"] : [], ...lines.slice(tail)]
+    .map((line) => line.slice(0, MAX_LINE)).join("\n");
+}
+
+const LINES_FOR_A_FIXER = 60;
+
+export function describeFailure(
+  { log = "" }: { log?: string },
+  context: BuiltinContext,
+): BuiltinResult<{ excerpt: string }> {
+  return {
+    outputs: {
+      excerpt: log &&
+        `${excerptOf(context, log, LINES_FOR_A_FIXER)}\n(All of it is in ${join(context.root, log)})`,
+    },
+  };
+}

@@ -1,0 +1,199 @@
+// What is known of each way to build and test code. To support another, add a row.
+import { commandLine, isValues, type Json, tryParseJson, type Values } from "../../../engine/pack.ts";
+import { pythonCommands } from "./python_commands.ts";
+
+/** A folder that holds a manifest. */
+export interface ProjectFolder {
+  has(name: string): boolean;
+  /** Here or in a folder above, as a workspace's lock file is. */
+  inherits(name: string): boolean;
+  /** Empty if there is no such file. */
+  read(name: string): string;
+  /** The files in it or below whose paths match. */
+  find(pattern: RegExp): string[];
+}
+
+export interface Commands {
+  /** Installs what the tests need into the checkout itself. */
+  setup: string;
+  test: string;
+  contract: string;
+}
+
+export interface Toolchain {
+  manifest: RegExp;
+  /** The files that only this toolchain's tests can vouch for. */
+  sources: RegExp;
+  /** How a command shows that it runs such tests. */
+  programs: RegExp;
+  /** Whether this folder's tests take in the projects of the same kind below it. */
+  includesNested(folder: ProjectFolder): boolean;
+  commands(folder: ProjectFolder): Partial<Commands>;
+}
+
+export const CONTRACT_NAMES = ["test:contract", "test-contract", "contract-test", "contract"];
+
+/** The first whose lock file is there. `all` runs a script in every package of a workspace. */
+const PACKAGE_MANAGERS = [
+  { lock: "pnpm-lock.yaml", run: "pnpm", setup: "pnpm install --frozen-lockfile", all: "pnpm -r run test" },
+  {
+    lock: ".yarnrc.yml",
+    run: "yarn",
+    setup: "yarn install --immutable",
+    all: "yarn workspaces foreach --all run test",
+  },
+  { lock: "yarn.lock", run: "yarn", setup: "yarn install --frozen-lockfile" },
+  { lock: "bun.lock", run: "bun", setup: "bun install --frozen-lockfile", all: "bun run --filter '*' test" },
+  { lock: "bun.lockb", run: "bun", setup: "bun install --frozen-lockfile", all: "bun run --filter '*' test" },
+  { lock: "package-lock.json", run: "npm", setup: "npm ci" },
+  { lock: "npm-shrinkwrap.json", run: "npm", setup: "npm ci" },
+  { lock: "pnpm-workspace.yaml", run: "pnpm", setup: "pnpm install --no-lockfile", all: "pnpm -r run test" },
+];
+
+function objectIn(value: Json | undefined): Values {
+  return isValues(value) ? value : {};
+}
+
+function isWorkspace(folder: ProjectFolder): boolean {
+  return folder.has("pnpm-workspace.yaml") || folder.has("lerna.json") ||
+    ["package.json", "deno.json", "deno.jsonc"].some((name) => /"workspaces?"\s*:/.test(folder.read(name)));
+}
+
+function javascriptCommands(folder: ProjectFolder): Partial<Commands> {
+  const { scripts, dependencies, devDependencies } = objectIn(tryParseJson(folder.read("package.json")));
+  // `npm init` writes a test script that only fails.
+  const defines = (name: string): boolean =>
+    /^(?!.*no test specified)./s.test(String(objectIn(scripts)[name] ?? ""));
+  if (!defines("test") && (folder.has("deno.json") || folder.has("deno.jsonc"))) return denoCommands(folder);
+  const manager = PACKAGE_MANAGERS.find(({ lock }) => folder.has(lock)) ??
+    PACKAGE_MANAGERS.find(({ lock }) => folder.inherits(lock));
+  const run = `${manager?.run ?? "npm"} run`;
+  const contract = CONTRACT_NAMES.find(defines);
+  const members = isWorkspace(folder) &&
+    folder.find(/\/package\.json$/).some((path) => /"test"\s*:/.test(folder.read(path)));
+  const hasDependencies = dependencies || devDependencies || isWorkspace(folder);
+  return {
+    setup: manager?.setup ?? (hasDependencies ? "npm install --no-package-lock" : ""),
+    test: defines("test")
+      ? `${run} test`
+      : members
+      ? manager?.all ?? "npm test --workspaces --if-present"
+      : "",
+    contract: contract && `${run} ${contract}`,
+  };
+}
+
+function denoCommands(folder: ProjectFolder): Partial<Commands> {
+  const tasks = /"tasks"\s*:[^]*/.exec(folder.read("deno.json") || folder.read("deno.jsonc"))?.[0] ?? "";
+  const task = (names: string[]): string | undefined =>
+    names.filter((name) => new RegExp(`"${name}"\\s*:`).test(tasks)).map((name) => `deno task ${name}`)[0];
+  return {
+    setup: folder.has("package.json") ? "deno install" : "",
+    test: task(["test"]) ?? "deno test",
+    contract: task(CONTRACT_NAMES),
+  };
+}
+
+const always = (): boolean => true;
+const never = (): boolean => false;
+
+/** Go, Cargo, Gradle, Maven and .NET fetch what they need as they test, so they have no setup. */
+export const TOOLCHAINS: Record<string, Toolchain> = {
+  JavaScript: {
+    manifest: /^(package\.json|deno\.jsonc?)$/,
+    sources: /\.([cm]?[jt]sx?|vue|svelte|astro)$/,
+    programs: /\b(p?np[mx]|yarn|bunx?|deno|node|jest|vitest|mocha|turbo|nx|lerna)\b/,
+    includesNested: isWorkspace,
+    commands: javascriptCommands,
+  },
+  Python: {
+    manifest: /^(pyproject\.toml|setup\.(py|cfg)|requirements[\w.-]*\.txt|pytest\.ini|manage\.py)$/,
+    sources: /\.py[ix]?$/,
+    programs: /\b(python[\d.]*|pytest|tox|nox|uv|poetry|hatch|pdm|pipenv|coverage)\b/,
+    includesNested: (folder) => folder.read("pyproject.toml").includes("[tool.uv.workspace]"),
+    commands: pythonCommands,
+  },
+  Go: {
+    manifest: /^go\.mod$/,
+    sources: /\.go$/,
+    programs: /\b(go|gotestsum|ginkgo)\b/i,
+    includesNested: never,
+    commands: () => ({ test: "go test ./..." }),
+  },
+  Rust: {
+    manifest: /^Cargo\.toml$/,
+    sources: /\.rs$/,
+    programs: /\b(cargo|maturin)\b/i,
+    includesNested: (folder) => /^\[workspace\b/m.test(folder.read("Cargo.toml")),
+    commands: (folder) => ({
+      test: `cargo test${/^\[workspace\b/m.test(folder.read("Cargo.toml")) ? " --workspace" : ""}`,
+    }),
+  },
+  JVM: {
+    manifest: /^(pom\.xml|gradlew|(build|settings)\.gradle(\.kts)?)$/,
+    sources: /\.(java|kts?|scala|groovy)$/,
+    programs: /\b(gradlew?|mvnw?|sbt)\b/,
+    includesNested: always,
+    commands: (folder) => ({
+      test: folder.has("gradlew")
+        ? "./gradlew test"
+        : folder.has("pom.xml")
+        ? `${folder.has("mvnw") ? "./mvnw" : "mvn"} --batch-mode test`
+        : "gradle test",
+    }),
+  },
+  ".NET": {
+    manifest: /\.(slnx?|[cf]sproj|vbproj)$/,
+    sources: /\.(cs|fs|vb|razor|cshtml)$/,
+    programs: /\bdotnet\b/,
+    includesNested: always,
+    commands(folder): Partial<Commands> {
+      const [solution] = folder.find(/^[^/]+\.slnx?$/);
+      const tests = folder.find(/^[^/]+proj$/).some((name) =>
+        /test|xunit|nunit/i.test(name + folder.read(name))
+      );
+      return { test: solution ? `dotnet test ${commandLine([solution])}` : tests ? "dotnet test" : "" };
+    },
+  },
+  Ruby: {
+    manifest: /^Gemfile$/,
+    sources: /\.(rb|rake|erb)$/,
+    programs: /\b(bundle|rspec|rake|rails|ruby)\b/,
+    includesNested: never,
+    commands: (folder) => ({
+      setup: "bundle install",
+      test: folder.find(/^spec\/.*_spec\.rb$/).length
+        ? "bundle exec rspec"
+        : folder.has("bin/rails")
+        ? "bin/rails test"
+        : folder.has("Rakefile") && folder.find(/^test\/.*\.rb$/).length
+        ? "bundle exec rake test"
+        : "",
+    }),
+  },
+  PHP: {
+    manifest: /^composer\.json$/,
+    sources: /\.php$/,
+    programs: /\b(composer|phpunit|pest|php)\b/,
+    includesNested: never,
+    commands(folder): Partial<Commands> {
+      const manifest = folder.read("composer.json");
+      const runner = ["pestphp/pest", "phpunit/phpunit"].find((name) => manifest.includes(`"${name}"`));
+      return {
+        setup: "composer install --no-interaction",
+        test: objectIn(objectIn(tryParseJson(manifest)).scripts).test
+          ? "composer test"
+          : runner && `vendor/bin/${runner.split("/")[1]}`,
+      };
+    },
+  },
+  Dart: {
+    manifest: /^pubspec\.yaml$/,
+    sources: /\.dart$/,
+    programs: /\b(dart|flutter|melos)\b/,
+    includesNested: never,
+    commands: (folder) => ({
+      test: /^\s*flutter\s*:/m.test(folder.read("pubspec.yaml")) ? "flutter test" : "dart test",
+    }),
+  },
+};
