@@ -88,7 +88,9 @@ export async function search<W extends Watcher<W>>(
   type Task = { cost: number; from?: Arrival<W>; trail: Trail; reached?: Arrival<W> };
   const agenda = new Agenda<Task>();
   const repeats = wantsRepeats ? new Agenda<Task>() : agenda;
-  const inOneOrder = wantsRepeats && !tracking.races;
+  const inOneOrder = (wantsRepeats || plainestFirst) && !tracking.races;
+  // One way to the end is all that the plainest walk needs, so it tries no other order.
+  const racing = inOneOrder && !wantsRepeats ? 1 : MAX_RACING;
   const expansions = new Map<Site, number>();
   const familiarityOf = (site: Site): number => expansions.get(site) ?? 0;
   for (const [setup, cost] of choices.starts(base).toReversed()) agenda.add(cost, { cost, trail: { setup } });
@@ -148,7 +150,7 @@ export async function search<W extends Watcher<W>>(
         inOneOrder ? (a.step < b.step ? -1 : 1) : familiarityOf(a.site) - familiarityOf(b.site)
       );
     choices.cut ||= !inOneOrder && open.length > MAX_RACING;
-    for (const [place, { step, site }] of open.slice(0, MAX_RACING).entries()) {
+    for (const [place, { step, site }] of open.slice(0, racing).entries()) {
       const familiarity = familiarityOf(site);
       if (!plainestFirst) expansions.set(site, familiarity + FAILURE_COST);
       for (const [reply, more] of choices.replies(simulation, step, trail.move).reverse()) {

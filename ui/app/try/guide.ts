@@ -13,7 +13,7 @@ import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Node, Plan } from "../../../engine/workflow/plan.ts";
 
 /** The search holds the page, so it gives up sooner than the command line's does. */
-const MAX_TRIED = 2_000;
+const MAX_TRIED = 4_000;
 
 export class Guide {
   /** By the step's path, and for a step that the happy path passes by, by its definition. */
