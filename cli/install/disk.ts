@@ -1,6 +1,7 @@
 import { dirname, join } from "pathe";
 import type { Project } from "../../engine/store/project.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
+import { decodeText } from "../../engine/base/text.ts";
 import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import type { StagedChanges } from "./staged_project.ts";
 
@@ -21,12 +22,9 @@ export class Disk {
     const kind = this.project.files.kind(path);
     if (kind === "missing") return undefined;
     if (OBSTACLES[kind]) throw new MaestroError("setup", `Cannot use "${path}": ${OBSTACLES[kind]}`);
-    const bytes = Deno.readFileSync(join(this.project.root, path));
-    try {
-      return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-    } catch {
-      throw new MaestroError("setup", `Cannot use "${path}": it is not UTF-8 text`, "Save it as UTF-8.");
-    }
+    const text = decodeText(Deno.readFileSync(join(this.project.root, path)));
+    if (text !== undefined) return text;
+    throw new MaestroError("setup", `Cannot use "${path}": it is not UTF-8 text`, "Save it as UTF-8.");
   }
 
   write(path: string, text: string): void {

@@ -15,6 +15,7 @@ import { workAt } from "../run/tasks/launch.ts";
 import { todoOf } from "../run/todo.ts";
 import { setting } from "../run/settings.ts";
 import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
+import { noteServed } from "./relayed_answers.ts";
 import type { Session } from "./session.ts";
 
 export interface NextOptions extends ServeOptions {
@@ -102,7 +103,7 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
     if (agent.action === "run_agent") handOut(session, agent, options);
     else if (!options.peek) startClock(session, agent);
   }
-  if (isAsk(action)) claims.ask(action.token, run.world.now());
+  if (isAsk(action)) noteServed(session, action);
   if (options.peek) return action;
   if (isAsk(action) || action.action === "wait") claims.tell("idleAt", run.state.seq);
   const todo = todoOf(run);

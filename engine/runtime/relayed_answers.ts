@@ -4,9 +4,11 @@
  *
  * @module
  */
+import type { AskAction } from "../run/actions.ts";
 import { isRepeat, openStep, refusal, tokenOf } from "../run/address.ts";
 import type { Answered, Decided, InputGiven } from "../run/events.ts";
 import { proofGate } from "../run/questions/gates.ts";
+import type { Run } from "../run/run.ts";
 import { awaitsPerson } from "../run/state.ts";
 import { leadsOf } from "../store/conversations.ts";
 import type { Session } from "./session.ts";
@@ -14,16 +16,42 @@ import type { Session } from "./session.ts";
 /** A hook fires just before each call of its lead. After this long, the caller is someone else. */
 const ACTIVE_MS = 10 * 60_000;
 
+/** Notes that the lead has been given a question to put. */
+export function noteServed({ run, claims }: Session, { step, token }: AskAction): void {
+  claims.ask(token, run.world.now());
+  if (run.entry(step)!.shown) claims.ask(visitOf(run, step), run.world.now());
+}
+
+function visitOf(run: Run, step: string): string {
+  return `${step} ${run.entry(step)!.started_at_ms}`;
+}
+
+/** The page, or a hook, may have renewed a gate whose files changed, and an answer with no token would not show it. */
+function refuseIfRenewed({ run, claims }: Session, { step, token }: Decided): void {
+  const entry = run.cursors.has(step) ? run.entry(step) : undefined;
+  if (token !== undefined || !entry?.shown || entry.pending_gate_input) return;
+  if (claims.askedAt(visitOf(run, step)) === undefined || claims.askedAt(tokenOf(entry)) !== undefined) {
+    return;
+  }
+  throw refusal(
+    run,
+    `Its files changed after "${step}" was asked, so the answer was not recorded`,
+    `Run "maestro next --slug ${run.state.slug}" and ask again`,
+  );
+}
+
 /**
  * The person's words behind an answer; nothing where no hook can have heard them.
  *
- * @throws {MaestroError} If hooks have heard none since the question was served.
+ * @throws {MaestroError} If hooks have heard none since the question was served, or it has been renewed.
  */
 export function wordsBehind(
-  { run, ledger, claims }: Session,
+  session: Session,
   event: Decided | InputGiven | Answered,
 ): string | undefined {
+  const { run, ledger, claims } = session;
   if (event.via !== "lead" || isRepeat(run, event)) return undefined;
+  if (event.type === "decide") refuseIfRenewed(session, event);
   const slugs = [run.state.slug, ...run.state.parent ? [run.state.parent.slug] : []];
   const leads = leadsOf(ledger.project, slugs).filter(({ activeAt = 0 }) =>
     Date.now() - activeAt < ACTIVE_MS

@@ -92,7 +92,18 @@ Deno.test("whoever answers second is told what stands, and the same answer again
       /already answered: "go" \(in the page\).*not recorded/,
     );
   }
+  await refused(run.decide("ok", "stop"), /not active/);
   equal((await run.decide("ok", "go", { token, via: "ui" })).repeat, true);
+});
+
+Deno.test("an answer with no token does not pass a gate that another call has renewed", async () => {
+  using run = await started(flow(gate("end", { confirm: undefined, show: "a.md" })), { "a.md": "one" });
+  await run.next();
+  run.write("a.md", "two");
+  await run.driver.questions();
+  await refused(run.decide("ok", "go"), /changed after/);
+  await run.next();
+  equal((await run.decide("ok", "go")).action, "done");
 });
 
 Deno.test("the same holds for a choice's text and for an interview", async () => {

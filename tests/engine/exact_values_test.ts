@@ -21,7 +21,7 @@ Deno.test("stdout splits at lines alone, however it reaches a list", async () =>
     { id: "sub", type: "subworkflow", workflow: "child.json", inputs: { l: STDOUT }, next: "join" },
     { id: "join", type: "builtin", call: "concat", with: { lists: STDOUT } },
   ];
-  for (const lines of [["Smith, John.pdf"], ["a,", " b, c "], ["[id].tsx"], []]) {
+  for (const lines of [["Smith, John.pdf"], ["a,", " b, c "], ["[id].tsx"], ["a\rb"], []]) {
     using run = await started(flow([script, ...rest]), { "child.json": child });
     await run.exit("s", 0, lines.map((line) => `${line}\r\n`).join(""));
     const state = await run.state();

@@ -2,7 +2,7 @@ import { normalize } from "pathe";
 import { canonical } from "../../workflow/templates/condition.ts";
 import { fromFnmatch, isPattern, relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../base/errors.ts";
-import { isValues, type Json, tryParseJson, type Values } from "../../base/json.ts";
+import { isValues, type Json, tryParseReported, type Values } from "../../base/json.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { truncate } from "../../base/text.ts";
 import type { Builtin } from "../../run/builtins/builtin.ts";
@@ -33,14 +33,14 @@ export const expand: Builtin = ({ value, range, except = [] }, { files }) => {
     return { outputs: { items: Array.from({ length }, (_, index) => index) } };
   }
   // An input from the command line is text, even when it spells a list.
-  const list = typeof value === "string" ? tryParseJson(value) : value;
+  const list = typeof value === "string" ? tryParseReported(value) : value;
   if (Array.isArray(list)) return { outputs: { items: list } };
   if (typeof value !== "string" || !value) return refuse(value, "a list or a pattern of files");
   const path = relativePath(value);
   const kind = files.kind(path);
   if (kind === "directory") refuse(value, `a pattern of files, such as "${path.replace(/\/*$/, "/*")}"`);
   const isFile = kind === "file" || kind === "blank";
-  if (!isFile && !isPattern(path) && path.includes(",")) refuse(value, 'a list, such as ["a", "b"]');
+  if (!isFile && !isPattern(path) && /[,\n]/.test(path)) refuse(value, 'a list, such as ["a", "b"]');
   const found = isFile ? [path] : isPattern(path) ? files.glob(fromFnmatch(path)) : [];
   const dropped = new Set((except as Json[]).filter(isValues).flatMap(droppedFiles));
   return { outputs: { items: found.filter((file) => !dropped.has(file)) } };

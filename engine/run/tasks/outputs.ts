@@ -130,7 +130,8 @@ export function stdoutFields(
   const fields = node.skill ? { ...object } : keptOutputs(plan, node.outputs, object ?? {});
   if (node.skill || own(node.outputs, "stdout")) {
     if (stdoutFlaw === "cut") return TOO_LARGE;
-    const text = normalizeText(stdout).replace(/(?<!\n)\n+$/, "");
+    // A carriage return by itself is no line ending here: it may be part of a value.
+    const text = stdout.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n").replace(/(?<!\n)\n+$/, "");
     fields.stdout ??= text;
     if (node.skill && !object) fields.result = tryParseReported(text) ?? text;
   }
