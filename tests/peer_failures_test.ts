@@ -46,6 +46,7 @@ Deno.test("a lead cannot skip a step, or finish it without proof", async () => {
 Deno.test("the stop hook never forces a lead on while a person is awaited", async () => {
   using run = await led(`nodes:${gated()}`);
   equal(await run.fire("Stop"), undefined);
+  await run.fire("UserPromptSubmit", { prompt: "Ship it" });
   await run.json("gate-record", "--step", "approve", "--option", "ship");
   equal((await run.fire("Stop")).decision, "block");
   await run.text("pause");
