@@ -47,6 +47,7 @@ Deno.test("the stop hook never forces a lead on while a person is awaited", asyn
   using run = await led(`nodes:${gated()}`);
   equal(await run.fire("Stop"), undefined);
   await run.fire("UserPromptSubmit", { prompt: "Ship it" });
+  await run.shell("maestro gate-record --step approve --option ship");
   await run.json("gate-record", "--step", "approve", "--option", "ship");
   equal((await run.fire("Stop")).decision, "block");
   await run.text("pause");
