@@ -1,4 +1,5 @@
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { script, untilExists } from "../host/support.ts";
 import { TestProject } from "../support/cli.ts";
 import { finished, installTask, testConfined } from "./forms.ts";
 
@@ -185,4 +186,15 @@ testConfined("it checks an OpenAPI contract by the library's rules and by its ow
     "report=true",
   );
   deepStrictEqual([report.operation_count, report.error_count], [1, 2]);
+});
+
+testConfined("it takes a path through a link to the project, and a server outlives it", async (maestro) => {
+  const server = "(until [ -e go ]; do sleep 0.05; done; echo served; : > lived) &";
+  using project = new TestProject({ "flow.json": JSON.stringify({ nodes: [script("serve", server)] }) })
+    .commit();
+  using outside = new TestProject();
+  Deno.symlinkSync(project.root, outside.path("link"));
+  await maestro.text(project.root, "run", outside.path("link/flow.json"));
+  project.write("go", "");
+  await untilExists(project, "lived");
 });
