@@ -3,12 +3,13 @@ import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
 import { bundle } from "./build/bundle.ts";
 import { reporting } from "./build/deno.ts";
-import { generatePack, generatePage } from "./build/generate.ts";
+import { generatePack, generatePage, generatePlugin } from "./build/generate.ts";
 import { REPO } from "./build/paths.ts";
 
 /** Generates the embedded modules, bundles the command line into `out` and gives the path of its entry. */
 export async function build(out: string, skipPage = false): Promise<string> {
   generatePack();
+  await generatePlugin();
   await generatePage(skipPage);
   return await bundle(out);
 }

@@ -92,6 +92,8 @@ export interface ReturnedWorker {
   /** The harness's own words on how it ended. */
   summary?: string;
   transcript?: string;
+  /** What it cost, where the harness has counted that itself. */
+  tokenUse?: TokenUse[];
 }
 
 /** A tool call, by what it does. Paths are as the agent gave them. */

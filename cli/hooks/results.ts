@@ -3,9 +3,11 @@
  *
  * @module
  */
+import type { Values } from "../../engine/base/json.ts";
 import { truncate } from "../../engine/base/text.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { HookResponse, ReturnedWorker, WorkerStops } from "../harnesses/events.ts";
+import { telemetryOf } from "../token_use.ts";
 import type { Hook } from "./firing.ts";
 import { nextFor, orExplain } from "./lead.ts";
 import { tokenUseIn } from "./transcript.ts";
@@ -13,14 +15,13 @@ import { attemptNamedIn, objectionTo, record } from "./workers.ts";
 
 const MAX_SEND_BACKS = 2;
 
-/** Notes a worker's reply and cost. A bad result is sent back, to be repaired while it still has its context. */
+/** Notes a worker's reply. A bad result is sent back, to be repaired while it still has its context. */
 export async function atWorkerStop(hook: Hook, stop: WorkerStops): Promise<HookResponse> {
   const { conversation, adapter: { records }, event: { agent = "" } } = hook;
-  const { reply, model } = stop;
+  const { reply, model, transcript } = stop;
   const known = conversation.worker(agent) ?? await attemptNamedIn(hook, stop.prompt);
   if (!known) return undefined;
-  const telemetry = await tokenUseIn(hook, stop.transcript, agent) ?? (model ? { model } : undefined);
-  const worker = { ...known, reply, telemetry };
+  const worker = { ...known, reply, model, transcript };
   if (records === "on-stop-if-valid") {
     return await objectionTo(hook, worker, reply) ? undefined : recordAtStop(hook, agent, worker);
   }
@@ -43,7 +44,12 @@ async function recordAtStop(
 ): Promise<undefined> {
   const { conversation } = hook;
   conversation.dropWorker(agent);
-  const recorded = await record(hook.driver(worker.slug), worker, { reply: worker.reply });
+  const recorded = await record(
+    hook.driver(worker.slug),
+    worker,
+    { reply: worker.reply },
+    await costOf(hook, agent, worker),
+  );
   if (recorded && conversation.lead()?.slug === worker.slug) conversation.note({ behind: true });
 }
 
@@ -80,11 +86,18 @@ export async function whenWorkersReturn(hook: Hook, returned: ReturnedWorker[]):
 }
 
 async function recordReturned(hook: Hook, worker: WorkerNotes, returned: ReturnedWorker): Promise<boolean> {
-  const driver = hook.driver(worker.slug);
-  const reply = returned.status === "completed" ? worker.reply ?? returned.reply : undefined;
-  if (reply !== undefined) return await record(driver, worker, { reply });
-  const telemetry = await tokenUseIn(hook, returned.transcript, returned.agent);
-  return await record(driver, { ...worker, telemetry }, {
-    crash: `The worker ended with no reply: ${returned.summary}`,
-  });
+  const { agent, status, summary, transcript, tokenUse = [] } = returned;
+  const reply = status === "completed" ? worker.reply ?? returned.reply : undefined;
+  const ending = reply === undefined ? { crash: `The worker ended with no reply: ${summary}` } : { reply };
+  const telemetry = telemetryOf(tokenUse) ?? await costOf(hook, agent, { transcript, ...worker });
+  return await record(hook.driver(worker.slug), worker, ending, telemetry);
+}
+
+/** Counted as late as can be: when a worker stops, its last request may not be in its transcript yet. */
+async function costOf(
+  hook: Hook,
+  agent: string,
+  { transcript, model }: WorkerNotes,
+): Promise<Values | undefined> {
+  return await tokenUseIn(hook, transcript, agent) ?? (model ? { model } : undefined);
 }

@@ -79,8 +79,8 @@ export function record(
   driver: Driver,
   worker: WorkerNotes,
   ending: { reply: string } | { crash: string },
+  telemetry: Values | undefined,
 ): Promise<boolean> {
-  const { telemetry } = worker;
   return driver.transact(async (session) => {
     if (!isOpen(session.run, worker)) return false;
     const result = "crash" in ending

@@ -1,4 +1,4 @@
-import { isValues, tryParseJson, type Values } from "../base/json.ts";
+import { isValues, tryParseJson } from "../base/json.ts";
 import { readText, replaceFile, unlessMissing } from "./disk.ts";
 import { LOCAL_FOLDER, type Project } from "./project.ts";
 
@@ -35,9 +35,10 @@ export interface WorkerNotes {
   skill?: string;
   selfServe?: boolean;
   sentBack?: number;
-  /** Its last message and what it has cost, kept until the result reaches the lead. */
+  /** What its end told, kept until the result reaches the lead. */
   reply?: string;
-  telemetry?: Values;
+  model?: string;
+  transcript?: string;
 }
 
 /**

@@ -34,7 +34,7 @@ for (const foreground of [true, false]) {
     "claude",
     `the lead only dispatches ${foreground ? "foreground" : "background"} workers`,
     async () => {
-      const { steps, calls } = await release("claude", { foreground });
+      const { steps, calls } = await release("claude", { foreground, plugin: false });
       deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "gate-record"]);
       for (const step of WORKERS) {
         const { via, attempts, telemetry: { model } } = steps[step];
@@ -44,6 +44,12 @@ for (const foreground of [true, false]) {
     },
   );
 }
+
+testOn("claude", "with the plugin the lead only starts the run, and relays the answer", async () => {
+  const { steps, calls } = await release("claude", {});
+  deepStrictEqual(calls, ["init", "next", "gate-record"]);
+  for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
+});
 
 testOn("codex", "hooks record the results and send a worker back", async () => {
   const { steps } = await release("codex", {});
@@ -88,6 +94,7 @@ for (const client of ["claude", "codex"]) {
 
   testOn(client, "a lead that keeps stopping is pressed twice, then let go", async () => {
     await using rig = await installed(client, 'nodes: [{ id: a, type: script, run: ["true"] }]', {
+      plugin: false,
       lazy: true,
     });
     match(await rig.say(request(client, "main")), /That will do$/);
@@ -98,7 +105,10 @@ for (const client of ["claude", "codex"]) {
 }
 
 testOn("claude", "a worker step costs the lead one turn, no engine call and at most 800 bytes", async () => {
-  const { turnsPerStep, engineCallsPerStep, bytesPerStep } = await leadCost({ foreground: true }, [1, 3]);
+  const { turnsPerStep, engineCallsPerStep, bytesPerStep } = await leadCost({
+    foreground: true,
+    plugin: false,
+  }, [1, 3]);
   deepStrictEqual([turnsPerStep, engineCallsPerStep], [1, 0]);
   ok(bytesPerStep > 300 && bytesPerStep <= 800, `${bytesPerStep} bytes`);
 });

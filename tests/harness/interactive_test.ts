@@ -1,9 +1,9 @@
-// The clients' interactive modes, where workers run in the background and a person answers in dialogs.
+// The clients' interactive modes, as a new user has them, with a model for a lead.
 import { deepStrictEqual, equal } from "node:assert/strict";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
-import { callsIn, installed, RELEASE } from "./support.ts";
+import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
 import { inTerminal } from "./terminal.ts";
 
 const test = (name, fn) =>
@@ -18,29 +18,8 @@ const start = ({ home }) => inTerminal(home, "claude", request("claude", "main")
 
 const decisions = (rig) => rig.state().gates.map(({ option, via, input }) => [option, via, input]);
 
-const QUESTIONS = `nodes:
-  - id: pick
-    type: gate
-    prompt: Which colour?
-    confirm: direct
-    options:
-      - { id: red, label: Red, to: abort }
-      - { id: green, label: Green, to: abort }
-      - { id: blue, label: Blue, to: abort }
-      - { id: grey, label: Grey, to: abort }
-      - { id: other, label: Another, to: talk, input: colour }
-  - id: talk
-    type: interview
-    artifact: decisions.json
-    presentation: popup
-    batch_size: 2
-    sections:
-      - { id: size, title: Size, proposal: ${"Keep it small. ".repeat(10)} }
-      - { id: name, title: Name }
-`;
-
 test("a whole run costs the lead no engine call after the first action", async () => {
-  await using rig = await installed("claude", RELEASE);
+  await using rig = await installed("claude", RELEASE, { plugin: false });
   await using terminal = await start(rig);
   await terminal.play(/2\. Publish/, "2", /The run is done/);
 
@@ -53,30 +32,35 @@ test("a whole run costs the lead no engine call after the first action", async (
   deepStrictEqual(reported, billed);
 });
 
-test("a person turns a gate's pages, gives its text and answers an interview", async () => {
-  await using rig = await installed("claude", QUESTIONS);
-  await using terminal = await start(rig);
-  await terminal.play(/4\. More options/, "4", /2\. Another/, "2");
-  await terminal.play(/2\. Reply in chat/, "3", /❯ 3\./, "teal", /3\. teal/, "Enter");
-  await terminal.play(/1\. Accept the proposal/, "1");
-  await terminal.play(/What should "Name" say/, "3", /❯ 3\./, "Zed", /3\. Zed/, "Enter");
-  await terminal.play(/Submit answers/, "Enter", /The run is done/);
+for (const plugin of [true, false]) {
+  const led = plugin ? "led by the plugin" : "led by the model";
 
-  deepStrictEqual(decisions(rig), [["other", "hook", "teal"]]);
-  const stored = JSON.parse(rig.project.read("decisions.json")).decisions;
-  deepStrictEqual(stored.map(({ source, via }) => [source, via]), [["accepted-proposal", "hook"], [
-    "user-answer",
-    "hook",
-  ]]);
-  equal(stored[1].answer, "Zed");
-});
+  test(`${led}, a person turns a gate's pages, gives its text and answers an interview`, async () => {
+    await using rig = await installed("claude", QUESTIONS, { plugin });
+    await using terminal = await start(rig);
+    await terminal.play(/4\. More options/, "4", /2\. Another/, "2");
+    await terminal.play(/2\. Reply in chat/, "3", /❯ 3\./, "teal", /3\. teal/, "Enter");
+    await terminal.play(/1\. Accept the proposal/, "1");
+    await terminal.play(/What should "Name" say/, "3", /❯ 3\./, "Zed", /3\. Zed/, "Enter");
+    await terminal.play(/Submit answers/, "Enter", /The run is done/);
 
-test("a cancelled dialog decides nothing", async () => {
-  await using rig = await installed("claude", QUESTIONS);
-  await using terminal = await start(rig);
-  await terminal.play(/4\. More options/, "Escape", /declined|Interrupted|cancel+ed/i);
-  deepStrictEqual([decisions(rig), rig.state().run.cursors], [[], ["pick"]]);
-});
+    deepStrictEqual(decisions(rig), [["other", "hook", "teal"]]);
+    const stored = JSON.parse(rig.project.read("decisions.json")).decisions;
+    deepStrictEqual(stored.map(({ source, via }) => [source, via]), [["accepted-proposal", "hook"], [
+      "user-answer",
+      "hook",
+    ]]);
+    equal(stored[1].answer, "Zed");
+    equal(rig.leadExchanges().length === 2, plugin);
+  });
+
+  test(`${led}, a cancelled dialog decides nothing`, async () => {
+    await using rig = await installed("claude", QUESTIONS, { plugin });
+    await using terminal = await start(rig);
+    await terminal.play(/4\. More options/, "Escape", /declined|Interrupted|cancel+ed|Waiting for you/i);
+    deepStrictEqual([decisions(rig), rig.state().run.cursors], [[], ["pick"]]);
+  });
+}
 
 test("over MCP a gate is a form, unless the form would cut the question short", async () => {
   await using rig = await installed("claude", QUESTIONS, { mcp: true });

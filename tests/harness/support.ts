@@ -2,7 +2,14 @@
 import { TestProject } from "../support/cli.ts";
 import { ClientHome } from "../support/clients.ts";
 import { leadAndWorkers, type LeadOptions } from "../support/mock_lead.ts";
-import { type Client, type Item, MockModel, USAGE } from "../support/mock_model.ts";
+import {
+  type Client,
+  type Conversation,
+  type Item,
+  MockModel,
+  type Reply,
+  USAGE,
+} from "../support/mock_model.ts";
 import { taskOf } from "../support/mock_worker.ts";
 
 /** A wave, a worker whose first draft fails its check, a script and a gate. */
@@ -41,8 +48,34 @@ nodes:
       - { id: publish, label: Publish, to: end }
 `;
 
+/** A gate of five options, one of which takes text, and an interview. */
+export const QUESTIONS = `nodes:
+  - id: pick
+    type: gate
+    prompt: Which colour?
+    confirm: direct
+    options:
+      - { id: red, label: Red, to: abort }
+      - { id: green, label: Green, to: abort }
+      - { id: blue, label: Blue, to: abort }
+      - { id: grey, label: Grey, to: abort }
+      - { id: other, label: Another, to: talk, input: colour }
+  - id: talk
+    type: interview
+    artifact: decisions.json
+    presentation: popup
+    batch_size: 2
+    sections:
+      - { id: size, title: Size, proposal: ${"Keep it small. ".repeat(10)} }
+      - { id: name, title: Name }
+`;
+
 export interface Setup extends LeadOptions {
   hooks?: boolean;
+  /** False turns Claude Code's plugin off, as the client may. */
+  plugin?: boolean;
+  /** Holds back, or replaces, the mock's reply to a request. */
+  intercept?(conversation: Conversation): Reply | undefined | Promise<Reply | undefined>;
   /** More of Claude Code's permission rules. */
   allow?: string[];
 }
@@ -54,11 +87,14 @@ export async function installed(client: Client, workflow: string, setup: Setup =
     // What a person would approve when asked.
     ".claude/settings.local.json": JSON.stringify({
       permissions: { allow: ["Write", "Bash(maestro exec *)", ...setup.allow ?? []] },
+      ...(setup.plugin === false && { enabledPlugins: { "maestro@skills-dir": false } }),
     }),
   }).commit();
   const flags = [...setup.mcp ? ["--mcp"] : [], ...setup.hooks === false ? ["--no-hooks"] : []];
   await project.text("install", client === "claude" ? "claude-code" : client, "--stack", "none", ...flags);
-  const model = new MockModel(leadAndWorkers(setup));
+  const model = new MockModel(async (conversation) =>
+    await setup.intercept?.(conversation) ?? leadAndWorkers(setup)(conversation)
+  );
   const home = new ClientHome(project, model);
   const leadExchanges = () => model.exchanges.filter(({ conversation }) => !taskOf(conversation));
   return {

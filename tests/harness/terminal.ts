@@ -32,6 +32,7 @@ export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv
   await tmux("new-session", "-d", "-x", "150", "-y", "60", ...argv);
   const pid = Number(await tmux("display-message", "-p", "#{pane_pid}"));
   return {
+    pid,
     screen,
     /**
      * Waits for each pattern, and presses each key, by tmux's name for it, or types it as words. Put a pattern after

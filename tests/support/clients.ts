@@ -20,10 +20,17 @@ export class ClientHome {
   readonly path = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "maestro-home-" }));
   /** The whole environment: start clients with `clearEnv`. It has `maestro`, `claude` and `codex` on PATH. */
   readonly env: Record<string, string>;
+  #hasKilled = false;
 
   constructor(readonly project: TestProject, model: MockModel) {
     const denoFolder = Deno.env.get("DENO_DIR") ?? join(Deno.env.get("HOME")!, ".cache/deno");
-    this.#write("bin/maestro", `#!/bin/sh\nDENO_DIR='${denoFolder}' exec '${MAESTRO.join("' '")}' "$@"\n`);
+    this.#write(
+      "bin/maestro",
+      `#!/bin/sh\necho "$$ $1 $2" >> '${this.path}/calls'\nDENO_DIR='${denoFolder}' exec '${
+        MAESTRO.join("' '")
+      }' "$@"\n`,
+    );
+    this.#write("calls", "");
     Deno.chmodSync(join(this.path, "bin/maestro"), 0o755);
     this.#write(
       ".claude.json",
@@ -90,6 +97,21 @@ trust_level = "trusted"
   async run(program: string, ...args: string[]) {
     const { code, stdout, stderr } = await this.spawn("/usr/bin/env", [program, ...args]).output();
     return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+  }
+
+  /** The first two words of each call that a client has made of Maestro. */
+  maestroCalls() {
+    return Deno.readTextFileSync(join(this.path, "calls")).match(/(?<=^\d+ ).*/gm) ?? [];
+  }
+
+  /** Kills the server that a client of this home started for its hooks, once. */
+  killHookServer() {
+    if (this.#hasKilled) return;
+    this.#hasKilled = true;
+    Deno.kill(
+      Number(/^(\d+) mcp --hooks/m.exec(Deno.readTextFileSync(join(this.path, "calls")))![1]),
+      "SIGKILL",
+    );
   }
 
   #write(path: string, text: string) {

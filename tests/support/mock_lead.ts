@@ -55,6 +55,9 @@ class Lead {
     ) {
       return [shellCall(this.conversation.client, latest.command)];
     }
+    if (latest.action === "run_lead" && !this.#calls().some((call) => textOf(call).includes(latest.token))) {
+      return [this.#engine("complete", { step: latest.step, token: latest.token, outputs: '{"ok":true}' })];
+    }
     if (latest.action.startsWith("ask_")) return this.#ask(latest);
     if (served.some((agent) => !this.#replyOf(agent))) {
       return this.conversation.client === "claude"

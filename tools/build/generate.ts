@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { deflateSync, strFromU8, strToU8 } from "fflate";
 import { join } from "pathe";
+import { rolldown } from "rolldown";
 import { normalizeText } from "../../engine/base/text.ts";
 import { REPO, writeAtomically } from "./paths.ts";
 
@@ -35,6 +36,17 @@ export function generatePack(): void {
   const paths = PACK_FOLDERS.flatMap((folder) => [...filesUnder(folder)]).sort();
   const entries = paths.map((path) => [path, normalizeText(Deno.readTextFileSync(join(REPO, path)))]);
   writeModule("pack.ts", "Record<string, string>", Object.fromEntries(entries));
+}
+
+/** Writes `generated/claude_plugin.ts`: Claude Code's plugin as one file, left readable for whoever must trust it. */
+export async function generatePlugin(): Promise<void> {
+  await using build = await rolldown({
+    input: join(REPO, "cli/harnesses/claude-code/plugin/register.ts"),
+    cwd: REPO,
+  });
+  const { output: [{ code }] } = await build.generate();
+  const heading = "/* eslint-disable */\n// deno-lint-ignore-file\n// Written by `maestro install`.\n";
+  writeModule("claude_plugin.ts", "string", heading + code);
 }
 
 /** Writes `generated/page.ts`: the builder's HTML. With `reuse`, the last one stays, or else an empty one. */

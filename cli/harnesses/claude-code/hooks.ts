@@ -16,8 +16,8 @@ import {
 import { fields, objects, text } from "../shared/payload.ts";
 import { afterQuestions, beforeQuestions, QUESTION_TOOL, toolInputOf } from "./questions.ts";
 
-/** Word from a background worker arrives like a prompt. */
-const NOT_THE_PERSON = /^\s*<(?:task-notification|agent-message)\b/;
+/** Word from a background worker, or from the plugin, arrives like a prompt. */
+const NOT_THE_PERSON = /^\s*<(?:task-notification|agent-message)\b|<maestro-hand-over>/;
 
 export const HOOKS: HookAdapter = {
   // Cursor runs these hooks beside its own, and adds a `conversation_id`.
@@ -45,6 +45,8 @@ function occasionOf(payload: Values): HookOccasion | undefined {
       ? afterQuestions(payload)
       : { type: "workers-return", workers: [dispatched(fields(payload.tool_response))] };
   }
+  // The plugin's own event, for the workers that it starts.
+  if (event === "WorkerReturned") return { type: "workers-return", workers: [returned(payload)] };
   if (event === "Stop") return isBusy(payload) ? undefined : { type: "lead-stops", idle: true };
   const prompt = text(payload.prompt) ?? "";
   return NOT_THE_PERSON.test(prompt)
@@ -66,6 +68,18 @@ function dispatched({ agentId, status, prompt, content }: Values): ReturnedWorke
     status: status === "completed" ? status : "running",
     prompt: text(prompt),
     reply: objects(content).map(({ text }) => text).join("\n"),
+  };
+}
+
+function returned({ prompt, turn }: Values): ReturnedWorker {
+  const { agentId, answer, reason, usage } = fields(turn);
+  return {
+    agent: String(agentId),
+    status: reason === "answer" ? "completed" : "failed",
+    prompt: text(prompt),
+    reply: text(answer),
+    summary: text(reason),
+    tokenUse: tokenUseOf([{ model: fields(usage).model, usage }], "id"),
   };
 }
 

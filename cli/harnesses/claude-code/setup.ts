@@ -1,4 +1,5 @@
 import { parse } from "jsonc-parser";
+import PLUGIN_CODE from "../../../generated/claude_plugin.ts";
 import { warning } from "../../install/doctor/finding.ts";
 import type { HarnessSetup } from "../harness.ts";
 import {
@@ -14,6 +15,19 @@ import {
 
 const SETTINGS = ".claude/settings.json";
 
+/** Claude Code loads a plugin that lies among a trusted project's skills. */
+const PLUGIN = ".claude/skills/maestro-plugin";
+const MANIFEST = {
+  name: "maestro",
+  description: "Leads Maestro runs without model turns, and answers their hooks",
+};
+
+/**
+ * The plugin's server answers while it lives. Hooks of the type `mcp_tool` would need no shell, but fail aloud at
+ * every tool call of a teammate who has no Maestro.
+ */
+const HOOK_COMMAND = `kill -0 "$MAESTRO_HOOK_SERVER" 2>/dev/null || ${hookCommand("claude-code")}`;
+
 const HOOKS: HookRegistration[] = [
   { event: "SessionStart", matcher: "compact" },
   { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
@@ -28,9 +42,12 @@ export const SETUP: HarnessSetup = {
     markdownRole(`.claude/agents/${role.name}.md`, role, role.tools ? { tools: role.tools } : {}),
   allow: (verbs) => ({ entries: verbs.map((verb) => allowRule(SETTINGS, `Bash(maestro ${verb} *)`)) }),
   hooks: {
-    entries: HOOKS.map((hook) =>
-      groupedHook(SETTINGS, hook, { type: "command", command: hookCommand("claude-code") })
-    ),
+    entries: HOOKS.map((hook) => groupedHook(SETTINGS, hook, { type: "command", command: HOOK_COMMAND })),
+    files: {
+      [`${PLUGIN}/.claude-plugin/plugin.json`]: `${JSON.stringify(MANIFEST, null, 2)}\n`,
+      [`${PLUGIN}/hooks/hooks.json`]: '{ "modules": ["./register.js"] }\n',
+      [`${PLUGIN}/hooks/register.js`]: PLUGIN_CODE,
+    },
   },
   mcp: {
     entries: [
