@@ -67,7 +67,7 @@ test("a script is put to the person as the lead's would be; `/maestro SLUG` resu
   ok(!rig.project.exists("ran"));
   await terminal.play(
     "/maestro demo",
-    /❯ \/maestro demo\s*\n─/,
+    /\/maestro demo\s*\n─/,
     "Enter",
     /Do you want to proceed/,
     "Enter",
@@ -80,7 +80,7 @@ for (const plugin of [true, false]) {
   test(`${plugin ? "with" : "without"} the plugin, a worker that the person stops spends no attempt`, async () => {
     const { promise: released, resolve: release } = Promise.withResolvers();
     const intercept = async (conversation) =>
-      void (taskOf(conversation) && conversation.items.at(-1).kind !== "told" && await released);
+      void (taskOf(conversation) && conversation.items.some(({ kind }) => kind === "result") && await released);
     await using rig = await installed("claude", "nodes: [{ id: a, instruction: Work }]", {
       plugin,
       intercept,
@@ -94,7 +94,7 @@ for (const plugin of [true, false]) {
     const { status, attempts } = rig.state().steps.a;
     deepStrictEqual([status, attempts], ["pending", 0]);
     if (plugin) {
-      await terminal.play(/To go on/, "/maestro demo", /❯ \/maestro demo\s*\n─/, "Enter", /The run is done/);
+      await terminal.play(/To go on/, "/maestro demo", /\/maestro demo\s*\n─/, "Enter", /The run is done/);
     }
   });
 }

@@ -122,7 +122,7 @@ async function dispatch($: Engine, run: Leading, action: AgentAction): Promise<s
 
 async function runScript($: Engine, { step, command, timeout }: ScriptAction): Promise<string | Ending> {
   const ran = await shell($, command, timeout);
-  return ran.deny ? { text: `"${step}" was not run: ${ran.deny}`, needsModel: false } : saidBy(ran);
+  return ran.deny ? { text: `"${step}" was not allowed to run.`, needsModel: false } : saidBy(ran);
 }
 
 export function shell($: Engine, command: string, seconds: number): Promise<ToolResult> {
