@@ -80,7 +80,8 @@ for (const plugin of [true, false]) {
   test(`${plugin ? "with" : "without"} the plugin, a worker that the person stops spends no attempt`, async () => {
     const { promise: released, resolve: release } = Promise.withResolvers();
     const intercept = async (conversation) =>
-      void (taskOf(conversation) && conversation.items.some(({ kind }) => kind === "result") && await released);
+      void (taskOf(conversation) && conversation.items.some(({ kind }) => kind === "result") &&
+        await released);
     await using rig = await installed("claude", "nodes: [{ id: a, instruction: Work }]", {
       plugin,
       intercept,
