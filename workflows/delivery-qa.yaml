@@ -3,6 +3,8 @@ name: delivery-qa
 description: Merge the verified commits for testing, and run the tests and the acceptance cases on the result.
 inputs:
   guidance: { description: "What a person asked for at the release gate, or after earlier rounds failed" }
+  contract: { description: "The feature's OpenAPI file, if it has one" }
+  contract_to_check: { description: What a contract command is given }
 defaults: { model: sonnet }
 outputs:
   built: ${steps.manifest.outputs.count}
@@ -66,7 +68,7 @@ nodes:
         isolate: worktree
         inputs: { repo_path: "${loop.repo.path}", commit: "${loop.repo.commit}" }
         run: [sh, -c, 'eval "$1"', sh, "${loop.repo.contract}"]
-        env: { CI: "true", MAESTRO_CONTRACT: "${loop.repo.to_project}/${run.dir}/openapi.yaml" }
+        env: { CI: "true", MAESTRO_CONTRACT: "${loop.repo.to_project}/${inputs.contract_to_check}" }
         confirm: direct
         timeout: 1800
         on_fail: abort
@@ -81,11 +83,15 @@ nodes:
     instruction: >-
       Automate the test cases against the merged code, which you must not change. Keep the tests beside run.sh,
       which will be run with `sh` from the project's root. Leave out cases that need a deferred repository.
+      The merged code is thrown away later, so the script must find it only as `folder_in_the_script` says.
     inputs:
       test_cases: ${run.dir}/test-cases.md
-      contract: ${run.dir}/openapi.yaml
+      contract_if_any: ${inputs.contract}
+      decisions: ${run.dir}/decisions.md
       corrections: ${run.dir}/corrections.md
       merged_code: ${steps.merge.outputs.folders}
+      folder_in_the_script: ${steps.merge.outputs.variables}
+      to_run_it_yourself: ${steps.merge.outputs.exports} sh ${run.dir}/qa/run.sh
       deferred: ${steps.manifest.outputs.deferred}
       guidance: ${inputs.guidance}
       feedback: ${steps.confirm.outputs.feedback}
@@ -94,7 +100,7 @@ nodes:
     artifact: ["${run.dir}/qa/run.sh", "${run.dir}/qa/report.md"]
     outputs: { summary: string, suspects: list }
     checks:
-      - validate_acceptance: { folder: "${run.dir}/qa" }
+      - validate_acceptance: { folder: "${run.dir}/qa", temporary: "${steps.merge.outputs.folders}" }
     next: seal
 
   - id: seal
@@ -128,7 +134,14 @@ nodes:
   - id: acceptance
     label: Run the acceptance tests
     type: script
-    run: [sh, -c, 'eval "$1"', sh, "${steps.seal.outputs.command}"]
+    run: [
+      sh,
+      -c,
+      'eval "$2"; eval "$1"',
+      sh,
+      "${steps.seal.outputs.command}",
+      "${steps.merge.outputs.exports}",
+    ]
     env: { MAESTRO_QA: "${run.dir}/qa" }
     confirm: direct
     timeout: 1800

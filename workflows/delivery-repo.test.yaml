@@ -9,6 +9,9 @@ replies:
 scenarios:
   - name: it is planned, built, checked and recorded
     expect: { path: [branch, commands, tasks, risk, implement, verify, record] }
+  - name: a small feature is built straight from its LLD, against the criteria
+    inputs: { plan_tasks: false }
+    expect: { path: [branch, commands, implement, verify, record], prompts: { implement: criteria.md } }
   - name: risky tasks wait for a person
     replies:
       risk: { outputs: { needs_human_gate: true } }

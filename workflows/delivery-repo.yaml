@@ -3,6 +3,9 @@ name: delivery-repo
 description: Plan, implement, test and review one repository's part of a feature, in a worktree.
 inputs:
   repo: { type: json, required: true, description: An item of select_batch }
+  plan_tasks: { type: boolean, default: true, description: "If not, the LLD's own sequence is followed" }
+  contract: { description: "The feature's OpenAPI file, if it has one" }
+  contract_to_check: { description: What a contract command is given }
 defaults: { model: sonnet }
 nodes:
   - id: branch
@@ -17,7 +20,9 @@ nodes:
     type: subworkflow
     workflow: repo-commands
     inputs: { repo: "${inputs.repo.name}", work: "${steps.branch.outputs.work}" }
-    next: tasks
+    routes:
+      - { when: "${inputs.plan_tasks}", to: tasks }
+      - { to: implement }
 
   - id: tasks
     label: Plan the tasks
@@ -30,7 +35,7 @@ nodes:
       sources:
         repository: ${steps.branch.outputs.folder}
         lld: ${run.dir}/lld/${inputs.repo.name}.md
-        contract: ${run.dir}/openapi.yaml
+        contract_if_any: ${inputs.contract}
       feedback: ${steps.approve_tasks.outputs.feedback}
     on_fail: abort
     next: risk
@@ -70,11 +75,16 @@ nodes:
     agent: implementer
     skill: repo-implement
     isolate: worktree
-    instruction: Carry out the tasks that the branch still lacks, and any `rework` or `guidance`, and commit.
+    instruction: >-
+      Build what the branch still lacks of `lld`, by its `tasks` if there are any, and do any `rework` or
+      `guidance`. Commit.
     inputs:
-      tasks: ${run.dir}/repos/${inputs.repo.name}/tasks.json
+      tasks: ${steps.tasks.outputs.path}
+      acceptance_criteria: ${run.dir}/criteria.md
       lld: ${run.dir}/lld/${inputs.repo.name}.md
-      contract: ${run.dir}/openapi.yaml
+      contract_if_any: ${inputs.contract}
+      decisions: ${run.dir}/decisions.md
+      design_changes_if_any: ${run.dir}/changes/design.diff
       corrections: ${run.dir}/corrections.md
       rework: ${inputs.repo.rework}
       guidance: ${steps.stuck.outputs.guidance}
@@ -98,12 +108,14 @@ nodes:
     inputs:
       work: ${steps.branch.outputs.work}
       goal: >-
-        Build ${run.dir}/lld/${inputs.repo.name}.md and keep to ${run.dir}/openapi.yaml,
-        as amended by ${run.dir}/corrections.md.
+        Build ${run.dir}/lld/${inputs.repo.name}.md, as amended by ${run.dir}/corrections.md and
+        ${run.dir}/decisions.md. Criteria that the design gives to another repository are not this one's.
+        Contract to keep to, if any: ${inputs.contract}
+      criteria: ${run.dir}/criteria.md
       feedback: ${inputs.repo.rework} ${steps.stuck.outputs.guidance}
       requests_at: approve_release=fix
       report: ${run.dir}/repos/${inputs.repo.name}/review.md
-      contract: ${steps.branch.outputs.to_project}/${run.dir}/openapi.yaml
+      contract: ${steps.branch.outputs.to_project}/${inputs.contract_to_check}
     on_fail: abort
     routes:
       - { when: "${steps.verify.outputs.verdict} in [failing, blocked]", to: stuck }

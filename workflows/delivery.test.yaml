@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 replies:
   sync: ok
-  design: { outputs: { approved: true } }
+  design: { outputs: { approved: true, large: true } }
   due: { outputs: { ask: false } }
   build/repo: ok
   qa: { outputs: { built: 1, passed: true } }
@@ -9,6 +9,9 @@ replies:
 scenarios:
   - name: a batch is built, tested and written up
     expect: { path: [sync, design, due, batch, build, qa, facts, pack], outputs: { ready: true } }
+  - name: a small feature needs no review pack
+    replies: { design: { outputs: { approved: true, large: false } } }
+    expect: { never: [pack], outputs: { ready: true } }
   - name: nothing is built from a design that nobody approved
     replies: { design: real }
     expect: { path: [sync, design] }

@@ -7,6 +7,7 @@ defaults: { model: sonnet }
 outputs:
   ready: ${steps.facts.outputs.design_approved}
   summary: ${steps.facts.outputs.summary}
+  pages: ${steps.facts.outputs.pages}
 nodes:
   - id: sync
     label: Workspace
@@ -59,7 +60,11 @@ nodes:
       - id: repo
         type: subworkflow
         workflow: delivery-repo
-        inputs: { repo: "${loop.repo}" }
+        inputs:
+          repo: ${loop.repo}
+          plan_tasks: ${steps.design.outputs.large}
+          contract: ${steps.design.outputs.contract}
+          contract_to_check: ${steps.design.outputs.contract_to_check}
         on_fail: abort
     on_item_fail: ask
     on_fail: abort
@@ -69,7 +74,10 @@ nodes:
     label: QA
     type: subworkflow
     workflow: delivery-qa
-    inputs: { guidance: "${inputs.feedback} ${steps.stuck.outputs.guidance}" }
+    inputs:
+      guidance: ${inputs.feedback} ${steps.stuck.outputs.guidance}
+      contract: ${steps.design.outputs.contract}
+      contract_to_check: ${steps.design.outputs.contract_to_check}
     on_fail: abort
     routes:
       - { when: "${steps.qa.outputs.built} == 0", to: scope }
@@ -106,6 +114,7 @@ nodes:
 
   - id: pack
     label: Write the review pack
+    when: ${steps.design.outputs.large}
     agent: analyst
     skill: human-review-pack
     instruction: Write the page that a person reads before approving this release.

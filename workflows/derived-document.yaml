@@ -10,6 +10,7 @@ inputs:
   lessons: {}
 defaults: { agent: planner, model: sonnet }
 outputs:
+  path: ${inputs.path}
   summary: ${steps.write.outputs.summary}
 nodes:
   - id: open

@@ -80,5 +80,7 @@ nodes:
       change: >-
         Build the approved plan, ${run.dir}/plan.md. What came with the request is in ${run.dir}/requirement/,
         and yields to the plan.
+      criteria: ${run.dir}/criteria.md
+      branch: feature/${run.slug}
       repo: ${inputs.repo}
     on_fail: abort

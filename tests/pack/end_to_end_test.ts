@@ -3,6 +3,12 @@ import { refused } from "../support/driver.ts";
 import { adding, lldFor, players, RUN, singleRepository, SLUG, umbrella, writes } from "./feature.ts";
 import { Lead, passingReview, sample } from "./lead.ts";
 
+function checkoutsOf(folder) {
+  return Array.from(Deno.readDirSync(folder.path(folder.checkouts)), ({ name }) => name).filter((name) =>
+    name[0] !== "."
+  );
+}
+
 Deno.test("sdlc-main takes two repositories from a requirement to a published design", async () => {
   using folder = umbrella({ "maestro.config.yaml": "# Ours.\nmodels: { default: sonnet } # Cheap.\n" });
   const heads = () => ["api", "web"].map((repo) => folder.git("-C", `codebase/${repo}`, "rev-parse", "main"));
@@ -24,8 +30,8 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
       ({ commit }) => commit({ "limit.txt": "twenty\n" }),
       ({ commit }) => commit({ "limit.txt": "50\n" }),
     ],
-    "verify/fix": ({ commit, input }) => {
-      match(folder.read(/output in (.*)\)/.exec(input("tests"))![1]), /grep -qxE/);
+    "verify/fix": ({ commit, prompt }) => {
+      match(prompt, /output_of_the_last_failed_tests:[^]*> grep -qxE/);
       return commit({ "limit.txt": "20\n" });
     },
     "deferred": ["more", "finish"],
@@ -126,7 +132,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   equal(folder.git("-C", "codebase/web", "show", "feature/saved-searches-web:limit.txt"), "50");
   deepStrictEqual(heads(), before);
   equal(folder.git("-C", "codebase/api", "branch", "--format=%(refname:short)"), `feature/${SLUG}-api\nmain`);
-  deepStrictEqual(lead.project.files.list(".maestro/local/worktrees"), []);
+  deepStrictEqual(checkoutsOf(folder), []);
   match(folder.read(`docs/features/${SLUG}/lld/api.md`), /keeps 50 searches/);
   equal(folder.read(`${RUN}/lld/api.md`), lldFor("api"));
   equal(folder.read(`docs/features/${SLUG}/hld.md`), revisedHld);
@@ -295,7 +301,7 @@ Deno.test("a rejected feature keeps its work and says where, and clean takes its
     },
     "approve_release": "reject",
   }).start("sdlc-main", { feature: "Saved searches" });
-  const worktrees = () => lead.project.files.list(".maestro/local/worktrees");
+  const worktrees = () => checkoutsOf(folder);
   await lead.lead("approve_release");
   equal(worktrees().length, 3);
 

@@ -78,8 +78,8 @@ export function players(folder: TestProject) {
     "approve_tasks": "approve",
     "/implement": ({ commit }) => commit({ "limit.txt": "20\n" }),
     "qa/automate": ({ write, input }) => {
-      const tests = Object.values(JSON.parse(input("merged_code"))).map((path) =>
-        `test "$(cat ${path}/limit.txt)" -ge 20`
+      const tests = Object.values(JSON.parse(input("folder_in_the_script"))).map((expression) =>
+        `code=${expression}; test "$(cat "$code/limit.txt")" -ge 20`
       );
       return { ...write(`set -e\n${tests.join("\n")}\n`, "A report.\n"), suspects: [] };
     },

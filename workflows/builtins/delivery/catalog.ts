@@ -197,18 +197,28 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "served",
     needsHost: true,
     args: { slug: SLUG, sha256: needs("string", "The hash that write_manifest gave") },
-    outputs: { sha256: "string", folders: "object", retest: "list", conflicts: "string" },
+    outputs: {
+      sha256: "string",
+      folders: "object",
+      variables: "object",
+      exports: "string",
+      retest: "list",
+      conflicts: "string",
+    },
     load: async () => (await import("./merge.ts")).mergeForTest,
   },
-  validate_acceptance: {
+  validate_acceptance: defineBuiltin({
     summary:
-      "Check that no file in a folder holds the project's absolute path, or has a name that test runners collect",
+      "Check that no file in a folder holds a path that will not last, or has a name that test runners collect",
     kind: "check",
     needsHost: true,
-    args: { folder: needs("string", "The folder") },
+    args: {
+      folder: needs("string", "The folder"),
+      temporary: takes("object", "The folders that merge_for_test gave"),
+    },
     outputs: {},
     load: async () => (await import("./qa_files.ts")).validateAcceptance,
-  },
+  }),
   seal_acceptance: {
     summary: "List the files of the acceptance tests, and say whether and how they may be run",
     kind: "step",
@@ -253,7 +263,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: { slug: SLUG },
-    outputs: { design_approved: "boolean", summary: "string" },
+    outputs: { design_approved: "boolean", summary: "string", pages: "list" },
     load: async () => (await import("./release.ts")).describeRelease,
   },
   confirm_release: {

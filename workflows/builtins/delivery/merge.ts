@@ -19,7 +19,7 @@ import { claimedBranch } from "./branch.ts";
 import { scriptsFor } from "./checks.ts";
 import { type BuildManifest, MANIFEST } from "./manifest.ts";
 import type { Implementation } from "./pool.ts";
-import { INTEGRATION } from "./qa_files.ts";
+import { codeVariables, INTEGRATION } from "./qa_files.ts";
 import { openWork, toProject } from "./work.ts";
 
 export type Merged = {
@@ -67,6 +67,9 @@ export const mergeForTest: Builtin = async (args, context) => {
     outputs: {
       sha256: feature.write(INTEGRATION, { repos }),
       retest,
+      ...codeVariables(
+        repos.map(({ name, folder }, index) => ({ name, folder, path: repositories[index].path })),
+      ),
       folders: Object.fromEntries(repos.map(({ name, folder }) => [name, folder])),
       conflicts: conflicted.map(describeConflict).join("\n"),
     },

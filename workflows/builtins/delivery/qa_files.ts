@@ -1,15 +1,23 @@
 // Acceptance tests live in the run's folder, which is inside the project and is committed with it.
 // An agent writes them, so they run only if a person confirmed those very files, or a command for all such tests.
-import { type Builtin, type BuiltinContext, type Files, MaestroError } from "../../../engine/pack.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  type Files,
+  MaestroError,
+  type Values,
+} from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { saveCommands, storedCommands } from "../workspace/commands.ts";
-import { ROOT } from "../workspace/repos.ts";
+import { type Repo, reposOf, ROOT } from "../workspace/repos.ts";
 
 const ACCEPTANCE = "qa/acceptance.json";
 export const INTEGRATION = "qa/integration.json";
 export const QA_REPORT = "qa/report.md";
 export const QA_RESULT = "qa/result.json";
+/** What lies beside the tests and is no part of them. */
+const RECORDS = [ACCEPTANCE, INTEGRATION, QA_REPORT, QA_RESULT];
 
 const DEFAULT_COMMAND = 'sh "$MAESTRO_QA/run.sh"';
 
@@ -28,24 +36,48 @@ function citesFolder(text: string, folder: string): boolean {
   return text.split(`${folder}/`).slice(0, -1).some((before) => /(^|[\s"'`=(])$/.test(before.slice(-1)));
 }
 
-export const validateAcceptance: Builtin = ({ folder }, { files, root }) => ({
-  outputs: {},
-  complaints: contentsOf(files, String(folder)).flatMap((name) => {
+/**
+ * How a script finds each repository: by a variable that QA points at the merge, and that otherwise means the
+ * repository itself. So the tests still run once the merge is gone.
+ */
+export function codeVariables(repos: (Repo & { folder: string })[]): { variables: Values; exports: string } {
+  const names = repos.map(({ name }) => `MAESTRO_CODE_${name.toUpperCase().replace(/\W/g, "_")}`)
+    .map((name, index, all) => all.indexOf(name) === index ? name : `${name}_${index}`);
+  const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+  return {
+    variables: Object.fromEntries(
+      repos.map(({ name, path }, index) => [name, `\${${names[index]}:-${quoted(path)}}`]),
+    ),
+    exports: repos.map(({ folder }, index) => `export ${names[index]}=${quoted(folder)};`).join(" "),
+  };
+}
+
+export const validateAcceptance: Builtin<{ folder: string; temporary?: Values }> = (
+  { folder, temporary = {} },
+  { files, root },
+) => {
+  const lasting = reposOf(files).map(({ path }) => path);
+  const merges = Object.values(temporary).map(String).filter((path) => !lasting.includes(path));
+  const complaints = contentsOf(files, folder).flatMap((name) => {
     const path = `${folder}/${name}`;
     if (COLLECTED.test(name.split("/").at(-1)!)) {
       return `${path} would be picked up by the project's own test command: rename it, without "test" or "spec"`;
     }
-    return citesFolder(files.read(path, true) ?? "", root)
-      ? `${path} would work on this machine only: write its paths relative to the project`
-      : [];
-  }),
-});
+    const text = files.read(path, true) ?? "";
+    if (citesFolder(text, root)) {
+      return `${path} would work on this machine only: write its paths relative to the project`;
+    }
+    const merge = !RECORDS.includes(`qa/${name}`) && merges.find((merge) => text.includes(merge));
+    return merge ? `${path} would stop working once ${merge} is removed: use its MAESTRO_CODE_ variable` : [];
+  });
+  return { outputs: {}, complaints };
+};
 
 export const sealAcceptance: Builtin = (args, context) => {
   const feature = featureOf(args, context);
   const hashes = feature.hashes(
     contentsOf(context.files, feature.path("qa")).map((path) => `qa/${path}`)
-      .filter((name) => ![ACCEPTANCE, INTEGRATION, QA_REPORT, QA_RESULT].includes(name)),
+      .filter((name) => !RECORDS.includes(name)),
   );
   feature.write(ACCEPTANCE, { files: hashes });
   const files = [...Object.keys(hashes), ACCEPTANCE].map((name) => feature.path(name));

@@ -2,12 +2,13 @@
 import { type Builtin, type BuiltinContext, MaestroError, own } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { EFFECTIVE, isApproved } from "../design/effective.ts";
+import { outlineOf } from "../design/layout.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import type { BuildManifest } from "./manifest.ts";
 import { poolOf } from "./pool.ts";
 import type { QaResult } from "./qa.ts";
-import { QA_RESULT } from "./qa_files.ts";
+import { QA_REPORT, QA_RESULT } from "./qa_files.ts";
 
 const RELEASE = "release.json";
 
@@ -32,7 +33,8 @@ async function renderRelease(
 }
 
 export const describeRelease: Builtin = async (args, context) => {
-  const { repositories, deferred, qa, approved } = await renderRelease(context, featureOf(args, context));
+  const feature = featureOf(args, context);
+  const { repositories, deferred, qa, approved } = await renderRelease(context, feature);
   const lines = [
     ...repositories.map(({ name, branch, commit, evidence }) =>
       `${name}, ${branch} at ${short(commit)}. ${evidence.replaceAll("\n", "\n  ")}`
@@ -40,7 +42,14 @@ export const describeRelease: Builtin = async (args, context) => {
     ...deferred.map((name) => `${name}: DEFERRED, and not in this release`),
     `QA: ${qa}`,
   ];
-  return { outputs: { design_approved: approved, summary: lines.map((line) => `- ${line}`).join("\n") } };
+  // A small feature has no review pack, since its reports are short enough to read as they are.
+  const pages = outlineOf(feature).small
+    ? [...repositories.map(({ name }) => `repos/${name}/review.md`), QA_REPORT].filter((name) =>
+      feature.hash(name)
+    )
+    : ["review-pack.md"];
+  const summary = lines.map((line) => `- ${line}`).join("\n");
+  return { outputs: { design_approved: approved, summary, pages: pages.map((name) => feature.path(name)) } };
 };
 
 export const confirmRelease: Builtin = async (args, context) => {

@@ -171,6 +171,7 @@ export const DESIGN_BUILTINS: Builtins = {
       files: "list",
       large: "boolean",
       contract: "string",
+      contract_to_check: "string",
     },
     load: async () => (await import("./effective.ts")).effectiveDesign,
   }),

@@ -11,6 +11,8 @@ import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, outlineO
 
 export const EFFECTIVE = "effective-design.json";
 const OVERRIDES = "corrections.md";
+/** A contract command is owed a file even by a feature that has no contract. Git ignores this one. */
+const EMPTY_CONTRACT = ".maestro/local/empty-openapi.yaml";
 
 /** Writes both files. They hold no time, so an approval of them lasts until the design itself changes. */
 export function renderDesign(feature: Feature): void {
@@ -56,6 +58,7 @@ type EffectiveDesign = {
   files: string[];
   large: boolean;
   contract: string;
+  contract_to_check: string;
 };
 
 export const effectiveDesign: Builtin<{ slug?: string }, EffectiveDesign> = (args, context) => {
@@ -63,6 +66,12 @@ export const effectiveDesign: Builtin<{ slug?: string }, EffectiveDesign> = (arg
   const approved = isApproved(context, feature);
   renderDecisions(context, feature);
   const { small, contract } = outlineOf(feature);
+  if (!contract) {
+    context.files.write(
+      EMPTY_CONTRACT,
+      'openapi: 3.1.0\ninfo: { title: No HTTP interface, version: "1" }\npaths: {}\n',
+    );
+  }
   const names = [
     ...designDocuments(feature),
     ...openCorrections(feature).length ? [OVERRIDES] : [],
@@ -77,6 +86,7 @@ export const effectiveDesign: Builtin<{ slug?: string }, EffectiveDesign> = (arg
       files: names.map((name) => feature.path(name)),
       large: !small,
       contract: contract ? feature.path(CONTRACT) : "",
+      contract_to_check: contract ? feature.path(CONTRACT) : EMPTY_CONTRACT,
     },
   };
 };
