@@ -2,7 +2,7 @@
 import { MaestroError } from "../base/errors.ts";
 import { compile } from "../workflow/compile.ts";
 import { loadWorkflow } from "../workflow/compiler/load.ts";
-import { trialsOf } from "../workflow/overlays/blame.ts";
+import { blameEdits } from "../workflow/overlays/blame.ts";
 import { readOverlays } from "../workflow/overlays/overlay.ts";
 import type { Guarantee, Plan } from "../workflow/plan.ts";
 import type { Problem } from "../workflow/problem.ts";
@@ -25,11 +25,11 @@ export function proveGuarantees(plan: Plan, sources: Sources, proved: Set<string
       const overlays = readOverlays(sources);
       const problem = loadWorkflow(file, source, sources, overlays)
         .place({ level: "error", code: "broken-guarantee", message, path: ["guarantees", index] });
-      const cure = trialsOf(overlays, Object.keys(plan.files)).find(({ without }) => {
-        const other = compile(file, sources, without).plan;
-        return other && !faultOf(other, guarantee, sources);
+      const blamed = blameEdits([problem], overlays, Object.keys(plan.files), (fewer) => {
+        const other = compile(file, sources, fewer).plan;
+        return other && faultOf(other, guarantee, sources) ? [problem] : [];
       });
-      return cure?.blame(problem) ?? problem;
+      return blamed.get(problem) ?? problem;
     });
   });
 }

@@ -1,7 +1,8 @@
 import { dirname, resolve } from "pathe";
 import { MaestroError } from "../base/errors.ts";
 import { isValues, tryParseJson, type Values } from "../base/json.ts";
-import { CONFIG_FILE } from "../workflow/sources.ts";
+import { mergeValues } from "../base/merge_values.ts";
+import { CONFIG_DEFAULTS, CONFIG_FILE } from "../workflow/sources.ts";
 import type { BuiltinPack } from "../run/builtins/builtin.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { readText, replaceFile, signature } from "./disk.ts";
@@ -66,8 +67,17 @@ export class Project {
     );
   }
 
-  /** `maestro.config.yaml`. Its parsed form is kept beside its text, since parsing YAML would double a call's time. */
+  /** `maestro.config.yaml`, over the defaults that team packs bring. */
   async config(): Promise<Values> {
+    const own = await this.#ownConfig();
+    if (!exists(`${this.root}/${CONFIG_DEFAULTS}`)) return own;
+    const defaults = tryParseJson(this.files.read(CONFIG_DEFAULTS) ?? "");
+    if (isValues(defaults)) return mergeValues(defaults, own);
+    throw new MaestroError("setup", `Cannot read ${CONFIG_DEFAULTS}`, "Delete it, and run `maestro install`");
+  }
+
+  /** Its parsed form is kept beside its text, since parsing YAML would double a call's time. */
+  async #ownConfig(): Promise<Values> {
     const source = exists(`${this.root}/${CONFIG_FILE}`) ? this.files.read(CONFIG_FILE) : undefined;
     if (source === undefined) return {};
     if (this.#config?.source === source) return this.#config.values;

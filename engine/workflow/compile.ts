@@ -9,7 +9,7 @@ import { lintSelfServe } from "./lint/self_serve.ts";
 import { lintSteps } from "./lint/steps.ts";
 import { collectUses } from "./lint/templates.ts";
 import { tierOf } from "./locate.ts";
-import { trialsOf } from "./overlays/blame.ts";
+import { blameEdits } from "./overlays/blame.ts";
 import { type Overlay, readOverlays } from "./overlays/overlay.ts";
 import { projectPath } from "../base/paths.ts";
 import { type Node, type Plan, PLAN_FORMAT } from "./plan.ts";
@@ -61,25 +61,17 @@ function analyseOverlaid(file: string, sources: Sources, overlays = readOverlays
   // A problem in a workflow's own file that is not there without the overlays is moved to the edit behind it.
   const files = units.map(({ workflow }) => workflow.file);
   const keyOf = ({ file, line, column, code }: Problem): string => `${file}:${line}:${column} ${code}`;
-  const missingWith = (others: Overlay[], some: Problem[]): Problem[] => {
-    const found = new Set(some.length ? analyse(file, sources, others).problems.map(keyOf) : []);
-    return some.filter((problem) => !found.has(keyOf(problem)));
-  };
-  const trials = trialsOf(overlays, files);
-  const caused = new Set(
-    missingWith([], trials.length ? problems.filter((one) => files.includes(one.file)) : []),
-  );
-  for (const { without, blame } of trials) {
-    for (const problem of missingWith(without, [...caused])) {
-      problems[problems.indexOf(problem)] = blame(problem);
-      caused.delete(problem);
-    }
-  }
+  const inWorkflows = problems.filter((problem) => files.includes(problem.file));
+  const blamed = blameEdits(inWorkflows, overlays, files, (fewer) => {
+    const found = new Set(analyse(file, sources, fewer).problems.map(keyOf));
+    return inWorkflows.filter((problem) => found.has(keyOf(problem)));
+  });
+  const placed = problems.map((problem) => blamed.get(problem) ?? problem);
 
   // An overlay that cannot be read may be meant for this workflow, which must not run without it.
   const reachesSelfServe = files.some((one) => tierOf(one) === "self-serve");
   const faulty = overlays.filter(({ document }) => reachesSelfServe || tierOf(document.file) === "package");
-  return { units, env, problems: [...problems, ...faulty.flatMap((overlay) => overlay.problems)] };
+  return { units, env, problems: [...placed, ...faulty.flatMap((overlay) => overlay.problems)] };
 }
 
 function analyse(file: string, sources: Sources, overlays: Overlay[]): Analysed {

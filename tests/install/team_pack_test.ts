@@ -45,7 +45,7 @@ Deno.test("a pack says what it runs, runs nothing, needs only the commit afterwa
   await mate.text("install", "codex", "--no-check");
   equal(mate.read(".agents/skills/acme-notes/SKILL.md"), skillText("acme-notes"));
   await mate.json("init", "--slug", "a", "--workflow", "deploy");
-  match((await mate.json("next", "--inline-prompts")).prompt, / as me/);
+  match((await mate.json("next", "--inline-prompts")).prompt, /^To eu as me/);
 
   match((await project.call(["uninstall", "--pack", "acne"])).stderr, /did you mean "acme"/);
   await project.text("uninstall", "--pack", "acme", "--no-check");

@@ -84,4 +84,10 @@ export function* benchScenarios(rig: Rig): Generator<Row> {
     "implement",
   ]);
   yield timed(pack, "`simulate --explore`, the SDLC pack", [...simulate, "--explore"], 3);
+  yield timed(pack, "`validate` with its proofs, the SDLC pack", ["validate"]);
+  pack.write(
+    ".maestro/overlays/security.yaml",
+    "extends: verify-change\nedits: [{ before: judge, insert: { id: security, instruction: Review. } }]\n",
+  );
+  yield timed(pack, "`validate` with its proofs, the SDLC pack with an overlay", ["validate"]);
 }

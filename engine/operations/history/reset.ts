@@ -1,7 +1,7 @@
 import type { Plan } from "../../workflow/plan.ts";
 import type { Driver } from "../../runtime/driver.ts";
 import { freshRun } from "../../runtime/begin.ts";
-import { compileOrRefuse } from "../compile.ts";
+import { compileOrRefuse, refuseBrokenGuarantees } from "../compile.ts";
 
 /** Starts a run over from its workflow as that is now, keeping its inputs, notes and memory snapshot. */
 export async function resetAll(driver: Driver): Promise<void> {
@@ -9,7 +9,9 @@ export async function resetAll(driver: Driver): Promise<void> {
   await driver.transact(async (session) => {
     const { state, world } = session.run;
     const start = { inputs: state.inputs, parent: state.parent, serial: state.run.serial };
-    const { run, trace } = await freshRun(driver, compiled(state.workflow.file), start, world.memory());
+    const plan = compiled(state.workflow.file);
+    await refuseBrokenGuarantees(driver.project, plan);
+    const { run, trace } = await freshRun(driver, plan, start, world.memory());
     Object.assign(run.state, { created_at: state.created_at, notes: state.notes });
     await session.replaceRun(run, { type: "reset", all: true }, trace);
   }, { allowEdited: true, sparePlan: compiled });

@@ -61,7 +61,9 @@ export function registerWorkflow(
     );
   }
 
-  const stays = workflow.tier === "self-serve" || workflow.file.startsWith(`${PACKAGE_WORKFLOWS}/`);
+  // A copy would be out of reach of the overlays that extend the original.
+  const stays = workflow.tier === "self-serve" || workflow.overlays ||
+    workflow.file.startsWith(`${PACKAGE_WORKFLOWS}/`);
   const file = stays
     ? workflow.file
     : `${folders[0]}/workflow.${extname(workflow.file).toLowerCase() === ".json" ? "json" : "yaml"}`;

@@ -1,31 +1,48 @@
-/** Finds the edit behind a problem that shows elsewhere, by trying the workflow without each edit. @module */
+/** Finds the edit behind a problem that shows elsewhere, by bisecting the edits. @module */
 import type { Problem } from "../problem.ts";
 import type { Overlay } from "./overlay.ts";
 
-/** Each trial compiles the workflow again. */
-const MAX_TRIALS = 40;
+/** Each search compiles the workflow several times, so only this many faulty edits are sought. */
+const MAX_SEARCHES = 3;
 
-export interface Trial {
-  /** All the overlays, less one edit. */
-  without: Overlay[];
-  /** Moves a problem to that edit, keeping its first place in the message. */
-  blame(problem: Problem): Problem;
-}
-
-/** One trial for each edit of these workflow files, the latest first. */
-export function trialsOf(overlays: Overlay[], files: string[]): Trial[] {
+/**
+ * Moves each problem to the edit with which it first appears. One that is there with no edit stays where it is.
+ *
+ * @param files The workflows whose edits may be to blame.
+ * @param remaining Those of `problems` that are found with these overlays in place of the real ones.
+ */
+export function blameEdits(
+  problems: Problem[],
+  overlays: Overlay[],
+  files: string[],
+  remaining: (overlays: Overlay[]) => Problem[],
+): Map<Problem, Problem> {
   const edits = overlays.filter(({ target }) => target && files.includes(target))
-    .flatMap((overlay) => overlay.edits.map((edit) => ({ overlay, edit })));
-  return edits.slice(-MAX_TRIALS).reverse().map(({ overlay, edit }) => ({
-    without: overlays.map((one) =>
-      one === overlay ? { ...one, edits: one.edits.filter((other) => other !== edit) } : one
-    ),
-    blame: ({ level, code, message, file, line }) =>
-      overlay.document.place({
-        level,
-        code,
-        message: `With this edit, at ${file}:${line}: ${message}`,
-        path: [...edit.path, edit.kind],
-      }),
-  }));
+    .flatMap(({ document, edits }) => edits.map((edit) => ({ document, edit })));
+  const blamed = new Map<Problem, Problem>();
+  const trials = new Map([[edits.length, new Set(problems)]]);
+  const withFirst = (count: number): Set<Problem> => {
+    const kept = new Set(edits.slice(0, count).map(({ edit }) => edit));
+    const fewer = overlays.map((one) => ({ ...one, edits: one.edits.filter((edit) => kept.has(edit)) }));
+    return trials.get(count) ?? trials.set(count, new Set(remaining(fewer))).get(count)!;
+  };
+
+  for (let search = 0; search < MAX_SEARCHES; search++) {
+    const sought = problems.find((problem) => !blamed.has(problem) && !withFirst(0).has(problem));
+    if (!sought) break;
+    let [absent, present] = [0, edits.length];
+    while (present - absent > 1) {
+      const middle = (absent + present) >> 1;
+      if (withFirst(middle).has(sought)) present = middle;
+      else absent = middle;
+    }
+    const { document, edit } = edits[absent];
+    for (const problem of withFirst(present)) {
+      if (withFirst(absent).has(problem)) continue;
+      const { level, code, file, line } = problem;
+      const message = `With this edit, at ${file}:${line}: ${problem.message}`;
+      blamed.set(problem, document.place({ level, code, message, path: [...edit.path, edit.kind] }));
+    }
+  }
+  return blamed;
 }
