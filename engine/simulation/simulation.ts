@@ -160,6 +160,11 @@ export class Simulation {
     const { node, path: step } = place;
     const report = { step, via: node.type === "agent" ? "lead" : "engine" } as const;
     const written = this.#write(place, reply.files);
+    if (reply.fail !== undefined && node.type === "script" && !reply.final) {
+      // A process fails with an exit code, which routes may read.
+      const log = this.#logOf(step, reply);
+      return { type: "exit", ...report, exitCode: reply.exit || 1, stdout: "", reason: reply.fail, log };
+    }
     if (reply.fail !== undefined) return { type: "fail", ...report, reason: reply.fail, final: reply.final };
     if (node.timeout && (reply.takes ?? 0) > node.timeout) {
       return { type: "fail", ...report, reason: "It ran out of time", final: node.type !== "script" };

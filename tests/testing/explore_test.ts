@@ -196,7 +196,7 @@ output_mapping: { all: "\${steps.join.outputs.all}" }`;
   const walk = await happyPath(planOf(main, BASIC_SKILLS), OPTIONS);
   const scenario = await scenarioOf(walk, "happy");
   deepEqual(scenario.inputs, { names: ["made-up-names"] });
-  deepEqual([scenario.expect.reached, scenario.expect.outputs], [["dag/each", "dag/join"], {
+  deepEqual([scenario.expect.inside.dag, scenario.expect.outputs], [["each", "join"], {
     all: "made-up-all",
   }]);
   await passes(main, scenarioText(scenario), BASIC_SKILLS);

@@ -121,7 +121,7 @@ export class SearchChoices {
 
   #results(simulation: Simulation, step: string, site: Site): CostedChoice<Reply>[] {
     const node = site.node as TaskNode;
-    const failure: Reply = { fail: MADE_UP_FAILURE, final: true };
+    const failure: Reply = { fail: MADE_UP_FAILURE, ...node.type !== "script" && { final: true } };
     if (isComputed(node)) return [[{ real: true }, 0], [failure, 1]];
 
     const runs = simulation.isRunnable(step);
