@@ -226,3 +226,20 @@ Deno.test("the log names a skill and a role that are not installed", async () =>
   using run = await started("nodes: [{ id: a, instruction: A, skill: acme-audit, agent: auditor }]");
   match(await run.text("log"), /skill "acme-audit" is not installed[^]*agent "auditor" is not installed/);
 });
+
+Deno.test("rebase keeps a poll going under new timing, and has a step done again for a new check", async () => {
+  using waiting = await started(
+    polling("exit 8").replace("0.01", "600").replace("on_fail", "timeout: 900, on_fail"),
+  );
+  equal((await exec(waiting, await waiting.next())).action, "wait");
+  const { token } = (await waiting.state()).steps.ci;
+  waiting.write("main.yaml", waiting.read("main.yaml").replace("600", "700"));
+  await waiting.text("rebase");
+  equal((await waiting.state()).steps.ci.token, token);
+
+  using run = await started(failing("Fix.").replace("next: test", "checks: [{ run: [a] }, { run: [b] }]"));
+  await exec(run, await run.next());
+  deepEqual((await run.complete("fix")).argv, ["a"]);
+  run.write("main.yaml", run.read("main.yaml").replace("{ run: [a] }, ", ""));
+  match((await run.json("rebase", "--inline-prompts")).prompt, /because "test" failed[^]*succeeds:\n- b\n/);
+});

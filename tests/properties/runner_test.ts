@@ -21,15 +21,16 @@ function withProcesses(text) {
   });
 }
 
-/** Some of the walks that a search takes, by preference those that end. */
-async function walksOf(plan, random) {
+/** The walks that `choose` picks from those of a search, which are the ones that end if any does. */
+async function walksOf(plan, choose) {
   const tracking = new Tracking(plan);
   const [ended, open] = [[], []];
   await search(tracking, { builtins, setup: {}, bound: 150 }, ({ simulation, trail }) => {
     (simulation.status === "waiting" ? open : ended).push(trail);
   });
-  const trails = ended.length ? ended : open;
-  return await Promise.all([0, 1].map(() => retrace(tracking, builtins, random.pick(trails))));
+  return await Promise.all(
+    choose(ended.length ? ended : open).map((trail) => retrace(tracking, builtins, trail)),
+  );
 }
 
 /** What each reply came to once its gaps were made up, and whether two steps were ever open at once. */
@@ -114,10 +115,30 @@ Deno.test("a real run takes every walk of the simulator, given the same replies"
       Object.entries(plain).map(([path, text]) => [path, withProcesses(text)]),
     );
     const { plan } = compile("main.yaml", sourcesOf(files));
-    for (const walk of await walksOf(plan, new Random(seed))) ways.push(await replay(files, walk));
+    const random = new Random(seed);
+    const walks = await walksOf(plan, (trails) => [random.pick(trails), random.pick(trails)]);
+    for (const walk of walks) ways.push(await replay(files, walk));
   });
   ok(
     ways.filter(Boolean).length >= 10 && ways.includes(false),
     `${ways.filter(Boolean).length} by the runner`,
   );
+});
+
+Deno.test("a real run takes every walk past a route on an exit code, whatever on_fail says", async () => {
+  for (const policy of ["ask", "continue", "fix"]) {
+    const files = {
+      "main.yaml": `
+nodes:
+  - id: test
+    type: script
+    run: [sh, next.sh]
+    on_fail: ${policy}
+    routes: [{ when: "\${steps.test.outputs.exit_code} > 0", to: fix }, { to: end }]
+  - { id: fix, instruction: Fix., retries: 0, on_fail: abort }`,
+    };
+    const walks = await walksOf(compile("main.yaml", sourcesOf(files)).plan, (trails) => trails);
+    ok(walks.length > 2);
+    for (const walk of walks) await replay(files, walk);
+  }
 });
