@@ -3,7 +3,8 @@ import { interruptibly } from "../../engine/host/interrupt.ts";
 import { execStep } from "../../engine/runtime/exec.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
-import { findPlace } from "../../engine/run/scope.ts";
+import { workAt } from "../../engine/run/tasks/launch.ts";
+import { untilRunEnds } from "../../engine/runtime/run_end.ts";
 import type { Node } from "../../engine/workflow/plan.ts";
 import { isConfined } from "../confined.ts";
 import { nextOptions } from "../flag_values.ts";
@@ -12,7 +13,7 @@ export async function exec(call: Call): Promise<number | void> {
   const driver = await call.driver();
   const confined = isConfined(driver.project.root);
   const request = { step: call.text("step")!, token: call.text("token"), argv: call.positionals };
-  if (confined && await driver.read((run) => needsFreeHands(findPlace(run, request.step)?.node))) {
+  if (confined && await driver.read((run) => needsFreeHands(workAt(run, request.step).node))) {
     throw new MaestroError(
       "setup",
       `Step "${request.step}" cannot run inside the harness's sandbox, where .git is read-only`,
@@ -20,7 +21,7 @@ export async function exec(call: Call): Promise<number | void> {
     );
   }
   const finished = await interruptibly((signal) =>
-    execStep(driver, request, signal).then(
+    untilRunEnds(driver, signal, (wanted) => execStep(driver, request, wanted)).then(
       () => true,
       (error) => signal.aborted ? false : Promise.reject(error),
     )
@@ -31,6 +32,6 @@ export async function exec(call: Call): Promise<number | void> {
 }
 
 /** A served built-in writes to git, and a sandboxed script starts a sandbox of its own. */
-function needsFreeHands(node: Node | undefined): boolean {
-  return node?.type === "builtin" ? node.served === true : node?.type === "script" && node.sandbox === true;
+function needsFreeHands(node: Node): boolean {
+  return node.type === "builtin" ? node.served === true : node.type === "script" && node.sandbox === true;
 }

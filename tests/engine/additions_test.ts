@@ -243,3 +243,16 @@ Deno.test("rebase keeps a poll going under new timing, and has a step done again
   run.write("main.yaml", run.read("main.yaml").replace("{ run: [a] }, ", ""));
   match((await run.json("rebase", "--inline-prompts")).prompt, /because "test" failed[^]*succeeds:\n- b\n/);
 });
+
+Deno.test("cancel stops a script that is running", async () => {
+  using run = await started(
+    "nodes: [{ id: a, type: script, run: [sh, -c, 'touch began; sleep 250; touch ended'] }]",
+  );
+  const running = run.json("exec", "--step", "a", "--", ...(await run.next()).argv);
+  while (run.project.files.kind("began") === "missing") {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+  await run.text("cancel");
+  equal((await running).reason, "Cancelled");
+  equal(run.project.files.kind("ended"), "missing");
+});

@@ -34,6 +34,7 @@ const WHOLLY_QUOTED = new RegExp(`^(?:${QUOTED})$`);
 const QUOTED_OPERAND = new RegExp(String.raw`(?:${QUOTED})(?=[\s<>=!&|)]|$)`, "y");
 const LIST_ITEM = new RegExp(String.raw`(?:${QUOTED}|[^\s"',\[\]]+)(?=\s*[,\]])`, "y");
 const OPERATOR = /==|!=|<=?|>=?|(?<=\s)(?:not\s+)?in(?=[\s[])/y;
+const COMPARED_WORD = /[^\s<>=!&|]+(?=\s*[=!]=|\s+(?:not\s+)?in[\s[])/y;
 const KEYWORDS = { and: /and(?![^\s(])/y, or: /or(?![^\s(])/y, not: /not(?=[\s(])/y };
 
 /** @throws {MaestroError} If the text is no condition, or is past a limit. */
@@ -93,13 +94,17 @@ class ConditionParser {
   #single(depth: number): Condition {
     if (depth > MAX_CONDITION_DEPTH) this.#refuse(`it nests more than ${MAX_CONDITION_DEPTH} deep`);
     if (this.#take(KEYWORDS.not)) return { operator: "not", parts: [this.#single(depth + 1)] };
-    // In `(${a}) == (x)` the parentheses are text.
-    if (!this.#take(/\((?![^\s<>=!&|]*\)[^\s<>=!&|]*\s*(?:==|!=|\s(?:not\s+)?in[\s[]))/y)) {
-      return this.#comparison(depth);
-    }
+    if (this.#isAtComparedText() || !this.#take(/\(/y)) return this.#comparison(depth);
     const inner = this.#joined("or", depth + 1);
     if (this.#take(/\)/y)) return inner;
     return this.#at < this.text.length ? this.#refuseRest() : this.#refuse('a "(" is never closed');
+  }
+
+  /** In `(${a}) == (x)` the parentheses are text: they close within a word, and that word is compared. */
+  #isAtComparedText(): boolean {
+    COMPARED_WORD.lastIndex = this.#at;
+    const [word = ""] = COMPARED_WORD.exec(this.#masked) ?? [];
+    return word.startsWith("(") && word.split("(").length === word.split(")").length;
   }
 
   #comparison(depth: number): Comparison {

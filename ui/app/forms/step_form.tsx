@@ -22,7 +22,7 @@ const LEADING = ["instruction", "prompt", "run", "call", "with", "workflow", "ov
 
 const SECTIONS = {
   Result: ["outputs", "artifact", "checks", "cache"],
-  Flow: ["needs", "next", "routes", "when", "max_visits", "on_exhausted"],
+  Flow: ["needs", "if_succeeded", "next", "routes", "when", "max_visits", "on_exhausted"],
   Failure: ["retries", "backoff", "timeout", "on_fail"],
   Name: ["label", "phase", "ui"],
 };
