@@ -10,6 +10,7 @@ import { projectPath } from "../engine/base/paths.ts";
 import { overlayFolders } from "../engine/workflow/overlays/overlay.ts";
 import { DEFAULT_ENTRY_SCRIPT, parseSkill } from "../engine/workflow/skills.ts";
 import {
+  CONFIG_DEFAULTS,
   CONFIG_FILE,
   PACKAGE_WORKFLOWS,
   SELF_SERVE_WORKFLOWS,
@@ -66,7 +67,7 @@ export async function gather(name: string, reader: FolderReader, named: string[]
   };
   for (const folder of TIER_FOLDERS) await walk(folder, 0);
   for (const path of named) await take(path);
-  await take(CONFIG_FILE, context);
+  for (const file of [CONFIG_DEFAULTS, CONFIG_FILE]) await take(file, context);
   const packs = (await reader.entries(TEAM_PACKS)).map(({ name }) => name);
   for (const folder of overlayFolders({ list: () => packs })) {
     for (const { name } of await reader.entries(folder)) {

@@ -124,6 +124,8 @@ Deno.test("every documented anchor takes a step before and after it, and stock's
 
   for (
     const [workflow, gate] of [
+      ["quick-change", "accept"],
+      ["bug-fix", "accept"],
       ["feature", "approve_plan"],
       ["sdlc-main", "approve_release"],
     ]
@@ -137,4 +139,18 @@ Deno.test("every documented anchor takes a step before and after it, and stock's
       new RegExp(`broken-guarantee: .*overlays/${workflow}\\.json`),
     );
   }
+});
+
+Deno.test("a stock step that others read can be removed", async () => {
+  using project = new TestProject({
+    ".maestro/overlays/lean.yaml": `extends: verify-change
+edits:
+  - { after: test, insert: { id: our_lint, type: script, run: [make, lint], on_fail: fix } }
+  - { step: review, set: { model: opus } }
+  - { remove: contract }
+`,
+  });
+  // The install is refused unless the result validates and passes every scenario.
+  await project.text("install", "claude-code", "--stack", "none");
+  deepEqual(await project.json("validate"), { ok: true, errors: 0, warnings: 0 });
 });

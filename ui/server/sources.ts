@@ -25,7 +25,7 @@ import {
 
 /** Git's folder under any name that some file system takes for it, and all of `.maestro` but its definitions. */
 const OFF_LIMITS =
-  /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!(?:workflows|overlays|packs)(?:\/|$))/i;
+  /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!(?:workflows|overlays|packs|config-defaults\.json)(?:\/|$))/i;
 
 export class SourceFiles implements FolderReader {
   /** @param named Workflows outside the two tiers that the person asked for. */

@@ -13,7 +13,8 @@ import { parseConfig } from "../../../engine/workflow/config.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import { type Values } from "../../../engine/base/json.ts";
 import type { Plan } from "../../../engine/workflow/plan.ts";
-import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
+import { mergeValues } from "../../../engine/base/merge_values.ts";
+import { CONFIG_DEFAULTS, CONFIG_FILE } from "../../../engine/workflow/sources.ts";
 import type { Texts } from "../../workspace.ts";
 import { inputsAmong, inputSpecsOf } from "../library/input_specs.ts";
 import { useKept } from "../parts/kept.ts";
@@ -49,7 +50,8 @@ const guides = new WeakMap<Plan, Promise<Guide>>();
 /** Found without the person's inputs, or each keystroke in one would start a search. */
 function guideTo(plan: Plan, texts: Texts): Promise<Guide> {
   if (!guides.has(plan)) {
-    const config = configUsedBy(plan, parseConfig(texts[CONFIG_FILE] ?? ""));
+    const [defaults, own] = [CONFIG_DEFAULTS, CONFIG_FILE].map((file) => parseConfig(texts[file] ?? ""));
+    const config = configUsedBy(plan, mergeValues(defaults, own));
     const setup = { config, backdrop: new MemoryFiles(texts) };
     guides.set(plan, Guide.of(plan, { builtins: BUILTINS, setup }));
   }
