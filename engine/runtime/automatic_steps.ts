@@ -17,6 +17,11 @@ export type AutoScript = NonNullable<Served["auto_scripts"]>[number];
 /** Such a step may be slow, and whoever waits for it loses nothing by waiting. */
 const AUTOMATIC_WAIT_SECONDS = 3600;
 
+/** Calls that race each other must not both run the same built-in. */
+export function amongChores<T>({ project, slug }: Driver, work: () => Promise<T>): Promise<T> {
+  return project.exclusive(`chores-${slug}`, work, AUTOMATIC_WAIT_SECONDS);
+}
+
 /**
  * Does one round: the built-ins that are ready, short sandboxed scripts if asked, and news of child runs.
  *
@@ -25,8 +30,7 @@ const AUTOMATIC_WAIT_SECONDS = 3600;
  */
 export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts: boolean): Promise<boolean> {
   const { project } = driver;
-  // Calls that race each other must not both run the same built-in.
-  return project.exclusive(`chores-${driver.slug}`, async () => {
+  return amongChores(driver, async () => {
     const { state, calls, scripts, parents } = await driver.transact(async (session) => {
       const frontier = await catchUp(session);
       const { run } = session;
@@ -69,5 +73,5 @@ export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts
       for (const step of parents) events.push(...await tendChildRuns(driver, step));
     }
     return await driver.sendIfCurrent(events) || scripts.length > 0;
-  }, AUTOMATIC_WAIT_SECONDS);
+  });
 }

@@ -63,13 +63,18 @@ export async function execStep(
     }
     if (!isDue(run, step)) throw refusal(run, `Step "${step}" is not due to run`);
     const action = scriptAction(run, step);
-    if (isSame(action.argv, argv)) return action;
+    if (isSame(action.argv, argv)) return { ...action, isChore: node.type === "builtin" && !node.served };
     throw refusal(
       run,
       `Step "${step}" runs ${commandLine(action.argv)}, not ${commandLine(argv) || "nothing"}`,
       `Nothing was run. Use the served command:\n${action.command}`,
     );
   });
+  // Any serving call may be running this built-in too, under a lock of its own.
+  if (served?.isChore) {
+    const { amongChores } = await import("./automatic_steps.ts");
+    return void await amongChores(driver, () => runAttempt(driver, served, { signal }));
+  }
   const until = Date.now() + MAX_POLLING_MS;
   for (
     let attempt: Attempt | undefined = served;

@@ -144,8 +144,9 @@ export class DiskFiles implements Files {
   }
 
   glob(pattern: string, whole = false): string[] {
-    const absolute = pattern.startsWith("/") || pattern.startsWith(`${this.root}/`);
-    const inside = absolute && this.#underRoot(pattern)?.slice(this.root.length + 1) || pattern;
+    const absolute = isAbsolute(pattern);
+    const underRoot = absolute ? this.#underRoot(pattern) : undefined;
+    const inside = underRoot ? relative(this.root, underRoot) : pattern;
     if (whole) return this.#matchFiles!(inside, this.#wholeEntries(), true);
     return this.#matchFiles!(
       inside,
@@ -198,10 +199,11 @@ export class DiskFiles implements Files {
     };
     return (folder) => {
       const real = this.locate(folder) ?? "";
+      const fromRoot = relative(this.root, real);
       entered.add(real);
       return this.#entries(folder).sort((a, b) => a.name < b.name ? -1 : 1).flatMap((entry) => {
         const { name, isDirectory, isSymlink } = entry;
-        const inside = `${real}/${name}`.slice(this.root.length + 1);
+        const inside = `${fromRoot}${fromRoot && "/"}${name}`;
         if (BOOKKEEPING.test(inside) || LEDGER_FILE.test(inside)) return [];
         return [{ name, isFolder: isDirectory || (isSymlink && enters(inside)) }];
       });

@@ -82,6 +82,14 @@ Deno.test("a child run cannot be forced, nor skipped through to a direct gate of
   await refused(child.send({ type: "decide", step: "risk", option: "skip", via: "lead" }), DIRECTLY);
 });
 
+Deno.test("a result that was reported by hand is no cached result of a direct script", async () => {
+  const tests = { id: "tests", type: "script", run: ["false"], cache: { reads: [] } };
+  using run = await started(flow(tests));
+  await run.exit("tests");
+  run.write("main.yaml", flow({ ...tests, confirm: "direct" }));
+  equal((await initRun(run.project, { slug: "two", workflow: "main.yaml" })).status, "running");
+});
+
 Deno.test("whoever answers second is told what stands, and the same answer again is a repeat", async () => {
   using run = await started(flow(gate("ship", { confirm: undefined }), agent("ship")));
   const { token } = await run.next();

@@ -204,3 +204,17 @@ Deno.test("a shown file that is missing is shown as missing, and asked about aga
   await refused(run.decide("g", "go"), /plan\.md changed after/);
   ok((await run.next()).show.includes("plan.md"));
 });
+
+Deno.test("a gate shows all of a folder in a step's worktree", async () => {
+  const [asks] = JSON.parse(gate(["${steps.a.worktree}/db", "${steps.a.worktree}/lib/**"])).nodes;
+  using run = await started(flow([{ id: "a", instruction: "A", isolate: "worktree", next: "g" }, asks]), {
+    "db/.seed": "a",
+    "lib/x": "a",
+  });
+  Deno.symlinkSync("../lib", run.path("db/link"));
+  run.commit();
+  await run.next();
+  const { show } = await run.complete("a");
+  const { path } = (await run.state()).steps.a.worktree;
+  deepEqual(show, ["db/.seed", "db/link/x", "lib/x"].map((file) => `${path}/${file}`));
+});
