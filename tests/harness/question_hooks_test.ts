@@ -91,7 +91,7 @@ Deno.test("an answer does not count if the shown files changed under it", async 
 });
 
 Deno.test("two options with one label stay apart", async () => {
-  using run = await led(GATE.replace("label: Revise", "label: Ship"));
+  using run = await led(GATE.replace("label: Revise", "label: Ship"), "claude-code", { "notes.md": "Notes" });
   const { updatedInput } = await ask(run);
   equal(actionIn(await answer(run, updatedInput, "Ship (revise)")).action, "ask_input");
 });

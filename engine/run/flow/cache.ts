@@ -42,7 +42,7 @@ export function workKey(run: Run, place: Place<TaskNode>): string {
   const checks = node.cache && node.checks?.map((check) => [check.call, renderValue(check.with, lookup)]);
   const contract = [node.outputs, checks, "tools" in node && node.tools, "call" in node && node.call];
   // A result that a lead reported by hand must not stand for one that only Maestro may report.
-  if (node.type === "script" && node.cache) contract.push([node.confirm ?? null, node.sandbox ?? null]);
+  if (node.type === "script" && node.cache) contract.push(node.confirm, node.sandbox && "sandbox");
   const cause = node.type === "agent" && causeOf(run, place);
   if (cause) contract.push(cause.text);
   return digest(
