@@ -4,8 +4,9 @@
  *
  * @module
  */
-import { own, type Values } from "../base/json.ts";
+import { mapValues, own, type Values } from "../base/json.ts";
 import type { Trace } from "./events.ts";
+import type { Secrets } from "./redact.ts";
 import {
   type Frame,
   type GateDecision,
@@ -16,7 +17,7 @@ import {
   timestamp,
 } from "./state.ts";
 
-export const JOURNAL_FORMAT = 1;
+export const JOURNAL_FORMAT = 2;
 
 /** The fields that changed; `null` removes one. */
 export type Patch<T> = { [Key in keyof T]?: T[Key] | null };
@@ -35,10 +36,13 @@ export interface StateChange {
   notes?: State["notes"];
 }
 
-/** One line of `journal.jsonl`. It holds either a `change` or, when a run starts over, a whole `state`. */
+/** One event. It holds either a `change` or, when a run starts over or is merged, a whole `state`. */
 export interface JournalRecord {
   format: typeof JOURNAL_FORMAT;
-  /** Counts from 1 without gaps. */
+  id: string;
+  /** The record that it follows and, for a merge, the last of those that it brought in. */
+  parents: string[];
+  /** One more than the number of records that led to it. */
   seq: number;
   /** UTC, to the millisecond. */
   at: string;
@@ -47,6 +51,12 @@ export interface JournalRecord {
   trace?: Trace[];
   change?: StateChange;
   state?: State;
+  /** In the working ledger alone: the secrets that it is the first to hold, or that a person gave. */
+  secrets?: Secrets;
+  /** In the working ledger alone: it came from the shared one with masks in it. */
+  masked?: true;
+  /** In a history: it was made in another line, and takes effect through the next merge. */
+  aside?: true;
 }
 
 /** The fields in which `after` differs from `before`, compared by identity. */
@@ -59,18 +69,41 @@ export function diff<T extends object>(before: Partial<T>, after: T): Patch<T> |
   return Object.keys(patch).length ? patch : undefined;
 }
 
-/** Rebuilds a state from records, which must start with one that holds a whole state. It takes them over. */
+/** Rebuilds a state from a history, which must start with a record that holds a whole state. */
 export function replay(records: Iterable<JournalRecord>): State {
   let state!: State;
   let cursors = new Set<string>();
+  let local: State["local"];
   for (const record of records) {
-    if (record.state) cursors = new Set((state = record.state).run.cursors);
+    if (record.secrets) local = { ...local, secrets: { ...local?.secrets, ...record.secrets } };
+    if (record.masked) local = { ...local, masked: true };
+    if (record.aside) continue;
+    if (record.state) cursors = new Set((state = copyState(record.state)).run.cursors);
     if (record.change) applyChange(state, cursors, record.change);
     state.seq = record.seq;
+    state.head = record.id;
     state.updated_at = timestamp(Date.parse(record.at));
   }
   state.run.cursors = [...cursors];
-  return state;
+  return local ? { ...state, local } : state;
+}
+
+/** Copies all that a change can mutate. */
+function copyState({ local: _, ...state }: State): State {
+  const { run, frames, steps, kept, gates, notes } = state;
+  return {
+    ...state,
+    run: { ...run },
+    frames: { ...frames },
+    steps: mapValues(steps, copyEntry),
+    ...(kept && { kept: { ...kept } }),
+    gates: [...gates],
+    notes: [...notes],
+  };
+}
+
+function copyEntry<T extends Patch<StepEntry>>(entry: T): T {
+  return { ...entry, ...(entry.branches && { branches: { ...entry.branches } }) };
 }
 
 function applyChange(state: State, cursors: Set<string>, change: StateChange): void {
@@ -78,8 +111,8 @@ function applyChange(state: State, cursors: Set<string>, change: StateChange): v
   for (const path of change.cursors?.drop ?? []) cursors.delete(path);
   for (const path of change.cursors?.add ?? []) cursors.add(path);
   for (const [path, patch] of Object.entries(change.steps ?? {})) {
-    if (patch) state.steps[path] = applyPatch(own(state.steps, path) ?? ({} as StepEntry), patch);
-    else delete state.steps[path];
+    if (!patch) delete state.steps[path];
+    else state.steps[path] = applyPatch(own(state.steps, path) ?? ({} as StepEntry), copyEntry(patch));
   }
   for (const [path, lanes] of Object.entries(change.lanes ?? {})) {
     Object.assign(state.steps[path].branches!, lanes);

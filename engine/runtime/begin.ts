@@ -4,10 +4,10 @@ import type { JournalRecord } from "../run/change.ts";
 import type { Trace } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { type Start, startRun } from "../run/start.ts";
-import { KNOWLEDGE_FOLDER, runFolder } from "../run/state.ts";
+import { KNOWLEDGE_FOLDER } from "../run/state.ts";
 import { nativeDigest } from "../store/hashing.ts";
 import type { Project } from "../store/project.ts";
-import { MEMORY_SNAPSHOT, worldOf } from "../store/world.ts";
+import { worldOf } from "../store/world.ts";
 import type { Driver } from "./driver.ts";
 
 const MEMORY_SNAPSHOT_FORMAT = 1;
@@ -30,21 +30,16 @@ export async function readyPlan({ files }: Project, plan: Plan): Promise<void> {
 
 /** Makes a run at its first step and freezes the memory that it will see. The caller records it. */
 export async function freshRun(
-  { project, slug }: Driver,
+  { project, slug, ledger }: Driver,
   plan: Plan,
   start: Omit<Start, "slug">,
   memory: Values,
 ): Promise<{ run: Run; trace: Trace[] }> {
   await readyPlan(project, plan);
-  const text = `${JSON.stringify(memory, null, 2)}\n`;
-  const world = worldOf(project, slug, await project.config(), memory);
-  const started = startRun(plan, {
-    ...start,
-    slug,
-    memory: { snapshot: MEMORY_SNAPSHOT, sha256: await nativeDigest(text) },
-  }, world);
-  project.files.write(`${runFolder(slug)}/${MEMORY_SNAPSHOT}`, text);
-  return started;
+  const sha256 = await nativeDigest(JSON.stringify(memory));
+  ledger.values.set(sha256, memory);
+  const world = worldOf(ledger, { memory: { sha256 } }, await project.config());
+  return startRun(plan, { ...start, slug, memory: { sha256 } }, world);
 }
 
 /** Starts a run under the driver's slug; false when there is one already. */

@@ -10,6 +10,7 @@ import type { JournalRecord } from "../run/change.ts";
 import type { Completed, Exited, Report, RunEvent, Trace } from "../run/events.ts";
 import { liveChildren } from "../run/flow/lanes.ts";
 import { judge } from "../run/tasks/results.ts";
+import { mask } from "../run/redact.ts";
 import { Run } from "../run/run.ts";
 import { worldFor } from "../run/secrets.ts";
 import { questionsOf } from "../run/serve.ts";
@@ -18,6 +19,7 @@ import { Ledger } from "../store/ledger.ts";
 import type { Project } from "../store/project.ts";
 import { worldOf } from "../store/world.ts";
 import { editedFiles, lostPlanError, refuseEdited } from "./frozen_plan.ts";
+import { type Access, loadRun } from "./load.ts";
 import { catchUp, type NextOptions } from "./offer.ts";
 import { applyInBatch, type BatchRow, claimAgents, serveNext } from "./serving.ts";
 import { Session } from "./session.ts";
@@ -27,11 +29,11 @@ export type { NextOptions, Session };
 export interface TransactOptions {
   /** Go ahead though a workflow file has been edited since the run took it up. */
   allowEdited?: boolean;
-  /** Stands in for `plan.json` if that is lost, for a caller that is about to replace it. */
+  /** Stands in for the plan if that is lost, for a caller that is about to replace it. */
   sparePlan?: (file: string) => Plan;
 }
 
-/** How far `state.yaml` may fall behind the journal during a batch. */
+/** How far `state.yaml` and the shared ledger may fall behind the journal during a batch. */
 const SNAPSHOT_INTERVAL_MS = 2_000;
 
 /** Drives one run. It keeps the run in memory between calls, and reloads when another process has moved it. */
@@ -135,12 +137,12 @@ export class Driver {
     try {
       return await this.#locked(() => {
         locked = true;
-        return this.#session(work, options);
+        return this.#session(work, options, "read");
       });
     } catch (error) {
       if (locked || !(error instanceof MaestroError) || !error.cause) throw error;
       this.claims.load();
-      return await work(new Session(await this.#load(options, false), this.ledger, this.claims));
+      return await work(new Session(await this.#load(options, "look"), this.ledger, this.claims));
     }
   }
 
@@ -149,23 +151,29 @@ export class Driver {
     return editedFiles(this.project, plan);
   }
 
-  /** Every record since the run was first started. */
+  /** Every record since the run was first started, with its secrets masked. */
   async journal(): Promise<JournalRecord[]> {
-    const { readJournal } = await import("../store/journal.ts");
-    return this.read(() => readJournal(this.ledger).records);
+    const { historyIn } = await import("./recovery.ts");
+    return this.read(({ state }) =>
+      historyIn(this.ledger, state).map(({ secrets: _, ...record }) => mask(state.local?.secrets, record))
+    );
   }
 
   /** Runs `work` under the lock. What it applies is durable when this returns, and discarded if it throws. */
   async transact<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions = {}): Promise<T> {
     let dropped: string[] = [];
     const result = await this.#locked(() =>
-      this.#session(async (session) => {
-        const before = liveChildren(session.run);
-        const result = await work(session);
-        const after = new Set(before.length ? liveChildren(session.run) : []);
-        dropped = before.filter((slug) => !after.has(slug));
-        return result;
-      }, options)
+      this.#session(
+        async (session) => {
+          const before = liveChildren(session.run);
+          const result = await work(session);
+          const after = new Set(before.length ? liveChildren(session.run) : []);
+          dropped = before.filter((slug) => !after.has(slug));
+          return result;
+        },
+        options,
+        "drive",
+      )
     );
     for (const child of this.#driversOf(dropped)) await child.sendIfCurrent([{ type: "abandon" }]);
     return result;
@@ -189,7 +197,9 @@ export class Driver {
       if (this.ledger.version()) return false;
       const { run, trace } = await make();
       run.state.seq = 0;
+      delete run.state.head;
       this.ledger.holdsPlan = false;
+      this.ledger.takeUp({ shared: "" }, [], []);
       this.claims.clear();
       const session = new Session(run, this.ledger, this.claims);
       await session.replaceRun(run, event, trace);
@@ -212,8 +222,12 @@ export class Driver {
     return this.exists() ? this.ledger.locked(work) : Promise.reject(this.ledger.missing());
   }
 
-  async #session<T>(work: (session: Session) => T | Promise<T>, options: TransactOptions): Promise<T> {
-    const run = await this.#load(options, true);
+  async #session<T>(
+    work: (session: Session) => T | Promise<T>,
+    options: TransactOptions,
+    access: Access,
+  ): Promise<T> {
+    const run = await this.#load(options, access);
     this.claims.load();
     const session = new Session(run, this.ledger, this.claims);
     // Whatever was half applied when something threw must not be used again.
@@ -223,17 +237,18 @@ export class Driver {
     return result;
   }
 
-  async #load({ allowEdited, sparePlan }: TransactOptions, writable: boolean): Promise<Run> {
-    const world = worldOf(this.project, this.slug, await this.project.config());
-    const fresh = this.#held === undefined || this.#held.version !== this.ledger.version();
+  async #load({ allowEdited, sparePlan }: TransactOptions, access: Access): Promise<Run> {
+    const config = await this.project.config();
+    const fresh = this.#held === undefined || this.#held.version !== this.ledger.version() ||
+      (access === "drive" && this.ledger.findings.behind);
     let run = this.#held?.run;
     if (fresh || !run) {
-      const { state, plan = sparePlan?.(state.workflow.file) } = await this.ledger.load(writable);
+      const { state, plan = sparePlan?.(state.workflow.file) } = await loadRun(this.ledger, access);
       if (!plan) throw lostPlanError(this.ledger);
-      run = new Run(plan, state, world);
+      run = new Run(plan, state, worldOf(this.ledger, state, config));
       this.#snapshotDue = undefined;
     }
-    run.world = worldFor(run.plan, world);
+    run.world = worldFor(run.plan, worldOf(this.ledger, run.state, config));
     if (run.plan.globs) await this.project.files.enableGlobs();
     if (!allowEdited && (fresh || !this.#batches)) refuseEdited(this.ledger, run.plan);
     return run;
@@ -246,7 +261,7 @@ export class Driver {
     if (recorded) this.#snapshotDue ??= now + SNAPSHOT_INTERVAL_MS;
     const deferred = (session.continues || this.#batches > 0) && now < this.#snapshotDue!;
     if (this.#snapshotDue !== undefined && !deferred) {
-      this.ledger.saveSnapshot(run.snapshot());
+      this.ledger.publish(run.plan, run.snapshot());
       this.#snapshotDue = undefined;
     }
     // Last, so that as little as can be lies between claiming a step and handing it over.
@@ -257,6 +272,6 @@ export class Driver {
       const advice = `The report is recorded. Free some space, then run "maestro next --slug ${this.slug}"`;
       throw new MaestroError("setup", cause.message, advice, { cause });
     }
-    if (this.ledger.holdsPlan) this.#held = { run, version: this.ledger.version() };
+    if (this.ledger.holdsPlan) this.#held = { run, version: this.ledger.knownVersion() };
   }
 }

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { digest } from "../base/digest.ts";
 import { MaestroError } from "../base/errors.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { readText } from "../store/disk.ts";
@@ -12,7 +13,11 @@ import type { Project } from "../store/project.ts";
 /** The workflow files and overlays that no longer say what the run took up. */
 export function editedFiles({ root }: Project, plan: Plan): string[] {
   const edited = Object.values(plan.files).flatMap((workflow) => [workflow, ...workflow.overlays ?? []])
-    .filter(({ file, source }) => readText(`${root}/${file}`) !== source);
+    .filter((taken) => {
+      const text = readText(`${root}/${taken.file}`);
+      // A plan from the shared ledger lacks the text of a workflow that differed when it arrived.
+      return "sha256" in taken && !taken.source ? digest(text ?? "") !== taken.sha256 : text !== taken.source;
+    });
   return edited.map(({ file }) => file);
 }
 
@@ -32,8 +37,8 @@ export function refuseEdited({ project, slug }: Ledger, plan: Plan): void {
 export function lostPlanError({ folder, slug }: Ledger): MaestroError {
   return new MaestroError(
     "setup",
-    `${folder}/plan.json is missing, or is not the plan that the journal names`,
-    `Restore it (git checkout -- ${folder}/plan.json), or compile it again with "maestro rebase --slug ${slug}"`,
+    `The plan in ${folder} is missing, or is not the plan that the journal names`,
+    `Restore it (git checkout -- ${folder}), or compile it again with "maestro rebase --slug ${slug}"`,
   );
 }
 

@@ -20,8 +20,8 @@ export class AttemptFiles {
   readonly #notePath: string;
   readonly #resultPath: string;
 
-  constructor({ localFolder }: Ledger, token: string) {
-    this.#lockPath = `${localFolder}/attempts/${token}`;
+  constructor({ workingFolder }: Ledger, token: string) {
+    this.#lockPath = `${workingFolder}/attempts/${token}`;
     this.#notePath = `${this.#lockPath}.pid`;
     this.#resultPath = `${this.#lockPath}.json`;
   }

@@ -1,16 +1,25 @@
 import { MaestroError } from "../base/errors.ts";
-import { tryParseJson } from "../base/json.ts";
-import type { Plan } from "../workflow/plan.ts";
+import { isValues, type Json, tryParseJson } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { foldText } from "../base/text.ts";
-import type { JournalRecord } from "../run/change.ts";
-import { runFolder, type State, STATE_FORMAT } from "../run/state.ts";
+import type { Plan } from "../workflow/plan.ts";
+import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
+import { LOCAL_FOLDER, SHARED, WORKING, workingFolder } from "../run/ledger/files.ts";
+import { Packer, REFERENCE } from "../run/ledger/packing.ts";
+import { formatShared, sharedFileName } from "../run/ledger/shared.ts";
+import { maskedState } from "../run/redact.ts";
+import { runFolder, type State } from "../run/state.ts";
 import { overwriteFile, readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
-import { nativeDigest } from "./hashing.ts";
 import { withLock } from "./lock.ts";
-import { withoutRoot, withRoot } from "./portable.ts";
-import { LOCAL_FOLDER, type Project } from "./project.ts";
+import type { Project } from "./project.ts";
+import { keepRunFiles } from "./run_files.ts";
 import { formatSnapshot } from "./snapshot.ts";
+import { ValueFiles } from "./values.ts";
+
+/** A smaller value costs less to repeat than to keep in a file of its own. */
+const MIN_WORKING_VALUE = 16_000;
+/** With no more large values than this, `state.yaml` spells them out. */
+const MAX_SPELLED_OUT = 8;
 
 const MAX_SLUG_LENGTH = 200;
 
@@ -33,46 +42,76 @@ export class NeedsUpgrade extends MaestroError {}
 
 export interface Stored {
   state: State;
-  /** Absent when `plan.json` is missing or not the run's own. */
+  /** Absent when neither ledger has the plan that the state names. */
   plan?: Plan;
 }
 
+/** What a look at both ledgers found. It stands until one of their files is touched. */
+export interface Findings {
+  /** The signature of the shared ledger's files. */
+  shared: string;
+  hasFormat1?: boolean;
+  /** Git has taken away some of what was shared. */
+  behind?: boolean;
+  /** The files of the run's folder that git has put aside, in a stash or on another branch. */
+  away?: string[];
+  /** Git has a `state.yaml` of its own, and would stumble over ours. Holds the signature of the stash. */
+  yields?: string;
+}
+
+interface Seal extends Findings {
+  format: typeof JOURNAL_FORMAT;
+  /** Signatures. */
+  journal?: string;
+  state?: string;
+  privateState?: string;
+  packed?: boolean;
+}
+
+export function randomName(length: number): string {
+  return Array.from({ length }, () => Math.floor(Math.random() * 36).toString(36)).join("");
+}
+
 /**
- * The tracked files of one run. Every method but `locked` expects the lock to be held.
+ * The files of one run: the working ledger, which is this checkout's truth, and the shared one that is written from
+ * it. Every method but `locked` expects the lock to be held.
  *
- * `state.yaml` is believed only while a local seal shows that this checkout wrote it and that none of the
- * three files has been touched since. After a clone, a merge, a crash or an edit, the journal is replayed.
+ * A snapshot is believed only while the seal shows that neither ledger has been touched since it was written.
  */
 export class Ledger {
   /** Project-relative. */
   readonly folder: string;
-  /** Absolute, like the rest. */
+  /** Absolute, like the rest. It holds what workers and people open: prompts and logs. */
   readonly localFolder: string;
+  readonly workingFolder: string;
   readonly journalPath: string;
   readonly statePath: string;
-  readonly planPath: string;
-  readonly stagedPlanPath: string;
-  /** Whether the last `load` found the plan that the journal names. */
+  readonly values: ValueFiles;
+  readonly packer: Packer;
+  /** Whether the plan that the state names was found. */
   holdsPlan = false;
-  readonly #sealPath: string;
-  readonly #scratchPath: string;
+  findings: Findings = { shared: "", hasFormat1: true };
+  readonly #sharedFolder: string;
+  #unshared: JournalRecord[] = [];
+  #sharedValues?: Set<string>;
+  /** Whether the state may have a value that must be packed. */
+  #hasLargeValues = false;
 
   constructor(readonly project: Project, readonly slug: string) {
     checkSlug(slug);
     this.folder = runFolder(slug);
-    const real = project.files.confine(this.folder);
-    this.localFolder = project.files.confine(`${LOCAL_FOLDER}/runs/${slug}`);
-    this.journalPath = `${real}/journal.jsonl`;
-    this.statePath = `${real}/state.yaml`;
-    this.planPath = `${real}/plan.json`;
-    this.stagedPlanPath = `${this.localFolder}/plan.json`;
-    this.#sealPath = `${this.localFolder}/seal`;
-    this.#scratchPath = `${this.localFolder}/scratch`;
+    this.#sharedFolder = project.files.confine(this.folder);
+    this.localFolder = `${project.localRoot}/runs/${slug}`;
+    this.workingFolder = project.localRoot + workingFolder(slug).slice(LOCAL_FOLDER.length);
+    this.journalPath = this.#working("journal");
+    this.statePath = this.#shared("state");
+    this.values = new ValueFiles(this.#working("values"));
+    this.packer = new Packer(this.values, MIN_WORKING_VALUE);
   }
 
   /** @throws {MaestroError} If the folder holds what remains of a run, or one that must be imported first. */
   exists(): boolean {
-    if (this.version()) return true;
+    if (signature(this.journalPath) || this.version()) return true;
     const snapshot = readText(this.statePath);
     if (snapshot === undefined) return false;
     if (/^(?:version|slug):/m.test(snapshot)) {
@@ -84,7 +123,7 @@ export class Ledger {
     }
     throw new MaestroError(
       "setup",
-      `${this.folder} is damaged: it has a state.yaml but no journal.jsonl`,
+      `${this.folder} is damaged: it has a state.yaml but no records`,
       `Nothing was changed. Restore the run's folder (git checkout -- ${this.folder}), or move it away to start again`,
     );
   }
@@ -97,89 +136,170 @@ export class Ledger {
     );
   }
 
-  /** Changes whenever the run does. It needs no lock. */
+  /** Changes whenever either ledger does. It needs no lock. */
   version(): string | undefined {
-    return signature(this.journalPath);
+    return (signature(this.journalPath) ?? "") + this.sharedSignature() || undefined;
+  }
+
+  /** What `version` gives as long as nobody else touches the shared ledger. */
+  knownVersion(): string {
+    return signature(this.journalPath) + this.findings.shared;
+  }
+
+  /** Files come and go but never change, so their folder's signature stands for them. */
+  sharedSignature(): string {
+    const old = this.findings.hasFormat1 ? signature(this.#shared("oldJournal")) : undefined;
+    return (signature(this.#shared("records")) ?? "") + (old ?? "");
+  }
+
+  stashSignature(): string {
+    return signature(`${this.project.root}/.git/logs/refs/stash`) ?? "none";
   }
 
   locked<T>(work: () => T | Promise<T>): Promise<T> {
-    return withLock(this.project.local(`runs/${this.slug}/lock`), work);
+    return withLock(this.project.store(`runs/${this.slug}/${WORKING.lock}`), work);
   }
 
-  /** The state, if that takes no more than reading the snapshot. It needs no lock. */
+  /** The state, if that takes no more than reading a snapshot. It needs no lock. */
   sealedState(): State | undefined {
-    if (readText(this.#sealPath) !== this.#seal()) return undefined;
-    const text = withRoot(Deno.readTextFileSync(this.statePath), this.project.root);
-    return tryParseJson(text) as State | undefined;
+    const seal = this.#readSeal();
+    if (!seal) return undefined;
+    const { format: _, journal, state, privateState, packed, ...findings } = seal;
+    this.findings = findings;
+    const path = privateState ? this.#working("state") : this.statePath;
+    const intact = journal === signature(this.journalPath) && seal.shared === this.sharedSignature() &&
+      state === signature(this.statePath) && (!privateState || privateState === signature(path)) &&
+      (!seal.yields || seal.yields === this.stashSignature());
+    if (!intact) return undefined;
+    const text = Deno.readTextFileSync(path);
+    this.#unshared = [];
+    this.#sharedValues = undefined;
+    this.#hasLargeValues = packed !== undefined;
+    const snapshot = tryParseJson(text) as State | undefined;
+    return packed ? this.packer.unpack(snapshot) : snapshot;
   }
 
-  /** @param writable Whether to mend what a crash or a checkout left out of date. */
-  async load(writable: boolean): Promise<Stored> {
-    const sealed = this.sealedState();
-    if (sealed) {
-      this.holdsPlan = true;
-      return { state: sealed, plan: JSON.parse(Deno.readTextFileSync(this.planPath)) };
-    }
-    const { recover } = await import("./journal.ts");
-    const { journal, state, plan, staged, current } = recover(this);
-    this.holdsPlan = plan !== undefined;
-    if (!writable) return { state, plan };
-    if (journal.tornAt !== undefined) Deno.truncateSync(this.journalPath, journal.tornAt);
-    else if (journal.unterminated) this.append([""]);
-    if (staged) this.adoptPlan();
-    this.saveSnapshot(current ? undefined : state);
-    return { state, plan };
+  /** Whether `state.yaml` is as this checkout last left it, or has never been there. */
+  ownsState(): boolean {
+    const seal = this.#readSeal();
+    return seal?.state === signature(this.statePath) && !seal?.yields;
+  }
+
+  /** Starts from what a look at both ledgers found. */
+  takeUp(findings: Findings, unshared: JournalRecord[], sharedValues: Iterable<string>): void {
+    this.findings = findings;
+    this.#unshared = unshared;
+    this.#sharedValues = new Set(sharedValues);
+    this.#hasLargeValues = true;
+    replaceFile(this.#working("sharedValues"), [...this.#sharedValues, ""].join("\n"));
   }
 
   /** One line of the journal. */
   format(record: JournalRecord): string {
-    return withoutRoot(JSON.stringify(record), this.project.root);
+    const line = JSON.stringify(this.packer.pack(record));
+    this.#hasLargeValues ||= line.includes(REFERENCE);
+    return line;
   }
 
-  /** Once this returns, the lines survive a crash; if it throws, none of them counts. */
-  append(lines: string[]): void {
+  /**
+   * Once this returns, the lines survive a crash; if it throws, none of them counts.
+   *
+   * @param own Whether they were made here, and so have yet to be shared.
+   */
+  append(lines: string[], own = true): void {
     const text = `${lines.join("\n")}\n`;
-    if (!this.version()) return replaceFile(this.journalPath, text, this.#scratchPath, true);
-    let file: Deno.FsFile | undefined;
-    let size: number | undefined;
+    this.flushValues();
+    if (!signature(this.journalPath)) replaceFile(this.journalPath, text, this.#working("scratch"), true);
+    else appendDurably(this.journalPath, text);
+    if (own) { for (const line of lines) this.#unshared.push(this.packer.unpack(JSON.parse(line))); }
+  }
+
+  flushValues(): void {
+    this.values.flush(this.#working("scratch"));
+  }
+
+  /** Shares what is new, writes the snapshot and seals both. A failure here costs the next call a replay, no more. */
+  publish(plan: Plan | undefined, state: State): void {
     try {
-      file = Deno.openSync(this.journalPath, { append: true });
-      size = file.seekSync(0, Deno.SeekMode.End);
-      writeAll(file, text);
-      file.syncDataSync();
-    } catch (cause) {
-      if (size !== undefined) Deno.truncateSync(this.journalPath, size);
-      throw writeError(this.journalPath, cause);
-    } finally {
-      file?.close();
-    }
-  }
-
-  /** Writes a plan aside and gives its digest. It replaces the old one only once the journal names it. */
-  stagePlan(plan: Plan): Promise<string> {
-    const text = `${JSON.stringify(plan)}\n`;
-    replaceFile(this.stagedPlanPath, text, this.#scratchPath, true);
-    return nativeDigest(text);
-  }
-
-  adoptPlan(): void {
-    Deno.renameSync(this.stagedPlanPath, this.planPath);
-    this.holdsPlan = true;
-  }
-
-  /** Writes the snapshot, if given, and seals the files. A failure here costs the next call a replay, no more. */
-  saveSnapshot(state: State | undefined): void {
-    try {
-      if (state) {
-        replaceFile(this.statePath, withoutRoot(formatSnapshot(state), this.project.root), this.#scratchPath);
-      }
-      if (this.holdsPlan) overwriteFile(this.#sealPath, this.#seal());
+      if (this.#unshared.length && plan) this.#share(plan, state);
+      const seal: Seal = { format: JOURNAL_FORMAT, ...this.findings, ...this.#saveState(state) };
+      seal.journal = signature(this.journalPath);
+      seal.state = signature(this.statePath);
+      overwriteFile(this.#working("seal"), JSON.stringify(seal));
     } catch {
       // The journal already holds everything.
     }
   }
 
-  #seal(): string {
-    return [STATE_FORMAT, this.version(), signature(this.statePath), signature(this.planPath)].join(" ");
+  #share(plan: Plan, state: State): void {
+    const undisturbed = this.findings.shared === this.sharedSignature();
+    const parent = state.parent && new Ledger(this.project, state.parent.slug);
+    const list = this.#working("sharedValues");
+    const { text, hashes } = formatShared(
+      this.#unshared,
+      { plan, state },
+      (hash) => (this.#sharedValues ??= new Set(readText(list)?.split("\n"))).has(hash),
+      // A child run leaves to its parent what they have in common.
+      (hash): Json | undefined => parent?.values.has(hash) ? undefined : this.values.find(hash),
+    );
+    const name = sharedFileName(this.#unshared.at(-1)!, randomName(3));
+    replaceFile(`${this.#shared("records")}/${name}`, text, this.#working("scratch"));
+    this.#unshared = [];
+    if (hashes.length) Deno.writeTextFileSync(list, `${hashes.join("\n")}\n`, { append: true });
+    for (const hash of hashes) this.#sharedValues!.add(hash);
+    // If git was at work meanwhile, the old signature makes the next call look again.
+    if (!undisturbed) return;
+    this.findings.shared = this.sharedSignature();
+    keepRunFiles(this, this.findings.away);
+  }
+
+  /** `state.yaml` is the snapshot too, unless something must be kept out of it. */
+  #saveState(state: State): Pick<Seal, "privateState" | "packed"> {
+    const scratch = this.#working("scratch");
+    const candidate = this.#hasLargeValues ? this.packer.pack(state) : undefined;
+    const references = candidate ? JSON.stringify(candidate).split(REFERENCE).length - 1 : 0;
+    const packed = references > MAX_SPELLED_OUT;
+    this.#hasLargeValues = references > 0;
+    if (packed) this.flushValues();
+    const stored = packed ? candidate! : state;
+    const { yields } = this.findings;
+    if (!yields) {
+      const ignore = this.#shared("ignore");
+      if (!signature(ignore)) replaceFile(ignore, `/${SHARED.ignore}\n/${SHARED.state}\n`, scratch);
+      replaceFile(this.statePath, formatSnapshot(maskedState({ ...stored, local: state.local })), scratch);
+    }
+    const form = references ? { packed } : {};
+    if (!yields && !state.local) return form;
+    replaceFile(this.#working("state"), JSON.stringify(stored), scratch);
+    return { ...form, privateState: signature(this.#working("state")) };
+  }
+
+  #readSeal(): Seal | undefined {
+    const seal = tryParseJson(readText(this.#working("seal")) ?? "");
+    return isValues(seal) && seal.format === JOURNAL_FORMAT ? seal as unknown as Seal : undefined;
+  }
+
+  #working(name: keyof typeof WORKING): string {
+    return `${this.workingFolder}/${WORKING[name]}`;
+  }
+
+  #shared(name: keyof typeof SHARED): string {
+    return `${this.#sharedFolder}/${SHARED[name]}`;
+  }
+}
+
+function appendDurably(path: string, text: string): void {
+  let file: Deno.FsFile | undefined;
+  let size: number | undefined;
+  try {
+    file = Deno.openSync(path, { append: true });
+    size = file.seekSync(0, Deno.SeekMode.End);
+    writeAll(file, text);
+    file.syncDataSync();
+  } catch (cause) {
+    if (size !== undefined) Deno.truncateSync(path, size);
+    throw writeError(path, cause);
+  } finally {
+    file?.close();
   }
 }

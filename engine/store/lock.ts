@@ -44,12 +44,8 @@ function openLockFile(path: string): Deno.FsFile {
   }
 }
 
-async function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
-  const locked = file.lock(true);
-  // A free lock is granted within a few microtasks, and then needs no deadline.
-  const moment = Promise.resolve().then().then().then().then(() => "taken");
-  if (await Promise.race([locked, moment]) !== "taken") return;
-  await new Promise<void>((resolve, reject) => {
+function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
+  return new Promise<void>((resolve, reject) => {
     const giveUp = (): void =>
       reject(
         new MaestroError(
@@ -58,6 +54,6 @@ async function acquire(file: Deno.FsFile, path: string, seconds: number): Promis
           "Let it finish or stop it, then repeat the command; MAESTRO_LOCK_TIMEOUT sets how long to wait",
         ),
       );
-    locked.then(resolve, reject).finally(setDeadline(seconds * 1000, giveUp));
+    file.lock(true).then(resolve, reject).finally(setDeadline(seconds * 1000, giveUp));
   });
 }

@@ -4,13 +4,13 @@ import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { mergeValues } from "../base/merge_values.ts";
 import { CONFIG_DEFAULTS, CONFIG_FILE } from "../workflow/sources.ts";
 import type { BuiltinPack } from "../run/builtins/builtin.ts";
+import { LOCAL_FOLDER, SHARED, STORE_FOLDER, WORKING, workingFolder } from "../run/ledger/files.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
-import { readText, replaceFile, signature } from "./disk.ts";
+import { readText, replaceFile, unlessMissing, writeError } from "./disk.ts";
 import { DiskFiles } from "./files.ts";
 import { withLock } from "./lock.ts";
 
-/** All that belongs to this checkout alone, and that git ignores. */
-export const LOCAL_FOLDER = ".maestro/local";
+export { LOCAL_FOLDER, STORE_FOLDER };
 
 const CONFIG_CACHE_FORMAT = 1;
 
@@ -47,24 +47,70 @@ export class Project {
     return typeof this.#packs === "function" ? this.#packs = await this.#packs() : this.#packs;
   }
 
-  /** The absolute path of something in the local folder, which is made to ignore itself on first use. */
+  /** The absolute path of the local folder. */
+  get localRoot(): string {
+    return this.#local ??= this.files.confine(LOCAL_FOLDER);
+  }
+
+  /** The absolute path of something that workers or people open, such as a log. Git ignores it, and may clean it. */
   local(path: string): string {
-    this.#local ??= this.files.confine(LOCAL_FOLDER);
-    const ignore = `${this.#local}/.gitignore`;
-    if (!signature(ignore)) replaceFile(ignore, "*\n");
-    return `${this.#local}/${path}`;
+    const ignore = `${this.localRoot}/.gitignore`;
+    // If `git stash --all` took it, a new one would make `stash pop` fail.
+    if (!exists(ignore) && !(exists(this.#storePath(".git/HEAD")) && this.#excludeLocal())) {
+      replaceFile(ignore, "*\n");
+    }
+    return `${this.localRoot}/${path}`;
+  }
+
+  /** The absolute path of something that only Maestro opens, and that no git command takes away. */
+  store(path: string): string {
+    this.local("");
+    const head = this.#storePath(".git/HEAD");
+    if (!exists(head)) {
+      try {
+        for (const name of ["objects", "refs"]) {
+          Deno.mkdirSync(this.#storePath(`.git/${name}`), { recursive: true });
+        }
+      } catch (cause) {
+        throw writeError(head, cause);
+      }
+      replaceFile(head, "ref: refs/heads/main\n");
+    }
+    return this.#storePath(path);
+  }
+
+  #storePath(path: string): string {
+    return `${this.localRoot}${STORE_FOLDER.slice(LOCAL_FOLDER.length)}/${path}`;
+  }
+
+  /** Has the repository itself ignore the local folder; false if it cannot be told to. */
+  #excludeLocal(): boolean {
+    const [path, line] = [`${this.root}/.git/info/exclude`, `\n/${LOCAL_FOLDER}/\n`];
+    try {
+      if (!readText(path)?.includes(line)) Deno.writeTextFileSync(path, line, { append: true });
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   /** Runs `work` while no other process is in a section of the same name. */
   exclusive<T>(name: string, work: () => T | Promise<T>, seconds?: number): Promise<T> {
-    return withLock(this.local(`locks/${encodeURIComponent(name)}`), work, seconds);
+    return withLock(this.store(`locks/${encodeURIComponent(name)}`), work, seconds);
   }
 
-  /** The names of the folders that hold a ledger, ours or not. */
+  /** The runs that have a working ledger or a shared one, ours or not. */
   slugs(): string[] {
-    return this.files.list(RUNS_FOLDER).filter((slug) =>
-      ["journal.jsonl", "state.yaml"].some((name) => exists(`${this.root}/${RUNS_FOLDER}/${slug}/${name}`))
+    const shared = this.files.list(RUNS_FOLDER).filter((slug) =>
+      [SHARED.records, SHARED.oldJournal, SHARED.state].some((name) =>
+        exists(`${this.root}/${RUNS_FOLDER}/${slug}/${name}`)
+      )
     );
+    const working = unlessMissing(() => [...Deno.readDirSync(`${this.root}/${workingFolder("")}`)]) ?? [];
+    const others = working.map(({ name }) => name).filter((slug) =>
+      !shared.includes(slug) && exists(`${this.root}/${workingFolder(slug)}/${WORKING.journal}`)
+    );
+    return [...shared, ...others].sort();
   }
 
   /** `maestro.config.yaml`, over the defaults that team packs bring. */
@@ -82,7 +128,7 @@ export class Project {
     if (source === undefined) return {};
     if (this.#config?.source === source) return this.#config.values;
 
-    const cached = tryParseJson(readText(`${this.root}/${LOCAL_FOLDER}/config.json`) ?? "");
+    const cached = tryParseJson(readText(`${this.root}/${STORE_FOLDER}/config.json`) ?? "");
     if (isValues(cached) && cached.format === CONFIG_CACHE_FORMAT && cached.source === source) {
       return (this.#config = { source, values: cached.values as Values }).values;
     }
@@ -90,7 +136,7 @@ export class Project {
     this.#config = { source, values: parseConfig(source) };
     try {
       replaceFile(
-        this.local("config.json"),
+        this.store("config.json"),
         JSON.stringify({ format: CONFIG_CACHE_FORMAT, ...this.#config }),
       );
     } catch {
@@ -138,7 +184,7 @@ function isRepository(folder: string): boolean {
 
 /** Whether the checkout at `root` has driven this run or, with no slug, any. A fresh worktree holds only a copy. */
 export function isDrivenIn(root: string, slug = ""): boolean {
-  return exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`);
+  return exists(`${root}/${workingFolder(slug)}`) || exists(`${root}/${LOCAL_FOLDER}/runs/${slug}`);
 }
 
 /** The main checkout, when `root` is a linked git worktree. */

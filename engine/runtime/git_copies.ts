@@ -1,0 +1,38 @@
+/**
+ * Asking whether git has a copy of a file. Writing such a file would make `stash pop` or `checkout` fail.
+ *
+ * @module
+ */
+import { tryGit } from "../host/git.ts";
+import type { Project } from "../store/project.ts";
+
+/** @param since When the files can first have been committed, which spares git the older history. */
+export async function heldByGit(
+  project: Project,
+  paths: string[],
+  since: string,
+): Promise<{ stashed: Set<string>; committed: Set<string> }> {
+  if (!paths.length) return { stashed: new Set(), committed: new Set() };
+  const folders = [...new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/"))))];
+  const listed = async (...revisions: string[]): Promise<Set<string>> => {
+    const args = ["log", "-z", "--format=", "--name-only", "--relative", "--diff-filter=AM", "--no-renames"];
+    return new Set((await ask(project, [...args, ...revisions, "--", ...folders])).split("\0"));
+  };
+  // The third parent of a stash holds its untracked files.
+  const stashes = (await ask(project, ["log", "-g", "--format=%P", "refs/stash", "--"])).split("\n");
+  const untracked = stashes.flatMap((parents) => parents.split(" ").slice(2));
+  return {
+    stashed: untracked.length ? await listed("--root", ...untracked) : new Set(),
+    committed: await listed("--root", "--branches", "--remotes", `--since=${since}`),
+  };
+}
+
+export async function isTracked(project: Project, path: string): Promise<boolean> {
+  return await ask(project, ["ls-files", "--", path]) !== "";
+}
+
+/** Outside a repository, or without git, the answer is nothing. */
+async function ask({ root }: Project, args: string[]): Promise<string> {
+  const result = await tryGit(root, ".", args).catch(() => undefined);
+  return result?.ok ? result.stdout : "";
+}
