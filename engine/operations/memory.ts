@@ -9,6 +9,7 @@ import type { Project } from "../store/project.ts";
 import { INCOMING_FOLDER } from "../run/state.ts";
 import { readDrop } from "../builtins/memory/consolidate.ts";
 import {
+  changeLessons,
   domainName,
   handWrittenDomains,
   isSameKey,
@@ -18,7 +19,6 @@ import {
   readLessons,
   renderedThreshold,
   thresholdOf,
-  writeLessons,
 } from "../builtins/memory/lessons.ts";
 
 export interface DomainSummary {
@@ -42,7 +42,7 @@ export interface MemorySummary {
 export async function summarizeMemory(project: Project, named?: string): Promise<MemorySummary> {
   const { files } = project;
   const threshold = await thresholdIn(project);
-  const all = readLessons(files);
+  const all = new Map([...readLessons(files)].filter(([, lessons]) => lessons.length));
   const wanted = named && (domainName(named) ?? named);
   const written = handWrittenDomains(files).filter((domain) => !wanted || domainName(domain) === wanted);
   if (wanted && !all.has(wanted) && !written.length) throw unknownDomain(all, wanted);
@@ -67,15 +67,14 @@ export async function forgetLesson(project: Project, named: string, key: string)
     const all = readLessons(project.files);
     const lessons = all.get(domain);
     if (!lessons) throw unknownDomain(all, domain);
-    const others = lessons.filter((lesson) => !isSameKey(lesson.key, key));
-    if (others.length === lessons.length) {
+    if (!lessons.some((lesson) => isSameKey(lesson.key, key))) {
       throw new MaestroError(
         "setup",
         `"${domain}" has no lesson "${key}"${didYouMean(key, lessons.map((lesson) => lesson.key))}`,
         `List them with "maestro memory ${domain}"`,
       );
     }
-    writeLessons(project.files, all.set(domain, others), threshold);
+    changeLessons(project.files, { threshold, forget: { domain, key } }, Date.now());
   });
 }
 

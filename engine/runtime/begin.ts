@@ -4,7 +4,7 @@ import type { JournalRecord } from "../run/change.ts";
 import type { Trace } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { type Start, startRun } from "../run/start.ts";
-import { KNOWLEDGE_FOLDER } from "../run/state.ts";
+import { knowledgeIn } from "../builtins/memory/lessons.ts";
 import { nativeDigest } from "../store/hashing.ts";
 import type { Project } from "../store/project.ts";
 import { worldOf } from "../store/world.ts";
@@ -14,10 +14,7 @@ const MEMORY_SNAPSHOT_FORMAT = 1;
 
 /** The lessons that are known now, in the shape that `${memory.*}` reads. */
 export function currentMemory({ files }: Project): Values {
-  const domains = files.list(KNOWLEDGE_FOLDER).filter((name) => name.endsWith(".md"));
-  const textOf = (name: string): string => files.read(`${KNOWLEDGE_FOLDER}/${name}`) ?? "";
-  const knowledge = domains.map((name) => [name.slice(0, -3), textOf(name)]);
-  return { format: MEMORY_SNAPSHOT_FORMAT, knowledge: Object.fromEntries(knowledge) };
+  return { format: MEMORY_SNAPSHOT_FORMAT, knowledge: knowledgeIn(files) };
 }
 
 /** Does what must come between compiling a plan and running it. */

@@ -1,37 +1,30 @@
 import { isValues, tryParseJson } from "../../base/json.ts";
 import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
 import { truncate } from "../../base/text.ts";
+import { sharedPath } from "../../run/ledger/files.ts";
 import { INCOMING_FOLDER, RUNS_FOLDER, type State } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
 import type { Builtin } from "../../run/builtins/builtin.ts";
 import {
+  changeLessons,
   domainName,
-  isSameKey,
   knownOf,
-  type Lessons,
-  readLessons,
+  type MemoryChange,
+  type Reported,
   thresholdOf,
-  writeLessons,
 } from "./lessons.ts";
 
 /** The one workflow whose lessons are known without other runs agreeing. */
 const BOOTSTRAP_WORKFLOW = `${PACKAGE_WORKFLOWS}/build-knowledge.yaml`;
 const MAX_LESSON_LENGTH = 1_000;
 
-interface Dropped {
-  domain: string;
-  key: string;
-  text: string;
-  authoritative: boolean;
-}
-
 /** The lessons of one run's drop, or what is wrong with it. */
-export function readDrop(files: Files, name: string): Dropped[] | string {
+export function readDrop(files: Files, name: string): Reported[] | string {
   const drop = tryParseJson(files.read(`${INCOMING_FOLDER}/${name}`) ?? "");
   if (!isValues(drop) || !Array.isArray(drop.lessons)) {
     return 'it is not JSON of the form {"slug": ..., "lessons": [...]}';
   }
-  const lessons: Dropped[] = [];
+  const lessons: Reported[] = [];
   for (const [index, lesson] of drop.lessons.entries()) {
     const { domain, key, text, authoritative } = isValues(lesson) ? lesson : {} as Record<string, undefined>;
     if (
@@ -63,7 +56,7 @@ export const consolidateMemory: Builtin = (args, context) =>
   context.exclusive("memory", () => {
     const { files, config, run } = context;
     const threshold = Number(args.threshold) || thresholdOf(config);
-    const all = readLessons(files);
+    const drops: MemoryChange["drops"] = [];
     const folded: string[] = [];
     const skipped: string[] = [];
     const complaints: string[] = [];
@@ -82,10 +75,10 @@ export const consolidateMemory: Builtin = (args, context) =>
         continue;
       }
       const author = run?.state.slug === slug ? run.state : live.find((state) => state.slug === slug);
-      fold(all, drop, slug, author?.workflow.file === BOOTSTRAP_WORKFLOW);
+      drops.push({ slug, trusted: author?.workflow.file === BOOTSTRAP_WORKFLOW, lessons: drop });
       folded.push(`${INCOMING_FOLDER}/${name}`);
     }
-    writeLessons(files, all, threshold);
+    const all = changeLessons(files, { threshold, drops }, context.now);
     // Only now: folding a drop twice changes nothing, but losing one would.
     for (const path of folded) files.remove(path);
 
@@ -95,25 +88,9 @@ export const consolidateMemory: Builtin = (args, context) =>
     return { outputs: { promoted, candidates, domains: known.filter(Boolean).length, skipped }, complaints };
   });
 
-function fold(all: Lessons, drop: Dropped[], slug: string, trusted: boolean): void {
-  for (const { domain, key, text, authoritative: claimed } of drop) {
-    const lessons = all.get(domain) ?? [];
-    all.set(domain, lessons);
-    const authoritative = claimed && trusted;
-    const lesson = lessons.find((other) => isSameKey(other.key, key));
-    if (!lesson) lessons.push({ key, text, slugs: [slug], authoritative });
-    else {
-      // An ordinary run must not put its own words under the bootstrap's authority.
-      if (trusted || !lesson.authoritative) lesson.text = text;
-      lesson.authoritative ||= authoritative;
-      if (!lesson.slugs.includes(slug)) lesson.slugs.push(slug);
-    }
-  }
-}
-
 function liveRuns(files: Files): State[] {
   return files.list(RUNS_FOLDER).flatMap((slug) => {
-    const state = tryParseJson(files.read(`${RUNS_FOLDER}/${slug}/state.yaml`) ?? "") as unknown as State;
+    const state = tryParseJson(files.read(sharedPath(slug, "state")) ?? "") as unknown as State;
     return state?.slug === slug && state.run?.status === "running" ? [state] : [];
   });
 }

@@ -1,0 +1,109 @@
+// What git and formatters do to one checkout.
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { Clone, RUN, started } from "./support.ts";
+
+const CHAIN = `nodes:
+  - { id: a, instruction: A, next: b }
+  - { id: b, instruction: B, artifact: "\${run.dir}/b.json", next: c }
+  - { id: c, instruction: "C \${steps.b.outputs.file.n}", next: d }
+  - { id: d, instruction: D }`;
+
+/** The first step is committed, and the second is not. */
+async function midRun() {
+  const clone = await started(CHAIN);
+  await clone.complete("a");
+  clone.commit();
+  clone.write(`${RUN}/b.json`, '{"n": 7}');
+  await clone.complete("b", { file: `${RUN}/b.json` });
+  return clone;
+}
+
+const UPHEAVALS = {
+  "clean -fdx": [[["clean", "-fdx"]], []],
+  "reset --hard to before the run": [[["add", "-A"], ["reset", "--hard", "HEAD~"]], []],
+  "stash -u": [[["stash", "-u"]], [["stash", "pop"]]],
+  "stash --all": [[["stash", "--all"]], [["stash", "pop"]]],
+  "checkout of an older branch": [
+    [["add", "-A"], ["commit", "-m", "B"], ["checkout", "-b", "old", "HEAD~2"]],
+    [["checkout", "main"]],
+  ],
+};
+
+for (const [name, [away, back]] of Object.entries(UPHEAVALS)) {
+  Deno.test(`after git ${name}, a run forgets nothing, git goes on working, and a clone gets all of it`, async () => {
+    using clone = await midRun();
+    const { token } = await clone.next({ peek: false });
+    for (const args of away) clone.git(...args);
+    ok(!clone.git("add", "-An").includes("local"));
+    deepEqual((await clone.next({ peek: false })).in_flight, ["c"]);
+    await clone.start();
+    const action = await clone.next({ peek: true });
+    match(action.prompt, /^C 7/);
+    ok(action.token !== token);
+    equal((await clone.complete("c")).step, "d");
+    ok(!clone.git("add", "-An").includes("local"));
+    for (const args of back) clone.git(...args);
+    equal((await clone.next()).step, "d");
+    equal(clone.read(`${RUN}/b.json`), '{"n": 7}');
+    deepEqual(JSON.parse(clone.read(`${RUN}/state.yaml`)).run.cursors, ["d"]);
+    using mate = clone.clone();
+    equal((await mate.next()).step, "d");
+    equal(mate.git("status", "--porcelain"), "");
+  });
+}
+
+Deno.test("looking at a run from another branch leaves nothing there to commit", async () => {
+  using clone = await midRun();
+  clone.commit().git("checkout", "-b", "old", "HEAD~2");
+  deepEqual((await clone.state()).run.cursors, ["c"]);
+  equal(clone.git("status", "--porcelain"), "");
+});
+
+Deno.test("a step that takes the tree back does not make the steps before it run again", async () => {
+  using clone = await started(`nodes:
+  - { id: go, type: gate, prompt: Go?, options: [{ id: go, label: Go, to: deploy }] }
+  - { id: deploy, type: script, run: [sh, -c, "echo x >> .git/deploys"], next: tidy }
+  - { id: tidy, type: script, run: [sh, -c, "git reset -q --hard && git clean -qfdx"] }`);
+  await clone.report({ type: "decide", step: "go", option: "go" });
+  await clone.commit().text("run", "--slug", "demo");
+  equal(clone.read(".git/deploys"), "x\n");
+  using mate = clone.clone();
+  equal((await mate.next()).action, "done");
+});
+
+Deno.test("a formatter that indents, sorts keys and ends lines with CRLF changes no run", async () => {
+  using clone = await midRun();
+  const sorted = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
+  const names = [...Deno.readDirSync(clone.path(`${RUN}/ledger`))].map(({ name }) => `ledger/${name}`);
+  for (const path of [...names, "state.yaml"].map((name) => `${RUN}/${name}`)) {
+    clone.write(path, JSON.stringify(JSON.parse(clone.read(path)), sorted, 2).replaceAll("\n", "\r\n"));
+  }
+  using mate = clone.clone();
+  for (const each of [clone, mate]) equal((await each.complete("c")).step, "d");
+});
+
+Deno.test("each result of a map is shared once, and comes back whole in a clone", async () => {
+  using clone = await started(`nodes:
+  - { id: m, type: map, over: [0, 1, 2, 3, 4, 5], steps: [{ id: s, instruction: S, outputs: { text: string, rows: list } }] }
+outputs: { all: "\${steps.m.outputs.results}" }`);
+  const results = [0, 1, 2, 3, 4, 5].map((item) => ({
+    text: `$value:${`${item} `.repeat(25_000)}`,
+    rows: Array.from({ length: 1_000 }, (_, row) => ({ item, row, note: "Of some length" })),
+  }));
+  for (const [item, result] of results.entries()) await clone.complete(`m[${item}]/s`, result);
+  const size = JSON.stringify(results).length;
+  ok(clone.shared().length < 1.1 * size, `${clone.shared().length} for ${size}`);
+  ok(clone.read(`${RUN}/state.yaml`).length < 10_000);
+  using mate = clone.clone();
+  for (const each of [clone, mate]) deepEqual((await each.next()).outputs, { all: results });
+});
+
+Deno.test("text that holds the project's location reaches a clone as it was", async () => {
+  using clone = new Clone({
+    "main.yaml": 'inputs: { t: {} }\nnodes: [{ id: a, instruction: "${inputs.t}" }]',
+  });
+  await clone.start({ t: `Redirect ${clone.root}/login` });
+  using mate = clone.clone();
+  ok((await mate.next()).prompt.startsWith(`Redirect ${clone.root}/login`));
+});

@@ -1,0 +1,129 @@
+// What the shared ledger leaves out, and how another clone does without it.
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { namesCredential } from "../../engine/run/redact.ts";
+import { refused } from "../support/driver.ts";
+import { Clone, RUN, started } from "./support.ts";
+
+const exit = (clone, step, fields) =>
+  clone.report({ type: "exit", step, exitCode: 0, stdout: JSON.stringify(fields) });
+
+Deno.test("outputs that are neither declared nor cited are not shared, at any depth", async () => {
+  using clone = await started(`nodes:
+  - { id: a, type: script, run: [x], outputs: [declared], next: m }
+  - { id: m, type: map, over: [1], next: p, steps: [{ id: s, type: script, run: [x] }] }
+  - { id: p, type: parallel, next: z, branches: [{ id: b, start: s, steps: [{ id: s, type: script, run: [x] }] }] }
+  - { id: z, instruction: "\${steps.a.outputs.cited} \${steps.m.outputs.results.0.cited} \${steps.p.branches.b.outputs.cited}" }`);
+  for (const step of ["a", "m[0]/s", "p[b]/s"]) {
+    await exit(clone, step, { declared: "kept", cited: step, stray: "STRAY" });
+  }
+  ok(!clone.shared().includes("STRAY") && clone.shared().includes("kept"));
+  equal((await clone.state()).steps.a.outputs.stray, "STRAY");
+  using mate = clone.clone();
+  match((await mate.next()).prompt, /^a m\[0\]\/s p\[b\]\/s/);
+});
+
+Deno.test("secret inputs and outputs reach scripts, and another clone takes them as --input", async () => {
+  using clone = await started(
+    `inputs: { pin: { type: number, secret: true }, apiKey: {} }
+nodes:
+  - { id: login, type: script, run: [x], outputs: { session: { type: string, secret: true }, said: string }, next: use }
+  - id: use
+    type: script
+    run: [sh, -c, "echo \${inputs.pin} \${inputs.apiKey} \${steps.login.outputs.session} > used"]`,
+    { pin: "48151623", apiKey: "made-up-key" },
+  );
+  const action = await exit(clone, "login", { session: "made-up-session", said: "Key made-up-key is fine" });
+  const views = [["status"], ["status", "--json"], ["runs"], ["log"]].map((args) => clone.text(...args));
+  const seen = [
+    JSON.stringify(action),
+    clone.shared(),
+    clone.read(`${RUN}/state.yaml`),
+    ...await Promise.all(views),
+  ];
+  deepEqual(seen.filter((text) => /made-up|48151623/.test(text)), []);
+
+  using mate = clone.clone();
+  await refused(mate.next(), /needs pin, apiKey, steps\.login\.outputs\.session[^]*--input 'pin=VALUE'/);
+  const given = ["pin=42424242", "apiKey=other-made-up", "steps.login.outputs.session=made-up-too"];
+  await mate.text("run", "--slug", "demo", ...given.flatMap((pair) => ["--input", pair]));
+  equal(mate.read("used"), "42424242 other-made-up made-up-too\n");
+  ok(!/made-up|42424242/.test(mate.shared()));
+  await clone.text("run", "--slug", "demo");
+  equal(clone.read("used"), "48151623 made-up-key made-up-session\n");
+});
+
+Deno.test("a credential in the environment is masked though nothing cites it, even when shared again", async () => {
+  using clone = await started(`nodes:
+  - { id: a, type: script, run: [sh, -c, "printenv NPM_TOKEN"], outputs: [stdout], next: b }
+  - { id: b, type: gate, prompt: Go?, options: [{ id: go, label: Go, to: end }] }`);
+  await clone.call(["run", "--slug", "demo"], { env: { NPM_TOKEN: "made-up-token" } });
+  clone.git("clean", "-fdx");
+  equal((await clone.next()).step, "b");
+  equal((await clone.state()).steps.a.outputs.stdout, "made-up-token");
+  ok(clone.shared().includes("env.NPM_TOKEN") && !clone.shared().includes("made-up"));
+});
+
+Deno.test("a secret stays masked in a child run, and in the parent that gets it back", async () => {
+  using clone = await started(
+    `inputs: { word: { secret: true } }
+nodes:
+  - id: m
+    type: map
+    over: ["\${inputs.word}!"]
+    separate_runs: true
+    steps: [{ id: s, instruction: S, outputs: { code: { secret: true } } }]
+outputs: { all: "\${steps.m.outputs.results}" }`,
+    { word: "madeupword" },
+  );
+  const { children } = await clone.next({ peek: false });
+  await clone.json("complete", "--slug", children[0], "--step", "s", "--output", "code=madeupcode");
+  deepEqual((await clone.next({ peek: false })).outputs, { all: [{ code: "madeupcode" }] });
+  ok(!clone.shared().includes("madeup"));
+});
+
+Deno.test("a step whose route needs a masked value is not served, so its result cannot be lost", async () => {
+  using clone = await started(
+    `inputs: { mode: { secret: true } }
+nodes: [{ id: a, instruction: A, routes: [{ when: "\${inputs.mode} == quick", to: end }, { to: abort }] }]`,
+    { mode: "quick" },
+  );
+  using mate = clone.clone();
+  await refused(mate.next(), /needs mode/);
+  await refused(mate.complete("a"), /needs mode/);
+  await mate.start({ mode: "quick" });
+  equal((await mate.complete("a")).action, "done");
+});
+
+Deno.test("an input that equals a cited variable stays itself when the variable changes", async () => {
+  using clone = new Clone({
+    "main.yaml": `inputs: { target: {} }
+nodes:
+  - { id: hello, type: script, run: [echo, "\${env.STAGE}"], next: ok }
+  - { id: ok, type: gate, prompt: "Deploy to \${inputs.target}?", options: [{ id: go, label: Go, to: deploy }] }
+  - { id: deploy, type: script, run: [sh, -c, "echo \${inputs.target} > deployed"] }`,
+  });
+  await clone.call(["run", "main.yaml", "--slug", "demo", "--input", "target=staging"], {
+    env: { STAGE: "staging" },
+  });
+  equal((await clone.next()).prompt, "Deploy to staging?");
+  await clone.report({ type: "decide", step: "ok", option: "go" });
+  using mate = clone.clone();
+  for (const each of [clone, mate]) {
+    await each.call(["run", "--slug", "demo"], { env: { STAGE: "production" } });
+    equal(each.read("deployed"), "staging\n");
+  }
+});
+
+Deno.test("names that say credential, and names that only come close", () => {
+  const secret = [
+    "GITHUB_TOKEN",
+    "apiKey",
+    "db-password",
+    "PGPASSWORD",
+    "SECRET_KEY_BASE",
+    "STRIPE_KEY",
+    "token",
+  ];
+  const plain = ["MAX_TOKENS", "SSH_AUTH_SOCK", "token_file", "issue_key", "author", "PATH", "passed", "PWD"];
+  deepEqual([...secret, ...plain].filter(namesCredential), secret);
+});
