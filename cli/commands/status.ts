@@ -4,9 +4,10 @@ import { toText } from "../../engine/workflow/templates/template.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { isHeld } from "../../engine/run/address.ts";
 import { enteredPlaces } from "../../engine/run/flow/clear.ts";
-import type { Run } from "../../engine/run/run.ts";
+import { maskedState } from "../../engine/run/redact.ts";
+import { Run } from "../../engine/run/run.ts";
 import { innerScope, innerScopes, type Place, rootScope, type Scope } from "../../engine/run/scope.ts";
-import { awaitsPerson } from "../../engine/run/state.ts";
+import { awaitsPerson, type Divergence } from "../../engine/run/state.ts";
 import { describeNow } from "../../engine/run/todo.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
@@ -22,17 +23,26 @@ const MAX_DECISIONS_SHOWN = 10;
 export async function status(call: Call): Promise<void> {
   const driver = await call.driver();
   call.print(
-    await driver.read((run) => call.has("json") ? JSON.stringify(run.snapshot()) : describeRun(run, driver)),
+    await driver.read((run) => {
+      const shown = new Run(run.plan, maskedState(run.snapshot()), run.world);
+      return call.has("json")
+        ? JSON.stringify(shown.snapshot())
+        : describeRun(shown, driver, run.state.local?.diverged);
+    }),
   );
 }
 
-function describeRun(run: Run, driver: Driver): string {
+function describeRun(run: Run, driver: Driver, diverged?: Divergence): string {
   const { slug, workflow, gates, parent, run: { status, reason, pause, lost_proof, outputs = {} } } =
     run.state;
   const edited = status === "running" ? driver.editedFiles(run.plan) : [];
   const head = [
     `${slug}: ${status}  (${workflow.file}${parent ? `, an item of ${parent.slug}` : ""})`,
-    lost_proof ? "waiting on you: files that proved finished work are gone" : describeNow(run),
+    diverged
+      ? `waiting on you: two clones have moved ${diverged.step}`
+      : lost_proof
+      ? "waiting on you: files that proved finished work are gone"
+      : describeNow(run),
     pause && `${pause.at ? `pauses at ${pause.at}` : "paused"}; "maestro resume" lifts it`,
     edited.length && `${edited.join(", ")} changed; "maestro rebase --dry-run" shows what that means`,
     reason,

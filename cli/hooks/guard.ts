@@ -4,6 +4,7 @@
  * @module
  */
 import { PROTECTED_NAMES } from "../../engine/host/sandbox/protected.ts";
+import { LEDGER_FILE } from "../../engine/run/ledger/files.ts";
 import { holdsCredentials, SECRET_FAULT } from "../../engine/run/secrets.ts";
 import { runFolder } from "../../engine/run/state.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
@@ -13,12 +14,15 @@ import type { ToolUse } from "./tool_use.ts";
 import type { HookResponse } from "../harnesses/events.ts";
 import type { Hook } from "./firing.ts";
 
-const LEDGER =
-  /\/\.maestro\/(?:runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$|local\/(?:conversations\/|runs\/[^/]+\/(?:prompts\/|(?:claims\.json|seal)$)))/i;
+const HANDED_OUT = /\/\.maestro\/local\/(?:conversations\/|runs\/[^/]+\/prompts\/)/i;
+
+function isMaestros(path: string): boolean {
+  return LEDGER_FILE.test(path) || HANDED_OUT.test(path);
+}
 
 export function guardLedger({ project }: Hook, use: ToolUse): HookResponse {
   const paths = [...use.writes, ...(use.shell?.commands ?? []).flatMap(changedBy).map(use.resolve)];
-  const path = paths.find((path) => LEDGER.test(path) || LEDGER.test(realPath(project, path) ?? ""));
+  const path = paths.find((path) => isMaestros(path) || isMaestros(realPath(project, path) ?? ""));
   if (!path) return undefined;
   return {
     deny: `Only Maestro writes ${path}. Report through its verbs; "maestro reset" does a step again. ` +

@@ -1,5 +1,6 @@
 import { digest } from "../../engine/base/digest.ts";
 import type { StagedChanges } from "./staged_project.ts";
+import { loadRun } from "../../engine/runtime/load.ts";
 import { Ledger, type Stored } from "../../engine/store/ledger.ts";
 import type { Project } from "../../engine/store/project.ts";
 
@@ -7,7 +8,7 @@ import type { Project } from "../../engine/store/project.ts";
 export function peekAtRun(project: Project, slug: string): Promise<Stored> {
   const ledger = new Ledger(project, slug);
   ledger.exists();
-  return ledger.load(false);
+  return loadRun(ledger, "look");
 }
 
 /** The workflow files of a live run that are no longer what it started with. */

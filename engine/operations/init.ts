@@ -76,8 +76,9 @@ export async function initRun(project: Project, request: InitRequest): Promise<I
   return await driver.transact(async (session) => {
     const { run, claims } = session;
     if (request.workflow !== undefined) await refuseOtherWorkflow(driver, run.plan, request.workflow);
+    const supplied = session.supply(inputs);
     const ignored = Object.keys(inputs).filter((name) =>
-      String(own(run.state.inputs, name)) !== String(inputs[name])
+      !supplied.includes(name) && String(own(run.state.inputs, name)) !== String(inputs[name])
     );
     if (ignored.length) {
       warnings.push(

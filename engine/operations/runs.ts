@@ -1,5 +1,6 @@
 import { describeError } from "../base/errors.ts";
 import { type RunSummary, summaryOf } from "../run/history/summary.ts";
+import { maskedState } from "../run/redact.ts";
 import { NeedsUpgrade } from "../store/ledger.ts";
 import type { Project } from "../store/project.ts";
 import { Driver } from "../runtime/driver.ts";
@@ -10,7 +11,9 @@ export async function listRuns(project: Project): Promise<RunSummary[]> {
   for (const slug of project.slugs()) {
     try {
       const driver = new Driver(project, slug);
-      rows.push(summaryOf(driver.ledger.sealedState() ?? await driver.read((run) => run.snapshot())));
+      const state = driver.ledger.sealedState() ?? await driver.read((run) => run.snapshot());
+      const summary = summaryOf(maskedState(state));
+      rows.push(state.local?.diverged ? { ...summary, waiting: true } : summary);
     } catch (error) {
       const status = error instanceof NeedsUpgrade ? "needs-upgrade" : "damaged";
       const unknown = { workflow: null, updated_at: null, parent_slug: null, repo: null };

@@ -49,7 +49,7 @@ export interface GateAction {
   token: string;
   prompt: string;
   options: { id: string; label: string; input?: string }[];
-  synthesized?: GateDecision["synthesized"];
+  synthesized?: GateDecision["synthesized"] | "diverged";
   /** The files that the decision covers. */
   show?: string[];
   /** The paths in the gate's `show` at which there is no file to see. The prompt names them too. */

@@ -10,7 +10,6 @@ import { endLane, laneAttempt } from "./flow/lanes.ts";
 import { differingPaths } from "./paths.ts";
 import { filesShown, prepare } from "./flow/prepare.ts";
 import { vanishedProof } from "./tasks/proof.ts";
-import { redact } from "./redact.ts";
 import { resetSteps } from "./flow/reset.ts";
 import { recordFailure, recordResult } from "./tasks/results.ts";
 import type { Outcome, Run } from "./run.ts";
@@ -48,7 +47,7 @@ function dispatch(run: Run, event: RunEvent): void {
       return recordAnswers(run, event);
     case "note": {
       const steps = event.step === undefined ? [...run.cursors].slice(0, 20) : [locate(run, event.step).path];
-      return run.addNote({ at: timestamp(run.world.now()), text: redact(run, event.text), at_steps: steps });
+      return run.addNote({ at: timestamp(run.world.now()), text: event.text, at_steps: steps });
     }
     case "pause":
       if (status.status !== "running") throw refusal(run, `Cannot pause a run that is ${status.status}`);
@@ -62,7 +61,7 @@ function dispatch(run: Run, event: RunEvent): void {
     case "cancel":
       if (status.status !== "running") throw refusal(run, `Cannot cancel a run that is ${status.status}`);
       delete status.pause;
-      return endRun(run, { failure: `Cancelled${event.reason ? `: ${redact(run, event.reason)}` : ""}` });
+      return endRun(run, { failure: `Cancelled${event.reason ? `: ${event.reason}` : ""}` });
     case "over-budget":
       return askAboutBudget(run, event.step);
     case "abandon":

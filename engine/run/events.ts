@@ -1,4 +1,5 @@
 import type { Values } from "../base/json.ts";
+import type { Secrets } from "./redact.ts";
 import type { Reporter, Via, Worktree } from "./state.ts";
 
 interface Addressed {
@@ -118,6 +119,8 @@ export type RunEvent =
   | ChildNews & { type: "child-started"; slug: string }
   | ChildNews & {
     type: "child-ended";
+    /** What the child knows to be secret. */
+    secrets?: Secrets;
     outputs?: Values;
     failure?: string;
     skipped?: string;

@@ -6,7 +6,7 @@
 import { findNode } from "../workflow/graph.ts";
 import { isValues, type Json, own, tryParseReported, type Values } from "../base/json.ts";
 import { type Lookup, renderValue } from "../workflow/templates/template.ts";
-import { unredact } from "./redact.ts";
+import { unmask } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { type Place, type Scope, scopeInParent } from "./scope.ts";
 import { runFolder, type StepEntry } from "./state.ts";
@@ -24,10 +24,11 @@ export interface LookupOptions {
 
 export function lookupIn(run: Run, scope: Scope, options: LookupOptions = {}): Lookup {
   return (name) => {
-    const value = resolve(run, scope, name, options);
+    const { masked, secrets } = run.state.local ?? {};
+    const found = resolve(run, scope, name, options);
+    const value = masked && found !== undefined ? unmask(secrets, found) : found;
     options.observe?.(name, value);
-    const restores = options.expandEnv && value !== undefined && scope.workflow.tier === "package";
-    return restores ? unredact(run, value) : value;
+    return value;
   };
 }
 

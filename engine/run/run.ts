@@ -130,11 +130,11 @@ export class Run {
     this.#trace.push(trace);
   }
 
-  /** A token that no other attempt of this run has had, and that another run is unlikely to have. */
+  /** A token that no other attempt of this run has had, and that another run or clone is unlikely to make. */
   newToken(): string {
     const serial = ++this.state.run.serial;
     let hash = 0x811c9dc5;
-    for (const character of `${serial}${this.state.slug}${this.state.created_at}`) {
+    for (const character of `${serial}${this.state.slug}${this.world.now()}`) {
       hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
     }
     return `t${serial}${(hash >>> 0).toString(36).padStart(3, "0").slice(-3)}`;

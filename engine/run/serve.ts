@@ -3,9 +3,12 @@
  *
  * @module
  */
+import { mapStrings, type Values } from "../base/json.ts";
 import type { Action, AskAction, WaitAction } from "./actions.ts";
 import { isHeld, unresolvedError } from "./address.ts";
-import { gateAction, inputAction, proofGate } from "./questions/gates.ts";
+import { maskedError, maskedNeeds } from "./masked.ts";
+import { conceal, concealFromWorker } from "./redact.ts";
+import { gateAction, holdingGate, inputAction } from "./questions/gates.ts";
 import { isOverBudget } from "./questions/budget.ts";
 import { interviewAction } from "./questions/interview.ts";
 import { hasChildRuns, liveChildren } from "./flow/lanes.ts";
@@ -69,7 +72,8 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     watching: false,
   };
   const { pause, lost_proof } = run.state.run;
-  const stopped = lost_proof !== undefined || (pause !== undefined && pause.at === undefined);
+  const stopped = lost_proof !== undefined || run.state.local?.diverged !== undefined ||
+    (pause !== undefined && pause.at === undefined);
   const now = run.world.now();
   const workers = isOverBudget(run) ? frontier.overBudget : frontier.workers;
   const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
@@ -85,7 +89,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
     else if (entry.pending_ask) {
       frontier.gates.push(step);
       if (entry.status === "running" && hasChildRuns(run, locate(run, step))) frontier.parents.push(step);
-    } else if (entry.unresolved) frontier.unresolved.push(step);
+    } else if (entry.unresolved || maskedNeeds(run, step).length) frontier.unresolved.push(step);
     else if (entry.not_before_ms && entry.not_before_ms > now) dueBy(entry.not_before_ms);
     else if (type === "agent") (entry.execution === "lead" ? frontier.leads : workers).push(step);
     else if (type === "script") frontier.scripts.push(step);
@@ -100,8 +104,8 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
 
 /** All that is waiting for a person, most urgent first. */
 export function questionsOf(run: Run, frontier: Frontier = frontierOf(run)): AskAction[] {
-  const lost = proofGate(run);
-  return lost ? [lost] : [
+  const holding = holdingGate(run);
+  return holding ? [holding] : [
     ...frontier.inputs.map((step) => inputAction(run, step)),
     ...frontier.gates.map((step) => gateAction(run, step)),
     ...frontier.interviews.map((step) => interviewAction(run, step)),
@@ -116,15 +120,18 @@ export function questionsOf(run: Run, frontier: Frontier = frontierOf(run)): Ask
 export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier = frontierOf(run)): Action {
   const { slug, workflow, parent, run: { status, outputs = {}, reason = "" } } = run.state;
   const origin = parent && { parent_slug: parent.slug };
+  const holding = holdingGate(run);
+  if (holding) return holding;
   if (status === "done") {
-    return { action: "done", outputs, summary: `${workflow.file} finished for ${slug}`, ...origin };
+    const shown = run.state.local
+      ? mapStrings(outputs, (text) => concealFromWorker(run, text)) as Values
+      : outputs;
+    return { action: "done", outputs: shown, summary: `${workflow.file} finished for ${slug}`, ...origin };
   }
-  if (status === "failed") return { action: "failed", reason, ...origin };
+  if (status === "failed") return { action: "failed", reason: conceal(run, reason), ...origin };
 
   const { scripts, builtins, inputs, gates, interviews, leads, unresolved, claimed } = frontier;
   const workers = options.peek ? [...claimed, ...frontier.workers] : frontier.workers;
-  const lost = proofGate(run);
-  if (lost) return lost;
   if (builtins.length || scripts.length) return scriptAction(run, builtins[0] ?? scripts[0]);
   if (inputs.length) return inputAction(run, inputs[0]);
   if (workers.length && !options.peek) return wave(run, workers, options);
@@ -132,7 +139,12 @@ export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier =
   if (interviews.length) return interviewAction(run, interviews[0]);
   if (leads.length) return agentAction(run, leads[0]);
   if (workers.length) return wave(run, workers, options);
-  if (unresolved.length) throw unresolvedError(run, unresolved[0]);
+  if (unresolved.length) {
+    const masked = maskedNeeds(run, unresolved[0]);
+    throw masked.length
+      ? maskedError(run, `Step "${unresolved[0]}"`, masked)
+      : unresolvedError(run, unresolved[0]);
+  }
   return waitAction(run, frontier);
 }
 

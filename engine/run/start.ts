@@ -6,7 +6,6 @@ import { startScope } from "./flow/flow.ts";
 import { bindInputs } from "./inputs.ts";
 import { laneAttempt } from "./flow/lanes.ts";
 import { inputsOf, lookupIn, loopValues, stepValues } from "./lookup.ts";
-import { redact } from "./redact.ts";
 import { Run } from "./run.ts";
 import { innerScope, locate, type Place, rootScope, type Scope } from "./scope.ts";
 import { NEW_STATE, type Parent, type State, timestamp } from "./state.ts";
@@ -22,6 +21,8 @@ export interface Start {
   serial?: number;
   /** The step at which its parent is to pause. */
   pauseAt?: string;
+  /** What is known to be secret among the values that it starts with. */
+  local?: State["local"];
 }
 
 /**
@@ -30,7 +31,7 @@ export interface Start {
  * @throws {MaestroError} If an input is missing or of the wrong type.
  */
 export function startRun(plan: Plan, start: Start, world: World): { run: Run; trace: Trace[] } {
-  const { slug, inputs = {}, memory, parent, serial = 0, pauseAt } = start;
+  const { slug, inputs = {}, memory, parent, serial = 0, pauseAt, local } = start;
   const main = plan.files[plan.main];
   const now = timestamp(world.now());
   const state: State = {
@@ -53,11 +54,12 @@ export function startRun(plan: Plan, start: Start, world: World): { run: Run; tr
     steps: {},
     gates: [],
     notes: [],
+    ...(local && { local }),
   };
   const run = new Run(plan, state, world);
   const root = rootScope(run);
   if (!parent) {
-    state.inputs = redact(run, bindInputs(main, { ...inputs, slug }, run.world.files, lookupIn(run, root)));
+    state.inputs = bindInputs(main, { ...inputs, slug }, run.world.files, lookupIn(run, root));
   }
   startScope(run, root);
   const trace = run.settle()?.trace ?? [];
@@ -76,7 +78,7 @@ export function childStart(
   run: Run,
   step: string,
   lane: string,
-): Pick<Start, "inputs" | "pauseAt"> & { parent: Parent } {
+): Pick<Start, "inputs" | "pauseAt" | "local"> & { parent: Parent } {
   const map = locate(run, step) as Place<MapNode>;
   const item = innerScope(run, map, lane);
   const { slug, parent } = run.state;
@@ -92,6 +94,7 @@ export function childStart(
   return {
     inputs: inputsOf(run, item),
     pauseAt: run.state.run.pause?.at,
+    local: run.state.local,
     parent: {
       slug,
       step,

@@ -4,6 +4,7 @@
  * @module
  */
 import type { Json, Values } from "../base/json.ts";
+import type { Secrets } from "./redact.ts";
 import type { Node } from "../workflow/plan.ts";
 
 export const STATE_FORMAT = 1;
@@ -25,13 +26,15 @@ export interface State {
   format: typeof STATE_FORMAT;
   /** The journal record that this state is the result of. */
   seq: number;
+  /** That record's id. */
+  head?: string;
   slug: string;
   created_at: string;
   updated_at: string;
   inputs: Values;
-  /** `plan` is the digest of `plan.json`. */
+  /** `plan` is the digest of the compiled plan. */
   workflow: { file: string; name: string; sha256: string; plan: string };
-  memory?: { snapshot: string; sha256: string };
+  memory?: { sha256: string };
   upgrade?: { manifest: string; source_state_backup: string };
   /** Set on the child run of one map item. */
   parent?: Parent;
@@ -42,6 +45,23 @@ export interface State {
   kept?: Record<string, KeptResult>;
   gates: GateDecision[];
   notes: { at: string; text: string; at_steps: string[] }[];
+  /** What only this checkout knows. It is neither shared nor shown. */
+  local?: {
+    secrets?: Secrets;
+    /** Some values came from another clone with masks in their place. */
+    masked?: true;
+    diverged?: Divergence;
+  };
+}
+
+/** Another clone has moved a step that this one has moved too. */
+export interface Divergence {
+  /** The last record of the other line. */
+  head: string;
+  step: string;
+  /** What each side did, in words. */
+  ours: string;
+  theirs: string;
 }
 
 export interface RunStatus {

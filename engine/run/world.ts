@@ -48,6 +48,9 @@ export interface World {
   /** `maestro.config.yaml`. */
   config: Values;
   env(name: string): string | undefined;
+  envNames?(): string[];
+  /** The files that git has put aside, each with the path of a copy. `files` reads through to those. */
+  copies?: ReadonlyMap<string, string>;
   /** The run's memory snapshot: `{knowledge: {domain: text}}`. */
   memory(): Values;
   recall(key: string): CachedResult | undefined;

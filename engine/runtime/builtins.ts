@@ -11,6 +11,8 @@ import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import { withoutSecrets } from "../run/secrets.ts";
 import type { State } from "../run/state.ts";
+import { Ledger } from "../store/ledger.ts";
+import { copiesInUse, withCopies } from "../store/run_files.ts";
 import type { Project } from "../store/project.ts";
 import type { BuiltinContext, Builtins } from "../run/builtins/builtin.ts";
 import { callBuiltin, runChecks } from "../run/builtins/call.ts";
@@ -32,7 +34,9 @@ export async function builtinContext(
   if (calls.some((call) => builtins[call]?.globs)) await project.files.enableGlobs();
   const { root } = project;
   const trusted = tier === "package" || calls.every((call) => builtins[call]?.stores);
-  const files = trusted ? project.files : withoutSecrets(project.files, root);
+  const ledger = run && new Ledger(project, run.state.slug);
+  const all = ledger ? withCopies(project.files, copiesInUse(ledger, ledger.filesAway())) : project.files;
+  const files = trusted ? all : withoutSecrets(all, root);
   const exclusive: BuiltinContext["exclusive"] = (name, work) => project.exclusive(name, work);
   return { files, root, config: await project.config(), now: Date.now(), exclusive, run };
 }

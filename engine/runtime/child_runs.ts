@@ -7,6 +7,7 @@ import type { Values } from "../base/json.ts";
 import type { RunEvent } from "../run/events.ts";
 import { nameOfItem, skippedFailureIn } from "../run/flow/lanes.ts";
 import { rootScope } from "../run/scope.ts";
+import { conceal } from "../run/redact.ts";
 import type { Run } from "../run/run.ts";
 import { childStart } from "../run/start.ts";
 import { slugifyAnyScript } from "../store/slugs.ts";
@@ -31,13 +32,14 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
       events.push({ type: "child-started", ...address, slug: await startChild(parent, run, start, memory) });
       continue;
     }
-    const { status, outputs, reason, tokens } = await child.read(({ state }) => state.run);
+    const { run: { status, outputs, reason, tokens }, local } = await child.read(({ state }) => state);
+    const secrets = local?.secrets;
     if (status === "done") {
       const skipped = await child.read((run) => skippedFailureIn(run, rootScope(run)));
-      events.push({ type: "child-ended", ...address, outputs, skipped, tokens });
+      events.push({ type: "child-ended", ...address, outputs, skipped, tokens, secrets });
     }
     if (status === "failed") {
-      events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}`, tokens });
+      events.push({ type: "child-ended", ...address, failure: `Run "${slug}": ${reason}`, tokens, secrets });
     }
   }
   return events;
@@ -46,17 +48,17 @@ export async function tendChildRuns(parent: Driver, step: string): Promise<RunEv
 /** Takes the first slug that is free or already this item's. An older child is never adopted, nor its approvals. */
 async function startChild(
   { project, slug: parentSlug }: Driver,
-  { plan }: Run,
+  run: Run,
   start: ReturnType<typeof childStart>,
   memory: Values,
 ): Promise<string> {
   const { step, token, index, item } = start.parent;
   const base = `${parentSlug}--${step.split("/").at(-1)}--${
-    await slugifyAnyScript(nameOfItem(item)) || index
+    await slugifyAnyScript(conceal(run, nameOfItem(item))) || index
   }`;
   for (let version = 1;; version++) {
     const child = new Driver(project, version === 1 ? base : `${base}--v${version}`);
-    if (await beginRun(child, plan, start, { type: "init" }, memory)) return child.slug;
+    if (await beginRun(child, run.plan, start, { type: "init" }, memory)) return child.slug;
     const theirs = await child.read((run) => run.state.parent);
     if (
       theirs?.slug === parentSlug && theirs.step === step && theirs.token === token && theirs.index === index

@@ -7,7 +7,7 @@
 import type { AskAction } from "../run/actions.ts";
 import { isRepeat, openStep, refusal, tokenOf } from "../run/address.ts";
 import type { Answered, Decided, InputGiven } from "../run/events.ts";
-import { proofGate } from "../run/questions/gates.ts";
+import { holdingGate } from "../run/questions/gates.ts";
 import type { Run } from "../run/run.ts";
 import { awaitsPerson } from "../run/state.ts";
 import { leadsOf } from "../store/conversations.ts";
@@ -58,14 +58,14 @@ export function wordsBehind(
   );
   if (!leads.length) return undefined;
 
-  const lost = proofGate(run);
+  const lost = holdingGate(run);
   const entry = run.entry(lost?.step ?? openStep(run, event).path)!;
   // The engine has a better refusal for these.
   if (!lost && !awaitsPerson(entry)) return undefined;
   // One message may hold both a choice and its text.
-  const relayedChoice = entry.pending_gate_input?.via === "lead" ? entry.reported : undefined;
+  const relayedChoice = !lost && entry.pending_gate_input?.via === "lead" ? entry.reported : undefined;
   const servedAt = claims.askedAt(lost?.token ?? relayedChoice ?? tokenOf(entry)) ??
-    claims.askedAt(tokenOf(entry)) ?? Infinity;
+    claims.askedAt(lost?.token ?? tokenOf(entry)) ?? Infinity;
   const heard = leads.find(({ said }) => said && said.at >= servedAt);
   if (heard) return heard.said!.text;
   const slug = `--slug ${run.state.slug}`;

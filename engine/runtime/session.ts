@@ -1,18 +1,30 @@
 import type { MaestroError } from "../base/errors.ts";
-import type { Values } from "../base/json.ts";
+import type { Json, Values } from "../base/json.ts";
 import { applyEvent } from "../run/apply.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
-import { type Completed, type Exited, isAnswer, type RunEvent, type Trace } from "../run/events.ts";
+import {
+  type Completed,
+  type Decided,
+  type Exited,
+  isAnswer,
+  type RunEvent,
+  type Trace,
+} from "../run/events.ts";
 import { wordsBehind } from "./relayed_answers.ts";
-import { isRefusal, isRepeat } from "../run/address.ts";
-import { redact } from "../run/redact.ts";
+import { isRefusal, isRepeat, refusal } from "../run/address.ts";
+import { planDigestText } from "../run/ledger/plans.ts";
+import { divergenceGate } from "../run/ledger/divergence.ts";
+import { suppliedSecrets } from "../run/masked.ts";
+import { labelsIn, type Secrets, secretsIn } from "../run/redact.ts";
+import { nativeDigest } from "../store/hashing.ts";
+import { lostPlanError } from "./frozen_plan.ts";
 import { checksOf, judge } from "../run/tasks/results.ts";
-import type { Outcome, Run } from "../run/run.ts";
+import { type Outcome, Run } from "../run/run.ts";
 import { findPlace } from "../run/scope.ts";
 import { identityOf } from "../run/start.ts";
 import { timestamp } from "../run/state.ts";
 import type { Claims } from "../store/claims.ts";
-import type { Ledger } from "../store/ledger.ts";
+import { type Ledger, randomName } from "../store/ledger.ts";
 
 /** The fields of an event that say why a record exists. Its results are in the record's change. */
 const CAUSE_FIELDS = ["step", "token", "via", "option", "exitCode", "steps", "at", "lane", "slug"];
@@ -20,7 +32,7 @@ const CAUSE_FIELDS = ["step", "token", "via", "option", "exitCode", "steps", "at
 /** One hold of the lock. What is applied here is written together when it ends, or not at all. */
 export class Session {
   readonly #lines: string[] = [];
-  #planStaged = false;
+  #committed = false;
   /** Set when another session is sure to follow, which can write the snapshot for both. */
   continues = false;
 
@@ -33,6 +45,9 @@ export class Session {
    * @throws {MaestroError} If the event is refused.
    */
   async apply(event: RunEvent): Promise<Outcome | undefined> {
+    if (event.type === "decide" && event.step === this.run.state.local?.diverged?.step) {
+      return await this.#chooseLine(event);
+    }
     const isResult = event.type === "complete" || event.type === "exit";
     const worktree = isResult && this.run.entry(event.step)?.worktree;
     if (worktree) await (await import("./isolated_steps.ts")).collectCommits(this.ledger.project, worktree);
@@ -49,13 +64,38 @@ export class Session {
     const cause: JournalRecord["event"] = { type: event.type };
     for (const key of CAUSE_FIELDS) if (fields[key] !== undefined) cause[key] = fields[key];
     if (event.type === "interview") cause.answered = Object.keys(event.responses);
-    if (fields.telemetry) cause.telemetry = redact(this.run, fields.telemetry);
+    if (fields.telemetry) cause.telemetry = fields.telemetry;
     this.#record({
       event: cause,
       ...(outcome.trace.length && { trace: outcome.trace }),
       change: outcome.change,
-    });
+    }, "secrets" in event ? event.secrets : undefined);
     return outcome;
+  }
+
+  /** Takes values for those that the shared ledger masks, and gives the names of the ones that were wanted. */
+  supply(given: Values): string[] {
+    const { secrets, used } = suppliedSecrets(this.run, given);
+    if (used.length) this.#record({ event: { type: "supply", names: used }, change: {} }, secrets);
+    return used;
+  }
+
+  /** Carries out a person's answer about a step that two clones moved. */
+  async #chooseLine(event: Decided): Promise<Outcome> {
+    const { step, option, via } = event;
+    const { token, options } = divergenceGate(this.run)!;
+    if ((event.token ?? token) !== token || !options.some(({ id }) => id === option)) {
+      throw refusal(this.run, `Two clones have moved "${step}", and a person must choose "ours" or "theirs"`);
+    }
+    const said = wordsBehind(this, event);
+    const { head } = this.run.state.local!.diverged!;
+    this.commit();
+    const { recover } = await import("./recovery.ts");
+    const cause = { step, option, via, ...(said && { said }) };
+    const { state, plan } = await recover(this.ledger, "drive", { head, option, cause });
+    if (!plan) throw lostPlanError(this.ledger);
+    this.run = new Run(plan, state, this.run.world);
+    return { change: {}, trace: [] };
   }
 
   /** What a result's checks complain of. @throws {MaestroError} If the result would be refused outright. */
@@ -74,12 +114,19 @@ export class Session {
   async replaceRun(run: Run, event: JournalRecord["event"], trace: Trace[] = []): Promise<void> {
     const { state, plan } = run;
     const samePlan = plan === this.run.plan && this.ledger.holdsPlan;
-    const planDigest = samePlan ? this.run.state.workflow.plan : await this.ledger.stagePlan(plan);
-    state.workflow = identityOf(plan, planDigest);
-    state.seq = this.run.state.seq;
-    this.#planStaged ||= !samePlan;
+    const planDigest = samePlan ? this.run.state.workflow.plan : await nativeDigest(planDigestText(plan));
+    const { values } = this.ledger;
+    if (!samePlan) values.set(planDigest, plan as unknown as Json);
+    if (state.memory && !values.has(state.memory.sha256)) values.set(state.memory.sha256, run.world.memory());
+    this.ledger.holdsPlan = true;
+
+    const { seq, head, local: known } = this.run.state;
+    const secrets = state.local?.secrets;
+    Object.assign(state, { workflow: identityOf(plan, planDigest), seq, head });
+    if (known) state.local = known;
     this.run = run;
-    this.#record({ event, ...(trace.length && { trace }), state: run.snapshot() });
+    const { local: _, head: _head, ...whole } = run.snapshot();
+    this.#record({ event, ...(trace.length && { trace }), state: whole }, secrets);
   }
 
   /** Whether an error is a refusal that left the run as it was, so that the session can go on. */
@@ -89,11 +136,9 @@ export class Session {
 
   /** Makes all that was applied durable; false when there was nothing. */
   commit(): boolean {
-    if (!this.#lines.length) return false;
+    if (!this.#lines.length) return this.#committed;
     this.ledger.append(this.#lines.splice(0));
-    if (this.#planStaged) this.ledger.adoptPlan();
-    this.#planStaged = false;
-    return true;
+    return this.#committed = true;
   }
 
   /** Runs `work` with the files that an event is likely to hash already hashed. */
@@ -109,16 +154,29 @@ export class Session {
     return this.ledger.project.files.withHashes(paths, work);
   }
 
-  #record(record: Omit<JournalRecord, "format" | "seq" | "at">): void {
+  /** @param known Secrets that came with the record, which nothing in it need give away. */
+  #record(record: Omit<JournalRecord, "format" | "id" | "parents" | "seq" | "at">, known?: Secrets): void {
     const { state, world } = this.run;
+    const note = (found: Secrets | undefined): Secrets | undefined => {
+      if (found) state.local = { ...state.local, secrets: { ...state.local?.secrets, ...found } };
+      return found;
+    };
+    const secrets = { ...note(known), ...note(secretsIn(this.run, record)) };
+    const masked = !state.local?.masked && labelsIn(record as unknown as Json).length > 0;
+    if (masked) state.local = { ...state.local, masked };
     const now = world.now();
+    const parents = state.head ? [state.head] : [];
     state.updated_at = timestamp(now);
     this.#lines.push(
       this.ledger.format({
         format: JOURNAL_FORMAT,
+        id: state.head = randomName(8),
+        parents,
         seq: ++state.seq,
         at: new Date(now).toISOString(),
         ...record,
+        ...(Object.keys(secrets).length && { secrets }),
+        ...((masked || (record.state && state.local?.masked)) && { masked: true }),
       }),
     );
   }

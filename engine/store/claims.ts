@@ -35,7 +35,7 @@ export class Claims {
   #changed = false;
 
   constructor(readonly ledger: Ledger) {
-    this.#path = `${ledger.localFolder}/claims.json`;
+    this.#path = `${ledger.workingFolder}/claims.json`;
   }
 
   /** Catches up with other processes. */

@@ -11,7 +11,7 @@ import { tryParseJson } from "../base/json.ts";
 import { foldText } from "../base/text.ts";
 import { parseEntry } from "./collections.ts";
 import { readText, replaceFile, signature, unlessMissing } from "./disk.ts";
-import { LOCAL_FOLDER, type Project } from "./project.ts";
+import { type Project, STORE_FOLDER } from "./project.ts";
 
 const INDEX_FORMAT = 2;
 const INDEX_FILE = "collections.index";
@@ -59,13 +59,13 @@ export function termsOf(text: string): string[] {
 /** An index of `files` that can answer for `terms`, and for the longer words that start with them. */
 export function openIndex(project: Project, files: string[], terms: string[]): MiniSearch<Indexed> {
   const current = new Map(files.map((file) => [file, signature(`${project.root}/${file}`) ?? ""]));
-  const cached = unlessMissing(() => Deno.readTextFileSync(`${project.root}/${LOCAL_FOLDER}/${INDEX_FILE}`));
+  const cached = unlessMissing(() => Deno.readTextFileSync(`${project.root}/${STORE_FOLDER}/${INDEX_FILE}`));
   const usable = cached && load(project, cached, current, terms);
   if (usable) return usable;
 
   const text = build(project, current);
   try {
-    replaceFile(project.local(INDEX_FILE), text);
+    replaceFile(project.store(INDEX_FILE), text);
   } catch {
     // A read-only project is only slower.
   }

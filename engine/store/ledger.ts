@@ -185,6 +185,11 @@ export class Ledger {
     return seal?.state === signature(this.statePath) && !seal?.yields;
   }
 
+  /** As of the last call that loaded the run. It needs no lock. */
+  filesAway(): string[] {
+    return this.#readSeal()?.away ?? [];
+  }
+
   /** Starts from what a look at both ledgers found. */
   takeUp(findings: Findings, unshared: JournalRecord[], sharedValues: Iterable<string>): void {
     this.findings = findings;

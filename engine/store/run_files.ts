@@ -47,9 +47,9 @@ export function restoreRunFiles(ledger: Ledger, paths: string[]): void {
 }
 
 /** The files that git has put aside and that are still gone, each with the project-relative path of its copy. */
-export function copiesInUse(ledger: Ledger): Map<string, string> {
+export function copiesInUse(ledger: Ledger, aside = ledger.findings.away ?? []): Map<string, string> {
   const { root, files } = ledger.project;
-  const away = (ledger.findings.away ?? []).filter((path) => files.kind(path) === "missing");
+  const away = aside.filter((path) => files.kind(path) === "missing");
   return new Map(away.map((path) => [path, copyOf(ledger, path).slice(root.length + 1)]));
 }
 

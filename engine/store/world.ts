@@ -1,38 +1,44 @@
 import { isValues, tryParseJson, type Values } from "../base/json.ts";
-import { runFolder } from "../run/state.ts";
+import { sharedPath } from "../run/ledger/files.ts";
+import type { State } from "../run/state.ts";
 import type { CachedResult, World } from "../run/world.ts";
 import { readText, replaceFile } from "./disk.ts";
-import { withoutRoot, withRoot } from "./portable.ts";
-import { LOCAL_FOLDER, type Project } from "./project.ts";
-
-export const MEMORY_SNAPSHOT = "memory-snapshot.json";
+import type { Ledger } from "./ledger.ts";
+import { STORE_FOLDER } from "./project.ts";
+import { copiesInUse, withCopies } from "./run_files.ts";
 
 const CACHE_FORMAT = 1;
 
 /** The real surroundings of one run. */
-export function worldOf(project: Project, slug: string, config: Values, memory?: Values): World {
+export function worldOf(ledger: Ledger, state: Pick<State, "memory">, config: Values): World {
+  const { project, slug, values } = ledger;
   const { root, files } = project;
+  const copies = copiesInUse(ledger);
+  let memory: Values | undefined;
+  let names: string[] | undefined;
   return {
     root,
-    files,
+    files: withCopies(files, copies),
+    copies,
     config,
     now: Date.now,
     env: (name) => Deno.env.get(name),
+    envNames: () => names ??= Object.keys(Deno.env.toObject()),
     memory() {
-      const stored = memory ?? tryParseJson(files.read(`${runFolder(slug)}/${MEMORY_SNAPSHOT}`) ?? "");
+      // A run of the Python reference has its snapshot in a file.
+      const stored = memory ?? values.find(state.memory?.sha256 ?? "") ??
+        tryParseJson(files.read(sharedPath(slug, "oldMemory")) ?? "");
       return memory = isValues(stored) ? stored : {};
     },
     recall(key) {
-      const stored = tryParseJson(
-        withRoot(readText(`${root}/${LOCAL_FOLDER}/cache/${key}.json`) ?? "", root),
-      );
+      const stored = tryParseJson(readText(`${root}/${STORE_FOLDER}/cache/${key}.json`) ?? "");
       return isValues(stored) && stored.format === CACHE_FORMAT
         ? stored as unknown as CachedResult
         : undefined;
     },
     remember(key, result) {
-      const text = withoutRoot(JSON.stringify({ format: CACHE_FORMAT, ...result }), root);
-      replaceFile(project.local(`cache/${key}.json`), text);
+      const text = JSON.stringify({ format: CACHE_FORMAT, ...result });
+      replaceFile(project.store(`cache/${key}.json`), text);
     },
   };
 }

@@ -1,5 +1,5 @@
 /**
- * The compiled form of a workflow and its children: what `plan.json` holds and all that the engine runs.
+ * The compiled form of a workflow and its children: all that the engine runs.
  *
  * It is the native language with shorthand spelled out, so keys keep the names that authors write. A key
  * that the author left out stays out, and `DEFAULTS` applies when the step runs.
@@ -8,7 +8,7 @@
  */
 import type { Json, Values } from "../base/json.ts";
 
-export const PLAN_FORMAT = 1;
+export const PLAN_FORMAT = 2;
 
 export const DEFAULTS = {
   model: "haiku",
@@ -27,12 +27,13 @@ export type Template = string;
 export type TemplateValues = Values;
 
 export interface Plan {
-  format: typeof PLAN_FORMAT;
+  /** The formats differ only in what their digest covers. */
+  format: 1 | typeof PLAN_FORMAT;
   /** Key of the entry workflow in `files`. */
   main: string;
   /** Every workflow that the run can reach, by project-relative path. */
   files: Record<string, Workflow>;
-  /** Names read through `${env.*}`, whose values are redacted from whatever is recorded. */
+  /** Names read through `${env.*}`, whose values are masked in the shared ledger. */
   env: string[];
   /** Whether any `over`, `show` or `reads` holds a wildcard. The matcher is loaded only then. */
   globs: boolean;
@@ -105,6 +106,8 @@ export interface InputSpec {
   type: "string" | "number" | "boolean" | "list" | "json";
   required?: boolean;
   default?: Json;
+  /** @default whether its name says that it is a credential */
+  secret?: boolean;
   description?: string;
 }
 
@@ -159,6 +162,8 @@ export interface Check {
 /** A node that does one piece of work and reports outputs. */
 interface Task extends Working {
   outputs?: Record<string, OutputType>;
+  /** The outputs that are marked `secret`. */
+  secret_outputs?: string[];
   artifact?: Template[];
   checks?: Check[];
   cache?: { reads: Template[]; writes?: Template[] };

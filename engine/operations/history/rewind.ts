@@ -13,8 +13,8 @@ import { renderPaths } from "../../run/paths.ts";
 import { Run } from "../../run/run.ts";
 import { findPlace } from "../../run/scope.ts";
 import { isFinished, runFolder, type State, timestamp } from "../../run/state.ts";
-import { LEDGER_FILE } from "../../store/files.ts";
-import { readJournal } from "../../store/journal.ts";
+import { LEDGER_FILE } from "../../run/ledger/files.ts";
+import { readHistory } from "../../store/journal.ts";
 import { worldOf } from "../../store/world.ts";
 import { Driver } from "../../runtime/driver.ts";
 import { forkBranches } from "./branches.ts";
@@ -29,7 +29,7 @@ export interface Revisited {
 export function rewind(driver: Driver, to: Destination): Promise<Revisited> {
   return driver.transact(async (session) => {
     const now = session.run;
-    const { records } = readJournal(driver.ledger);
+    const records = readHistory(driver.ledger);
     const written = writtenBy(records);
     const state = stateAt(now, records, to);
     const cause = { type: "rewind", step: to.step, to_seq: state.seq };
@@ -58,7 +58,7 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
         `Fork its parent "${run.state.parent.slug}"`,
       );
     }
-    const { records } = readJournal(source.ledger);
+    const records = readHistory(source.ledger);
     const written = writtenBy(records);
     const past = stateAt(run, records, to);
     return { plan: run.plan, past, left: to ? filesLeft(run, past, written, past.seq) : [] };
@@ -68,7 +68,7 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
   const branched = await forkBranches(source, past, slug);
   const created = await target.create(cause, async () => {
     copyFolder(source, runFolder(source.slug), runFolder(slug));
-    const world = worldOf(project, slug, await project.config());
+    const world = worldOf(source.ledger, past, await project.config());
     const state = renamed(branched, slug, world.now());
     copyArtifacts(target, new Run(plan, state, world));
     return revisit(plan, state, world, to?.step);

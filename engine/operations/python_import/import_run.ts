@@ -42,7 +42,7 @@ export async function upgradeRun(
 
   const { plan } = compileOrRefuse(project, options.workflow ?? foreign.workflow.file);
   await readyPlan(project, plan);
-  const { run, unknown } = adoptLedger(plan, foreign, slug, worldOf(project, slug, await project.config()));
+  const { run, unknown } = adoptLedger(plan, foreign, slug, worldOf(ledger, foreign, await project.config()));
   const lost = foreign.run.status === "running"
     ? foreign.run.cursors.filter((step) => unknown.includes(step))
     : [];
@@ -99,7 +99,7 @@ function readForeign({ ledger }: Driver, path: string, text: string): ForeignLed
   if (isForeignLedger(value) && value.format === undefined) return value;
   throw new MaestroError(
     "setup",
-    `${path} is damaged, and has no journal.jsonl beside it: ${cause}`,
+    `${path} is damaged, and has no records beside it: ${cause}`,
     `Nothing was changed. Restore the run's folder (git checkout -- ${ledger.folder}), or move it away to start again`,
   );
 }

@@ -21,7 +21,8 @@ import { releaseDependents, startFallback } from "./dag.ts";
 import { lookupIn } from "../lookup.ts";
 import { describeMissing } from "../missing.ts";
 import { capOf, prepare } from "./prepare.ts";
-import { redactText } from "../redact.ts";
+import { maskedError } from "../masked.ts";
+import { labelsIn, redactText } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { isDag, type Place, placeOf, rootScope, type Scope } from "../scope.ts";
 import { limit, MAX_REASON_SIZE } from "../settings.ts";
@@ -258,6 +259,8 @@ function holds(run: Run, scope: Scope, conditions: string[]): string | undefined
   const lookup = lookupIn(run, scope, {
     expandEnv: true,
     observe: (name, value) => {
+      const masked = run.state.local?.masked ? labelsIn(value ?? null) : [];
+      if (masked.length) throw maskedError(run, `The condition on \${${name}}`, masked);
       if (!name.startsWith("env.")) seen.push(JSON.stringify(truncate(redactText(run, toText(value)), 60)));
     },
   });

@@ -5,9 +5,9 @@ import type { JournalRecord } from "../change.ts";
 export function lineageOf(records: JournalRecord[]): JournalRecord[] {
   let lineage: JournalRecord[] = [];
   for (const record of records) {
-    const { type, to_seq } = record.event;
-    if (type === "rewind") lineage = lineage.filter(({ seq }) => seq <= Number(to_seq));
-    else if (record.state && type !== "rebase") lineage = [];
+    const type = record.aside ? "merge" : record.event.type;
+    if (type === "rewind") lineage = lineage.filter(({ seq }) => seq <= Number(record.event.to_seq));
+    else if (record.state && type !== "rebase" && type !== "merge") lineage = [];
     lineage.push(record);
   }
   return lineage;
@@ -29,7 +29,8 @@ export function untilEntry(
       fact.kind === "entered" && fact.step === step && (visit ?? fact.visit) === fact.visit
     )
   );
-  if (index >= 0) return lineage.slice(0, index + 1);
+  // What another clone did took effect here only with the merge.
+  if (index >= 0) return lineage.slice(0, lineage.findIndex(({ aside }, at) => at >= index && !aside) + 1);
   if (visit === undefined) return undefined;
   const { event, state } = lineage[0];
   if (event.type === "fork" && visit > 0 && visit <= (state!.steps[step]?.visits ?? 0)) {

@@ -124,6 +124,14 @@ function describeCause({ event, state, change }: JournalRecord): Omit<Moment, "s
       );
     case "reset":
       return said(event.all ? "Reset to the start" : `Reset ${[event.steps].flat().join(", ")}`);
+    case "merge":
+      return said(
+        event.contested
+          ? `two clones had moved this, and "${event.option}" was chosen (${CHANNELS[event.via as Reporter]})`
+          : "Merged with another clone's work",
+      );
+    case "supply":
+      return said(`Was given ${[event.names].flat().join(", ")}`);
     case "resume":
       return said("Resumed");
     case "pause":

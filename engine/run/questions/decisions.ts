@@ -16,7 +16,6 @@ import { gateAction, optionOf, proofGate } from "./gates.ts";
 import { decideLane } from "../flow/lanes.ts";
 import { differingPaths } from "../paths.ts";
 import { filesShown } from "../flow/prepare.ts";
-import { redact } from "../redact.ts";
 import { resetSteps, stepBefore } from "../flow/reset.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
@@ -92,7 +91,7 @@ function pass(
 ): void {
   const { input: text, via: textVia } = last;
   const { to, input: field } = optionOf(place, choice);
-  const input = text?.trim() ? redact(run, text) : undefined;
+  const input = text?.trim() ? text : undefined;
   const entry = run.edit(place.path);
   entry.via = via;
   record(run, place.path, choice, via, {
@@ -165,7 +164,7 @@ function chosenOption(run: Run, gate: GateAction, { option, via }: Decided): Gat
 }
 
 function wordsOf(run: Run, { said }: Decided | InputGiven): Pick<GateDecision, "said"> {
-  return said === undefined ? {} : { said: redact(run, said) };
+  return said === undefined ? {} : { said: said };
 }
 
 function record(run: Run, step: string, option: string, via: Via, more: Partial<GateDecision>): void {

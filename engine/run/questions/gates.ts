@@ -8,6 +8,8 @@ import { renderText } from "../../workflow/templates/template.ts";
 import type { GateAction, InputAction } from "../actions.ts";
 import { tokenOf } from "../address.ts";
 import { directOptions } from "./direct.ts";
+import { divergenceGate } from "../ledger/divergence.ts";
+import { conceal } from "../redact.ts";
 import { lookupAt } from "../lookup.ts";
 import { describeGap, wasShown } from "../paths.ts";
 import type { Run } from "../run.ts";
@@ -30,7 +32,7 @@ export function gateAction(run: Run, step: string): GateAction {
   if (entry.pending_ask) {
     const { kind, reason } = entry.pending_ask;
     const direct = directOptions(run, step).length > 0;
-    return { ...synthesized(step, token, kind, reason), ...(direct && { confirm: "direct" }) };
+    return { ...synthesized(step, token, kind, conceal(run, reason)), ...(direct && { confirm: "direct" }) };
   }
   const node = place.node as GateNode;
   const lookup = lookupAt(run, place);
@@ -45,12 +47,17 @@ export function gateAction(run: Run, step: string): GateAction {
     action: "ask_gate",
     step,
     token,
-    prompt: renderText(node.prompt, lookup) + gaps.join("") + more,
+    prompt: conceal(run, renderText(node.prompt, lookup)) + gaps.join("") + more,
     options: node.options.map(({ id, label, input }) => ({ id, label, ...(input && { input }) })),
     ...(entry.shown && { show: Object.keys(shown).filter((path) => wasShown(shown[path])) }),
     ...(missing.length && { missing }),
     ...(node.confirm && { confirm: node.confirm }),
   };
+}
+
+/** The question that holds the whole run, if there is one. */
+export function holdingGate(run: Run): GateAction | undefined {
+  return divergenceGate(run) ?? proofGate(run);
 }
 
 /** The gate that holds the whole run while proof is missing. */

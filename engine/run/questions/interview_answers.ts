@@ -10,7 +10,6 @@ import { succeed } from "../flow/flow.ts";
 import { openInterviewStep, openQuestion, unanswered } from "./interview.ts";
 import { writeDecisions } from "./interview_artifact.ts";
 import { hashFiles } from "../paths.ts";
-import { redact } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { type AnswerSource, type InterviewProgress, type Question, timestamp } from "../state.ts";
 
@@ -26,7 +25,7 @@ export function recordAnswers(run: Run, event: Answered): void {
     questions: before.questions,
     answers: { ...before.answers },
     turns: [...before.turns],
-    raised: [...before.raised, ...raised.map((text) => ({ text: redact(run, text), raised_at: now }))],
+    raised: [...before.raised, ...raised.map((text) => ({ text: text, raised_at: now }))],
   };
   if (!Object.keys(event.responses).length) throw refusal(run, "There is no response to record", KINDS);
   for (const [section, response] of Object.entries(event.responses)) {
@@ -36,9 +35,9 @@ export function recordAnswers(run: Run, event: Answered): void {
       throw refusal(run, `The current question is "${current.id}", not "${section}"`);
     }
     const { answer, source } = answerOf(run, question, response);
-    const said = event.said === undefined ? {} : { said: redact(run, event.said) };
-    const discussion = response.discussion?.trim() ? { discussion: redact(run, response.discussion) } : {};
-    progress.answers[section] = redact(run, answer);
+    const said = event.said === undefined ? {} : { said: event.said };
+    const discussion = response.discussion?.trim() ? { discussion: response.discussion } : {};
+    progress.answers[section] = answer;
     progress.turns.push({ section, source, confirmed_at: now, via: event.via, ...discussion, ...said });
   }
 

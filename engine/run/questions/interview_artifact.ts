@@ -4,10 +4,11 @@
  * @module
  */
 import { MaestroError } from "../../base/errors.ts";
-import { isValues, tryParseJson, type Values } from "../../base/json.ts";
+import { isValues, mapStrings, tryParseJson, type Values } from "../../base/json.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import type { Interview } from "./interview.ts";
 import { lookupAt } from "../lookup.ts";
+import { redactText } from "../redact.ts";
 import type { Run } from "../run.ts";
 import type { AnswerSource, InterviewProgress } from "../state.ts";
 
@@ -64,7 +65,8 @@ export function writeDecisions(run: Run, place: Interview, progress: InterviewPr
     rounds: [...stored.rounds, { confirmed_at: now, question_ids: ids }],
     decisions: [...decisions.values()],
   };
-  run.world.files.write(path, `${JSON.stringify(artifact, null, 2)}\n`);
+  const shared = mapStrings(artifact as unknown as Values, (text) => redactText(run, text));
+  run.world.files.write(path, `${JSON.stringify(shared, null, 2)}\n`);
 
   const count = (source: AnswerSource): number =>
     progress.turns.filter((turn) => turn.source === source).length;

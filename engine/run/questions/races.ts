@@ -7,7 +7,6 @@ import { own } from "../../base/json.ts";
 import { refusal } from "../address.ts";
 import type { Answered, Decided, InputGiven } from "../events.ts";
 import { describeChannel } from "../history/timeline.ts";
-import { redact } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { answerOf } from "./interview_answers.ts";
 
@@ -28,7 +27,7 @@ function otherDecision(run: Run, event: Decided | InputGiven): string | undefine
     | undefined = pending_gate_input ?? run.state.gates.findLast(({ step }) => step === event.step);
   if (!first) return "";
   const via = event.type === "gate-input" ? first.input_via ?? first.via : first.via;
-  const input = event.input?.trim() ? redact(run, event.input) : undefined;
+  const input = event.input?.trim() ? event.input : undefined;
   const same = via === event.via && (event.type === "gate-input" || first.option === event.option) &&
     (first.input === undefined || first.input === input);
   return same ? undefined : `: "${first.option}" (${describeChannel(via)})`;
@@ -39,7 +38,7 @@ function otherResponse(run: Run, { step, responses, via }: Answered): string | u
   const same = Object.entries(responses).every(([id, response]) => {
     const question = questions.find((one) => one.id === id);
     return question && turns.some((turn) => turn.section === id && turn.via === via) &&
-      own(answers, id) === redact(run, answerOf(run, question, response).answer);
+      own(answers, id) === answerOf(run, question, response).answer;
   });
   return same ? undefined : turns.length ? ` (${describeChannel(turns.at(-1)!.via)})` : "";
 }

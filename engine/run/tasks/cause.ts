@@ -9,7 +9,7 @@ import type { AgentNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import type { Exited } from "../events.ts";
 import { lookupAt } from "../lookup.ts";
-import { redact } from "../redact.ts";
+import { redactText } from "../redact.ts";
 import type { Run } from "../run.ts";
 import type { Place } from "../scope.ts";
 import type { Cause } from "../state.ts";
@@ -21,7 +21,7 @@ const LOG_NOTE = / \(output in ([^\s()]+)\)/;
 const MIN_QUOTED = 20;
 
 export function describeExit(run: Run, { exitCode, reason, log }: Exited): string {
-  return (reason ? redact(run, reason) : `exit code ${exitCode}`) + (log ? ` (output in ${log})` : "");
+  return (reason ? reason : `exit code ${exitCode}`) + (log ? ` (output in ${log})` : "");
 }
 
 /** The end of a script's output, set off so that none of it reads as part of a prompt. */
@@ -34,7 +34,7 @@ export function excerptOf(run: Run, log: string | undefined): string {
 function tailOf(run: Run, log = ""): string {
   const isOwn = /^\.maestro\/local\/runs\/([^/]+)\/logs\/[^/\\]+$/.exec(log)?.[1] === run.state.slug;
   return isOwn || (log && run.world.simulated)
-    ? redact(run, printable(run.world.files.tail?.(log) ?? "")).trim()
+    ? redactText(run, printable(run.world.files.tail?.(log) ?? "")).trim()
     : "";
 }
 

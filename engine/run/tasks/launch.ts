@@ -16,6 +16,7 @@ import { renderArgv } from "../../workflow/templates/shell.ts";
 import { renderText, renderValue } from "../../workflow/templates/template.ts";
 import type { ScriptAction } from "../actions.ts";
 import { lookupAt } from "../lookup.ts";
+import { conceal } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
 
@@ -98,7 +99,9 @@ export function scriptAction(run: Run, step: string): ScriptAction {
   const { node } = place;
   const lookup = lookupAt(run, place);
   const token = run.entry(step)!.token!;
-  const argv = node.type === "script" ? renderArgv(node.run, lookup) : ["maestro", "builtin", node.call];
+  const argv = node.type === "script"
+    ? renderArgv(node.run, lookup).map((word) => conceal(run, word))
+    : ["maestro", "builtin", node.call];
   const cwd = node.type === "script" && folderOf(run, step, renderText(node.cwd ?? "", lookup));
   const address = ["--slug", run.state.slug, "--step", step, "--token", token];
   const command = commandLine(["maestro", "exec", ...address, "--", ...argv]);

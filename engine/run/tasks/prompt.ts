@@ -16,6 +16,7 @@ import { CHECKOUT_INPUTS, isIsolated } from "./isolation.ts";
 import { commandLine } from "./launch.ts";
 import { lookupAt } from "../lookup.ts";
 import { describeType } from "./outputs.ts";
+import { concealFromWorker } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
 import { defaultOf, toolsOf } from "../settings.ts";
@@ -39,7 +40,7 @@ export function agentAction(run: Run, step: string): AgentAction {
     artifacts: entry.artifact ?? [],
     ...(tools && { tools }),
     ...(node.timeout && { timeout: node.timeout }),
-    prompt: renderPrompt(run, place, tools),
+    prompt: concealFromWorker(run, renderPrompt(run, place, tools)),
   };
 }
 
@@ -87,10 +88,18 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
       artifact.map((path) => `- ${absolute(path)}`).join("\n"),
     Object.keys(baseline).length &&
     'Where one exists already and needs no change, leave it and add "unchanged": true to your result.',
+    describeCopies(run),
     describeCommandChecks(run, place),
     describeResult(run, place, artifact.length > 0 && !tools),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+function describeCopies({ world }: Run): string {
+  const lines = Array.from(world.copies ?? [], ([path, copy]) => `- ${path}: ${world.root}/${copy}`);
+  return lines.length
+    ? `Git has put these files aside. Read a copy in place of each:\n${lines.join("\n")}`
+    : "";
 }
 
 function describeSkill(run: Run, skill: string): string {

@@ -18,7 +18,6 @@ import { isPending, pollAgain } from "./poll.ts";
 import { tokensIn } from "./telemetry.ts";
 import { keptOutputs, outputProblems, stdoutFields } from "./outputs.ts";
 import { inspectProof, type Proof } from "./proof.ts";
-import { redact } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { findPlace, type Place } from "../scope.ts";
 import type { StepEntry } from "../state.ts";
@@ -52,7 +51,7 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
     const outputs = {
       exit_code: exitCode,
       ...(log && { log }),
-      ...(unfit ? {} : redact(run, fields)),
+      ...(unfit ? {} : fields),
       ...(edited && { edited }),
     };
     if (exitCode === 0) {
@@ -68,7 +67,7 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
     );
   }
   if (node.type === "builtin") {
-    const outputs = redact(run, event.outputs);
+    const outputs = event.outputs;
     return event.complaints?.length ? { place, outputs } : assess(run, place, outputs, true);
   }
 
@@ -78,7 +77,7 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
   const reported = node.outputs?.unchanged ? event.outputs : rest;
   const verdict = assess(run, place, reported, event.unchanged === true || unchanged === true);
   if (verdict.failure) throw refusal(run, `Cannot complete "${path}": ${verdict.failure}`, REPAIR);
-  return { ...verdict, outputs: redact(run, keptOutputs(run.plan, node.outputs, reported)) };
+  return { ...verdict, outputs: keptOutputs(run.plan, node.outputs, reported) };
 }
 
 /** The artifacts are looked at again, since a command may have changed them. */
@@ -111,7 +110,7 @@ export function recordResult(run: Run, event: Completed | Exited): void {
   const entry = acknowledge(run, place, event);
   if (event.type === "exit" && isPending(run, place, event)) return pollAgain(run, place, event, outputs);
   const complaint = failure ??
-    (event.complaints?.length ? redact(run, event.complaints.join("\n")) : undefined);
+    (event.complaints?.length ? event.complaints.join("\n") : undefined);
   if (complaint !== undefined) {
     entry.outputs = outputs;
     return failAttempt(run, place, complaint);
@@ -138,7 +137,7 @@ function dropStaleKept(run: Run, { node, path }: Place<TaskNode>, proof: Proof):
 export function recordFailure(run: Run, event: Failed): void {
   const place = openTask(run, event);
   acknowledge(run, place, event).outputs = {};
-  failAttempt(run, place, redact(run, event.reason), event.final);
+  failAttempt(run, place, event.reason, event.final);
 }
 
 function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: boolean): ResultVerdict {
@@ -153,7 +152,7 @@ function acknowledge(run: Run, { path }: Place, event: Completed | Exited | Fail
   if (entry.checking === undefined) entry.via = event.via;
   const tokens = tokensIn(event.telemetry ?? {});
   if (tokens) run.state.run.tokens = (run.state.run.tokens ?? 0) + tokens;
-  if (event.telemetry) entry.telemetry = redact(run, event.telemetry);
+  if (event.telemetry) entry.telemetry = event.telemetry;
   return entry;
 }
 

@@ -1,6 +1,8 @@
 import type { Report } from "../../run/events.ts";
+import { mask } from "../../run/redact.ts";
+import { unlessMissing } from "../../store/disk.ts";
 import { readJournalFrom } from "../../store/journal.ts";
-import type { Driver } from "../driver.ts";
+import type { Driver, Session } from "../driver.ts";
 import { catchUp } from "../offer.ts";
 import { type Needs, needsOf } from "./needs.ts";
 import type { Progress } from "./types.ts";
@@ -27,7 +29,7 @@ export class Watch {
   readonly #batch: Promise<void>;
 
   constructor(readonly driver: Driver, readonly tell?: (progress: Progress) => void) {
-    this.#journalRead = Deno.statSync(driver.ledger.journalPath).size;
+    this.#journalRead = unlessMissing(() => Deno.statSync(driver.ledger.journalPath).size) ?? 0;
     this.#batch = driver.batch(() => new Promise<void>((resolve) => this.#endBatch = resolve));
   }
 
@@ -42,7 +44,7 @@ export class Watch {
     const needs = await this.driver.transact(async (session) => {
       const started = performance.now();
       const { seq } = session.run.state;
-      this.#tellTrace();
+      this.#tellTrace(session);
       const needs = needsOf(session.run, await catchUp(session));
       this.#version = session.run.state.seq === seq ? this.driver.ledger.version() : undefined;
       this.lookedAt = performance.now();
@@ -75,7 +77,7 @@ export class Watch {
           session.run.cursors.has(step) && session.run.entry(step)!.token === token
         );
         if (claimed.length) await session.apply({ type: "resume", claimed: claimed.map(([, step]) => step) });
-        this.#tellTrace();
+        this.#tellTrace(session);
       }, { allowEdited: true });
     } finally {
       this.#endBatch();
@@ -84,11 +86,13 @@ export class Watch {
   }
 
   /** The journal shows every move, whoever made it. The lock must be held, so that its lines are whole. */
-  #tellTrace(): void {
+  #tellTrace({ run }: Session): void {
     if (!this.tell) return;
     const { ledger, slug } = this.driver;
     const { records, end } = readJournalFrom(ledger, this.#journalRead);
     this.#journalRead = end;
-    for (const { trace = [] } of records) for (const fact of trace) this.tell({ ...fact, slug });
+    for (const { trace = [] } of records) {
+      for (const fact of mask(run.state.local?.secrets, trace)) this.tell({ ...fact, slug });
+    }
   }
 }

@@ -5,7 +5,17 @@
  * @module
  */
 import { isValues, type Json, mapValues, type Values } from "../../base/json.ts";
-import type { Check, Graph, InputSpec, MapNode, Node, OutputType, Route, Workflow } from "../plan.ts";
+import type {
+  Check,
+  Graph,
+  InputSpec,
+  MapNode,
+  Node,
+  OutputType,
+  Route,
+  TaskNode,
+  Workflow,
+} from "../plan.ts";
 import { COMMAND_CHECK } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import type { WrittenNode, WrittenWorkflow } from "../schema/schema.ts";
@@ -106,7 +116,7 @@ function lowerNode(
 
   if (node.type === "agent" || node.type === "script" || node.type === "builtin") {
     const { outputs, checks, cache } = written as Salvaged<Extract<WrittenNode, { call: string }>>;
-    if (outputs) node.outputs = lowerOutputs(outputs);
+    if (outputs) Object.assign(node, lowerOutputs(outputs));
     if (checks) {
       node.checks = filled(checks, (check, index) => lowerCheck(unit, check, [...path, "checks", index]));
     }
@@ -186,9 +196,12 @@ function lowerRoutes(
   return filled(routes, ({ when, to = "" }) => when?.length ? { when: when as string[], to } : { to });
 }
 
-function lowerOutputs(outputs: unknown[] | object): Record<string, OutputType> {
-  if (!Array.isArray(outputs)) return outputs as Record<string, OutputType>;
-  return Object.fromEntries(outputs.flatMap((name) => [[name, "scalar"]]));
+function lowerOutputs(written: unknown[] | object): Pick<TaskNode, "outputs" | "secret_outputs"> {
+  if (Array.isArray(written)) return { outputs: Object.fromEntries(written.map((name) => [name, "scalar"])) };
+  const specs = written as Values;
+  const outputs = mapValues(specs, (spec) => (isValues(spec) ? spec.type ?? "scalar" : spec) as OutputType);
+  const secret = Object.entries(specs).flatMap(([name, spec]) => isValues(spec) && spec.secret ? [name] : []);
+  return { outputs, ...(secret.length && { secret_outputs: secret }) };
 }
 
 function lowerCheck(unit: Unit, check: object, path: DocumentPath): Check {

@@ -118,6 +118,15 @@ const outputType = either(
   }),
 );
 
+const output = either(
+  isValues,
+  closed("an output", {
+    type: optional(outputType, "Default: scalar."),
+    secret: optional(flag, "Keep it out of the shared ledger."),
+  }),
+  outputType,
+);
+
 const argv = listOf(text, 1, { expected: 'a list such as [npm, test] or [sh, -c, "a | b"]' });
 
 const PROCESS = {
@@ -140,7 +149,7 @@ const check = either(
 const TASK = {
   ...WORKING,
   outputs: optional(
-    either(isValues, mapOf(outputType), oneOrMore(text)),
+    either(isValues, mapOf(output), oneOrMore(text)),
     "The fields that it must report: names, or names with a type or a list of allowed values.",
   ),
   artifact: optional(
@@ -347,6 +356,7 @@ const input = closed("an input", {
   ),
   default: optional(v.unknown(), "The value when none is given. It may cite other inputs."),
   description: optional(text, "What it is for."),
+  secret: optional(flag, "Keep it out of the shared ledger. Default: whether its name is a credential's."),
 }, WARN);
 
 export const GUARANTEES = listOf(closed("a guarantee", {
