@@ -143,7 +143,7 @@ Deno.test("neither a CRLF checkout nor an unreadable ledger opens a gate", async
   }
   equal((await run.json("next")).action, "ask_gate");
 
-  const journal = ".maestro/runs/demo/journal.jsonl";
+  const journal = ".maestro/local/.git/store/runs/demo/journal.jsonl";
   run.write(journal, `garbled\r\n${run.read(journal)}`);
   for (const call of [["next"], ["init", "--slug", "demo", "--workflow", "main.yaml"]]) {
     const { code, stdout, stderr } = await run.call(call);
@@ -174,7 +174,7 @@ Deno.test("a misplaced key or an unreadable condition is an error, and starts no
 Deno.test("an old lock is not stolen, and racing writers lose nothing", async () => {
   using run = await started(`nodes:${gated()}`);
   await run.driver.ledger.locked(async () => {
-    Deno.utimeSync(run.path(".maestro/local/runs/demo/lock"), 0, 0);
+    Deno.utimeSync(run.path(".maestro/local/.git/store/runs/demo/lock"), 0, 0);
     const { stderr } = await run.call(["note", "--text", "Thief"], { env: { MAESTRO_LOCK_TIMEOUT: "0.1" } });
     match(stderr, /Another process has held/);
   });

@@ -70,6 +70,47 @@ Deno.test("a stored run goes on to its end, from its snapshot or from its journa
   }
 });
 
+Deno.test("a stored run that git tracks goes on in two clones, changing none of its files", async () => {
+  using one = stored().commit();
+  using two = new TestProject();
+  two.git("clone", "-q", one.root, ".");
+  await one.json("complete", ...RUN, "--step", "final[test]/each[1]/try", "--output", "passed=false");
+  await two.json("gate-record", ...RUN, "--step", "final[legal]/clear", "--option", "cleared");
+  for (const clone of [one, two]) equal(clone.git("status", "--porcelain", "--untracked-files=no"), "");
+  one.commit().git("pull", "-q", "--no-rebase", "--no-edit", two.commit().root, "main");
+  const { steps } = await one.json("status", ...RUN, "--json");
+  deepEqual([steps["final[test]/each[1]/try"].status, steps["final[legal]/clear"].status], ["done", "done"]);
+
+  one.git("rm", "-q", ".maestro/runs/spring/state.yaml");
+  await one.json("next", ...RUN, "--peek");
+  deepEqual(JSON.parse(one.read(".maestro/runs/spring/state.yaml")).steps, steps);
+});
+
+Deno.test("a worker that the first release handed out is not served again", async () => {
+  using project = stored();
+  const step = "final[test]/each[1]/try";
+  const { token } = JSON.parse(project.read(".maestro/runs/spring/state.yaml")).steps[step];
+  project.write(".maestro/local/runs/spring/claims.json", JSON.stringify({ format: 1, tokens: token }));
+  equal((await project.json("next", ...RUN)).step, "final[legal]/clear");
+});
+
+Deno.test("a stored journal that is damaged stops the run, and is left as it is", async () => {
+  const path = ".maestro/runs/spring/journal.jsonl";
+  for (
+    const [damage, advice] of [
+      [(text) => text.replace("\n", "\nnot json\n"), /journal\.jsonl:2 is damaged/],
+      [(text) => `${text}<<<<<<< HEAD\n`, /conflict markers[^]*--ours/],
+      [(text) => text.split("\n")[0], /ends at record 1, but state\.yaml has seen 20/],
+    ]
+  ) {
+    using project = stored();
+    const damaged = damage(project.read(path));
+    project.write(path, damaged);
+    match((await project.call(["next", ...RUN])).stderr, advice);
+    equal(project.read(path), damaged);
+  }
+});
+
 Deno.test("a stored run can be rewound to its first lap", async () => {
   using project = stored();
   await project.text("rewind", ...RUN, "--to", "approve", "--visit", "1");

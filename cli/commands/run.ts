@@ -3,6 +3,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { isValues, own, tryParseReported, type Values } from "../../engine/base/json.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
+import { suppliedSecrets } from "../../engine/run/masked.ts";
 import { slugify } from "../../engine/store/ledger.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
@@ -69,7 +70,10 @@ async function refuseStaleResume(
   workflow: string | undefined,
   inputs: Values,
 ): Promise<void> {
-  const state = await driver.read((run) => run.state);
+  const { state, wanted } = await driver.read((run) => ({
+    state: run.state,
+    wanted: suppliedSecrets(run, inputs).used,
+  }));
   const differs = (name: string): boolean => {
     const kept = own(state.inputs, name);
     const given = inputs[name];
@@ -77,7 +81,7 @@ async function refuseStaleResume(
     return String(kept) !== given &&
       !readings.some((value) => JSON.stringify(value) === JSON.stringify(kept));
   };
-  const changed = Object.keys(inputs).filter(differs);
+  const changed = Object.keys(inputs).filter((name) => !wanted.includes(name) && differs(name));
   const why = workflow !== undefined && state.run.status !== "running"
     ? `has already ended (${state.run.status})`
     : changed.length && `was started with another value of ${changed.join(", ")}`;

@@ -14,10 +14,10 @@ import type { ToolUse } from "./tool_use.ts";
 import type { HookResponse } from "../harnesses/events.ts";
 import type { Hook } from "./firing.ts";
 
-const HANDED_OUT = /\/\.maestro\/local\/(?:conversations\/|runs\/[^/]+\/prompts\/)/i;
+const PROMPT = /\/\.maestro\/local\/runs\/[^/]+\/prompts\//i;
 
 function isMaestros(path: string): boolean {
-  return LEDGER_FILE.test(path) || HANDED_OUT.test(path);
+  return LEDGER_FILE.test(path) || PROMPT.test(path);
 }
 
 export function guardLedger({ project }: Hook, use: ToolUse): HookResponse {

@@ -162,7 +162,9 @@ export class Session {
       return found;
     };
     const secrets = { ...note(known), ...note(secretsIn(this.run, record)) };
-    const masked = !state.local?.masked && labelsIn(record as unknown as Json).length > 0;
+    // Only another run can hand masks on. In a step's own report they are text like any other.
+    const handedOn = record.state !== undefined || record.event.type === "child-ended";
+    const masked = handedOn && labelsIn(record as unknown as Json).length > 0;
     if (masked) state.local = { ...state.local, masked };
     const now = world.now();
     const parents = state.head ? [state.head] : [];
@@ -176,7 +178,7 @@ export class Session {
         at: new Date(now).toISOString(),
         ...record,
         ...(Object.keys(secrets).length && { secrets }),
-        ...((masked || (record.state && state.local?.masked)) && { masked: true }),
+        ...(masked && { masked }),
       }),
     );
   }

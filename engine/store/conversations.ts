@@ -1,6 +1,6 @@
 import { isValues, tryParseJson } from "../base/json.ts";
 import { readText, replaceFile, unlessMissing } from "./disk.ts";
-import { LOCAL_FOLDER, type Project } from "./project.ts";
+import { type Project, STORE_FOLDER } from "./project.ts";
 
 const CONVERSATION_FORMAT = 1;
 const FOLDER = "conversations";
@@ -66,7 +66,7 @@ export class Conversation {
   }
 
   otherLeadsOf(slug: string): Conversation[] {
-    return this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}`).filter((name) => name !== this.#name)
+    return this.project.files.list(`${STORE_FOLDER}/${FOLDER}`).filter((name) => name !== this.#name)
       .map((name) => new Conversation(this.project, name)).filter((other) => other.lead()?.slug === slug);
   }
 
@@ -100,16 +100,17 @@ export class Conversation {
     if (busy && !this.otherLeadsOf(busy.slug).length) {
       return this.#write("lead", { slug: busy.slug, interrupted: true });
     }
-    this.project.files.remove(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`);
+    const folder = `${this.project.root}/${STORE_FOLDER}/${FOLDER}/${this.#name}`;
+    unlessMissing(() => Deno.removeSync(folder, { recursive: true }));
   }
 
   #agents(): string[] {
-    return this.project.files.list(`${LOCAL_FOLDER}/${FOLDER}/${this.#name}`)
+    return this.project.files.list(`${STORE_FOLDER}/${FOLDER}/${this.#name}`)
       .flatMap((file) => /^worker-(.+)\.json$/.exec(file)?.[1] ?? []);
   }
 
   #path(file: string): string {
-    return `${this.project.root}/${LOCAL_FOLDER}/${FOLDER}/${this.#name}/${file}.json`;
+    return `${this.project.root}/${STORE_FOLDER}/${FOLDER}/${this.#name}/${file}.json`;
   }
 
   #read<Notes>(file: string): Notes | undefined {
@@ -118,14 +119,14 @@ export class Conversation {
   }
 
   #write(file: string, notes: LeadNotes | WorkerNotes): void {
-    const path = this.project.local(`${FOLDER}/${this.#name}/${file}.json`);
+    const path = this.project.store(`${FOLDER}/${this.#name}/${file}.json`);
     replaceFile(path, JSON.stringify({ format: CONVERSATION_FORMAT, ...notes }));
   }
 }
 
 /** The notes of the conversations that drive any of these runs. */
 export function leadsOf(project: Project, slugs: string[]): LeadNotes[] {
-  return project.files.list(`${LOCAL_FOLDER}/${FOLDER}`)
+  return project.files.list(`${STORE_FOLDER}/${FOLDER}`)
     .flatMap((name) => new Conversation(project, name).lead() ?? [])
     .filter(({ slug }) => slugs.includes(slug));
 }

@@ -167,7 +167,7 @@ Deno.test("the index follows every change, and a damaged one is rebuilt", async 
   // Large enough to make the next search rewrite the cache.
   await kb.ingest("big.txt");
   Deno.removeSync(kb.path(`.maestro/collections/kb/documents/${id}.md`));
-  const index = ".maestro/local/collections.index";
+  const index = ".maestro/local/.git/store/collections.index";
   for (
     const damage of [
       (text) => text,
@@ -194,7 +194,7 @@ Deno.test("an entry scores the same from the cache as when it is indexed on the 
     await search();
   }
   const onTheFly = await search();
-  Deno.removeSync(kb.path(".maestro/local/collections.index"));
+  Deno.removeSync(kb.path(".maestro/local/.git/store/collections.index"));
   deepEqual([await search(), onTheFly.length], [onTheFly, 3]);
 });
 

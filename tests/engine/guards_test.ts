@@ -72,7 +72,7 @@ nodes:
   deepEqual((await rewind(run.driver, { step: "a" })).active, ["a"]);
 });
 
-Deno.test("redaction changes no route and no argument, and cannot be used to read a secret", async () => {
+Deno.test("masking changes no route and no argument, and cannot be used to read a secret", async () => {
   using project = new TestProject({
     "main.yaml": `
 nodes:
@@ -91,7 +91,7 @@ nodes:
     (await project.call(["complete", "--step", "a", "--outputs", outputs], { env })).stdout,
   );
   await project.call(["exec", "--step", "b", "--", ...argv], { env });
-  equal(project.read("seen"), "prod src/products.ts ${env.KEY}\n");
+  equal(project.read("seen"), "prod src/products.ts ${env.KEY}\u2060\n");
   equal(project.read(".maestro/runs/demo/state.yaml").includes('"prod"'), false);
 });
 

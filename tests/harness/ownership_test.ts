@@ -1,5 +1,6 @@
 // Hooks act for the run that a conversation leads, wherever it stands, and for no other.
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { finished, testConfined } from "../binary/forms.ts";
 import { TestProject } from "../support/cli.ts";
 import { actionIn, led } from "./hook_rig.ts";
@@ -29,7 +30,7 @@ async function checkWorktree(call) {
   };
   await json(project.root, "init", "--slug", "main", "--workflow", "flow.yaml");
   project.commit().git("worktree", "add", "-q", linked);
-  const copy = outside.read("linked/.maestro/runs/main/journal.jsonl");
+  const copy = readdirSync(outside.path("linked/.maestro/runs/main/ledger"));
 
   // The worktree's own run first, then the main checkout's, in one conversation.
   await fire(shell("maestro init --slug own --workflow flow.yaml && maestro next --slug own"));
@@ -46,8 +47,8 @@ async function checkWorktree(call) {
     equal(actionIn(await fire({ hook_event_name: "PostToolUse", ...asking, tool_response })).action, "done");
   }
   equal(JSON.parse(project.read(".maestro/runs/main/state.yaml")).gates[0].via, "hook");
-  equal(outside.read("linked/.maestro/runs/main/journal.jsonl"), copy);
-  ok(!project.exists(".maestro/runs/own") && !outside.exists("linked/.maestro/local/runs/main"));
+  equal(readdirSync(outside.path("linked/.maestro/runs/main/ledger")).length, copy.length);
+  ok(!project.exists(".maestro/runs/own") && !outside.exists("linked/.maestro/local/.git/store/runs/main"));
 }
 
 const NAME = "in a linked worktree, hooks move a run in the checkout that drives it";

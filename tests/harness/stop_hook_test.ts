@@ -60,7 +60,7 @@ Deno.test("other conversations, and Cursor running Claude Code's hooks, are left
 
 Deno.test("bad input or a damaged run lets the harness carry on", async () => {
   using run = await led(`nodes: [${SCRIPT}]`);
-  run.write(".maestro/runs/demo/journal.jsonl", "damaged\n{}\n");
+  run.write(".maestro/local/.git/store/runs/demo/journal.jsonl", "damaged\n{}\n");
   const events = [{ hook_event_name: "Stop" }, { hook_event_name: "PreToolUse", tool_input: 7 }, {}];
   for (
     const stdin of [

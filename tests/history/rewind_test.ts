@@ -43,10 +43,10 @@ Deno.test("a rewound run and a fresh one, given the same replies, end in the sam
   using rewound = await planned();
   await lap(rewound, "wrong", "again");
   await lap(rewound, "worse", "ok");
-  const before = rewound.read(".maestro/runs/demo/journal.jsonl");
+  const before = rewound.read(".maestro/local/.git/store/runs/demo/journal.jsonl");
   const { active, left } = await rewind(rewound.driver, { step: "both", visit: 1 });
   deepEqual([active, left], [["both[x]/a", "both[y]/b"], ["b.md"]]);
-  ok(rewound.read(".maestro/runs/demo/journal.jsonl").startsWith(before));
+  ok(rewound.read(".maestro/local/.git/store/runs/demo/journal.jsonl").startsWith(before));
   await refused(rewound.complete("both[y]/b", { v: 1 }), /b\.md has not changed/);
 
   using fresh = await planned();

@@ -87,7 +87,7 @@ Deno.test("a worker's commit is work, though it was made in Maestro's name", asy
 Deno.test("a run ends though another is damaged, whose worktree stays", async () => {
   using project = projectWith([ISOLATED]).commit();
   const { path } = await worktreeOf(project, "other");
-  const journal = ".maestro/runs/other/journal.jsonl";
+  const journal = ".maestro/local/.git/store/runs/other/journal.jsonl";
   project.write(journal, `<<<<<<< HEAD\n${project.read(journal)}`);
   await worktreeOf(project, "job");
   equal((await project.json("complete", "--slug", "job", "--step", "build")).action, "done");

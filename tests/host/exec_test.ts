@@ -81,7 +81,7 @@ for (const pidNoted of [true, false]) {
   Deno.test(`a script that outlives an exec killed ${when} noting its pid is not run again`, async () => {
     using project = projectWith([script("a", HELD, { timeout: 60 })]);
     const action = await served(project);
-    const note = `.maestro/local/runs/job/attempts/${action.token}.pid`;
+    const note = `.maestro/local/.git/store/runs/job/attempts/${action.token}.pid`;
     const child = project.spawn(execArgs(action));
     await child.stdin.close();
     await untilExists(project, "ready");
@@ -105,7 +105,7 @@ Deno.test("a noted process id that is now another process's holds nothing up", a
   using project = projectWith([script("a", "touch ran")]);
   const action = await served(project);
   const note = JSON.stringify({ format: 1, mark: "MAESTRO_TREE_gone", until: Date.now() + 600_000 });
-  project.write(`.maestro/local/runs/job/attempts/${action.token}.pid`, `${note}\n${Deno.pid}`);
+  project.write(`.maestro/local/.git/store/runs/job/attempts/${action.token}.pid`, `${note}\n${Deno.pid}`);
   match((await project.json(...execArgs(action))).prompt, /killed while it ran/);
 });
 
@@ -149,7 +149,8 @@ Deno.test("a variable is expanded only at launch, and stays out of the ledger", 
   const action = await served(project);
   const { code } = await project.call(execArgs(action), { env: { API_KEY: "s3cret  $(id)" } });
   deepEqual([code, project.read("got")], [0, "s3cret  $(id)\n"]);
-  ok(!project.read(".maestro/runs/job/journal.jsonl").includes("s3cret"));
+  project.commit();
+  ok(!project.git("log", "-p", "--", ".maestro/runs").includes("s3cret"));
 });
 
 Deno.test("a skill's script gets its inputs, and a reduced environment", async () => {

@@ -76,7 +76,12 @@ test("it cannot write the files of git, a harness or Maestro, whether or not the
     ".mcp.json",
     "maestro.config.yaml",
   ];
-  const targets = [...existing, ...absent, ".maestro/runs/job/journal.jsonl", ".maestro/local/config.json"];
+  const targets = [
+    ...existing,
+    ...absent,
+    ".maestro/runs/job/state.yaml",
+    ".maestro/local/.git/store/runs/job/journal.jsonl",
+  ];
   const text =
     `for f in ${targets.join(" ")}; do mkdir -p $(dirname $f); (echo '# x' >> $f) && echo wrote $f; done; ` +
     "mv code moved && echo moved; echo tried";

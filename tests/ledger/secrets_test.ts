@@ -11,7 +11,7 @@ Deno.test("outputs that are neither declared nor cited are not shared, at any de
   using clone = await started(`nodes:
   - { id: a, type: script, run: [x], outputs: [declared], next: m }
   - { id: m, type: map, over: [1], next: p, steps: [{ id: s, type: script, run: [x] }] }
-  - { id: p, type: parallel, next: z, branches: [{ id: b, start: s, steps: [{ id: s, type: script, run: [x] }] }] }
+  - { id: p, type: parallel, next: z, join: any, branches: [{ id: b, start: s, steps: &s [{ id: s, type: script, run: [x] }] }, { id: c, start: s, steps: *s }] }
   - { id: z, instruction: "\${steps.a.outputs.cited} \${steps.m.outputs.results.0.cited} \${steps.p.branches.b.outputs.cited}" }`);
   for (const step of ["a", "m[0]/s", "p[b]/s"]) {
     await exit(clone, step, { declared: "kept", cited: step, stray: "STRAY" });

@@ -136,7 +136,7 @@ Deno.test("sdlc-main takes two repositories from a requirement to a published de
   match(folder.read(`docs/features/${SLUG}/lld/api.md`), /keeps 50 searches/);
   equal(folder.read(`${RUN}/lld/api.md`), lldFor("api"));
   equal(folder.read(`docs/features/${SLUG}/hld.md`), revisedHld);
-  match(folder.read(".maestro/memory/candidates/design.json"), /State each limit/);
+  match(await folder.text("memory", "design"), /State each limit/);
   for (const file of lead.project.files.list(RUN).filter((name) => /\.(jsonl?|yaml)$/.test(name))) {
     ok(!folder.read(`${RUN}/${file}`).includes(folder.root), `${file} holds an absolute path`);
   }

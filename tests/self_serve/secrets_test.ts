@@ -23,7 +23,7 @@ async function inBothTiers(workflow) {
   const start = async (folder: string) => {
     using project = projectWith(folder, workflow);
     await project.call(["run", "flow", "--slug", "job"]);
-    return project.read(".maestro/runs/job/journal.jsonl");
+    return project.read(".maestro/local/.git/store/runs/job/journal.jsonl");
   };
   return await Promise.all([start(".workflows"), start(".maestro/workflows")]);
 }
@@ -61,7 +61,7 @@ Deno.test("maps and gates pass over a link to a secret", async () => {
     const started = ["init", "--slug", "job", "--workflow", "flow", "--input", "pattern=uploads/*.json"];
     await project.text(...started);
     ok((await project.json("next")).show.includes("uploads/plain.json"));
-    equal(project.read(".maestro/runs/job/journal.jsonl").includes("link.json"), reaches);
+    equal(project.read(".maestro/local/.git/store/runs/job/journal.jsonl").includes("link.json"), reaches);
   }
 });
 

@@ -25,13 +25,16 @@ async function wideRun(items: number, concurrency: number) {
 /** The ledger is whole, holds every acknowledged result, and finished no step twice. */
 async function audit(project: TestProject, acknowledged: Map<string, string>) {
   await project.json("next", "--peek");
-  const records = project.read(".maestro/runs/demo/journal.jsonl").trim().split("\n").map((line) =>
-    JSON.parse(line)
-  );
+  const records = project.read(".maestro/local/.git/store/runs/demo/journal.jsonl").trim().split("\n").map((
+    line,
+  ) => JSON.parse(line));
   const finished = records.flatMap(({ trace = [] }) => trace).filter(({ kind }) => kind === "finished");
   equal(new Set(finished.map(({ step }) => step)).size, finished.length, "a step finished twice");
   const state = JSON.parse(project.read(".maestro/runs/demo/state.yaml"));
   deepEqual(replay(records), state);
+  // The shared ledger alone says the same.
+  Deno.removeSync(project.path(".maestro/local"), { recursive: true });
+  deepEqual(await project.json("status", "--json"), state);
   for (const [step, value] of acknowledged) {
     equal(state.steps[step].outputs.v, value, `the result of ${step} was lost`);
   }
@@ -69,7 +72,9 @@ export async function killCalls(kills: number, seed: number) {
     if (signal) {
       killed++;
       span *= 1.02;
-      if (project.read(".maestro/runs/demo/journal.jsonl").includes(`"v":"${token}"`)) afterRecording++;
+      if (project.read(".maestro/local/.git/store/runs/demo/journal.jsonl").includes(`"v":"${token}"`)) {
+        afterRecording++;
+      }
       // What a lead does when a call dies: repeat it, and resume in case the next step was claimed unseen.
       await project.json(...args);
       await project.json("init", "--slug", "demo");

@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { parse } from "yaml";
 import { TestProject } from "../support/cli.ts";
 
@@ -9,7 +10,8 @@ nodes:
   - { id: c, instruction: C }
 `;
 const RUN = ".maestro/runs/demo";
-const JOURNAL = `${RUN}/journal.jsonl`;
+const WORKING = ".maestro/local/.git/store/runs/demo";
+const JOURNAL = `${WORKING}/journal.jsonl`;
 const STATE = `${RUN}/state.yaml`;
 const INIT = ["init", "--slug", "demo", "--workflow", "main.yaml"];
 
@@ -19,6 +21,15 @@ async function midRun(workflow = CHAIN) {
   await project.json(...INIT);
   await project.json("complete", "--step", "a", "--output", "v=one");
   return project;
+}
+
+function sharedFiles(project) {
+  return readdirSync(project.path(`${RUN}/ledger`)).sort().map((name) => `${RUN}/ledger/${name}`);
+}
+
+/** Leaves what a fresh clone has. */
+function dropWorkingLedger(project) {
+  for (const path of [".maestro/local", STATE]) Deno.removeSync(project.path(path), { recursive: true });
 }
 
 async function stepOf(project) {
@@ -52,7 +63,7 @@ Deno.test("a missing, damaged or hand-edited snapshot is rebuilt from the journa
 Deno.test("a torn last line is dropped, and a last line without its line feed is kept", async () => {
   using project = await midRun();
   const whole = project.read(JOURNAL);
-  project.write(JOURNAL, `${whole}{"format":1,"seq":3,"at":"é`);
+  project.write(JOURNAL, `${whole}{"format":2,"seq":3,"at":"é`);
   equal((await project.json("complete", "--step", "b")).step, "c");
   project.write(JOURNAL, project.read(JOURNAL).trimEnd());
   equal((await project.json("complete", "--step", "c")).action, "done");
@@ -61,14 +72,9 @@ Deno.test("a torn last line is dropped, and a last line without its line feed is
 
 const DAMAGE = {
   "a garbled line": [(text) => text.replace("\n", "\nnot json\n"), /journal\.jsonl:2 is damaged/],
-  "conflict markers": [
-    (text) => `${text}<<<<<<< HEAD\n=======\n>>>>>>> other\n`,
-    /conflict markers[^]*--ours/,
-  ],
-  "a repeated record": [(text) => text + text.split("\n")[1] + "\n", /record 3 belongs here/],
-  "lost records": [(text) => text.split("\n")[0] + "\n", /ends at record 1, but state\.yaml has seen 2/],
-  "nothing in it": [() => "", /does not begin with/],
-  "a newer format": [(text) => text.replace('{"format":1,"seq":2', '{"format":9,"seq":2'), /newer Maestro/],
+  "a repeated record": [(text) => text + text.split("\n")[1] + "\n", /is there twice/],
+  "a lost record": [(text) => text.split("\n")[1] + "\n", /the record before this one is missing/],
+  "a newer format": [(text) => text.replace('{"format":2', '{"format":9'), /newer Maestro/],
 };
 
 for (const [name, [damage, advice]] of Object.entries(DAMAGE)) {
@@ -85,32 +91,63 @@ for (const [name, [damage, advice]] of Object.entries(DAMAGE)) {
   });
 }
 
-Deno.test("a snapshot without its journal is damage, not the absence of a run", async () => {
+Deno.test("a working journal that lost its end, or all of it, is made whole from the shared ledger", async () => {
   using project = await midRun();
-  Deno.removeSync(project.path(JOURNAL));
-  match((await project.call(INIT)).stderr, /no journal\.jsonl/);
+  for (const kept of [1, 0]) {
+    project.write(
+      JOURNAL,
+      project.read(JOURNAL).split("\n").slice(0, kept).map((line) => `${line}\n`).join(""),
+    );
+    equal(await stepOf(project), "b");
+  }
+});
+
+const SHARED_DAMAGE = {
+  "a garbled file": [(project, [, last]) => project.write(last, "{"), /0002-.*is damaged/],
+  "a missing file": [
+    (project, [first]) => Deno.removeSync(project.path(first)),
+    /before number 2 is missing/,
+  ],
+};
+
+for (const [name, [damage, advice]] of Object.entries(SHARED_DAMAGE)) {
+  Deno.test(`a shared ledger with ${name} stops a clone, and is mended by a checkout that knows better`, async () => {
+    using project = await midRun();
+    damage(project, sharedFiles(project));
+    using clone = new TestProject();
+    clone.git("clone", "-q", project.commit().root, ".");
+    for (const args of [["next"], [...INIT, "--force"]]) match((await clone.call(args)).stderr, advice);
+    equal(await stepOf(project), "b");
+    clone.git("pull", "-q", project.commit().root);
+    equal(await stepOf(clone), "b");
+  });
+}
+
+Deno.test("a snapshot without any records is damage, not the absence of a run", async () => {
+  using project = await midRun();
+  for (const path of [JOURNAL, `${RUN}/ledger`]) Deno.removeSync(project.path(path), { recursive: true });
+  match((await project.call(INIT)).stderr, /state\.yaml but no records/);
 });
 
 Deno.test("an edited plan is refused", async () => {
   using project = await midRun();
-  project.write(`${RUN}/plan.json`, project.read(`${RUN}/plan.json`).replace('"to":"c"', '"to":"end"'));
+  const [first] = sharedFiles(project);
+  project.write(first, project.read(first).replace('"to":"c"', '"to":"end"'));
+  dropWorkingLedger(project);
   match((await project.call(["complete", "--step", "b"])).stderr, /not the plan that the journal names/);
   equal((await project.json("reset", "--all")).step, "a");
 });
 
 Deno.test("a run committed in one clone goes on in a CRLF checkout at another path", async () => {
-  using origin = new TestProject({ "main.yaml": CHAIN });
-  await origin.json(...INIT);
-  await origin.json("complete", "--step", "a", "--output", `v=${origin.root}/src`);
+  using origin = await midRun();
   origin.commit();
-  deepEqual(origin.git("ls-files").split("\n").filter((path) => path.includes("local")), []);
-  for (const path of origin.git("ls-files").split("\n")) ok(!origin.read(path).includes(origin.root), path);
+  deepEqual(origin.git("ls-files").split("\n"), [...sharedFiles(origin), "main.yaml"]);
+  for (const path of sharedFiles(origin)) ok(!origin.read(path).includes(origin.root), path);
 
   using clone = new TestProject();
   clone.git("clone", "-q", "-c", "core.autocrlf=true", origin.root, ".");
-  ok(clone.read(JOURNAL).includes("\r\n"));
-  const action = await clone.json("next", "--inline-prompts");
-  ok(action.prompt.startsWith(`B after ${clone.root}/src`));
+  ok(clone.read(sharedFiles(clone)[0]).includes("\r\n"));
+  ok((await clone.json("next", "--inline-prompts")).prompt.startsWith("B after one"));
   equal(clone.git("status", "--porcelain"), "");
   equal((await clone.json("complete", "--step", "b")).step, "c");
 });
@@ -138,7 +175,7 @@ nodes:
   deepEqual(JSON.parse(printed[1]).argv, ["tool", "${env.API_KEY}"]);
   const texts = [
     ...printed,
-    project.read(JOURNAL),
+    ...sharedFiles(project).map((path) => project.read(path)),
     project.read(STATE),
     project.read(JSON.parse(printed[3]).prompt_file),
   ];
@@ -165,7 +202,7 @@ Deno.test("a runs folder that links out of the project is refused", async () => 
 
 Deno.test("a held lock is waited for, never stolen", async () => {
   using project = await midRun();
-  using lock = Deno.openSync(project.path(".maestro/local/runs/demo/lock"), { write: true });
+  using lock = Deno.openSync(project.path(`${WORKING}/lock`), { write: true });
   lock.lockSync(true);
   const { code, stderr } = await project.call(["next"], { env: { MAESTRO_LOCK_TIMEOUT: "0.1" } });
   equal(code, 3);

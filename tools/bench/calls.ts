@@ -56,7 +56,7 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     ...run,
     name: "`next`, serving a worker",
     args(_, __, project): string[] {
-      if (project === run.ours) project.remove(".maestro/local/runs/bench/claims.json");
+      if (project === run.ours) project.remove(".maestro/local/.git/store/runs/bench/claims.json");
       return ["next", ...SLUG];
     },
   }));

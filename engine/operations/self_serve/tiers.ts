@@ -7,7 +7,6 @@ import { MaestroError } from "../../base/errors.ts";
 import { graphsIn } from "../../workflow/graph.ts";
 import { loadAll } from "../../workflow/compiler/includes.ts";
 import { readOverlays } from "../../workflow/overlays/overlay.ts";
-import { isValues, tryParseJson } from "../../base/json.ts";
 import { locateWorkflow, tierOf, workflowIds } from "../../workflow/locate.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
 import { formatProblems } from "../../workflow/problem_format.ts";
@@ -16,7 +15,7 @@ import { didYouMean } from "../../base/suggest.ts";
 import { normalizeText, quoteAll } from "../../base/text.ts";
 import { toolsOf } from "../../run/settings.ts";
 import { scenarioPathOf } from "../../simulation/scenario_file.ts";
-import { RUNS_FOLDER } from "../../run/state.ts";
+import { listRuns } from "../runs.ts";
 import { Collection, type WriteOutcome } from "../../store/collections.ts";
 import type { Project } from "../../store/project.ts";
 import { LintError, sourcesOf } from "../compile.ts";
@@ -157,7 +156,7 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
           'See each tier with "maestro workflows"',
         );
       }
-      const live = liveRunsOf(project, [from, shadows]);
+      const live = await liveRunsOf(project, [from, shadows]);
       if (!force && (shadows || live.length)) {
         const harm = shadows ? `replace ${shadows}` : `halt the run ${quoteAll(live)}`;
         throw new MaestroError("setup", `Promoting "${id}" would ${harm}`, "Add --force to do so");
@@ -238,10 +237,8 @@ function missingCollections({ files }: Project, nodes: Node[]): string[] {
   );
 }
 
-function liveRunsOf(project: Project, files: (string | undefined)[]): string[] {
-  return project.slugs().filter((slug) => {
-    const state = tryParseJson(project.files.read(`${RUNS_FOLDER}/${slug}/state.yaml`) ?? "");
-    if (!isValues(state) || !isValues(state.run) || !isValues(state.workflow)) return false;
-    return state.run.status === "running" && files.includes(String(state.workflow.file));
-  });
+async function liveRunsOf(project: Project, files: (string | undefined)[]): Promise<string[]> {
+  const runs = await listRuns(project);
+  return runs.filter(({ status, workflow }) => status === "running" && files.includes(workflow!))
+    .map(({ slug }) => slug).sort();
 }
