@@ -141,7 +141,8 @@ export async function admitWorkflows(
  * or halt a live run. Nothing is moved then.
  */
 export function promoteWorkflows(project: Project, ids: string[], force = false): Promise<Promoted[]> {
-  return project.exclusive("workflows", () => {
+  return project.exclusive("workflows", async () => {
+    const running = (await listRuns(project)).filter(({ status }) => status === "running");
     const sources = sourcesOf(project);
     const changes: Changes = new Map();
     const moves = [...new Set(ids)].map((named): Promoted => {
@@ -156,7 +157,9 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
           'See each tier with "maestro workflows"',
         );
       }
-      const live = await liveRunsOf(project, [from, shadows]);
+      const live = running.filter(({ workflow }) => workflow === from || workflow === shadows).map((
+        { slug },
+      ) => slug).sort();
       if (!force && (shadows || live.length)) {
         const harm = shadows ? `replace ${shadows}` : `halt the run ${quoteAll(live)}`;
         throw new MaestroError("setup", `Promoting "${id}" would ${harm}`, "Add --force to do so");
@@ -235,10 +238,4 @@ function missingCollections({ files }: Project, nodes: Node[]): string[] {
       ? [`warning: there is no collection "${name}" yet; before a run: maestro collections create "${name}"`]
       : []
   );
-}
-
-async function liveRunsOf(project: Project, files: (string | undefined)[]): Promise<string[]> {
-  const runs = await listRuns(project);
-  return runs.filter(({ status, workflow }) => status === "running" && files.includes(workflow!))
-    .map(({ slug }) => slug).sort();
 }
