@@ -37,7 +37,7 @@ const ABOUT_A_CREDENTIAL =
 const STRUCTURE = new Set(
   ("id parents at type kind step steps token reported to by via input_via status node_type option choice lane " +
     "slug run cursors drop add at_steps route workflow memory sha256 artifact unkept deferred contested head " +
-    "replaced_by branch execution created_at updated_at started_at finished_at").split(" "),
+    "replaced_by branch path repo base execution created_at updated_at started_at finished_at").split(" "),
 );
 
 /** Whether a name, such as `GITHUB_TOKEN` or `apiKey`, says that its value is a credential. */

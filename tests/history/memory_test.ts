@@ -78,7 +78,7 @@ Deno.test("at most 40 lessons of a domain are told, and nothing damaged or hand-
   project.write(KNOWLEDGE, "My own notes");
   match((await learn(project, "next")).prompt, /written by hand/);
   project.write(".maestro/memory/candidates/api.json", "<<<<<<< HEAD");
-  match((await learn(project, "next")).prompt, /api\.json is damaged/);
+  match((await project.call(["builtin", "consolidate_memory"])).stderr, /api\.json is damaged/);
   equal(project.read(KNOWLEDGE), "My own notes");
 });
 

@@ -35,7 +35,7 @@ async function lap(run, value, option) {
 
 /** A state less what differs between any two runs: clocks, tokens and counters. */
 function timeless(state) {
-  const varying = /^(seq|serial|token|reported|at|\w+_at|\w+_ms)$/;
+  const varying = /^(seq|head|serial|token|reported|at|\w+_at|\w+_ms)$/;
   return JSON.parse(JSON.stringify(state, (key, value) => varying.test(key) ? undefined : value));
 }
 

@@ -103,7 +103,10 @@ Deno.test("a working journal that lost its end, or all of it, is made whole from
 });
 
 const SHARED_DAMAGE = {
-  "a garbled file": [(project, [, last]) => project.write(last, "{"), /0002-.*is damaged/],
+  "a garbled file": [
+    (project, [, last]) => (Deno.removeSync(project.path(last)), project.write(last, "{")),
+    /0002-.*is damaged/,
+  ],
   "a missing file": [
     (project, [first]) => Deno.removeSync(project.path(first)),
     /before number 2 is missing/,
