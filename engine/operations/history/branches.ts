@@ -20,7 +20,7 @@ import type { State } from "../../run/state.ts";
 import { type BranchUse, branchUseOf, withSlug } from "../../run/tasks/isolation.ts";
 import type { Driver } from "../../runtime/driver.ts";
 import { branchUses, siteOf } from "../../runtime/isolated_steps.ts";
-import { readJournal } from "../../store/journal.ts";
+import { readHistory } from "../../store/journal.ts";
 
 function distinct<T extends BranchUse>(uses: T[]): T[] {
   return [...new Map(uses.map((use) => [`${use.repo}\n${use.branch}`, use])).values()];
@@ -89,7 +89,7 @@ export async function forkBranches(source: Driver, past: State, slug: string): P
 
 /** Frees the names of the branches that a run made. Gives a line for each that held work, and so is kept. */
 export async function setBranchesAside(driver: Driver): Promise<string[]> {
-  const uses = distinct(branchUses(readJournal(driver.ledger).records).filter(({ made }) => made));
+  const uses = distinct(branchUses(readHistory(driver.ledger)).filter(({ made }) => made));
   if (!uses.length) return [];
   const site = await siteOf(driver.project);
   const lines: string[] = [];
