@@ -45,14 +45,14 @@ export function decide(run: Run, event: Decided): void {
   const entry = run.edit(path);
   entry.reported = action.token;
   if (pending_ask) {
-    record(run, path, option, event.via, { synthesized: pending_ask.kind, ...wordsOf(run, event) });
+    record(run, path, option, event.via, { synthesized: pending_ask.kind, ...wordsOf(event) });
     delete entry.pending_ask;
     run.dropCursor(path);
     if (pending_ask.kind === "branch_fail") decideLane(run, place, pending_ask.branch!, option);
     else if (pending_ask.kind === "budget") decideBudget(run, path, option);
     else decideOwnGate(run, place, option);
   } else if (field && !event.input?.trim()) {
-    entry.pending_gate_input = { option, field, via: event.via, ...wordsOf(run, event) };
+    entry.pending_gate_input = { option, field, via: event.via, ...wordsOf(event) };
     entry.token = run.newToken();
   } else pass(run, place, { option, via: event.via }, event);
 }
@@ -97,7 +97,7 @@ function pass(
   record(run, place.path, choice, via, {
     ...(input && { input }),
     ...(textVia !== via && { input_via: textVia }),
-    ...(said === undefined ? wordsOf(run, last) : { said }),
+    ...(said === undefined ? wordsOf(last) : { said }),
     ...(entry.shown && { shown: entry.shown }),
   });
   finish(run, place, "done", { choice, ...(field && { [field]: input! }) });
@@ -127,7 +127,7 @@ function decideLostProof(run: Run, gate: GateAction, event: Decided): void {
   const { id: option } = chosenOption(run, gate, event);
   const { files } = run.state.run.lost_proof!;
   delete run.state.run.lost_proof;
-  record(run, gate.step, option, event.via, { synthesized: "proof", ...wordsOf(run, event) });
+  record(run, gate.step, option, event.via, { synthesized: "proof", ...wordsOf(event) });
   run.edit(gate.step).reported = gate.token;
   if (option === "abort") return endRun(run, { failure: gate.prompt.split("\n")[0] });
   // A step that lies ahead on this lap is going to be done again anyway.
@@ -163,7 +163,7 @@ function chosenOption(run: Run, gate: GateAction, { option, via }: Decided): Gat
   return chosen;
 }
 
-function wordsOf(run: Run, { said }: Decided | InputGiven): Pick<GateDecision, "said"> {
+function wordsOf({ said }: Decided | InputGiven): Pick<GateDecision, "said"> {
   return said === undefined ? {} : { said: said };
 }
 

@@ -20,7 +20,7 @@ const LOG_NOTE = / \(output in ([^\s()]+)\)/;
 /** Shorter words may be part of another value by chance. */
 const MIN_QUOTED = 20;
 
-export function describeExit(run: Run, { exitCode, reason, log }: Exited): string {
+export function describeExit({ exitCode, reason, log }: Exited): string {
   return (reason ? reason : `exit code ${exitCode}`) + (log ? ` (output in ${log})` : "");
 }
 

@@ -25,7 +25,7 @@ export function pollAgain(run: Run, place: Place, event: Exited, outputs: Values
   const deadline = entry.deadline_ms ??= now + timeout * 1000;
   if (now >= deadline) {
     entry.outputs = outputs;
-    return failAttempt(run, place, `It was still pending after ${timeout} s: ${describeExit(run, event)}`);
+    return failAttempt(run, place, `It was still pending after ${timeout} s: ${describeExit(event)}`);
   }
   entry.not_before_ms = Math.min(deadline, now + (poll!.every ?? DEFAULTS.pollEvery) * 1000);
   entry.token = run.newToken();

@@ -57,7 +57,7 @@ export function judge(run: Run, event: Completed | Exited): ResultVerdict {
     if (exitCode === 0) {
       return unfit ? { place, outputs, failure: fields } : assess(run, place, outputs, true);
     }
-    return { place, outputs: { ...outputs, exit_code: exitCode }, failure: describeExit(run, event) };
+    return { place, outputs: { ...outputs, exit_code: exitCode }, failure: describeExit(event) };
   }
   if (node.type === "script") {
     throw refusal(
@@ -87,9 +87,7 @@ function judgeCheck(run: Run, place: Place<TaskNode>, event: Completed | Exited)
   const proof = inspectProof(run, place.path, true);
   if (!event.exitCode) return { place, outputs, proof, failure: proof.problems.join("; ") || undefined };
   const command = truncate(commandLine(scriptAction(run, place.path).argv), 200);
-  const failure = `The check \`${command}\` failed: ${describeExit(run, event)}\n${
-    excerptOf(run, event.log)
-  }`;
+  const failure = `The check \`${command}\` failed: ${describeExit(event)}\n${excerptOf(run, event.log)}`;
   return { place, outputs, failure: failure.trimEnd() };
 }
 
