@@ -119,6 +119,7 @@ nodes:
       An agent wrote acceptance tests in ${run.dir}/qa. Let the exit code of this command decide QA?
       - ${steps.seal.outputs.command}
       The agent says: ${steps.automate.outputs.summary}
+      ${steps.seal.outputs.changes}
     show: ${steps.seal.outputs.files}
     options:
       - { id: always, label: "Yes, and keep it in the config for every feature", to: store }

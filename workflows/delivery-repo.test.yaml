@@ -16,7 +16,21 @@ scenarios:
     replies:
       risk: { outputs: { needs_human_gate: true } }
       approve_tasks: [{ option: revise, input: Keep the old column }, approve]
-    expect: { path: [..., earlier, approve_tasks, tasks, risk, earlier, approve_tasks, implement, ...] }
+    expect: {
+      path: [
+        ...,
+        earlier,
+        changes,
+        approve_tasks,
+        tasks,
+        risk,
+        earlier,
+        changes,
+        approve_tasks,
+        implement,
+        ...,
+      ],
+    }
   - name: who may defer the repository
     replies: { risk: { outputs: { needs_human_gate: true } }, approve_tasks: defer }
     expect: { never: [implement] }

@@ -56,15 +56,23 @@ nodes:
     with: { path: "${run.dir}/repos/${inputs.repo.name}/tasks.json" }
     routes:
       - { when: "${steps.earlier.outputs.approved}", to: implement }
-      - { to: approve_tasks }
+      - { to: changes }
+
+  - id: changes
+    type: builtin
+    call: describe_changes
+    with:
+      paths: ["${run.dir}/repos/${inputs.repo.name}/tasks.json"]
+      name: repos/${inputs.repo.name}/tasks
+    next: approve_tasks
 
   - id: approve_tasks
     label: Approve risky tasks
     type: gate
     prompt: >-
       The plan for "${inputs.repo.name}" has tasks that touch data, access, payments or production settings.
-      Go ahead? ${steps.tasks.outputs.summary}
-    show: ${run.dir}/repos/${inputs.repo.name}/tasks.json
+      Go ahead? ${steps.tasks.outputs.summary} ${steps.changes.outputs.summary}
+    show: ["${steps.changes.outputs.files}", "${run.dir}/repos/${inputs.repo.name}/tasks.json"]
     options:
       - { id: approve, label: Go ahead, to: implement }
       - { id: revise, label: Change the plan, to: tasks, input: feedback }

@@ -187,6 +187,8 @@ Deno.test("feature: a spec is the plan, and a change asked for at the end reache
   equal((await lead.lead()).action, "done");
   deepStrictEqual([lead.served[0], folder.read(`${RUN}/plan.md`)], ["approve_plan", KIRO]);
   match(lead.lastPrompt("verify/review"), /1\. Make it 50/);
+  doesNotMatch(lead.prompts["build/accept"][0], /last asked/);
+  match(lead.lastPrompt("accept"), /Since you were last asked: .*\(git diff \w+ \w+\)/);
 });
 
 Deno.test("sdlc-main: a contract command gets a file with no contract, and QA may not name the throwaway merge", async () => {

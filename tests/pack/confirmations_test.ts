@@ -22,7 +22,7 @@ Deno.test("acceptance tests decide QA only as a person confirmed them, and are a
   await lead.decide(gate.step, "run");
 
   // The second round runs unasked. In the third, the agent has weakened a test.
-  await lead.lead("qa/confirm");
+  match((await lead.lead("qa/confirm")).prompt, /qa\/lib\/cases\.sh:\n-false\n\+true/);
   equal(lead.count("qa/acceptance"), 2);
   await lead.decide(gate.step, "skip");
   match((await lead.lead("approve_release")).prompt, /QA: UNVERIFIED: the acceptance tests were not run/);
@@ -90,6 +90,7 @@ Deno.test("rework needs no second approval of risky tasks, unless their plan has
   await lead.decide("approve_release", "fix", "And rename it back");
   await lead.lead("approve_release");
   deepStrictEqual([lead.count("tasks/write"), lead.count("approve_tasks")], [2, 2]);
+  match(lead.lastPrompt("approve_tasks"), /Changed: repos\/root\/tasks\.json/);
   match(lead.lastPrompt("verify/review"), /1\. Rename the flag\s+2\. And rename it back/);
 });
 

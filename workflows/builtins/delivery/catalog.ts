@@ -223,7 +223,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "List the files of the acceptance tests, and say whether and how they may be run",
     kind: "step",
     args: { slug: SLUG },
-    outputs: { confirmed: "boolean", command: "string", files: "list" },
+    outputs: { confirmed: "boolean", command: "string", files: "list", changes: "string" },
     load: async () => (await import("./qa_files.ts")).sealAcceptance,
   },
   store_acceptance: {

@@ -20,6 +20,7 @@ import { commandsIn, type RepoCommands, repoCommands, sameCommands } from "../wo
 import { describeExit } from "./baseline.ts";
 import { excerptOf, NOT_A_TEST_FAILURE } from "./checks.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
+import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";
 import { changedTestConfig, changesOf, type FileChange, isTest } from "./test_files.ts";
 import { folderOf, requireTip, type Work } from "./work.ts";
@@ -92,7 +93,10 @@ export async function judgeCommit(
   const cause = failed && evidence.log
     ? [excerptOf(context, evidence.log, LINES_AT_A_GATE), `The whole log: ${evidence.log}`]
     : [];
-  const text = [`${evidence.headline}.`, ...evidenceLines(evidence), ...cause].filter(Boolean).join("\n");
+  const since = await sinceAsked(context, feature, work, commit);
+  const text = [`${evidence.headline}.`, since, ...evidenceLines(evidence), ...cause].filter(Boolean).join(
+    "\n",
+  );
   return { outputs: { verdict, evidence: text, evidence_file: writeEvidence(feature, evidence), commit } };
 }
 

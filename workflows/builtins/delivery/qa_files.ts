@@ -8,6 +8,7 @@ import {
   type Values,
 } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
+import { describeChanges } from "../design/differences.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { saveCommands, storedCommands } from "../workspace/commands.ts";
 import { type Repo, reposOf, ROOT } from "../workspace/repos.ts";
@@ -73,16 +74,18 @@ export const validateAcceptance: Builtin<{ folder: string; temporary?: Values }>
   return { outputs: {}, complaints };
 };
 
-export const sealAcceptance: Builtin = (args, context) => {
+export const sealAcceptance: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const hashes = feature.hashes(
     contentsOf(context.files, feature.path("qa")).map((path) => `qa/${path}`)
       .filter((name) => !RECORDS.includes(name)),
   );
   feature.write(ACCEPTANCE, { files: hashes });
-  const files = [...Object.keys(hashes), ACCEPTANCE].map((name) => feature.path(name));
+  const paths = Object.keys(hashes).map((name) => feature.path(name));
+  const { outputs: changes } = await describeChanges({ slug: feature.slug, paths, name: "qa" }, context);
+  const files = [...changes.files, ...paths, feature.path(ACCEPTANCE)];
   const command = String(storedCommands(context, ROOT).acceptance || DEFAULT_COMMAND);
-  return { outputs: { confirmed: mayRun(context, feature), command, files } };
+  return { outputs: { confirmed: mayRun(context, feature), command, files, changes: changes.summary } };
 };
 
 export const storeAcceptance: Builtin = async (args, context) => {

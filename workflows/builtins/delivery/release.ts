@@ -1,8 +1,8 @@
 // What the release gate is told, in Maestro's words rather than an agent's, and the check that it still holds.
 import { type Builtin, type BuiltinContext, MaestroError, own } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
-import { EFFECTIVE, isApproved } from "../design/effective.ts";
-import { outlineOf } from "../design/layout.ts";
+import { isApproved } from "../design/effective.ts";
+import { EFFECTIVE, outlineOf } from "../design/layout.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import type { BuildManifest } from "./manifest.ts";

@@ -1,6 +1,7 @@
 // Keeps the versions of a document that somebody read, so that the next time they need read only what changed.
 import { type Builtin, type Json, own, toText } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
+import { EFFECTIVE } from "./layout.ts";
 
 /** A longer difference is left in its file. */
 const MAX_QUOTED_LINES = 20;
@@ -56,15 +57,15 @@ export async function writeDifference(
 }
 
 export const describeChanges: Builtin<
-  { paths: Json[]; name: string },
+  { slug?: string; paths: Json[]; name: string },
   { summary: string; files: string[] }
-> = async ({ paths, name }, context) => {
+> = async ({ slug, paths, name }, context) => {
   const { files, run } = context;
-  const feature = featureOf({}, context);
+  const feature = featureOf({ slug }, context);
   const groups: Record<string, string[]> = { "Unchanged since you saw it": [], "New": [], "Changed": [] };
   const earlier: Record<string, string> = {};
-  // Maestro's own records are lists of hashes, which tell a reader nothing.
-  for (const path of paths.map(toText).filter((path) => !path.endsWith(".json"))) {
+  // That record is a list of hashes, which tell a reader nothing.
+  for (const path of paths.map(toText).filter((path) => path !== feature.path(EFFECTIVE))) {
     keepVersion(feature, path);
     const seen = own(run?.state.gates.findLast(({ shown }) => own(shown, path))?.shown, path);
     const changed = seen && seen !== files.hash(path);

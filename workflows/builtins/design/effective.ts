@@ -7,9 +7,18 @@ import { type Repo, reposOf } from "../workspace/repos.ts";
 import { awaiting, correctionsBearingOn, describeCorrection, openCorrections } from "./corrections.ts";
 import { renderDecisions } from "./decision_log.ts";
 import { isCurrent } from "./documents.ts";
-import { CONTRACT, designDocuments, designedRepos, filesOf, HLD, lldOf, outlineOf, PRD } from "./layout.ts";
+import {
+  CONTRACT,
+  designDocuments,
+  designedRepos,
+  EFFECTIVE,
+  filesOf,
+  HLD,
+  lldOf,
+  outlineOf,
+  PRD,
+} from "./layout.ts";
 
-export const EFFECTIVE = "effective-design.json";
 const OVERRIDES = "corrections.md";
 /** A contract command is owed a file even by a feature that has no contract. Git ignores this one. */
 const EMPTY_CONTRACT = ".maestro/local/empty-openapi.yaml";

@@ -9,6 +9,7 @@ export const CONTRACT = "openapi.yaml";
 export const CASES = "test-cases.md";
 export const SCOPE = "design-scope.json";
 export const OUTLINE = "design-outline.json";
+export const EFFECTIVE = "effective-design.json";
 export const IMPORTED = "imported.json";
 
 /** The repositories that the feature changes, as chosen for the HLD with this hash. */
