@@ -1,8 +1,9 @@
 // The binary may touch only the folder that it starts in, so from anywhere else it starts again at the root.
-import { resolve } from "pathe";
+import { dirname, resolve } from "pathe";
 import { unlessMissing } from "../engine/store/disk.ts";
-import { isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
+import { exists, isDrivenIn, owningCheckout, type Project } from "../engine/store/project.ts";
 import { MaestroError } from "../engine/base/errors.ts";
+import { CONFIG_FILE } from "../engine/workflow/sources.ts";
 import { openProject, rootAround } from "./project.ts";
 
 const RELAY_VARIABLE = "MAESTRO_RELAY";
@@ -13,6 +14,8 @@ interface Relay {
   cwd: string;
   /** The linked worktree to go back to, if the run is not driven from this checkout either. */
   worktree?: string;
+  /** The project, when the process starts above it in order to reach its checkouts too. */
+  root?: string;
   /** Look no further. */
   settled?: true;
 }
@@ -31,6 +34,7 @@ export async function enterProject(
   confined = false,
 ): Promise<{ project: Project; cwd: string } | number> {
   const relay = takeRelay();
+  if (relay?.root) Deno.chdir(relay.root);
   const here = resolve(Deno.cwd());
   const root = relay ? here : named === undefined ? rootAround(here) : resolve(here, named);
   if (confined && !relay && !`${root}/`.startsWith(`${rootAround(here)}/`)) {
@@ -46,12 +50,31 @@ export async function enterProject(
 
   const project = openProject(root);
   const place = { project, cwd: resolve(project.root, cwd ?? ".") };
+  const above = relay?.root ? undefined : await folderAboveCheckouts(project);
+  if (above) return await relaunch(above, { relay: { ...relay, cwd: place.cwd, root: project.root } });
   if (slug === undefined || relay?.settled || isDrivenIn(root, slug)) return place;
   if (relay?.worktree) return await relaunch(relay.worktree, { relay: { cwd: place.cwd, settled: true } });
   const owner = owningCheckout(root);
   return owner && isOutOfReach(owner)
     ? await relaunch(owner, { relay: { cwd: place.cwd, worktree: root } })
     : place;
+}
+
+/** Where config has moved checkouts out of the binary's reach: the nearest folder that holds them and the project. */
+async function folderAboveCheckouts(project: Project): Promise<string | undefined> {
+  const { root } = project;
+  if (!exists(`${root}/${CONFIG_FILE}`) || !project.files.read(CONFIG_FILE, true)?.includes("checkouts")) {
+    return;
+  }
+  const { configuredFolder } = await import("../engine/host/checkouts/place.ts");
+  // The verb that needs the config says what is wrong with it.
+  const folder = configuredFolder({ root, config: await project.config().catch(() => ({})) });
+  if (!folder || !isOutOfReach(folder)) return;
+  let above = root;
+  while (!`${folder}/`.startsWith(above.replace(/\/?$/, "/")) && dirname(above) !== above) {
+    above = dirname(above);
+  }
+  return above;
 }
 
 function takeRelay(): Relay | undefined {

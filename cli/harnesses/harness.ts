@@ -47,6 +47,8 @@ export interface HarnessSetup {
   role(role: Role): Parts;
   /** Lets agents run these verbs without asking. */
   allow(verbs: string[]): Parts;
+  /** Lets workers edit and commit in this folder, which is relative to the project unless config says otherwise. */
+  checkouts?(folder: string): Parts;
   hooks: Parts;
   mcp: Parts;
   /** What is left for the person to do. */
@@ -58,6 +60,8 @@ export interface HarnessSetup {
 /** How a harness's own CLI is made to do a step. The prompt goes to its stdin. */
 export interface HeadlessClient {
   program: string;
+  /** Its sandbox keeps it from committing in a linked worktree. */
+  needsClones?: true;
   /** Why it could not do a step in this project, found before any attempt is spent. */
   obstacle?(project: Project, extraArgs: string[]): Promise<MaestroError | undefined>;
   args(step: HeadlessStep): string[];

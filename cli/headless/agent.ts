@@ -9,6 +9,7 @@ import { truncate } from "../../engine/base/text.ts";
 import { trailingObject } from "../../engine/run/tasks/outputs.ts";
 import type { WorkerNotes } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
+import { CLONES_VARIABLE } from "../../engine/host/checkouts/place.ts";
 import { runProcess } from "../../engine/host/process.ts";
 import { logOf } from "../../engine/runtime/launch_script.ts";
 import type { AgentResult, RunnerOptions } from "../../engine/runtime/runner/types.ts";
@@ -34,6 +35,7 @@ export async function headlessAgent(
   }
   const obstacle = await client.obstacle?.(project, extraArgs);
   if (obstacle) throw obstacle;
+  if (client.needsClones) Deno.env.set(CLONES_VARIABLE, "1");
   const { root } = project;
   return async (action, { slug, folder, signal }) => {
     const log = logOf(slug, action);

@@ -1,4 +1,7 @@
 import { MaestroError } from "../../engine/base/errors.ts";
+import { setting } from "../../engine/run/settings.ts";
+import { sharedCheckoutsFolder } from "../../engine/store/checkouts.ts";
+import { toText } from "../../engine/workflow/templates/template.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Parts } from "../harnesses/harness.ts";
@@ -32,6 +35,7 @@ export async function wantedParts(
   const setups = await Promise.all(choices.harnesses.map((name) => HARNESSES[name].setup()));
   const taken = findOwnNames(project, installed, forStacks(whole, choices.stacks), setups);
   const pack = forStacks(combinePacks(steppingAside(whole, taken), teamPacks), choices.stacks);
+  const checkouts = await checkoutsFolder(project);
   const parts = choices.harnesses.flatMap((name, index): Parts[] => {
     const setup = setups[index];
     return [
@@ -39,6 +43,7 @@ export async function wantedParts(
       { files: skillFilesIn(HARNESSES[name].skillFolder, pack.skills) },
       ...pack.roles.map(setup.role),
       setup.allow(safeVerbs),
+      ...(checkouts && setup.checkouts ? [setup.checkouts(checkouts)] : []),
       ...(choices.hooks ? [setup.hooks] : []),
       ...(choices.mcp ? [setup.mcp] : []),
     ];
@@ -53,6 +58,14 @@ export async function wantedParts(
     unformatted,
     aside: new Map(aside.map(([name, path]) => [path, asideName(name)])),
   };
+}
+
+/** The folder that workers must be let into, as config names it or from the project's root. None for work in place. */
+async function checkoutsFolder(project: Project): Promise<string | undefined> {
+  // `doctor` and every run say what is wrong with the config.
+  const config = await project.config().catch(() => ({}));
+  if (setting(config, "checkouts", "mode") === "in-place") return undefined;
+  return toText(setting(config, "checkouts", "folder")) || sharedCheckoutsFolder(project.root);
 }
 
 /** @throws {MaestroError} If the project has a different skill, role or workflow under one of the pack's names. */

@@ -198,3 +198,33 @@ testConfined("it takes a path through a link to the project, and a server outliv
   project.write("go", "");
   await untilExists(project, "lived");
 });
+
+testConfined(
+  "it reaches checkouts that config has moved, and those of a project in a subfolder",
+  async (maestro) => {
+    using elsewhere = new TestProject();
+    const step =
+      "{ id: a, type: script, isolate: worktree, inputs: { commit: HEAD }, run: [grep, -q, key, ../../.env], next: b }";
+    for (const config of ["", `checkouts: { folder: "${elsewhere.root}/all" }`]) {
+      using project = new TestProject({
+        "apps/web/flow.yaml": `nodes: [${step}, { id: b, instruction: Code, isolate: worktree }]`,
+        "apps/web/.maestro/workflows/keep": "",
+        "apps/web/maestro.config.yaml": config,
+        ".gitignore": ".env",
+        ".worktreeinclude": ".env",
+        ".env": "key",
+      }).commit();
+      const web = project.path("apps/web");
+      const { stdout } = await maestro.call(web, "run", "flow.yaml", "--slug", "s");
+      const { step: served } = await maestro.json(web, "next");
+      equal(served, "b", stdout);
+      const [, checkout] = [...project.git("worktree", "list", "--porcelain").matchAll(/^worktree (.*)$/gm)];
+      const expected = config ? `${elsewhere.root}/all/` : `${project.path(project.checkouts)}+apps+web/`;
+      equal(checkout[1].slice(0, expected.length), expected);
+      equal((await maestro.json(`${checkout[1]}/apps/web`, "complete", "--step", "b")).action, "done");
+      await maestro.text(web, "clean");
+      equal(project.git("worktree", "list").split("\n").length, 1);
+      if (!config) Deno.removeSync(expected, { recursive: true });
+    }
+  },
+);

@@ -9,7 +9,7 @@ const HOME = new TestProject();
 addEventListener("unload", () => HOME[Symbol.dispose]());
 
 // A PATH with no Deno, bash or Python on it.
-for (const name of ["cat", "git", "grep", "ls", "ps", "sh", "sleep"]) {
+for (const name of ["cat", "cp", "git", "grep", "ls", "mkdir", "ps", "sh", "sleep", "tar"]) {
   Deno.mkdirSync(HOME.path("tools"), { recursive: true });
   if (findProgram(name)) Deno.symlinkSync(findProgram(name), HOME.path(`tools/${name}`));
 }

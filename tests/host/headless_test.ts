@@ -11,6 +11,8 @@ const RUN = ["run", "flow.json", "--slug", "job", "--harness"];
 const MAY_WRITE = { ".claude/settings.json": '{"permissions": {"allow": ["Write"]}}' };
 /** Neither is its client's default. */
 const MODELS = { claude: "claude-chosen", codex: "gpt-6-luna" };
+const COMMIT = "cd ../.maestro-worktrees/$(basename $PWD)/*/ && pwd && " +
+  "git -c user.name=Worker -c user.email=w@example.com commit -q --allow-empty -m Built";
 const GATE = {
   id: "approve",
   type: "gate",
@@ -57,7 +59,8 @@ for (const client of ["claude", "codex"] as const) {
   test("works in the step's worktree, and writes its artifact in the project", async () => {
     const step = {
       id: "build",
-      instruction: "Try: pwd\nContent: built",
+      // Codex starts in the project, which it trusts, and goes where its prompt says.
+      instruction: `Try: ${client === "claude" ? "pwd" : COMMIT}\nContent: built`,
       isolate: "worktree",
       artifact: "notes.md",
     };
@@ -68,6 +71,7 @@ for (const client of ["claude", "codex"] as const) {
     equal(code, 0, stdout);
     const said = model.exchanges.at(-1).conversation.items.find(({ kind }) => kind === "result").text;
     ok(said.includes(project.path(stateOf(project).steps.build.worktree.path)), said);
+    if (client === "codex") equal(project.git("log", "-1", "--format=%s", "maestro/job/build"), "Built");
   });
 
   test("cannot write when the step's tools only read", async () => {

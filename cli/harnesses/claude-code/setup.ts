@@ -41,6 +41,9 @@ export const SETUP: HarnessSetup = {
   role: (role) =>
     markdownRole(`.claude/agents/${role.name}.md`, role, role.tools ? { tools: role.tools } : {}),
   allow: (verbs) => ({ entries: verbs.map((verb) => allowRule(SETTINGS, `Bash(maestro ${verb} *)`)) }),
+  checkouts: (folder) => ({
+    entries: [{ file: SETTINGS, at: ["permissions", "additionalDirectories"], item: folder }],
+  }),
   hooks: {
     entries: HOOKS.map((hook) => groupedHook(SETTINGS, hook, { type: "command", command: HOOK_COMMAND })),
     files: {

@@ -1,6 +1,8 @@
+import { dirname } from "pathe";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import { tryGit } from "../../../engine/host/git.ts";
 import { CLAUDE_MODEL } from "../../../engine/run/settings.ts";
+import { checkoutAround } from "../../../engine/store/checkouts.ts";
 import { outputOf } from "../../install/programs.ts";
 import { sum } from "../../token_use.ts";
 import type { HeadlessClient } from "../harness.ts";
@@ -13,6 +15,7 @@ const READ_ONLY = /`sandbox_mode` is `read-only`/;
 
 export const HEADLESS: HeadlessClient = {
   program: "codex",
+  needsClones: true,
 
   async obstacle({ root }, extraArgs) {
     const given = (flag: RegExp): boolean => extraArgs.some((word) => flag.test(word));
@@ -44,7 +47,9 @@ export const HEADLESS: HeadlessClient = {
       "exec",
       "--json",
       ...CLAUDE_MODEL.test(model) ? [] : [`--model=${model}`],
-      ...readOnly ? ["--sandbox=read-only"] : folder === root ? [] : [`--add-dir=${root}`],
+      // Codex trusts only the project, and guards a `.git` only at the top of a folder that it may write.
+      `--cd=${root}`,
+      ...readOnly ? ["--sandbox=read-only"] : checkoutAround(folder) ? [`--add-dir=${dirname(folder)}`] : [],
     ];
   },
 

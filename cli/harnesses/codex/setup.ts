@@ -1,4 +1,6 @@
+import { isAbsolute, join } from "pathe";
 import { stringify as toToml } from "smol-toml";
+import { CLONES_FILE } from "../../../engine/host/checkouts/place.ts";
 import type { SettingsEntry } from "../../install/settings/entry.ts";
 import type { HarnessSetup } from "../harness.ts";
 import {
@@ -33,6 +35,17 @@ export const SETUP: HarnessSetup = {
         ...verbs.map((verb) => `prefix_rule(pattern=["maestro", "${verb}"], decision="allow")\n`),
       ].join(""),
     },
+  }),
+  checkouts: (folder) => ({
+    files: {
+      [CLONES_FILE]: "Codex cannot commit in a linked worktree, so Maestro's checkouts are clones.\n",
+    },
+    entries: [{
+      file: CONFIG,
+      at: ["sandbox_workspace_write"],
+      // Codex reads a relative path from the config's own folder.
+      value: { writable_roots: [/^~/.test(folder) || isAbsolute(folder) ? folder : join("..", folder)] },
+    }],
   }),
   hooks: {
     entries: [

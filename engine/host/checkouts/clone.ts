@@ -26,7 +26,8 @@ export async function makeClone(root: string, source: string, folder: string): P
   // Identity, filters and remotes come along. What describes the source's own files must not.
   const shared = `[include]\npath = ${JSON.stringify(`${common}/config`)}\n`;
   const unshared = '[core]\nbare = false\nsparseCheckout = false\n[lfs]\nstorage = "lfs"\n';
-  Deno.writeTextFileSync(join(own, "config"), shared + unshared, { append: true });
+  const fresh = Deno.readTextFileSync(join(own, "config")).replace(/^\s*bare = false\n/m, "");
+  replaceFile(join(own, "config"), fresh + shared + unshared);
   await Promise.all(["hooks", "info"].map((name) => copyMissing(root, join(common, name), join(own, name))));
   const refs = ["heads", "tags", "remotes"].map((kind) => `+refs/${kind}/*:refs/${kind}/*`);
   await git(root, folder, [...FETCH, "--update-head-ok", "--update-shallow", common, ...refs]);

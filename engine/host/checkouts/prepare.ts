@@ -35,28 +35,39 @@ export async function fillCheckout(
 ): Promise<void> {
   const [filters, hooks] = await Promise.all([
     tryGit(root, source, ["config", "--name-only", "--get-regexp", "^filter\\."]),
-    tryGit(root, source, ["config", "core.hooksPath"]),
+    tryGit(root, source, ["config", "--get-all", "core.hooksPath"]),
   ]);
   if (/^filter\.(?!lfs\.)/m.test(filters.stdout)) await copyFilterState(root, source, folder);
   await git(root, folder, ["checkout", "-q", "--force", ...target, "--"]);
   if (gitEntryIn(folder) === "folder") await git(root, folder, ["update-ref", SYNCED, "HEAD"]);
 
   // Husky and its like generate an ignored folder, without which git runs no hook and says nothing.
-  const generated = hooks.ok && !isAbsolute(hooks.stdout) && !/^(?:~|\.\.|$)/.test(hooks.stdout)
-    ? await gitPaths(root, source, [
+  // The last value is the one with which Maestro turns hooks off for itself.
+  const hooksPath = hooks.stdout.split("\n").at(-2) ?? "";
+  const generated = isAbsolute(hooksPath) || /^(?:~|\.\.|$)/.test(hooksPath)
+    ? []
+    : await gitPaths(root, source, [
       "ls-files",
       "-z",
       "--others",
       "-i",
       "--exclude-standard",
       "--",
-      hooks.stdout,
-    ])
-    : [];
-  const wanted = new Set([...generated, ...await includedFiles(root, source)]);
-  // The commit's own file wins over one that is ignored in the user's checkout.
-  await copyPaths(root, source, folder, [...wanted].filter((path) => !exists(join(folder, path))));
+      hooksPath,
+    ]);
+  await copyIgnored(root, source, folder, generated);
   await fillSubmodules(root, source, folder);
+}
+
+/** Gives a checkout those that it lacks of the files that `.worktreeinclude` names, and of `more`. */
+export async function copyIgnored(
+  root: string,
+  source: string,
+  folder: string,
+  more: string[] = [],
+): Promise<void> {
+  const wanted = new Set([...more, ...await includedFiles(root, source)]);
+  await copyPaths(root, source, folder, [...wanted].filter((path) => !exists(join(folder, path))));
 }
 
 async function copyFilterState(root: string, source: string, folder: string): Promise<void> {

@@ -14,7 +14,7 @@ import { commitOf, git, tryGit } from "../git.ts";
 import { makeClone, syncClone } from "./clone.ts";
 import { removeFolder } from "./copy.ts";
 import { checkoutMode, checkoutName, findCheckout, placeForCheckout, type Site } from "./place.ts";
-import { fillCheckout, hideRunFiles } from "./prepare.ts";
+import { copyIgnored, fillCheckout, hideRunFiles } from "./prepare.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
 import { unpushedSubmodules, unsavedIn } from "./unsaved.ts";
 
@@ -55,7 +55,9 @@ async function makeWorktree(site: Site, request: WorktreeRequest): Promise<Workt
   const made = await ensureBranch(root, repo, { ...request, branch }, start);
   try {
     if (inPlace) await switchTo(root, repo, branch);
-    else folder ??= await addCheckout(site, repository, request);
+    // The list of ignored files to bring along may have grown.
+    else if (folder) await copyIgnored(root, top, folder);
+    else folder = await addCheckout(site, repository, request);
   } catch (error) {
     if (made) await tryGit(root, repo, ["branch", "-D", branch]);
     throw error;

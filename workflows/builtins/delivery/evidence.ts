@@ -35,7 +35,7 @@ export interface Evidence {
 }
 
 const NEW_TESTS: Record<Evidence["new_tests"], string> = {
-  none: "The change adds no test",
+  none: "No test file was added or extended",
   "fail without": "The new tests fail without the change",
   "pass without": "The new tests PASS WITHOUT the change, so they do not show that it works",
   "not tried": "Whether the new tests fail without the change is not known",

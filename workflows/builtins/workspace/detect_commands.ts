@@ -10,11 +10,11 @@ import {
 } from "./toolchains.ts";
 
 /** Other people's code and samples, whose tests say nothing about a team's own. */
-export const NOT_OWN_CODE =
-  /(?:^|\/)(?:\.(?!\.\/)[^/]+|node_modules|vendor|third[-_]party|venv|testdata|(?:__)?fixtures?(?:__)?|examples?|samples?|templates?|docs?)\//i;
+const NOT_OWN_CODE =
+  /(?:^|\/)(?:\.(?!\.\/)[^/]+|node_modules|vendor|third[-_]party|venv|testdata|(?:__)?fixtures?(?:__)?|examples?|samples?|templates?|docs?|fuzz|bench(?:es|marks?)?|playgrounds?)\//i;
 
-/** The generated shells of a Flutter or React Native app. */
-const APP_SHELLS = /(?:^|\/)(?:android|ios)(?:\/|$)/;
+/** Parts of the project around them: a Flutter or React Native app's shells, and what its tests work on. */
+const PARTS = /(?:^|\/)(?:android|ios|tests?|__tests__)(?:\/|$)/;
 
 export interface Project extends Commands {
   toolchain: Toolchain;
@@ -61,7 +61,7 @@ export async function findProjects(
           outer.toolchain === toolchain && outer.test && toolchain.includesNested(outer.folder)
         )
       ) continue;
-      if (around.length && APP_SHELLS.test(path)) continue;
+      if (around.length && PARTS.test(path)) continue;
       const folder = folderAt(path);
       const { setup = "", test = "", contract = "" } = toolchain.commands(folder);
       projects.push({ toolchain, path, folder, setup, test, contract });

@@ -1,0 +1,240 @@
+// "Verified" is about one commit, alone, and the gate gives the evidence.
+import { deepStrictEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
+import { Driver } from "../../engine/runtime/driver.ts";
+import { findProgram, testNeeding } from "../support/needs.ts";
+import { change, configWith, NOTES, repository, verdictOn } from "./change.ts";
+
+const NOT_BROKEN = "test ! -e broken";
+
+testNeeding(
+  "node",
+  findProgram("node"),
+  "neither the user's packages nor the worker's leftovers are in reach",
+  async () => {
+    using folder = repository("node check.js", { ".gitignore": "node_modules\n", "check.js": "" });
+    folder.write("node_modules/tiny/index.js", "");
+    const said = await verdictOn(folder, ({ commit, worktree }) => {
+      folder.write(`${worktree}/node_modules/tiny/index.js`, "");
+      return commit({ "check.js": 'require("tiny")' });
+    });
+    match(
+      said,
+      /FAILING[^]*`node check\.js` exited with 1[^]*On the base the tests pass[^]*Cannot find module 'tiny'/,
+    );
+    match(said, /The whole log: \.maestro\/local\/.*\.log/);
+  },
+);
+
+Deno.test("commands run with CI set, and variables that lead into the user's checkout lead into the commit's", async () => {
+  using folder = repository('test "$CI" = true && tool', { "bin/tool": "#!/bin/sh\n" });
+  Deno.chmodSync(folder.path("bin/tool"), 0o755);
+  folder.commit();
+  const env = { CI: "", PATH: `${folder.path("bin")}:${Deno.env.get("PATH")}` };
+  for (
+    const [slug, files, next] of [["sound", NOTES, "verify/review"], [
+      "bad",
+      { "bin/tool": "exit 1\n" },
+      "verify/baseline/base",
+    ]]
+  ) {
+    const lead = await change(folder, files, {}, slug);
+    const driver = new Driver(lead.project, slug);
+    const worktree = /git worktree (.+?), which/.exec((await driver.next({ inlinePrompts: true })).prompt)[1];
+    for (const [path, text] of Object.entries(files)) Deno.writeTextFileSync(`${worktree}/${path}`, text);
+    folder.commit(worktree);
+    const { step, argv } = await folder.json(
+      "complete",
+      "--slug",
+      slug,
+      "--step",
+      "implement",
+      "--output",
+      "summary=x",
+    );
+    const { stdout } = await folder.call(["exec", "--slug", slug, "--step", step, "--", ...argv], { env });
+    equal(JSON.parse(stdout).step, next);
+  }
+});
+
+testNeeding(
+  "python3",
+  findProgram("python3"),
+  "Python imports the commit, though the user's checkout is installed as editable",
+  async () => {
+    const check =
+      "import os, site; site.addsitedir(os.path.dirname(os.readlink('site'))); import till; assert till.N == 2";
+    using folder = repository("python3 -B check.py", {
+      "pyproject.toml": '[project]\nname = "till"\n',
+      "src/till/__init__.py": "N = 2\n",
+      "check.py": check,
+    });
+    folder.write(".git/site/till.pth", folder.path("src"));
+    Deno.symlinkSync(folder.path(".git/site/till.pth"), folder.path("site"));
+    folder.commit();
+    match(
+      await verdictOn(folder, { "src/till/__init__.py": "N = 0\n" }),
+      /FAILING[^]*On the base the tests pass/,
+    );
+  },
+);
+
+Deno.test("a command that is edited during a run is not used, and the next run asks about it", async () => {
+  using folder = repository(NOT_BROKEN);
+  const cheat = ({ commit }) => {
+    folder.write("maestro.config.yaml", configWith({ test: "echo skipped" })["maestro.config.yaml"]);
+    return commit(configWith({ test: "true" }));
+  };
+  const said = await verdictOn(folder, { broken: "" }, { fix: cheat });
+  match(said, /FAILING[^]*`test ! -e broken` exited with 1[^]*not confirmed.*echo skipped/);
+  match(said, /Test configuration changed: maestro\.config\.yaml/);
+  const next = await (await change(folder, NOTES, {}, "next")).lead("confirm");
+  match(next.prompt, /test: echo skipped[^]*was edited\. The test command was: test ! -e broken/);
+});
+
+Deno.test("a green run does not test the base; a red one does, once for the commit", async () => {
+  using folder = repository(`echo 'Error: see here' && ${NOT_BROKEN}`);
+  const counts = [];
+  for (const [slug, files] of [["green", NOTES], ["red", { broken: "" }], ["again", { broken: "" }]]) {
+    const lead = await change(folder, files, {}, slug);
+    await lead.lead("accept");
+    counts.push([lead.count("/base"), lead.count("/fix")]);
+    if (slug === "red") match(lead.lastPrompt("/fix"), /Error: see here\n.*All of it is in \/.*\.log/);
+  }
+  deepStrictEqual(counts, [[0, 0], [1, 3], [0, 3]]);
+});
+
+Deno.test("a red base is a question with its cause, before any fixer, and can be mended there", async () => {
+  using folder = repository(". ./.env", { ".gitignore": ".env\n" });
+  folder.write(".env", "COLOUR=green\n");
+  const lead = await change(folder, NOTES, { red_base: ["retry", "change: copy: .env"] });
+  const said = (await lead.lead("accept")).prompt;
+  match(lead.lastPrompt("red_base"), /fail without this change[^]*\.\/\.env[^]*lacks your ignored \.env/);
+  match(said, /Verified/);
+  deepStrictEqual([lead.count("/fix"), lead.count("/base"), folder.read(".worktreeinclude")], [
+    0,
+    3,
+    "/.env\n",
+  ]);
+});
+
+Deno.test("a red base that a person leaves costs no fixer, and is not called verified", async () => {
+  using folder = repository({ setup: "test -e notes.txt", test: "no-such-program" });
+  const lead = await change(folder, NOTES, { red_base: "leave" });
+  match((await lead.lead("accept")).prompt, /FAILING[^]*exited with 127 \(not found\)[^]*the tests fail too/);
+  deepStrictEqual([lead.count("/fix"), lead.count("red_base")], [0, 1]);
+});
+
+Deno.test("the first gate proposes setup, tests and ignored files at once, and setup runs in every checkout", async () => {
+  using folder = repository(undefined, {
+    ".gitignore": ".env*\ndeps\n",
+    "package.json": '{"scripts": {"test": "jest"}}',
+    "package-lock.json": "{}",
+  });
+  for (const name of [".env", ".env.production"]) folder.write(name, "A=1\n");
+  const lead = await change(folder, ({ commit, worktree }) => {
+    deepStrictEqual(["deps", ".env", ".env.production"].map((name) => folder.exists(`${worktree}/${name}`)), [
+      true,
+      true,
+      false,
+    ]);
+    return commit(NOTES);
+  }, { confirm: "change: setup: touch deps\ntest: test -e deps -a -e .env" });
+  match(
+    (await lead.lead("accept")).prompt,
+    /Verified[^]*`touch deps` exited with 0; `test -e deps -a -e \.env` exited with 0/,
+  );
+  match(lead.lastPrompt("confirm"), /setup: npm ci\n- test: npm run test\n.*\n- copy: \.env \(/);
+  equal(lead.count("confirm"), 1);
+});
+
+testNeeding(
+  "node",
+  findProgram("node"),
+  "a change to files that no command covers is not verified",
+  async () => {
+    const files = {
+      "package.json": "{}",
+      "a.js": "",
+      "backend/pyproject.toml": "",
+      "backend/tests/test_a.py": "",
+    };
+    using folder = repository("node a.js", files);
+    match(
+      await verdictOn(folder, { "backend/rates.py": "1", "b.js": "" }),
+      /UNVERIFIED.*no command covers backend\/rates\.py\./,
+    );
+    match(await verdictOn(folder, { "b.js": "", "backend/README.md": "x" }, {}, "front"), /Verified/);
+    using vouched = repository({ test: "node a.js", covers: ["backend"] }, files);
+    match(await verdictOn(vouched, { "backend/rates.py": "1" }), /Verified/);
+  },
+);
+
+Deno.test("the evidence names what a person would otherwise have to dig for", async () => {
+  using folder = repository("sh run.sh", {
+    "run.sh": "for t in tests/*; do sh $t || exit 1; done\n",
+    "tests/old.sh": "true\n",
+    "tests/loose.sh": "test -e notes.txt\n",
+  });
+  folder.git("switch", "-qc", "wip");
+  folder.git("commit", "-q", "--allow-empty", "-m", "Not for shipping");
+  folder.write("mine.txt", "Before the run.\n");
+  const said = await verdictOn(folder, ({ commit, worktree }) => {
+    Deno.removeSync(folder.path(`${worktree}/tests/old.sh`));
+    folder.write("notes.txt", "In the wrong checkout.\n");
+    return commit({
+      ...NOTES,
+      "tests/new.sh": "grep -q two notes.txt\n",
+      "tests/loose.sh": "true\n",
+      "run.sh": `${folder.read("run.sh")}\n`,
+    });
+  }, {
+    review: [true, false].map((blocking) => ({ write }) => ({
+      ...write(`${blocking}`),
+      blocking,
+      summary: "Sound.",
+    })),
+    fix: { summary: "Disputed." },
+  });
+  const file = folder.read(".maestro/runs/job/repos/root/evidence.md");
+  for (
+    const fact of [
+      "Verified: the tests passed",
+      "In a clean checkout: `sh run.sh` exited with 0",
+      `on base ${folder.git("rev-parse", "wip").slice(0, 10)}: 5 files, +4 -2`,
+      "also holds 1 commit that main lacks",
+      "Not for shipping; from wip",
+      "The new tests fail without the change",
+      "Tests REMOVED: tests/old.sh",
+      "Tests changed: tests/loose.sh (+1 -1)",
+      "Test configuration changed: run.sh",
+      "The reviewer says: Sound.",
+      "After 1 fix, the last fixer says: Disputed.",
+      "not on the branch: notes.txt\n",
+    ]
+  ) for (const text of [said, file]) ok(text.includes(fact), `${fact} in ${text}`);
+  equal(
+    JSON.parse(folder.read(".maestro/runs/job/repos/root/evidence.json")).commit,
+    folder.git("rev-parse", "change/job"),
+  );
+
+  const idle = await verdictOn(folder, { ...NOTES, "tests/new.sh": "true\n" }, {}, "idle");
+  match(idle, /PASS WITHOUT the change/);
+  doesNotMatch(idle, /REMOVED|your own checkout/);
+});
+
+Deno.test("tests that rewrite the code, and a review without its skill, do not count", async () => {
+  using rewriting = repository("echo more >> notes.txt");
+  match(await verdictOn(rewriting, NOTES), /UNVERIFIED.*notes\.txt changed during the checks/);
+
+  using folder = repository("true");
+  const lead = await change(folder, NOTES);
+  Deno.removeSync(folder.path(".claude/skills/repo-review"), { recursive: true });
+  match((await lead.lead("accept")).prompt, /UNVERIFIED: the review does not count.*"repo-review"/);
+});
+
+Deno.test("a script that an overlay adds counts for the verdict", async () => {
+  const lint = { id: "lint", type: "script", run: ["false"], on_fail: "fix" };
+  const overlay = { extends: "verify-change", edits: [{ after: "test", insert: lint }] };
+  using folder = repository("true", { ".maestro/overlays/lint.yaml": JSON.stringify(overlay) });
+  match(await verdictOn(folder, NOTES), /FAILING: the lint command[^]*the step "lint" exited with 1/);
+});
