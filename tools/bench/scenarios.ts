@@ -58,6 +58,18 @@ function suite(count: number): Record<string, string> {
   };
 }
 
+/** Each step ends the run or goes on, by a condition that orders, measures and combines. */
+function scoredChain(count: number): string {
+  const step = (index: number): string => {
+    const [score, notes] = ["score", "notes.length"].map((name) => `\${steps.s${index}.outputs.${name}}`);
+    const when = `${score} < \${inputs.bar} or (${notes} > 2 and not ${score} >= 9)`;
+    const next = index + 1 < count ? `s${index + 1}` : "end";
+    return `  - { id: s${index}, instruction: Judge., outputs: { score: number, notes: list }, ` +
+      `routes: [{ when: "${when}", to: abort }, { to: ${next} }] }\n`;
+  };
+  return `inputs: { bar: { type: number, default: 8 } }\nnodes:\n${range(count).map(step).join("")}`;
+}
+
 export function* benchScenarios(rig: Rig): Generator<Row> {
   const timed = (ours: Scratch, name: string, args: string[], samples = 5): Row =>
     compare(rig, { ours, name, args: () => args, samples: Math.min(samples, rig.samples) });
@@ -67,6 +79,13 @@ export function* benchScenarios(rig: Rig): Generator<Row> {
   yield { ...row, target: { text: "under 2 s", met: row.ms < 2_000 } };
   using large = new Scratch(suite(10_000));
   yield timed(large, "`test --coverage`, 10,000 scenarios", ["test", "--coverage"], 1);
+
+  using scored = new Scratch({ "scored.yaml": scoredChain(100) });
+  yield timed(scored, "`simulate --explore`, 100 steps that route on numbers", [
+    "simulate",
+    "scored.yaml",
+    "--explore",
+  ], 3);
 
   using pack = new Scratch();
   for (const { name, isFile } of Deno.readDirSync(join(REPO, "workflows"))) {

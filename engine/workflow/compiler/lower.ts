@@ -66,7 +66,9 @@ function lowerSteps(
     lowerNode(unit, written, scope, [...scope.path, key, index], following ?? "end", isolate);
   });
   if (scope.kind !== "dag") scope.graph.start ??= scope.graph.nodes[0]?.id;
-  scope.sites.forEach((site, index) => lowerIfSucceeded(unit, site, (steps[index] as Written).if_succeeded));
+  for (const site of scope.sites) {
+    lowerIfSucceeded(unit, site, (steps[Number(site.path.at(-1))] as Written).if_succeeded);
+  }
 }
 
 function lowerIfSucceeded(unit: Unit, { node, path, scope }: NodeSite, wanted?: "any" | "all"): void {
