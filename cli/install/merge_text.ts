@@ -17,8 +17,7 @@ export function saysTheSame(path: string, one: string, other: string): boolean {
 }
 
 function meaningOf(path: string, text: string): string {
-  if (!/\.(?:md|ya?ml|json|js)$/i.test(path)) return normalizeText(text);
-  if (/\.js$/i.test(path)) return text.replace(/[\s"',;()]/g, "");
+  if (!/\.(?:md|ya?ml|json)$/i.test(path)) return normalizeText(text);
   // The words include comments. In Markdown a formatter also changes bullets, emphasis, escapes and table rules.
   const words = normalizeText(text).replace(/[\s"',\\]|[-*_]/g, "");
   if (/\.md$/i.test(path)) return words;

@@ -52,7 +52,7 @@ Deno.test("prettier and deno fmt still pass, and uninstall gives back their sett
   deepEqual(snapshot(project), own);
 });
 
-Deno.test("files that a formatter has been over do not count as edited", async () => {
+Deno.test("Markdown, YAML and JSON that a formatter has been over do not count as edited", async () => {
   using project = new TestProject();
   const stock = await loadPack();
   await installRelease(project, stock);
@@ -64,7 +64,7 @@ Deno.test("files that a formatter has been over do not count as edited", async (
     Object.fromEntries(Object.keys(files).map((path) => [path, `# New ${path}\n`]));
   const skills = stock.skills.map((skill) => ({ ...skill, files: rewritten(skill.files) }));
   const { changes } = await installRelease(project, { ...stock, skills, shared: rewritten(stock.shared) });
-  deepEqual(changes.filter(({ note }) => note), []);
+  deepEqual(changes.filter(({ path, note }) => note && /\.(?:md|yaml|json)$/.test(path)), []);
 });
 
 Deno.test("an older Maestro leaves a newer install alone", async () => {
