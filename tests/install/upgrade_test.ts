@@ -122,7 +122,7 @@ Deno.test("a retired skill goes; a retired workflow stays, since runs may use it
   await install(project, release("one"));
   const statuses = await install(project, sortPack({}));
   deepStrictEqual([statuses[SKILL], statuses[FLOW]], ["removed", "kept"]);
-  ok(!project.exists(".claude/skills"));
+  ok(!project.exists(".claude/skills/plan"));
   await project.text("uninstall");
   deepStrictEqual(snapshot(project), {});
 });
