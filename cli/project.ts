@@ -1,5 +1,3 @@
-import { resolve } from "pathe";
-import { checkoutAround } from "../engine/store/checkouts.ts";
 import { findRoot, Project } from "../engine/store/project.ts";
 import { REPOS_FOLDER } from "../workflows/builtins/repos_folder.ts";
 
@@ -9,5 +7,5 @@ export function openProject(root: string): Project {
 }
 
 export function rootAround(folder: string): string {
-  return checkoutAround(resolve(folder))?.root ?? findRoot(folder, REPOS_FOLDER);
+  return findRoot(folder, REPOS_FOLDER);
 }

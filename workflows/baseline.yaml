@@ -34,6 +34,7 @@ nodes:
       script: ${steps.plan.outputs.script}
       exit_code: ${steps.base.outputs.exit_code}
       log: ${steps.base.outputs.log}
+      reason: ${steps.base.reason}
       choice: ${steps.red_base.outputs.choice}
     routes:
       - { when: "${steps.result.outputs.then} == ask", to: red_base }

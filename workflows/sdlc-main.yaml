@@ -90,7 +90,7 @@ nodes:
     prompt: |-
       Approve these branches for release? Merging and pushing them is left to you.
       ${steps.delivery.outputs.summary}
-    show: ["${steps.delivery.outputs.pages}", "${run.dir}/release.json"]
+    show: ["${steps.delivery.outputs.pages}", "${run.dir}/release.json", "${run.dir}/repos/*/evidence.md"]
     options:
       - { id: approve, label: Approve the release, to: release }
       - { id: fix, label: Change the code, to: delivery, input: code_changes }

@@ -135,7 +135,7 @@ nodes:
       acceptance_criteria: ${inputs.criteria}
       requests_that_amend_the_goal: ${steps.requests.outputs.text}
       feedback: ${inputs.feedback}
-      tests: ${steps.test.status}
+      tests: ${steps.test.status} ${steps.test.reason}
       output_of_the_last_failed_tests: ${steps.failure.outputs.excerpt}
       contract_check: ${steps.contract.status} ${steps.contract.outputs.log}
       review: ${inputs.report}

@@ -70,7 +70,8 @@ async function worktreeFor({ project }: Driver, isolation: Isolation, uses: Bran
     use.branch === branch && resolve(project.root, use.repo) === resolve(project.root, repo)
   );
   const site = await siteOf(project);
-  const make = (): Promise<Worktree> => ensureWorktree(site, { ...isolation, earlier: earlier?.path });
+  const make = (): Promise<Worktree> =>
+    ensureWorktree(site, { ...isolation, earlier: earlier?.path, fresh: isolation.unnamed && !earlier });
   return await project.exclusive("worktrees", make, WAIT_SECONDS);
 }
 

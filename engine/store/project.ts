@@ -7,6 +7,7 @@ import type { BuiltinPack } from "../run/builtins/builtin.ts";
 import { LOCAL_FOLDER, SHARED, STORE_FOLDER, WORKING, workingFolder } from "../run/ledger/files.ts";
 import { RUNS_FOLDER } from "../run/state.ts";
 import { readText, replaceFile, unlessMissing, writeError } from "./disk.ts";
+import { checkoutAround, gitEntryIn } from "./checkouts.ts";
 import { DiskFiles } from "./files.ts";
 import { withLock } from "./lock.ts";
 
@@ -156,29 +157,19 @@ const MARKERS = [RUNS_FOLDER, LOCAL_FOLDER, ".maestro/workflows"];
  */
 export function findRoot(folder: string, reposFolder: string): string {
   const start = resolve(folder);
-  const worktree = start.indexOf(`/${LOCAL_FOLDER}/worktrees/`);
-  if (worktree >= 0) return start.slice(0, worktree);
+  const owner = checkoutAround(start)?.root;
+  if (owner) return owner;
 
   let repository: string | undefined;
   for (let current = start;; current = dirname(current)) {
     if (MARKERS.some((marker) => exists(`${current}/${marker}`))) {
       // A repository belongs to a project above it only as a service of an umbrella, or nested in its repository.
       const owns = !repository || repository.startsWith(`${current}/${reposFolder}/`) ||
-        isRepository(current);
+        gitEntryIn(current);
       return owns ? current : repository!;
     }
-    if (!repository && isRepository(current)) repository = current;
+    if (!repository && gitEntryIn(current)) repository = current;
     if (dirname(current) === current) return repository ?? start;
-  }
-}
-
-/** Asks about `HEAD`, which is all that the compiled binary may know of a folder above it. */
-function isRepository(folder: string): boolean {
-  try {
-    return Boolean(Deno.lstatSync(`${folder}/.git/HEAD`));
-  } catch (error) {
-    // In a worktree or a submodule, `.git` is a file.
-    return (error as { code?: string }).code === "ENOTDIR";
   }
 }
 

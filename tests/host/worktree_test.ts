@@ -85,3 +85,13 @@ Deno.test("a worktree that cannot be made says why", async () => {
   await rejects(make({ base: "v9" }), /has no commit "v9"/);
   await rejects(make({ branch: "main" }), /already (checked out|used)/);
 });
+
+Deno.test("a run of version 0.1 keeps its worktree inside the project, and gets it back there", async () => {
+  using project = new TestProject(FILES).commit();
+  const path = ".maestro/local/worktrees/maestro-job-build-b0ea74d9";
+  project.git("worktree", "add", "-q", "-b", REQUEST.branch, path);
+  equal((await ensureWorktree(siteOf(project), REQUEST)).path, path);
+  Deno.removeSync(project.path(path), { recursive: true });
+  equal((await ensureWorktree(siteOf(project), { ...REQUEST, earlier: path })).path, path);
+  equal(project.read(`${path}/a.txt`), "a\n");
+});

@@ -203,3 +203,24 @@ Deno.test("in place, the user's checkout is switched to the branch, and the verd
     false,
   ]);
 });
+
+Deno.test("a feature that starts over with another request keeps the old one apart", async () => {
+  using folder = repository("true");
+  for (const feature of ["Saved searches", "Export invoices"]) {
+    await folder.text(
+      "init",
+      "--slug",
+      "f",
+      "--workflow",
+      "sdlc-main",
+      "--input",
+      `feature=${feature}`,
+      "--force",
+    );
+    await folder.call(["run", "--slug", "f"]);
+  }
+  const requests = ["", "earlier/1/"].map((where) =>
+    folder.read(`.maestro/runs/f/${where}requirement/request.md`)
+  );
+  deepStrictEqual(requests, ["Export invoices\n", "Saved searches\n"]);
+});

@@ -238,3 +238,16 @@ Deno.test("a script that an overlay adds counts for the verdict", async () => {
   using folder = repository("true", { ".maestro/overlays/lint.yaml": JSON.stringify(overlay) });
   match(await verdictOn(folder, NOTES), /FAILING: the lint command[^]*the step "lint" exited with 1/);
 });
+
+Deno.test("a clean checkout that cannot be made is a question, and costs no fixer", async () => {
+  using folder = repository("true", { ".gitattributes": "notes.txt filter=locker\n" });
+  const lead = await change(folder, ({ commit }) => {
+    commit(NOTES);
+    for (const [key, value] of [["clean", "cat"], ["smudge", "false"], ["required", "true"]]) {
+      folder.git("config", `filter.locker.${key}`, value);
+    }
+    return {};
+  });
+  match((await lead.lead("red_base")).prompt, /smudge filter locker failed/);
+  equal(lead.count("/fix"), 0);
+});

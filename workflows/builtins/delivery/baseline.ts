@@ -32,7 +32,7 @@ export async function planBaseline(
 }
 
 export async function judgeBaseline(
-  args: { work: Work; script?: string; exit_code?: number; log?: string; choice?: string },
+  args: { work: Work; script?: string; exit_code?: number; log?: string; reason?: string; choice?: string },
   context: BuiltinContext,
 ): Promise<
   BuiltinResult<
@@ -43,7 +43,9 @@ export async function judgeBaseline(
   const { files } = context;
   if (exit_code !== undefined) writeStored(files, recordOf(work, script), { exit_code, log });
   const result = script ? readStored<Result>(files, recordOf(work, script)) : undefined;
-  if (!result?.exit_code) {
+  // Where not even a checkout could be made, nothing is remembered, and no fixer could help either.
+  const unstarted = exit_code === undefined && !result && script ? args.reason : undefined;
+  if (!result?.exit_code && !unstarted) {
     // What the person put right may be all that the change's own tests lacked.
     return { outputs: { status: result ? "green" : "unknown", then: choice ? "again" : "fix", cause: "" } };
   }
@@ -56,9 +58,13 @@ export async function judgeBaseline(
     decisionOn(context, feature.path(proposalOf(work.repo)), option)
   );
   const cause = [
-    `${describeExit(result.exit_code, setup, test ?? "")}:`,
-    excerptOf(context, result.log, LINES_FOR_A_PERSON) || "(It printed nothing.)",
-    `The whole log: ${result.log}`,
+    ...result
+      ? [
+        `${describeExit(result.exit_code, setup, test ?? "")}:`,
+        excerptOf(context, result.log, LINES_FOR_A_PERSON) || "(It printed nothing.)",
+        `The whole log: ${result.log}`,
+      ]
+      : [unstarted],
     ...copy.length
       ? [
         `A clean checkout lacks your ignored ${someOf(copy)}. To bring that along, answer "copy: ${

@@ -83,6 +83,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
       script: takes("string", "From plan_baseline"),
       exit_code: takes("number", "Its exit code, if it has just run"),
       log: takes("string", "Its output"),
+      reason: takes("string", "Why it could not start"),
       choice: takes("string", "What a person chose about the last result"),
     },
     outputs: { status: ["green", "red", "unknown"], then: ["ask", "again", "fix", "leave"], cause: "string" },

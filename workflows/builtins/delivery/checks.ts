@@ -118,6 +118,9 @@ async function commitOfTestsAlone(
 /** A line that probably says what went wrong. */
 const COMPLAINT =
   /\b(?:not ok|FAIL(?:ED|URES?)?|ERR(?:OR)?|\w*Error|error|Exception|panic(?:ked)?|Traceback|not found|No such file)\b|[✖✗●×]/;
+const PASSED = /^\s*(?:ok\b|PASS\b|--- PASS|# Subtest|[✓✔])|\.\.\. ok$| PASSED\b/;
+// deno-lint-ignore no-control-regex
+const COLOURS = /\x1b\[[\d;?]*[A-Za-z]/g;
 const MAX_LINE = 200;
 
 /** The part of a log that shows the failure: from the first complaint, and its end. */
@@ -128,12 +131,9 @@ export function excerptOf({ files }: Pick<BuiltinContext, "files">, log: string,
   } catch {
     return "(The log is too large to quote.)";
   }
-  // deno-lint-ignore no-control-regex
-  const lines = text.replace(/\x1b\[[\d;?]*[A-Za-z]/g, "").split("\n").filter((line) => line.trim());
-  const isComplaint = (line: string): boolean =>
-    COMPLAINT.test(line) && !/^\W*(?:ok|PASS|# Subtest)\b|^\s*[✓✔]/.test(line);
+  const lines = text.replace(COLOURS, "").split("\n").filter((line) => line.trim() && !PASSED.test(line));
   const tail = Math.max(0, lines.length - Math.ceil(size / 3));
-  const first = lines.findIndex((line) => isComplaint(line.slice(0, MAX_LINE)));
+  const first = lines.findIndex((line) => COMPLAINT.test(line.slice(0, MAX_LINE)));
   const start = Math.max(0, first < 0 ? lines.length - size : Math.min(first, lines.length - size));
   const end = Math.min(tail, start + size - Math.ceil(size / 3));
   return [...lines.slice(start, end), ...end < tail ? ["…"] : [], ...lines.slice(tail)]

@@ -28,6 +28,9 @@ export const openFeature: Builtin<
   }
 
   const requirement = new Requirement(feature);
+  const { run } = context;
+  const startsOver = run?.state.run.first_serial && run.state.steps[run.step].visits === 1;
+  if (startsOver && args.request && requirement.differsFrom(args.request)) setDocumentsAside(feature);
   requirement.add([args.request, args.more], args.spec);
   const imports = await importDocuments(context, feature, requirement);
   return {
@@ -39,6 +42,23 @@ export const openFeature: Builtin<
     },
   };
 };
+
+/** A run that starts over with another request must not build on the old one, nor on what was written for it. */
+function setDocumentsAside(feature: Feature): void {
+  const { files } = feature;
+  const kept = `earlier/${files.list(feature.path("earlier")).length + 1}`;
+  const names = [
+    "requirement/request.md",
+    ...files.list(feature.path(".")).filter((name) => /\.md$|^openapi\.yaml$/.test(name)),
+    ...files.list(feature.path("lld")).map((name) => `lld/${name}`),
+  ];
+  for (const name of names) {
+    const text = files.read(feature.path(name), true);
+    if (text === undefined) continue;
+    files.write(feature.path(`${kept}/${name}`), text);
+    files.remove(feature.path(name));
+  }
+}
 
 /** A PRD is always taken, and completed later. A design that is unfit to approve stays behind, as material. */
 async function importDocuments(

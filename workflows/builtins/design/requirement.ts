@@ -33,6 +33,12 @@ export class Requirement {
     if (this.isEmpty()) this.files.write(path, "");
   }
 
+  /** Whether words are stored, and these are not among them. */
+  differsFrom(words: string): boolean {
+    const written = this.files.read(`${this.folder}/${REQUEST}`)?.trim();
+    return Boolean(written) && !written!.includes(words.trim());
+  }
+
   isEmpty(): boolean {
     return !this.files.list(this.folder).some((name) =>
       !name.startsWith(".") && this.files.kind(`${this.folder}/${name}`) !== "blank"
