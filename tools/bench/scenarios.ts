@@ -104,6 +104,18 @@ export function* benchScenarios(rig: Rig): Generator<Row> {
   ]);
   yield timed(pack, "`simulate --explore`, the SDLC pack", [...simulate, "--explore"], 3);
   yield timed(pack, "`validate` with its proofs, the SDLC pack", ["validate"]);
+  for (const count of [10, 1_000]) {
+    const paths = Array.from(
+      { length: count },
+      (_, n) => `  /p${n}: { get: { operationId: o${n}, responses: { "200": { description: A } } } }`,
+    );
+    pack.write("api.yaml", `openapi: 3.1.0\ninfo: { title: A, version: "1" }\npaths:\n${paths.join("\n")}\n`);
+    yield timed(pack, `\`validate_openapi\`, ${count} operations`, [
+      "builtin",
+      "validate_openapi",
+      "path=api.yaml",
+    ], 3);
+  }
   pack.write(
     ".maestro/overlays/security.yaml",
     "extends: verify-change\nedits: [{ before: judge, insert: { id: security, instruction: Review. } }]\n",
