@@ -2,6 +2,8 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import * as prettier from "prettier";
 import { loadPack } from "../../cli/install/pack.ts";
+import { Project } from "../../mod.ts";
+import { stackSkills } from "../../workflows/builtins/delivery/specialists.ts";
 import { TestProject } from "../support/cli.ts";
 import { snapshot } from "./support.ts";
 import { installRelease, skillText } from "./team_pack_support.ts";
@@ -111,4 +113,14 @@ Deno.test("the user's own skill and role stay theirs, and the pack uses its own 
   );
   for (const [path, text] of Object.entries(own)) equal(project.read(path), text);
   equal((await project.json("validate", "quick-change")).errors, 0);
+});
+
+Deno.test("steps are given the stock stack skill, not the user's own of that name", async () => {
+  using project = new TestProject({
+    "go.mod": "module a\n",
+    ".claude/skills/go-testing/SKILL.md": skillText("go-testing", "Mine"),
+  });
+  await project.text("install", "claude-code");
+  const given = stackSkills(new Project(project.root).files, ".");
+  deepEqual(given.filter((path) => path.includes("testing")), [".claude/skills/maestro-go-testing/SKILL.md"]);
 });

@@ -26,9 +26,9 @@ export function stackSkills(files: Files, folder: string): string[] {
   return stacksOf(files, folder)
     .flatMap((stack) => ["patterns", "testing", "security"].map((topic) => `${stack}-${topic}`))
     .flatMap((name) =>
-      SKILL_FOLDERS.map((skills) => `${skills}/${name}/SKILL.md`).find((path) =>
-        files.kind(path) === "file"
-      ) ?? []
+      // Where the project has its own skill of this name, the stock one is installed under the longer name.
+      [`maestro-${name}`, name].flatMap((one) => SKILL_FOLDERS.map((skills) => `${skills}/${one}/SKILL.md`))
+        .find((path) => files.kind(path) === "file") ?? []
     );
 }
 
