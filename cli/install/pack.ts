@@ -30,12 +30,24 @@ export interface PackContents {
   shared: Record<string, string>;
 }
 
+const LEAD_SKILL = "maestro";
+
 /** An installed workflow, rather than its scenarios. */
 export const WORKFLOW_FILE = /^\.maestro\/workflows\/[^/]+(?<!\.test)\.ya?ml$/;
 
 /** The files of the packs that this build carries. */
 export async function loadPack(): Promise<PackContents> {
-  return sortPack(Object.assign({}, ...await Promise.all(PACKS.map((pack) => pack.files?.()))));
+  const pack = sortPack(Object.assign({}, ...await Promise.all(PACKS.map((pack) => pack.files?.()))));
+  return { ...pack, skills: pack.skills.map((skill) => skill.name === LEAD_SKILL ? skill : byNameOnly(skill)) };
+}
+
+/**
+ * Keeps a skill out of the list that goes with every request. A person still calls it by name, and a worker's prompt
+ * gives its path. The key is added here since the open specification, which the sources follow, lacks it.
+ */
+function byNameOnly(skill: Skill): Skill {
+  const text = skill.files["SKILL.md"].replace("\n---\n", "\ndisable-model-invocation: true\n---\n");
+  return { ...skill, files: { ...skill.files, "SKILL.md": text } };
 }
 
 export function sortPack(files: PackFiles): PackContents {

@@ -37,7 +37,7 @@ export const USAGE = { input_tokens: 100, output_tokens: 20 };
 /** Use with `await using`. */
 export class MockModel {
   /** Every request so far, with its answer. */
-  readonly exchanges: { conversation: Conversation; reply: Reply }[] = [];
+  readonly exchanges: { conversation: Conversation; reply: Reply; bytes: number }[] = [];
   readonly #server: Deno.HttpServer<Deno.NetAddr>;
 
   constructor(readonly script: Script) {
@@ -51,11 +51,12 @@ export class MockModel {
   async #answer(request: Request) {
     const path = request.method === "POST" && new URL(request.url).pathname;
     if (path !== "/v1/messages" && path !== "/v1/responses") return new Response(null, { status: 404 });
-    const body = await request.json();
+    const sent = await request.bytes();
+    const body = JSON.parse(new TextDecoder().decode(sent));
     const conversation = path === "/v1/messages" ? readMessages(body) : readResponses(body);
     // Clients make side requests, such as for a title, and offer no tools in them.
     const reply = conversation.tools.length ? await this.script(conversation) : "Nothing to add";
-    if (conversation.tools.length) this.exchanges.push({ conversation, reply });
+    if (conversation.tools.length) this.exchanges.push({ conversation, reply, bytes: sent.length });
     const events = path === "/v1/messages" ? messageEvents(body.model, reply) : responseEvents(reply);
     return new Response(
       events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""),

@@ -1,0 +1,20 @@
+// What an installation adds to the requests of someone who does not use it.
+import { equal } from "node:assert/strict";
+import { TestProject } from "../support/cli.ts";
+import { ClientHome } from "../support/clients.ts";
+import { type Client, MockModel } from "../support/mock_model.ts";
+
+/** The bytes of a client's first request, in a repository that has Maestro, less those in one that has not. */
+export async function idleBytes(client: Client, stacks: string) {
+  const bytes = async (isInstalled: boolean) => {
+    using project = new TestProject({ "README.md": "A project" });
+    if (isInstalled) await project.text("install", client, "--stack", stacks);
+    project.commit();
+    await using model = new MockModel(() => "Hello");
+    using home = new ClientHome(project, model);
+    const args = client === "claude" ? ["-p"] : ["exec", "--dangerously-bypass-hook-trust"];
+    equal((await home.run(client, ...args, "Hello")).code, 0);
+    return model.exchanges[0].bytes;
+  };
+  return await bytes(true) - await bytes(false);
+}
