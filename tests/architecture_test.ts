@@ -68,6 +68,17 @@ Deno.test("only its own folder names a harness's events, tools and settings", ()
   deepEqual(neutral.filter((file) => own.test(codeOf(file))), []);
 });
 
+Deno.test("the engine names a harness only in paths of the user's, and in the protocol's `claude_model`", () => {
+  const named = (file: string) =>
+    /claude|codex|\.cursor(?!s)\b|copilot|gemini|opencode/i.test(codeOf(file).replaceAll("claude_model", ""));
+  deepEqual(SOURCES.filter((file) => file.startsWith("engine/") && named(file)).sort(), [
+    "engine/host/sandbox/protected.ts",
+    "engine/run/flow/prepare.ts",
+    "engine/run/settings.ts",
+    "engine/workflow/sources.ts",
+  ]);
+});
+
 Deno.test("a pack sees the engine only through its door", () => {
   const outward = IMPORTS.filter(([from, to]) =>
     from.startsWith("workflows/") && !to.startsWith("workflows/")

@@ -25,7 +25,10 @@ export async function note(call: Call): Promise<void> {
 
 export async function interviewBrief(call: Call): Promise<void> {
   const mode = (call.text("mode") ?? "subagent") as DiscussAction["mode"];
-  call.print(
-    await (await call.driver()).read((run) => briefOf(run, call.text("step")!, call.text("section")!, mode)),
+  const brief = await (await call.driver()).read((run) =>
+    briefOf(run, call.text("step")!, call.text("section")!, mode)
   );
+  // The keys are the protocol's.
+  const side_chat = { claude_or_cursor: `/${brief.side_chat}`, codex: `$${brief.side_chat}` };
+  call.print({ ...brief, side_chat });
 }

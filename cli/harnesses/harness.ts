@@ -45,6 +45,8 @@ export interface Parts {
 /** What `install` writes for a harness, and what `doctor` looks at. */
 export interface HarnessSetup {
   role(role: Role): Parts;
+  /** More files for the folder of a skill that the model is not to list, where its front matter does not do that. */
+  unlistedSkill?: Record<string, string>;
   /** Lets agents run these verbs without asking. */
   allow(verbs: string[]): Parts;
   /** Lets workers edit and commit in this folder, which is relative to the project unless config says otherwise. */

@@ -38,7 +38,10 @@ export const WORKFLOW_FILE = /^\.maestro\/workflows\/[^/]+(?<!\.test)\.ya?ml$/;
 /** The files of the packs that this build carries. */
 export async function loadPack(): Promise<PackContents> {
   const pack = sortPack(Object.assign({}, ...await Promise.all(PACKS.map((pack) => pack.files?.()))));
-  return { ...pack, skills: pack.skills.map((skill) => skill.name === LEAD_SKILL ? skill : byNameOnly(skill)) };
+  return {
+    ...pack,
+    skills: pack.skills.map((skill) => skill.name === LEAD_SKILL ? skill : byNameOnly(skill)),
+  };
 }
 
 /**
@@ -48,6 +51,10 @@ export async function loadPack(): Promise<PackContents> {
 function byNameOnly(skill: Skill): Skill {
   const text = skill.files["SKILL.md"].replace("\n---\n", "\ndisable-model-invocation: true\n---\n");
   return { ...skill, files: { ...skill.files, "SKILL.md": text } };
+}
+
+export function isUnlisted({ files }: Skill): boolean {
+  return /^disable-model-invocation: true$/m.test(files["SKILL.md"]);
 }
 
 export function sortPack(files: PackFiles): PackContents {

@@ -8,7 +8,7 @@ import type { Parts } from "../harnesses/harness.ts";
 import { formatterEntries, placesOf } from "./formatters.ts";
 import type { InstallChoices, Manifest } from "./manifest.ts";
 import { asideName, findOwnNames, steppingAside } from "./own_names.ts";
-import { forStacks, type PackContents, skillFilesIn } from "./pack.ts";
+import { forStacks, isUnlisted, type PackContents, skillFilesIn } from "./pack.ts";
 import { combinePacks, contentsOf } from "./team_packs/combine.ts";
 import type { TeamPack } from "./team_packs/team_pack.ts";
 
@@ -38,9 +38,12 @@ export async function wantedParts(
   const checkouts = await checkoutsFolder(project);
   const parts = choices.harnesses.flatMap((name, index): Parts[] => {
     const setup = setups[index];
+    const skills = pack.skills.map((skill) =>
+      isUnlisted(skill) ? { ...skill, files: { ...setup.unlistedSkill, ...skill.files } } : skill
+    );
     return [
       { files: pack.shared },
-      { files: skillFilesIn(HARNESSES[name].skillFolder, pack.skills) },
+      { files: skillFilesIn(HARNESSES[name].skillFolder, skills) },
       ...pack.roles.map(setup.role),
       setup.allow(safeVerbs),
       ...(checkouts && setup.checkouts ? [setup.checkouts(checkouts)] : []),

@@ -2,9 +2,11 @@
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
+import { shellCall } from "../support/mock_worker.ts";
 import { testNeeding } from "../support/needs.ts";
+import { idleBytes } from "./idle_cost.ts";
 import { leadCost } from "./lead_cost.ts";
-import { callsIn, installed, RELEASE } from "./support.ts";
+import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
 
 const WORKERS = ["plan", "build[api]/write", "build[web]/write", "judge"];
 
@@ -51,6 +53,29 @@ testOn("claude", "with the plugin the lead only starts the run, and relays the a
   for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
 });
 
+testOn(
+  "codex",
+  "no hook starts Maestro; with their server dead, each says that it failed, and the run goes on",
+  async () => {
+    await using rig = await installed("codex", "nodes: [{ id: a, instruction: Work }]");
+    await rig.say(request("codex", "main"));
+    deepStrictEqual(rig.home.maestroCalls().filter((call) => call.startsWith("hook")), []);
+
+    rig.project.write(
+      ".codex/config.toml",
+      rig.project.read(".codex/config.toml").replace('"--hooks"', '"--broken"'),
+    );
+    const { stdout, stderr } = await rig.home.run(
+      "codex",
+      "exec",
+      "--dangerously-bypass-hook-trust",
+      request("codex", "main", "again"),
+    );
+    match(stderr, /PreToolUse Failed/);
+    match(stdout, /The run is done/);
+  },
+);
+
 testOn("codex", "hooks record the results and send a worker back", async () => {
   const { steps } = await release("codex", {});
   for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
@@ -90,6 +115,36 @@ for (const client of ["claude", "codex"]) {
     await using rig = await installed(client, workflow, { allow: ["Bash"] });
     match(await rig.say(request(client, "main")), /The run is done$/);
     match(rig.toldToWorkers(), /Only Maestro writes/);
+  });
+
+  testOn(client, "an installation adds at most 2 KB to a request", async () => {
+    const bytes = await idleBytes(client, "node,react,db");
+    ok(bytes > 200 && bytes <= 2000, `${bytes} bytes`);
+  });
+
+  testOn(client, "a step skill is still called by its name", async () => {
+    await using rig = await installed(client, RELEASE, { intercept: () => "Hello" });
+    await rig.say(`${client === "claude" ? "/" : "$"}repo-review`);
+    const heading = /^# .+/m.exec(
+      rig.project.read(`.${client === "claude" ? "claude" : "agents"}/skills/repo-review/SKILL.md`),
+    )[0];
+    ok(JSON.stringify(rig.leadItems()).includes(heading), heading);
+  });
+
+  testOn(client, "after a compaction the lead is told which run it leads", async () => {
+    let requests = 0;
+    const start = "maestro init --slug demo --workflow main && maestro next --slug demo";
+    const intercept = () => ++requests === 1 ? [shellCall(client, start)] : "Waiting";
+    await using rig = await installed(client, QUESTIONS, { intercept });
+    if (client === "codex") {
+      rig.project.write(
+        ".codex/config.toml",
+        `model_auto_compact_token_limit = 50\n${rig.project.read(".codex/config.toml")}`,
+      );
+    }
+    await rig.say("Start");
+    if (client === "claude") { for (const message of ["/compact", "Go on"]) await rig.say(message); }
+    match(JSON.stringify(rig.leadItems()), /You are leading a Maestro run.*--slug demo --peek/);
   });
 
   testOn(client, "a lead that keeps stopping is pressed twice, then let go", async () => {

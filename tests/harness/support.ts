@@ -71,6 +71,8 @@ export const QUESTIONS = `nodes:
 `;
 
 export interface Setup extends LeadOptions {
+  /** More of the project's files. */
+  files?: Record<string, string>;
   hooks?: boolean;
   /** False turns Claude Code's plugin off, as the client may. */
   plugin?: boolean;
@@ -81,9 +83,10 @@ export interface Setup extends LeadOptions {
 }
 
 /** Use with `await using`. The workflow's id is `main`. */
-export async function installed(client: Client, workflow: string, setup: Setup = {}) {
+export async function installed(client: Client, workflow: string | undefined, setup: Setup = {}) {
   const project = new TestProject({
-    ".maestro/workflows/main.yaml": workflow,
+    ...setup.files,
+    ...(workflow && { ".maestro/workflows/main.yaml": workflow }),
     // What a person would approve when asked.
     ".claude/settings.local.json": JSON.stringify({
       permissions: { allow: ["Write", "Bash(maestro exec *)", ...setup.allow ?? []] },
@@ -122,7 +125,9 @@ export async function installed(client: Client, workflow: string, setup: Setup =
       const { conversation, reply } = leadExchanges().at(-1)!;
       return [
         ...conversation.items,
-        ...typeof reply === "string" ? [{ kind: "said", text: reply } as const] : [],
+        ...typeof reply === "string"
+          ? [{ kind: "said", text: reply } as const]
+          : reply.map((call) => ({ kind: "call", id: "", ...call } as const)),
       ];
     },
     state: (slug = "demo") => JSON.parse(project.read(`.maestro/runs/${slug}/state.yaml`)),

@@ -81,7 +81,7 @@ export class Lead {
         (this.prompts[name] ??= []).push(one.prompt);
         this.roles[name] = one.agent_type;
         ok(this.served.length < 300, `The run goes in circles: ${this.served.slice(-20)}`);
-        await this.#carryOut(driver, name, one);
+        await this.carryOut(driver, name, one);
       }
     }
   }
@@ -91,7 +91,7 @@ export class Lead {
     return new Driver(this.project, this.slug).send({ type: "decide", step, option, input, via });
   }
 
-  async #carryOut(driver: Driver, name: string, action) {
+  async carryOut(driver: Driver, name: string, action) {
     const { step, token } = action;
     if (action.action === "run_script") return await execStep(driver, action);
     if (action.action === "ask_interview_batch") {

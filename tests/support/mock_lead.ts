@@ -6,6 +6,8 @@ import { shellCall, taskOf, worker } from "./mock_worker.ts";
 export interface LeadOptions {
   /** On Claude Code, wait for each worker instead of leaving it in the background. */
   foreground?: boolean;
+  /** `NAME=VALUE`, for a workflow that needs an input. */
+  input?: string;
   /** Call the engine through MCP. */
   mcp?: boolean;
   /** Take the first action, and then only ever try to stop. */
@@ -38,9 +40,14 @@ class Lead {
     if (!this.#heard().includes("# Lead a run")) return "The client did not give me the lead skill";
     const actions = this.#actions();
     if (!actions.length) {
-      const [init, next] = [this.#engine("init", { workflow: this.workflow }), this.#engine("next")];
+      const { input } = this.options;
+      const [init, next] = [
+        this.#engine("init", { workflow: this.workflow, ...(input && { input }) }),
+        this.#engine("next"),
+      ];
       return [[init], [next], `Stuck: ${textOf(this.items.at(-1)!)}`][this.#calls().length];
     }
+    if (this.#heard().includes("was stopped, and nothing")) return "The worker was stopped";
     if (this.options.lazy) return "That will do";
     const served = actions.flatMap((action) =>
       action.agents ?? (action.action === "run_agent" ? action : [])

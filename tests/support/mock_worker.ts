@@ -4,6 +4,8 @@
 //   Content: TEXT    what to write to each artifact
 //   Draft: TEXT      what to write instead, until told that the result is wrong
 //   Result: JSON     the last line of the reply
+//
+// Without them it answers by the kind of step: it commits a file where it has a checkout, and finds no fault.
 import type { Client, Conversation, Reply, ToolCall } from "./mock_model.ts";
 
 const POINTER = /^Read (.+\/prompts\/\w+\.md) and do what it says\.$/m;
@@ -28,6 +30,21 @@ function writeCall(client: Client, path: string, text: string): ToolCall {
   return client === "claude"
     ? { name: "Write", input: { file_path: path, content: `${text}\n` } }
     : codeCall(`text(await tools.apply_patch(${JSON.stringify(patch)}))`);
+}
+
+function commitCalls(client: Client, checkout: string): ToolCall[] {
+  const git = `git -C '${checkout}' -c user.name=Test -c user.email=test@example.com`;
+  return [
+    writeCall(client, `${checkout}/changed.txt`, "Changed"),
+    shellCall(client, `${git} add -A && ${git} commit -qm Change`),
+  ];
+}
+
+function harmlessResult(prompt: string) {
+  const fields = [...prompt.matchAll(/^- "(\w+)": (.*)$/gm)].map((
+    [, name, type],
+  ) => [name, /true or false/.test(type) ? false : /list/.test(type) ? [] : "Done"]);
+  return fields.length ? JSON.stringify(Object.fromEntries(fields)) : '{"ok": true}';
 }
 
 /** Codex's models reach the shell and files from JavaScript. */
@@ -56,12 +73,15 @@ export function worker(conversation: Conversation): Reply {
   const artifacts = /^Write th.+ without which the step is not done:\n((?:- .+\n)+)/m.exec(prompt)?.[1]
     .trim().split("\n").map((entry) => entry.slice(2)) ?? [];
 
+  const checkout = /^Change code only in the (?:git worktree|checkout) (.+?), which/m.exec(prompt)?.[1];
+
   const lastReply = items.findLastIndex(({ kind }) => kind === "said");
   const corrected = lastReply >= 0 || prompt.includes("The last attempt at this failed");
   const text = (!corrected && line("Draft")) || line("Content") || "Done";
   const plan = [
     ...(lastReply < 0 && path ? [readCall(client, path)] : []),
     ...(lastReply < 0 && line("Try") ? [shellCall(client, line("Try")!)] : []),
+    ...(lastReply < 0 && checkout ? commitCalls(client, checkout) : []),
     // Claude Code overwrites only a file that has been read.
     ...artifacts.flatMap((
       file,
@@ -69,7 +89,7 @@ export function worker(conversation: Conversation): Reply {
   ];
   const next = plan[items.slice(lastReply + 1).filter(({ kind }) => kind === "call").length];
   if (next) return [next];
-  const message = `Finished.\n${line("Result") ?? '{"ok": true}'}`;
+  const message = `Finished.\n${line("Result") ?? harmlessResult(prompt)}`;
   const handedBack = items.slice(lastReply + 1).some((item) =>
     item.kind === "call" && item.name === HAND_BACK
   );

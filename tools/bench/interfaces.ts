@@ -60,25 +60,20 @@ export function* benchHooks(rig: Rig): Generator<Row> {
   };
 
   introduce("talker");
-  for (const requests of [30, 1_000]) {
-    ours.write("transcript.jsonl", transcriptOf(requests));
-    const stopping = {
-      agent_id: "talker",
-      last_assistant_message: REPLY,
-      agent_transcript_path: `${ours.root}/transcript.jsonl`,
-    };
-    const name = `Hook that checks a worker and counts its ${requests.toLocaleString("en")} requests`;
-    const row = compare(rig, { ours, name, args: hook, stdin: () => event("SubagentStop", stopping) });
-    yield requests > 30 ? row : judged(row);
-  }
+  const stopping = event("SubagentStop", { agent_id: "talker", last_assistant_message: REPLY });
+  yield judged(compare(rig, { ours, name: "Hook that checks a worker", args: hook, stdin: () => stopping }));
 
+  ours.write("transcript.jsonl", transcriptOf(30));
   yield judged(compare(rig, {
     ours,
-    name: "Hook that records a worker and serves",
+    name: "Hook that records a worker, counts its 30 requests and serves",
     args(sample, call): string[] {
       // This is refused unless the last sample's hook did record its worker.
       if (sample) prompt = JSON.parse(call(...choosing(MID_GATE, "revise"))).prompt;
       introduce(`a${sample}`);
+      const agent_transcript_path = `${ours.root}/transcript.jsonl`;
+      const stop = { agent_id: `a${sample}`, last_assistant_message: REPLY, agent_transcript_path };
+      ours.run([...rig.maestro, ...hook()], event("SubagentStop", stop));
       return hook();
     },
     stdin: (sample) =>
@@ -93,6 +88,59 @@ export function* benchHooks(rig: Rig): Generator<Row> {
       }),
   }));
   yield judged(compare(rig, { ours, name: "Stop hook", args: hook, stdin: () => event("Stop", {}) }));
+}
+
+/** The same events, sent to the server that Codex and Claude Code's plugin keep running. */
+export async function* benchServedHooks(rig: Rig): AsyncGenerator<Row> {
+  using run = twins(rig, pack(), toMidRun());
+  const { ours } = run;
+  const referenceMs = referenceCall(rig, run);
+  const client = new Client({ name: "bench", version: "1" });
+  const [command, ...args] = [...rig.maestro, "mcp", "--hooks", "claude-code"];
+  await client.connect(new StdioClientTransport({ command, args, cwd: ours.root }));
+  const send = async (hook_event_name: string, more: object): Promise<string> => {
+    const event = { session_id: "bench", cwd: ours.root, hook_event_name, ...more };
+    const { isError, content } = await client.callTool({ name: "hook", arguments: event });
+    if (isError) throw new Error(JSON.stringify(content));
+    return JSON.stringify(content);
+  };
+  const shell = (command: string): Promise<string> =>
+    send("PreToolUse", { tool_name: "Bash", tool_input: { command } });
+
+  const times: Record<string, number[]> = {};
+  const time = async (name: string, work: () => Promise<unknown>): Promise<void> =>
+    void (times[name] ??= []).push(await timeInProcess(1, work));
+  try {
+    await shell("maestro next --slug bench");
+    let { prompt } = JSON.parse(ours.run([...rig.maestro, "next", ...SLUG, "--peek"]).stdout);
+    for (const sample of range(rig.samples)) {
+      const agentId = `a${sample}`;
+      await send("PreToolUse", {
+        agent_id: agentId,
+        tool_name: "Read",
+        tool_input: { file_path: prompt.split(" ")[1] },
+      });
+      await time("Served hook before any tool call", () => shell("git status"));
+      await time(
+        "Served hook that checks a worker",
+        () => send("SubagentStop", { agent_id: agentId, last_assistant_message: REPLY }),
+      );
+      await time(
+        "Served hook that records a worker and serves",
+        () => send("WorkerReturned", { prompt, turn: { agentId, reason: "answer", answer: REPLY } }),
+      );
+      await time("Served Stop hook", () => send("Stop", {}));
+      // This is refused unless the hook did record its worker.
+      prompt = JSON.parse(ours.run([...rig.maestro, ...choosing(MID_GATE, "revise")]).stdout).prompt;
+    }
+  } finally {
+    await client.close();
+  }
+  for (const [name, samples] of Object.entries(times)) {
+    const ms = median(samples);
+    const met = ms <= 5 && (referenceMs === undefined ? undefined : referenceMs >= 10 * ms);
+    yield { name, ms, referenceMs, target: { text: "5 ms, and 10x faster", met } };
+  }
 }
 
 type Step = (verb: "complete" | "gate_record", step: string) => Promise<unknown>;

@@ -7,8 +7,8 @@ import { REPO } from "../build/paths.ts";
 import { V8_TUNING } from "../build/tuning.ts";
 import { benchBuilder } from "./builder.ts";
 import { benchCalls, benchLargeRuns } from "./calls.ts";
-import { benchBytes, benchHooks, benchResident } from "./interfaces.ts";
-import { benchLead } from "./lead.ts";
+import { benchBytes, benchHooks, benchResident, benchServedHooks } from "./interfaces.ts";
+import { benchClients } from "./lead.ts";
 import { benchCollections, benchProject, benchRunner } from "./project.ts";
 import { type Rig, type Row, Scratch } from "./rig.ts";
 import { benchScenarios } from "./scenarios.ts";
@@ -19,15 +19,14 @@ type Timed = (rig: Rig) => Iterable<Row> | AsyncIterable<Row> | Promise<Row[]>;
 const SECTIONS: Record<string, (rig: Rig) => AsyncIterable<string[]> | Iterable<string[]>> = {
   calls: timed(benchCalls),
   hooks: timed(benchHooks),
+  "served-hooks": timed(benchServedHooks),
   resident: timed(benchResident),
   large: timed(benchLargeRuns),
   bytes: benchBytes,
-  async *lead() {
-    yield ["Set-up", "Lead turns per step", "Engine calls per step", "Bytes per step"];
-    for (const { name, turnsPerStep, engineCallsPerStep, bytesPerStep } of await benchLead()) {
-      yield [name, turnsPerStep.toFixed(1), engineCallsPerStep.toFixed(1), bytesPerStep.toFixed(0)];
-    }
-  },
+  lead: () => benchClients("lead"),
+  "sdlc-bytes": () => benchClients("sdlc-bytes"),
+  "quick-change": () => benchClients("quick-change"),
+  idle: () => benchClients("idle"),
   runner: timed(benchRunner),
   project: timed(benchProject),
   collections: timed(benchCollections),

@@ -28,6 +28,7 @@ export const SETUP: HarnessSetup = {
       }),
     },
   }),
+  unlistedSkill: { "agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n" },
   allow: (verbs) => ({
     files: {
       [`${RULES}/maestro.rules`]: [

@@ -20,7 +20,8 @@ export interface DiscussAction {
   claude_model?: string;
   question: Question;
   prompt: string;
-  side_chat: { claude_or_cursor: string; codex: string };
+  /** The skill, with its arguments, that takes the talk up in another session. */
+  side_chat: string;
 }
 
 /** A brief for talking one question through away from the lead, whose context the talk would fill. */
@@ -51,7 +52,6 @@ export function interviewBrief(
       : "End each reply with one line of JSON: " +
         '{"status": "open" or "ready", "candidate": "the answer so far", "summary": "the reasoning in a sentence"}',
   ].filter(Boolean).join("\n\n");
-  const address = `maestro-discuss ${slug} ${step} ${section}`;
   return {
     action: "discuss",
     mode,
@@ -62,6 +62,6 @@ export function interviewBrief(
     ...modelOf(run, place.scope, discuss.model, lookup),
     question,
     prompt,
-    side_chat: { claude_or_cursor: `/${address}`, codex: `$${address}` },
+    side_chat: `maestro-discuss ${slug} ${step} ${section}`,
   };
 }

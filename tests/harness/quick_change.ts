@@ -1,0 +1,33 @@
+// The shipped quick-change, through a real client as a new user has it. The person takes each first option.
+import { equal } from "node:assert/strict";
+import { request } from "../support/mock_lead.ts";
+import type { Client } from "../support/mock_model.ts";
+import { installed, type Setup } from "./support.ts";
+import { inTerminal } from "./terminal.ts";
+
+const FILES = { "package.json": JSON.stringify({ scripts: { test: "test -f package.json" } }) };
+
+/** Gives the rig once the run is done. Use with `await using`. */
+export async function quickChange(client: Client, setup: Setup = {}) {
+  const rig = await installed(client, undefined, { ...setup, files: FILES, input: "change=Greet" });
+  try {
+    rig.project.commit();
+    await (client === "claude" ? inClaudeCode(rig) : inCodex(rig));
+    equal((await rig.project.json("next", "--slug", "demo", "--peek")).action, "done");
+    return rig;
+  } catch (error) {
+    await rig[Symbol.asyncDispose]();
+    throw error;
+  }
+}
+
+async function inClaudeCode({ home }) {
+  await using terminal = await inTerminal(home, "claude", request("claude", "quick-change"));
+  await terminal.play(/❯ 1\. Use them/, "1", /❯ 1\. Accept/, "1", /The run is done/);
+}
+
+async function inCodex(rig) {
+  await rig.say(request("codex", "quick-change"));
+  await rig.say("I choose Use them.");
+  await rig.say("I choose Accept.");
+}
