@@ -117,9 +117,10 @@ for (const client of ["claude", "codex"]) {
     match(rig.toldToWorkers(), /Only Maestro writes/);
   });
 
-  testOn(client, "an installation adds at most 2 KB to a request", async () => {
+  testOn(client, "an installation adds little to a request", async () => {
     const bytes = await idleBytes(client, "node,react,db");
-    ok(bytes > 200 && bytes <= 2000, `${bytes} bytes`);
+    // Once there is any role, Codex describes its own too; and it lists each allow rule.
+    ok(bytes > 200 && bytes <= (client === "claude" ? 2000 : 4500), `${bytes} bytes`);
   });
 
   testOn(client, "a step skill is still called by its name", async () => {

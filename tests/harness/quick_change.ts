@@ -1,5 +1,7 @@
 // The shipped quick-change, through a real client as a new user has it. The person takes each first option.
 import { equal } from "node:assert/strict";
+import { openProject } from "../../cli/project.ts";
+import { Driver } from "../../mod.ts";
 import { request } from "../support/mock_lead.ts";
 import type { Client } from "../support/mock_model.ts";
 import { installed, type Setup } from "./support.ts";
@@ -28,6 +30,11 @@ async function inClaudeCode({ home }) {
 
 async function inCodex(rig) {
   await rig.say(request("codex", "quick-change"));
-  await rig.say("I choose Use them.");
-  await rig.say("I choose Accept.");
+  const driver = new Driver(openProject(rig.project.root), "demo");
+  for (let asked = 0; asked < 2; asked++) {
+    const [{ step, confirm, options: [{ id, label }] }] = await driver.questions();
+    // Such a gate is answered in a terminal of the person's own.
+    if (confirm) await driver.send({ type: "decide", step, option: id, via: "tty" });
+    await rig.say(confirm ? "I have answered." : `I choose ${label}.`);
+  }
 }

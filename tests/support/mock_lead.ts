@@ -152,6 +152,7 @@ class Lead {
       });
       return [{ name: "AskUserQuestion", input: { questions } }];
     }
+    if (since.includes("I have answered.") && !asked) return [this.#engine("wait")];
     const option = action.options?.find(({ label }) => since.includes(`I choose ${label}.`));
     if (!option || asked) return `Waiting for you: ${action.prompt}`;
     return [this.#engine("gate-record", { step: action.step, token: action.token, option: option.id })];

@@ -5,7 +5,7 @@ import { SYNCED } from "./clone.ts";
 import { includedFiles, submodulesOf } from "./prepare.ts";
 
 /** What systems and editors drop anywhere, and people therefore ignore for themselves. */
-const LITTER = /(?:^|\/)(?:\.DS_Store$|Thumbs\.db$|\.idea\/|\.claude\/settings\.local\.json$)/;
+const LITTER = /(?:^|\/)(?:\.DS_Store$|Thumbs\.db$|\.idea\/|\.\w+\/settings\.local\.json$)/;
 
 /** Every flag here overrides a setting that could hide a change. */
 export const STATUS = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none"];
