@@ -17,7 +17,7 @@ import {
   SKILL_FOLDERS,
   TEAM_PACKS,
 } from "../engine/workflow/sources.ts";
-import { normalizeText } from "../engine/base/text.ts";
+import { decodeText, normalizeText } from "../engine/base/text.ts";
 
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
@@ -124,9 +124,5 @@ export function isWorkflow(value: Json | undefined): boolean {
 
 /** A file's text with its BOM; `undefined` unless it is UTF-8, since saving anything else would damage it. */
 export function decodeExactly(bytes: Uint8Array | ArrayBuffer): string | undefined {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return decodeText(new Uint8Array(bytes));
 }
