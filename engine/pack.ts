@@ -44,7 +44,7 @@ export { toText } from "./workflow/templates/template.ts";
 export { summaryOf } from "./run/history/summary.ts";
 export { differingPaths } from "./run/paths.ts";
 export { inspectQueue } from "./run/questions/interview_queue.ts";
-export { redactText } from "./run/redact.ts";
+export { mask, redactText } from "./run/redact.ts";
 export { type GateDecision, runFolder, RUNS_FOLDER, type State, timestamp, type Via } from "./run/state.ts";
 export { branchUseOf, ownBranch, type WorktreeRequest } from "./run/tasks/isolation.ts";
 export { commandLine } from "./run/tasks/launch.ts";

@@ -3,7 +3,7 @@ inputs: { of: test }
 scenarios:
   - name: a run that does not exist is not looked back on
     inputs: { of: misspelt }
-    expect: { status: failed, reason: .maestro/runs/misspelt, never: [learn] }
+    expect: { status: failed, reason: no run "misspelt", never: [learn] }
   - name: a malformed lesson goes back to its writer, and one run's word is not yet knowledge
     replies:
       find: ok

@@ -18,8 +18,8 @@ nodes:
   - id: find
     label: Find the run
     type: builtin
-    call: file_nonempty
-    with: { path: ".maestro/runs/${inputs.of}/state.yaml" }
+    call: find_run
+    with: { slug: "${inputs.of}" }
     on_fail: abort
     next: learn
 

@@ -209,3 +209,19 @@ Deno.test("sdlc-main: a contract command gets a file with no contract, and QA ma
   match(lead.lastPrompt("qa/automate"), /run\.sh would stop working/);
   ok(release.show.includes(`${RUN}/repos/root/review.md`));
 });
+
+Deno.test("sdlc-main: a secret that a person repeats is in none of the feature's files", async () => {
+  using folder = singleRepository();
+  const flow = ".maestro/workflows/sdlc-main.yaml";
+  folder.write(flow, folder.read(flow).replace("inputs:\n", "inputs:\n  key: { secret: true }\n"));
+  const key = "sk-0123456789abcdef";
+  const lead = await start(folder, "sdlc-main", { key, feature: `Save searches with ${key}` }, {
+    "/triage": { corrections: [{ scope: "product", text: `Use ${key}.` }] },
+  });
+  await lead.lead("approve_design");
+  await lead.decide("approve_design", "revise", `Sign them with ${key}`);
+  await lead.lead("approve_design");
+  match(folder.read(`${RUN}/decisions.md`), /Sign them with /);
+  folder.git("add", "-A");
+  doesNotMatch(folder.git("diff", "--cached"), new RegExp(key));
+});

@@ -3,6 +3,7 @@ import {
   type Files,
   type Json,
   MaestroError,
+  mask,
   runFolder,
   toText,
 } from "../../engine/pack.ts";
@@ -47,4 +48,9 @@ export function featureOf({ slug }: { slug?: Json }, { files, run }: BuiltinCont
     name ? `There is no run "${name}"` : "This built-in works on a run",
     'Give slug=SLUG, as "maestro runs" lists it',
   );
+}
+
+/** What a person typed, without the run's secrets. A feature's folder is committed. */
+export function withoutSecrets<Value>({ run }: BuiltinContext, value: Value): Value {
+  return mask(run?.state.local?.secrets, value);
 }

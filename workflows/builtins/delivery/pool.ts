@@ -2,7 +2,7 @@
 import { type Builtin, type BuiltinContext, own, ownBranch } from "../../../engine/pack.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
-import { type Feature, featureOf } from "../feature.ts";
+import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
 import { lockOf } from "../workspace/lock.ts";
 import { pickNames, type Repo, repoNamed, ROOT } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
@@ -60,7 +60,7 @@ function sendBack(feature: Feature, repos: string[], rework: string): string[] {
 export const openBatch: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const designed = designedRepos(feature);
-  if (args.feedback) sendBack(feature, designed, String(args.feedback));
+  if (args.feedback) sendBack(feature, designed, withoutSecrets(context, String(args.feedback)));
   const { due } = await poolOf(context, feature);
   const ask = designed.length > 1 && due.length > 0 && !due.some(({ rework }) => rework);
   return { outputs: { ask, due: due.map(({ name }) => name).join(", ") } };
@@ -105,6 +105,6 @@ export const recordImplementation: Builtin = async (args, context) => {
 };
 
 export const requestRework: Builtin = (args, context) => {
-  const note = [args.guidance, args.note].filter(Boolean).join("\n").trim();
+  const note = withoutSecrets(context, [args.guidance, args.note].filter(Boolean).join("\n").trim());
   return { outputs: { repos: sendBack(featureOf(args, context), args.repos as string[], note) } };
 };

@@ -20,6 +20,16 @@ export const DESIGN_BUILTINS: Builtins = {
     outputs: { found: "boolean", has_prd: "boolean", repos: "list", imported: "list", unfit: "string" },
     load: async () => (await import("./intake.ts")).openFeature,
   }),
+  find_run: defineBuiltin({
+    summary: "Fail unless the project has a run of this name, started here or in another clone",
+    kind: "check",
+    args: { slug: needs("string", "The run") },
+    outputs: {},
+    load: async () => {
+      const { featureOf } = await import("../feature.ts");
+      return (args, context) => (featureOf(args, context), { outputs: {} });
+    },
+  }),
   size_feature: defineBuiltin({
     summary: "Record whether a feature is small, and so which documents and questions apply",
     kind: "step",

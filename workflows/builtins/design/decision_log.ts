@@ -8,7 +8,7 @@ import {
   tryParseJson,
   type Values,
 } from "../../../engine/pack.ts";
-import { type Feature, featureOf } from "../feature.ts";
+import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
 import { type CorrectionRequest, recordCorrection } from "./corrections.ts";
 import { designedRepos, documentAt, HLD, lldOf, PRD, repoOfLld } from "./layout.ts";
 
@@ -42,12 +42,15 @@ interface Answer {
 }
 
 /** Takes in what was typed at this run's gates, and writes the page. */
-export function renderDecisions({ run }: BuiltinContext, feature: Feature, superseded: string[] = []): void {
+export function renderDecisions(context: BuiltinContext, feature: Feature, superseded: string[] = []): void {
+  const { run } = context;
   if (run) {
     const name = `${RECORDS}/${run.state.slug}.json`;
     const stored = feature.read<RunRecord>(name) ?? { requests: [], superseded: [] };
     const fresh = run.state.gates
-      .flatMap(({ at, step, input }) => input && GATES.test(step) ? [{ at, step, text: input }] : [])
+      .flatMap(({ at, step, input }) =>
+        input && GATES.test(step) ? [{ at, step, text: withoutSecrets(context, input) }] : []
+      )
       .filter(({ at, step }) => !stored.requests.some((known) => known.at === at && known.step === step));
     if (fresh.length || superseded.length) {
       feature.write(name, {

@@ -1,6 +1,6 @@
 // Gathers what a feature starts from: a request in words, files, and design documents written elsewhere.
 import type { Builtin, BuiltinContext } from "../../../engine/pack.ts";
-import { type Feature, featureOf } from "../feature.ts";
+import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
 import { type Repo, reposOf } from "../workspace/repos.ts";
 import { recordCorrection } from "./corrections.ts";
 import { filesOf, HLD, IMPORTED, importedDocuments, lldOf, OUTLINE, PRD } from "./layout.ts";
@@ -31,7 +31,7 @@ export const openFeature: Builtin<
   const { run } = context;
   const startsOver = run?.state.run.first_serial && run.state.steps[run.step].visits === 1;
   if (startsOver && args.request && requirement.differsFrom(args.request)) setDocumentsAside(feature);
-  requirement.add([args.request, args.more], args.spec);
+  requirement.add(withoutSecrets(context, [args.request ?? "", args.more ?? ""]), args.spec);
   const imports = await importDocuments(context, feature, requirement);
   return {
     outputs: {

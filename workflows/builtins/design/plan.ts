@@ -1,6 +1,6 @@
 // The one document of the `feature` workflow: written for it, or a spec that a person brought.
 import { type Builtin, MaestroError } from "../../../engine/pack.ts";
-import { featureOf } from "../feature.ts";
+import { featureOf, withoutSecrets } from "../feature.ts";
 import { openMarkers } from "../validators/prd.ts";
 import { repoNamed } from "../workspace/repos.ts";
 import { writeCriteria } from "./criteria_page.ts";
@@ -16,7 +16,8 @@ export const openPlan: Builtin<
   const feature = featureOf(args, context);
   const repo_path = repoNamed(files, args.repo).path;
   const requirement = new Requirement(feature);
-  requirement.add([args.request], args.spec);
+  const words = withoutSecrets(context, args.request ?? "").trim();
+  requirement.add([words], args.spec);
   if (requirement.isEmpty()) {
     throw new MaestroError(
       "usage",
@@ -27,7 +28,7 @@ export const openPlan: Builtin<
   const spec = requirement.spec();
   if (spec === undefined) return { outputs: { ready: false, gaps: "", repo_path } };
   // Words that come with a spec may narrow it, so they are approved with it.
-  const request = args.request?.trim().replace(/^/gm, "> ");
+  const request = words && words.replace(/^/gm, "> ");
   files.write(
     feature.path(PLAN),
     request ? `${spec.trimEnd()}\n\n# The request, which outranks the above\n\n${request}\n` : spec,

@@ -1,6 +1,6 @@
 // Corrections that a review or a person asks for, which send their documents back to be revised.
 import { type Builtin, describeError, type Json, MaestroError, type Values } from "../../../engine/pack.ts";
-import { featureOf } from "../feature.ts";
+import { featureOf, withoutSecrets } from "../feature.ts";
 import { reposOf } from "../workspace/repos.ts";
 import { awaiting, readRequest, recordCorrection } from "./corrections.ts";
 import { OUTLINE, outlineOf } from "./layout.ts";
@@ -35,10 +35,10 @@ export const reopenDesign: Builtin<{ corrections: Json[]; guidance?: string }, {
   }
   const feature = featureOf({}, context);
   const occasion = {
-    guidance: args.guidance,
+    guidance: args.guidance && withoutSecrets(context, args.guidance),
     reopened_by: run.state.steps[run.step].token,
   };
-  const requests = args.corrections.map((value) => readRequest(feature, value));
+  const requests = withoutSecrets(context, args.corrections).map((value) => readRequest(feature, value));
   const outline = outlineOf(feature);
   // A feature that was sized as one repository's may turn out to need others.
   if (
