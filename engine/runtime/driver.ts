@@ -19,7 +19,7 @@ import { Ledger } from "../store/ledger.ts";
 import type { Project } from "../store/project.ts";
 import { worldOf } from "../store/world.ts";
 import { editedFiles, lostPlanError, refuseEdited } from "./frozen_plan.ts";
-import { type Access, loadRun } from "./load.ts";
+import { type Access, loadRun, needsMending } from "./load.ts";
 import { catchUp, type NextOptions } from "./offer.ts";
 import { applyInBatch, type BatchRow, claimAgents, serveNext } from "./serving.ts";
 import { Session } from "./session.ts";
@@ -240,7 +240,7 @@ export class Driver {
   async #load({ allowEdited, sparePlan }: TransactOptions, access: Access): Promise<Run> {
     const config = await this.project.config();
     const fresh = this.#held === undefined || this.#held.version !== this.ledger.version() ||
-      (access === "drive" && this.ledger.findings.behind);
+      (access === "drive" && needsMending(this.ledger, this.#held.run.state, this.#held.run.cursors));
     let run = this.#held?.run;
     if (fresh || !run) {
       const { state, plan = sparePlan?.(state.workflow.file) } = await loadRun(this.ledger, access);

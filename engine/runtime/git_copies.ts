@@ -31,6 +31,14 @@ export async function isTracked(project: Project, path: string): Promise<boolean
   return await ask(project, ["ls-files", "--", path]) !== "";
 }
 
+/** Of some files, those that nothing has touched since git checked them out. */
+export async function writtenByGit(project: Project, paths: string[]): Promise<string[]> {
+  if (!paths.length) return [];
+  const tracked = (await ask(project, ["ls-files", "-z", "--", ...paths])).split("\0");
+  const touched = await ask(project, ["diff-files", "-z", "--name-only", "--relative", "--", ...paths]);
+  return paths.filter((path) => tracked.includes(path) && !touched.split("\0").includes(path));
+}
+
 /** Outside a repository, or without git, the answer is nothing. */
 async function ask({ root }: Project, args: string[]): Promise<string> {
   const result = await tryGit(root, ".", args).catch(() => undefined);

@@ -19,11 +19,11 @@ import { type Divergence, type State, STATE_FORMAT } from "../run/state.ts";
 import { readJournal } from "../store/journal.ts";
 import { type Findings, type Ledger, randomName, type Stored } from "../store/ledger.ts";
 import { mendJournal, moveOldClaims } from "../store/mend.ts";
-import { missingRunFiles, restoreRunFiles } from "../store/run_files.ts";
+import { missingRunFiles, olderRunFiles, restoreRunFiles, signatureAt } from "../store/run_files.ts";
 import { readShared } from "../store/shared_files.ts";
 import { worldOf } from "../store/world.ts";
 import { lostPlanError } from "./frozen_plan.ts";
-import { heldByGit, isTracked } from "./git_copies.ts";
+import { heldByGit, isTracked, writtenByGit } from "./git_copies.ts";
 import type { Access } from "./load.ts";
 
 /** A person's answer about a step that two clones moved. */
@@ -38,7 +38,10 @@ export interface Choice {
 /** @throws {MaestroError} If either ledger is damaged, or from a newer version. */
 export async function recover(ledger: Ledger, access: Access, choice?: Choice): Promise<Stored> {
   const { project, slug } = ledger;
-  const wasAway = ledger.findings.away ?? [];
+  const wasAway = ledger.filesAway();
+  const stillAway = Object.fromEntries(
+    Object.entries(wasAway).filter(([path, left]) => left && signatureAt(ledger, path) === left),
+  );
   // Taken first, so that whatever git does from here on is noticed by the next call.
   ledger.findings = { shared: "", hasFormat1: true };
   const signature = ledger.sharedSignature();
@@ -65,22 +68,29 @@ export async function recover(ledger: Ledger, access: Access, choice?: Choice): 
     !shared.records.has(id) ||
     (state && !state.parent && state.workflow.plan === planHash && !shared.values.has(planHash))
   );
-  const findings: Findings = { shared: signature, hasFormat1: shared.hasFormat1 };
   const lostToGit = unshared.some(({ id }) => journal.records.has(id));
-  const missing = missingRunFiles(ledger).filter((path) => lostToGit || wasAway.includes(path));
+  const missing = missingRunFiles(ledger).filter((path) => lostToGit || path in wasAway);
   const statePath = sharedPath(slug, "state");
-  const asked = ledger.ownsState() ? missing : [...missing, statePath];
-  const held = await heldByGit(project, asked, state.created_at);
-  const stateIsGits = !ledger.ownsState() &&
-    (held.stashed.has(statePath) || await isTracked(project, statePath));
+  const ownsState = ledger.ownsState();
+  const held = await heldByGit(project, ownsState ? missing : [...missing, statePath], state.created_at);
+  const stateIsGits = !ownsState && (held.stashed.has(statePath) || await isTracked(project, statePath));
   // Opening a run of format 1 changes none of its files.
   const untouched = shared.hasFormat1 && access === "read" && !journal.head;
-  if (stateIsGits || untouched) findings.yields = ledger.stashSignature();
-  findings.away = missing.filter((path) =>
-    access === "read" || held.stashed.has(path) || held.committed.has(path)
-  );
-  restoreRunFiles(ledger, missing.filter((path) => !findings.away!.includes(path)));
-  findings.behind = access === "read" && (unshared.length > 0 || missing.length > 0 || untouched);
+  const lost = access === "drive"
+    ? missing.filter((path) => !held.stashed.has(path) && !held.committed.has(path))
+    : [];
+  restoreRunFiles(ledger, lost);
+  const away = [
+    ...missing.filter((path) => !lost.includes(path)),
+    ...await writtenByGit(project, olderRunFiles(ledger, state, state.run.cursors)),
+  ];
+  const findings: Findings = {
+    shared: signature,
+    hasFormat1: shared.hasFormat1,
+    behind: access === "read" && (unshared.length > 0 || missing.length > 0 || untouched),
+    away: { ...stillAway, ...Object.fromEntries(away.map((path) => [path, signatureAt(ledger, path)])) },
+    ...((stateIsGits || untouched) && { yields: ledger.stashSignature() }),
+  };
   ledger.takeUp(findings, access === "drive" ? unshared : [], shared.values.keys());
   ledger.publish(plan, state);
   return { state, plan };

@@ -4,6 +4,7 @@ import { digest, digestChunks } from "../base/digest.ts";
 import { MaestroError } from "../base/errors.ts";
 import type { FolderEntry, matchFiles } from "../base/glob.ts";
 import { decodeLeniently, decodeText, normalizeText } from "../base/text.ts";
+import { LEDGER_FILE } from "../run/ledger/files.ts";
 import type { FileKind, Files } from "../run/world.ts";
 import { checkoutAround } from "./checkouts.ts";
 import { parentOf, realPathOutside, replaceFile, unlessMissing } from "./disk.ts";
@@ -14,8 +15,6 @@ import { fileChunks, textChunks } from "./text_chunks.ts";
 /** The largest file that is read whole. Artifacts of any size are hashed in pieces. */
 export const MAX_TEXT_SIZE = 64 * 2 ** 20;
 
-/** What only the ledger may write. */
-export const LEDGER_FILE = /^\.maestro\/runs\/[^/]+\/(?:journal\.jsonl|state\.yaml|plan\.json)$/i;
 export const GIT_FILE = /(?:^|\/)\.git(?:\/|$)/i;
 
 /** What changes as a run goes on, and so is no part of a folder around it. */

@@ -12,7 +12,7 @@ import { runFolder, type State } from "../run/state.ts";
 import { overwriteFile, readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
 import { withLock } from "./lock.ts";
 import type { Project } from "./project.ts";
-import { keepRunFiles } from "./run_files.ts";
+import { type FilesAway, keepRunFiles } from "./run_files.ts";
 import { formatSnapshot } from "./snapshot.ts";
 import { ValueFiles } from "./values.ts";
 
@@ -53,8 +53,7 @@ export interface Findings {
   hasFormat1?: boolean;
   /** Git has taken away some of what was shared. */
   behind?: boolean;
-  /** The files of the run's folder that git has put aside, in a stash or on another branch. */
-  away?: string[];
+  away?: FilesAway;
   /** Git has a `state.yaml` of its own, and would stumble over ours. Holds the signature of the stash. */
   yields?: string;
 }
@@ -186,8 +185,8 @@ export class Ledger {
   }
 
   /** As of the last call that loaded the run. It needs no lock. */
-  filesAway(): string[] {
-    return this.#readSeal()?.away ?? [];
+  filesAway(): FilesAway {
+    return this.#readSeal()?.away ?? {};
   }
 
   /** Starts from what a look at both ledgers found. */
@@ -255,7 +254,7 @@ export class Ledger {
     // If git was at work meanwhile, the old signature makes the next call look again.
     if (!undisturbed) return;
     this.findings.shared = this.sharedSignature();
-    keepRunFiles(this, this.findings.away);
+    keepRunFiles(this);
   }
 
   /** `state.yaml` is the snapshot too, unless something must be kept out of it. */

@@ -1,10 +1,11 @@
 import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import { sharedPath } from "../run/ledger/files.ts";
+import { withRoot } from "../run/ledger/format1.ts";
 import type { State } from "../run/state.ts";
 import type { CachedResult, World } from "../run/world.ts";
 import { readText, replaceFile } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
-import { STORE_FOLDER } from "./project.ts";
+import { LOCAL_FOLDER, STORE_FOLDER } from "./project.ts";
 import { copiesInUse, withCopies } from "./run_files.ts";
 
 const CACHE_FORMAT = 1;
@@ -31,7 +32,11 @@ export function worldOf(ledger: Ledger, state: Pick<State, "memory">, config: Va
       return memory = isValues(stored) ? stored : {};
     },
     recall(key) {
-      const stored = tryParseJson(readText(`${root}/${STORE_FOLDER}/cache/${key}.json`) ?? "");
+      // Format 1 kept the cache outside the store, and wrote the project's location as a mark.
+      const [text] = [STORE_FOLDER, LOCAL_FOLDER].flatMap((folder) =>
+        readText(`${root}/${folder}/cache/${key}.json`) ?? []
+      );
+      const stored = tryParseJson(withRoot(text ?? "", root));
       return isValues(stored) && stored.format === CACHE_FORMAT
         ? stored as unknown as CachedResult
         : undefined;

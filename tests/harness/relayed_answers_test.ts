@@ -53,7 +53,7 @@ Deno.test("a worker's notice is not the person, and an answer to the lead's own 
 
 Deno.test("a conversation that has long been quiet holds nobody up", async () => {
   using run = await led(GATES);
-  const notes = ".maestro/local/conversations/lead/lead.json";
+  const notes = ".maestro/local/.git/store/conversations/lead/lead.json";
   run.write(notes, JSON.stringify({ ...JSON.parse(run.read(notes)), activeAt: Date.now() - 3_600_000 }));
   await run.json(...record("one"));
   match(await run.text("log"), /one +the lead reported "go"\n/);

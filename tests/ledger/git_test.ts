@@ -52,6 +52,22 @@ for (const [name, [away, back]] of Object.entries(UPHEAVALS)) {
   });
 }
 
+Deno.test("a record that git stash takes back to an older version is not forgotten", async () => {
+  using clone = await midRun();
+  clone.commit().write(`${RUN}/b.json`, '{"n": 8}');
+  await clone.driver.send({ type: "note", text: "Recounted" });
+  clone.git("stash");
+  for (const _ of [1, 2]) {
+    match((await clone.next()).prompt, /^C 8[^]*Read a copy in place of each:\n- .*b\.json/);
+    await clone.driver.send({ type: "note", text: "Still stashed" });
+  }
+  clone.git("stash", "pop");
+  ok(!(await clone.next()).prompt.includes("copy"));
+  // Put back by hand, the older version is a person's edit.
+  clone.write(`${RUN}/b.json`, '{"n": 7}');
+  match((await clone.next()).prompt, /^C 7/);
+});
+
 Deno.test("looking at a run from another branch leaves nothing there to commit", async () => {
   using clone = await midRun();
   clone.commit().git("checkout", "-b", "old", "HEAD~2");

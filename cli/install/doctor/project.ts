@@ -1,5 +1,6 @@
 import { commitOf, tryGit } from "../../../engine/host/git.ts";
 import { sourcesOf } from "../../../engine/operations/compile.ts";
+import { sharedPath } from "../../../engine/run/ledger/files.ts";
 import { RUNS_FOLDER } from "../../../engine/run/state.ts";
 import { commandLine } from "../../../engine/run/tasks/launch.ts";
 import type { Project } from "../../../engine/store/project.ts";
@@ -78,7 +79,7 @@ export async function checkRepository({ root, files }: Project): Promise<DoctorF
 }
 
 export async function checkTracking({ root }: Project): Promise<DoctorFinding[]> {
-  const ledger = `${RUNS_FOLDER}/any/journal.jsonl`;
+  const ledger = `${sharedPath("any", "records")}/0001-any-any.jsonl`;
   const ignored = await tryGit(root, ".", ["check-ignore", "--no-index", ledger]).catch(() => undefined);
   if (!ignored?.ok) return [];
   return [

@@ -66,7 +66,7 @@ export function addFormat1(shared: SharedLedger, slug: string, files: Format1Fil
 }
 
 /** The location was spelled with an escape that `JSON.stringify` never writes. */
-function withRoot(json: string, root: string): string {
+export function withRoot(json: string, root: string): string {
   const location = JSON.stringify(root).slice(1, -1);
   return json.replace(/\\\\|\\u003cproject>/g, (match) => match.length > 2 ? location : match);
 }
