@@ -225,6 +225,6 @@ nodes:
     on_fail: abort`);
   ok((await run.call(["run", "main.yaml", "--slug", "demo"], { env: { TOKEN } })).code);
   const committed = run.commit().git("show", "HEAD");
-  match(committed, /"sent":"\$\{env\.TOKEN\}/);
+  match(committed, /"sent":"\$\{steps\.push\.outputs\.sent\}/);
   ok(!committed.includes(TOKEN));
 });

@@ -81,7 +81,7 @@ export function replay(records: Iterable<JournalRecord>): State {
     if (record.state) cursors = new Set((state = copyState(record.state)).run.cursors);
     if (record.change) applyChange(state, cursors, record.change);
     state.seq = record.seq;
-    state.head = record.id;
+    if (record.id) state.head = record.id;
     state.updated_at = timestamp(Date.parse(record.at));
   }
   state.run.cursors = [...cursors];
