@@ -8,8 +8,13 @@ interface Addressed {
   token?: string;
 }
 
+interface OnBranch {
+  /** Where an isolated step left its branch. The driver fills it in. */
+  tip?: string;
+}
+
 /** The result of an agent step or a built-in. */
-export interface Completed extends Addressed {
+export interface Completed extends Addressed, OnBranch {
   type: "complete";
   outputs: Values;
   via: Reporter;
@@ -24,7 +29,7 @@ export interface Completed extends Addressed {
 export type StdoutFlaw = "cut" | "garbled";
 
 /** The result of a script. */
-export interface Exited extends Addressed {
+export interface Exited extends Addressed, OnBranch {
   type: "exit";
   exitCode: number;
   stdout: string;

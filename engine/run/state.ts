@@ -211,7 +211,7 @@ export interface Worktree {
   branch: string;
   /** The commit that the branch started from. */
   base: string;
-  /** Where the branch stood when the step got it. */
+  /** Where the branch stood when the step got it and, once it has reported, where it left it. */
   tip?: string;
   /** The way from the top of the checkout to `repo`, when that is one folder of its repository. */
   prefix?: string;

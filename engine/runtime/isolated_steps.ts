@@ -3,13 +3,14 @@
  *
  * @module
  */
-import { join, relative, resolve } from "pathe";
+import { relative, resolve } from "pathe";
 import { describeError, MaestroError } from "../base/errors.ts";
 import { removeFolder } from "../host/checkouts/copy.ts";
 import type { Site } from "../host/checkouts/place.ts";
 import { repositoryAt } from "../host/checkouts/repository.ts";
 import { checkOutOnce, editedIn, redirectedEnvironment } from "../host/checkouts/single_use.ts";
 import { ensureWorktree, findWorktree } from "../host/checkouts/worktree.ts";
+import { commitOf } from "../host/git.ts";
 import type { JournalRecord } from "../run/change.ts";
 import type { Exited, Failed, RunEvent } from "../run/events.ts";
 import { lineageOf } from "../run/history/lineage.ts";
@@ -17,7 +18,6 @@ import { locate } from "../run/scope.ts";
 import type { Worktree } from "../run/state.ts";
 import { type BranchUse, branchUseOf, type Isolation, isolationOf } from "../run/tasks/isolation.ts";
 import { type Launch, launchOf } from "../run/tasks/launch.ts";
-import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
 import type { Project } from "../store/project.ts";
 import type { Driver } from "./driver.ts";
 
@@ -66,12 +66,18 @@ export async function makeWorktrees(driver: Driver, steps: string[]): Promise<vo
 
 async function worktreeFor({ project }: Driver, isolation: Isolation, uses: BranchUse[]): Promise<Worktree> {
   const { repo, branch } = isolation;
-  const earlier = uses.findLast((use) =>
+  const own = uses.filter((use) =>
     use.branch === branch && resolve(project.root, use.repo) === resolve(project.root, repo)
   );
+  const earlier = own.at(-1);
   const site = await siteOf(project);
   const make = (): Promise<Worktree> =>
-    ensureWorktree(site, { ...isolation, earlier: earlier?.path, fresh: isolation.unnamed && !earlier });
+    ensureWorktree(site, {
+      ...isolation,
+      earlier: earlier?.path,
+      holds: own.findLast(({ tip }) => tip)?.tip,
+      fresh: isolation.unnamed && !earlier,
+    });
   return await project.exclusive("worktrees", make, WAIT_SECONDS);
 }
 
@@ -80,10 +86,13 @@ function failure({ step, token }: { step: string; token: string }, error: unknow
   return { type: "fail", step, token, reason: describeError(error), via: "engine", final: true };
 }
 
-/** Has the repository take the commits that a step made, where its checkout is a clone. */
-export async function collectCommits(project: Project, { path, repo, branch }: Worktree): Promise<void> {
-  if (!checkoutAround(join(project.root, path)) || gitEntryIn(join(project.root, path)) !== "folder") return;
+/** Has the repository take the commits that a step made in a clone. Gives where the branch then stands. */
+export async function collectCommits(
+  project: Project,
+  { repo, branch }: Worktree,
+): Promise<string | undefined> {
   await findWorktree(await siteOf(project), await repositoryAt(project.root, repo), branch);
+  return await commitOf(project.root, repo, `refs/heads/${branch}`);
 }
 
 /** Runs a script in its checkout. `start` gets the launch with the folder and variables of that checkout. */

@@ -50,12 +50,13 @@ export class Session {
     }
     const isResult = event.type === "complete" || event.type === "exit";
     const worktree = isResult && this.run.entry(event.step)?.worktree;
-    if (worktree) await (await import("./isolated_steps.ts")).collectCommits(this.ledger.project, worktree);
+    const tip = worktree &&
+      await (await import("./isolated_steps.ts")).collectCommits(this.ledger.project, worktree);
     const complaints = isResult && !isRepeat(this.run, event) ? await this.check(event) : [];
     const checked = isAnswer(event)
       ? { ...event, said: wordsBehind(this, event) }
-      : isResult && complaints.length
-      ? { ...event, complaints }
+      : isResult
+      ? { ...event, ...(complaints.length && { complaints }), ...(tip && { tip }) }
       : event;
     const outcome = await this.#withFilesOf(event, () => applyEvent(this.run, checked));
     if (!outcome) return undefined;

@@ -15,6 +15,8 @@ for (const mode of ["worktree", "clone"]) {
     const lead = await change(folder, async ({ commit, worktree, prompt }) => {
       ok(worktree.startsWith(`${folder.checkouts}/`), worktree);
       ok(prompt.includes(`paths of code start at ${folder.path(worktree)}.`), prompt);
+      // Linters read the ignore files of the folders above, too.
+      ok(!folder.exists(`${folder.checkouts}/.gitignore`));
       const { stdout } = await folder.call(["next", "--peek"], { cwd: `${worktree}/.maestro/workflows` });
       equal(JSON.parse(stdout).step, "implement");
       return commit(NOTES);
@@ -156,7 +158,7 @@ Deno.test("in a clone that lacks the branch, the run asks for it, and goes on on
   await lead.lead("accept");
   folder.commit();
   using mate = new TestProject();
-  mate.git("clone", "-q", "--single-branch", folder.root, ".");
+  mate.git("clone", "-q", "--no-local", "--single-branch", folder.root, ".");
   const theirs = await new Lead(mate, "job", {
     ...lead.parts,
     implement: ({ commit }) => commit({ "more.txt": "" }),
@@ -164,6 +166,10 @@ Deno.test("in a clone that lacks the branch, the run asks for it, and goes on on
   await theirs.decide("accept", "revise", "More");
   match((await theirs.lead("implement")).prompt, /change\/job, which this clone .* lacks[^]*Push it first/);
   equal(mate.git("branch", "--list", "change/*"), "");
+  // Nor will one that was pushed before the work was done.
+  mate.git("update-ref", "refs/remotes/origin/change/job", "HEAD~1");
+  await theirs.decide("implement", "retry");
+  match((await theirs.lead("implement")).prompt, /Push it first/);
   mate.git("fetch", "-q", "origin", "change/job:refs/remotes/origin/change/job");
   await theirs.decide("implement", "retry");
   equal((await theirs.lead()).outputs.verdict, "verified");

@@ -14,6 +14,16 @@ const PYPROJECT = '[project]\nname = "a"\n';
 const KINDS = {
   "npm": [{ "package.json": TESTED, "package-lock.json": "" }, "npm ci", "npm run test"],
   "npm init's placeholder": [{ "package.json": '{"scripts": {"test": "echo no test specified"}}' }, "", ""],
+  "Jest that watches": [
+    { "package.json": '{"scripts": {"test": "jest --watchAll"}}' },
+    "",
+    "npm run test -- --watchAll=false",
+  ],
+  "Angular": [
+    { "package.json": '{"scripts": {"test": "ng test"}}', "pnpm-lock.yaml": "" },
+    "pnpm install --frozen-lockfile",
+    "pnpm run test --no-watch",
+  ],
   "yarn 1": [{ "package.json": TESTED, "yarn.lock": "" }, "yarn install --frozen-lockfile", "yarn run test"],
   "yarn 4": [
     { "package.json": TESTED, "yarn.lock": "", ".yarnrc.yml": "" },
@@ -124,5 +134,12 @@ Deno.test("a command covers the projects that it runs the tests of", () =>
       "../lib/a.ts",
     ]);
     deepStrictEqual(await missed("make test"), changed.slice(1).filter((path) => path !== "README.md"));
+    deepStrictEqual((await missed("cd api/tools && go test ./...")).filter((path) => path.endsWith(".go")), [
+      "api/a.go",
+    ]);
+    deepStrictEqual(
+      await uncoveredFiles(project, ".", "(cd web && npm test)", ["web/a.ts", "server.js", "deploy.sh"]),
+      ["server.js", "deploy.sh"],
+    );
     deepStrictEqual(await missed("docker compose run tests"), []);
   }));

@@ -181,6 +181,9 @@ Deno.test("the evidence names what a person would otherwise have to dig for", as
   const said = await verdictOn(folder, ({ commit, worktree }) => {
     Deno.removeSync(folder.path(`${worktree}/tests/old.sh`));
     folder.write("notes.txt", "In the wrong checkout.\n");
+    folder.write("slip.txt", "Committed there, too.\n");
+    folder.git("add", "slip.txt");
+    folder.git("commit", "-qm", "Slip");
     return commit({
       ...NOTES,
       "tests/new.sh": "grep -q two notes.txt\n",
@@ -200,16 +203,16 @@ Deno.test("the evidence names what a person would otherwise have to dig for", as
     const fact of [
       "Verified: the tests passed",
       "In a clean checkout: `sh run.sh` exited with 0",
-      `on base ${folder.git("rev-parse", "wip").slice(0, 10)}: 5 files, +4 -2`,
+      `on base ${folder.git("rev-parse", "wip~1").slice(0, 10)}: 5 files, +4 -2`,
       "also holds 1 commit that main lacks",
-      "Not for shipping; from wip",
+      "Not for shipping",
       "The new tests fail without the change",
       "Tests REMOVED: tests/old.sh",
       "Tests changed: tests/loose.sh (+1 -1)",
       "Test configuration changed: run.sh",
       "The reviewer says: Sound.",
       "After 1 fix, the last fixer says: Disputed.",
-      "not on the branch: notes.txt\n",
+      "not on the branch: notes.txt, slip.txt\n",
     ]
   ) for (const text of [said, file]) ok(text.includes(fact), `${fact} in ${text}`);
   equal(

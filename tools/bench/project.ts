@@ -49,6 +49,22 @@ export async function* benchProject(rig: Rig): AsyncGenerator<Row> {
     });
   }
 
+  for (const files of [1_000, 20_000]) {
+    const step = "{ id: test, type: script, run: ['true'], isolate: worktree, inputs: { commit: HEAD } }";
+    using ours = new Scratch({ "shop/main.yaml": `nodes: [${step}]`, "shop/.maestro/workflows/.keep": "" });
+    for (const index of range(files)) ours.write(`shop/src/p${index % 500}/f${index}.ts`, `// ${index}\n`);
+    const git = ["git", "-C", "shop", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+    for (const args of [["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]]) {
+      ours.run([...git, ...args]);
+    }
+    yield compare(rig, {
+      ours,
+      name: `A script in a clean checkout of ${count(files)} files`,
+      args: (sample) => ["--root", "shop", "run", "main.yaml", "--slug", `run${sample}`],
+      samples: FEW,
+    });
+  }
+
   for (const laps of [100, 1_000]) {
     using ours = new Scratch(loop());
     const { driver } = await initRun(new Project(ours.root), { slug: "bench", workflow: "main.yaml" });

@@ -76,9 +76,8 @@ export function findCheckout(site: Site, name: string): string | undefined {
 export function placeForCheckout(site: Site, name: string): string {
   const [folder] = checkoutFolders(site);
   try {
+    // No `.gitignore` may go here: linters that read those of parent folders would then check nothing.
     replaceFile(join(folder, OWNER_FILE), `${relative(folder, site.root)}\n`);
-    // Config may put the folder in a repository, and so may a home folder that is one.
-    replaceFile(join(folder, ".gitignore"), "*\n");
   } catch (cause) {
     throw new MaestroError(
       "setup",

@@ -94,7 +94,7 @@ export async function findWorktree(
 async function ensureBranch(
   root: string,
   repo: string,
-  { branch, earlier, from, fresh }: WorktreeRequest,
+  { branch, earlier, holds, from, fresh }: WorktreeRequest,
   start: string,
 ): Promise<boolean> {
   if (
@@ -105,10 +105,10 @@ async function ensureBranch(
   }
   if (await commitOf(root, repo, `refs/heads/${branch}`)) return false;
   const published = fresh ? undefined : await publishedTip(root, repo, branch);
-  if (earlier && !published) {
+  if (earlier !== undefined && (!published || (holds && !await commitOf(root, repo, holds)))) {
     throw new MaestroError(
       "setup",
-      `This run has worked on the branch ${branch}, which this clone of "${repo}" lacks`,
+      `This run has work on the branch ${branch}, which this clone of "${repo}" lacks`,
       `Push it first from the clone that has it, and fetch it here. To go on without that work: git branch ${branch} ${start}`,
     );
   }

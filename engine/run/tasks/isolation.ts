@@ -21,6 +21,8 @@ export interface WorktreeRequest {
   from?: string;
   /** The path of its checkout, if the run has worked on the branch. It is then never made anew. */
   earlier?: string;
+  /** The last commit that the run saw there. A remote's branch that was pushed before it will not do. */
+  holds?: string;
   /** A remote's branch of this name is not this work, and is not taken up. */
   fresh?: boolean;
   /** The workflow named no branch, so work in place stays on the user's. */
@@ -99,7 +101,7 @@ export interface BranchUse {
   branch: string;
   base: string;
   path: string;
-  /** Where the branch stood before that step. */
+  /** Where the branch stood then. */
   tip?: string;
   /** Whether the run made the branch, rather than found it. */
   made: boolean;

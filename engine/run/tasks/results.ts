@@ -147,6 +147,9 @@ function assess(run: Run, place: Place<TaskNode>, outputs: Values, vouched: bool
 function acknowledge(run: Run, { path }: Place, event: Completed | Exited | Failed): StepEntry {
   const entry = run.edit(path);
   entry.reported = entry.token;
+  if (entry.worktree && event.type !== "fail" && event.tip) {
+    entry.worktree = { ...entry.worktree, tip: event.tip };
+  }
   if (entry.checking === undefined) entry.via = event.via;
   const tokens = tokensIn(event.telemetry ?? {});
   if (tokens) run.state.run.tokens = (run.state.run.tokens ?? 0) + tokens;

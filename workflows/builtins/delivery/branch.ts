@@ -42,14 +42,16 @@ export async function openBranch(
   const branch = run ? ownBranch(run.state, args.branch) : args.branch;
   const edits = await uncommitted(root, repo.path, WHOLE_PRODUCT);
   const inPlace = checkoutMode(context) === "in-place";
-  let earlier = Object.values(run?.state.steps ?? {}).map(branchUseOf)
-    .find((use) => use?.branch === branch && use.repo === repo.path)?.path;
+  const uses = Object.values(run?.state.steps ?? {}).map(branchUseOf)
+    .filter((use) => use?.branch === branch && use.repo === repo.path);
+  let earlier = uses[0]?.path;
   if (run && earlier === undefined) {
     const feature = featureOf({}, context);
     const start = run.state.run.first_serial ?? 0;
     const isOwn = claimedBranch(context, feature, repo.name) === branch;
     if (!isOwn) await requireFreeName(root, repo, branch);
     const claim = feature.read<Claim>(claimOf(repo.name));
+    // A loop may have cleared the steps that opened it.
     if (isOwn && (claim?.start ?? 0) === start) earlier = "";
     else if (inPlace && edits.length) {
       const advice = "Commit or stash them, and start the run over";
@@ -60,6 +62,7 @@ export async function openBranch(
     branch,
     base: args.base,
     earlier,
+    holds: uses.findLast((use) => use?.tip)?.tip,
     fresh: run && earlier === undefined,
   });
   if (run) {

@@ -87,7 +87,7 @@ export async function judgeCommit(
     ...(isCurrent(steps, review) && { review: toText(review.outputs.summary) }),
     ...(fix?.status === "done" &&
       { fixes: { count: pin!.visits - 1, summary: toText(fix.outputs.summary) } }),
-    stray_edits: inPlace ? [] : await strayEdits(context, feature, { name: repo, path: repo_path }),
+    stray_edits: inPlace ? [] : await strayEdits(context, feature, { name: repo, path: repo_path }, commit),
   };
   // Output may hold secrets, so it goes to the gate and not into the tracked file.
   const cause = failed && evidence.log

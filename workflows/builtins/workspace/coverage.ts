@@ -30,9 +30,16 @@ export async function uncoveredFiles(
   if (OPAQUE.test(command) || !toolchains.some(runs)) return [];
 
   const projects = await findProjects(context, folder);
+  const atTop = text.replace(/\(\s*cd\s[^)]*\)|\bcd\s.*/g, "");
   const isTested = (project: Project): boolean => {
     if (!runs(project.toolchain)) return false;
-    if (project.path === "." || text.includes(project.path)) return true;
+    if (project.path === ".") return project.toolchain.programs.test(atTop);
+    const inner = projects.filter((other) =>
+      other !== project && other.toolchain === project.toolchain && isBelow(project.path, other.path)
+    );
+    if (namesFolder(inner.reduceRight((rest, { path }) => rest.replaceAll(path, " "), text), project.path)) {
+      return true;
+    }
     const outer = projects.findLast((other) =>
       other !== project && other.toolchain === project.toolchain && isBelow(other.path, project.path)
     );
@@ -50,8 +57,12 @@ export async function uncoveredFiles(
     const nearest = owners.filter((project) => project.path === owners.at(-1)!.path);
     if (nearest.length) return !nearest.some(isTested);
     // In no project: only a command that starts at the top can reach it.
-    return (language && !runs(language)) || (projects.length > 0 && /^\(?cd\s/.test(command));
+    return language ? !language.programs.test(atTop) : projects.length > 0 && !/\w/.test(atTop);
   });
+}
+
+function namesFolder(text: string, path: string): boolean {
+  return new RegExp(`(?:^|[\\s"'=(]|\\./)${path.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`).test(text);
 }
 
 /** A command with the text of the scripts and targets that it calls. */

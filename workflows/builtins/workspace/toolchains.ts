@@ -54,6 +54,17 @@ function objectIn(value: Json | undefined): Values {
   return isValues(value) ? value : {};
 }
 
+/** Test scripts that wait for edits whatever `CI` says, and the flag that stops them. */
+const WATCHERS: [RegExp, string][] = [
+  [/\s--watchAll(?![\w=])[^;&|]*$/, "--watchAll=false"],
+  [/(?:\b(?:jest|vitest|mocha)\b[^;&|]*\s--watch(?![\w=-])|\bng test\b(?!.*watch))[^;&|]*$/, "--no-watch"],
+];
+
+function singleRun(script: string, run: string): string {
+  const flag = WATCHERS.find(([watches]) => watches.test(script))?.[1];
+  return flag ? `${run === "npm run" ? " --" : ""} ${flag}` : "";
+}
+
 function isWorkspace(folder: ProjectFolder): boolean {
   return folder.has("pnpm-workspace.yaml") || folder.has("lerna.json") ||
     ["package.json", "deno.json", "deno.jsonc"].some((name) => /"workspaces?"\s*:/.test(folder.read(name)));
@@ -75,7 +86,7 @@ function javascriptCommands(folder: ProjectFolder): Partial<Commands> {
   return {
     setup: manager?.setup ?? (hasDependencies ? "npm install --no-package-lock" : ""),
     test: defines("test")
-      ? `${run} test`
+      ? `${run} test${singleRun(String(objectIn(scripts).test), run)}`
       : members
       ? manager?.all ?? "npm test --workspaces --if-present"
       : "",
