@@ -79,7 +79,14 @@ function slim(served: Served): object {
     claude_model,
     prompt,
   });
-  if (served.action === "run_agents") return { ...served, agents: served.agents.map(essentials) };
+  if (served.action === "run_agents") {
+    return {
+      action: served.action,
+      agents: served.agents.map(essentials),
+      more: served.more,
+      todo: served.todo,
+    };
+  }
   if (served.action !== "run_agent") return served;
   return { action: served.action, ...essentials(served), todo: served.todo };
 }

@@ -49,6 +49,10 @@ class Lead {
     }
     if (this.#heard().includes("was stopped, and nothing")) return "The worker was stopped";
     if (this.options.lazy) return "That will do";
+    const lastResult = this.items.findLast(({ kind }) => kind !== "told")!;
+    if (lastResult.kind === "result" && lastResult.text.includes('"hint":"Recorded. Run')) {
+      return [this.#engine("next")];
+    }
     const served = actions.flatMap((action) =>
       action.agents ?? (action.action === "run_agent" ? action : [])
     );
