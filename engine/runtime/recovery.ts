@@ -18,7 +18,7 @@ import { labelsIn, mask } from "../run/redact.ts";
 import { type Divergence, type State, STATE_FORMAT } from "../run/state.ts";
 import { readJournal } from "../store/journal.ts";
 import { type Findings, type Ledger, randomName, type Stored } from "../store/ledger.ts";
-import { mendJournal, moveOldClaims } from "../store/mend.ts";
+import { mendJournal, moveOldClaims, readOrRestoreJournal } from "../store/mend.ts";
 import { missingRunFiles, olderRunFiles, restoreRunFiles, signatureAt } from "../store/run_files.ts";
 import { readShared } from "../store/shared_files.ts";
 import { worldOf } from "../store/world.ts";
@@ -45,8 +45,10 @@ export async function recover(ledger: Ledger, access: Access, choice?: Choice): 
   // Taken first, so that whatever git does from here on is noticed by the next call.
   ledger.findings = { shared: "", hasFormat1: true };
   const signature = ledger.sharedSignature();
-  const journal = readJournal(ledger);
   const shared = readShared(project, slug);
+  const journal = access === "look"
+    ? readJournal(ledger)
+    : readOrRestoreJournal(ledger, (id) => shared.records.has(id));
   const lines = new Lines(ledger, journal.records, shared);
   const { head, diverged } = await lines.join(journal.head, choice);
   const state = lines.stateAt(head);

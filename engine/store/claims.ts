@@ -33,6 +33,7 @@ export class Claims {
   #told: Pick<Stored, "todo" | "idleAt"> = {};
   #signature?: string;
   #changed = false;
+  #suffix?: string;
 
   constructor(readonly ledger: Ledger) {
     this.#path = `${ledger.workingFolder}/claims.json`;
@@ -40,6 +41,7 @@ export class Claims {
 
   /** Catches up with other processes. */
   load(): void {
+    this.#suffix = undefined;
     const current = signature(this.#path);
     if (current === this.#signature && !this.#changed) return;
     const stored = current && tryParseJson(readText(this.#path) ?? "");
@@ -121,7 +123,12 @@ export class Claims {
 
   /** The absolute path of an attempt's prompt. */
   promptPath(token: string): string {
-    return `${this.ledger.localFolder}/prompts/${token}.md`;
+    const { project, localFolder } = this.ledger;
+    // `git stash --all` takes the ignore file along with the prompts, and `stash pop` needs their names free.
+    this.#suffix ??= signature(`${project.localRoot}/.gitignore`)
+      ? ""
+      : this.ledger.stashSignature().replace(/\D/g, "").slice(-12);
+    return `${localFolder}/prompts/${token}${this.#suffix}.md`;
   }
 
   writePrompt(token: string, prompt: string): void {

@@ -14,6 +14,7 @@ import { withLock } from "./lock.ts";
 import type { Project } from "./project.ts";
 import { type FilesAway, keepRunFiles } from "./run_files.ts";
 import { formatSnapshot } from "./snapshot.ts";
+import { linkSpares } from "./spare_links.ts";
 import { ValueFiles } from "./values.ts";
 
 /** A smaller value costs less to repeat than to keep in a file of its own. */
@@ -213,13 +214,16 @@ export class Ledger {
   append(lines: string[], own = true): void {
     const text = `${lines.join("\n")}\n`;
     this.flushValues();
-    if (!signature(this.journalPath)) replaceFile(this.journalPath, text, this.#working("scratch"), true);
-    else appendDurably(this.journalPath, text);
+    if (signature(this.journalPath)) appendDurably(this.journalPath, text);
+    else {
+      replaceFile(this.journalPath, text, this.#working("scratch"), true);
+      linkSpares(this, [WORKING.journal]);
+    }
     if (own) { for (const line of lines) this.#unshared.push(this.packer.unpack(JSON.parse(line))); }
   }
 
   flushValues(): void {
-    this.values.flush(this.#working("scratch"));
+    linkSpares(this, this.values.flush(this.#working("scratch")).map((name) => `${WORKING.values}/${name}`));
   }
 
   /** Shares what is new, writes the snapshot and seals both. A failure here costs the next call a replay, no more. */

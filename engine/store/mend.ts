@@ -1,6 +1,19 @@
-import { readText, replaceFile } from "./disk.ts";
-import type { Journal } from "./journal.ts";
+import { readText, replaceFile, signature } from "./disk.ts";
+import { type Journal, readJournal } from "./journal.ts";
+import { dropSpares, restoreSpares } from "./spare_links.ts";
 import type { Ledger } from "./ledger.ts";
+
+/** The working journal or, if the store has been removed, its spare. A damaged spare is given up. */
+export function readOrRestoreJournal(ledger: Ledger, isShared: (id: string) => boolean): Journal {
+  if (signature(ledger.journalPath) || !restoreSpares(ledger, isShared)) return readJournal(ledger);
+  try {
+    return readJournal(ledger);
+  } catch {
+    dropSpares(ledger);
+    Deno.removeSync(ledger.journalPath);
+    return readJournal(ledger);
+  }
+}
 
 /** Makes a journal that a crash cut short fit to be added to. */
 export function mendJournal(ledger: Ledger, { tornAt, unterminated }: Journal): void {

@@ -34,14 +34,19 @@ export class ValueFiles implements ValueTable {
     if (/^\w+$/.test(hash)) this.#unwritten.set(hash, value);
   }
 
-  /** Must come before anything that names the values is written. */
-  flush(scratch: string): void {
+  /** Must come before anything that names the values is written. Gives the names of their files. */
+  flush(scratch: string): string[] {
+    const written: string[] = [];
     for (const [hash, value] of this.#unwritten) {
       const text = JSON.stringify(value);
       const path = this.#path(hash);
-      if (unlessMissing(() => Deno.readTextFileSync(path)) !== text) replaceFile(path, text, scratch, true);
+      if (unlessMissing(() => Deno.readTextFileSync(path)) !== text) {
+        replaceFile(path, text, scratch, true);
+        written.push(`${hash}.json`);
+      }
       this.#unwritten.delete(hash);
     }
+    return written;
   }
 
   #path(hash: string): string {

@@ -87,6 +87,21 @@ Deno.test("a step that takes the tree back does not make the steps before it run
   equal((await mate.next()).action, "done");
 });
 
+Deno.test("git clean -ffdx takes the store too, and the run still forgets nothing", async () => {
+  using clone = await midRun();
+  clone.git("clean", "-ffdx");
+  ok(!clone.exists(".maestro/local"));
+  equal((await clone.next()).step, "c");
+});
+
+Deno.test("a prompt that is written again does not stand in the way of git stash pop", async () => {
+  using clone = await midRun();
+  await clone.next({ inlinePrompts: false });
+  clone.git("stash", "--all");
+  match(clone.read((await clone.next({ inlinePrompts: false })).prompt_file), /^C 7/);
+  clone.git("stash", "pop");
+});
+
 Deno.test("a formatter that indents, sorts keys and ends lines with CRLF changes no run", async () => {
   using clone = await midRun();
   const sorted = (_, value) =>
