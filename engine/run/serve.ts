@@ -3,6 +3,8 @@
  *
  * @module
  */
+import type { StepEntry } from "./state.ts";
+import { unreachable } from "../base/unreachable.ts";
 import { mapStrings, type Values } from "../base/json.ts";
 import type { Action, AskAction, WaitAction } from "./actions.ts";
 import { isHeld, unresolvedError } from "./address.ts";
@@ -79,6 +81,28 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
   const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
   for (const [, deadline] of run.deadlines()) dueBy(deadline);
   frontier.watching = (frontier.dueAt ?? Infinity) <= now;
+  const queueOf = ({ node_type: type, execution, pending_gate_input }: StepEntry): string[] => {
+    switch (type) {
+      case "agent":
+        return execution === "lead" ? frontier.leads : workers;
+      case "script":
+        return frontier.scripts;
+      case "builtin":
+        return frontier.builtins;
+      case "gate":
+        return pending_gate_input ? frontier.inputs : frontier.gates;
+      case "interview":
+        return frontier.interviews;
+      case "map":
+      case "parallel":
+      case "subworkflow":
+      case "dag":
+      case undefined:
+        return frontier.parents;
+      default:
+        return unreachable(type);
+    }
+  };
   for (const step of run.cursors) {
     const entry = run.state.steps[step];
     const type = entry.checking === undefined ? entry.node_type : "script";
@@ -91,12 +115,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
       if (entry.status === "running" && hasChildRuns(run, locate(run, step))) frontier.parents.push(step);
     } else if (entry.unresolved || maskedNeeds(run, step).length) frontier.unresolved.push(step);
     else if (entry.not_before_ms && entry.not_before_ms > now) dueBy(entry.not_before_ms);
-    else if (type === "agent") (entry.execution === "lead" ? frontier.leads : workers).push(step);
-    else if (type === "script") frontier.scripts.push(step);
-    else if (type === "builtin") frontier.builtins.push(step);
-    else if (type === "gate") (entry.pending_gate_input ? frontier.inputs : frontier.gates).push(step);
-    else if (type === "interview") frontier.interviews.push(step);
-    else frontier.parents.push(step);
+    else queueOf(entry).push(step);
   }
   takeTurns(run, frontier);
   return frontier;

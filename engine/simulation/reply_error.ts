@@ -4,8 +4,15 @@ import { quoteAll } from "../base/text.ts";
 import type { Reply } from "./reply.ts";
 
 const WORK = ["outputs", "fail", "final", "artifact", "files", "checks", "takes", "option"];
+/** For what the simulator can run by itself. */
+const RUNNABLE = [...WORK, "real"];
 
-const KEYS: Partial<Record<Node["type"], string[]>> = {
+const KEYS: Record<Node["type"], string[]> = {
+  builtin: RUNNABLE,
+  subworkflow: RUNNABLE,
+  parallel: RUNNABLE,
+  map: RUNNABLE,
+  dag: RUNNABLE,
   agent: WORK,
   script: [...WORK, "exit", "stdout"],
   gate: ["option", "input", "files", "takes"],
@@ -19,7 +26,7 @@ export function replyError(
   nodes: Node[],
 ): { message: string; suggestion?: string } | undefined {
   const strayIn = ({ type }: Node): string | undefined =>
-    Object.keys(reply).find((name) => !(KEYS[type] ?? [...WORK, "real"]).includes(name));
+    Object.keys(reply).find((name) => !KEYS[type].includes(name));
   const suited = nodes.filter((node) => !strayIn(node));
   if (!suited.length) {
     return { message: `"${strayIn(nodes[0])}" is no reply to the ${nodes[0].type} step "${key}"` };

@@ -1,6 +1,6 @@
 import { MaestroError } from "../base/errors.ts";
 import { mapValues, own, type Values } from "../base/json.ts";
-import type { GateOption, InterviewNode, Plan, TaskNode } from "../workflow/plan.ts";
+import type { GateOption, InterviewNode, Node, Plan, TaskNode } from "../workflow/plan.ts";
 import { didYouMean, nearest } from "../base/suggest.ts";
 import { renderText } from "../workflow/templates/template.ts";
 import { applyEvent } from "../run/apply.ts";
@@ -22,6 +22,19 @@ import type { Move, Reply } from "./reply.ts";
 
 /** What an open step waits for. `decision` is a gate, the author's or the engine's; a `stuck` step cannot be served. */
 export type Need = "agent" | "script" | "builtin" | "decision" | "interview" | "stuck";
+
+/** A container needs nothing of its own: its steps do. */
+const NEEDS: Record<Node["type"], Need | undefined> = {
+  agent: "agent",
+  script: "script",
+  builtin: "builtin",
+  gate: "decision",
+  interview: "interview",
+  subworkflow: undefined,
+  parallel: undefined,
+  map: undefined,
+  dag: undefined,
+};
 
 /** A built-in loop that never reaches another kind of step is stopped after this many calls. */
 const MAX_BUILTIN_CALLS = 100_000;
@@ -74,7 +87,7 @@ export class Simulation {
     if (!this.run.cursors.has(step)) return undefined;
     const { pending_ask, unresolved, node_type } = this.run.entry(step)!;
     if (pending_ask) return "decision";
-    return unresolved ? "stuck" : node_type === "gate" ? "decision" : node_type as Need;
+    return unresolved ? "stuck" : NEEDS[node_type!];
   }
 
   /** What an open gate offers. */

@@ -33,7 +33,13 @@ function labelledEdges(graph: Graph): Edge[] {
   });
 }
 
-const SHAPES: Partial<Record<Node["type"], [string, string]>> = {
+const BOX: [string, string] = ["[", "]"];
+const SHAPES: Record<Node["type"], [string, string]> = {
+  script: BOX,
+  builtin: BOX,
+  parallel: BOX,
+  map: BOX,
+  dag: BOX,
   agent: ["(", ")"],
   gate: ["{{", "}}"],
   interview: ["[/", "/]"],
@@ -57,7 +63,7 @@ export function mermaidOf(plan: Plan): string {
   const drawNode = (node: Node, id: string, indent: string): void => {
     const label = (node.label || node.id) + (node.overlay ? ` (${describeMarks(node.overlay)})` : "");
     if (!isContainer(node) || (node.type === "subworkflow" && drawn.has(node.workflow))) {
-      const [open, close] = SHAPES[node.type] ?? ["[", "]"];
+      const [open, close] = SHAPES[node.type];
       return void lines.push(`${indent}${id}${open}${quote(label)}${close}`);
     }
     drawSubgraph(id, `${label} (${node.type})`, indent, (inner) => {

@@ -105,7 +105,11 @@ export function graphsIn(plan: Plan, node: Node): Graph[] {
     case "map":
     case "dag":
       return [node.body];
-    default:
+    case "agent":
+    case "script":
+    case "builtin":
+    case "gate":
+    case "interview":
       return [];
   }
 }

@@ -278,8 +278,26 @@ export type TaskNode = AgentNode | ScriptNode | BuiltinNode;
 export type ContainerNode = ParallelNode | SubworkflowNode | MapNode | DagNode;
 export type Node = TaskNode | ContainerNode | GateNode | InterviewNode;
 
+/** Every key that a step of some type has. */
+export type StepKey<Step = Node> = Step extends unknown ? keyof Step : never;
+
+/** Compiles only when `Rest` is empty. With `Exclude<StepKey, …>`, code that must weigh every key hears of a new one. */
+export type NoneLeft<Rest extends never> = Rest;
+
+const FAMILIES: Record<Node["type"], "task" | "question" | "container"> = {
+  agent: "task",
+  script: "task",
+  builtin: "task",
+  gate: "question",
+  interview: "question",
+  parallel: "container",
+  subworkflow: "container",
+  map: "container",
+  dag: "container",
+};
+
 export function isTask(node: Node): node is TaskNode {
-  return node.type === "agent" || node.type === "script" || node.type === "builtin";
+  return FAMILIES[node.type] === "task";
 }
 
 /** The checks of a step that are commands, each as the script that it is served as. */
@@ -290,6 +308,5 @@ export function commandChecksOf(node: Node): ScriptNode[] {
 }
 
 export function isContainer(node: Node): node is ContainerNode {
-  return node.type === "parallel" || node.type === "subworkflow" || node.type === "map" ||
-    node.type === "dag";
+  return FAMILIES[node.type] === "container";
 }

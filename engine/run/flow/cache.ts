@@ -69,7 +69,10 @@ export function argumentsOf(node: Node): Json {
       return node.prompt;
     case "interview":
       return node.context ?? null;
-    default:
+    case "subworkflow":
+    case "parallel":
+    case "map":
+    case "dag":
       return null;
   }
 }

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { unreachable } from "../../base/unreachable.ts";
 import { describeError, MaestroError } from "../../base/errors.ts";
 import { mapValues, own, type Values } from "../../base/json.ts";
 import type { ContainerNode, SubworkflowNode } from "../../workflow/plan.ts";
@@ -43,7 +44,8 @@ export function openContainer(run: Run, place: Place<ContainerNode>): void {
   if (refuseMissing(run, place, missing)) return;
   if (node.type === "subworkflow") startScope(run, innerScope(run, place));
   else if (node.type === "dag") openDag(run, place);
-  else openLanes(run, { ...place, node });
+  else if (node.type === "map" || node.type === "parallel") openLanes(run, { ...place, node });
+  else unreachable(node);
 }
 
 export function closeScope(run: Run, scope: Scope, ending: ScopeEnding): void {

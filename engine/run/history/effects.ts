@@ -3,47 +3,23 @@
  *
  * @module
  */
+import { KEY_ROLES } from "./step_keys.ts";
 import { findNode, graphsIn } from "../../workflow/graph.ts";
-import type { Graph, Node, Plan } from "../../workflow/plan.ts";
+import type { Graph, Node, Plan, StepKey } from "../../workflow/plan.ts";
 import { hasChildRuns } from "../flow/lanes.ts";
 import type { Run } from "../run.ts";
 import { stepBefore } from "../flow/reset.ts";
 import { findPlace, rootScope } from "../scope.ts";
 import { isFinished } from "../state.ts";
 
-/** The keys that say where a step leads or how it is shown, rather than what its work is. */
-const NOT_WORK = new Set([
-  ...[
-    "label",
-    "ui",
-    "overlay",
-    "phase",
-    "routes",
-    "needs",
-    "max_visits",
-    "on_exhausted",
-    "on_fail",
-    "retries",
-    "backoff",
-    "timeout",
-    "poll",
-  ],
-  ...[
-    "branches",
-    "body",
-    "concurrency",
-    "on_branch_fail",
-    "on_item_fail",
-    "cache",
-    "model",
-    "presentation",
-    "batch_size",
-  ],
-]);
+/** A key of a frozen plan that is no longer known counts as work. */
+const roleOf = (key: string): string => KEY_ROLES[key as StepKey] ?? "work";
 
 /** What a step is asked to do, as text. */
 export function workOf(node: Node): string {
-  const work = Object.entries(node).filter(([key]) => !NOT_WORK.has(key)).sort(([a], [b]) => a < b ? -1 : 1);
+  const work = Object.entries(node).filter(([key]) => roleOf(key) === "work").sort(([a], [b]) =>
+    a < b ? -1 : 1
+  );
   const options = node.type === "gate" ? node.options.map(({ id, input }) => [id, input]) : [];
   return JSON.stringify([work.filter(([key]) => key !== "options"), options]);
 }
@@ -123,7 +99,7 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
 
 function settingsOf(node: Node): string {
   return JSON.stringify(
-    Object.entries(node).filter(([key]) => !["branches", "body", "ui", "label", "overlay"].includes(key)),
+    Object.entries(node).filter(([key]) => ["work", "setting"].includes(roleOf(key))),
   );
 }
 

@@ -4,6 +4,7 @@
  *
  * @module
  */
+import { unreachable } from "../../base/unreachable.ts";
 import { own } from "../../base/json.ts";
 import { graphsUnder } from "../../workflow/graph.ts";
 import {
@@ -35,7 +36,9 @@ export function containerResults(interpreter: Interpreter, site: Site, known: Kn
     ? parallelResults(interpreter, site, regions, known)
     : node.type === "map"
     ? mapResults(interpreter, site, regions[0], known)
-    : dagResults(interpreter, site, regions[0], known);
+    : node.type === "dag"
+    ? dagResults(interpreter, site, regions[0], known)
+    : unreachable(node);
   return canFailByItself(site, regions[0]) ? [...results, failure(interpreter, site, known)] : results;
 }
 

@@ -6,6 +6,7 @@
  *
  * @module
  */
+import { unreachable } from "../../base/unreachable.ts";
 import type { BuiltinCatalog } from "../../workflow/builtin_spec.ts";
 import { failureTarget } from "../../workflow/graph.ts";
 import { loopsOf } from "../../workflow/lint/cycles.ts";
@@ -199,6 +200,7 @@ export class Interpreter {
   #results(site: Site, known: Knowledge): Result[] {
     if (isContainer(site.node)) return containerResults(this, site, known);
     if (isTask(site.node)) return taskResults(this.evaluator, this.specs, site, known);
+    if (site.node.type !== "gate" && site.node.type !== "interview") unreachable(site.node);
     return [{ status: "done", known: known.with(outputsAt(this.tracking, site), () => UNKNOWN) }];
   }
 

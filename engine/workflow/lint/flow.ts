@@ -94,11 +94,21 @@ function lintLoops(
 
 /** Whether a person or a program, rather than an agent's word, can end a loop at this step. */
 function isBrake(node: Node): boolean {
-  if (node.type === "agent") return Boolean(node.checks?.length);
-  if (node.type === "subworkflow" || node.type === "map" || node.type === "dag") {
-    return node.routes.length > 1;
+  switch (node.type) {
+    case "agent":
+      return Boolean(node.checks?.length);
+    case "subworkflow":
+    case "map":
+    case "dag":
+      return node.routes.length > 1;
+    case "parallel":
+      return false;
+    case "script":
+    case "builtin":
+    case "gate":
+    case "interview":
+      return true;
   }
-  return node.type !== "parallel";
 }
 
 /**

@@ -2,7 +2,7 @@
 import { lintComparison } from "./comparisons.ts";
 import { comparisonsIn, parseCondition } from "../templates/condition_parser.ts";
 import { MaestroError } from "../../base/errors.ts";
-import { COMMAND_CHECK, type Node } from "../plan.ts";
+import { COMMAND_CHECK, type Node, type NoneLeft, type StepKey } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
 import {
   MAX_PLACEHOLDER_DEPTH,
@@ -33,7 +33,7 @@ export interface Use {
 
 type Context = Pick<Use, "scope" | "site" | "purpose">;
 
-const TEXT_KEYS: Record<Node["type"], string[]> = {
+const TEXT_KEYS = {
   agent: ["instruction", "inputs", "skill", "agent", "model"],
   script: ["run", "env", "stdin", "inputs"],
   builtin: ["with"],
@@ -43,8 +43,48 @@ const TEXT_KEYS: Record<Node["type"], string[]> = {
   parallel: [],
   map: [],
   dag: [],
-};
-const FIXED_KEYS = ["max_visits", "artifact", "questions_artifact", "cwd", "show", "cache", "over"];
+} as const satisfies Record<Node["type"], StepKey[]>;
+const FIXED_KEYS = ["max_visits", "artifact", "questions_artifact", "cwd", "show", "cache", "over"] as const;
+
+/** A new key joins one of the lists above if it can hold a placeholder, and else these. */
+type _Unread = NoneLeft<
+  Exclude<
+    StepKey,
+    typeof TEXT_KEYS[Node["type"]][number] | typeof FIXED_KEYS[number] | VisitedApart | Literal
+  >
+>;
+type VisitedApart = "outputs" | "checks" | "when" | "routes";
+type Literal =
+  | `on_${string}`
+  | "as"
+  | "backoff"
+  | "batch_size"
+  | "body"
+  | "branches"
+  | "call"
+  | "concurrency"
+  | "confirm"
+  | "execution"
+  | "id"
+  | "isolate"
+  | "join"
+  | "label"
+  | "needs"
+  | "options"
+  | "overlay"
+  | "phase"
+  | "poll"
+  | "presentation"
+  | "retries"
+  | "sandbox"
+  | "secret_outputs"
+  | "separate_runs"
+  | "served"
+  | "timeout"
+  | "tools"
+  | "type"
+  | "ui"
+  | "workflow";
 
 export function collectUses(unit: Unit): Use[] {
   const uses: Use[] = [];

@@ -1,4 +1,5 @@
 /** The native language's shape: the one source of its types, its validation and its JSON Schema. @module */
+import { type Node, type NoneLeft, type StepKey } from "../plan.ts";
 import * as v from "valibot";
 import { isValues, own } from "../../base/json.ts";
 import {
@@ -340,7 +341,17 @@ const dag = node("dag", {
   outputs: optional(values, "The dag's outputs."),
 });
 
-export const NODE_SCHEMAS = { agent, script, builtin, gate, interview, subworkflow, parallel, map, dag };
+export const NODE_SCHEMAS = {
+  agent,
+  script,
+  builtin,
+  gate,
+  interview,
+  subworkflow,
+  parallel,
+  map,
+  dag,
+} satisfies Record<Node["type"], unknown>;
 
 /** Blames the type alone, since the right keys depend on it. The id stays, so routes to it are not blamed too. */
 const UNKNOWN_NODE = expanding(
@@ -414,4 +425,6 @@ export const WORKFLOW = closed("a workflow", {
 
 /** A node as an author writes it. Its `steps` are nodes too. */
 export type WrittenNode = v.InferOutput<typeof NODE_SCHEMAS[keyof typeof NODE_SCHEMAS]>;
+/** A key that authors write is a key of the plan too, unless `lower.ts` spells it out. */
+type _Unplanned = NoneLeft<Exclude<StepKey<WrittenNode>, StepKey | "next" | "steps" | "if_succeeded">>;
 export type WrittenWorkflow = v.InferOutput<typeof WORKFLOW>;

@@ -1,0 +1,67 @@
+// Routing lives both in the engine and in the analysis. A new step key fails to compile here until it is put in a list.
+import type { NoneLeft, StepKey } from "../../workflow/plan.ts";
+
+/** The analysis and the simulator read these, since they can change where a run goes or what a step gives. */
+type Steering =
+  | "id"
+  | "type"
+  | "when"
+  | "routes"
+  | "needs"
+  | "options"
+  | "max_visits"
+  | "on_exhausted"
+  | "on_fail"
+  | "on_branch_fail"
+  | "on_item_fail"
+  | "join"
+  | "branches"
+  | "body"
+  | "workflow"
+  | "over"
+  | "as"
+  | "separate_runs"
+  | "outputs"
+  | "inputs"
+  | "call"
+  | "with"
+  | "checks"
+  | "timeout"
+  | "retries"
+  | "confirm";
+
+/** These decide at most whether a step fails, and the analysis lets any work fail. */
+type Neutral =
+  | "agent"
+  | "artifact"
+  | "backoff"
+  | "batch_size"
+  | "cache"
+  | "concurrency"
+  | "context"
+  | "cwd"
+  | "discuss"
+  | "env"
+  | "execution"
+  | "instruction"
+  | "isolate"
+  | "label"
+  | "model"
+  | "overlay"
+  | "phase"
+  | "poll"
+  | "presentation"
+  | "prompt"
+  | "questions_artifact"
+  | "run"
+  | "sandbox"
+  | "secret_outputs"
+  | "sections"
+  | "served"
+  | "show"
+  | "skill"
+  | "stdin"
+  | "tools"
+  | "ui";
+
+export type Unweighed = NoneLeft<Exclude<StepKey, Steering | Neutral>>;
