@@ -47,6 +47,16 @@ const KINDS = {
     "uv sync --frozen --group tests",
     PYTEST,
   ],
+  "a uv workspace": [
+    {
+      "pyproject.toml": "[tool.uv.workspace]",
+      "uv.lock": "pytest",
+      "api/pyproject.toml": PYPROJECT,
+      "api/test_a.py": "",
+    },
+    "uv sync --frozen --all-packages",
+    PYTEST,
+  ],
   "poetry": [
     { "pyproject.toml": '[tool.poetry]\n[tool.poetry.group.dev.dependencies]\npytest = "*"' },
     `${VENV} && (. .venv/bin/activate && poetry install --with dev)`,

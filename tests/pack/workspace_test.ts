@@ -142,7 +142,10 @@ Deno.test("commands are detected from what a repository declares, then from its 
       ],
       [{ "go.mod": "module x", "Makefile": "test := yes\n" }, "go test ./..."],
       [{ "deno.jsonc": '{ // Ours.\n"tasks": { "test": "deno test -A" } }' }, "deno task test"],
-      [{ "pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": 'name = "pytest"' }, "uv run pytest"],
+      [
+        { "pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": 'name = "pytest"' },
+        "uv sync --frozen && .venv/bin/python -m pytest",
+      ],
       [{ "README.md": "Nothing here" }, ""],
     ]
   ) {

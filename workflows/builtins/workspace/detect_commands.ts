@@ -33,7 +33,8 @@ export async function findProjects(
   start: string,
 ): Promise<Project[]> {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":/"];
-  const paths = (await tryGit(root, start, listing)).stdout.split("\0").filter(Boolean);
+  const listed = await tryGit(root, start, listing);
+  const paths = listed.ok ? listed.stdout.split("\0").filter(Boolean) : files.list(start);
   const all = new Set(paths);
   const folderAt = (path: string): ProjectFolder => {
     let inside: string[] | undefined;
@@ -89,9 +90,13 @@ export async function detectCommands(
     names.filter((name) => new RegExp(`^${name}\\s*:(?!=)`, "m").test(makefile)).map((name) =>
       `make ${name}`
     )[0] ?? "";
+  // A team's own target may generate code or set flags first. But it may also leave out one of several projects.
+  const isSimple = projects.every(({ path, setup, toolchain }) =>
+    projects.length === 1 && path === "." && !setup && toolchain !== TOOLCHAINS.JavaScript
+  );
   return {
     setup: joined("setup"),
-    test: joined("test") || target(["test", "check"]),
+    test: (isSimple && target(["test"])) || joined("test") || target(["check"]),
     contract: joined("contract") || target(CONTRACT_NAMES),
   };
 }

@@ -32,8 +32,9 @@ export function pythonCommands(folder: ProjectFolder): Partial<Commands> {
   const group = holdingPytest(groups);
   const test = `${PYTHON} ${runner}`;
   if (folder.has("uv.lock") && (runner !== "-m pytest" || PYTEST.test(folder.read("uv.lock")))) {
+    const members = text.includes("[tool.uv.workspace]") ? ["--all-packages"] : [];
     const wanted = group ? ["--group", group] : extra ? ["--extra", extra] : [];
-    return { setup: commandLine(["uv", "sync", "--frozen", ...wanted]), test };
+    return { setup: commandLine(["uv", "sync", "--frozen", ...members, ...wanted]), test };
   }
   if (folder.has("poetry.lock") || /^\[tool\.poetry\]/m.test(text)) {
     const named = holdingPytest(tableAt(project, "tool", "poetry", "group")) ?? group;
