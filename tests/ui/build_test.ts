@@ -10,7 +10,9 @@ import {
   save,
   served,
   shows,
+  testBrowsers,
   testPage,
+  type,
   visit,
 } from "./builder.ts";
 
@@ -32,21 +34,21 @@ const handle = (page, id) => card(page, id).locator(".react-flow__handle");
 const source = (page) => field(page, "Workflow source");
 
 async function rename(page, id) {
-  await field(page, "Step id").fill(id);
+  await type(field(page, "Step id"), id);
   await page.keyboard.press("Enter");
 }
 
-testPage(
+testBrowsers(
   "a workflow with a loop and a gate is built by mouse, run by the CLI, watched and approved",
   async (page) => {
     await using ui = await served();
     await page.goto(ui.link);
     await button(page, "New").click();
-    await field(page, "Name").fill("Draft");
+    await type(field(page, "Name"), "Draft");
     await button(page, "Create").click();
     await card(page, "work").click();
     await rename(page, "write");
-    await field(page, "Instruction").fill("Write a page.");
+    await type(field(page, "Instruction"), "Write a page.");
 
     await button(page, "Add Agent").click();
     await rename(page, "review");
@@ -54,7 +56,7 @@ testPage(
     await drag(page, handle(page, "review"), { x: x - 40, y: y + 150 });
     await page.getByRole("dialog").getByText("Gate", { exact: true }).click();
     await drag(page, handle(page, "review"), card(page, "write"));
-    await field(page, "Max visits").fill("3");
+    await type(field(page, "Max visits"), "3");
     await page.getByRole("button", { name: "Loop again == true · max 3" }).waitFor();
     await drag(page, handle(page, "gate"), card(page, "write"));
     await page.getByRole("button", { name: "Loop revise" }).waitFor();

@@ -81,7 +81,7 @@ export function testPage(name, fn, kind = "chromium") {
       });
       const page = await context.newPage();
       // No test is about speed, and a busy machine must not fail one.
-      context.setDefaultTimeout(120_000);
+      context.setDefaultTimeout(Number(Deno.env.get("TMO") ?? 120_000));
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on(
@@ -110,9 +110,10 @@ export const card = (page, id) => page.locator(`.card[data-step="${id}"]`);
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 
-/** Types key by key. In Firefox, `fill` sets a field's value in a way that React does not hear of. */
-export function type(locator, text) {
-  return locator.pressSequentially(text);
+/** Replaces a field's text key by key. In Firefox, `fill` sets it in a way that React does not hear of. */
+export async function type(locator, text) {
+  await locator.press("ControlOrMeta+a");
+  await locator.pressSequentially(text);
 }
 
 /** Waits until a card has a status, and says it in words as well as in colour. */

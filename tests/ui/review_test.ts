@@ -1,6 +1,19 @@
 // Reviewing code, failures and documents in Watch.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { button, field, replace, served, shows, testBrowsers, testPage, type, visit } from "./builder.ts";
+import { singleRepository } from "../pack/feature.ts";
+import { Lead, passingReview } from "../pack/lead.ts";
+import {
+  attached,
+  button,
+  field,
+  replace,
+  served,
+  shows,
+  testBrowsers,
+  testPage,
+  type,
+  visit,
+} from "./builder.ts";
 import { changed, CODE_REVIEW, DESIGN, FAILING, PAGE, REVIEW, REVIEW_FILE, written } from "./samples.ts";
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });
@@ -41,6 +54,30 @@ testBrowsers("comments on a diff reach the next worker, with their files and lin
     "src/cart.ts:3\n>   return price * count * (1 - discount);\nRound the cents";
   ok(ui.project.read(prompt_file).includes(expected), ui.project.read(prompt_file));
   equal(await region(page, "Not sent").count(), 0);
+});
+
+testPage("the pack's last gate shows its change and its test log, and takes comments", async (page) => {
+  const project = singleRepository({
+    "maestro.config.yaml": "commands: { root: { test: grep -H 20 limit.txt } }\n",
+  });
+  await using ui = await attached(project, project.spawn(["ui", "--port", "0"]));
+  const implement = [
+    ({ commit }) => commit({ "limit.txt": "20\n" }),
+    ({ commit }) => commit({ "limit.txt": "200\n" }),
+  ];
+  const lead = new Lead(project, "limit", { implement, review: passingReview });
+  await (await lead.start("quick-change", { change: "Raise the limit" })).lead("accept");
+  await page.goto(ui.link);
+  await visit(page, "watch", "limit");
+  await page.getByRole("group", { name: "Test log" }).getByText("limit.txt:20").waitFor();
+  await button(region(page, "limit.txt"), "Comment on line 1").click();
+  await type(field(page, "Comment on line 1"), "Ten times that");
+  await page.getByRole("radio", { name: /Ask for changes/ }).check();
+  await button(page, "Record decision").click();
+  await shows(page, "implement", "running", "visit 2");
+  await lead.lead("accept");
+  match(lead.lastPrompt("implement"), /limit\.txt:1\s+> 20\s+Ten times that/);
+  await region(page, "limit.txt").getByText("200").waitFor();
 });
 
 testPage("a diff of 5,000 lines draws only what is near, and takes a comment at its end", async (page) => {

@@ -1,22 +1,33 @@
 import { equal, match, ok } from "node:assert/strict";
-import { button, card, field, replace, served, shows, testPage, visit } from "./builder.ts";
+import {
+  button,
+  card,
+  field,
+  replace,
+  served,
+  shows,
+  testBrowsers,
+  testPage,
+  type,
+  visit,
+} from "./builder.ts";
 import { REVIEW, REVIEW_FILE } from "./samples.ts";
 
 const SCENARIOS = ".maestro/workflows/review.test.yaml";
 
 async function saveAs(page, name) {
   await button(page, "Save as scenario").click();
-  await field(page, "What this walk shows").fill(name);
+  await type(field(page, "What this walk shows"), name);
   await Promise.all([page.waitForResponse(/api\/save/), button(page, "Save scenario").click()]);
 }
 
 async function decide(page, option, feedback = undefined) {
   await page.getByRole("radio", { name: option }).check();
-  if (feedback) await field(page, "Feedback").fill(feedback);
+  if (feedback) await type(field(page, "Feedback"), feedback);
   await button(page, "Record decision").click();
 }
 
-testPage(
+testBrowsers(
   "a walk shows each prompt, goes back, and is saved as a scenario that guards the workflow",
   async (page) => {
     await using ui = await served({ [REVIEW_FILE]: REVIEW });
@@ -24,16 +35,16 @@ testPage(
     await page.goto(ui.link);
     await visit(page, "try", REVIEW_FILE);
     const prompt = page.getByRole("group", { name: "Prompt" });
-    await page.getByRole("textbox", { name: /topic/ }).fill("owls");
+    await type(page.getByRole("textbox", { name: /topic/ }), "owls");
     await prompt.getByText("Write about owls.").waitFor();
-    await field(page, "words").fill("many");
+    await type(field(page, "words"), "many");
     await button(page, "Complete").click();
     await page.getByRole("status").getByText(/words.*number/).waitFor();
     await button(page, "Fail").click();
     await prompt.getByText(/last attempt at this failed/).waitFor();
     await button(page, "Back").click();
     await prompt.getByText(/last attempt/).waitFor({ state: "detached" });
-    await field(page, "words").fill("300");
+    await type(field(page, "words"), "300");
     await button(page, "Complete").click();
     await page.getByText("Publish these 300 words?").waitFor();
     await saveAs(page, "stops at the gate");

@@ -12,6 +12,7 @@ import { PACKAGE_WORKFLOWS } from "../../engine/workflow/sources.ts";
 import { serveBuilder } from "../../ui/server/serve.ts";
 import { REPO } from "../build/paths.ts";
 import { buildPage } from "../build_page.ts";
+import { DIFF_LINES, LOG_LINES, startReviews } from "./reviews.ts";
 
 const ROUNDS = 5;
 const SETTLE_MS = 2500;
@@ -77,14 +78,22 @@ async function round(page: Page, url: string): Promise<Record<string, number>> {
   await page.getByRole("textbox", { name: "Instruction" }).click();
   const typed = await timeUntil(page, '[data-step="s1"] .card-mark', { type: "${steps.nowhere.status}" });
   const opened = await timeUntil(page, '[data-step="files"]', { hash: "#/watch/wide" });
+  const items = await timeUntil(page, ".items li", { click: ".card-open" });
+  const diff = await timeUntil(page, ".line .hljs-keyword", { hash: "#/watch/diff" });
+  await page.getByRole("button", { name: "Comment on removed line 3", exact: true }).click();
+  const commented = await timeUntil(page, ".decided .typed", { type: "x" });
+  await page.getByRole("button", { name: "Delete comment" }).first().click();
+  const log = await timeUntil(page, ".sheet .ansi-green", { hash: "#/watch/log" });
   return {
     "first paint": await paint.jsonValue(),
     "the pack listed": listed,
     "the pack linted": linted,
     [`a ${NODES}-node graph laid out`]: laidOut,
     [`an edit in it written and linted`]: typed,
-    [`a run with a map of ${ITEMS} items opened`]: opened +
-      await timeUntil(page, ".items li", { click: ".card-open" }),
+    [`a run with a map of ${ITEMS} items opened`]: opened + items,
+    [`a diff of ${DIFF_LINES} lines highlighted`]: diff,
+    "a key typed in a comment on it": commented,
+    [`a coloured log of ${LOG_LINES} lines opened`]: log,
   };
 }
 
@@ -108,6 +117,7 @@ export async function benchBuilder(): Promise<{ name: string; ms: number }[]> {
   project.files.write("wide.yaml", MAP);
   const files = Array.from({ length: ITEMS }, (_, n) => `src/file-${n}.ts`);
   await initRun(project, { slug: "wide", workflow: "wide.yaml", inputs: { files } });
+  await startReviews(project);
   project.files.write(".workflows/large.yaml", largeWorkflow());
 
   const server = await serveBuilder(project, { page: await buildPage(), port: 0 });

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../../../engine/workflow/problem.ts";
+import { withoutCommands } from "../../wording.ts";
 import type { Mark } from "../canvas/cards.tsx";
 import { baseName, count } from "../parts/words.ts";
 
@@ -10,7 +11,7 @@ const LEVELS = {
 } as const;
 
 export function wordProblem({ message, suggestion }: Problem): string {
-  return suggestion ? `${message}. Did you mean "${suggestion}"?` : message;
+  return withoutCommands(message) + (suggestion ? `. Did you mean "${suggestion}"?` : "");
 }
 
 /** Sums problems up by the worst of them. */
@@ -18,7 +19,7 @@ export function markOfProblems(problems: Problem[]): Mark | undefined {
   const errors = problems.filter(({ level }) => level === "error");
   const worst = errors.length ? errors : problems;
   return worst.length
-    ? { ...LEVELS[worst[0].level], words: count(worst.length, worst[0].level), detail: worst[0].message }
+    ? { ...LEVELS[worst[0].level], words: count(worst.length, worst[0].level), detail: wordProblem(worst[0]) }
     : undefined;
 }
 

@@ -9,7 +9,7 @@ import { PaneHead } from "../parts/pane_head.tsx";
 import { baseName } from "../parts/words.ts";
 import { host } from "../project.ts";
 import { draftsOf } from "./answer_draft.ts";
-import { artifactsOf, FileList, type OpenDocument, StepList } from "./facts.tsx";
+import { artifactsOf, FileList, type OpenDocument, shownAt, StepList } from "./facts.tsx";
 import { settleLooks } from "./looks.ts";
 import { Question } from "./question.tsx";
 import { useChangedSinceRead } from "./unread.ts";
@@ -31,11 +31,11 @@ export function Decision(
   { run, question, others, obstacle, onChoose, onAnswer, children, ...reading }: Props,
 ): ReactNode {
   const { step } = question;
-  const { shown = {}, interview } = run.entry(step) ?? {};
+  const interview = run.entry(step)?.interview;
   const prompt = "prompt" in question ? question.prompt : "";
   const said = "context" in question ? prompt + JSON.stringify(question.context) : prompt;
   const files = [
-    ...new Set([...Object.keys(shown), ...artifactsOf(run).filter((path) => said.includes(path))]),
+    ...new Set([...shownAt(run, step), ...artifactsOf(run).filter((path) => said.includes(path))]),
   ];
   const changed = useChangedSinceRead(run.state, files, reading.reading);
   const material = (

@@ -7,13 +7,14 @@ import { Log } from "../parts/log.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { type Polled, unlessSame, usePolled } from "../parts/polling.ts";
 import { host } from "../project.ts";
+import { shownAt } from "./facts.tsx";
 
 /** Commits never change, and a gate whose evidence does is asked again. This only catches a late fetch. */
 const EVERY_MS = 30_000;
 
 /** The code that a question is about. It is never that of an earlier asking. */
 export function useChanges(run: Run, question: AskAction | undefined): Polled<CodeChange[] | undefined> {
-  const shown = Object.keys((question && run.entry(question.step)?.shown) ?? {});
+  const shown = question ? shownAt(run, question.step) : [];
   const asked = shown.some((path) => EVIDENCE_FILE.test(path)) ? question : undefined;
   return usePolled<CodeChange[] | undefined>(
     asked?.token,
@@ -23,12 +24,14 @@ export function useChanges(run: Run, question: AskAction | undefined): Polled<Co
 }
 
 /** What was checked in each repository, and what its tests printed. */
-export function Evidence({ changes }: { changes: CodeChange[] }): ReactNode {
+export function Evidence({ changes, prompt }: { changes: CodeChange[]; prompt: string }): ReactNode {
   return changes.map(({ path, repo, evidence, log }) => {
     const of = changes.length > 1 ? `: ${repo}` : "";
+    // The pack's gates say their evidence in the prompt too, for those who answer in a chat.
+    const said = evidence.replaceAll("**", "").split("\n").every((line) => prompt.includes(line.trim()));
     return (
       <div key={path} className="stack evidence">
-        <details open>
+        <details open={!said}>
           <summary className="eyebrow">Evidence{of}</summary>
           <div className="excerpt" tabIndex={0} role="group" aria-label={`Evidence${of}`}>
             <Markdown text={normalizeText(evidence)} />

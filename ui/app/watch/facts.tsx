@@ -5,6 +5,7 @@
  */
 import { ChevronRight, FileText, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { wasShown } from "../../../engine/run/paths.ts";
 import type { Run } from "../../../engine/run/run.ts";
 import type { GateDecision } from "../../../engine/run/state.ts";
 import type { Json } from "../../../engine/base/json.ts";
@@ -28,6 +29,11 @@ export interface Waiting {
   /** The steps that have a question. */
   waiting: string[];
   onChoose(step: string): void;
+}
+
+/** The files that a gate shows, less those that it says are missing. */
+export function shownAt(run: Run, step: string): string[] {
+  return Object.entries(run.entry(step)?.shown ?? {}).flatMap(([path, hash]) => wasShown(hash) ? path : []);
 }
 
 export function artifactsOf({ state }: Run): string[] {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { flushSync } from "react-dom";
 import type { GateAction, InputAction } from "../../../engine/run/actions.ts";
 import { withoutCommands } from "../../wording.ts";
 import { Button } from "../parts/controls.tsx";
@@ -18,6 +19,10 @@ export function Gate({ question, busy, keptAs, onAnswer, children }: FormProps<G
   const chosen = options.find(({ id }) => picked?.token === token && id === picked.id);
   const input = feedbackOf(draft);
   const comments = writtenComments(draft);
+  const pick = (id: string, form: HTMLFormElement): void => {
+    flushSync(() => changeDraft(keptAs, () => ({ picked: { id, token } })));
+    form.querySelector("textarea")?.scrollIntoView({ block: "nearest" });
+  };
   const submit = (): void =>
     onAnswer(
       { type: "decide", step, token, option: chosen!.id, ...(chosen!.input && { input }) },
@@ -39,7 +44,7 @@ export function Gate({ question, busy, keptAs, onAnswer, children }: FormProps<G
               type="radio"
               name="option"
               checked={id === chosen?.id}
-              onChange={() => changeDraft(keptAs, () => ({ picked: { id, token } }))}
+              onChange={({ target }) => pick(id, target.form!)}
             />
             <span>
               {label}

@@ -6,8 +6,8 @@ export function HowToContinue({ slug }: { slug: string }): ReactNode {
   return (
     <section className="stack tight">
       <h3 className="eyebrow">To continue it</h3>
-      <p className="hint">Ask your coding agent:</p>
-      <Verbatim label="Request" text={`Continue the Maestro run ${slug}`} />
+      <p className="hint">Send this in Claude Code or Cursor (in Codex, $maestro):</p>
+      <Verbatim label="Request" text={`/maestro ${slug}`} />
     </section>
   );
 }

@@ -142,7 +142,7 @@ function LoadedRun({ view, address, failure, onAnswer, onControl }: Props): Reac
               onClick={() => open("material")}
             />
           )}
-          <Evidence changes={changes} />
+          <Evidence changes={changes} prompt={"prompt" in question ? question.prompt : ""} />
         </Decision>
       );
     }

@@ -12,7 +12,16 @@ import { Log } from "../parts/log.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { unlessSame, usePolled } from "../parts/polling.ts";
 import { host } from "../project.ts";
-import { Decisions, Facts, FileList, type OpenDocument, Part, StepList, type Waiting } from "./facts.tsx";
+import {
+  Decisions,
+  Facts,
+  FileList,
+  type OpenDocument,
+  Part,
+  shownAt,
+  StepList,
+  type Waiting,
+} from "./facts.tsx";
 import { STATUSES, type Statuses } from "./statuses.ts";
 
 interface Props {
@@ -49,7 +58,7 @@ export function StepPane(
         <StepResult statuses={statuses} path={path} />
         <FileList
           title="Files"
-          paths={[...entry?.artifact ?? [], ...Object.keys(entry?.shown ?? {})]}
+          paths={[...entry?.artifact ?? [], ...shownAt(run, path)]}
           {...reading}
         />
         <Texts texts={texts} />
