@@ -16,7 +16,10 @@ import type { Ask, Standing } from "./protocol.ts";
 /** `edited` are the workflow files that changed since the run took them up. */
 export function standingOf(run: Run, edited: string[]): Standing {
   const { status, pause } = run.state.run;
-  if (status !== "running") return wasCancelled(run.state.run) ? "cancelled" : status;
+  // Two clones can disagree about a run that has ended in one of them.
+  if (status !== "running" && !run.state.local?.diverged) {
+    return wasCancelled(run.state.run) ? "cancelled" : status;
+  }
   if (edited.length) return "halted";
   const frontier = frontierOf(run);
   if (questionsOf(run, frontier).length) return "waiting";

@@ -81,7 +81,7 @@ export function testPage(name, fn, kind = "chromium") {
       });
       const page = await context.newPage();
       // No test is about speed, and a busy machine must not fail one.
-      context.setDefaultTimeout(Number(Deno.env.get("TMO") ?? 120_000));
+      context.setDefaultTimeout(120_000);
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on(

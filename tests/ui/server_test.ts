@@ -209,3 +209,20 @@ Deno.test("an export replaces an earlier one and no other page, or goes to stdou
   for (let n = 0; n < 2; n++) await project.text("ui", "--export", "builder.html");
   equal((await project.text("ui", "--export", "-")).trim(), project.read("builder.html").trim());
 });
+
+Deno.test("the page is sent no secret of a run", async () => {
+  await using ui = await served({
+    [FILE]: `inputs: { word: { secret: true } }
+nodes:
+  - { id: say, type: script, run: [echo, "\${inputs.word}"], next: use }
+  - { id: use, instruction: "Use \${inputs.word}" }
+`,
+  });
+  await ui.api("runs", { slug: "demo", workflow: "review", inputs: { word: "open-sesame-1234" } });
+  await ui.project.call(["run", "--slug", "demo"]);
+  await ui.project.json("next", "--slug", "demo");
+  for (const path of ["runs", "runs/demo", "runs/demo/step?path=say", "runs/demo/step?path=use"]) {
+    const sent = JSON.stringify((await ui.api(path)).body);
+    ok(sent.includes("inputs.word") && !sent.includes("sesame"), `${path}: ${sent}`);
+  }
+});

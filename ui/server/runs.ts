@@ -7,7 +7,8 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { reportOn } from "../../engine/operations/history/report.ts";
 import { initRun } from "../../engine/operations/init.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
-import type { Run } from "../../engine/run/run.ts";
+import { conceal, maskedState } from "../../engine/run/redact.ts";
+import { Run } from "../../engine/run/run.ts";
 import { frontierOf, questionsOf } from "../../engine/run/serve.ts";
 import { limit } from "../../engine/run/settings.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
@@ -46,7 +47,9 @@ export class Runs {
 
   async list(): Promise<RunRow[]> {
     const rows: RunRow[] = await listRuns(this.project);
-    const live = new Set(rows.filter(({ status }) => status === "running").map(({ slug }) => slug));
+    const live = new Set(
+      rows.filter(({ status, waiting }) => waiting || status === "running").map(({ slug }) => slug),
+    );
     for (const slug of this.#drivers.keys()) {
       if (!live.has(slug) && slug !== this.#lookedAt) this.#drivers.delete(slug);
     }
@@ -73,7 +76,7 @@ export class Runs {
     const records = await driver.journal();
     return await driver.read((run) => {
       copyShown(this.project, run);
-      return viewOf(run, records, driver.editedFiles(run.plan));
+      return viewOf(masked(run), records, driver.editedFiles(run.plan));
     });
   }
 
@@ -95,8 +98,9 @@ export class Runs {
       const attempt = token !== undefined && /^\w+$/.test(token) ? token : undefined;
       const promptFile = attempt && locateShown(this.project, driver.claims.promptPath(attempt));
       const sent = promptFile && readText(promptFile);
-      const log = attempt && tailOf(this.project, logOf(slug, { step, token: attempt }));
-      return sent ? { prompt: sent, log } : { ...briefOf(run, step), log };
+      const tail = attempt && tailOf(this.project, logOf(slug, { step, token: attempt }));
+      const log = tail && conceal(run, tail);
+      return sent ? { prompt: conceal(run, sent), log } : { ...briefOf(masked(run), step), log };
     });
   }
 
@@ -112,8 +116,10 @@ export class Runs {
   }
 
   async changes(slug: string, step: string): Promise<CodeChange[]> {
-    const shown = await this.#driverOf(slug).read((run) => Object.keys(run.entry(step)?.shown ?? {}));
-    return changesAmong(this.project, shown);
+    const driver = this.#driverOf(slug);
+    const shown = await driver.read((run) => Object.keys(run.entry(step)?.shown ?? {}));
+    const changes = await changesAmong(this.project, shown);
+    return driver.read((run) => changes.map((one) => ({ ...one, log: one.log && conceal(run, one.log) })));
   }
 
   /** It serves nothing, so the lead's next call gets whatever work the answer releases. */
@@ -142,7 +148,8 @@ export class Runs {
         copyShown(this.project, run);
         const standing = standingOf(run, driver.editedFiles(run.plan));
         const questions = standing === "waiting" ? questionsOf(run) : [];
-        const asks = questions.slice(0, MAX_ASKS_LISTED).map((question) => askOf(run, question));
+        const asks = questions.slice(0, MAX_ASKS_LISTED).map((question) => askOf(run, question))
+          .map((ask) => ({ ...ask, item: conceal(run, ask.item) }));
         return { standing, asks, askCount: questions.length };
       });
     } catch (error) {
@@ -156,10 +163,20 @@ export class Runs {
   }
 }
 
+/** A run as the page may see it. Of what only this checkout knows, that is the question it may raise. */
+function masked(run: Run): Run {
+  const diverged = run.state.local?.diverged;
+  return new Run(
+    run.plan,
+    { ...maskedState(run.snapshot()), ...(diverged && { local: { diverged } }) },
+    run.world,
+  );
+}
+
 /** Why a run cannot go on: it has failed, or a step lacks a value or has failed. */
 function obstacleOf(run: Run): string | undefined {
   const { unresolved, gates } = frontierOf(run);
   const reason = run.state.run.reason ?? unresolved.map((step) => run.entry(step)!.unresolved)[0] ??
     gates.flatMap((step) => run.entry(step)!.pending_ask?.reason ?? [])[0];
-  return reason && withoutCommands(reason);
+  return reason && withoutCommands(conceal(run, reason));
 }

@@ -8,7 +8,7 @@ import { digest } from "../../engine/base/digest.ts";
 import type { Run } from "../../engine/run/run.ts";
 import type { State } from "../../engine/run/state.ts";
 import { readText, replaceFile, signature } from "../../engine/store/disk.ts";
-import { LOCAL_FOLDER, type Project } from "../../engine/store/project.ts";
+import type { Project } from "../../engine/store/project.ts";
 import { MAX_SHOWN_BYTES } from "../runs.ts";
 import { locateShown } from "./shown.ts";
 
@@ -35,7 +35,7 @@ export function decidedText(project: Project, state: State, path: string): strin
   return hash && readText(copyOf(project, state, hash));
 }
 
-function copyOf({ files }: Project, { slug }: State, hash: string): string {
+function copyOf(project: Project, { slug }: State, hash: string): string {
   // A ledger comes with a clone, so its hashes are not trusted to be plain names.
-  return files.confine(`${LOCAL_FOLDER}/runs/${slug}/shown/${digest(hash)}`);
+  return project.store(`shown/${slug}/${digest(hash)}`);
 }

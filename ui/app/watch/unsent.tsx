@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect } from "react";
 import { own } from "../../../engine/base/json.ts";
+import { holdingGate } from "../../../engine/run/questions/gates.ts";
 import type { Run } from "../../../engine/run/run.ts";
 import { awaitsPerson } from "../../../engine/run/state.ts";
 import { Button, Verbatim } from "../parts/controls.tsx";
@@ -19,7 +20,7 @@ function Leftover(
   { run, step, draft, draftKey }: { run: Run; step: string; draft: AnswerDraft; draftKey: string },
 ): ReactNode {
   const entry = run.entry(step);
-  const isOpen = Boolean(run.state.run.lost_proof) || (run.cursors.has(step) && awaitsPerson(entry!));
+  const isOpen = Boolean(holdingGate(run)) || (run.cursors.has(step) && awaitsPerson(entry!));
   const answers = entry?.interview?.answers;
   const responses = Object.entries(draft.responses ?? {});
   const stillAsked = responses.filter(([section]) => isOpen && own(answers, section) === undefined);
