@@ -92,7 +92,7 @@ Deno.test("a command that is edited during a run is not used, and the next run a
 });
 
 Deno.test("a green run does not test the base; a red one does, once for the commit", async () => {
-  using folder = repository(`echo 'Error: see here' && ${NOT_BROKEN}`);
+  using folder = repository(`echo "Error: see $PWD/here" && ${NOT_BROKEN}`);
   const counts = [];
   for (const [slug, files] of [["green", NOTES], ["red", { broken: "" }], ["again", { broken: "" }]]) {
     const lead = await change(folder, files, {}, slug);

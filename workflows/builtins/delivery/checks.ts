@@ -121,6 +121,8 @@ const COMPLAINT =
 const PASSED = /^\s*(?:ok\b|PASS\b|--- PASS|# Subtest|[✓✔])|\.\.\. ok$| PASSED\b/;
 // deno-lint-ignore no-control-regex
 const COLOURS = /\x1b\[[\d;?]*[A-Za-z]/g;
+/** The clean checkout is gone by now, so paths in it are cut down to what holds in any checkout. */
+const GONE_CHECKOUT = /(?<![^\s"'(`])[^\s"'(`]*\.once-[0-9a-f]{8}\//g;
 const MAX_LINE = 200;
 
 /** The part of a log that shows the failure: from the first complaint, and its end. */
@@ -131,7 +133,9 @@ export function excerptOf({ files }: Pick<BuiltinContext, "files">, log: string,
   } catch {
     return "(The log is too large to quote.)";
   }
-  const lines = text.replace(COLOURS, "").split("\n").filter((line) => line.trim() && !PASSED.test(line));
+  const lines = text.replace(COLOURS, "").replace(GONE_CHECKOUT, "").split("\n").filter((line) =>
+    line.trim() && !PASSED.test(line)
+  );
   const tail = Math.max(0, lines.length - Math.ceil(size / 3));
   const first = lines.findIndex((line) => COMPLAINT.test(line.slice(0, MAX_LINE)));
   const start = Math.max(0, first < 0 ? lines.length - size : Math.min(first, lines.length - size));
