@@ -61,29 +61,51 @@
 export { compile, type Compiled } from "./engine/workflow/compile.ts";
 export { describeError, type ErrorKind, MaestroError } from "./engine/base/errors.ts";
 export type { Json, Values } from "./engine/base/json.ts";
-export type { Node, Plan, Workflow } from "./engine/workflow/plan.ts";
-export type { Problem } from "./engine/workflow/problem.ts";
+export type { Node, OutputType, Plan, Workflow } from "./engine/workflow/plan.ts";
+export type { Position, Problem } from "./engine/workflow/problem.ts";
 export { formatProblems } from "./engine/workflow/problem_format.ts";
 export type { Sources } from "./engine/workflow/sources.ts";
+export { type CompiledWorkflow, LintError } from "./engine/operations/compile.ts";
 
 export type * from "./engine/run/actions.ts";
 export type { JournalRecord } from "./engine/run/change.ts";
 export type * from "./engine/run/events.ts";
-export { reportOf, type RunReport } from "./engine/run/history/report.ts";
+export type { Effect } from "./engine/run/history/effects.ts";
+export {
+  reportOf,
+  type ReportOptions,
+  type RunReport,
+  type StepTotals,
+} from "./engine/run/history/report.ts";
 export type { RunSummary } from "./engine/run/history/summary.ts";
 export { type Moment, timelineOf } from "./engine/run/history/timeline.ts";
-export type { State, StepEntry, Via } from "./engine/run/state.ts";
+export type {
+  GateDecision,
+  Question,
+  Reporter,
+  RunStatus,
+  State,
+  StepEntry,
+  StepStatus,
+  Via,
+  Worktree,
+} from "./engine/run/state.ts";
+export type { FileKind, Files } from "./engine/run/world.ts";
 
-export { defineBuiltin, type Pack } from "./engine/pack.ts";
+export type { Pack } from "./engine/pack.ts";
+export * from "./engine/run/builtins/builtin.ts";
+export type * from "./engine/workflow/builtin_spec.ts";
+export type { Call, Command, Flag, Handler } from "./engine/runtime/command.ts";
 export { SDLC_PACK } from "./workflows/builtins/pack.ts";
-export { BUILTINS, findProject, Project } from "./library.ts";
 
-export { Driver, type NextOptions } from "./engine/runtime/driver.ts";
-export { compileOrRefuse, LintError, sourcesOf } from "./engine/operations/compile.ts";
-export { type InitRequest, type InitResult, initRun } from "./engine/operations/init.ts";
-export { rebase } from "./engine/operations/history/rebase.ts";
-export { fork, rewind } from "./engine/operations/history/rewind.ts";
-export { driveRun } from "./engine/runtime/runner/runner.ts";
+export { BUILTINS, compileOrRefuse, findProject, listRuns, Project, sourcesOf } from "./library/project.ts";
+export * from "./library/runs.ts";
+export { runScenarios } from "./library/scenarios.ts";
+export type { InitRequest } from "./engine/operations/init.ts";
+export type { RebaseOptions } from "./engine/operations/history/rebase.ts";
+export type { Destination } from "./engine/run/history/revisit.ts";
+export type { Revisited } from "./engine/operations/history/rewind.ts";
+export type { FileResult, ScenarioResult } from "./engine/operations/testing/scenarios.ts";
+export type { NextOptions } from "./engine/runtime/driver.ts";
 export type * from "./engine/runtime/runner/types.ts";
-export { listRuns } from "./engine/operations/runs.ts";
-export { waitForMove } from "./engine/runtime/wait.ts";
+export type { WaitOptions } from "./engine/runtime/wait.ts";

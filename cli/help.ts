@@ -4,17 +4,23 @@ import { COMMON_FLAGS } from "./flags.ts";
 
 export const GROUPS: Command["group"][] = ["Set up", "Run", "Report", "Inspect", "History", "Author"];
 
-export function overview(): string {
-  const groups = GROUPS.map((group) => {
-    const commands = COMMANDS.filter((command) => command.group === group);
+/** The verbs that a person types or, with `forAgents`, those that only an agent or its harness calls. */
+export function overview(forAgents = false): string {
+  const listed = COMMANDS.filter((command) => Boolean(command.forAgents) === forAgents);
+  const groups = GROUPS.flatMap((group) => {
+    const commands = listed.filter((command) => command.group === group);
+    if (!commands.length) return [];
     const rows = commands.map(({ name, summary }) => [name, summary]);
-    return `${group}\n${columns(rows, Math.max(...COMMANDS.map(({ name }) => name.length)))}`;
+    return `${group}\n${columns(rows, Math.max(...listed.map(({ name }) => name.length)))}`;
   });
   return [
     "Maestro runs a workflow one action at a time, for a coding agent or a terminal.",
     "Usage: maestro [--root DIR] VERB [FLAGS]",
     ...groups,
-    'Start with "maestro init". "maestro VERB --help" shows the flags and an example.',
+    forAgents
+      ? '"maestro VERB --help" shows the flags and an example.'
+      : 'Start with "maestro install". "maestro VERB --help" shows the flags and an example.\n' +
+        '"maestro help agents" lists the verbs that only an agent uses, such as next and complete.',
   ].join("\n\n");
 }
 

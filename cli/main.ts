@@ -52,7 +52,7 @@ async function main(words: string[]): Promise<number | undefined> {
   if (verb === undefined || verb === "help" || verb === "--help" || verb === "-h") {
     const { helpOf, overview } = await import("./help.ts");
     const topic = words.at(verbAt + 1);
-    print(topic ? helpOf(await commandNamed(topic)) : overview());
+    print(topic && topic !== "agents" ? helpOf(await commandNamed(topic)) : overview(topic === "agents"));
     return 0;
   }
 

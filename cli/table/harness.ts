@@ -5,6 +5,7 @@ export const HARNESS_COMMANDS: Command[] = [
   {
     name: "hook",
     group: "Set up",
+    forAgents: true,
     summary: "Answer one of a harness's hooks",
     details: 'The harness calls it, with the event on stdin. "maestro install" sets that up.',
     arguments: HARNESS_NAMES.join("|"),
@@ -15,6 +16,7 @@ export const HARNESS_COMMANDS: Command[] = [
   {
     name: "mcp",
     group: "Set up",
+    forAgents: true,
     summary: "Serve the safe verbs as MCP tools, over stdio",
     details: 'Gates and interviews go to the person by elicitation. "maestro install --mcp" sets it up.',
     flags: {

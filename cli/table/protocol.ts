@@ -42,6 +42,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "next",
     group: "Run",
+    forAgents: true,
     summary: "Serve the next action",
     flags: { ...SERVING, peek: PEEK },
     example: "maestro next --slug dark-mode",
@@ -51,6 +52,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "wait",
     group: "Run",
+    forAgents: true,
     summary: "Block until the run moves, then serve the next action",
     details:
       "Use it while a person answers in the page or a terminal, or while a retry backs off. It holds no lock.",
@@ -60,11 +62,12 @@ export const PROTOCOL_COMMANDS: Command[] = [
     },
     example: "maestro wait --slug dark-mode",
     safe: true,
-    load: async () => (await import("../commands/control.ts")).wait,
+    load: async () => (await import("../commands/wait.ts")).wait,
   },
   {
     name: "complete",
     group: "Report",
+    forAgents: true,
     summary: "Report a step's result",
     flags: {
       ...SERVING,
@@ -89,6 +92,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "complete-batch",
     group: "Report",
+    forAgents: true,
     summary: "Report a whole wave",
     details:
       "Each result stands alone. If any is refused the exit code is 4, and the next action is still printed.",
@@ -108,6 +112,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "fail",
     group: "Report",
+    forAgents: true,
     summary: "Report that an attempt failed",
     flags: {
       ...SERVING,
@@ -123,6 +128,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "gate-record",
     group: "Report",
+    forAgents: true,
     summary: "Relay a person's choice at a gate",
     flags: {
       ...SERVING,
@@ -138,6 +144,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "gate-input-record",
     group: "Report",
+    forAgents: true,
     summary: "Relay the text that a chosen option asked for",
     flags: {
       ...SERVING,
@@ -152,6 +159,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "interview-record",
     group: "Report",
+    forAgents: true,
     summary: "Relay the answer to the current interview question",
     flags: {
       ...SERVING,
@@ -174,6 +182,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "interview-record-batch",
     group: "Report",
+    forAgents: true,
     summary: "Relay several interview answers, all or none",
     flags: {
       ...SERVING,
@@ -195,6 +204,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "exec",
     group: "Report",
+    forAgents: true,
     summary: "Run a served script, record its result and print the next action",
     details: 'Use the "command" of a run_script action as it is: any other argv is refused.',
     arguments: "-- ARGV...",
@@ -214,6 +224,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: "interview-brief",
     group: "Inspect",
+    forAgents: true,
     summary: "Brief a discussant on one interview question",
     flags: {
       slug: SLUG,
@@ -227,7 +238,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     },
     example: "maestro interview-brief --slug dark-mode --step ask --section storage",
     safe: true,
-    load: async () => (await import("../commands/control.ts")).interviewBrief,
+    load: async () => (await import("../commands/interview_brief.ts")).interviewBrief,
   },
   {
     name: "note",
@@ -240,7 +251,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     },
     example: 'maestro note --slug dark-mode --text "Design asked for a higher contrast"',
     safe: true,
-    load: async () => (await import("../commands/control.ts")).note,
+    load: async () => (await import("../commands/note.ts")).note,
   },
   {
     name: "reset",

@@ -1,7 +1,9 @@
+/** Any value that JSON can hold. */
 export type Json = null | boolean | number | string | Json[] | Values;
 
 /** Named values: inputs, outputs, arguments. */
 export interface Values {
+  /** One value. */
   [name: string]: Json;
 }
 

@@ -22,6 +22,7 @@ export function sourcesOf({ files, root, packs }: Project): Sources {
 
 /** Refuses a workflow that has lint errors. */
 export class LintError extends MaestroError {
+  /** `problems` holds the warnings too. */
   constructor(file: string, readonly problems: Problem[]) {
     const errors = problems.filter(({ level }) => level === "error");
     super(
@@ -31,8 +32,11 @@ export class LintError extends MaestroError {
   }
 }
 
+/** A workflow that has no errors. */
 export interface CompiledWorkflow {
+  /** What the engine runs. */
   plan: Plan;
+  /** What lint found. */
   warnings: Problem[];
   /** The package workflow that this self-serve one hides. */
   shadows?: string;

@@ -12,10 +12,13 @@ import type { Project } from "../store/project.ts";
 import { Driver, type Session } from "../runtime/driver.ts";
 import { beginRun, currentMemory, freshRun } from "../runtime/begin.ts";
 
+/** Which run to start or resume. */
 export interface InitRequest {
+  /** The run's name. */
   slug: string;
   /** An id or a project-relative path. Optional when the run exists. */
   workflow?: string;
+  /** The run's inputs, by name. */
   inputs?: Values;
   /** Start over though the run exists. Its history stays in the journal. */
   force?: boolean;

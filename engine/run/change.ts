@@ -17,11 +17,13 @@ import {
   timestamp,
 } from "./state.ts";
 
+/** @internal */
 export const JOURNAL_FORMAT = 2;
 
 /** The fields that changed; `null` removes one. */
 export type Patch<T> = { [Key in keyof T]?: T[Key] | null };
 
+/** @internal */
 export interface StateChange {
   run?: Patch<RunStatus>;
   /** Dropped first, then added in order. */
@@ -38,7 +40,13 @@ export interface StateChange {
 
 /** One event. It holds either a `change` or, when a run starts over or is merged, a whole `state`. */
 export interface JournalRecord {
+  /**
+   * The version of this layout.
+   *
+   * @internal
+   */
   format: typeof JOURNAL_FORMAT;
+  /** Tells it from a teammate's record of the same number. */
   id: string;
   /** The record that it follows and, for a merge, the last of those that it brought in. */
   parents: string[];
@@ -48,8 +56,11 @@ export interface JournalRecord {
   at: string;
   /** The cause: `type`, and where they apply `step`, `token`, `via`, `option`, `reason` and `telemetry`. */
   event: Values & { type: string };
+  /** The moves that the event caused. */
   trace?: Trace[];
+  /** What it changed in the state. */
   change?: StateChange;
+  /** The whole state, in place of a change. */
   state?: State;
   /** In the working ledger alone: the secrets that it is the first to hold, or that a person gave. */
   secrets?: Secrets;

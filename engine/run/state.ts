@@ -7,6 +7,7 @@ import type { Json, Values } from "../base/json.ts";
 import type { Secrets } from "./redact.ts";
 import type { Node } from "../workflow/plan.ts";
 
+/** @internal */
 export const STATE_FORMAT = 1;
 
 /** How every new state begins, before the journal has a record of it. */
@@ -18,32 +19,49 @@ export type Via = "lead" | "hook" | "mcp" | "ui" | "tty";
 /** Who reported a result: a channel, or Maestro after doing the work itself. */
 export type Reporter = Via | "engine";
 
+/** All that is known of a run. */
 export interface State {
   /** With `run_format`, the layout that this file shares with the Python reference. */
   version: 1;
+  /** See `version`. */
   run_format: 3;
-  /** The version of what Maestro adds to that layout. A ledger of the reference has none. */
+  /**
+   * The version of what Maestro adds to that layout. A ledger of the reference has none.
+   *
+   * @internal
+   */
   format: typeof STATE_FORMAT;
   /** The journal record that this state is the result of. */
   seq: number;
   /** That record's id. */
   head?: string;
+  /** The run's name. */
   slug: string;
+  /** When the run started, in UTC. */
   created_at: string;
+  /** When it last moved, in UTC. */
   updated_at: string;
+  /** The run's inputs, by name. */
   inputs: Values;
   /** `plan` is the digest of the compiled plan. */
   workflow: { file: string; name: string; sha256: string; plan: string };
+  /** Identifies the lessons that were known at the start. */
   memory?: { sha256: string };
+  /** Where the files of an imported Python run were kept. */
   upgrade?: { manifest: string; source_state_backup: string };
   /** Set on the child run of one map item. */
   parent?: Parent;
+  /** Where the run stands. */
   run: RunStatus;
+  /** The inputs of each subworkflow call, by step path. */
   frames: Record<string, Frame>;
+  /** Each step that was entered, by path. */
   steps: Record<string, StepEntry>;
   /** Results of unchanged steps that a rebase has put ahead of the run again, by path. */
   kept?: Record<string, KeptResult>;
+  /** Every decision, oldest first. */
   gates: GateDecision[];
+  /** What people and the lead noted. */
   notes: { at: string; text: string; at_steps: string[] }[];
   /** What only this checkout knows. It is neither shared nor shown. */
   local?: {
@@ -54,7 +72,11 @@ export interface State {
   };
 }
 
-/** Another clone has moved a step that this one has moved too. */
+/**
+ * Another clone has moved a step that this one has moved too.
+ *
+ * @internal
+ */
 export interface Divergence {
   /** The last record of the other line. */
   head: string;
@@ -64,7 +86,9 @@ export interface Divergence {
   theirs: string;
 }
 
+/** Where a run stands. */
 export interface RunStatus {
+  /** Whether it has ended, and how. */
   status: "running" | "done" | "failed";
   /** The steps that wait for someone: active leaves, and containers with a question or child runs. */
   cursors: string[];
@@ -74,13 +98,17 @@ export interface RunStatus {
   first_serial?: number;
   /** What its workers have reported using, and how much of that a person has since accepted. */
   tokens?: number;
+  /** The count of tokens at which a person last let the run go on. */
   tokens_accepted?: number;
+  /** The result, once it is done. */
   outputs?: Values;
+  /** Why it failed. */
   reason?: string;
   /** Holds back one step; or serves nothing, and takes no report of an attempt that began `after` this serial. */
   pause?: { at?: string; after?: number };
   /** Whether the run has had any deadline or any child run, and so whether to look for them. */
   timed?: true;
+  /** See `timed`. */
   has_children?: true;
   /** Set in a fork: its own name for each branch of the run that it came from. */
   forked?: Record<string, string>;
@@ -88,13 +116,18 @@ export interface RunStatus {
   lost_proof?: { token: string; files: Record<string, string[]> };
 }
 
-/** It stands if its step is asked what `key` stands for. */
+/**
+ * It stands if its step is asked what `key` stands for.
+ *
+ * @internal
+ */
 export interface KeptResult {
   key: string;
   outputs: Values;
   proof: Record<string, string>;
 }
 
+/** @internal */
 export interface Parent {
   slug: string;
   /** The map step in the parent, and the attempt of it that this child belongs to. */
@@ -108,6 +141,7 @@ export interface Parent {
   outer: { steps: Values; loop: Values };
 }
 
+/** @internal */
 export interface Frame {
   workflow: string;
   sha256: string;
@@ -116,42 +150,60 @@ export interface Frame {
   deferred?: string[];
 }
 
+/** Where a step stands. */
 export type StepStatus = "pending" | "running" | "done" | "failed" | "skipped";
 
+/** All that is known of one step. */
 export interface StepEntry {
   /** An active leaf is `pending` and among the cursors; only containers are `running`. */
   status: StepStatus;
   /** Failed attempts of this visit. */
   attempts: number;
+  /** How often it was entered. */
   visits: number;
+  /** What it gave, by name. */
   outputs: Values;
+  /** Its type when it was entered. */
   node_type?: Node["type"];
+  /** Who does an agent step. */
   execution?: "worker" | "lead";
+  /** The model to use. */
   model?: string;
   /** The Claude name that an alias replaced with another maker's. */
   claude_model?: string;
+  /** The skill to follow. */
   skill?: string;
+  /** The files that it must leave. */
   artifact?: string[];
   /** Why the last attempt failed, or why the step was skipped. */
   reason?: string;
+  /** When it began, in UTC. */
   started_at?: string;
+  /** The same, in milliseconds since the epoch. */
   started_at_ms?: number;
+  /** When it ended, in UTC. */
   finished_at?: string;
+  /** How long it took. */
   duration_ms?: number;
+  /** Token counts and the like, as the harness gave them. */
   telemetry?: Values;
+  /** A question of Maestro's own that holds the step. */
   pending_ask?: {
     kind: "fail" | "exhausted" | "branch_fail" | "budget";
     reason: string;
     token: string;
     branch?: string;
   };
+  /** The option that was chosen, while its text is awaited. */
   pending_gate_input?: { option: string; field: string; via: Via; said?: string };
+  /** Its questions and the answers so far. */
   interview?: InterviewProgress;
 
   /** Names the current attempt. */
   token?: string;
   /** The token last reported, so that a repeat of it changes nothing. */
   reported?: string;
+  /** The channel that it arrived through. */
   via?: Reporter;
   /** A strict placeholder had no value on entry, so the step cannot be served yet. */
   unresolved?: string;
@@ -173,26 +225,33 @@ export interface StepEntry {
   checking?: number;
   /** What sent the run here, when that was a failure or a person's words. */
   cause?: Cause;
+  /** What its result is cached under. */
   cache_key?: string;
+  /** The result came from the cache. */
   cached?: true;
+  /** The checkout that it works in. */
   worktree?: Worktree;
   /** In a dag: the fallback step whose result stands for this one's. */
   replaced_by?: string;
 
   /** A parallel's branches by id, or a map's started items by index. */
   branches?: Record<string, Lane>;
+  /** A map's items, frozen on entry. */
   items?: Json[];
   /** How many lanes have started, and how many lanes or dag steps are still open. */
   started?: number;
+  /** See `started`. */
   open?: number;
 }
 
+/** @internal */
 export interface Cause {
   step: string;
   kind: "failure" | "feedback";
   text: string;
 }
 
+/** @internal */
 export interface Lane {
   /** `asking`: it failed, and a person has yet to say what follows. */
   status: "running" | "done" | "failed" | "skipped" | "cancelled" | "asking";
@@ -204,10 +263,13 @@ export interface Lane {
   attempt?: number;
 }
 
+/** A checkout that steps work in. */
 export interface Worktree {
   /** Project-relative, like `repo`. */
   path: string;
+  /** The repository that it is a checkout of. */
   repo: string;
+  /** The branch that it has checked out. */
   branch: string;
   /** The commit that the branch started from. */
   base: string;
@@ -219,18 +281,27 @@ export interface Worktree {
   made?: true;
 }
 
+/** One answer to a gate. */
 export interface GateDecision {
+  /** The step's path. */
   step: string;
+  /** The id of the chosen option. */
   option: string;
+  /** When, in UTC. */
   at: string;
+  /** Which visit of the step, from 1. */
   visit: number;
+  /** The channel that it arrived through. */
   via: Via;
+  /** The text that was typed. */
   input?: string;
   /** Set when the text came through another channel than the choice. */
   input_via?: Via;
   /** What hooks heard the person say before the lead relayed this. */
   said?: string;
+  /** Set when Maestro, and not the workflow, asked. */
   synthesized?: "fail" | "exhausted" | "branch_fail" | "budget" | "proof";
+  /** Hashes of the files that were shown, by path. */
   shown?: Record<string, string>;
 }
 
@@ -241,17 +312,27 @@ export type AnswerSource =
   | "assumption"
   | "deferred";
 
+/** One question of an interview. */
 export interface Question {
+  /** Names it in answers. */
   id: string;
+  /** A few words for a heading. */
   title: string;
+  /** What is asked. */
   question: string;
+  /** A `direction` confirms the approach as a whole. */
   kind: "decision" | "direction";
+  /** The suggested answer. */
   proposal: string;
+  /** Why that is suggested. */
   why: string;
+  /** The facts that an answer settles. */
   must_resolve: string[];
+  /** Other answers worth weighing. */
   alternatives: { label: string; tradeoff: string }[];
 }
 
+/** @internal */
 export interface InterviewProgress {
   /** Frozen on entry, so that an answer always belongs to the question that was asked. */
   questions: Question[];

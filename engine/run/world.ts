@@ -1,5 +1,6 @@
 import type { Values } from "../base/json.ts";
 
+/** What is at a path. A `blank` file holds only white space. */
 export type FileKind = "file" | "blank" | "missing" | "directory" | "outside" | "special" | "secret";
 
 /** The project's files, by project-relative path with `/`. Nothing outside the project is reachable. */
@@ -27,6 +28,7 @@ export interface Files {
   fingerprint?(path: string): string;
   /** Replaces a file in one step, making its folders. */
   write(path: string, text: string): void;
+  /** Deletes a file, if it is there. */
   remove(path: string): void;
   /** The absolute path once links are followed, where there can be links. */
   locate?(path: string): string | undefined;

@@ -1,37 +1,51 @@
 import type { Driver } from "./driver.ts";
 import type { Project } from "../store/project.ts";
 
+/** One flag of a verb. */
 export interface Flag {
   /** `text` is JSON or free text, and gets a `--NAME-file` twin that takes a path or `-` for stdin. */
   type: "boolean" | "string" | "text" | "number";
+  /** One line for `--help`. */
   help: string;
   /** The word that stands for the value in help. */
   value?: string;
+  /** It may be repeated. */
   multiple?: boolean;
+  /** It must be given. */
   required?: boolean;
+  /** The only values that it takes. */
   choices?: readonly string[];
 }
 
 /** One row of the table that parsing, help, completions, allow rules and MCP tools all derive from. */
 export interface Command {
+  /** The verb. */
   name: string;
+  /** Where help lists it. */
   group: "Run" | "Report" | "Inspect" | "History" | "Author" | "Set up";
+  /** One line for `--help`. */
   summary: string;
   /** More for `--help`, where the summary is not enough. */
   details?: string;
   /** The positional arguments as help shows them, such as `FILE` or `[PATH...]`. Without it there are none. */
   arguments?: string;
+  /** By name, without the dashes. */
   flags: Record<string, Flag>;
+  /** A whole command line. */
   example: string;
   /** Launches nothing that a workflow or config names, so it is allow-listed in harnesses and offered over MCP. */
   safe?: boolean;
+  /** Only an agent or its harness calls it, so `--help` lists it apart. */
+  forAgents?: boolean;
   /** Flags that the row does not declare stay among the positionals, in order, instead of being refused. */
   passthrough?: boolean;
+  /** Gives its code. */
   load(): Promise<Handler>;
 }
 
 /** One invocation. Handlers print only through it, so MCP can call the same ones. */
 export interface Call {
+  /** The words that are no flags. */
   readonly positionals: string[];
   /** The project around the working directory. */
   readonly project: Project;
@@ -41,10 +55,13 @@ export interface Call {
   readonly interactive: boolean;
   /** Aborts when the caller no longer wants the answer. */
   readonly signal?: AbortSignal;
+  /** Whether a flag was given. */
   has(flag: string): boolean;
   /** A `string` or `text` flag; a `-file` twin has already been read. */
   text(flag: string): string | undefined;
+  /** Every value of a repeatable flag. */
   texts(flag: string): string[];
+  /** A `number` flag. */
   number(flag: string): number | undefined;
   /** A path argument made project-relative. Refuses one outside the project. */
   path(argument: string): string;

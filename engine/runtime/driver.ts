@@ -36,7 +36,11 @@ export interface TransactOptions {
 /** How far `state.yaml` and the shared ledger may fall behind the journal during a batch. */
 const SNAPSHOT_INTERVAL_MS = 2_000;
 
-/** Drives one run. It keeps the run in memory between calls, and reloads when another process has moved it. */
+/**
+ * Drives one run. It keeps the run in memory between calls, and reloads when another process has moved it.
+ *
+ * @internal
+ */
 export class Driver {
   readonly ledger: Ledger;
   readonly claims: Claims;

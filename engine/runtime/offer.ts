@@ -18,6 +18,7 @@ import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
 import { noteServed } from "./relayed_answers.ts";
 import type { Session } from "./session.ts";
 
+/** How to serve the next action. */
 export interface NextOptions extends ServeOptions {
   /** Put whole prompts in the action, and write no prompt files. */
   inlinePrompts?: boolean;

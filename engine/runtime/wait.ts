@@ -7,9 +7,11 @@ import { sleep } from "../host/sleep.ts";
 const DEFAULT_SECONDS = 100;
 const POLL_MS = 50;
 
+/** How long to wait. */
 export interface WaitOptions extends NextOptions {
-  /** @default 100 */
+  /** The longest wait. @default 100 */
   seconds?: number;
+  /** Ends the wait early. */
   signal?: AbortSignal;
 }
 

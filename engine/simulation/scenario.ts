@@ -48,7 +48,11 @@ export interface Scenario {
   at: DocumentPath;
 }
 
-/** A way in which a run differed from its scenario. */
+/**
+ * A way in which a run differed from its scenario.
+ *
+ * @internal
+ */
 export interface Failure {
   message: string;
   /** Further lines. */

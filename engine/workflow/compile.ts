@@ -18,9 +18,11 @@ import { readingOnce, type Sources } from "./sources.ts";
 import type { Unit } from "./compiler/unit.ts";
 import { hasWildcard } from "./wildcard.ts";
 
+/** What compiling a workflow gives. */
 export interface Compiled {
   /** Absent when any problem is an error. */
   plan?: Plan;
+  /** Errors and warnings, each with its place. */
   problems: Problem[];
 }
 

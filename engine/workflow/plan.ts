@@ -8,6 +8,7 @@
  */
 import type { Json, Values } from "../base/json.ts";
 
+/** @internal */
 export const PLAN_FORMAT = 2;
 
 export const DEFAULTS = {
@@ -23,11 +24,20 @@ export const DEFAULTS = {
 /** Text that may hold `${...}` placeholders. */
 export type Template = string;
 
-/** Values whose strings, at any depth, are templates. A lone placeholder keeps its type. */
+/**
+ * Values whose strings, at any depth, are templates. A lone placeholder keeps its type.
+ *
+ * @internal
+ */
 export type TemplateValues = Values;
 
+/** A workflow and all that it includes, ready to run. */
 export interface Plan {
-  /** The formats differ only in what their digest covers. */
+  /**
+   * The formats differ only in what their digest covers.
+   *
+   * @internal
+   */
   format: 1 | typeof PLAN_FORMAT;
   /** Key of the entry workflow in `files`. */
   main: string;
@@ -39,39 +49,60 @@ export interface Plan {
   globs: boolean;
 }
 
+/** @internal */
 export type Dialect = "native" | "dag" | "json-steps";
 
-/** `self-serve`: the file, or one that includes it, is in `.workflows/`. */
+/**
+ * `self-serve`: the file, or one that includes it, is in `.workflows/`.
+ *
+ * @internal
+ */
 export type Tier = "package" | "self-serve";
 
-/** Steps that share a namespace: a file's nodes, a branch, a map's body or a dag. */
+/**
+ * Steps that share a namespace: a file's nodes, a branch, a map's body or a dag.
+ *
+ * @internal
+ */
 export interface Graph {
   /** Absent in a dag, where `needs` orders the steps. */
   start?: string;
   nodes: Node[];
 }
 
+/** One compiled file. */
 export interface Workflow extends Graph {
+  /** Its project-relative path. */
   file: string;
   /** The normalised text that was compiled. A run halts when the file no longer matches it. */
   source: string;
   /** Of `source`. Empty until a run takes the plan up, since linting has no use for it. */
   sha256: string;
+  /** The language that it was written in. */
   dialect: Dialect;
+  /** How far it is trusted. */
   tier: Tier;
   /** The author's `name`, else the file's base name. */
   name: string;
+  /** The author's summary. */
   description?: string;
+  /** The author's own data, which Maestro does not read. */
   meta?: Values;
+  /** The id of the first step. */
   start: string;
+  /** What a caller may give, by name. */
   inputs: Record<string, InputSpec>;
   /** A JSON file whose fields are inputs too, when it exists. */
   inputs_file?: string;
+  /** Settings for steps that have none of their own. */
   defaults: Defaults;
   /** Wins over `maestro.config.yaml` for `${config.*}`. */
   config?: Values;
+  /** The stages of the todo list. */
   phases?: { id: string; title: string }[];
+  /** What a caller gets back. */
   outputs: TemplateValues;
+  /** The gates that no path may avoid. */
   guarantees?: Guarantee[];
   /** Other names for the skills and roles that its steps ask for. */
   aliases?: { skill?: Record<string, string>; agent?: Record<string, string> };
@@ -79,7 +110,11 @@ export interface Workflow extends Graph {
   overlays?: { file: string; source: string }[];
 }
 
-/** No path starts the step `before` without approval at one of the gates, each `GATE` or `GATE=option`. */
+/**
+ * No path starts the step `before` without approval at one of the gates, each `GATE` or `GATE=option`.
+ *
+ * @internal
+ */
 export interface Guarantee {
   gate: string[];
   before: string;
@@ -94,6 +129,7 @@ export interface OverlayMarks {
   removed?: string;
 }
 
+/** @internal */
 export interface Defaults {
   model?: Template;
   agent?: Template;
@@ -102,6 +138,7 @@ export interface Defaults {
   on_missing?: "empty" | "fail" | "abort-run";
 }
 
+/** @internal */
 export interface InputSpec {
   type: "string" | "number" | "boolean" | "list" | "json";
   required?: boolean;
@@ -216,6 +253,7 @@ export interface GateOption {
   input?: string;
 }
 
+/** @internal */
 export interface GateNode extends Common {
   type: "gate";
   prompt: Template;
@@ -225,6 +263,7 @@ export interface GateNode extends Common {
   confirm?: "direct";
 }
 
+/** @internal */
 export interface InterviewNode extends Common {
   type: "interview";
   artifact: Template;
@@ -274,8 +313,11 @@ export interface DagNode extends Working {
   outputs?: TemplateValues;
 }
 
+/** @internal */
 export type TaskNode = AgentNode | ScriptNode | BuiltinNode;
+/** @internal */
 export type ContainerNode = ParallelNode | SubworkflowNode | MapNode | DagNode;
+/** A step of any type. */
 export type Node = TaskNode | ContainerNode | GateNode | InterviewNode;
 
 /** Every key that a step of some type has. */

@@ -1,6 +1,8 @@
 /** Where something is in a file. Lines and columns count from 1. */
 export interface Position {
+  /** From 1. */
   line: number;
+  /** From 1. */
   column: number;
   /** How many characters to underline. */
   length: number;
@@ -11,9 +13,13 @@ export type DocumentPath = readonly (string | number)[];
 
 /** One finding of the linter. */
 export interface Problem extends Position {
+  /** An error keeps the workflow from running. */
   level: "error" | "warning";
+  /** Names the kind of problem, such as `unknown-key`. */
   code: string;
+  /** For a person. */
   message: string;
+  /** A project-relative path. */
   file: string;
   /** The id of the innermost node around it. */
   node?: string;

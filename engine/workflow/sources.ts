@@ -17,6 +17,7 @@ export interface Sources {
   read(path: string): string | undefined;
   /** The names in a project-relative folder; empty when there is none. */
   list(directory: string): string[];
+  /** Those that `call:` and `checks:` may name. */
   builtins: BuiltinCatalog;
 }
 

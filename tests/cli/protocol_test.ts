@@ -157,7 +157,15 @@ Deno.test("every verb has help with an example of itself", async () => {
   for (const command of COMMANDS) match(helpOf(command), new RegExp(`Example\\n.*maestro ${command.name}`));
   using project = new TestProject();
   const overview = await project.text("--help");
-  deepEqual(COMMANDS.filter(({ name }) => !overview.includes(`  ${name} `)), []);
+  const forAgents = await project.text("help", "agents");
+  const lists = (text, name) => text.includes(`\n  ${name} `);
+  deepEqual(COMMANDS.filter(({ name }) => lists(overview, name) === lists(forAgents, name)), []);
+  deepEqual(["install", "answer", "next", "gate-record"].map((name) => lists(overview, name)), [
+    true,
+    true,
+    false,
+    false,
+  ]);
   match(await project.text("complete", "--help"), /--outputs-file/);
 });
 

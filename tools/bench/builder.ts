@@ -7,7 +7,7 @@
 import { chromium, type Page } from "playwright-core";
 import { join } from "pathe";
 import { initRun } from "../../engine/operations/init.ts";
-import { Project } from "../../mod.ts";
+import { openProject } from "../../cli/project.ts";
 import { PACKAGE_WORKFLOWS } from "../../engine/workflow/sources.ts";
 import { serveBuilder } from "../../ui/server/serve.ts";
 import { REPO } from "../build/paths.ts";
@@ -104,7 +104,8 @@ export async function benchBuilder(): Promise<{ name: string; ms: number }[]> {
   ).trim();
   if (!executablePath) throw new Error("Cannot time the builder without chromium on PATH");
   await using cleanup = new AsyncDisposableStack();
-  const project = new Project(Deno.makeTempDirSync({ prefix: "maestro-bench-" }));
+  const project = openProject(Deno.makeTempDirSync({ prefix: "maestro-bench-" }));
+  await project.loadPacks();
   cleanup.defer(() => Deno.removeSync(project.root, { recursive: true }));
   for (const { name, isFile } of Deno.readDirSync(join(REPO, "workflows"))) {
     if (isFile) {

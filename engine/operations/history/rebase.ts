@@ -10,9 +10,11 @@ import { readyPlan } from "../../runtime/begin.ts";
 import { compileOrRefuse, refuseBrokenGuarantees } from "../compile.ts";
 import { refuseGone } from "../../runtime/frozen_plan.ts";
 
+/** How to rebase. */
 export interface RebaseOptions {
   /** Let every finished result stand, even of a step that changed. */
   keep?: boolean;
+  /** Only say what would happen. */
   dryRun?: boolean;
   /** Where the workflow is now, if it has been moved. */
   workflow?: string;

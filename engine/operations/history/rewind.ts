@@ -19,8 +19,11 @@ import { worldOf } from "../../store/world.ts";
 import { Driver } from "../../runtime/driver.ts";
 import { forkBranches } from "./branches.ts";
 
+/** Where a run stands after a rewind or a fork. */
 export interface Revisited {
+  /** The run's name. */
   slug: string;
+  /** The steps that are open. */
   active: string[];
   /** Artifacts and worktrees of the undone steps. They stay on disk as those steps left them. */
   left: string[];

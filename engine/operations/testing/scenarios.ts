@@ -35,16 +35,23 @@ import type { Project } from "../../store/project.ts";
 import { sourcesOf } from "../compile.ts";
 import { scenarioFilesIn } from "./project_scenarios.ts";
 
+/** How one scenario went. */
 export interface ScenarioResult {
+  /** As its file has it. */
   name: string;
+  /** How long it took. */
   seconds: number;
+  /** Empty when it passed. */
   failures: (Omit<Failure, "at"> & { line: number })[];
 }
 
+/** How one scenario file went. */
 export interface FileResult {
+  /** A project-relative path. */
   file: string;
   /** Errors keep the file's scenarios from running. */
   problems: Problem[];
+  /** In the file's order. */
   scenarios: ScenarioResult[];
 }
 

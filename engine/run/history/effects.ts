@@ -24,9 +24,13 @@ export function workOf(node: Node): string {
   return JSON.stringify([work.filter(([key]) => key !== "options"), options]);
 }
 
+/** What an edit of the workflow means for one step of a run. */
 export interface Effect {
+  /** The step's path. */
   step: string;
+  /** What the edit did to the step. */
   change: "added" | "removed" | "changed" | "rerouted";
+  /** What follows for the run, in words. */
   effect: string;
 }
 

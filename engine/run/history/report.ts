@@ -9,30 +9,45 @@ import { tokensIn } from "../tasks/telemetry.ts";
 import type { JournalRecord } from "../change.ts";
 import type { State } from "../state.ts";
 
+/** The sums for one step. */
 export interface StepTotals {
   /** The items of a map count together, as `step[*]/inner`. */
   step: string;
+  /** Its node type. */
   type: string;
+  /** How often it was entered. */
   visits: number;
   /** Visits after the first. */
   loops: number;
+  /** How many attempts were repeats. */
   retries: number;
+  /** How many attempts failed. */
   failures: number;
+  /** The time spent. */
   ms: number;
+  /** The tokens spent. */
   tokens: number;
 }
 
+/** Where a run's time and tokens went. */
 export interface RunReport {
+  /** The run's name. */
   slug: string;
+  /** The workflow that it runs. */
   workflow: string;
+  /** Whether it has ended, and how. */
   status: State["run"]["status"];
+  /** From its start to its end, or to now. */
   elapsed_ms: number;
   /** Time during which at least one question was open. */
   waiting_ms: number;
+  /** How many attempts were repeats. */
   retries: number;
+  /** How often a step was entered again. */
   loops: number;
   /** The workflow's phases if it has any, else its top-level steps. */
   stages: { stage: string; ms: number }[];
+  /** The sums for each step. */
   steps: StepTotals[];
   /** Only what a harness reported. */
   models: {
@@ -42,9 +57,11 @@ export interface RunReport {
     output_tokens: number;
     total_tokens: number;
   }[];
+  /** Every decision, oldest first. */
   decisions: State["gates"];
 }
 
+/** What a report may use besides the run's own records. */
 export interface ReportOptions {
   /** The main workflow, for its phases. */
   workflow?: Workflow;

@@ -12,9 +12,11 @@ import type { World } from "../world.ts";
 import { lineageOf, untilEntry } from "./lineage.ts";
 import { fitToPlan } from "./reconcile.ts";
 
+/** A moment of a run's past. */
 export interface Destination {
+  /** The step's path. */
   step: string;
-  /** @default the latest */
+  /** Which visit of the step; by default the last. @default the latest */
   visit?: number;
 }
 

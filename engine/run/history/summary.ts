@@ -4,26 +4,39 @@ import { awaitsPerson, type State } from "../state.ts";
 
 /** One row of the list of runs. */
 export interface RunSummary {
+  /** The run's name. */
   slug: string;
+  /** Whether it has ended, and how; or why it cannot be opened. */
   status: State["run"]["status"] | "needs-upgrade" | "damaged";
+  /** The path of its workflow. */
   workflow: string | null;
+  /** The name of its workflow. */
   workflow_id?: string;
   /** The first few. */
   active: string[];
+  /** The first of `active`. */
   current_step?: string | null;
   /** Whether a person is being asked something. */
   waiting: boolean;
+  /** A person has paused the run. */
   paused?: boolean;
   /** It failed because a person ended it. */
   cancelled?: true;
+  /** The run's inputs, by name. */
   inputs?: Values;
+  /** When it began, in UTC. */
   started_at?: string;
+  /** When it last moved, in UTC. */
   updated_at: string | null;
+  /** When it ended, in UTC. */
   finished_at?: string | null;
+  /** How long it took. */
   duration_ms?: number | null;
+  /** The run that this one is a child of. */
   parent_slug: string | null;
   /** A child run's item. */
   repo: string | null;
+  /** Why it cannot be opened. */
   error?: string;
 }
 

@@ -10,11 +10,17 @@ import type { Trace } from "../events.ts";
 import { wasShown } from "../paths.ts";
 import type { GateDecision, Reporter } from "../state.ts";
 
+/** One line of a run's log. */
 export interface Moment {
+  /** The journal record that it comes from. */
   seq: number;
+  /** When, in UTC. */
   at: string;
+  /** The step's path. */
   step?: string;
+  /** What happened. */
   kind: Trace["kind"] | "run" | "decided" | "answered" | "note";
+  /** The same, in words. */
   text: string;
   /** The channel of a decision or result. */
   via?: Reporter;
@@ -33,6 +39,7 @@ export function describeChannel(via: Reporter): string {
   return CHANNELS[via];
 }
 
+/** Tells a journal as a log. */
 export function timelineOf(records: readonly JournalRecord[]): Moment[] {
   return records.flatMap((record) => {
     const { seq, at, event, change, trace = [] } = record;

@@ -8,6 +8,7 @@ import type { AgentAction, AskAction } from "../../run/actions.ts";
 import type { Report, Trace } from "../../run/events.ts";
 import type { Reporter } from "../../run/state.ts";
 
+/** What the runner tells whoever it asks. */
 export interface WorkContext {
   /** The run that the step belongs to, which may be a child run. */
   slug: string;
@@ -15,6 +16,7 @@ export interface WorkContext {
   signal: AbortSignal;
 }
 
+/** What the runner tells an agent. */
 export interface AgentContext extends WorkContext {
   /** Where to work, as an absolute path: the step's worktree, or else the project. */
   folder: string;
@@ -40,6 +42,7 @@ export type Progress =
     | { kind: "refused"; step: string; reason: string }
   );
 
+/** What the runner cannot do by itself. */
 export interface RunnerOptions {
   /** Does an agent step, whose `prompt` is whole. Without it, the run parks at one. */
   agent?(action: AgentAction, context: AgentContext): AgentResult | Promise<AgentResult>;
@@ -47,6 +50,7 @@ export interface RunnerOptions {
   agentsAtOnce?: number;
   /** Gets a person's answer, one question at a time. After it gives none, nothing more is asked. */
   ask?(question: AskAction, context: WorkContext): Report | undefined | Promise<Report | undefined>;
+  /** Hears of each move. */
   onProgress?(progress: Progress): void;
   /** Stops all work and leaves the run resumable. */
   signal?: AbortSignal;
@@ -62,6 +66,7 @@ export type Obstacle =
     | { kind: "unresolved"; reason: string }
   );
 
+/** Why the runner stopped. */
 export type Ending =
   | { status: "done"; outputs: Values }
   | { status: "failed"; reason: string }

@@ -20,6 +20,7 @@ export interface Edit {
   path: DocumentPath;
 }
 
+/** @internal */
 export interface Overlay {
   document: Document;
   /** The file of the workflow that it changes. Absent when it has problems. */
