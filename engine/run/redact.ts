@@ -42,6 +42,8 @@ const STRUCTURE = new Set(
 
 /** Whether a name, such as `GITHUB_TOKEN` or `apiKey`, says that its value is a credential. */
 export function namesCredential(name: string): boolean {
+  // Every variable is asked about on every call, and few get past this.
+  if (!/key|pa[st]|token|secret|cred|auth|bearer|cookie|dsn/i.test(name)) return false;
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toLowerCase();
   return /^[A-Z\d_]+_KEY$/.test(name) || (CREDENTIAL.test(words) && !ABOUT_A_CREDENTIAL.test(words));
 }

@@ -6,7 +6,7 @@ import type { Plan } from "../workflow/plan.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../run/change.ts";
 import { LOCAL_FOLDER, SHARED, WORKING, workingFolder } from "../run/ledger/files.ts";
 import { Packer, REFERENCE } from "../run/ledger/packing.ts";
-import { formatShared, sharedFileName } from "../run/ledger/shared.ts";
+import { formatShared, sharedFileName } from "../run/ledger/sharing.ts";
 import { maskedState } from "../run/redact.ts";
 import { runFolder, type State } from "../run/state.ts";
 import { overwriteFile, readText, replaceFile, signature, writeAll, writeError } from "./disk.ts";
@@ -55,6 +55,8 @@ export interface Findings {
   /** Git has taken away some of what was shared. */
   behind?: boolean;
   away?: FilesAway;
+  /** Spares most calls a failed read: the run's folder held nothing else to keep a copy of. */
+  bare?: boolean;
   /** Git has a `state.yaml` of its own, and would stumble over ours. Holds the signature of the stash. */
   yields?: string;
 }

@@ -39,6 +39,7 @@ export function keepRunFiles(ledger: Ledger): void {
       inFolder(copy, () => Deno.copyFileSync(`${root}/${path}`, copy));
     }
   }
+  ledger.findings.bare = Object.keys(after).length === 0;
   if (JSON.stringify(after) === JSON.stringify(before)) return;
   replaceFile(manifestOf(ledger), JSON.stringify(after));
   for (const path in before) if (!after[path]) unlessMissing(() => Deno.removeSync(copyOf(ledger, path)));
@@ -104,6 +105,7 @@ export function withCopies(files: Files, copies: Map<string, string>): Files {
 }
 
 function readManifest(ledger: Ledger): Manifest {
+  if (ledger.findings.bare) return {};
   const manifest = tryParseJson(readText(manifestOf(ledger)) ?? "{}");
   return isValues(manifest) ? manifest as unknown as Manifest : {};
 }

@@ -1,6 +1,5 @@
 import { isValues, tryParseJson, type Values } from "../base/json.ts";
-import { sharedPath } from "../run/ledger/files.ts";
-import { withRoot } from "../run/ledger/format1.ts";
+import { sharedPath, withRoot } from "../run/ledger/files.ts";
 import type { State } from "../run/state.ts";
 import type { CachedResult, World } from "../run/world.ts";
 import { readText, replaceFile } from "./disk.ts";

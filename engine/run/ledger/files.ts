@@ -53,3 +53,9 @@ export function sharedPath(slug: string, name: keyof typeof SHARED): string {
 export function workingFolder(slug: string): string {
   return `${STORE_FOLDER}/runs/${slug}`;
 }
+
+/** Format 1 spelled the project's location with an escape that `JSON.stringify` never writes. */
+export function withRoot(json: string, root: string): string {
+  const location = JSON.stringify(root).slice(1, -1);
+  return json.replace(/\\\\|\\u003cproject>/g, (match) => match.length > 2 ? location : match);
+}

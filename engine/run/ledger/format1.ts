@@ -9,7 +9,7 @@ import { MaestroError } from "../../base/errors.ts";
 import { isValues, tryParseJson } from "../../base/json.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../change.ts";
 import { runFolder } from "../state.ts";
-import { sharedPath } from "./files.ts";
+import { sharedPath, withRoot } from "./files.ts";
 import { damagedShared, type SharedLedger, tooNew } from "./shared.ts";
 
 export interface Format1Files {
@@ -63,12 +63,6 @@ export function addFormat1(shared: SharedLedger, slug: string, files: Format1Fil
     const value = tryParseJson(text ?? "");
     if (hash && value) shared.values.set(hash, value);
   }
-}
-
-/** The location was spelled with an escape that `JSON.stringify` never writes. */
-export function withRoot(json: string, root: string): string {
-  const location = JSON.stringify(root).slice(1, -1);
-  return json.replace(/\\\\|\\u003cproject>/g, (match) => match.length > 2 ? location : match);
 }
 
 function conflict(slug: string, place: string): MaestroError {

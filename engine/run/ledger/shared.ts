@@ -1,5 +1,5 @@
 /**
- * The text of the shared ledger. It is read by meaning, so white space and the order of keys do not matter.
+ * Reading the shared ledger. It is read by meaning, so white space and the order of keys do not matter.
  *
  * @module
  */
@@ -8,16 +8,11 @@ import { MaestroError } from "../../base/errors.ts";
 import { isValues, type Json, tryParseJson } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../change.ts";
-import { mask } from "../redact.ts";
-import { runFolder, type State } from "../state.ts";
+import { runFolder } from "../state.ts";
 import { sharedPath } from "./files.ts";
 import { Packer } from "./packing.ts";
-import { planDigestText, withoutSources } from "./plans.ts";
+import { planDigestText } from "./plans.ts";
 import type { Records } from "./records.ts";
-import { withholdOutputs } from "./withhold.ts";
-
-/** A reference to anything smaller would save next to nothing. */
-const MIN_SHARED_VALUE = 200;
 
 /** What ids and hashes look like. They become names of files. */
 const NAME = /^\w+$/;
@@ -30,44 +25,8 @@ export interface SharedLedger {
   unreadable: { path: string; id: string }[];
 }
 
-/** @param nonce Makes it a name that git has never seen, even for records that are shared a second time. */
-export function sharedFileName({ seq, id }: JournalRecord, nonce: string): string {
-  return `${String(seq).padStart(4, "0")}-${id}-${nonce}.jsonl`;
-}
-
 export function isSharedFile(name: string): boolean {
   return /^\d+-\w+-\w+\.jsonl$/.test(name);
-}
-
-/**
- * One file of the shared ledger, and the hashes of the values that it adds.
- *
- * @param isShared Whether an earlier file holds a value.
- * @param attachment Gives a plan or a memory snapshot that is to be shared with the run.
- */
-export function formatShared(
-  records: JournalRecord[],
-  { plan, state }: { plan: Plan; state: State },
-  isShared: (hash: string) => boolean,
-  attachment: (hash: string) => Json | undefined,
-): { text: string; hashes: string[] } {
-  const values: Record<string, Json> = {};
-  const set = (hash: string, value: Json | undefined): void => {
-    if (value !== undefined && !isShared(hash)) values[hash] = value;
-  };
-  const packer = new Packer({ get: (hash) => values[hash], set }, MIN_SHARED_VALUE);
-  const packed = records.map(({ format: _, secrets: _secrets, masked: _masked, ...record }) => {
-    if (record.state) {
-      const { workflow, memory } = record.state;
-      const whole = attachment(workflow.plan) as Plan | undefined;
-      set(workflow.plan, whole && withoutSources(whole) as unknown as Json);
-      if (memory) set(memory.sha256, attachment(memory.sha256));
-    }
-    return packer.pack(mask(state.local?.secrets, withholdOutputs(record, plan, state.parent)));
-  });
-  const hashes = Object.keys(values);
-  const file = { format: JOURNAL_FORMAT, records: packed, ...(hashes.length && { values }) };
-  return { text: `${JSON.stringify(file)}\n`, hashes };
 }
 
 /**
@@ -96,7 +55,7 @@ export function parseShared(slug: string, files: Iterable<[name: string, text: s
     if (!shared.values.has(hash)) throw new RangeError(hash);
     return shared.values.get(hash)!;
   };
-  const packer = new Packer({ get, set() {} }, MIN_SHARED_VALUE);
+  const packer = new Packer({ get, set() {} }, Infinity);
   for (const [path, { secrets: _, aside: _aside, ...record }] of copies) {
     try {
       if (!shared.records.has(record.id)) {
