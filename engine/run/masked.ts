@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { MaestroError } from "../base/errors.ts";
+import { describeError, MaestroError } from "../base/errors.ts";
 import { type Json, own, type Values } from "../base/json.ts";
 import { reachable } from "../workflow/graph.ts";
 import { renderValue, toText } from "../workflow/templates/template.ts";
@@ -52,6 +52,11 @@ export function maskedError(run: Run, subject: string, labels: string[]): Maestr
     `Ask the person, then run: maestro init --slug ${run.state.slug} ` +
       names.map((name) => `--input '${name}=VALUE'`).join(" "),
   );
+}
+
+/** Why a step that the frontier lists as unresolved cannot be served. */
+export function whyUnresolved(run: Run, step: string): string {
+  return run.entry(step)!.unresolved ?? describeError(maskedError(run, "It", maskedNeeds(run, step)));
 }
 
 /** The secrets that some `--input` values stand for, and the names of those that were used. */

@@ -12,7 +12,7 @@ import { timelineOf } from "../run/history/timeline.ts";
 import { sharedPath } from "../run/ledger/files.ts";
 import { type Line, mergeLines, partsOf, workOf } from "../run/ledger/merge.ts";
 import { withSources } from "../run/ledger/plans.ts";
-import { ancestryOf, headsOf, historyOf, type Records } from "../run/ledger/records.ts";
+import { ancestryOf, headsOf, historyOf, type Records, tokensSpentIn } from "../run/ledger/records.ts";
 import { damagedShared, type SharedLedger, sharedPlan, tooNew } from "../run/ledger/shared.ts";
 import { labelsIn, mask } from "../run/redact.ts";
 import { type Divergence, type State, STATE_FORMAT } from "../run/state.ts";
@@ -207,7 +207,7 @@ class Lines {
     const state = this.stateAt(head);
     const plan = this.planOf(state);
     if (!plan) throw lostPlanError(this.ledger);
-    return { state, plan, records };
+    return { state, plan, records, tokens: tokensSpentIn(this.records, records) };
   }
 
   /** Gives the id of a new record that joins the lines, or what a person must be asked first. */

@@ -27,6 +27,18 @@ Deno.test("different branches merge, a worker in flight keeps its token, and the
   deepEqual((await two.state()).run.cursors.includes("p[api]/b"), true);
 });
 
+Deno.test("the tokens that two clones spent add up", async () => {
+  using one = await started(BRANCHES);
+  const spend = (clone, step, input_tokens) =>
+    clone.report({ type: "complete", step, outputs: { v: 1 }, telemetry: { input_tokens } });
+  await spend(one, "p[api]/a", 100);
+  using two = one.clone();
+  await spend(one, "p[api]/b", 20);
+  await spend(two, "p[web]/a", 3);
+  one.pull(two);
+  equal((await one.state()).run.tokens, 123);
+});
+
 Deno.test("clones that each merge the other's last branch settle, and go on as one", async () => {
   using one = await started(BRANCHES);
   await one.complete("p[api]/a", { v: 1 });

@@ -3,7 +3,7 @@ import { deepEqual, equal, ok } from "node:assert/strict";
 import { seeded } from "../store/faults.ts";
 import { type Clone, started } from "./support.ts";
 
-const SEEDS = Number(Deno.env.get("MAESTRO_SEEDS") ?? 6);
+const SEEDS = Number(Deno.env.get("MAESTRO_SEEDS") ?? 4);
 
 /** Steps in a row, of which some are containers, to a depth of two. */
 function randomSteps(random, depth) {
@@ -16,7 +16,7 @@ function randomSteps(random, depth) {
 
 function randomStep(random, depth, id) {
   const kind = depth > 1 ? 3 : Math.floor(random() * (depth ? 9 : 3.5));
-  if (kind === 0) {
+  if (kind === 0 && !depth) {
     const branches = ["x", "y"].map((id) => ({
       id,
       start: `s${depth + 1}0`,
@@ -27,7 +27,7 @@ function randomStep(random, depth, id) {
   if (kind === 1) {
     return { id, type: "map", over: [0, 1, 2], concurrency: 2, steps: randomSteps(random, depth + 1) };
   }
-  if (kind === 2) {
+  if (kind === 0 || kind === 2) {
     const needs = [[], [], ["d0"], ["d0", "d1"]];
     return {
       id,

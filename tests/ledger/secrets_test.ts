@@ -44,6 +44,8 @@ nodes:
 
   using mate = clone.clone();
   await refused(mate.next(), /needs pin, apiKey, steps\.login\.outputs\.session[^]*--input 'pin=VALUE'/);
+  const { stdout, stderr } = await mate.call(["run", "--slug", "demo"]);
+  match(stdout + stderr, /needs pin/);
   const given = ["pin=42424242", "apiKey=other-made-up", "steps.login.outputs.session=made-up-too"];
   await mate.text("run", "--slug", "demo", ...given.flatMap((pair) => ["--input", pair]));
   equal(mate.read("used"), "42424242 other-made-up made-up-too\n");

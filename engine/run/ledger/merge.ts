@@ -23,6 +23,8 @@ export interface Line {
   plan: Plan;
   /** Those that the other line lacks. */
   records: JournalRecord[];
+  /** What those spent. */
+  tokens: number;
 }
 
 export interface Merged {
@@ -265,7 +267,7 @@ class Merge {
   }
 }
 
-/** Counters take the larger value. Any other field that only the rest changed is theirs. */
+/** Tokens add up, and other counters take the larger value. Any other field that only the rest changed is theirs. */
 function mergeStatus(base: Line, rest: Line): RunStatus {
   const [changedInBase, changedInRest] = [base, rest].map(({ records }) =>
     new Set(records.flatMap(({ change }) => Object.keys(change?.run ?? {})))
@@ -280,6 +282,7 @@ function mergeStatus(base: Line, rest: Line): RunStatus {
     else if (value === undefined) status.delete(key);
     else status.set(key, value);
   }
+  if (rest.tokens) status.set("tokens", (base.state.run.tokens ?? 0) + rest.tokens);
   return Object.fromEntries(status) as RunStatus;
 }
 

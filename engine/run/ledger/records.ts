@@ -49,6 +49,19 @@ export function headsOf(records: Iterable<JournalRecord>): JournalRecord[] {
   return all.filter(({ id }) => !followed.has(id)).sort(oldestFirst).reverse();
 }
 
+/** How many tokens some records spent. Each holds only the run's total. */
+export function tokensSpentIn(records: Records, some: JournalRecord[]): number {
+  const totalAt = (id: string): number => {
+    for (let record = records.get(id); record; record = records.get(record.parents[0])) {
+      const total = record.state ? record.state.run.tokens ?? 0 : record.change?.run?.tokens;
+      if (typeof total === "number") return total;
+    }
+    return 0;
+  };
+  const spending = some.filter(({ change }) => change?.run?.tokens);
+  return spending.reduce((sum, { id, parents }) => sum + totalAt(id) - totalAt(parents[0]), 0);
+}
+
 function oldestFirst(a: JournalRecord, b: JournalRecord): number {
   return a.seq - b.seq || (a.at + a.id < b.at + b.id ? -1 : 1);
 }

@@ -1,6 +1,7 @@
 import { tokenOf } from "../../run/address.ts";
 import type { AskAction } from "../../run/actions.ts";
 import { runningLanes } from "../../run/flow/lanes.ts";
+import { whyUnresolved } from "../../run/masked.ts";
 import type { Run } from "../../run/run.ts";
 import { type Frontier, questionsOf } from "../../run/serve.ts";
 import type { RunStatus } from "../../run/state.ts";
@@ -57,7 +58,7 @@ export function needsOf(run: Run, frontier: Frontier): Needs {
         kind: "unresolved",
         slug,
         step,
-        reason: steps[step].unresolved!,
+        reason: whyUnresolved(run, step),
       })),
     ],
   };
