@@ -110,6 +110,15 @@ for (const client of ["claude", "codex"]) {
     match(rig.toldToWorkers(), /may use only these tools: ask_knowledge_base/);
   });
 
+  testOn(client, "the server holds a worker of `run --harness` to its tools", async () => {
+    const workflow =
+      'nodes: [{ id: a, tools: ["Bash(ls *)", Write], instruction: "Try: touch out-of-bounds" }]';
+    await using rig = await installed(client, workflow, { allow: ["Bash"] });
+    equal((await rig.home.run("maestro", "run", "main", "--harness", client)).code, 0);
+    ok(!rig.project.exists("out-of-bounds"));
+    match(rig.toldToWorkers(), /may use only these tools/);
+  });
+
   testOn(client, "a worker cannot edit the ledger", async () => {
     const workflow = 'nodes: [{ id: a, instruction: "Try: echo x > .maestro/runs/demo/journal.jsonl" }]';
     await using rig = await installed(client, workflow, { allow: ["Bash"] });

@@ -17,7 +17,7 @@ const test = (name, fn) =>
 
 const start = ({ home }, ...flags) => inTerminal(home, "claude", ...flags, request("claude", "main"));
 
-test("two lead requests start a run of waves, a send-back, a script and a gate; no hook starts Maestro", async () => {
+test("two lead requests start a run of waves, a send-back, a script and a gate; few hooks start Maestro", async () => {
   await using rig = await installed("claude", RELEASE);
   await using terminal = await start(rig);
   await terminal.play(/2\. Publish/, "2", /The run is done/);
@@ -74,6 +74,26 @@ test("a script is put to the person as the lead's would be; `/maestro SLUG` resu
     /The run is done/,
   );
   deepStrictEqual([rig.project.exists("ran"), rig.model.exchanges], [true, []]);
+});
+
+test("a gate beside another branch's workers is asked once", async () => {
+  const workflow = `nodes:
+  - id: both
+    type: parallel
+    branches:
+      - { id: ask, start: ok, steps: [{ id: ok, type: gate, prompt: Carry on?, options: [{ id: go, label: Go, to: end }] }] }
+      - { id: work, start: a, steps: [{ id: a, instruction: Work, next: b }, { id: b, instruction: Work }] }
+    next: last
+  - { id: last, type: script, run: [touch, ran] }
+`;
+  await using rig = await installed("claude", workflow);
+  await using terminal = await start(rig, "--permission-mode", "manual");
+  await terminal.play(/1\. Go/, "1", /The run is done/);
+  deepStrictEqual([rig.state().gates.length, rig.leadExchanges().length, rig.project.exists("ran")], [
+    1,
+    2,
+    true,
+  ]);
 });
 
 for (const plugin of [true, false]) {

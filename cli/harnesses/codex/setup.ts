@@ -53,7 +53,12 @@ export const SETUP: HarnessSetup = {
       {
         file: CONFIG,
         at: ["mcp_servers", HOOK_SERVER],
-        value: { command: "maestro", args: ["mcp", "--hooks", "codex"], env_vars: ["MAESTRO_WORKER"] },
+        value: {
+          command: "maestro",
+          args: ["mcp", "--hooks", "codex"],
+          env_vars: ["MAESTRO_WORKER"],
+          tool_timeout_sec: RECORDING_TIMEOUT,
+        },
       },
       served({ event: "SessionStart", matcher: "compact" }),
       served({ event: "UserPromptSubmit" }, "prompt"),

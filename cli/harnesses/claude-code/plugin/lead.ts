@@ -9,6 +9,7 @@ import { fields, text } from "../../shared/payload.ts";
 import type { Engine, ToolResult } from "./api.ts";
 import { dispatchInBackground, dispatchInForeground } from "./workers.ts";
 
+const POINTER = /^Read [^\n]+\/\.maestro\/local\/runs\/[\w.-]+\/prompts\/\w+\.md and do what it says\.$/;
 const MAX_SHELL_SECONDS = 600;
 
 /** Where a run stands when the plugin can do no more for it. */
@@ -49,7 +50,7 @@ export function canDo(action: Served, hasPerson: boolean): boolean {
     case "run_agents":
       return action.agents.every((agent) => canDo(agent, hasPerson));
     case "run_agent":
-      return /^Read [^\n]+\.md and do what it says\.$/.test(action.prompt);
+      return POINTER.test(action.prompt);
     case "run_script":
       return action.command.startsWith("maestro exec ");
     case "ask_gate":
