@@ -114,7 +114,9 @@ for (const client of ["claude", "codex"]) {
     const workflow =
       'nodes: [{ id: a, tools: ["Bash(ls *)", Write], instruction: "Try: touch out-of-bounds" }]';
     await using rig = await installed(client, workflow, { allow: ["Bash"] });
-    equal((await rig.home.run("maestro", "run", "main", "--harness", client)).code, 0);
+    // This stands for a person's approval of the hooks.
+    const approval = client === "codex" ? ["--harness-arg=--dangerously-bypass-hook-trust"] : [];
+    equal((await rig.home.run("maestro", "run", "main", "--harness", client, ...approval)).code, 0);
     ok(!rig.project.exists("out-of-bounds"));
     match(rig.toldToWorkers(), /may use only these tools/);
   });
