@@ -68,6 +68,7 @@ export function* benchHooks(rig: Rig): Generator<Row> {
     ours,
     name: "Hook that records a worker, counts its 30 requests and serves",
     args(sample, call): string[] {
+      ours.run([...rig.maestro, ...hook()], event("UserPromptSubmit", { prompt: "Revise" }));
       // This is refused unless the last sample's hook did record its worker.
       if (sample) prompt = JSON.parse(call(...choosing(MID_GATE, "revise"))).prompt;
       introduce(`a${sample}`);
@@ -130,6 +131,7 @@ export async function* benchServedHooks(rig: Rig): AsyncGenerator<Row> {
         () => send("WorkerReturned", { prompt, turn: { agentId, reason: "answer", answer: REPLY } }),
       );
       await time("Served Stop hook", () => send("Stop", {}));
+      await send("UserPromptSubmit", { prompt: "Revise" });
       // This is refused unless the hook did record its worker.
       prompt = JSON.parse(ours.run([...rig.maestro, ...choosing(MID_GATE, "revise")]).stdout).prompt;
     }

@@ -8,6 +8,7 @@ export interface Engine {
     call(call: { tool: string; input: Values }): Promise<ToolResult>;
   };
   tool: {
+    list(): Promise<{ name: string }[]>;
     check(
       call: { tool: string; input: Values },
     ): Promise<{ decision: "allow" | "ask" | "deny"; rule?: string }>;

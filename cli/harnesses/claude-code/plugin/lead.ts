@@ -130,10 +130,12 @@ async function runScript($: Engine, { step, command, timeout }: ScriptAction): P
   return ran.deny ? { text: `"${step}" was not allowed to run.`, needsModel: false } : saidBy(ran);
 }
 
-export function shell($: Engine, command: string, seconds: number): Promise<ToolResult> {
+export async function shell($: Engine, command: string, seconds: number): Promise<ToolResult> {
   // Maestro keeps the step's own time, and then still has to record.
   const timeout = Math.min(seconds + 30, MAX_SHELL_SECONDS) * 1000;
-  return $.agent.call({ tool: "Bash", input: { command, timeout } });
+  // Windows without Git Bash has only the second.
+  const tool = (await $.tool.list()).some(({ name }) => name === "Bash") ? "Bash" : "PowerShell";
+  return await $.agent.call({ tool, input: { command, timeout } });
 }
 
 async function ask($: Engine, action: AskAction): Promise<string | Ending> {

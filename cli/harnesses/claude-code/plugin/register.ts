@@ -39,7 +39,7 @@ export function register(on: On): void {
   on("classic.SubagentStop", forward);
   on("classic.Stop", ($, event, next) => runs.size ? next(event) : forward($, event, next));
 
-  on("tool.run", { tool: "Bash" }, takeOver);
+  on("tool.run", { tool: ["Bash", "PowerShell"] }, takeOver);
   on("command.run", { command: "maestro" }, resume);
   on("turn.complete", (_$, event, next) => {
     noticeTurnEnd(event);
