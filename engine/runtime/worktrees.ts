@@ -11,7 +11,7 @@ import { removeFolder } from "../host/checkouts/copy.ts";
 import { checkoutFolders } from "../host/checkouts/place.ts";
 import { repositoryAt } from "../host/checkouts/repository.ts";
 import { SINGLE_USE } from "../host/checkouts/single_use.ts";
-import { discardCheckout, OWN_EMAIL, workOnlyIn } from "../host/checkouts/worktree.ts";
+import { discardCheckout, OWN_EMAIL, workOnlyIn, worktreesLeftBehind } from "../host/checkouts/worktree.ts";
 import { git, gitFolders, tryGit } from "../host/git.ts";
 import { gitEntryIn } from "../store/checkouts.ts";
 import { readText, unlessMissing } from "../store/disk.ts";
@@ -39,7 +39,10 @@ export async function cleanWorktrees(
   project: Project,
   { dryRun = false, paths }: CleanOptions = {},
 ): Promise<Cleaned[]> {
-  paths ??= await worktreesIn(project);
+  paths ??= [
+    ...await worktreesIn(project),
+    ...(await worktreesLeftBehind(project.root, ".")).map((folder) => relative(project.root, folder)),
+  ];
   const needs = await needsFor(project, paths);
   const fates: Cleaned[] = [];
   for (const path of paths) {

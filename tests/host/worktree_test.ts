@@ -95,3 +95,12 @@ Deno.test("a run of version 0.1 keeps its worktree inside the project, and gets 
   equal((await ensureWorktree(siteOf(project), { ...REQUEST, earlier: path })).path, path);
   equal(project.read(`${path}/a.txt`), "a\n");
 });
+
+Deno.test("a project that is renamed takes its worktree along, with the work in it", async () => {
+  using project = new TestProject({ "old/a.txt": "a" }).commit("old");
+  const made = await ensureWorktree({ root: project.path("old"), config: {} }, REQUEST);
+  project.write(`old/${made.path}/draft.txt`, "unsaved");
+  Deno.renameSync(project.path("old"), project.path("new"));
+  const { path } = await ensureWorktree({ root: project.path("new"), config: {} }, REQUEST);
+  equal(project.git("-C", project.path(`new/${path}`), "status", "--porcelain"), "?? draft.txt");
+});
