@@ -35,6 +35,9 @@ const LOOKERS: Record<string, { tool: string; unless?: RegExp }> = {
   find: { tool: "glob", unless: /^-(?:exec|ok|delete|fprint|fls)/ },
   grep: { tool: "grep", unless: /^--(?:filter|pager|view|config|save-config|query)|^-\w*Q|^---/ },
   rg: { tool: "grep", unless: /^--(?:pre|hostname-bin)/ },
+  "get-content": { tool: "read" },
+  "get-childitem": { tool: "glob" },
+  "select-string": { tool: "grep" },
 };
 
 export function holdToCeiling({ project }: Hook, worker: WorkerNotes, use: ToolUse): HookResponse {
@@ -103,10 +106,11 @@ class Ceiling {
     if (program === "echo" || program === "pwd") return true;
     const printsLines = program === "sed" && args[0] === "-n" && /^[\d,$]+p$/.test(args[1]) &&
       !args.slice(2).some((word) => word.startsWith("-"));
-    const looker = printsLines ? LOOKERS.cat : own(LOOKERS, program);
+    const looker = printsLines ? LOOKERS.cat : own(LOOKERS, program.toLowerCase());
     if (!looker || args.some((word) => looker.unless?.test(word))) return false;
     const files = args.slice(printsLines ? 2 : 0).filter((word, index, all) =>
-      !/^-[a-z]{0,2}\d*$/.test(word) && !(/^(?:head|tail)$/.test(program) && /^-[nc]$/.test(all[index - 1]))
+      !/^-(?:[a-z]{0,2}\d*|Raw|(?:Literal)?Path|Encoding)$/.test(word) && all[index - 1] !== "-Encoding" &&
+      !(/^(?:head|tail)$/.test(program) && /^-[nc]$/.test(all[index - 1]))
     );
     return this.#powers.has(looker.tool) ||
       (looker.tool === "read" && files.every((file) => this.#mayRead(this.use.resolve(file))));

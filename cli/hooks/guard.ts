@@ -81,11 +81,20 @@ function realPath(project: Project, path: string): string | undefined {
   }
 }
 
+/** The usual tools that change every file that they are given, with PowerShell's cmdlets and their aliases. */
+const CHANGES_FILES =
+  /^(?:rm|mv|tee|truncate|unlink|(?:remove|move|rename|new)-item|(?:set|add|clear)-content|out-file|tee-object|del|erase|move|ren|ri|mi|rni|ni|sc|ac|clc)$/;
+
 /** The files that the usual tools would change. */
 function changedBy(words: string[]): string[] {
   const { program, args } = programOf(words);
-  if (["rm", "mv", "tee", "truncate", "unlink"].includes(program)) return args;
-  if (program === "cp") return args.slice(-1);
+  if (CHANGES_FILES.test(program)) return args.flatMap((word) => word.replace(/^-\w+:/, "").split(","));
+  if (["cp", "copy-item", "copy", "cpi"].includes(program)) {
+    const named = args.findIndex((word) => /^-dest/i.test(word));
+    return named < 0
+      ? args.filter((word) => !word.startsWith("-")).slice(-1)
+      : args.slice(named + 1, named + 2);
+  }
   const inPlace = args.some((word) => /^(?:-[a-z]*i|--in-?place)/.test(word));
   return inPlace && ["sed", "perl", "yq"].includes(program) ? args : [];
 }

@@ -17,6 +17,43 @@ const TOKEN =
   /(?<silent>(?<=\s)\\\n|\d?>(?:&\d|\s*\/dev\/null)(?![^\s;&|]))|(?<redirect>[\d&]?>[>|]?)|(?<separator>&&|\|\|?|[;\n])|(?<word>(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n]|[^\s'"\\;&|<>()`])+)|\S/gs;
 const QUOTED = /'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs;
 
+/** PowerShell escapes with a backtick, doubles a quote inside quotes, and leaves a backslash alone. */
+const POWERSHELL_PIECE = /'((?:[^']|'')*)'|"((?:[^"`]|`.|"")*)"|`(.)|(\\)|(?<=>\s*)(\$null\b)|[{}]/gis;
+
+/** Lists, splatting, curly quotes, the sign that ends parsing, and a carriage return, which ends a command. */
+const POWERSHELL_ONLY = /[,@‘-„\r]|--%/;
+
+export function parsePowerShell(line: string): ShellLine {
+  const literal = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+  let expands = POWERSHELL_ONLY.test(line.replace(POWERSHELL_PIECE, "")) || /[‘-„]/.test(line);
+  const parsed = parseShell(
+    line.replace(POWERSHELL_PIECE, (piece, single, double, escaped, backslash, discard) => {
+      // A block holds commands, as parentheses do.
+      if (piece === "{" || piece === "}") return "(";
+      if (discard) return "/dev/null";
+      if (escaped === "\n") return " ";
+      expands ||= /\$/.test(double?.replace(/`./gs, "") ?? "");
+      return literal(
+        single?.replaceAll("''", "'") ?? double?.replace(/`(.)|"(")/gs, "$1$2") ?? escaped ?? backslash,
+      );
+    }),
+  );
+  return { ...parsed, plain: parsed.plain && !expands };
+}
+
+/** Where nothing says which shell will read a line: all that either would do. */
+export function parseEitherShell(line: string): ShellLine {
+  const [posix, powershell] = [parseShell(line), parsePowerShell(line)];
+  const commands = new Map(
+    [...posix.commands, ...powershell.commands].map((words) => [words.join("\0"), words]),
+  );
+  return {
+    commands: [...commands.values()],
+    targets: [...posix.targets, ...powershell.targets],
+    plain: posix.plain && powershell.plain,
+  };
+}
+
 export function parseShell(line: string): ShellLine {
   const parsed: ShellLine = { commands: [[]], targets: [], plain: true };
   let redirected = false;
@@ -41,8 +78,9 @@ function expands(word: string, text: string): boolean {
   return /^[#~]|[$`{]/.test(bare) || (/[*?[]/.test(bare) && /^[-*?[]/.test(text));
 }
 
-/** The name of the program that a command runs, and its arguments. */
+/** The name of the program that a command runs, in lower case, and its arguments. */
 export function programOf(words: string[]): { program: string; args: string[] } {
   const start = words.findIndex((word) => !/^\w+=/.test(word));
-  return { program: (words[start] ?? "").replace(/^.*[\\/]|\.exe$/g, ""), args: words.slice(start + 1) };
+  const program = (words[start] ?? "").toLowerCase().replace(/^.*[\\/]|\.(?:exe|cmd)$/g, "");
+  return { program, args: words.slice(start + 1) };
 }

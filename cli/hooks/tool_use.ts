@@ -6,7 +6,7 @@
 import { resolve } from "pathe";
 import { asciiSlugOf } from "../../engine/store/slugs.ts";
 import type { ToolCall } from "../harnesses/events.ts";
-import { parseShell, programOf, type ShellLine } from "./shell.ts";
+import { parseEitherShell, parsePowerShell, parseShell, programOf, type ShellLine } from "./shell.ts";
 import type { Hook } from "./firing.ts";
 
 /** A call of Maestro, through the shell or MCP. A flag with no value maps to `""`. */
@@ -29,7 +29,7 @@ export interface ToolUse extends ToolCall {
 
 export function toolUseOf({ event, project }: Hook, call: ToolCall): ToolUse {
   const absolute = (path: string): string => resolve(project.root, event.cwd ?? ".", path);
-  const shell = call.command === undefined ? undefined : parseShell(call.command);
+  const shell = call.command === undefined ? undefined : parserFor(call.name)(call.command);
   const engineCalls = shell ? engineCallsIn(shell, absolute(".")) : mcpCallsIn(call);
   for (const { flags } of engineCalls) {
     if (flags.has("slug")) flags.set("slug", asciiSlugOf(flags.get("slug")!));
@@ -42,6 +42,12 @@ export function toolUseOf({ event, project }: Hook, call: ToolCall): ToolUse {
     engineCalls,
     resolve: absolute,
   };
+}
+
+/** On Windows, some harnesses call their shell tool "Bash" whichever shell it is. */
+function parserFor(tool: string): (line: string) => ShellLine {
+  if (tool.toLowerCase() === "powershell") return parsePowerShell;
+  return Deno.build.os === "windows" ? parseEitherShell : parseShell;
 }
 
 function mcpCallsIn({ name, input = {} }: ToolCall): EngineCall[] {
@@ -57,7 +63,7 @@ function engineCallsIn({ commands }: ShellLine, cwd: string): EngineCall[] {
   const towards = (path: string): string =>
     resolve(folder ?? cwd, path.replace(/^~(?=\/|$)/, () => Deno.env.get("HOME") ?? "/"));
   return commands.flatMap((words) => {
-    if (words[0] === "cd") folder = towards(words[1] ?? "~");
+    if (/^(?:cd|set-location)$/i.test(words[0])) folder = towards(words[1] ?? "~");
     const call = engineCallOf(words);
     const root = call?.flags.get("root");
     return call ? { ...call, folder: root ? towards(root) : folder } : [];

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { basename, dirname } from "pathe";
 import { isValues, tryParseJson, type Values } from "../../engine/base/json.ts";
 import { telemetryOf } from "../token_use.ts";
 import type { Hook } from "./firing.ts";
@@ -22,5 +23,8 @@ export async function tokenUseIn(
 async function linesWithUsage(root: string, path: string): Promise<string[]> {
   // On demand, or the bundler would have every script load the hooks for it.
   const { toolOutput } = await import("../../engine/host/environment.ts");
-  return (await toolOutput(root, "grep", ["-aF", '"usage":{', "--", path])).split("\n").filter(Boolean);
+  // Git is the one searcher that every system with Maestro has. The flags undo what a user's config may add.
+  const search = ["grep", "--no-index", "--no-color", "--no-line-number", "--no-column", "-ahF", '"usage":{'];
+  const args = ["-C", dirname(path), "--literal-pathspecs", ...search, "--", basename(path)];
+  return (await toolOutput(root, "git", args)).split("\n").filter(Boolean);
 }

@@ -4,6 +4,7 @@ import type { StdoutFlaw } from "../run/events.ts";
 import { setDeadline } from "../store/deadline.ts";
 import { writeError } from "../store/disk.ts";
 import { behindRelay, handOverOutput } from "./background_output.ts";
+import { withGitShell } from "./git_shell.ts";
 import { LogFile } from "./log_file.ts";
 import { endTree, newMark } from "./process_tree.ts";
 import { sleep } from "./sleep.ts";
@@ -62,7 +63,9 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   try {
     const mark = newMark();
     request.watcher?.starting(mark);
-    const child = spawn({ ...request, env: { ...request.env, [mark]: "1" } });
+    const marked = { ...request, env: { ...request.env, [mark]: "1" } };
+    let child = spawn(marked);
+    if (typeof child === "string" && request.argv[0] === "sh") child = spawn(await withGitShell(marked));
     if (typeof child === "string") return notLaunched(request, child);
     return await supervise(child, request, log, mark);
   } finally {

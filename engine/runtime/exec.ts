@@ -10,6 +10,7 @@ import {
   type BuiltinCall,
   builtinCallOf,
   commandLine,
+  escapeArgv,
   type Launch,
   launchOf,
   scriptAction,
@@ -63,7 +64,9 @@ export async function execStep(
     }
     if (!isDue(run, step)) throw refusal(run, `Step "${step}" is not due to run`);
     const action = scriptAction(run, step);
-    if (isSame(action.argv, argv)) return { ...action, isChore: node.type === "builtin" && !node.served };
+    if (isSame(action.argv, argv) || isSame(escapeArgv(action.argv), argv)) {
+      return { ...action, isChore: node.type === "builtin" && !node.served };
+    }
     throw refusal(
       run,
       `Step "${step}" runs ${commandLine(action.argv)}, not ${commandLine(argv) || "nothing"}`,

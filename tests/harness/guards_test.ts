@@ -227,3 +227,38 @@ Deno.test("a self-serve worker cannot read credentials, by name or by link", asy
   ) match(answer.permissionDecisionReason, /may hold secrets/);
   equal(await run.shell("cat .env.example", held), undefined);
 });
+
+Deno.test("the guard and the ceiling understand PowerShell", () => {
+  const run = ".maestro\\runs\\demo";
+  const typed = (...lines) => lines.map((command) => ["PowerShell", { command }]);
+  using folder = new TestProject();
+  expect(
+    folder,
+    guardLedger,
+    typed(`Get-Content ${run}\\state.yaml > copy.yaml`, `Copy-Item ${run}\\state.yaml copy.yaml -Force`),
+    typed(
+      `Set-Content -Path:${run}\\state.yaml -Value x`,
+      `'{}' | Out-File -Append "${run}\\journal.jsonl"`,
+      `echo 'it''s' >> ${run}\\journal.jsonl`,
+      `if ($?) { REMOVE-ITEM a.txt,${run}\\state.yaml }`,
+      `Copy-Item -Destination ${run}\\state.yaml -Path a.txt`,
+      `Copy-Item a.txt ${run}\\state.yaml -Force`,
+    ),
+  );
+  expect(
+    folder,
+    ceiling("Grep"),
+    typed(
+      "Get-Content -Raw -Encoding utf8 .maestro\\local\\runs\\demo\\prompts\\t1.md",
+      "Select-String -Path src\\a.ts -Pattern 'x$' 2>$null",
+    ),
+    typed(
+      "Get-Content secret.txt",
+      "Get-Content 'out/a b.md',secret.txt",
+      'Select-String "a\\"; New-Item x; echo "b"',
+      'echo "$(New-Item x)"',
+      "echo (New-Item x)",
+      "echo 'a’; New-Item x; echo ‘b'",
+    ),
+  );
+});

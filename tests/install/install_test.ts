@@ -47,7 +47,7 @@ Deno.test("each harness gets skills, roles, hooks and rules in its own format", 
     for (
       const event of ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"]
     ) {
-      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name} |"maestro_hooks"`));
+      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name};|"maestro_hooks"`));
     }
   }
   equal(json(".cursor/hooks.json").version, 1);
@@ -62,7 +62,10 @@ Deno.test("allow rules name the safe verbs and nothing else", async () => {
   using project = new TestProject();
   await project.text("install", ...ALL);
   const allowed = (path) => JSON.parse(project.read(path)).permissions.allow;
-  deepStrictEqual(allowed(".claude/settings.json"), SAFE.map((verb) => `Bash(maestro ${verb} *)`));
+  deepStrictEqual(
+    allowed(".claude/settings.json"),
+    ["Bash", "PowerShell"].flatMap((tool) => SAFE.map((verb) => `${tool}(maestro ${verb} *)`)),
+  );
   deepStrictEqual([...new Set(allowed(".cursor/cli.json").map((rule) => /:([\w-]+)/.exec(rule)[1]))], SAFE);
   deepStrictEqual(project.read(".codex/rules/maestro.rules").match(/(?<="maestro", ")[\w-]+/g), SAFE);
   ok(SAFE.includes("next"));

@@ -25,8 +25,20 @@ const MANIFEST = {
 /**
  * The plugin's server answers while it lives. Hooks of the type `mcp_tool` would need no shell, but fail aloud at
  * every tool call of a teammate who has no Maestro.
+ *
+ * Each shell has its own half. To PowerShell the string ends at its second quote, and `<# … #>` is a comment; to
+ * `sh` the comment starts at `#>`. Git Bash cannot signal a Windows process, so it takes the plugin's word.
  */
-const HOOK_COMMAND = `kill -0 "$MAESTRO_HOOK_SERVER" 2>/dev/null || ${hookCommand("claude-code")}`;
+const HOOK_COMMAND = [
+  'echo "\\" <#" >/dev/null;',
+  'kill -0 "$MAESTRO_HOOK_SERVER" 2>/dev/null || [ "${MSYSTEM:+$MAESTRO_HOOK_SERVER}" ] ||',
+  hookCommand("claude-code"),
+  "#> >$null; if ($env:MAESTRO_HOOK_SERVER -and (Get-Process -Id $env:MAESTRO_HOOK_SERVER -EA 0)) { exit 0 };",
+  hookCommand("claude-code"),
+].join(" ");
+
+/** On Windows without Git Bash, there is only the second. */
+const SHELL_TOOLS = ["Bash", "PowerShell"];
 
 const HOOKS: HookRegistration[] = [
   { event: "SessionStart", matcher: "compact" },
@@ -40,7 +52,11 @@ const HOOKS: HookRegistration[] = [
 export const SETUP: HarnessSetup = {
   role: (role) =>
     markdownRole(`.claude/agents/${role.name}.md`, role, role.tools ? { tools: role.tools } : {}),
-  allow: (verbs) => ({ entries: verbs.map((verb) => allowRule(SETTINGS, `Bash(maestro ${verb} *)`)) }),
+  allow: (verbs) => ({
+    entries: SHELL_TOOLS.flatMap((tool) =>
+      verbs.map((verb) => allowRule(SETTINGS, `${tool}(maestro ${verb} *)`))
+    ),
+  }),
   checkouts: (folder) => ({
     entries: [{ file: SETTINGS, at: ["permissions", "additionalDirectories"], item: folder }],
   }),
@@ -62,7 +78,7 @@ export const SETUP: HarnessSetup = {
   nextStep: "start it here, trust the folder and type /maestro",
   check: (files) =>
     [SETTINGS, ".claude/settings.local.json"].flatMap((path) => [
-      ...checkPermissions(files, path, "Bash"),
+      ...checkPermissions(files, path, `(?:${SHELL_TOOLS.join("|")})`),
       ...parse(files.read(path) ?? "")?.disableAllHooks === true
         ? [warning(`${path} turns hooks off`, "Runs still work, with one more call for each wave.")]
         : [],

@@ -14,9 +14,12 @@ export const MCP_SERVER = { command: "maestro", args: ["mcp"] };
 /** Seconds for a hook that records a result, which may run checks, built-ins and sandboxed scripts. */
 export const RECORDING_TIMEOUT = 300;
 
-/** Exit code 2 would block the harness, and another program named `maestro`, or none, may well be on PATH. */
+/**
+ * Exit code 2 would block the harness, and another program named `maestro`, or none, may well be on PATH.
+ * Teammates share the settings, so both `sh` and PowerShell 5.1, which has no `||`, must read this.
+ */
 export function hookCommand(harness: HarnessName): string {
-  return `maestro hook ${harness} || exit 0`;
+  return `maestro hook ${harness}; exit 0`;
 }
 
 /** `event` is the harness's own name for it. */

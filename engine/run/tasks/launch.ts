@@ -104,14 +104,45 @@ export function scriptAction(run: Run, step: string): ScriptAction {
     : ["maestro", "builtin", node.call];
   const cwd = node.type === "script" && folderOf(run, step, renderText(node.cwd ?? "", lookup));
   const address = ["--slug", run.state.slug, "--step", step, "--token", token];
-  const command = commandLine(["maestro", "exec", ...address, "--", ...argv]);
+  const command = servedLine(run, ["maestro", "exec", ...address, "--", ...spelledFor(run, argv)]);
   const timeout = node.timeout ?? DEFAULTS.scriptTimeout;
   return { action: "run_script", step, token, argv, timeout, ...(cwd && { cwd }), command };
 }
 
 const PLAIN_WORD = /^[\w@%+:,./-][\w@%+=:,./-]*$/;
 
+/** PowerShell also makes something of `@a`, `a,b` and `-a.b`. */
+const PLAIN_IN_POWERSHELL = /^(?:-[\w-]+|[\w./][\w@%+=:./-]*)$/;
+
 /** Words as a POSIX shell must be given them. */
-export function commandLine(words: string[]): string {
-  return words.map((word) => PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+export function commandLine(words: string[], plain: RegExp = PLAIN_WORD): string {
+  return words.map((word) => plain.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}
+
+function isOnWindows({ world }: Run): boolean {
+  return world.env("OS") === "Windows_NT";
+}
+
+/** A command for an agent. On Windows, nothing says whether its shell is PowerShell or Git Bash, so both read it. */
+function servedLine(run: Run, words: string[]): string {
+  return commandLine(words, isOnWindows(run) ? PLAIN_IN_POWERSHELL : PLAIN_WORD);
+}
+
+/**
+ * What no quoting gets past every shell of Windows. PowerShell 5.1 drops double quotes, and takes curly ones for
+ * straight; a batch file reads `&`, `%` and the like again; Git Bash rewrites what looks like an absolute path.
+ */
+const FRAGILE = /[\p{Cc}"'‘-„\\%!&|<>^]|(?<=^|^-\w|[=:,;@])\//gu;
+
+/** An argv with those characters written as in a URL, and an empty word as `%00`. It is compared, never run. */
+export function escapeArgv(argv: string[]): string[] {
+  const escape = (character: string): string =>
+    Array.from(new TextEncoder().encode(character), (byte) => `%${byte.toString(16).padStart(2, "0")}`).join(
+      "",
+    );
+  return argv.map((word) => (word || "\0").replace(FRAGILE, escape));
+}
+
+function spelledFor(run: Run, argv: string[]): string[] {
+  return isOnWindows(run) ? escapeArgv(argv) : argv;
 }
