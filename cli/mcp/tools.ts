@@ -31,7 +31,8 @@ function offerVerb(command: Command): Offered {
   const positionals: Record<string, Flag> = command.arguments
     ? { [POSITIONALS]: { type: "string", multiple: true, help: command.arguments } }
     : {};
-  const parameters = { ...positionals, ...flags };
+  const offered = Object.entries(flags).filter(([, { shellOnly }]) => !shellOnly);
+  const parameters = { ...positionals, ...Object.fromEntries(offered) };
   return {
     tool: toolOf(name.replaceAll("-", "_"), summary, parameters),
     command,

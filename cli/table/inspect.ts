@@ -29,6 +29,11 @@ export const INSPECT_COMMANDS: Command[] = [
       slug: SLUG,
       step: { type: "string", value: "STEP", help: "Only this step and those inside it" },
       last: { type: "number", help: "Only this many of the latest entries" },
+      follow: {
+        type: "boolean",
+        shellOnly: true,
+        help: "Go on printing, an entry a line, until the run ends",
+      },
       json: JSON_OUTPUT,
     },
     example: "maestro log --slug dark-mode --last 20",

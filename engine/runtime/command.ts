@@ -15,6 +15,8 @@ export interface Flag {
   required?: boolean;
   /** The only values that it takes. */
   choices?: readonly string[];
+  /** It is not offered over MCP, where a call has one answer. */
+  shellOnly?: boolean;
 }
 
 /** One row of the table that parsing, help, completions, allow rules and MCP tools all derive from. */
