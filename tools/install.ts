@@ -1,72 +1,13 @@
 // Puts `maestro` on PATH. Flags: --dir FOLDER for a place of your choice; --entry FILE to reuse a bundle;
 // --script for a small script that runs on this Deno, in place of the binary.
-import { cpSync, existsSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter } from "node:path";
 import { parseArgs } from "node:util";
-import { basename, dirname, join, resolve } from "pathe";
-import { findProgram, maestroVersion } from "../cli/install/programs.ts";
-import { describeError } from "../engine/base/errors.ts";
+import { join, resolve } from "pathe";
 import { build } from "./build.ts";
 import { reporting } from "./build/deno.ts";
-import { writeLauncher } from "./build/launcher.ts";
 import { REPO } from "./build/paths.ts";
-import { compile } from "./compile.ts";
+import { putOnPath } from "./build/put_on_path.ts";
 
-const PROGRAM = Deno.build.os === "windows" ? "maestro.exe" : "maestro";
-const ON_PATH = (Deno.env.get("PATH") ?? "").split(delimiter).filter(Boolean).map((folder) =>
-  resolve(folder)
-);
-
-function defaultFolder(): string {
-  const denoRoot = Deno.env.get("DENO_INSTALL_ROOT")?.replace(/[\\/]bin$/, "");
-  if (denoRoot) return resolve(denoRoot, "bin");
-  const usual = [join(homedir(), ".deno/bin"), join(homedir(), ".local/bin")];
-  return usual.find((folder) => ON_PATH.includes(folder)) ?? usual[0];
-}
-
-async function installBinary(folder: string, entry: string): Promise<string> {
-  // A running binary cannot be written to, but it can be replaced.
-  const draft = await compile({ out: join(folder, `new-${PROGRAM}`), entry });
-  Deno.renameSync(draft, join(folder, PROGRAM));
-  return join(folder, PROGRAM);
-}
-
-/** The script gets a copy of the bundle, so that it outlives the checkout. */
-function installScript(folder: string, entry: string, bundleFolder: string): string {
-  rmSync(bundleFolder, { recursive: true, force: true });
-  const isBundled = (path: string): boolean => path.endsWith(".js") || resolve(path) === dirname(entry);
-  cpSync(dirname(entry), bundleFolder, { recursive: true, filter: isBundled });
-  rmSync(join(folder, PROGRAM), { force: true });
-  return writeLauncher(folder, join(bundleFolder, basename(entry)));
-}
-
-async function install(
-  { dir, entry, script }: { dir?: string; entry?: string; script?: boolean },
-): Promise<string> {
-  const folder = resolve(dir ?? defaultFolder());
-  const bundleFolder = join(folder, ".maestro-bundle");
-  const existing = join(folder, PROGRAM);
-  if (existsSync(existing) && !existsSync(bundleFolder) && !await maestroVersion(existing)) {
-    throw new Error(`Cannot install: "${existing}" is another program\nChoose another folder with --dir.`);
-  }
-  Deno.mkdirSync(folder, { recursive: true });
-  const bundle = entry ? resolve(entry) : await build(join(REPO, "dist"));
-
-  const binary = script ? undefined : await installBinary(folder, bundle).catch((error) => {
-    // Compiling downloads a runtime, which a machine behind a firewall cannot.
-    console.error(`${describeError(error)}\nInstalling a script that runs on this Deno instead.`);
-    return undefined;
-  });
-  if (binary) rmSync(bundleFolder, { recursive: true, force: true });
-  const installed = `Installed ${binary ?? installScript(folder, bundle, bundleFolder)}`;
-
-  if (!ON_PATH.includes(folder)) return `${installed}\nAdd ${folder} to your PATH.`;
-  const first = resolve(await findProgram("maestro") ?? existing);
-  return dirname(first) === folder ? installed : `${installed}\nBut ${first} comes earlier on your PATH.`;
-}
-
-const { values } = parseArgs({
+const { entry, ...options } = parseArgs({
   options: { dir: { type: "string" }, entry: { type: "string" }, script: { type: "boolean" } },
-});
-await reporting(() => install(values));
+}).values;
+await reporting(async () => putOnPath(entry ? resolve(entry) : await build(join(REPO, "dist")), options));

@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok } from "node:assert/strict";
 import { basename, dirname } from "pathe";
-import { chunksIn } from "../../tools/build/bundle.ts";
+import { chunksIn } from "../../tools/build/paths.ts";
 import { ENTRY, TestProject } from "../support/cli.ts";
 import { testNeeding } from "../support/needs.ts";
 import { finished } from "./forms.ts";

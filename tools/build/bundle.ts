@@ -3,11 +3,10 @@ import { basename, dirname, join } from "pathe";
 import { type Plugin, rolldown } from "rolldown";
 import { runDeno } from "./deno.ts";
 import { compileEagerly } from "./eager.ts";
-import { writeAtomically } from "./paths.ts";
+import { chunksIn, writeAtomically } from "./paths.ts";
 import { rehearse } from "./rehearsal.ts";
 
 const ENTRY = "main.js";
-const CHUNK = /-[\w-]{8}\.js$/;
 
 /** A CommonJS package under the OpenAPI linter requires `node:buffer`, and a bundle has no `require`. */
 const IMPORT_BUFFER: Plugin = {
@@ -37,12 +36,6 @@ export async function bundle(out: string): Promise<string> {
   return join(out, ENTRY);
 }
 
-/** The paths of the files that a bundle's entry loads on demand. */
-export function chunksIn(folder: string): string[] {
-  return Array.from(Deno.readDirSync(folder), ({ name }) => join(folder, name)).filter((path) =>
-    CHUNK.test(path)
-  );
-}
 
 /** `deno bundle` cuts the entry into a file for each set of lazy importers, some thirty. This makes it one. */
 async function regroup(input: string): Promise<Map<string, string>> {

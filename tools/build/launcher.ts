@@ -4,12 +4,12 @@ import { writeAtomically } from "./paths.ts";
 import { PERMISSIONS } from "./permissions.ts";
 import { V8_TUNING } from "./tuning.ts";
 
-/** Writes a `maestro` script into `folder` that runs `entry` on this Deno, confined as the binary is. */
-export function writeLauncher(folder: string, entry: string): string {
+/** Writes a `maestro` script into `folder` that runs `entry` on a Deno, confined as the binary is. */
+export function writeLauncher(folder: string, entry: string, deno: string = Deno.execPath()): string {
   // Deno parts paths at commas, unless they are doubled.
   const ownCode = `--allow-read=${dirname(entry).replaceAll(",", ",,")}`;
   const argv = [
-    Deno.execPath(),
+    deno,
     "run",
     "--no-config",
     "--no-lock",
@@ -18,17 +18,14 @@ export function writeLauncher(folder: string, entry: string): string {
     ownCode,
     entry,
   ];
-  if (Deno.build.os === "windows") {
-    const path = join(folder, "maestro.cmd");
-    const command = argv.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
-    writeAtomically(path, `@setlocal\r\n@set "MAESTRO_LAUNCHER=%~f0"\r\n@${command} %*\r\n`);
-    return path;
-  }
   const path = join(folder, "maestro");
-  writeAtomically(
-    path,
-    `#!/bin/sh\nMAESTRO_LAUNCHER=${commandLine([path])} exec ${commandLine(argv)} "$@"\n`,
-  );
-  Deno.chmodSync(path, 0o755);
-  return path;
+  const launcher = Deno.build.os === "windows" ? `${path}.cmd` : path;
+  // Git Bash finds no batch file by its bare name, so Windows gets both.
+  writeAtomically(path, `#!/bin/sh\nMAESTRO_LAUNCHER=${commandLine([launcher])} exec ${commandLine(argv)} "$@"\n`);
+  if (launcher === path) Deno.chmodSync(path, 0o755);
+  else {
+    const command = argv.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
+    writeAtomically(launcher, `@setlocal\r\n@set "MAESTRO_LAUNCHER=%~f0"\r\n@${command} %*\r\n`);
+  }
+  return launcher;
 }

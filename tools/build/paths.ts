@@ -11,3 +11,9 @@ export function writeAtomically(path: string, text: string): void {
   Deno.writeTextFileSync(draft, text);
   Deno.renameSync(draft, path);
 }
+
+/** The paths of the files that a bundle's entry loads on demand. */
+export function chunksIn(folder: string): string[] {
+  return Array.from(Deno.readDirSync(folder), ({ name }) => join(folder, name))
+    .filter((path) => /-[\w-]{8}\.js$/.test(path));
+}
