@@ -28,10 +28,18 @@ const PACKAGE = {
 };
 
 async function assemble(folder: string, entry: string): Promise<void> {
-  for (const path of [entry, ...chunksIn(dirname(entry))]) cpSync(path, join(folder, "command", basename(path)));
+  for (const path of [entry, ...chunksIn(dirname(entry))]) {
+    cpSync(path, join(folder, "command", basename(path)));
+  }
   for (const name of ["LICENSE", "README.md"]) cpSync(join(REPO, name), join(folder, name));
   Deno.writeTextFileSync(join(folder, "package.json"), JSON.stringify(PACKAGE, null, 2));
-  await runDeno(["bundle", "--outdir", join(folder, "setup"), "tools/package/bin.ts", "tools/package/setup.ts"]);
+  await runDeno([
+    "bundle",
+    "--outdir",
+    join(folder, "setup"),
+    "tools/package/bin.ts",
+    "tools/package/setup.ts",
+  ]);
   const flags = ["--declaration", "--code-splitting", "--minify"];
   await runDeno(["bundle", ...flags, "--outdir", join(folder, "library"), "tools/package/library.ts"]);
 }

@@ -68,7 +68,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
 
-  jsr:
+  npm:
     needs: [test, compile]
     runs-on: ubuntu-24.04
     permissions:
@@ -81,6 +81,9 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
-      - run: deno task build
-      # The only files that git does not know are the generated modules.
-      - run: deno publish --allow-dirty
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: deno task pack --out release
+      # No token: the package's settings on npm must name this workflow as its trusted publisher.
+      - run: npm publish ./release/*.tgz --access public --provenance

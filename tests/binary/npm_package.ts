@@ -48,11 +48,25 @@ async function useCommand(home) {
   await maestro("init --slug s --workflow ../flow.yaml");
   const exec = async (served) => {
     const { step, token, argv } = JSON.parse(served);
-    return await run(project.root, PATH, "maestro", ["exec", "--step", step, "--token", token, "--", ...argv]);
+    return await run(project.root, PATH, "maestro", [
+      "exec",
+      "--step",
+      step,
+      "--token",
+      token,
+      "--",
+      ...argv,
+    ]);
   };
   equal(JSON.parse(await exec(await maestro("next"))).step, "write");
   const tool_input = { file_path: project.path(".maestro/runs/s/state.yaml") };
-  const event = { hook_event_name: "PreToolUse", session_id: "s", cwd: project.root, tool_name: "Edit", tool_input };
+  const event = {
+    hook_event_name: "PreToolUse",
+    session_id: "s",
+    cwd: project.root,
+    tool_name: "Edit",
+    tool_input,
+  };
   match(await maestro("hook claude-code", JSON.stringify(event)), /"deny"/);
   const served = await maestro("complete --step write --outputs-file -", '{"title": "T"}');
   equal(JSON.parse(await exec(served)).action, "done");
@@ -73,7 +87,13 @@ console.log(JSON.stringify([ending, problems.length]));
 Deno.test("the tarball installs with no scripts, and gives the command and the typed library", async () => {
   using home = new TestProject({ "app/package.json": '{ "type": "module" }', "app/use.ts": PROGRAM });
   const reuse = existsSync(ENTRY) ? ["--entry", ENTRY] : [];
-  const packed = await run(REPO, Deno.env.get("PATH"), Deno.execPath(), ["task", "pack", "--out", home.root, ...reuse]);
+  const packed = await run(REPO, Deno.env.get("PATH"), Deno.execPath(), [
+    "task",
+    "pack",
+    "--out",
+    home.root,
+    ...reuse,
+  ]);
   const [app, PATH] = [home.path("app"), await pathWith(home, "node", "npm", "npx", "git")];
   await run(app, PATH, "npm", ["install", "--ignore-scripts", "--no-audit", /Packed (.*)/.exec(packed)[1]]);
   ok(!home.exists("app/node_modules/.bin/maestro"), "a hook would go through Node");

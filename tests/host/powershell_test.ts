@@ -7,15 +7,17 @@ import { MAESTRO, TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { projectWith, script } from "./support.ts";
 
-const PWSH = Deno.env.get("MAESTRO_PWSH") ?? findProgram("pwsh");
+const PWSH = findProgram("pwsh");
 const QUIET = { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
 
 /** Version 5.1 hands arguments to a program as later ones do with this setting. */
 const AS_OLD = '$PSNativeCommandArgumentPassing = "Legacy"; ';
 
 const SHELLS = {
-  sh: (line) => ["/bin/sh", "-c", line],
-  PowerShell: (line) => [PWSH, "-NoProfile", "-NonInteractive", "-Command", AS_OLD + line],
+  sh: (line) => ["/bin/sh", "-c", `PATH=$PWD/bin; ${line}`],
+  PowerShell: (
+    line,
+  ) => [PWSH, "-NoProfile", "-NonInteractive", "-Command", `$env:PATH = "$PWD/bin"; ${AS_OLD}${line}`],
 };
 
 /** Runs a line with the project's `bin` as the whole PATH. */
@@ -24,7 +26,7 @@ async function typed(project, shell, line, { env = {}, stdin = "" } = {}) {
   const child = new Deno.Command(program, {
     args,
     cwd: project.root,
-    env: { ...QUIET, PATH: project.path("bin"), MAESTRO_HOOK_SERVER: "", ...env },
+    env: { ...QUIET, MAESTRO_HOOK_SERVER: "", ...env },
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",

@@ -36,7 +36,6 @@ export async function bundle(out: string): Promise<string> {
   return join(out, ENTRY);
 }
 
-
 /** `deno bundle` cuts the entry into a file for each set of lazy importers, some thirty. This makes it one. */
 async function regroup(input: string): Promise<Map<string, string>> {
   await using build = await rolldown({

@@ -21,7 +21,10 @@ export function writeLauncher(folder: string, entry: string, deno: string = Deno
   const path = join(folder, "maestro");
   const launcher = Deno.build.os === "windows" ? `${path}.cmd` : path;
   // Git Bash finds no batch file by its bare name, so Windows gets both.
-  writeAtomically(path, `#!/bin/sh\nMAESTRO_LAUNCHER=${commandLine([launcher])} exec ${commandLine(argv)} "$@"\n`);
+  writeAtomically(
+    path,
+    `#!/bin/sh\nMAESTRO_LAUNCHER=${commandLine([launcher])} exec ${commandLine(argv)} "$@"\n`,
+  );
   if (launcher === path) Deno.chmodSync(path, 0o755);
   else {
     const command = argv.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");

@@ -57,7 +57,9 @@ export async function putOnPath(
     return undefined;
   });
   if (binary && existsSync(bundleFolder)) {
-    const scripts = Deno.build.os === "windows" ? ["maestro", "maestro.cmd"].map((name) => join(folder, name)) : [];
+    const scripts = Deno.build.os === "windows"
+      ? ["maestro", "maestro.cmd"].map((name) => join(folder, name))
+      : [];
     for (const path of [bundleFolder, ...scripts]) rmSync(path, { recursive: true, force: true });
   }
   const installed = `Installed ${binary ?? installScript(folder, bundle, bundleFolder)}`;
@@ -66,4 +68,3 @@ export async function putOnPath(
   const first = resolve(await findProgram("maestro") ?? existing);
   return dirname(first) === folder ? installed : `${installed}\nBut ${first} comes earlier on your PATH.`;
 }
-
