@@ -204,7 +204,7 @@ testConfined(
   async (maestro) => {
     using elsewhere = new TestProject();
     const step =
-      "{ id: a, type: script, isolate: worktree, inputs: { commit: HEAD }, run: [grep, -q, key, ../../.env], next: b }";
+      "{ id: a, type: script, isolate: worktree, inputs: { commit: HEAD }, run: [cat, ../../.env], next: b }";
     for (const config of ["", `checkouts: { folder: "${elsewhere.root}/all" }`]) {
       using project = new TestProject({
         "apps/web/flow.yaml": `nodes: [${step}, { id: b, instruction: Code, isolate: worktree }]`,

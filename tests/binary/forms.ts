@@ -8,8 +8,8 @@ const COMPILER = Deno.env.get("MAESTRO_COMPILER");
 const HOME = new TestProject();
 addEventListener("unload", () => HOME[Symbol.dispose]());
 
-// A PATH with no Deno, bash or Python on it.
-for (const name of ["cat", "cp", "git", "grep", "ls", "mkdir", "ps", "sh", "sleep", "tar"]) {
+// A PATH with no Deno, bash, Python or grep on it.
+for (const name of ["cat", "cp", "git", "ls", "mkdir", "ps", "sh", "sleep", "tar"]) {
   Deno.mkdirSync(HOME.path("tools"), { recursive: true });
   if (findProgram(name)) Deno.symlinkSync(findProgram(name), HOME.path(`tools/${name}`));
 }

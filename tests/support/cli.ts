@@ -6,8 +6,10 @@ import { basename, dirname, join } from "pathe";
 export const REPO = join(fileURLToPath(import.meta.url), "../../..");
 export const ENTRY = Deno.env.get("MAESTRO_ENTRY") ?? join(REPO, "dist/main.js");
 
-/** The argv that starts Maestro. */
-export const MAESTRO = [
+const BINARY = Deno.env.get("MAESTRO_BINARY");
+
+/** The argv that starts Maestro. MAESTRO_BINARY tries a compiled binary with tests that were written for the bundle. */
+export const MAESTRO = BINARY ? [BINARY] : [
   Deno.execPath(),
   "run",
   "-A",
