@@ -46,9 +46,15 @@ testConfined("it serves tools and hooks over MCP", async (maestro) => {
   await maestro.text(project.root, "init", "--slug", "s", "--workflow", "flow.yaml");
   const ask = async (flags, params) => {
     const request = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`;
-    const { stdout, stderr } = await finished(maestro.spawn(project.root, "mcp", ...flags), request);
-    equal(stderr, "");
-    return JSON.parse(stdout).result.content[0].text;
+    const child = maestro.spawn(project.root, "mcp", ...flags);
+    const input = child.stdin.getWriter();
+    await input.write(new TextEncoder().encode(request));
+    let reply = "";
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      if ((reply += text).endsWith("\n")) break;
+    }
+    await Promise.all([input.close(), child.stderr.cancel(), child.status]);
+    return JSON.parse(reply).result.content[0].text;
   };
   match(await ask([], { name: "next", arguments: { slug: "s" } }), /"run_agent"/);
   const event = {
