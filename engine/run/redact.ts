@@ -14,7 +14,11 @@ import type { Run } from "./run.ts";
 import { findPlace } from "./scope.ts";
 import type { State } from "./state.ts";
 
-/** By label, such as `inputs.token#3fa9`. */
+/**
+ * By label, such as `inputs.token#3fa9`.
+ *
+ * @internal
+ */
 export type Secrets = Record<string, string | number>;
 
 /** A word joiner, which shows as nothing. */

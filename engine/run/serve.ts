@@ -45,6 +45,7 @@ export interface Frontier {
   dueAt?: number;
 }
 
+/** @internal */
 export interface ServeOptions {
   /** One worker at a time. */
   serial?: boolean;

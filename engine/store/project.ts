@@ -15,7 +15,11 @@ export { LOCAL_FOLDER, STORE_FOLDER };
 
 const CONFIG_CACHE_FORMAT = 1;
 
-/** A folder that workflows run in: usually a git repository. */
+/**
+ * A folder that workflows run in: usually a git repository.
+ *
+ * @internal
+ */
 export class Project {
   /** A real, absolute path with `/`. */
   readonly root: string;
