@@ -44,7 +44,7 @@ export { toText } from "./workflow/templates/template.ts";
 export { summaryOf } from "./run/history/summary.ts";
 export { differingPaths } from "./run/paths.ts";
 export { inspectQueue } from "./run/questions/interview_queue.ts";
-export { mask, redactText } from "./run/redact.ts";
+export { mask, namesCredential, redactText } from "./run/redact.ts";
 export { type GateDecision, runFolder, RUNS_FOLDER, type State, timestamp, type Via } from "./run/state.ts";
 export { branchUseOf, ownBranch, type WorktreeRequest } from "./run/tasks/isolation.ts";
 export { commandLine } from "./run/tasks/launch.ts";
@@ -52,6 +52,8 @@ export { describeNow } from "./run/todo.ts";
 export type { Files } from "./run/world.ts";
 
 export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
+export { toolPath } from "./host/environment.ts";
+export { sleep } from "./host/sleep.ts";
 export { checkoutMode, type Site } from "./host/checkouts/place.ts";
 export { INCLUDE_FILE, includedFiles } from "./host/checkouts/prepare.ts";
 export { repositoryAt } from "./host/checkouts/repository.ts";

@@ -12,3 +12,10 @@ scenarios:
   - name: a design that is no longer approved is not published
     replies: { design: real }
     expect: { path: [copy, design], outputs: { approved: false } }
+  - name: with pull requests, the documents go on the branches instead
+    inputs: {
+      choice: pull_request,
+      repos: [{ name: api, path: codebase/api, branch: feature/test-api, commit: abc }],
+    }
+    replies: { pull_requests/pull_request: ok }
+    expect: { reached: [pull_requests], never: [publish] }

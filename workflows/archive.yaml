@@ -3,10 +3,12 @@ name: archive
 description: Fold corrections into the final design, publish it, and keep what the feature taught.
 inputs:
   repos: { type: list, description: The released branches and commits }
+  choice: { description: "`pull_request` opens one in each repository" }
 defaults: { model: sonnet }
 outputs:
   approved: ${steps.design.outputs.approved}
   folder: ${steps.publish.outputs.folder}
+  pull_requests: ${steps.pull_requests.outputs.results}
 nodes:
   - id: copy
     type: builtin
@@ -40,7 +42,38 @@ nodes:
     type: builtin
     call: seal_fold
     with: { applied: "${steps.fold.outputs.applied}" }
-    next: publish
+    routes:
+      - { when: "${inputs.choice} == pull_request", to: pull_requests }
+      - { to: publish }
+
+  # The documents travel on the branches. Untracked copies here would stop the pull that brings them back.
+  - id: pull_requests
+    label: Pull requests
+    type: map
+    over: ${inputs.repos}
+    as: repo
+    concurrency: 4
+    steps:
+      - id: pull_request
+        type: subworkflow
+        workflow: pull-request
+        inputs:
+          work:
+            repo: ${loop.repo.name}
+            repo_path: ${loop.repo.path}
+            branch: ${loop.repo.branch}
+            base: ${loop.repo.base}
+          commit: ${loop.repo.commit}
+          goal: >-
+            Build ${run.dir}/final-design/lld/${loop.repo.name}.md. Criteria that the design gives to another
+            repository are not this one's.
+          criteria: ${run.dir}/criteria.md
+          requests_at: approve_release=fix
+          contract: ${steps.design.outputs.contract_to_check}
+        on_fail: abort
+    on_item_fail: ask
+    on_fail: abort
+    next: tidy
 
   - id: publish
     type: builtin

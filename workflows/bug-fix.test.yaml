@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 inputs: { bug: Totals lose a cent }
 replies:
+  start: { outputs: { request: Totals lose a cent } }
   branch: { outputs: { repo: root } }
   commands: ok
   before: { outputs: { status: green } }
@@ -11,7 +12,7 @@ replies:
 scenarios:
   - name: the test fails before the fix
     expect:
-      path: [branch, commands, before, reproduce, pin, red, fix, verify, proof, accept, close]
+      path: [start, branch, commands, before, reproduce, pin, red, fix, verify, proof, accept, close]
       prompts: { red: make test, fix: Totals lose a cent }
   - name: nobody fixes until the test fails
     replies: { red: { exit: 0 } }
@@ -27,3 +28,9 @@ scenarios:
   - name: a branch that moved at the gate is checked again
     replies: { close: [fail] }
     expect: { path: [..., accept, close, verify, proof, accept, close] }
+  - name: a pull request is opened only when it is chosen
+    replies: {
+      accept: pull_request,
+      pull_request: { outputs: { pull_request: "https://example.com/pulls/1" } },
+    }
+    expect: { path: [..., accept, pull_request], outputs: { pull_request: "https://example.com/pulls/1" } }

@@ -2,15 +2,22 @@
 name: bug-fix
 description: Show a bug with a failing test, then fix it on a branch of its own, test it and review it.
 inputs:
-  bug: { required: true, description: "What happens, and what should" }
+  bug: { required: true, description: "What happens, and what should; or an issue's URL or number" }
   repo: { description: "In an umbrella workspace, the repository" }
+  ticket: { description: "An issue's URL or number, or its name in another tracker" }
+  base: { description: "The branch to start from, fetched first; else conventions.base, else HEAD" }
+  branch: { description: "The branch to make; else conventions.branch names it" }
 defaults: { model: sonnet }
 outputs:
   branch: ${steps.branch.outputs.branch}
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
+  pull_request: ${steps.pull_request.outputs.pull_request}
+  outcome: ${steps.pull_request.outputs.outcome}
   reproduced: ${steps.proof.outputs.proven}
-guarantees: [{ gate: accept=accept, before: close }]
+guarantees:
+  - { gate: accept=accept, before: close }
+  - { gate: accept=pull_request, before: push }
 phases:
   - { id: prepare, title: Prepare }
   - { id: reproduce, title: Show the bug }
@@ -18,11 +25,29 @@ phases:
   - { id: verify, title: Test and review }
   - { id: accept, title: Accept }
 nodes:
+  - id: start
+    phase: prepare
+    label: Read the request
+    type: subworkflow
+    workflow: start-from
+    inputs:
+      request: ${inputs.bug}
+      ticket: ${inputs.ticket}
+      base: ${inputs.base}
+      branch: ${inputs.branch}
+      kind: fix
+      repo: ${inputs.repo}
+    on_fail: abort
+    next: branch
+
   - id: branch
     phase: prepare
     type: builtin
     call: open_branch
-    with: { repo: "${inputs.repo}", branch: "fix/${run.slug}" }
+    with:
+      repo: ${inputs.repo}
+      branch: ${steps.start.outputs.branch}
+      base: ${steps.start.outputs.base}
     on_fail: abort
     next: commands
 
@@ -52,9 +77,10 @@ nodes:
     isolate: worktree
     instruction: Commit a test that fails because of this bug. Do not fix the bug.
     inputs:
-      bug: ${inputs.bug}
+      bug: ${steps.start.outputs.request}
       setup_command: ${steps.commands.outputs.setup}
       test_command: ${steps.commands.outputs.test}
+      commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       output_of_a_run_that_wrongly_passed: ${steps.red.outputs.log}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.testing}
@@ -99,13 +125,14 @@ nodes:
     isolate: worktree
     instruction: Fix the cause of this bug, so that the failing test passes as it is written, and commit the fix.
     inputs:
-      bug: ${inputs.bug}
+      bug: ${steps.start.outputs.request}
       failing_test: ${steps.reproduce.outputs.test}
       its_output: ${steps.red.outputs.log}
       likely_cause: ${steps.reproduce.outputs.cause}
       feedback: ${steps.accept.outputs.feedback}
       setup_command: ${steps.commands.outputs.setup}
       test_command: ${steps.commands.outputs.test}
+      commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${steps.branch.outputs.repo_path}
@@ -123,7 +150,7 @@ nodes:
     workflow: verify-change
     inputs:
       work: ${steps.branch.outputs.work}
-      goal: "Fix this bug, keeping the test that shows it: ${inputs.bug}"
+      goal: "Fix this bug, keeping the test that shows it: ${steps.start.outputs.request}"
       requests_at: accept=revise
       report: ${run.dir}/review.md
     on_fail: abort
@@ -154,7 +181,12 @@ nodes:
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ["${steps.verify.outputs.evidence_file}", "${run.dir}/review.md"]
     options:
-      - { id: accept, label: Accept, to: close }
+      - { id: accept, label: Accept; nothing is pushed, to: close }
+      - {
+          id: pull_request,
+          label: "Open a pull request, and push verified fixes for its CI",
+          to: pull_request,
+        }
       - { id: revise, label: Ask for changes, to: fix, input: feedback }
       - { id: reject, label: Reject; the branch is kept, to: rejected }
 
@@ -165,6 +197,20 @@ nodes:
     call: close_branch
     with: { work: "${steps.branch.outputs.work}", commit: "${steps.verify.outputs.commit}" }
     on_fail: verify
+
+  - id: pull_request
+    phase: accept
+    label: Pull request
+    type: subworkflow
+    workflow: pull-request
+    inputs:
+      work: ${steps.branch.outputs.work}
+      commit: ${steps.verify.outputs.commit}
+      goal: "Fix this bug, keeping the test that shows it: ${steps.start.outputs.request}"
+      summary: ${steps.fix.outputs.summary}
+      proof: ${steps.proof.outputs.evidence}
+      requests_at: accept=revise
+    on_fail: abort
 
   - id: rejected
     phase: accept

@@ -99,6 +99,7 @@ nodes:
       last_verdict: ${steps.verify.outputs.evidence}
       setup_command: ${steps.commands.outputs.setup}
       test_command: ${steps.commands.outputs.test}
+      commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${inputs.repo.path}

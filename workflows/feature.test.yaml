@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 replies:
+  start: ok
   plan: { artifact: "## Acceptance criteria\n\n- AC-01: A member keeps 20 searches.\n" }
   approve_plan: approve
   build: { outputs: { branch: feature/test, verdict: verified } }
@@ -7,7 +8,7 @@ scenarios:
   - name: one plan, one approval, then the build
     inputs: { feature: Saved searches }
     expect:
-      path: [open, plan, criteria, changes, approve_plan, approved, build]
+      path: [start, open, plan, criteria, changes, approve_plan, approved, build]
       outputs: { verdict: verified }
       files: { "${run.dir}/criteria.md": "AC-01: A member keeps 20 searches." }
   - name: a spec is the plan, and no planner runs

@@ -2,18 +2,38 @@
 name: feature
 description: Plan a feature in one repository on one page, have that approved, then build, verify and hand it over.
 inputs:
-  feature: { description: "What is wanted; optional with a spec" }
+  feature: { description: "What is wanted, or an issue's URL or number; optional with a spec" }
   spec: { description: "A PRD or spec to use as the plan: a file, or a Spec Kit or Kiro folder" }
   repo: { description: "In an umbrella workspace, the repository" }
+  ticket: { description: "An issue's URL or number, or its name in another tracker" }
+  base: { description: "The branch to start from, fetched first; else conventions.base, else HEAD" }
+  branch: { description: "The branch to make; else conventions.branch names it" }
 defaults: { model: sonnet }
 outputs:
   branch: ${steps.build.outputs.branch}
   commit: ${steps.build.outputs.commit}
   verdict: ${steps.build.outputs.verdict}
   plan: ${run.dir}/plan.md
+  pull_request: ${steps.build.outputs.pull_request}
+  outcome: ${steps.build.outputs.outcome}
 guarantees:
+  - { gate: accept=pull_request, before: push }
   - { gate: approve_plan=approve, before: implement }
 nodes:
+  - id: start
+    label: Read the request
+    type: subworkflow
+    workflow: start-from
+    inputs:
+      request: ${inputs.feature}
+      ticket: ${inputs.ticket}
+      base: ${inputs.base}
+      branch: ${inputs.branch}
+      kind: feature
+      repo: ${inputs.repo}
+    on_fail: abort
+    next: open
+
   - id: open
     type: builtin
     call: open_plan
@@ -81,6 +101,8 @@ nodes:
         Build the approved plan, ${run.dir}/plan.md. What came with the request is in ${run.dir}/requirement/,
         and yields to the plan.
       criteria: ${run.dir}/criteria.md
-      branch: feature/${run.slug}
+      ticket: ${steps.start.outputs.ticket}
+      base: ${inputs.base}
+      branch: ${steps.start.outputs.branch}
       repo: ${inputs.repo}
     on_fail: abort

@@ -2,27 +2,51 @@
 name: quick-change
 description: Make a small change on a branch of its own, test it, review it and hand it over.
 inputs:
-  change: { required: true, description: What to change }
+  change: { required: true, description: "What to change, or an issue's URL or number" }
   repo: { description: "In an umbrella workspace, the repository" }
-  branch: { default: "change/${run.slug}", description: The branch to make }
+  ticket: { description: "An issue's URL or number, or its name in another tracker" }
+  base: { description: "The branch to start from, fetched first; else conventions.base, else HEAD" }
+  branch: { description: "The branch to make; else conventions.branch names it" }
   criteria: { description: The file of acceptance criteria that the change must meet }
 defaults: { model: sonnet }
 outputs:
   branch: ${steps.branch.outputs.branch}
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
-guarantees: [{ gate: accept=accept, before: close }]
+  pull_request: ${steps.pull_request.outputs.pull_request}
+  outcome: ${steps.pull_request.outputs.outcome}
+guarantees:
+  - { gate: accept=accept, before: close }
+  - { gate: accept=pull_request, before: push }
 phases:
   - { id: prepare, title: Prepare }
   - { id: change, title: Make the change }
   - { id: verify, title: Test and review }
   - { id: accept, title: Accept }
 nodes:
+  - id: start
+    phase: prepare
+    label: Read the request
+    type: subworkflow
+    workflow: start-from
+    inputs:
+      request: ${inputs.change}
+      ticket: ${inputs.ticket}
+      base: ${inputs.base}
+      branch: ${inputs.branch}
+      kind: change
+      repo: ${inputs.repo}
+    on_fail: abort
+    next: branch
+
   - id: branch
     phase: prepare
     type: builtin
     call: open_branch
-    with: { repo: "${inputs.repo}", branch: "${inputs.branch}" }
+    with:
+      repo: ${inputs.repo}
+      branch: ${steps.start.outputs.branch}
+      base: ${steps.start.outputs.base}
     on_fail: abort
     next: commands
 
@@ -42,11 +66,12 @@ nodes:
     isolate: worktree
     instruction: Make this change, with tests, and commit it.
     inputs:
-      change: ${inputs.change}
+      change: ${steps.start.outputs.request}
       acceptance_criteria: ${inputs.criteria}
       feedback: ${steps.accept.outputs.feedback}
       setup_command: ${steps.commands.outputs.setup}
       test_command: ${steps.commands.outputs.test}
+      commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}
       repo_path: ${steps.branch.outputs.repo_path}
@@ -64,7 +89,7 @@ nodes:
     workflow: verify-change
     inputs:
       work: ${steps.branch.outputs.work}
-      goal: ${inputs.change}
+      goal: ${steps.start.outputs.request}
       criteria: ${inputs.criteria}
       requests_at: accept=revise
       report: ${run.dir}/review.md
@@ -83,7 +108,12 @@ nodes:
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ["${steps.verify.outputs.evidence_file}", "${run.dir}/review.md"]
     options:
-      - { id: accept, label: Accept, to: close }
+      - { id: accept, label: Accept; nothing is pushed, to: close }
+      - {
+          id: pull_request,
+          label: "Open a pull request, and push verified fixes for its CI",
+          to: pull_request,
+        }
       - { id: revise, label: Ask for changes, to: implement, input: feedback }
       - { id: reject, label: Reject; the branch is kept, to: rejected }
 
@@ -94,6 +124,20 @@ nodes:
     call: close_branch
     with: { work: "${steps.branch.outputs.work}", commit: "${steps.verify.outputs.commit}" }
     on_fail: verify
+
+  - id: pull_request
+    phase: accept
+    label: Pull request
+    type: subworkflow
+    workflow: pull-request
+    inputs:
+      work: ${steps.branch.outputs.work}
+      commit: ${steps.verify.outputs.commit}
+      goal: ${steps.start.outputs.request}
+      summary: ${steps.implement.outputs.summary}
+      criteria: ${inputs.criteria}
+      requests_at: accept=revise
+    on_fail: abort
 
   - id: rejected
     phase: accept

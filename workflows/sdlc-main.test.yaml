@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 inputs: { feature: Saved searches }
 replies:
+  start: ok
   sync: ok
   intake: ok
   design: ok
@@ -13,7 +14,7 @@ replies:
 scenarios:
   - name: the stages run in order, between two approvals
     expect:
-      path: [sync, intake, design, review, approve_design, delivery, approve_release, release, archive]
+      path: [start, sync, intake, design, review, approve_design, delivery, approve_release, release, archive]
       prompts: { approve_release: "root: UNVERIFIED" }
   - name: an unfinished or corrected design does not reach its gate
     replies:
@@ -62,3 +63,6 @@ scenarios:
   - name: nor is one that is rejected for what it lacks
     replies: { release: { outputs: { deferred_count: 1 } }, deferred: reject }
     expect: { status: failed, never: [archive] }
+  - name: pull requests are an approval too
+    replies: { approve_release: pull_request }
+    expect: { path: [..., approve_release, release, archive] }

@@ -2,17 +2,37 @@
 name: sdlc-main
 description: Take a feature from a requirement to reviewed, tested branches, in one repository or several.
 inputs:
-  feature: { description: "What is wanted; or put files in .maestro/runs/SLUG/requirement/" }
+  feature: {
+    description: "What is wanted, or an issue's URL or number; or put files in .maestro/runs/SLUG/requirement/",
+  }
   spec: { description: "A PRD or spec to start from: a file, or a Spec Kit or Kiro folder" }
   size: { description: "small or large; by default an agent judges it" }
+  ticket: { description: "An issue's URL or number, or its name in another tracker" }
+  base: { description: "The branch to start from, fetched first; else conventions.base, else HEAD" }
+  branch: { description: "The branch to make; else conventions.branch names it" }
 outputs:
   repos: ${steps.release.outputs.repos}
   deferred: ${steps.release.outputs.deferred}
   documents: ${steps.archive.outputs.folder}
+  pull_requests: ${steps.archive.outputs.pull_requests}
 guarantees:
   - { gate: approve_design=approve, before: implement }
-  - { gate: approve_release=approve, before: archive }
+  - { gate: "approve_release=approve,pull_request", before: archive }
+  - { gate: approve_release=pull_request, before: push }
 nodes:
+  - id: start
+    label: Read the request
+    type: subworkflow
+    workflow: start-from
+    inputs:
+      request: ${inputs.feature}
+      ticket: ${inputs.ticket}
+      base: ${inputs.base}
+      branch: ${inputs.branch}
+      kind: feature
+    on_fail: abort
+    next: sync
+
   - id: sync
     label: Workspace
     type: subworkflow
@@ -88,11 +108,12 @@ nodes:
     type: gate
     confirm: direct
     prompt: |-
-      Approve these branches for release? Merging and pushing them is left to you.
+      Approve these branches for release? Merging them is left to you.
       ${steps.delivery.outputs.summary}
     show: ["${steps.delivery.outputs.pages}", "${run.dir}/release.json", "${run.dir}/repos/*/evidence.md"]
     options:
-      - { id: approve, label: Approve the release, to: release }
+      - { id: approve, label: Approve; nothing is pushed, to: release }
+      - { id: pull_request, label: "Open pull requests, and push verified fixes for their CI", to: release }
       - { id: fix, label: Change the code, to: delivery, input: code_changes }
       - { id: redesign, label: Change the design, to: redesign, input: design_changes }
       - { id: reject, label: Reject the feature, to: abort }
@@ -126,7 +147,7 @@ nodes:
     label: Archive
     type: subworkflow
     workflow: archive
-    inputs: { repos: "${steps.release.outputs.repos}" }
+    inputs: { repos: "${steps.release.outputs.repos}", choice: "${steps.approve_release.outputs.choice}" }
     on_fail: abort
     routes:
       - { when: "${steps.archive.outputs.approved} == false", to: design }

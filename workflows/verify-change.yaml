@@ -141,6 +141,7 @@ nodes:
       review: ${inputs.report}
       setup_command: ${steps.pin.outputs.commands.setup}
       test_command: ${steps.pin.outputs.commands.test}
+      commit_subjects_must_match: ${steps.open.outputs.commit_pattern}
       stack_skills: ${steps.open.outputs.skills}
       repo_path: ${inputs.work.repo_path}
       branch: ${inputs.work.branch}

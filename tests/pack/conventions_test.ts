@@ -33,10 +33,15 @@ function skillsOf({ workflow, node }) {
     .map((caller) => node.skill.replace(input[0], caller.node.inputs[input[1]]));
 }
 
-Deno.test("no workflow has more than 12 nodes, nor a gate more options than a question tool takes", () => {
-  for (const { path, nodes } of WORKFLOWS) ok(nodesIn(nodes).length <= 12, path);
+Deno.test("no workflow has more than 12 nodes besides its start and pull request, nor a gate more options than a question tool takes", () => {
+  const isOwn = ({ workflow }) => workflow !== "start-from" && workflow !== "pull-request";
+  for (const { path, nodes } of WORKFLOWS) ok(nodesIn(nodes).filter(isOwn).length <= 12, path);
   for (const { workflow, node } of NODES) {
-    ok((node.options?.length ?? 0) <= 4, `${workflow.name}: ${node.id}`);
+    // The release gate has its two rarest options on a second page.
+    ok(
+      (node.options?.length ?? 0) <= (node.id === "approve_release" ? 5 : 4),
+      `${workflow.name}: ${node.id}`,
+    );
   }
 });
 
@@ -80,8 +85,13 @@ Deno.test("freshly installed, the pack lints clean, takes every route, and canno
   await folder.text("install", "claude-code", "--stack", "none");
   deepStrictEqual(await folder.json("validate"), { ok: true, errors: 0, warnings: 0 });
   match(await folder.text("test", "--min-coverage", "100"), /\(100%\)/);
-  for (const [gate, step] of [["approve_design", "implement"], ["approve_release", "archive"]]) {
-    const flags = ["--require-gate", `${gate}=approve`, "--before", step, "--json"];
+  for (
+    const [gate, step] of [["approve_design=approve", "implement"], [
+      "approve_release=approve,pull_request",
+      "archive",
+    ], ["approve_release=pull_request", "push"]]
+  ) {
+    const flags = ["--require-gate", gate, "--before", step, "--json"];
     equal((await folder.json("simulate", "sdlc-main", ...flags)).verdict, "proved");
   }
 });

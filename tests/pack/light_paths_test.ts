@@ -15,6 +15,8 @@ Deno.test("quick-change asks for the command once, and leaves the user's branch 
   const { outputs } = await first.lead();
   deepStrictEqual(first.served, ["commands/confirm", "implement", "verify/test", "verify/review", "accept"]);
   deepStrictEqual(outputs, {
+    pull_request: "",
+    outcome: "",
     branch: "change/one",
     commit: folder.git("rev-parse", "change/one"),
     verdict: "verified",

@@ -14,6 +14,8 @@ import {
   unsavedIn,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
+import { commitPattern, misnamedCommits } from "../forge/conventions.ts";
+import { originOf } from "../forge/origin.ts";
 import { changedFiles, isAncestor, short, someOf, uncommitted, WHOLE_PRODUCT } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
 import { stackSkills } from "./specialists.ts";
@@ -36,7 +38,18 @@ export function claimedBranch({ run }: BuiltinContext, feature: Feature, repo: s
 export async function openBranch(
   args: { repo?: string; branch: string; base?: string },
   context: BuiltinContext,
-): Promise<BuiltinResult<Work & { work: Work; skills: string[]; left_out: string; to_project: string }>> {
+): Promise<
+  BuiltinResult<
+    Work & {
+      work: Work;
+      skills: string[];
+      left_out: string;
+      to_project: string;
+      commit: string;
+      commit_pattern: string;
+    }
+  >
+> {
   const { root, run, files } = context;
   const repo = repoNamed(files, args.repo);
   const branch = run ? ownBranch(run.state, args.branch) : args.branch;
@@ -72,7 +85,23 @@ export async function openBranch(
     ? `The branch was made without your uncommitted changes to ${someOf(edits)}.`
     : "";
   const skills = stackSkills(files, work.folder);
-  return { outputs: { ...work, work, skills, left_out, to_project: toProject(root, work.folder) } };
+  const commit = await tipOf(root, work) ?? "";
+  const commit_pattern = subjectRule(context)?.source ?? "";
+  return {
+    outputs: {
+      ...work,
+      work,
+      commit,
+      commit_pattern,
+      skills,
+      left_out,
+      to_project: toProject(root, work.folder),
+    },
+  };
+}
+
+function subjectRule(context: BuiltinContext): RegExp | undefined {
+  return commitPattern(context.config, context.run && originOf(featureOf({}, context))?.ticket);
 }
 
 /** A remote's branch counts too: the checkout would start from it, and take in someone else's commits. */
@@ -103,7 +132,7 @@ export async function closeBranch(
 }
 
 export async function branchCommitted(
-  { work }: { work: Work },
+  { work, may_be_empty }: { work: Work; may_be_empty?: boolean },
   context: BuiltinContext,
 ): Promise<BuiltinResult<{ commit: string; file_count: number }>> {
   const { root } = context;
@@ -123,7 +152,8 @@ export async function branchCommitted(
     `${folder} has uncommitted changes (${someOf(changes)}): commit, ignore or delete them`,
     !await isAncestor(root, folder, base, commit)
       ? `${branch} no longer starts from ${short(base)}: put its history back`
-      : !changed.length && `${branch} changes nothing: commit the work there, in ${folder}`,
+      : !changed.length && !may_be_empty && `${branch} changes nothing: commit the work there, in ${folder}`,
+    commit && await misnamedCommits(root, work, subjectRule(context)) || false,
   ].filter((complaint) => typeof complaint === "string");
   return { outputs: { commit, file_count: changed.length }, complaints };
 }

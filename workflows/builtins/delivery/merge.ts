@@ -1,4 +1,4 @@
-// Merges each verified commit with the user's branch, in a worktree that exists only to be tested.
+// Merges each verified commit with its base or the user's branch, in a worktree that exists only to be tested.
 import {
   type Builtin,
   type BuiltinContext,
@@ -10,6 +10,7 @@ import {
   tryGit,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
+import { baseCommit } from "../forge/origin.ts";
 import { readSealed } from "../stored.ts";
 import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
 import { repoNamed, reposOf } from "../workspace/repos.ts";
@@ -46,7 +47,7 @@ export const mergeForTest: Builtin = async (args, context) => {
   );
   const repos = await forEachRepo(
     repositories,
-    (repo) => merge(context, repo, integrationBranch(feature)),
+    (repo) => merge(context, feature, repo),
   );
   const retest = [];
   for (const [index, { name, folder, merged, differs }] of repos.entries()) {
@@ -103,10 +104,11 @@ export function describeConflict({ name, target, conflicts }: Merged): string {
   return `${name} conflicts with commit ${short(target)} in ${someOf(conflicts)}`;
 }
 
-async function merge(context: BuiltinContext, repo: Implementation, branch: string): Promise<Merged> {
+async function merge(context: BuiltinContext, feature: Feature, repo: Implementation): Promise<Merged> {
   const { root } = context;
   const { name, commit } = repo;
-  const target = await headOf(root, repo);
+  const branch = integrationBranch(feature);
+  const target = await baseCommit(root, feature, repo) ?? await headOf(root, repo);
   const { folder } = await openWork(context, repo, { branch, base: target, apart: true, fresh: true });
   await git(root, folder, ["checkout", "--quiet", "--force", "-B", branch, target]);
   await git(root, folder, ["clean", "--quiet", "--force", "-d"]);

@@ -3,6 +3,7 @@ import { type Builtin, type BuiltinContext, own, ownBranch } from "../../../engi
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
 import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
+import { originOf } from "../forge/origin.ts";
 import { lockOf } from "../workspace/lock.ts";
 import { pickNames, type Repo, repoNamed, ROOT } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
@@ -73,9 +74,10 @@ export const selectBatch: Builtin = async (args, context) => {
   const all = due.map(({ name }) => name);
   const names = returned.length ? returned : args.pick ? pickNames(String(args.pick), all) : all;
   const { commits } = lockOf(feature);
+  const branch = originOf(feature)?.branch ?? `feature/${feature.slug}`;
   const repos = due.filter(({ name }) => names.includes(name)).map((repo) => ({
     ...repo,
-    branch: `feature/${feature.slug}${repo.name === ROOT ? "" : `-${repo.name.replace(/[^\w-]+/g, "-")}`}`,
+    branch: `${branch}${repo.name === ROOT ? "" : `-${repo.name.replace(/[^\w-]+/g, "-")}`}`,
     base: own(commits, repo.name) ?? "HEAD",
     design: designOfRepo(feature, repo.name),
   }));

@@ -55,7 +55,10 @@ export const describeRelease: Builtin = async (args, context) => {
 export const confirmRelease: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const { repositories, deferred, approved } = await renderRelease(context, feature);
-  if (!approved || !decidedDirectly(context, feature.path(RELEASE), "approve")) {
+  const decided = ["approve", "pull_request"].some((option) =>
+    decidedDirectly(context, feature.path(RELEASE), option)
+  );
+  if (!approved || !decided) {
     throw new MaestroError("transition", "The design or a branch is not what the release approval covered");
   }
   const repos = repositories.map(({ name, path, branch, base, commit }) => ({

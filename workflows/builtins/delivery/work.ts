@@ -56,10 +56,15 @@ export function tipOf(
   return commitOf(root, repo_path, `refs/heads/${branch}`);
 }
 
+/** Where a branch is, with what a worker has committed in a clone. Empty if it is gone. */
+export async function syncedTip(site: Site, work: Work): Promise<string> {
+  await findWorktree(site, await repositoryAt(site.root, work.repo_path), work.branch);
+  return await tipOf(site.root, work) ?? "";
+}
+
 /** @throws {MaestroError} If the branch is no longer at the commit that was checked. */
 export async function requireTip(site: Site, work: Work, commit: string): Promise<void> {
-  await findWorktree(site, await repositoryAt(site.root, work.repo_path), work.branch);
-  if (await tipOf(site.root, work) === commit) return;
+  if (await syncedTip(site, work) === commit) return;
   throw new MaestroError(
     "transition",
     `${work.branch} is no longer at ${short(commit)}, the commit that was checked`,

@@ -10,9 +10,12 @@ export type Standing = Repo & {
   /** The upstream's commit, as last fetched. */
   upstream: string | null;
   dirty: boolean;
+  /** The commit that is checked out, when `head` is a base instead. */
+  checkout?: string;
 };
 
-export async function standingOf(root: string, repo: Repo): Promise<Standing> {
+/** @param base A commit to work from, in place of the one that is checked out. */
+export async function standingOf(root: string, repo: Repo, base?: string): Promise<Standing> {
   const head = await headOf(root, repo);
   const [branch, upstream = null, changes] = await Promise.all([
     git(root, repo.path, ["branch", "--show-current"]),
@@ -20,6 +23,7 @@ export async function standingOf(root: string, repo: Repo): Promise<Standing> {
     uncommitted(root, repo.path, PRODUCT_PATHS),
   ]);
   const facts = { ...repo, branch, head, upstream, dirty: changes.length > 0 };
+  if (base) return { ...facts, head: base, checkout: head, upstream: null, state: "current" };
   if (!branch) return { ...facts, state: "detached" };
   if (!upstream) return { ...facts, state: "no-upstream" };
   if (upstream === head) return { ...facts, state: "current" };

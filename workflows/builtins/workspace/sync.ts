@@ -10,8 +10,9 @@ import {
 } from "../../../engine/pack.ts";
 import { restedOn } from "../design/footprint.ts";
 import { type Feature, featureOf } from "../feature.ts";
+import { baseCommit } from "../forge/origin.ts";
 import { readSealed } from "../stored.ts";
-import { changedFiles, short, someOf } from "./history.ts";
+import { changedFiles, sameProduct, short, someOf } from "./history.ts";
 import { undocumented } from "./knowledge.ts";
 import { LOCK, type Lock, lockOf } from "./lock.ts";
 import { type Repo, reposOf } from "./repos.ts";
@@ -40,7 +41,7 @@ export const fetchWorkspace: Builtin = async (_, { files, root }) => {
 export const planSync: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const lock = lockOf(feature);
-  const repos = await survey(context);
+  const repos = await survey(context, feature);
   const concerns = await concernsOf(feature, repos, lock, args, context);
   return {
     outputs: {
@@ -58,7 +59,7 @@ export const applySync: Builtin = async (args, context) => {
   const planned = readSealed<{ repos: Standing[] }>(files, path, String(args.sha256)).repos.filter(
     canAdvance,
   );
-  const present = await survey(context);
+  const present = await survey(context, featureOf(args, context));
   for (const repo of planned) {
     if (present.some((now) => JSON.stringify(now) === JSON.stringify(repo))) continue;
     throw new MaestroError(
@@ -82,7 +83,7 @@ export const applySync: Builtin = async (args, context) => {
 export const lockWorkspace: Builtin = async (args, context) => {
   const feature = featureOf(args, context);
   const earlier = lockOf(feature).commits;
-  const repos = await survey(context);
+  const repos = await survey(context, feature);
   const repin = args.choice === "sync" || args.choice === "current";
   const pins = await forEachRepo(repos, async (repo) => {
     const { name, head } = repo;
@@ -99,8 +100,11 @@ export const lockWorkspace: Builtin = async (args, context) => {
   return { outputs: { commits } };
 };
 
-function survey({ files, root }: BuiltinContext): Promise<Standing[]> {
-  return forEachRepo(reposOf(files), (repo) => standingOf(root, repo));
+function survey({ files, root }: BuiltinContext, feature: Feature): Promise<Standing[]> {
+  return forEachRepo(
+    reposOf(files),
+    async (repo) => standingOf(root, repo, await baseCommit(root, feature, repo)),
+  );
 }
 
 /** Names what the design rests on and differs between two commits; empty when nothing does. */
@@ -123,7 +127,7 @@ async function concernsOf(
 ): Promise<string[]> {
   const stale = await undocumented(context);
   const concerns = await forEachRepo(repos, async (repo) => {
-    const { name, state, head, upstream, dirty } = repo;
+    const { name, state, head, upstream, dirty, checkout } = repo;
     const pinned = own(commits, name);
     const moved = pinned && await shiftUnder(feature, context.root, repo, [pinned, head]);
     const upstreamMatters = !pinned || !upstream ||
@@ -134,6 +138,8 @@ async function concernsOf(
       `${name} is behind its upstream, which is at ${short(upstream!)}`,
       upstreamMatters && state === "diverged" &&
       `${name} has diverged from its upstream at ${short(upstream!)}, so it cannot be moved`,
+      !pinned && checkout && !await sameProduct(context.root, repo.path, checkout, head) &&
+      `${name} is built from its base, ${short(head)}, but designed from the files checked out, which differ`,
       dirty && `${name} has uncommitted changes, which the work will not include`,
       moved &&
       `${name} is at ${short(head)}, but this feature is pinned to ${short(pinned)}; they differ in ${moved}`,
