@@ -82,7 +82,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
   const dueBy = (time: number): number => frontier.dueAt = Math.min(time, frontier.dueAt ?? Infinity);
   for (const [, deadline] of run.deadlines()) dueBy(deadline);
   frontier.watching = (frontier.dueAt ?? Infinity) <= now;
-  const queueOf = ({ node_type: type, execution, pending_gate_input }: StepEntry): string[] => {
+  const queueOf = (type: StepEntry["node_type"], { execution, pending_gate_input }: StepEntry): string[] => {
     switch (type) {
       case "agent":
         return execution === "lead" ? frontier.leads : workers;
@@ -116,7 +116,7 @@ export function frontierOf(run: Run, isClaimed?: IsClaimed): Frontier {
       if (entry.status === "running" && hasChildRuns(run, locate(run, step))) frontier.parents.push(step);
     } else if (entry.unresolved || maskedNeeds(run, step).length) frontier.unresolved.push(step);
     else if (entry.not_before_ms && entry.not_before_ms > now) dueBy(entry.not_before_ms);
-    else queueOf(entry).push(step);
+    else queueOf(type, entry).push(step);
   }
   takeTurns(run, frontier);
   return frontier;
