@@ -7,6 +7,7 @@ import manifest from "../deno.json" with { type: "json" };
 import { build } from "./build.ts";
 import { reporting, runDeno } from "./build/deno.ts";
 import { chunksIn, REPO } from "./build/paths.ts";
+import { writeDeclarations } from "./package/declarations.ts";
 
 /** The release of Deno that the tests run on. */
 const DENO_VERSION = "2.9.6";
@@ -22,9 +23,8 @@ const PACKAGE = {
   repository: REPOSITORY && `github:${REPOSITORY}`,
   type: "module",
   bin: { "maestro-setup": "setup/bin.js" },
-  exports: { ".": { types: "./library/library.d.ts", default: "./library/library.js" } },
+  exports: { ".": { types: "./types/mod.d.ts", default: "./library/mod.js" } },
   engines: { node: ">=18" },
-  dependencies: { deno: DENO_VERSION },
 };
 
 async function assemble(folder: string, entry: string): Promise<void> {
@@ -32,7 +32,8 @@ async function assemble(folder: string, entry: string): Promise<void> {
     cpSync(path, join(folder, "command", basename(path)));
   }
   for (const name of ["LICENSE", "README.md"]) cpSync(join(REPO, name), join(folder, name));
-  Deno.writeTextFileSync(join(folder, "package.json"), JSON.stringify(PACKAGE, null, 2));
+  const dependencies = { deno: DENO_VERSION, ...await writeDeclarations(join(folder, "types")) };
+  Deno.writeTextFileSync(join(folder, "package.json"), JSON.stringify({ ...PACKAGE, dependencies }, null, 2));
   await runDeno([
     "bundle",
     "--outdir",
@@ -40,8 +41,7 @@ async function assemble(folder: string, entry: string): Promise<void> {
     "tools/package/bin.ts",
     "tools/package/setup.ts",
   ]);
-  const flags = ["--declaration", "--code-splitting", "--minify"];
-  await runDeno(["bundle", ...flags, "--outdir", join(folder, "library"), "tools/package/library.ts"]);
+  await runDeno(["bundle", "--code-splitting", "--minify", "--outdir", join(folder, "library"), "mod.ts"]);
 }
 
 const { values } = parseArgs({ options: { out: { type: "string" }, entry: { type: "string" } } });

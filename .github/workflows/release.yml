@@ -47,7 +47,7 @@ jobs:
           mkdir below && cd below
           echo 'nodes: [{ id: git, type: script, run: [git, --version] }]' > flow.yaml
           "$maestro" run flow.yaml --slug smoke
-          test -s ../.maestro/runs/smoke/journal.jsonl
+          test -d ../.maestro/runs/smoke/ledger
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}

@@ -1,14 +1,15 @@
 import { describeError } from "../../engine/base/errors.ts";
 import { REPO } from "./paths.ts";
 
-/** Runs Deno in the checkout. Its output is shown only when it fails. */
-export async function runDeno(args: string[], program = Deno.execPath(), env = {}): Promise<void> {
-  const { success, stderr } = await new Deno.Command(program, { args, env, cwd: REPO }).output();
+/** Runs Deno in the checkout. Gives its output; what it says on stderr is shown only when it fails. */
+export async function runDeno(args: string[], program = Deno.execPath(), env = {}): Promise<string> {
+  const { success, stdout, stderr } = await new Deno.Command(program, { args, env, cwd: REPO }).output();
   if (!success) {
     throw new Error(
       `Cannot ${args[0]}: ${new TextDecoder().decode(stderr).split("Stack backtrace:")[0].trim()}`,
     );
   }
+  return new TextDecoder().decode(stdout);
 }
 
 /** Prints what a task gives; if it fails, says why and ends the process. */

@@ -1,6 +1,6 @@
 // Deno's declaration emitter does not load Node's types unasked, and some libraries name them.
 /// <reference lib="node" />
-export * from "../../mod.ts";
+export {};
 
 declare global {
   /** Node's types name this one, which TypeScript's for the DOM lack. */
