@@ -44,7 +44,11 @@ export function newMark(): string {
 
 /** The processes that carry a mark. Only Linux shows this, and only to a program with access to `/proc`. */
 async function marked(root: string, mark: string): Promise<number[]> {
-  const files = await toolOutput(root, "/bin/sh", ["-c", `grep -lsF ${mark}= /proc/[0-9]*/environ`]);
+  if (Deno.build.os !== "linux") return [];
+  const files = await toolOutput(root, "/bin/sh", [
+    "-c",
+    `command -p grep -lsF ${mark}= /proc/[0-9]*/environ`,
+  ]);
   return Array.from(files.matchAll(/\d+/g), Number);
 }
 
