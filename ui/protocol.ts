@@ -23,6 +23,18 @@ export interface Saved {
   conflict?: string | null;
 }
 
+/** Nothing was done, since not all of these harms were accepted. */
+export interface Refused {
+  harms: string[];
+}
+
+/** What a project with no workflows is offered. */
+export interface Starters {
+  /** Those that the pack can be installed for. */
+  harnesses: { name: string; title: string; detected: boolean }[];
+  examples: { id: string; description: string; text: string; scenarios?: string }[];
+}
+
 /** A person's answer. It always names the question it answers, and the server alone says how it came. */
 export type Answer = (Omit<Decided, "via"> | Omit<InputGiven, "via"> | Omit<Answered, "via">) & {
   token: string;

@@ -1,11 +1,11 @@
 /**
- * The part of a project that the builder sees: workflows, overlays, scenarios, skills' front matter and the
- * config. The server gathers it from the disk, and the offline page from a folder that the person picked.
+ * The part of a project that the builder sees: workflows, overlays, scenarios, skills' front matter, roles' names
+ * and the config. The server gathers it from the disk, and the offline page from a folder that the person picked.
  *
  * @module
  */
 import { readDocument } from "../engine/workflow/document/document.ts";
-import { isValues, type Json } from "../engine/base/json.ts";
+import { isValues, type Json, tryParseJson } from "../engine/base/json.ts";
 import { projectPath } from "../engine/base/paths.ts";
 import { overlayFolders } from "../engine/workflow/overlays/overlay.ts";
 import { DEFAULT_ENTRY_SCRIPT, parseSkill } from "../engine/workflow/skills.ts";
@@ -13,15 +13,18 @@ import {
   CONFIG_DEFAULTS,
   CONFIG_FILE,
   PACKAGE_WORKFLOWS,
+  PROJECT_OVERLAYS,
   SELF_SERVE_WORKFLOWS,
   SKILL_FOLDERS,
   TEAM_PACKS,
 } from "../engine/workflow/sources.ts";
 import { decodeText, normalizeText } from "../engine/base/text.ts";
+import { valueAt } from "./diagram/levels.ts";
 
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
 const MAX_DEPTH = 6;
+const INSTALL_RECORD = ".maestro/install.json";
 
 /** Text by project-relative path, exactly as it is stored. */
 export type Texts = Record<string, string>;
@@ -34,6 +37,8 @@ export interface Workspace {
   context: Texts;
   /** Files in the tiers that are not UTF-8 text, or are links to somewhere off limits. */
   unreadable: string[];
+  /** The workflows that an install put there, and that an upgrade replaces. */
+  stock: string[];
 }
 
 export interface FolderReader {
@@ -72,7 +77,15 @@ export async function gather(name: string, reader: FolderReader, named: string[]
   for (const folder of overlayFolders({ list: () => packs })) {
     for (const { name } of await reader.entries(folder)) {
       const path = `${folder}/${name}`;
-      if (hasSourceEnding(name) && !sources.has(path)) await take(path, context);
+      if (!hasSourceEnding(name) || sources.has(path)) continue;
+      await take(path, folder === PROJECT_OVERLAYS ? sources : context);
+    }
+  }
+
+  for (const { name: harness } of await reader.entries(".")) {
+    for (const { name } of harness.startsWith(".") ? await reader.entries(`${harness}/agents`) : []) {
+      const path = `${harness}/agents/${name}`;
+      context.set(path, /^name\s*[:=].*/m.exec(await reader.text(path) ?? "")?.[0] ?? "");
     }
   }
 
@@ -89,10 +102,9 @@ export async function gather(name: string, reader: FolderReader, named: string[]
 
   const overlays = [...context].filter(([path]) => path.includes("/overlays/")).map(([, text]) => text);
   for (const text of chained(overlays, sources.values())) {
-    for (const [, called] of text.matchAll(/\bworkflow["']?:\s*["']?([^"'\n#,}]+\.(?:ya?ml|json))/gi)) {
-      const path = projectPath(called);
-      const child = path === undefined || sources.has(path) ? undefined : await reader.text(path);
-      if (child !== undefined && isWorkflow(readDocument(path!, child).value)) sources.set(path!, child);
+    for (const path of filesCalledIn(text)) {
+      const child = sources.has(path) ? undefined : await reader.text(path);
+      if (child !== undefined && isWorkflow(readDocument(path, child).value)) sources.set(path, child);
     }
     // The linter refuses a map over a folder. It is told that there is one, and not what it holds.
     for (const [, over] of text.matchAll(/\bover["']?:\s*["']?([^"'\n#,}$*[]+)/g)) {
@@ -102,7 +114,15 @@ export async function gather(name: string, reader: FolderReader, named: string[]
   }
   const sorted = (texts: Map<string, string>): Texts =>
     Object.fromEntries([...texts].sort(([a], [b]) => a < b ? -1 : 1));
-  return { name, sources: sorted(sources), context: sorted(context), unreadable: unreadable.sort() };
+  const installed = valueAt(tryParseJson(normalizeText(await reader.text(INSTALL_RECORD) ?? "")), ["files"]);
+  const stock = Object.keys(installed ?? {}).filter((path) => sources.has(path));
+  return { name, sources: sorted(sources), context: sorted(context), unreadable: unreadable.sort(), stock };
+}
+
+/** The workflows that a text calls by path. */
+export function filesCalledIn(text: string): string[] {
+  return Array.from(text.matchAll(/\bworkflow["']?:\s*["']?([^"'\n#,}]+\.(?:ya?ml|json))/gi))
+    .flatMap(([, called]) => projectPath(called) ?? []);
 }
 
 /** Lazily, since a map's iterator also gives what is added along the way. */

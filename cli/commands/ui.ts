@@ -2,6 +2,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { locateWorkflow } from "../../engine/workflow/locate.ts";
 import { sourcesOf } from "../../engine/operations/compile.ts";
 import page from "../../generated/page.ts";
+import type { Installer } from "../../ui/server/app.ts";
 import { serveBuilder } from "../../ui/server/serve.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { workflowArgument } from "../workflow_argument.ts";
@@ -44,7 +45,11 @@ export async function ui(call: Call): Promise<void> {
       'List them with "maestro workflows"',
     );
   });
-  const { url, finished } = await serveBuilder(project, { page, port, named });
+  const installer: Installer = {
+    starters: async () => (await import("../install/starters.ts")).listStarters(call),
+    install: async (harnesses) => (await import("../install/starters.ts")).installPack(call, harnesses),
+  };
+  const { url, finished } = await serveBuilder(project, { page, port, named, installer });
   call.print(named.length ? `${url}&open=${encodeURIComponent(named[0])}` : url);
   call.warn(`Serving ${project.root}. Open the link above; Ctrl-C stops it`);
   await finished;

@@ -61,6 +61,13 @@ export function tierOf(file: string): Tier {
   return folders.some(isSelfServe) ? "self-serve" : "package";
 }
 
+/** Every file of an id in one folder. The first is the one that runs, and hides the rest. */
+export function filesOfId(folder: string, id: string, sources: Sources): string[] {
+  return ENDINGS.map((ending) => `${folder}/${id}${ending}`).filter((file) =>
+    sources.read(file) !== undefined
+  );
+}
+
 function fileIn(folder: string, id: string, sources: Sources): string | undefined {
   return ENDINGS.map((ending) => `${folder}/${id}${ending}`).find((file) => sources.read(file) !== undefined);
 }

@@ -20,12 +20,15 @@ testConfined("every route of the builder's server works", async (maestro) => {
   await call("save", { path: ".workflows/ask.yaml", text: ASK, base: "nodes: []" });
   const headers = { Authorization: `Bearer ${ui.token}` };
   const zip = await (await fetch(`${ui.origin}/api/export`, { headers })).arrayBuffer();
-  await call("promote", { ids: ["ask"], force: false });
-  const imported = await fetch(`${ui.origin}/api/import?name=all.zip`, {
-    method: "POST",
-    headers,
-    body: zip,
-  });
+  await call("promote", { ids: ["ask"], accepted: [] });
+  const imported = await fetch(
+    `${ui.origin}/api/import?name=all.zip&accepted=shadow .maestro/workflows/ask.yaml`,
+    {
+      method: "POST",
+      headers,
+      body: zip,
+    },
+  );
   equal((await imported.json()).workflows[0].shadows, ".maestro/workflows/ask.yaml");
 
   await call("runs", { slug: "demo", workflow: "review", inputs: { topic: "owls" } });

@@ -5,7 +5,7 @@ import { type Draft, isUnsaved, useProject } from "./project.ts";
 
 const PREFIX = "draft ";
 
-type KeptDraft = Pick<Draft, "text" | "base" | "source">;
+type KeptDraft = Pick<Draft, "text" | "base" | "source" | "along">;
 
 /** Brings back the unsaved edits of earlier visits, and keeps each edit from now on until it is saved. */
 export function keepDrafts(): void {
@@ -14,15 +14,18 @@ export function keepDrafts(): void {
   for (const [path, draft] of keptUnder<KeptDraft>(PREFIX)) {
     const onDisk = own(workspace.sources, path);
     if (onDisk !== undefined && normalizeText(onDisk) === draft.text) keep(PREFIX + path, undefined);
-    else restored[path] = { ...draft, past: draft.base ? [normalizeText(draft.base)] : [], future: [] };
+    else {
+      const { base } = draft;
+      restored[path] = { ...draft, past: base ? [{ text: normalizeText(base), base }] : [], future: [] };
+    }
   }
   useProject.setState({ drafts: { ...restored, ...drafts } });
   useProject.subscribe(({ drafts: now }, { drafts: before }) => {
     for (const path of Object.keys({ ...before, ...now })) {
       const draft = own(now, path);
       if (draft === own(before, path)) continue;
-      const unsaved = draft && isUnsaved(draft);
-      keep(PREFIX + path, unsaved ? { text: draft.text, base: draft.base, source: draft.source } : undefined);
+      const { text, base, source, along } = draft ?? {};
+      keep(PREFIX + path, draft && isUnsaved(draft) ? { text, base, source, along } : undefined);
     }
   });
 }

@@ -15,15 +15,26 @@ import type { Texts, Workspace } from "../workspace.ts";
 import { FIRST_HOST } from "./hosts/first.ts";
 import type { Host } from "./hosts/host.ts";
 
-export interface Draft {
+/** A state of a file that undo can bring back. */
+interface Version {
   /** Without a BOM or carriage returns, which saving puts back. */
   text: string;
-  /** The file as it was when editing began or was last saved; `null` if there was none. */
+  /**
+   * The file on disk that the text was made from; `null` if there was none. It goes back with the text, so that
+   * undoing past an outside edit cannot save over that edit unasked.
+   */
   base: string | null;
+  /** Shared by the versions of several files that one edit changed. */
+  edit?: string;
+}
+
+export interface Draft extends Omit<Version, "edit"> {
   /** For a new file, the text that it was made from, whose BOM and line endings it takes. */
   source?: string;
-  past: string[];
-  future: string[];
+  /** Other files that its edits changed too, such as its scenarios. They are saved and discarded with it. */
+  along?: string[];
+  past: Version[];
+  future: Version[];
   /** The field being typed in, the last keystroke's time, and the text before the first. */
   typing?: { field: string; at: number; from: string };
 }
@@ -41,7 +52,7 @@ const TYPING_PAUSE_MS = 1000;
 
 export const useProject = create<Project>(() => ({
   host: FIRST_HOST,
-  workspace: { name: "", sources: {}, context: {}, unreadable: [] },
+  workspace: { name: "", sources: {}, context: {}, unreadable: [], stock: [] },
   drafts: {},
 }));
 
@@ -82,34 +93,67 @@ export function setText(path: string, text: string, field?: string): void {
   const at = Date.now();
   const sameBurst = field !== undefined && draft.typing?.field === field &&
     at - draft.typing.at < TYPING_PAUSE_MS;
-  const past = sameBurst ? draft.past : [...draft.past.slice(-MAX_UNDO), draft.text];
+  const past = sameBurst ? draft.past : pastAfter(draft);
   const typing = field === undefined ? undefined : { field, at, from: beforeTyping(draft, field) };
   update(path, { text, past, future: [], typing });
 }
 
+function pastAfter({ past, text, base }: Draft, edit?: string): Version[] {
+  return [...past.slice(-MAX_UNDO), { text, base, edit }];
+}
+
+/** One edit of `path` that changes other files too. It is undone in all of them at once. */
+export function setTexts(path: string, texts: Texts): void {
+  const edit = crypto.randomUUID();
+  for (const [file, text] of Object.entries({ [path]: draftOf(path)!.text, ...texts })) {
+    update(file, { text, past: pastAfter(draftOf(file)!, edit), future: [], typing: undefined });
+  }
+  bringAlong(path, Object.keys(texts));
+}
+
+export function bringAlong(path: string, files: string[]): void {
+  update(path, {
+    along: [...new Set([...draftOf(path)!.along ?? [], ...files])].filter((one) => one !== path),
+  });
+}
+
+/** The files that have unsaved edits because this one was edited. */
+export function unsavedAlong(path: string): string[] {
+  return draftOf(path)?.along?.filter((file) => draftOf(file) && isUnsaved(draftOf(file)!)) ?? [];
+}
+
 export function undo(path: string): void {
-  const { text, past, future } = draftOf(path)!;
-  if (past.length) {
-    update(path, {
-      text: past.at(-1),
-      past: past.slice(0, -1),
-      future: [text, ...future],
+  travel(path, "past", "future");
+}
+
+export function redo(path: string): void {
+  travel(path, "future", "past");
+}
+
+function travel(path: string, from: "past" | "future", to: "past" | "future"): void {
+  const latest = (file: string): Version | undefined => draftOf(file)?.[from].at(-1);
+  if (!latest(path)) return;
+  const { edit } = latest(path)!;
+  const others = draftOf(path)!.along?.filter((file) => edit && latest(file)?.edit === edit) ?? [];
+  for (const file of [path, ...others]) {
+    const draft = draftOf(file)!;
+    const { text, base } = latest(file)!;
+    update(file, {
+      text,
+      base,
       typing: undefined,
+      [from]: draft[from].slice(0, -1),
+      [to]: [...draft[to], { text: draft.text, base: draft.base, edit }],
     });
   }
 }
 
-export function redo(path: string): void {
-  const { text, past, future } = draftOf(path)!;
-  if (future.length) {
-    update(path, { text: future[0], past: [...past, text], future: future.slice(1), typing: undefined });
-  }
-}
-
-/** Takes the disk's version. Undo brings the edits back. */
-export function revert(path: string, onDisk: string): void {
-  setText(path, normalizeText(onDisk));
-  update(path, { base: onDisk });
+/** Takes the disk's version of some files. Undo in the first brings back the edits to all. */
+export function revert(onDisk: Texts): void {
+  const texts = Object.entries(onDisk).map(([path, text]) => [path, normalizeText(text)]);
+  const changed = texts.filter(([path, text]) => text !== draftOf(path)!.text);
+  if (changed.length) setTexts(changed[0][0], Object.fromEntries(changed));
+  for (const [path, base] of Object.entries(onDisk)) update(path, { base });
 }
 
 export function forget(path: string): void {
@@ -126,11 +170,27 @@ export async function saveFile(path: string, base = draftOf(path)!.base): Promis
   const { conflict } = await host().save({ path, text, base });
   if (conflict !== undefined) return conflict;
   saves++;
-  update(path, { base: text, typing: undefined });
+  const rebased = (versions: Version[]): Version[] =>
+    versions.map((version) => version.base === draft.base ? { ...version, base: text } : version);
+  const { past, future } = draftOf(path)!;
+  update(path, { base: text, typing: undefined, past: rebased(past), future: rebased(future) });
   useProject.setState(({ workspace }) => ({
     stamp: undefined,
     workspace: { ...workspace, sources: { ...workspace.sources, [path]: text } },
   }));
+}
+
+/** Sets a file's text and saves it. If the disk has another version, or the save fails, nothing has changed. */
+export async function writeFile(path: string, text: string): Promise<boolean> {
+  const before = own(useProject.getState().drafts, path);
+  if (draftOf(path)) setText(path, text);
+  else createFile(path, text);
+  let saved = false;
+  try {
+    return saved = await saveFile(path) === undefined;
+  } finally {
+    if (!saved) before ? update(path, before) : forget(path);
+  }
 }
 
 /** Catches up with the disk. A file with no unsaved edits follows it; any other keeps them. */
@@ -142,7 +202,7 @@ export async function refresh(): Promise<void> {
     const onDisk = own(workspace.sources, path);
     const savedElsewhere = onDisk !== undefined && normalizeText(onDisk) === draft.text;
     if (onDisk === draft.base || (isUnsaved(draft) && !savedElsewhere)) continue;
-    if (onDisk !== undefined) revert(path, onDisk);
+    if (onDisk !== undefined) revert({ [path]: onDisk });
     else forget(path);
   }
   useProject.setState({ workspace, stamp });

@@ -7,6 +7,7 @@
 import { isValues, type Json, type Values } from "../../engine/base/json.ts";
 import { DEFAULTS } from "../../engine/workflow/plan.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
+import { joinConditions } from "../../engine/workflow/templates/condition_parser.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 
 /** Steps that share a namespace. A parallel has one for each branch, anything else just one. */
@@ -41,8 +42,11 @@ export interface Reference {
   label?: string;
 }
 
-/** `capped` is the end of the loop whose `max_visits` runs out first. A person's choice is never capped. */
-export type Loop = { cap: string; capped: Card } | { cap?: undefined };
+/**
+ * `steps` are entered on every pass, in order, and `capped` is the one whose `max_visits` runs out first. A
+ * person's choice is never capped.
+ */
+export type Loop = { cap: string; capped: Card; steps: Card[] } | { cap?: undefined };
 
 export interface Link extends Reference {
   key: string;
@@ -76,12 +80,12 @@ export function referencesOf(step: Values): Reference[] {
   add("next", ["next"], step.next);
   const routes = mapsIn(step.routes);
   routes.forEach(({ when, to }, index) => {
-    const label = listOf(when).map((one) => shortened(one)).join(" and ") ||
+    const label = joinConditions(listOf(when).map((one) => shortened(one))) ||
       (routes.length > 1 ? "otherwise" : undefined);
     add("route", ["routes", index, "to"], to, label);
   });
-  mapsIn(step.options).forEach(({ id, to }, index) =>
-    add("option", ["options", index, "to"], to, toText(id))
+  mapsIn(step.options).forEach(({ id, label, to }, index) =>
+    add("option", ["options", index, "to"], to, shortened(label ?? "", "‹$1›") || toText(id))
   );
   listOf(step.needs).forEach((need, index) =>
     add("needs", Array.isArray(step.needs) ? ["needs", index] : ["needs"], need)
@@ -180,20 +184,33 @@ function markLoops(cards: Card[], links: Link[]): void {
       if (!link) {
         open.set(card, false);
         stack.pop();
-      } else if (open.get(link.to)) link.loop = loopOf(link);
+      } else if (open.get(link.to)) link.loop = {};
       else if (!open.has(link.to)) stack.push(enter(link.to));
     }
   }
+  const incoming = Map.groupBy(links.filter(({ loop }) => !loop), ({ to }) => to);
+  for (const link of links) {
+    if (link.loop && link.kind !== "option" && link.kind !== "needs") link.loop = loopOf(link, incoming);
+  }
 }
 
-function loopOf({ kind, from, to }: Link): Loop {
-  if (kind === "option" || kind === "needs") return {};
-  const capOf = ({ step, track }: Card): Json => step?.max_visits ?? track.maxVisits ?? DEFAULTS.maxVisits;
-  const capped = Number(capOf(from)) < Number(capOf(to)) ? from : to;
-  return { cap: shortened(capOf(capped)), capped };
+function loopOf({ from, to }: Link, incoming: Map<Card, Link[]>): Loop {
+  // Backwards, for as long as there is only one way in.
+  const passed = new Set([from]);
+  for (const card of passed) {
+    const [only, other] = incoming.get(card) ?? [];
+    if (card !== to && only?.from.step && !other) passed.add(only.from);
+  }
+  const steps = [...passed.add(to)].reverse();
+  const capped = steps.reduce((lowest, card) => Number(capOf(card)) < Number(capOf(lowest)) ? card : lowest);
+  return { cap: shortened(capOf(capped)), capped, steps };
 }
 
-/** `${steps.review.outputs.verdict} == pass` reads `verdict == pass`. */
+export function capOf({ step, track }: Pick<Card, "step" | "track">): Json {
+  return step?.max_visits ?? track.maxVisits ?? DEFAULTS.maxVisits;
+}
+
+/** `${steps.review.outputs.verdict} == pass` reads `verdict == pass`, and a list's length keeps the list's name. */
 export function shortened(template: Json, form = "$1"): string {
-  return toText(template).replace(/\$\{(?:[^{}]*\.)?([^.{}]+)\}/g, form);
+  return toText(template).replace(/\$\{(?:[^{}]*?\.)??([^.{}]+(?:\.length)?)\}/g, form);
 }

@@ -6,7 +6,8 @@ export const LABEL_HEIGHT = 20;
 
 /** The words on a link; empty when it has none. */
 export function labelOf({ label, loop }: Link): string {
-  const words = [truncate(label ?? "", loop?.cap ? 20 : 26), loop?.cap && `max ${truncate(loop.cap, 14)}`];
+  const cap = loop?.cap && (loop.cap === "1" ? "1 pass only" : `up to ${truncate(loop.cap, 14)} passes`);
+  const words = [truncate(label ?? "", cap ? 20 : 26), cap];
   return words.filter(Boolean).join(" · ") || (loop ? "again" : "");
 }
 

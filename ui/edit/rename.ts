@@ -10,6 +10,9 @@ import { mapsIn, referencesOf } from "../diagram/diagram.ts";
 import { keyOf, mapAt, tracksAt, valueAt } from "../diagram/levels.ts";
 import { setAt } from "./values.ts";
 
+/** No workflow's text holds it. */
+const MARK = "\0";
+
 /** Renames a step, with every route and placeholder that means it. */
 export function renameStep(draft: Values, path: DocumentPath, id: string): void {
   const step = mapAt(draft, path)!;
@@ -24,6 +27,52 @@ export function renameStep(draft: Values, path: DocumentPath, id: string): void 
   const owner = mapAt(draft, path.slice(0, -2))!;
   if (owner.start === old) owner.start = id;
   followStep(draft, path, old, old, id);
+}
+
+/** Renames an option of the gate at `path`, with every condition that compares the gate's choice with it. */
+export function renameOption(draft: Values, path: DocumentPath, from: string, to: string): void {
+  const gate = mapAt(draft, path)!;
+  mapsIn(gate.options).find(({ id }) => toText(id) === from)!.id = to;
+  // Following the output to a name that nothing else has finds just the placeholders that mean this gate's.
+  const marked = `choice${MARK}`;
+  followOutput(draft, path, "choice", marked);
+  mapTexts(draft, (text, at) => {
+    const compared = at.includes("when") ? renameCompared(text, `${marked}\\s*\\}`, from, to) : text;
+    return compared.replaceAll(MARK, "");
+  });
+}
+
+/** Changes a literal wherever a condition compares it with a placeholder whose end matches `ending`. */
+export function renameCompared(condition: string, ending: string, from: string, to: string): string {
+  const subject = String.raw`["']?\$\{[^{}]*${ending}["']?`;
+  const literal = String.raw`(?<![^\s,(\[=])(["']?)${escaped(from)}\1(?![^\s,)\]=!])`;
+  const spelled = /^[\w.-]+$/.test(to) ? to : JSON.stringify(to);
+  const comparison = new RegExp(
+    String.raw`(${subject}\s*)([=!]=\s*(?:"[^"]*"|'[^']*'|[^\s)]+)|(?:not\s+)?in\s*\[[^\]]*\])` +
+      String.raw`|((?:"[^"]*"|'[^']*'|[^\s(]+)\s*[=!]=\s*)(${subject})`,
+    "g",
+  );
+  const renamed = (part = ""): string => part.replace(new RegExp(literal, "g"), () => spelled);
+  return condition.replace(
+    comparison,
+    (_, first = "", after, before, last = "") => first + renamed(after) + renamed(before) + last,
+  );
+}
+
+/** Changes every text in a value, in place. */
+export function mapTexts(
+  value: Json,
+  change: (text: string, at: DocumentPath) => string,
+  at: DocumentPath = [],
+): Json {
+  if (typeof value === "string") return change(value, at);
+  const keys = Array.isArray(value) ? [...value.keys()] : isValues(value) ? Object.keys(value) : [];
+  for (const key of keys) setAt(value, [key], mapTexts(valueAt(value, [key])!, change, [...at, key]));
+  return value;
+}
+
+export function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Has the placeholders follow an output of the step at `path` to its new name. */
@@ -56,7 +105,7 @@ function followStep(draft: Values, path: DocumentPath, id: string, from: string,
 }
 
 /** Changes how placeholders begin, throughout a value but for the parts whose keys `hiddenIn` gives. */
-function rewrite(
+export function rewrite(
   root: Json,
   rootPath: DocumentPath,
   from: string,
@@ -64,7 +113,7 @@ function rewrite(
   hiddenIn: (at: DocumentPath) => string[] = () => [],
 ): Json {
   const pattern = new RegExp(
-    String.raw`(?<!\$)(\$\{\s*)${from.replace(/[^\w\s-]/g, "\\$&")}(?=\s*[.}])`,
+    String.raw`(?<!\$)(\$\{\s*)${escaped(from)}(?=\s*[.}])`,
     "g",
   );
   const hidden = new Set<string>();

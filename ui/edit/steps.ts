@@ -4,8 +4,9 @@
  * @module
  */
 import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
+import type { Node } from "../../engine/workflow/plan.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
+import { capOf, type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
 import { keyOf, mapAt, pathOf, typeOf, valueAt } from "../diagram/levels.ts";
 import { same } from "./changes.ts";
 import { renameKey, setAt } from "./values.ts";
@@ -13,7 +14,7 @@ import { renameKey, setAt } from "./values.ts";
 const firstStep = (id: string): Values[] => [{ id, instruction: "Describe the work." }];
 
 /** The least that each type needs, so that a new step is valid or says what it lacks. */
-const TEMPLATES: Record<string, (id: string) => Values> = {
+const TEMPLATES: Record<Node["type"], (id: string) => Values> = {
   agent: () => ({ instruction: "Describe the work." }),
   script: () => ({ run: ["echo", "hello"] }),
   builtin: () => ({ call: "set" }),
@@ -43,7 +44,7 @@ export function freeId(base: string, taken: Values[]): string {
 export type InsertionPoint = { link: Link } | { after: Card } | { track: Track };
 
 /** Adds a step of a type, or a copy of a step, and gives its key. */
-export function addStep(draft: Values, what: string | Values, place: InsertionPoint): string {
+export function addStep(draft: Values, what: Node["type"] | Values, place: InsertionPoint): string {
   const source = "link" in place ? place.link.from : "after" in place ? place.after : undefined;
   const track = "track" in place ? place.track : source!.track;
   const list = pathOf(track.key);
@@ -83,7 +84,7 @@ function leadOn(step: Values, target: string): void {
 }
 
 /** Gives a step what its new type needs. Of the old type's keys, only those that nobody wrote are dropped. */
-export function changeType(step: Values, type: string): void {
+export function changeType(step: Values, type: Node["type"]): void {
   const id = toText(step.id);
   for (const [key, value] of Object.entries(own(TEMPLATES, typeOf(step))?.(id) ?? {})) {
     if (same(step[key], value)) delete step[key];
@@ -126,6 +127,12 @@ export function connect(draft: Values, from: Card, target: string): string | und
   }
   const isLast = step.next === undefined || step.next === "end" || step.next === "abort";
   if (!step.routes && !back && isLast) return void (step.next = target);
+  // A script's routes are followed only when it succeeds, so its other way on is its failure.
+  const wantsFailure = !step.outputs || (back && indexOf(step.on_fail) < 0);
+  if (step.type === "script" && step.on_fail !== "continue" && wantsFailure) {
+    setAt(step, ["on_fail"], target === "end" ? "continue" : target);
+    if (target !== "end") return `${from.key}>on_fail`;
+  }
 
   if (!step.routes) {
     const following = track.order === "written" ? track.steps[indexOf(step.id) + 1]?.step.id : undefined;
@@ -141,11 +148,24 @@ export function connect(draft: Values, from: Card, target: string): string | und
 
 /** A condition on the step's first output. An agent with none is given one to decide by. */
 function someCondition(step: Values): string {
-  if (step.type === "script" && !step.outputs) return `\${steps.${step.id}.outputs.exit_code} == 0`;
+  if (step.type === "script" && !step.outputs) return `\${steps.${step.id}.outputs.exit_code} != 0`;
   if (!step.outputs && (step.type ?? "agent") === "agent") step.outputs = { again: "boolean" };
   const [name, type] = isValues(step.outputs) ? Object.entries(step.outputs)[0] ?? [] : listOf(step.outputs);
   if (name === undefined) return `\${steps.${step.id}.status} == done`;
   return `\${steps.${step.id}.outputs.${name}} == ${Array.isArray(type) ? type.at(-1) : true}`;
+}
+
+/** Lets a loop make this many passes: sets the cap that ends it, and lifts any other that would end it sooner. */
+export function capLoop(draft: Values, cards: Card[], cap: Json | undefined): void {
+  const steps = cards.map(({ key, track }) => ({ step: mapAt(draft, pathOf(key))!, track }));
+  const capped = steps.reduce((lowest, one) => Number(capOf(one)) < Number(capOf(lowest)) ? one : lowest);
+  setAt(capped.step, ["max_visits"], cap);
+  if (typeof cap !== "number") return;
+  steps.forEach((other, index) => {
+    // A step ahead of the capped one is entered once more before that one is refused.
+    const needed = index < steps.indexOf(capped) ? cap + 1 : cap;
+    if (Number(capOf(other)) < needed) setAt(other.step, ["max_visits"], needed);
+  });
 }
 
 export function retarget(draft: Values, link: Link, target: string): void {

@@ -1,20 +1,29 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { exportWorkflows, importWorkflows } from "../../engine/operations/self_serve/archive.ts";
+import { HarmError } from "../../engine/operations/self_serve/consent.ts";
 import { promoteWorkflows } from "../../engine/operations/self_serve/tiers.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/base/digest.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
+import type { Starters } from "../protocol.ts";
 import { describeForPage } from "../wording.ts";
 import { bearing, confined, sameOrigin } from "./guards.ts";
 import { listKept, storeKept } from "./kept.ts";
-import { ANSWER, bodyOf, CONTROL, KEPT_LIST, PROMOTION, RUN, SAVE } from "./requests.ts";
+import { ANSWER, bodyOf, CONTROL, INSTALL, KEPT_LIST, PROMOTION, RUN, SAVE } from "./requests.ts";
 import { Runs } from "./runs.ts";
 import { SourceFiles } from "./sources.ts";
 
 const MAX_BODY_MB = 64;
 
+/** The command line knows the harnesses and carries the pack, so it supplies these. */
+export interface Installer {
+  starters(): Promise<Starters>;
+  install(harnesses: string[]): Promise<void>;
+}
+
 export interface AppOptions {
+  installer: Installer;
   project: Project;
   page: string;
   token: string;
@@ -24,7 +33,7 @@ export interface AppOptions {
 }
 
 /** The routes. The page itself is the same for everyone and holds no secret; all else needs the token. */
-export function createApp({ project, page, token, named, port }: AppOptions): Hono {
+export function createApp({ project, page, token, named, port, installer }: AppOptions): Hono {
   const sources = new SourceFiles(project, named);
   const runs = new Runs(project);
   const query = (context: Context, name: string): string => context.req.query(name) ?? "";
@@ -47,11 +56,16 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
   );
   app.post("/api/import", async (c) => {
     const bytes = new Uint8Array(await c.req.arrayBuffer());
-    return c.json(await importWorkflows(project, bytes, query(c, "name"), query(c, "force") === "true"));
+    return c.json(await importWorkflows(project, bytes, query(c, "name"), c.req.queries("accepted") ?? []));
   });
   app.post("/api/promote", async (c) => {
-    const { ids, force } = await bodyOf(c.req, PROMOTION);
-    return c.json(await promoteWorkflows(project, ids, force));
+    const { ids, accepted } = await bodyOf(c.req, PROMOTION);
+    return c.json(await promoteWorkflows(project, ids, accepted));
+  });
+  app.get("/api/starters", async (c) => c.json(await installer.starters()));
+  app.post("/api/install", async (c) => {
+    await installer.install((await bodyOf(c.req, INSTALL)).harnesses);
+    return c.json({});
   });
 
   app.get("/api/kept", () => Response.json(listKept(project)));
@@ -90,6 +104,7 @@ export function createApp({ project, page, token, named, port }: AppOptions): Ho
 
   app.notFound((c) => c.json({ error: "There is nothing at this address" }, 404));
   app.onError((error, c) => {
+    if (error instanceof HarmError) return c.json({ harms: error.harms });
     const status = !(error instanceof MaestroError) ? 500 : error.kind === "transition" ? 409 : 400;
     return c.json({ error: describeForPage(error) }, status);
   });

@@ -32,7 +32,9 @@ export const KEPT = v.strictObject({ key: text, at: v.number(), value: v.optiona
 
 export const KEPT_LIST = v.strictObject({ project: text, entries: v.array(KEPT) });
 
-export const PROMOTION = v.strictObject({ ids: v.array(text), force: v.boolean() });
+export const PROMOTION = v.strictObject({ ids: v.array(text), accepted: v.array(text) });
+
+export const INSTALL = v.strictObject({ harnesses: v.pipe(v.array(text), v.nonEmpty()) });
 
 export const ANSWER = v.variant("type", [
   v.strictObject({ type: v.literal("decide"), ...addressed, option: text, input: v.optional(text) }),

@@ -1,12 +1,13 @@
 import type { Project } from "../../engine/store/project.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
-import { createApp } from "./app.ts";
+import { createApp, type Installer } from "./app.ts";
 
 const DEFAULT_PORT = 8422;
 
 export interface ServerOptions {
   /** The HTML of the builder. */
   page: string;
+  installer: Installer;
   /** 0 takes any free one. @default 8422 */
   port?: number;
   /** Project-relative workflows to offer besides those of the two tiers. */
@@ -27,10 +28,10 @@ export interface Serving {
  */
 export async function serveBuilder(
   project: Project,
-  { page, port = DEFAULT_PORT, named = [] }: ServerOptions,
+  { page, installer, port = DEFAULT_PORT, named = [] }: ServerOptions,
 ): Promise<Serving> {
   const token = crypto.randomUUID().replaceAll("-", "");
-  const app = createApp({ project, page, token, named, port: () => port });
+  const app = createApp({ project, page, token, named, installer, port: () => port });
   let server!: Deno.HttpServer;
   try {
     port = await new Promise<number>((listening) => {

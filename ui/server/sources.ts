@@ -12,6 +12,7 @@ import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { own } from "../../engine/base/json.ts";
 import { projectPath } from "../../engine/base/paths.ts";
+import { PROJECT_OVERLAYS } from "../../engine/workflow/sources.ts";
 import type { Save, Saved } from "../protocol.ts";
 import {
   decodeExactly,
@@ -25,7 +26,9 @@ import {
 
 /** Git's folder under any name that some file system takes for it, and all of `.maestro` but its definitions. */
 const OFF_LIMITS =
-  /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!(?:workflows|overlays|packs|config-defaults\.json)(?:\/|$))/i;
+  /(?:^|\/)(?:\.git[. ]*|git~\d+)(?:[/:]|$)|^\.maestro\/(?!(?:workflows|overlays|packs|(?:config-defaults|install)\.json)(?:\/|$))/i;
+
+const WRITABLE_FOLDERS = [...TIER_FOLDERS, PROJECT_OVERLAYS];
 
 export class SourceFiles implements FolderReader {
   /** @param named Workflows outside the two tiers that the person asked for. */
@@ -47,7 +50,8 @@ export class SourceFiles implements FolderReader {
     const real = this.#locate(path);
     const text = real && readExactly(real);
     // A link's name in a tier does not make a workflow of whatever it leads to.
-    const linkedOut = text !== undefined && TIER_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) &&
+    const linkedOut = text !== undefined &&
+      WRITABLE_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) &&
       !this.#inTier(real!) && !SCENARIO_ENDING.test(real!);
     return Promise.resolve(linkedOut && !isWorkflow(readDocument(path, text).value) ? undefined : text);
   }
@@ -62,7 +66,7 @@ export class SourceFiles implements FolderReader {
     if (!real || !await this.#isSource(path, real)) {
       throw new MaestroError(
         "usage",
-        `Cannot save ${path}: the builder writes only workflows and scenarios`,
+        `Cannot save ${path}: the builder writes only workflows, overlays and scenarios`,
         `Save it as YAML or JSON in ${TIER_FOLDERS.join(" or ")}, with no link that leads elsewhere`,
       );
     }
@@ -85,7 +89,7 @@ export class SourceFiles implements FolderReader {
 
   /** By where it really is: a link inside a tier may lead anywhere in the project. */
   #inTier(real: string): boolean {
-    return TIER_FOLDERS.map((folder) => this.#locate(folder))
+    return WRITABLE_FOLDERS.map((folder) => this.#locate(folder))
       .some((tier) => tier && tier !== this.project.root && real.startsWith(`${tier}/`));
   }
 

@@ -8,6 +8,8 @@ import { describeError, MaestroError } from "../../base/errors.ts";
 import { locateWorkflow, workflowIds } from "../../workflow/locate.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
 import { decodeLeniently, normalizeText } from "../../base/text.ts";
+import { SCENARIO_ENDING, scenarioPathOf } from "../../simulation/scenario_file.ts";
+import type { Consent } from "./consent.ts";
 import type { Project } from "../../store/project.ts";
 import { compileOrRefuse, sourcesOf } from "../compile.ts";
 import { admitWorkflows, type Incoming, type SavedWorkflow, saveWorkflow } from "./tiers.ts";
@@ -25,7 +27,7 @@ export interface Imported {
 }
 
 /**
- * Zips workflows with the self-serve ones that they include; with no ids, all of `.workflows/`.
+ * Zips workflows with their scenarios and the self-serve ones that they include; with no ids, all of `.workflows/`.
  *
  * @throws {MaestroError} If there is nothing to export, or a named workflow has errors.
  */
@@ -59,6 +61,9 @@ export function exportWorkflows(
       );
     }
     entries.set(name, file);
+    if (sources.read(scenarioPathOf(file)) !== undefined) {
+      entries.set(scenarioPathOf(name), scenarioPathOf(file));
+    }
   }
   const contents = [...entries].map(([name, file]) => [name, new TextEncoder().encode(sources.read(file))]);
   return { zip: zipSync(Object.fromEntries(contents), { mtime: ENTRY_TIME }), entries: [...entries.keys()] };
@@ -74,7 +79,7 @@ export async function importWorkflows(
   project: Project,
   bytes: Uint8Array,
   name: string,
-  force = false,
+  force: Consent = false,
 ): Promise<Imported> {
   const decode = (data: Uint8Array): string => normalizeText(decodeLeniently(data));
   if (!/\.zip$/i.test(name) && decode(bytes.subarray(0, 4)) !== "PK\x03\x04") {
@@ -87,10 +92,13 @@ export async function importWorkflows(
     return { workflows: [saved], skipped: [] };
   }
   const { entries, skipped } = unzip(bytes, name);
-  const incoming = Object.entries(entries).map(([path, data]): Incoming => ({
-    name: entryName(path),
-    text: decode(data),
-  }));
+  const workflows = Object.keys(entries).filter((path) => !SCENARIO_ENDING.test(path));
+  const incoming = workflows.map((path): Incoming => {
+    const scenarios = entries[scenarioPathOf(path)];
+    return { name: entryName(path), text: decode(entries[path]), scenarios: scenarios && decode(scenarios) };
+  });
+  const taken = new Set(workflows.flatMap((path) => [path, scenarioPathOf(path)]));
+  skipped.push(...Object.keys(entries).filter((path) => !taken.has(path)));
   if (!incoming.length) throw new MaestroError("setup", `${name} holds no .json or .yaml file`);
   return { workflows: await admitWorkflows(project, incoming, force), skipped };
 }
@@ -125,7 +133,7 @@ function unzip(bytes: Uint8Array, name: string): { entries: Record<string, Uint8
         // Folders, and the hidden files that archivers add, are not worth a word.
         if (!parts.at(-1) || parts.at(-1)!.startsWith(".")) return false;
         if (!idOfFile(path)) return !skipped.push(path);
-        const id = idOfFile(entryName(path))!.toLowerCase();
+        const id = SCENARIO_ENDING.test(path) ? path : idOfFile(entryName(path))!.toLowerCase();
         if (paths.has(id)) refuse(`${JSON.stringify(paths.get(id))} and ${JSON.stringify(path)} have one id`);
         if (paths.set(id, path).size > ARCHIVE_LIMITS.workflows) {
           refuse(`it holds more than ${ARCHIVE_LIMITS.workflows} workflows`);

@@ -7,7 +7,7 @@ import { MaestroError } from "../../base/errors.ts";
 import { graphsIn } from "../../workflow/graph.ts";
 import { loadAll } from "../../workflow/compiler/includes.ts";
 import { readOverlays } from "../../workflow/overlays/overlay.ts";
-import { locateWorkflow, tierOf, workflowIds } from "../../workflow/locate.ts";
+import { filesOfId, locateWorkflow, tierOf, workflowIds } from "../../workflow/locate.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
 import { formatProblems } from "../../workflow/problem_format.ts";
 import { PACKAGE_WORKFLOWS, PROJECT_OVERLAYS, SELF_SERVE_WORKFLOWS } from "../../workflow/sources.ts";
@@ -19,6 +19,7 @@ import { listRuns } from "../runs.ts";
 import { Collection, type WriteOutcome } from "../../store/collections.ts";
 import type { Project } from "../../store/project.ts";
 import { LintError, sourcesOf } from "../compile.ts";
+import { type Consent, HarmError, isAccepted } from "./consent.ts";
 import { registerWorkflow, skillsRunning } from "./register.ts";
 import { applyChanges, type Changes, checkId, compileStaged, declaredId, idOfFile } from "./staging.ts";
 
@@ -26,6 +27,8 @@ export interface Incoming {
   /** Its name within `.workflows/`, such as `digest.json`. */
   name: string;
   text: string;
+  /** The text of its scenario file. */
+  scenarios?: string;
 }
 
 export interface SavedWorkflow {
@@ -52,7 +55,7 @@ export interface Promoted {
  */
 export async function saveWorkflow(
   project: Project,
-  request: { text: string; id?: string; fallbackId?: string; from?: string; force?: boolean },
+  request: { text: string; id?: string; fallbackId?: string; from?: string; force?: Consent },
 ): Promise<SavedWorkflow> {
   const text = normalizeText(request.text);
   const extension = /^\s*\{\s*"/.test(text) ? "json" : "yaml";
@@ -81,17 +84,22 @@ export async function saveWorkflow(
   }
 }
 
-/** Validates workflows, which may include each other, and then writes all of them or none. */
+/**
+ * Validates workflows, which may include each other, and then writes all of them or none.
+ *
+ * @param force A list must accept what they would shadow, too. Otherwise that is only reported.
+ */
 export async function admitWorkflows(
   project: Project,
   incoming: Incoming[],
-  force = false,
+  force: Consent = false,
 ): Promise<SavedWorkflow[]> {
   const config = await project.config();
   return await project.exclusive("workflows", () => {
     const sources = sourcesOf(project);
     const changes: Changes = new Map();
-    const entries = incoming.map(({ name, text }) => {
+    const replaced: string[] = [];
+    const entries = incoming.map(({ name, text, scenarios }) => {
       const id = checkId(idOfFile(name)!);
       const file = `${SELF_SERVE_WORKFLOWS}/${name}`;
       const found = locateWorkflow(id, sources);
@@ -103,14 +111,20 @@ export async function admitWorkflows(
         : "updated";
       if (old && old !== file) changes.set(old, undefined);
       if (change !== "unchanged") changes.set(file, text);
+      if (change === "updated") replaced.push(old!);
+      const tests = scenarioPathOf(file);
+      if (scenarios !== undefined && scenarios !== sources.read(tests)) {
+        if (sources.read(tests) !== undefined) replaced.push(tests);
+        changes.set(tests, scenarios);
+      }
       const shadows = old
         ? found!.shadows
         : found?.file.startsWith(`${PACKAGE_WORKFLOWS}/`)
         ? found.file
         : undefined;
-      return { id, file, change, shadows, old };
+      return { id, file, change, shadows };
     });
-    const saved = entries.map(({ old: _, ...entry }): SavedWorkflow => {
+    const saved = entries.map((entry): SavedWorkflow => {
       const { plan, warnings } = compileStaged(project, changes, entry.file);
       const nodes = nodesOf(plan, plan.files[plan.main]);
       const allowed = (wanted?: string[]): string[] =>
@@ -121,12 +135,15 @@ export async function admitWorkflows(
         warnings: [...warnings.map((one) => formatProblems([one])), ...missingCollections(project, nodes)],
       };
     });
-    const replaced = entries.filter(({ change }) => change === "updated").map(({ old }) => old);
-    if (replaced.length && !force) {
-      throw new MaestroError(
-        "setup",
-        `Cannot replace ${replaced.join(", ")}: the text differs. Nothing was written`,
+    const shadowed = entries.flatMap(({ change, shadows }) =>
+      Array.isArray(force) && change === "created" ? shadows ?? [] : []
+    );
+    const harms = [...replaced.map((file) => `replace ${file}`), ...shadowed.map((file) => `shadow ${file}`)];
+    if (!isAccepted(harms, force)) {
+      throw new HarmError(
+        `Cannot ${harms.join(", or ")}${shadowed.length ? "" : ": the text differs"}. Nothing was written`,
         "Add --force to replace it, or use another id",
+        harms,
       );
     }
     applyChanges(project, changes);
@@ -140,14 +157,19 @@ export async function admitWorkflows(
  * @throws {MaestroError} If one would not compile there; or, without `force`, would replace a package workflow
  * or halt a live run. Nothing is moved then.
  */
-export function promoteWorkflows(project: Project, ids: string[], force = false): Promise<Promoted[]> {
+export function promoteWorkflows(
+  project: Project,
+  ids: string[],
+  force: Consent = false,
+): Promise<Promoted[]> {
   return project.exclusive("workflows", async () => {
     const running = (await listRuns(project)).filter(({ status }) => status === "running");
     const sources = sourcesOf(project);
     const changes: Changes = new Map();
+    const replaced: string[] = [];
     const moves = [...new Set(ids)].map((named): Promoted => {
       const id = idOfFile(named) ?? named;
-      const { file: from, tier, shadows } = locateWorkflow(id, sources) ?? {};
+      const { file: from, tier } = locateWorkflow(id, sources) ?? {};
       if (!from || tier !== "self-serve") {
         const reason = from ? "it is a package workflow already" : `it is not in ${SELF_SERVE_WORKFLOWS}/`;
         const hint = from ? "" : didYouMean(id, workflowIds(sources));
@@ -156,13 +178,6 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
           `Cannot promote "${id}": ${reason}${hint}`,
           'See each tier with "maestro workflows"',
         );
-      }
-      const live = running.filter(({ workflow }) => workflow === from || workflow === shadows).map((
-        { slug },
-      ) => slug).sort();
-      if (!force && (shadows || live.length)) {
-        const harm = shadows ? `replace ${shadows}` : `halt the run ${quoteAll(live)}`;
-        throw new MaestroError("setup", `Promoting "${id}" would ${harm}`, "Add --force to do so");
       }
       const stranded = readOverlays(sources).find(({ document, target }) =>
         target === from && tierOf(document.file) === "self-serve"
@@ -174,9 +189,16 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
           `Read that overlay, and move it to ${PROJECT_OVERLAYS}/ first`,
         );
       }
-      const file = PACKAGE_WORKFLOWS + from.slice(SELF_SERVE_WORKFLOWS.length);
-      if (shadows) changes.set(shadows, undefined);
-      changes.set(from, undefined).set(file, sources.read(from));
+      const promoted = (path: string): string => PACKAGE_WORKFLOWS + path.slice(SELF_SERVE_WORKFLOWS.length);
+      const file = promoted(from);
+      for (const rival of filesOfId(PACKAGE_WORKFLOWS, id, sources)) {
+        replaced.push(rival);
+        changes.set(rival, undefined);
+      }
+      // The JSON that a workflow was converted from goes too. Left behind, it would be found first.
+      for (const path of filesOfId(SELF_SERVE_WORKFLOWS, id, sources)) {
+        changes.set(path, undefined).set(promoted(path), sources.read(path));
+      }
       const [tests, movedTests] = [from, file].map(scenarioPathOf);
       const scenarios = sources.read(tests);
       // Fixtures are named from the scenario file's folder, so one that has any stays, and finds its workflow by id.
@@ -185,6 +207,18 @@ export function promoteWorkflows(project: Project, ids: string[], force = false)
       }
       return { id, from, file };
     });
+    const halted = running.filter(({ workflow }) => {
+      const text = workflow && sources.read(workflow);
+      return text && [...loadAll(workflow, text, sources).keys()].some((file) => changes.has(file));
+    }).map(({ slug }) => slug).sort();
+    const harms = [
+      ...replaced.map((file) => `replace ${file}`),
+      ...halted.map((slug) => `halt the run "${slug}"`),
+    ];
+    if (!isAccepted(harms, force)) {
+      const message = `Promoting ${quoteAll(moves.map(({ id }) => id))} would ${harms.join(", and ")}`;
+      throw new HarmError(message, "Add --force to do so", harms);
+    }
     for (const { id, from, file } of moves) {
       // By id, a package workflow never finds a self-serve child: it would silently get another, or none.
       const children = [...loadAll(from, sources.read(from)!, sources).keys()];

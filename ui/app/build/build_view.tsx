@@ -1,32 +1,38 @@
 import { FileWarning } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { own, type Values } from "../../../engine/base/json.ts";
-import type { Problem } from "../../../engine/workflow/problem.ts";
+import { readOverlays } from "../../../engine/workflow/overlays/overlay.ts";
+import type { Node } from "../../../engine/workflow/plan.ts";
+import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import { type Card, diagramOf, type Link } from "../../diagram/diagram.ts";
-import { keyOf, levelOf, pathOf, tracksAt } from "../../diagram/levels.ts";
+import { keyOf, levelOf, pathOf, stepsIn, tracksAt } from "../../diagram/levels.ts";
 import { Canvas } from "../canvas/canvas.tsx";
-import { TYPES } from "../canvas/looks.ts";
+import { TYPE_NAMES, TYPES } from "../canvas/looks.ts";
 import { Boundary } from "../parts/boundary.tsx";
 import { Breadcrumbs, Button, Notice } from "../parts/controls.tsx";
 import { show, toast } from "../parts/overlays.tsx";
 import { useRemembered } from "../parts/remembered.ts";
-import { draftOf, setText, sourcesOver, useProject, useTexts } from "../project.ts";
-import { Analysis, type Range } from "./analysis.ts";
+import { draftOf, useProject } from "../project.ts";
+import type { Analysis } from "./analysis.ts";
 import { crumbsTo } from "./crumbs.ts";
 import { DialectPane } from "./dialect_pane.tsx";
+import { setSource } from "./edit_file.ts";
 import { Conflict } from "./file_dialogs.tsx";
 import { Gestures } from "./gestures.tsx";
 import { Inspector } from "./inspector.tsx";
+import { OverlayBar, useOverlayChoice } from "./overlay_choice.tsx";
 import { moveTo, usePlace } from "./place.ts";
 import { childOf } from "./placeholders.ts";
 import { markOfProblems, ProblemList } from "./problems.tsx";
 import { useShortcuts } from "./shortcuts.tsx";
 import { SourcePane } from "./source_pane.tsx";
+import type { Range } from "./source_text.ts";
 import { Toolbar } from "./toolbar.tsx";
 
 export function BuildView({ file }: { file: string }): ReactNode {
-  const texts = useTexts();
-  const analysis = useMemo(() => new Analysis(file, sourcesOver(texts)), [file, texts]);
+  const choice = useOverlayChoice(file);
+  const { analysis } = choice;
+  const { edited, editable } = analysis;
   // While the text cannot be read, the canvas keeps the last graph that could.
   const readable = useRef<Values>({});
   const document = readable.current = analysis.document ?? readable.current;
@@ -38,12 +44,15 @@ export function BuildView({ file }: { file: string }): ReactNode {
     : { ...wanted, level: top };
   const diagram = useMemo(() => diagramOf(tracksAt(document, place.level)), [document, keyOf(place.level)]);
   const select = (selected: string | undefined): void => moveTo({ ...place, selected });
-  const gestures = new Gestures(file, diagram, place.selected, select);
-  const { editable } = analysis;
+  const gestures = new Gestures(analysis, diagram, place.selected, select);
   const [wantsSource, setWantsSource] = useRemembered("source", innerWidth >= 1680);
-  const showSource = wantsSource || !editable;
+  // Once the text has been needed it stays, so that the keystroke which repairs it is not the last one heard.
+  const [needsSource, setNeedsSource] = useState(false);
+  if (!editable && !needsSource) setNeedsSource(true);
+  const showSource = wantsSource || needsSource;
   const [jump, setJump] = useState<Range>();
-  useShortcuts(file);
+  const toggleSource = (): void => (setWantsSource(!showSource), setNeedsSource(false), setJump(undefined));
+  useShortcuts(edited);
 
   const open = ({ key, step }: Card): void => {
     if (step!.type !== "subworkflow") return moveTo({ ...place, level: pathOf(key), selected: undefined });
@@ -55,15 +64,29 @@ export function BuildView({ file }: { file: string }): ReactNode {
       callers: [...place.callers, { file, level: place.level, selected: key }],
     });
   };
-  const selectAt = (offset: number): void => {
-    const step = analysis.stepAt(offset);
-    moveTo({ ...place, level: levelOf(step), selected: keyOf(step) || undefined });
-  };
+  const selectStep = (step: DocumentPath): void =>
+    moveTo({ ...place, level: levelOf(step), selected: keyOf(step) || undefined, problem: undefined });
   const goToProblem = (problem: Problem): void => {
-    if (problem.file !== file) return moveTo({ file: problem.file, level: [], callers: [] });
-    selectAt(analysis.rangeOfProblem(problem).from);
-    setJump(analysis.rangeOfProblem(problem));
+    const overlay = readOverlays(analysis.sources).find(({ document }) => document.file === problem.file);
+    const owner = overlay ? overlay.target ?? file : problem.file;
+    if (owner === file) return moveTo({ ...place, problem });
+    const { path = [] } = stepsIn(document).find(({ step }) => childOf(analysis, step)?.file === owner) ?? {};
+    const caller = { file, level: levelOf(path), selected: keyOf(path) || undefined };
+    moveTo({ file: owner, level: [], callers: [...place.callers, caller], problem });
   };
+  useEffect(() => {
+    const { problem } = place;
+    if (!problem) return;
+    const step = analysis.stepOf(problem);
+    // A step's form shows its problems from any file. Otherwise only the text can.
+    if (problem.file !== edited && draftOf(problem.file) && (!step.length || problem.file !== file)) {
+      return choice.choose(problem.file);
+    }
+    selectStep(step);
+    if (problem.file !== edited) return;
+    setNeedsSource(true);
+    setJump(analysis.source.rangeAt(problem));
+  }, [place.problem, edited]);
   const problemsOf = ({ key, step }: Card): Problem[] => {
     if (!step || !analysis.problems.length) return [];
     const child = step.type === "subworkflow" ? childOf(analysis, step)?.file : undefined;
@@ -75,9 +98,10 @@ export function BuildView({ file }: { file: string }): ReactNode {
 
   return (
     <>
-      <Toolbar file={file} showSource={showSource} onToggleSource={() => setWantsSource(!wantsSource)} />
-      <ChangedOnDisk file={file} />
-      <div className="panes">
+      <Toolbar file={file} edited={edited} showSource={showSource} onToggleSource={toggleSource} />
+      <OverlayBar {...choice} />
+      <ChangedOnDisk file={edited} />
+      <div className="panes building">
         {showSource && (
           <section className="pane left source-pane" aria-label="Source">
             <SourcePane
@@ -87,12 +111,13 @@ export function BuildView({ file }: { file: string }): ReactNode {
                 : gestures.link && rangeOfLink(analysis, gestures.link)}
               selection={place.selected}
               jump={jump}
-              onChange={(text) => setText(file, text, "source")}
-              onCursor={selectAt}
+              onChange={(text) => setSource(analysis, text, "source")}
+              onCursor={(offset) => selectStep(analysis.stepAt(offset))}
             />
           </section>
         )}
         <div className="centre" data-stale={!analysis.document || undefined}>
+          {editable && <Palette onAdd={(type) => gestures.add(type)} />}
           <Canvas
             diagram={diagram}
             scene={`${file} ${keyOf(place.level)}`}
@@ -103,9 +128,8 @@ export function BuildView({ file }: { file: string }): ReactNode {
             editing={editable ? gestures : undefined}
           >
             <Breadcrumbs crumbs={crumbsTo(place, analysis)} />
-            {editable && <Palette onAdd={(type) => gestures.add(type)} />}
           </Canvas>
-          <ProblemList file={file} problems={analysis.problems} onChoose={goToProblem} />
+          <ProblemList file={edited} problems={analysis.problems} onChoose={goToProblem} />
         </div>
         <aside className="pane right" aria-label="Inspector" onKeyDown={backToGraph}>
           {editable
@@ -133,24 +157,26 @@ function rangeOfLink(analysis: Analysis, { kind, from, to, at }: Link): Range | 
     : analysis.rangeOf([...pathOf((kind === "needs" ? to : from).key), ...at.slice(0, 2)]);
 }
 
-function Palette({ onAdd }: { onAdd(type: string): void }): ReactNode {
+function Palette({ onAdd }: { onAdd(type: Node["type"]): void }): ReactNode {
   return (
-    <div className="palette floating" role="group" aria-label="Add a step">
+    <div className="palette" role="group" aria-label="Add a step">
       <b className="eyebrow" aria-hidden>Add</b>
-      {Object.entries(TYPES).map(([type, { name, purpose, icon: Icon, tone }]) => (
-        <button
-          key={type}
-          type="button"
-          data-tone={tone}
-          aria-label={`Add ${name}`}
-          onClick={() => onAdd(type)}
-        >
-          <Icon aria-hidden />
-          <span className="floating">
-            <strong>{name}</strong> {purpose}
-          </span>
-        </button>
-      ))}
+      {TYPE_NAMES.map((type) => {
+        const { name, purpose, icon: Icon, tone } = TYPES[type];
+        return (
+          <button
+            key={type}
+            type="button"
+            data-tone={tone}
+            aria-label={`Add ${name}`}
+            title={`${name}: ${purpose}`}
+            onClick={() => onAdd(type)}
+          >
+            <Icon aria-hidden />
+            <span>{name}</span>
+          </button>
+        );
+      })}
     </div>
   );
 }

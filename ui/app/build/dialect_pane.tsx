@@ -17,17 +17,12 @@ export const DIALECT_NAMES: Record<Dialect, string> = {
 
 /** In place of the forms, for text that the canvas cannot edit. */
 export function DialectPane(
-  { analysis: { file, dialect, sources, problems, overlays, document } }: { analysis: Analysis },
+  { analysis: { file, dialect, sources, problems, inOverlay, document } }: { analysis: Analysis },
 ): ReactNode {
-  if (overlays.length && document) {
+  if (inOverlay && document) {
     return (
-      <Empty icon={Layers} title="Overlays change this workflow">
-        <p>The graph shows the result. The text is the workflow's own file, without them.</p>
-        {overlays.map((overlay) => (
-          <p key={overlay}>
-            <code>{overlay}</code>
-          </p>
-        ))}
+      <Empty icon={Layers} title="This overlay has errors">
+        <p>Fix the text, and the canvas and forms return.</p>
       </Empty>
     );
   }

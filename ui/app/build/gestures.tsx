@@ -5,22 +5,24 @@
  */
 import { Ban, Flag } from "lucide-react";
 import type { Values } from "../../../engine/base/json.ts";
+import type { Node } from "../../../engine/workflow/plan.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { Card, Diagram, Link } from "../../diagram/diagram.ts";
 import type { Point } from "../../diagram/geometry.ts";
 import { addStep, connect, disconnect, type InsertionPoint, removeStep, retarget } from "../../edit/steps.ts";
 import type { Editing } from "../canvas/canvas.tsx";
-import { TYPES } from "../canvas/looks.ts";
+import { TYPE_NAMES, TYPES } from "../canvas/looks.ts";
 import { focusFirstControl } from "../forms/fields.tsx";
 import { attempt, Menu, type MenuItem, show, toast } from "../parts/overlays.tsx";
-import { editFile } from "./edit_file.ts";
+import type { Analysis } from "./analysis.ts";
+import { editWorkflow } from "./edit_file.ts";
 
 export class Gestures implements Editing {
   readonly card?: Card;
   readonly link?: Link;
 
   constructor(
-    readonly file: string,
+    readonly analysis: Analysis,
     readonly diagram: Diagram,
     selected: string | undefined,
     readonly select: (key: string | undefined) => void,
@@ -30,7 +32,7 @@ export class Gestures implements Editing {
   }
 
   /** Adds a step in the selected link, after the selected step, or else after the last. */
-  add(what: string | Values): void {
+  add(what: Node["type"] | Values): void {
     const last = this.card ?? this.diagram.cards.findLast(({ step }) => step) ?? this.diagram.cards[0];
     const onward = this.diagram.links.filter(({ from, kind, loop }) =>
       from === last && !loop && !kind.startsWith("on_")
@@ -43,7 +45,7 @@ export class Gestures implements Editing {
   }
 
   duplicate(): void {
-    const { next: _next, routes: _routes, ...rest } = this.card!.step!;
+    const { next: _next, routes: _routes, overlay: _marks, ...rest } = this.card!.step!;
     this.add(rest);
   }
 
@@ -88,8 +90,8 @@ export class Gestures implements Editing {
   }
 
   #offerSteps(place: InsertionPoint, at: Point, more: MenuItem[] = []): void {
-    const steps = Object.entries(TYPES).map(([type, look]): MenuItem => (
-      { ...look, choose: () => this.#edit((draft) => addStep(draft, type, place)) }
+    const steps = TYPE_NAMES.map((type): MenuItem => (
+      { ...TYPES[type], choose: () => this.#edit((draft) => addStep(draft, type, place)) }
     ));
     show(<Menu label="Add a step" at={at} items={[...steps, ...more]} />);
   }
@@ -98,7 +100,7 @@ export class Gestures implements Editing {
   #edit(change: (draft: Values) => string | undefined): void {
     attempt(() => {
       let key: string | undefined;
-      editFile(this.file, (draft) => key = change(draft));
+      editWorkflow(this.analysis, (draft) => key = change(draft));
       this.select(key);
     });
   }

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { Card } from "../../diagram/diagram.ts";
-import { keyOf, pathOf } from "../../diagram/levels.ts";
+import { keyOf, pathOf, stepsIn } from "../../diagram/levels.ts";
+import { editText } from "../../edit/edit.ts";
+import { resetStep } from "../../edit/overlay_edits.ts";
 import { setAt } from "../../edit/values.ts";
 import { FormContext, type FormState } from "../forms/context.ts";
 import { LinkForm } from "../forms/link_form.tsx";
@@ -8,7 +10,7 @@ import { StepForm } from "../forms/step_form.tsx";
 import { WorkflowForm } from "../forms/workflow_form.tsx";
 import { attempt } from "../parts/overlays.tsx";
 import type { Analysis } from "./analysis.ts";
-import { editFile } from "./edit_file.ts";
+import { editWorkflow, renameInWorkflow, setSource } from "./edit_file.ts";
 import type { Gestures } from "./gestures.tsx";
 
 /** The form of whatever is selected. */
@@ -16,14 +18,22 @@ export function Inspector(
   { analysis, gestures, onOpen }: { analysis: Analysis; gestures: Gestures; onOpen(card: Card): void },
 ): ReactNode {
   const { card, link } = gestures;
-  const step = card ?? (link?.from.step ? link.from : link?.to.step && link.to);
+  const step = card ?? (link?.from.step ? link.from : link?.to.step ? link.to : undefined);
+  const name = (): string =>
+    stepsIn(analysis.document!).find(({ path }) => keyOf(path) === step?.key)?.name ?? "";
   const form: FormState = {
     analysis,
     step: pathOf(step?.key ?? ""),
-    edit: (change, field) => attempt(() => editFile(analysis.file, change, field)),
+    edit: (change, field) => attempt(() => editWorkflow(analysis, change, field)),
+    rename: (what, change) =>
+      attempt(() => renameInWorkflow(analysis, { ...what, file: analysis.file, step: name() }, change)),
     set: (path, value) => form.edit((draft) => setAt(draft, path, value), keyOf(path)),
   };
   const remove = (): void => gestures.remove();
+  const reset = (): Promise<void> =>
+    attempt(() =>
+      setSource(analysis, editText(analysis.source.text, (overlay) => resetStep(overlay, name())))
+    );
   return (
     <FormContext value={form} key={card?.key ?? link?.key}>
       {card && (
@@ -32,6 +42,7 @@ export function Inspector(
           onOpen={() => onOpen(card)}
           onDuplicate={() => gestures.duplicate()}
           onRemove={remove}
+          onReset={reset}
         />
       )}
       {link && <LinkForm link={link} onInsert={(at) => gestures.insert(link, at)} onRemove={remove} />}

@@ -4,7 +4,7 @@
  * @module
  */
 import { create } from "zustand";
-import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import { go } from "../route.ts";
 
 export interface EditorPlace {
@@ -14,7 +14,9 @@ export interface EditorPlace {
   /** The key of a card or a link. */
   selected?: string;
   /** The subworkflow steps that led to this file, outermost first. */
-  callers: { file: string; level: DocumentPath; selected: string }[];
+  callers: { file: string; level: DocumentPath; selected?: string }[];
+  /** One to lead the person to, as soon as the file is open. */
+  problem?: Problem;
 }
 
 const usePlaces = create<{ place?: EditorPlace }>(() => ({}));

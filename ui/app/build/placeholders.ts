@@ -9,6 +9,7 @@ import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
 import { OWN_OUTPUTS } from "../../../engine/workflow/lint/step_fields.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
+import type { Node } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
@@ -71,19 +72,34 @@ export function childOf(
     : { file: child, value: readDocument(child, sources.read(child)!).value };
 }
 
+const writtenOutputs = ({ outputs }: Values): Json[] =>
+  isValues(outputs) ? Object.keys(outputs) : listOf(outputs);
+
+/** The outputs of each type of step, besides those that the engine gives it. */
+const OUTPUTS: Record<Node["type"], (step: Values, analysis: Analysis) => Json[]> = {
+  agent: writtenOutputs,
+  script: writtenOutputs,
+  dag: writtenOutputs,
+  builtin: (step, { sources }) => [
+    ...writtenOutputs(step),
+    ...Object.keys(
+      step.call === "set"
+        ? mapAt(step, ["with"]) ?? {}
+        : own(sources.builtins, toText(step.call))?.outputs ?? {},
+    ),
+  ],
+  gate: ({ options }) => mapsIn(options).flatMap(({ input }) => listOf(input)),
+  subworkflow: (step, analysis) => writtenOutputs(mapAt(childOf(analysis, step)?.value, []) ?? {}),
+  interview: () => [],
+  parallel: () => [],
+  // Its `outputs` are those of one item.
+  map: () => [],
+};
+
 /** What may follow `steps.ID.`. */
 function namesIn(analysis: Analysis, step: Values): string[] {
   const type = typeOf(step);
-  const declared = type === "subworkflow"
-    ? valueAt(childOf(analysis, step)?.value, ["outputs"])
-    : step.outputs;
-  const outputs = [
-    ...type === "map" ? [] : isValues(declared) ? Object.keys(declared) : listOf(declared),
-    ...own(OWN_OUTPUTS, type) ?? [],
-    ...mapsIn(step.options).flatMap(({ input }) => listOf(input)),
-    ...Object.keys(own(analysis.sources.builtins, toText(step.call))?.outputs ?? {}),
-    ...step.call === "set" ? Object.keys(mapAt(step, ["with"]) ?? {}) : [],
-  ];
+  const outputs = [...own(OUTPUTS, type)?.(step, analysis) ?? [], ...own(OWN_OUTPUTS, type) ?? []];
   const inside = (prefix: string, inner: Values = {}): string[] =>
     namesIn(analysis, inner).map((name) => `${prefix}.${name}`);
   return [

@@ -9,7 +9,8 @@ import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from 
 import { tags } from "@lezer/highlight";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Editor } from "../parts/editor.tsx";
-import type { Analysis, Range } from "./analysis.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Range } from "./source_text.ts";
 import { completePlaceholders, HIGHLIGHT_PLACEHOLDERS, placeholdersAt } from "./placeholders.ts";
 import { wordProblem } from "./problems.tsx";
 
@@ -71,9 +72,9 @@ export function SourcePane(props: Props): ReactNode {
 
   useEffect(() => {
     const editor = view.current!;
-    if (editor.state.doc.length !== analysis.text.length) return;
+    if (editor.state.doc.length !== analysis.source.text.length) return;
     const diagnostics = analysis.problemsIn([]).map((problem) => (
-      { ...analysis.rangeOfProblem(problem), severity: problem.level, message: wordProblem(problem) }
+      { ...analysis.source.rangeAt(problem), severity: problem.level, message: wordProblem(problem) }
     ));
     editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects: choose.of(chosen) });
   }, [analysis, selection]);
@@ -113,7 +114,7 @@ export function SourcePane(props: Props): ReactNode {
   ];
   return (
     <Editor
-      text={analysis.text}
+      text={analysis.source.text}
       label="Workflow source"
       className="source"
       extensions={extensions}

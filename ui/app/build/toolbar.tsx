@@ -9,20 +9,22 @@ import { discard, NewWorkflow, openFromComputer, save } from "./file_dialogs.tsx
 
 interface Props {
   file: string;
+  /** The file that edits go to. An overlay has no draft before its first edit. */
+  edited: string;
   showSource: boolean;
   onToggleSource(): void;
 }
 
-export function Toolbar({ file, showSource, onToggleSource }: Props): ReactNode {
-  const draft = draftOf(file)!;
+export function Toolbar({ file, edited, showSource, onToggleSource }: Props): ReactNode {
+  const draft = draftOf(edited);
   return (
     <div className="toolbar">
       <FilePicker view="build" file={file} />
       {tierOf(file) === "self-serve" && <Badge tone="teal">Self-serve</Badge>}
-      {isUnsaved(draft) && (
+      {draft && isUnsaved(draft) && (
         <>
           <Badge tone="amber">Unsaved</Badge>
-          <Button look="quiet" onClick={() => discard(file)}>Discard</Button>
+          <Button look="quiet" onClick={() => discard(edited, file)}>Discard</Button>
         </>
       )}
       <span className="grow" />
@@ -32,19 +34,19 @@ export function Toolbar({ file, showSource, onToggleSource }: Props): ReactNode 
         icon={Undo2}
         label="Undo"
         data-repeats
-        disabled={!draft.past.length}
-        onClick={() => undo(file)}
+        disabled={!draft?.past.length}
+        onClick={() => undo(edited)}
       />
       <IconButton
         icon={Redo2}
         label="Redo"
         data-repeats
-        disabled={!draft.future.length}
-        onClick={() => redo(file)}
+        disabled={!draft?.future.length}
+        onClick={() => redo(edited)}
       />
       <hr />
       <Button look="quiet" icon={CodeXml} aria-pressed={showSource} onClick={onToggleSource}>YAML</Button>
-      <Button look="primary" title="Ctrl-S or Cmd-S" onClick={() => save(file)}>Save</Button>
+      <Button look="primary" title="Ctrl-S or Cmd-S" onClick={() => save(edited)}>Save</Button>
     </div>
   );
 }

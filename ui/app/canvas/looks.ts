@@ -4,7 +4,8 @@ import { own, type Values } from "../../../engine/base/json.ts";
 import type { Node } from "../../../engine/workflow/plan.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";
-import { typeOf, valueAt } from "../../diagram/levels.ts";
+import { holdsSteps, typeOf, valueAt } from "../../diagram/levels.ts";
+import { spellCommand } from "../../edit/command_line.ts";
 import { count } from "../parts/words.ts";
 
 export type Tone = "grey" | "accent" | "green" | "amber" | "red" | "blue" | "teal" | "pink";
@@ -28,36 +29,31 @@ export const TYPES: Record<Node["type"], TypeLook> = {
   subworkflow: { name: "Subworkflow", purpose: "Call another workflow", icon: Blocks, tone: "blue" },
 };
 
+/** In the order of the palette. */
+export const TYPE_NAMES = Object.keys(TYPES) as Node["type"][];
+
 export function lookOf(step: Values): TypeLook {
   return own(TYPES, typeOf(step)) ?? { ...TYPES.agent, name: typeOf(step), tone: "grey" };
 }
 
 export function opens(step: Values | undefined): boolean {
-  return ["parallel", "map", "dag", "subworkflow"].includes(toText(step?.type));
+  return step !== undefined && (step.type === "subworkflow" || holdsSteps(step));
 }
+
+const GISTS: Record<Node["type"], (step: Values) => string> = {
+  agent: ({ instruction }) => toText(instruction),
+  script: ({ skill, run }) => toText(skill) || spellCommand(listOf(run).map(toText)),
+  builtin: ({ call }) => toText(call),
+  gate: ({ prompt }) => toText(prompt).replaceAll("**", ""),
+  interview: ({ sections }) =>
+    sections ? count(listOf(sections).length, "question") : "Questions from an earlier step",
+  subworkflow: ({ workflow }) => toText(workflow).replace(/^.*\//, ""),
+  parallel: ({ branches }) => mapsIn(branches).map(({ id }) => toText(id)).join(" · "),
+  map: ({ over }) => `Each of ${Array.isArray(over) ? count(over.length, "item") : toText(over)}`,
+  dag: (step) => count(listOf(step.steps ?? valueAt(step, ["body", "nodes"])).length, "step"),
+};
 
 /** The line under a card's title. */
 export function gistOf(step: Values): string {
-  switch (typeOf(step)) {
-    case "script":
-      return toText(step.skill) || listOf(step.run).map(toText).join(" ");
-    case "builtin":
-      return toText(step.call);
-    case "gate":
-      return toText(step.prompt).replaceAll("**", "");
-    case "interview":
-      return step.sections
-        ? count(listOf(step.sections).length, "question")
-        : "Questions from an earlier step";
-    case "subworkflow":
-      return toText(step.workflow).replace(/^.*\//, "");
-    case "parallel":
-      return mapsIn(step.branches).map(({ id }) => toText(id)).join(" · ");
-    case "map":
-      return `Each of ${Array.isArray(step.over) ? count(step.over.length, "item") : toText(step.over)}`;
-    case "dag":
-      return count(listOf(step.steps ?? valueAt(step, ["body", "nodes"])).length, "step");
-    default:
-      return toText(step.instruction);
-  }
+  return (own(GISTS, typeOf(step)) ?? GISTS.agent)(step);
 }

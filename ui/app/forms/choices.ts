@@ -4,12 +4,13 @@
  * @module
  */
 import type { Completion } from "@codemirror/autocomplete";
+import { listRoles } from "../../../engine/workflow/installed.ts";
 import { tierOf, workflowIds } from "../../../engine/workflow/locate.ts";
 import { listSkills } from "../../../engine/workflow/skills.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
-import { mapAt, valueAt } from "../../diagram/levels.ts";
+import { mapAt, stepsIn, valueAt } from "../../diagram/levels.ts";
 import type { FormState } from "./context.ts";
 
 /** Besides a step, what each key that names one may say. */
@@ -44,10 +45,17 @@ export function openChoices({ analysis, step }: FormState, key: string): (() => 
         )
           .map(({ name, description }) => ({ label: name, detail: description }));
     case "call":
-    case "checks":
       return () =>
-        Object.entries(sources.builtins).filter(([, { kind }]) => key === "call" || kind === "check")
-          .map(([label, { summary }]) => ({ label, detail: summary }));
+        Object.entries(sources.builtins).map(([label, { summary }]) => ({ label, detail: summary }));
+    case "agent":
+      return () => [...new Set(["general", ...listRoles(sources)])].map((label) => ({ label }));
+    case "before":
+      return () => stepsIn(document ?? {}).map(({ name }) => ({ label: name }));
+    case "gate":
+      return () =>
+        stepsIn(document ?? {}).flatMap(({ name, step }) =>
+          mapsIn(step.options).map(({ id, label }) => ({ label: `${name}=${id}`, detail: toText(label) }))
+        );
     case "workflow":
       return () => workflowIds(sources, tierOf(file)).map((label) => ({ label }));
     case "model":

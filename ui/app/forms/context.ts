@@ -1,6 +1,7 @@
 import { createContext, useContext } from "react";
 import type { Json, Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
+import type { Rename } from "../../edit/rename_across.ts";
 import type { Analysis } from "../build/analysis.ts";
 
 /** What every field of a form needs. Paths are from the top of the document. */
@@ -11,6 +12,8 @@ export interface FormState {
   /** `field` names where the person is typing, so that a burst of keys is undone as one. */
   edit(change: (draft: Values) => void, field?: string): void;
   set(path: DocumentPath, value: Json | undefined): void;
+  /** `change` renames it in this workflow. The other files that name it follow. */
+  rename(what: Omit<Rename, "file" | "step">, change: (draft: Values) => void): void;
 }
 
 export const FormContext = createContext<FormState>(null!);

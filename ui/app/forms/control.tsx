@@ -10,14 +10,17 @@ import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../../diagram/diagram.ts";
 import { keyOf, mapAt, valueAt } from "../../diagram/levels.ts";
-import { followInput } from "../../edit/rename.ts";
+import { followInput, followOutput, renameOption } from "../../edit/rename.ts";
 import { freeId, newBranch } from "../../edit/steps.ts";
 import { renameKey, setAt } from "../../edit/values.ts";
 import { childOf } from "../build/placeholders.ts";
 import { IconButton } from "../parts/controls.tsx";
 import { titleOf } from "../parts/words.ts";
+import { CheckControl } from "./checks.tsx";
 import { closedChoices, openChoices } from "./choices.ts";
+import { CommandInput } from "./command_input.tsx";
 import { useForm } from "./context.ts";
+import { defaultIn, helpFor } from "./help.ts";
 import { NameInput, Select, TemplateInput, ValueInput } from "./inputs.tsx";
 import { type Shape, shapeOf } from "./shape.ts";
 
@@ -34,7 +37,7 @@ export interface ControlProps {
 }
 
 const LONG_TEXT = ["instruction", "prompt"];
-const CODE = ["run", "when", "artifact", "show", "reads", "cwd", "questions_artifact", "inputs_file"];
+const CODE = ["when", "artifact", "show", "reads", "cwd", "questions_artifact", "inputs_file"];
 
 export function Control(props: ControlProps): ReactNode {
   const { name, label, path, shape, keep, fallback } = props;
@@ -43,6 +46,14 @@ export function Control(props: ControlProps): ReactNode {
   const set = (value: Json | undefined): void => form.set(path, value ?? (keep ? "" : undefined));
   const nested = typeof value === "object" && value !== null;
 
+  if (name === "run" && Array.isArray(value ?? [])) {
+    const onChange = (words: string[]): void => form.set(path, words.length || keep ? words : undefined);
+    return <CommandInput label={label} words={listOf(value).map(toText)} onChange={onChange} />;
+  }
+  if (path.at(-3) === "options" && (name === "id" || name === "input") && !nested) {
+    return <OptionName {...props} />;
+  }
+  if (shape.kind === "check" && isValues(value)) return <CheckControl {...props} shape={shape} />;
   if (shape.kind === "list" && (shape.alone ? !isValues(value) : Array.isArray(value ?? []))) {
     return <ListControl {...props} shape={shape} />;
   }
@@ -84,6 +95,36 @@ export function Control(props: ControlProps): ReactNode {
   );
 }
 
+/** An option's id, or the name of the output that holds its text. Conditions, prompts and scenarios cite both. */
+function OptionName({ name, label, path }: ControlProps): ReactNode {
+  const form = useForm();
+  const from = toText(valueAt(form.analysis.document, path));
+  const gate = path.slice(0, -3);
+  const names = mapsIn(valueAt(form.analysis.document, path.slice(0, -2))).map((option) => option[name]);
+  const rename = (to: string): void => {
+    // A name that another option has too still means that one.
+    if (!from || !to || names.filter((other) => toText(other) === from).length > 1) {
+      form.set(path, to || undefined);
+    } else if (name === "id") {
+      form.rename({ kind: "option", from, to }, (draft) => renameOption(draft, gate, from, to));
+    } else {
+      form.rename(
+        { kind: "output", from, to },
+        (draft) => (setAt(draft, path, to), followOutput(draft, gate, from, to)),
+      );
+    }
+  };
+  return (
+    <NameInput
+      label={label}
+      name={from}
+      taken={name === "id" ? names : []}
+      optional={name === "input"}
+      onRename={rename}
+    />
+  );
+}
+
 export function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
   return (
     <button type="button" className="add" aria-label={`Add to ${label}`} onClick={onClick}>
@@ -114,7 +155,7 @@ function ListControl(
   if (alone && !Array.isArray(value) && name !== "needs") {
     return (
       <div className="row top">
-        <Control name={name} label={label} path={path} shape={item} />
+        <Control name={name} label={label} path={path} shape={item} keep={keep} />
         {value !== undefined && <IconButton icon={Plus} label={`Add to ${label}`} onClick={add} />}
       </div>
     );
@@ -126,7 +167,7 @@ function ListControl(
         const at = Array.isArray(value) ? [...path, index] : path;
         const raise = (): void => change((list) => list.splice(index - 1, 2, list[index], list[index - 1]));
         return (
-          <div key={index} className={item.kind === "group" || item.kind === "map" ? "entry" : "row top"}>
+          <div key={index} className={["group", "map", "check"].includes(item.kind) ? "entry" : "row top"}>
             <Control name={name} label={own} path={at} shape={item} keep />
             <div className="entry-tools">
               <IconButton
@@ -151,7 +192,8 @@ function ListControl(
 
 function newItem(name: string, item: Shape, others: Values[]): Json {
   if (name === "branches") return newBranch(freeId("branch", others));
-  if (name === "checks") return { file_nonempty: { path: "" } };
+  if (name === "checks") return { run: [] };
+  if (name === "guarantees") return { gate: "", before: "" };
   if (item.kind !== "group") return "";
   const id = freeId(name.replace(/s$/, ""), others);
   const required = Object.keys(item.fields).filter((key) => item.fields[key].required);
@@ -176,21 +218,12 @@ function MapControl(
       keys.length > 1 ? setAt(draft, [...path, key], undefined) : setAt(draft, path, keep ? {} : undefined)
     );
 
-  const rename = (from: string, to: string): void =>
-    form.edit((draft) => {
-      renameKey(mapAt(draft, path)!, from, to);
-      if (keyOf(path) === "inputs") followInput(draft, from, to);
-    });
+  const rename = (from: string, to: string): void => {
+    const change = (draft: Values): void => renameKey(mapAt(draft, path)!, from, to);
+    if (keyOf(path) !== "inputs") return form.edit(change);
+    form.rename({ kind: "input", from, to }, (draft) => (change(draft), followInput(draft, from, to)));
+  };
 
-  if (name === "checks" && keys.length === 1) {
-    const checks = openChoices(form, name)!().map(({ label }) => label);
-    return (
-      <div className="stack tight grow">
-        <Select label={label} value={keys[0]} values={checks} onChange={(check) => rename(keys[0], check!)} />
-        <Control name="with" label={`${label} arguments`} path={[...path, keys[0]]} shape={item} keep />
-      </div>
-    );
-  }
   // A built-in and a called workflow say which names they take.
   const step = mapAt(document, form.step) ?? {};
   const callee = path.at(-1) === "with" ? toText(step.call) : String(path.at(-1));
@@ -255,7 +288,7 @@ function GroupControl(
       {Object.entries(fields).filter(([key]) => key !== "steps").map((
         [key, { schema, required, description }],
       ) => (
-        <div key={keyOf([...path, key])} title={description}>
+        <div key={keyOf([...path, key])} title={helpFor(key, description)}>
           <span aria-hidden>{titleOf(key)}</span>
           <Control
             name={key}
@@ -269,9 +302,4 @@ function GroupControl(
       ))}
     </div>
   );
-}
-
-/** The default that a field's description ends with. */
-export function defaultIn(description: string): string | undefined {
-  return /Default: (.*)\.$/.exec(description)?.[1];
 }

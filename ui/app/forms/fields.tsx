@@ -9,7 +9,8 @@ import { Complaints } from "../build/problems.tsx";
 import { IconButton } from "../parts/controls.tsx";
 import { titleOf } from "../parts/words.ts";
 import { useForm } from "./context.ts";
-import { Control, defaultIn } from "./control.tsx";
+import { Control } from "./control.tsx";
+import { defaultIn, helpFor } from "./help.ts";
 import { OutputsControl } from "./outputs.tsx";
 import { type Shape, shapeOf } from "./shape.ts";
 
@@ -22,11 +23,15 @@ interface SectionProps {
   keys: string[];
   /** Those to show even when they are empty. */
   always?: string[];
+  /** The label of the field that the section is part of. */
+  within?: string;
   children?: ReactNode;
 }
 
 /** The fields that have a value, and a chip for each of the others. */
-export function Section({ title, path, fields, keys, always = [], children }: SectionProps): ReactNode {
+export function Section(
+  { title, path, fields, keys, always = [], within, children }: SectionProps,
+): ReactNode {
   const { analysis } = useForm();
   const [opened, setOpened] = useState<string[]>([]);
   const isShown = (key: string): boolean =>
@@ -47,6 +52,7 @@ export function Section({ title, path, fields, keys, always = [], children }: Se
           <FieldView
             path={[...path, key]}
             field={own(fields, key)}
+            within={within}
             onClear={() => setOpened(opened.filter((other) => other !== key))}
           />
         </div>
@@ -58,7 +64,7 @@ export function Section({ title, path, fields, keys, always = [], children }: Se
               key={key}
               type="button"
               className="chip"
-              title={fields[key].description}
+              title={helpFor(key, fields[key].description)}
               onClick={({ currentTarget }) => open(key, currentTarget.closest("section")!)}
             >
               <Plus aria-hidden />
@@ -76,11 +82,11 @@ export function focusFirstControl(within: Element | null): void {
 }
 
 function FieldView(
-  { path, field, onClear }: { path: DocumentPath; field?: Field; onClear(): void },
+  { path, field, within, onClear }: { path: DocumentPath; field?: Field; within?: string; onClear(): void },
 ): ReactNode {
   const form = useForm();
   const name = String(path.at(-1));
-  const label = titleOf(name);
+  const label = within ? `${within} ${name}` : titleOf(name);
   const shape: Shape = field ? shapeOf(field.schema) : { kind: "any" };
   const clear = (): void => {
     form.edit((draft) => delete Object(valueAt(draft, path.slice(0, -1)))[name]);
@@ -88,11 +94,9 @@ function FieldView(
   };
   return (
     <div className="field" role="group" aria-label={`${label} field`}>
-      <div className="field-head" title={field?.description}>
-        <span>{label}</span>
-        <small className="clip grow">
-          {field?.description.replace(/ ?Default: .*|\.$/g, "").replace(/\.$|`/g, "")}
-        </small>
+      <div className="field-head">
+        <span>{titleOf(name)}</span>
+        <small className="grow">{helpFor(name, field?.description)}</small>
         {!field?.required && <IconButton icon={X} label={`Clear ${label}`} onClick={clear} />}
       </div>
       {name === "outputs" && field && shape.kind === "any" ? <OutputsControl path={path} /> : (
@@ -105,7 +109,7 @@ function FieldView(
           fallback={field && defaultIn(field.description)}
         />
       )}
-      <Complaints problems={form.analysis.problemsIn(path)} />
+      {!within && <Complaints problems={form.analysis.problemsIn(path)} />}
     </div>
   );
 }

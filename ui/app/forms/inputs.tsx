@@ -105,6 +105,8 @@ interface NameProps {
   label: string;
   name: string;
   taken: Json[];
+  /** It may be emptied. */
+  optional?: boolean;
   /** Makes a name of what was typed. */
   tidy?(typed: string): string;
   /** Why a name will not do. */
@@ -113,12 +115,12 @@ interface NameProps {
 }
 
 /** A name that others refer to. It changes on Enter or on leaving, since half a name might be another's. */
-export function NameInput({ label, name, taken, tidy, faultOf, onRename }: NameProps): ReactNode {
+export function NameInput({ label, name, taken, optional, tidy, faultOf, onRename }: NameProps): ReactNode {
   const [typed, setTyped] = useState<string>();
   const wanted = typed === undefined ? name : tidy?.(typed.trim()) ?? typed.trim();
   const refusal = wanted === name
     ? ""
-    : !wanted
+    : !wanted && !optional
     ? "Give a name"
     : taken.includes(wanted)
     ? `"${wanted}" is taken`

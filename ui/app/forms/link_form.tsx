@@ -11,6 +11,7 @@ import { PaneHead } from "../parts/pane_head.tsx";
 import { useForm } from "./context.ts";
 import { Section } from "./fields.tsx";
 import { Select } from "./inputs.tsx";
+import { LoopCap } from "./loop_cap.tsx";
 import { shapeOf } from "./shape.ts";
 
 const NAMES: Record<LinkKind, string> = {
@@ -64,15 +65,12 @@ export function LinkForm(
               />
             </label>
           )}
-        {loop?.cap !== undefined && (
-          <Section
-            title={`Cap on ${loop.capped.title}`}
-            path={pathOf(loop.capped.key)}
-            fields={GATE}
-            keys={["max_visits", "on_exhausted"]}
-            always={["max_visits", "on_exhausted"]}
-          />
+        {kind === "on_fail" && (
+          <p className="form-section hint">
+            Followed when {from.title} fails{from.step?.type === "script" && ", with any exit code but 0"}.
+          </p>
         )}
+        {loop?.cap !== undefined && <LoopCap loop={loop} />}
         <div className="form-section">
           <Button
             icon={Plus}

@@ -1,4 +1,4 @@
-import { X } from "lucide-react";
+import { KeyRound, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, type Values } from "../../../engine/base/json.ts";
@@ -26,27 +26,36 @@ export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
     isValues(value) ? value : Object.fromEntries(listOf(value).map((name) => [toText(name), "scalar"]));
   const outputs = typed(valueAt(form.analysis.document, path));
   const names = Object.keys(outputs);
-  const change = (alter: (outputs: Values, draft: Values) => void): void =>
-    form.edit((draft) => {
-      const before = valueAt(draft, path);
-      const after = typed(before);
-      alter(after, draft);
-      const bare = !isValues(before) && Object.values(after).every((type) => type === "scalar");
-      setAt(draft, path, !Object.keys(after).length ? undefined : bare ? Object.keys(after) : after);
+  const changeIn = (draft: Values, alter: (outputs: Values) => void): void => {
+    const before = valueAt(draft, path);
+    const after = typed(before);
+    alter(after);
+    const bare = !isValues(before) && Object.values(after).every((type) => type === "scalar");
+    setAt(draft, path, !Object.keys(after).length ? undefined : bare ? Object.keys(after) : after);
+  };
+  const change = (alter: (outputs: Values) => void): void => form.edit((draft) => changeIn(draft, alter));
+  const rename = (from: string, to: string): void =>
+    form.rename({ kind: "output", from, to }, (draft) => {
+      changeIn(draft, (all) => renameKey(all, from, to));
+      followOutput(draft, form.step, from, to);
     });
+  const rows = Object.entries(outputs).map(([name, output]) =>
+    isValues(output)
+      ? { name, type: output.type ?? "scalar", secret: output.secret === true, typeAt: [name, "type"] }
+      : { name, type: output, secret: false, typeAt: [name] }
+  );
   const add = (): void =>
     change((all) => all[freeId("result", names.map((id) => ({ id }))).replace("-", "_")] = "string");
 
   return (
     <div className="stack tight">
-      {Object.entries(outputs).map(([name, type], index) => (
+      {rows.map(({ name, type, secret, typeAt }, index) => (
         <div key={index} className="pair">
           <NameInput
             label={`Output ${index + 1} name`}
             name={name}
             taken={names}
-            onRename={(to) =>
-              change((all, draft) => (renameKey(all, name, to), followOutput(draft, form.step, name, to)))}
+            onRename={(to) => rename(name, to)}
           />
           <div className="stack tight">
             <Select
@@ -54,21 +63,29 @@ export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
               value={Array.isArray(type) ? ENUMERATION : toText(type)}
               values={TYPES}
               onChange={(to) =>
-                change((all) => setAt(all, [name], to === ENUMERATION ? ["pass", "fail"] : to))}
+                change((all) => setAt(all, typeAt, to === ENUMERATION ? ["pass", "fail"] : to))}
             />
             {Array.isArray(type) && (
               <Allowed
                 name={name}
                 values={type}
-                onChange={(values) => form.set([...path, name], values)}
+                onChange={(values) => form.set([...path, ...typeAt], values)}
               />
             )}
           </div>
-          <IconButton
-            icon={X}
-            label={`Remove output ${name}`}
-            onClick={() => change((all) => delete all[name])}
-          />
+          <div className="row top">
+            <IconButton
+              icon={KeyRound}
+              label={`Keep ${name} secret, out of the shared ledger`}
+              aria-pressed={secret}
+              onClick={() => change((all) => setAt(all, [name], secret ? type : { type, secret: true }))}
+            />
+            <IconButton
+              icon={X}
+              label={`Remove output ${name}`}
+              onClick={() => change((all) => delete all[name])}
+            />
+          </div>
         </div>
       ))}
       <AddButton label="Outputs" onClick={add} />

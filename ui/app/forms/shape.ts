@@ -11,7 +11,9 @@ export type Shape =
   /** `alone`: a list of one may be written as its item. */
   | { kind: "list"; item: Shape; alone?: boolean }
   | { kind: "map"; item: Shape }
-  | { kind: "group"; fields: Fields };
+  | { kind: "group"; fields: Fields }
+  /** A command with these fields, or a built-in check. */
+  | { kind: "check"; fields: Fields };
 
 /** The parts of a schema that tell its shape. */
 interface Schema {
@@ -32,6 +34,7 @@ export function shapeOf(schema: object): Shape {
   if (options) {
     const [first, second] = options.map(shapeOf);
     if (options[1].item === options[0]) return { kind: "list", item: first, alone: true };
+    if (first.kind === "group" && second.kind === "map") return { kind: "check", fields: first.fields };
     return second.kind === "number" || second.kind === "map" ? second : { kind: "any" };
   }
   if (json?.enum) return { kind: "choice", values: json.enum };

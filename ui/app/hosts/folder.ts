@@ -18,7 +18,7 @@ export class Folder implements FolderReader {
   constructor(readonly root: FileSystemDirectoryHandle) {}
 
   async entries(folder: string): ReturnType<FolderReader["entries"]> {
-    const handles = await this.#folder(folder.split("/")).then(
+    const handles = await this.#folder(folder === "." ? [] : folder.split("/")).then(
       (found) => Array.fromAsync(found.values()),
       () => [],
     );

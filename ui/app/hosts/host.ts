@@ -1,4 +1,5 @@
 import type { Imported } from "../../../engine/operations/self_serve/archive.ts";
+import type { Promoted } from "../../../engine/operations/self_serve/tiers.ts";
 import type {
   Answer,
   CodeChange,
@@ -6,6 +7,7 @@ import type {
   Controlled,
   Figures,
   KeptList,
+  Refused,
   RunFile,
   RunRequest,
   RunRow,
@@ -13,6 +15,7 @@ import type {
   Save,
   Saved,
   Started,
+  Starters,
   StepTexts,
 } from "../../protocol.ts";
 import type { Workspace } from "../../workspace.ts";
@@ -56,6 +59,9 @@ export interface Engine {
   answer(slug: string, answer: Answer): Promise<void>;
   /** A zip of the self-serve tier. */
   exportAll(): Promise<Blob>;
-  import(file: File, force: boolean): Promise<Imported>;
-  promote(ids: string[], force: boolean): Promise<void>;
+  import(file: File, accepted: string[]): Promise<Imported | Refused>;
+  promote(ids: string[], accepted: string[]): Promise<Promoted[] | Refused>;
+  starters(): Promise<Starters>;
+  /** Installs the pack for these harnesses. */
+  install(harnesses: string[]): Promise<void>;
 }

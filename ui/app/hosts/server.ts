@@ -65,13 +65,16 @@ export function serverHost(): Host {
       changes: (slug, step) => get(`${run(slug)}/changes`, { step }),
       figures: (slug) => get(`${run(slug)}/figures`),
       exportAll: async () => (await request("export")).blob(),
-      async import(file, force) {
-        return (await request(
-          `import?${new URLSearchParams({ name: file.name, force: String(force) })}`,
-          file,
-        )).json();
+      async import(file, accepted) {
+        const query = new URLSearchParams([
+          ["name", file.name],
+          ...accepted.map((harm) => ["accepted", harm]),
+        ]);
+        return (await request(`import?${query}`, file)).json();
       },
-      promote: (ids, force) => post("promote", { ids, force }),
+      promote: (ids, accepted) => post("promote", { ids, accepted }),
+      starters: () => get("starters"),
+      install: (harnesses) => post("install", { harnesses }),
     },
   };
 }

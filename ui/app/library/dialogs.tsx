@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Values } from "../../../engine/base/json.ts";
+import type { Imported } from "../../../engine/operations/self_serve/archive.ts";
 import type { Workflow } from "../../../engine/workflow/plan.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { withoutCommands } from "../../wording.ts";
@@ -12,9 +13,9 @@ import { count } from "../parts/words.ts";
 import { host, refresh } from "../project.ts";
 import { go } from "../route.ts";
 import { HowToContinue } from "../watch/how_to_continue.tsx";
+import { HarmsDialog } from "./harms.tsx";
 import { inputsAmong, inputSpecsOf } from "./input_specs.ts";
 import { InputsForm } from "./inputs_form.tsx";
-import type { Listed } from "./listing.ts";
 
 const NO_INPUTS = {};
 
@@ -64,9 +65,7 @@ export function StartRun({ workflow, onStarted }: { workflow: Workflow; onStarte
 }
 
 export function Import({ file }: { file: File }): ReactNode {
-  const [force, setForce] = useState(false);
-  const bring = async (): Promise<ReactNode> => {
-    const { workflows, skipped } = await host().engine!.import(file, force);
+  const report = async ({ workflows, skipped }: Imported): Promise<ReactNode> => {
     await refresh();
     const title = `Imported ${count(workflows.length, "workflow")}`;
     const warnings = [
@@ -83,45 +82,39 @@ export function Import({ file }: { file: File }): ReactNode {
     toast(title);
   };
   return (
-    <Dialog title={`Import ${file.name}`} action="Import" onSubmit={bring}>
+    <HarmsDialog
+      title={`Import ${file.name}`}
+      action="Import"
+      work={(accepted) => host().engine!.import(file, accepted)}
+      onDone={report}
+    >
       <p>
-        Its workflows are checked and added to <code>{SELF_SERVE_WORKFLOWS}/</code>: all of them, or none.
+        Its workflows are checked and added to <code>{SELF_SERVE_WORKFLOWS}/</code>{" "}
+        with their scenarios: all of them, or none.
       </p>
-      <Force on={force} onChange={setForce}>Replace workflows of the same id</Force>
-    </Dialog>
+    </HarmsDialog>
   );
 }
 
 /** `ids` are the workflow's own and those of the self-serve workflows that it calls, which must go with it. */
-export function Promote({ listed: { id, shadows }, ids }: { listed: Listed; ids: string[] }): ReactNode {
-  const [force, setForce] = useState(false);
-  const promote = async (): Promise<void> => {
-    await host().engine!.promote(ids, force);
+export function Promote({ id, ids }: { id: string; ids: string[] }): ReactNode {
+  const report = async (): Promise<void> => {
     await refresh();
     toast(`Promoted ${ids.join(", ")}`);
   };
   return (
-    <Dialog title={`Promote ${id}`} action="Promote" onSubmit={promote}>
+    <HarmsDialog
+      title={`Promote ${id}`}
+      action="Promote"
+      work={(accepted) => host().engine!.promote(ids, accepted)}
+      onDone={report}
+    >
       <p>
         This moves {ids.join(", ")} to{" "}
         <code>{PACKAGE_WORKFLOWS}/</code>, where the limits of the self-serve tier no longer apply. Read it
         first.
       </p>
-      <Force on={force} onChange={setForce}>
-        {shadows ? `Replace ${shadows}` : "Even if that halts a live run"}
-      </Force>
-    </Dialog>
-  );
-}
-
-function Force(
-  { on, onChange, children }: { on: boolean; onChange(on: boolean): void; children: string },
-): ReactNode {
-  return (
-    <label className="row">
-      <input type="checkbox" checked={on} onChange={(event) => onChange(event.target.checked)} />
-      <span>{children}</span>
-    </label>
+    </HarmsDialog>
   );
 }
 

@@ -9,6 +9,7 @@ import { download, pickFile } from "../parts/transfer.ts";
 import { switchHost, useProject, useTexts } from "../project.ts";
 import { Import } from "./dialogs.tsx";
 import { TIER_NAMES, useListing } from "./listing.ts";
+import { StartingPoints } from "./starters.tsx";
 import { surveyOf, unsurveyed } from "./survey.ts";
 import { WorkflowRow } from "./workflow_row.tsx";
 
@@ -62,6 +63,7 @@ export function LibraryView({ lint, onStarted }: { lint: boolean; onStarted(): v
           </p>
         </Notice>
       )}
+      {engine && !listing.length && <StartingPoints engine={engine} />}
       {TIERS.map(({ tier, folder, about }) => {
         const own = rows.filter(({ listed }) => listed.tier === tier);
         return (

@@ -5,6 +5,7 @@ import { SCENARIO_ENDING } from "../../../engine/simulation/scenario_file.ts";
 import { summarizeWorkflows, type WorkflowSummary } from "../../../engine/workflow/dialects/listing.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { locateWorkflow, tierOf } from "../../../engine/workflow/locate.ts";
+import { overlayFiles } from "../../../engine/workflow/overlays/overlay.ts";
 import type { Tier } from "../../../engine/workflow/plan.ts";
 import { isWorkflow, type Texts, TIER_FOLDERS } from "../../workspace.ts";
 import { sourcesOver, useProject, useTexts } from "../project.ts";
@@ -32,9 +33,10 @@ export function useListing(): Listed[] {
   const summaries = summariesOf(saved);
   return useMemo(() => {
     const sources = sourcesOver(texts);
+    const overlays = overlayFiles(sources);
     // Deeper in a tier lie the fixtures of scenarios too, which only their content tells from workflows.
     const isListed = (file: string): boolean =>
-      !Object.hasOwn(context, file) && !SCENARIO_ENDING.test(file) &&
+      !Object.hasOwn(context, file) && !SCENARIO_ENDING.test(file) && !overlays.includes(file) &&
       (!TIER_FOLDERS.some((folder) => dirname(file).startsWith(`${folder}/`)) ||
         /\/workflow\.\w+$/.test(file) || isWorkflow(readDocument(file, texts[file]).value));
     return Object.keys(texts).filter(isListed)

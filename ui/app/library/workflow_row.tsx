@@ -17,7 +17,8 @@ export function WorkflowRow(
 ): ReactNode {
   const { file, id, tier, shadows, shadowedBy, inner, description } = listed;
   const mark = markOfProblems(problems ?? []);
-  const unsaved = files.some((one) => isUnsaved(draftOf(one)!));
+  const overlays = workflow?.overlays?.map(({ file }) => file) ?? [];
+  const unsaved = [...files, ...overlays].some((one) => draftOf(one) && isUnsaved(draftOf(one)!));
   const obstacle = !workflow ? "Fix its errors first" : unsaved ? "Save it first" : undefined;
   // Promoting is the way out of the tier's own limits.
   const broken = !problems ||
@@ -26,7 +27,7 @@ export function WorkflowRow(
   const promote = (): void =>
     show(
       <Promote
-        listed={listed}
+        id={id}
         ids={files.filter((one) => tierOf(one) === tier).map((one) => idOfFile(one)!)}
       />,
     );
@@ -42,6 +43,9 @@ export function WorkflowRow(
         <div className="row">
           <a href={linkTo("build", file)} title={file} className="clip">{id}</a>
           {workflow && workflow.dialect !== "native" && <Badge>{DIALECT_NAMES[workflow.dialect]}</Badge>}
+          {overlays.length > 0 && (
+            <Badge tone="accent" icon={Layers}>{count(overlays.length, "overlay")}</Badge>
+          )}
           {shadows && <Badge tone="teal" icon={Layers}>Shadows {shadows}</Badge>}
           {shadowedBy && <Badge icon={EyeOff}>Shadowed by {shadowedBy}</Badge>}
           {mark && <Badge tone={mark.tone} icon={mark.icon}>{mark.words}</Badge>}
@@ -52,7 +56,7 @@ export function WorkflowRow(
         </p>
       </div>
       {workflow && <span className="hint">{count(workflow.nodes.length, "step")}</span>}
-      {host().engine && tier === "self-serve" && (
+      {host().engine && tier === "self-serve" && !shadowedBy && (
         <Button look="quiet" disabled={unfit} title={unfit ? obstacle : undefined} onClick={promote}>
           Promote
         </Button>

@@ -11,6 +11,7 @@ import type { Simulation } from "../../../engine/simulation/simulation.ts";
 import { siteOf } from "../../../engine/simulation/sites.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Node, Plan } from "../../../engine/workflow/plan.ts";
+import { plumbingOutputs } from "./plumbing.ts";
 
 /** The search holds the page, so it gives up sooner than the command line's does. */
 const MAX_TRIED = 4_000;
@@ -49,7 +50,10 @@ export class Guide {
 
   /** `real` where a built-in can run, and running it gets the walk further. */
   replyTo(simulation: Simulation, step: string): Reply {
-    return this.#replies.get(step) ?? this.#replies.get(siteOf(this.plan, step).node) ??
+    const reply = this.#replies.get(step) ?? this.#replies.get(siteOf(this.plan, step).node) ??
       (simulation.isRunnable(step) ? { real: true } : {});
+    return reply.real || simulation.needOf(step) !== "builtin"
+      ? reply
+      : { ...reply, outputs: plumbingOutputs(simulation, step, reply.outputs) };
   }
 }

@@ -9,7 +9,8 @@ import { mapValues, own } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { Button, Verbatim } from "../parts/controls.tsx";
 import { baseName } from "../parts/words.ts";
-import { Part } from "../watch/facts.tsx";
+import { nameOfStep, Part } from "../watch/facts.tsx";
+import { failedAround, openVerdicts, verdictsOf } from "./plumbing.ts";
 
 interface Props {
   simulation: Simulation;
@@ -25,10 +26,14 @@ const ASKED = { agent: "Prompt", script: "Command", builtin: "Arguments" };
 export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactNode {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [files, setFiles] = useState<Record<string, string>>({});
+  const [exit, setExit] = useState("1");
+  const [printed, setPrinted] = useState("");
   const { run, builtins } = simulation;
+  const { node } = locate(run, step);
+  const undecided = openVerdicts(simulation, step, offered);
   const need = simulation.needOf(step) as keyof typeof ASKED;
   const asked = promptOf(simulation, step).trim();
-  const declared = declaredOutputs(builtins, locate(run, step).node);
+  const declared = declaredOutputs(builtins, node);
   const outputs = {
     ...offered.outputs,
     ...mapValues(typed, (text, name) => typeOutput(text, declared[name])),
@@ -39,8 +44,13 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
   const complete = (): void =>
     onReply({
       outputs,
+      ...(printed && { stdout: printed }),
       ...(written.length ? { files: Object.fromEntries(written) } : { checks: offered.checks }),
     });
+  const fail = (form: HTMLFormElement): void => {
+    if (need !== "script") return onReply({ fail: MADE_UP_FAILURE });
+    if (form.reportValidity()) onReply({ exit: Number(exit || 1), ...(printed && { stdout: printed }) });
+  };
 
   return (
     <form className="stack" onSubmit={(event) => (event.preventDefault(), complete())}>
@@ -53,10 +63,19 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
         {simulation.isRunnable(step) && !offered.real && (
           <p className="hint">Made-up files do not get past this built-in, so it takes a reply instead.</p>
         )}
+        {verdictsOf(simulation, step, offered).length > 0 && (
+          <p className="hint">
+            A real run works this out from the project. Here it is yours to say.
+            {undecided.length > 0 &&
+              ` These failed: ${
+                failedAround(simulation, step).map((one) => nameOfStep(run, one)).join(", ")
+              }.`}
+          </p>
+        )}
         {Object.entries(declared).map(([name, type]) => {
           const choices = type === "boolean" ? [true, false] : Array.isArray(type) ? type : undefined;
           const shared = {
-            value: own(typed, name) ?? toText(madeUp[name]),
+            value: own(typed, name) ?? (undecided.includes(name) ? "" : toText(madeUp[name])),
             onChange: ({ target }: { target: { value: string } }) =>
               setTyped({ ...typed, [name]: target.value }),
           };
@@ -65,7 +84,8 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
               <span className="clip" title={name}>{name}</span>
               {choices
                 ? (
-                  <select {...shared}>
+                  <select required {...shared}>
+                    {!shared.value && <option value="">Choose</option>}
                     {choices.map(toText).map((one) => <option key={one}>{one}</option>)}
                   </select>
                 )
@@ -84,11 +104,33 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
             />
           </label>
         ))}
-        <div className="row replies">
+        {node.type === "script" && (
+          <>
+            <label className="reply input">
+              <span>What it prints</span>
+              <textarea rows={1} value={printed} onChange={({ target }) => setPrinted(target.value)} />
+            </label>
+            <label className="reply">
+              <span>Exit code on Fail</span>
+              <input
+                type="number"
+                min={1}
+                max={255}
+                value={exit}
+                onChange={({ target }) => setExit(target.value)}
+              />
+            </label>
+            {node.poll && (
+              <p className="hint">With {node.poll.pending.join(" or ")} it is pending, and runs again.</p>
+            )}
+          </>
+        )}
+        <div className="row wrap replies">
           <Button type="submit" look="primary">Complete</Button>
-          <Button onClick={() => onReply(need === "script" ? { exit: 1 } : { fail: MADE_UP_FAILURE })}>
-            Fail
-          </Button>
+          <Button onClick={({ currentTarget }) => fail(currentTarget.form!)}>Fail</Button>
+          {"checks" in node && Boolean(node.checks?.length) && (
+            <Button onClick={() => onReply({ outputs, checks: MADE_UP_FAILURE })}>Fail a check</Button>
+          )}
           {simulation.isRunnable(step) && <Button onClick={() => onReply({ real: true })}>Run it</Button>}
         </div>
       </Part>

@@ -6,10 +6,9 @@ import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import { mapsIn } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
-import { inFormOf } from "../../edit/file_form.ts";
 import { Dialog, toast } from "../parts/overlays.tsx";
 import { baseName } from "../parts/words.ts";
-import { draftOf, host, isUnsaved, refresh } from "../project.ts";
+import { draftOf, host, isUnsaved, refresh, writeFile } from "../project.ts";
 
 /** Adds the walk to the workflow's scenario file, leaving the rest of that file as it is. */
 export function SaveScenario({ simulation }: { simulation: Simulation }): ReactNode {
@@ -19,17 +18,15 @@ export function SaveScenario({ simulation }: { simulation: Simulation }): ReactN
   const save = async (): Promise<void> => {
     const scenario = await scenarioOf(simulation, name.trim());
     await refresh();
-    const { text: before = "", base = null } = draftOf(path) ?? {};
+    const before = draftOf(path)?.text ?? "";
     const others = mapsIn(valueAt(readDocument(path, before).value, ["scenarios"]));
     if (others.some((other) => other.name === scenario.name)) {
       throw new MaestroError("usage", `${baseName(path)} already has a scenario of that name`);
     }
-    const text = scenarioText(scenario, { existing: before });
-    const { conflict } = await host().save({ path, text: inFormOf(base ?? "", text), base });
-    if (conflict !== undefined) {
+    if (!await writeFile(path, scenarioText(scenario, { existing: before }))) {
       throw new MaestroError("usage", `${path} changed just now, so nothing was written`, "Save again");
     }
-    toast(`Added to ${baseName(path)}`);
+    toast(`Added to ${baseName(path)}${host().kind === "none" ? ", which was downloaded" : ""}`);
   };
   return (
     <Dialog title="Save as a scenario" action="Save scenario" onSubmit={save}>

@@ -51,6 +51,7 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
               guide={guide}
               statuses={statuses}
               step={step}
+              replied={moves.some((move) => move.step === step)}
               onReply={(reply) => onReply(step, reply)}
               onStandIn={() => onStandIn(step)}
             />

@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { own } from "../../../engine/base/json.ts";
+import { findPlace } from "../../../engine/run/scope.ts";
 import type { AskAction } from "../../../engine/run/actions.ts";
 import { gateAction } from "../../../engine/run/questions/gates.ts";
 import { interviewAction, unanswered } from "../../../engine/run/questions/interview.ts";
@@ -12,6 +14,7 @@ import type { Statuses } from "../watch/statuses.ts";
 import { StepHead, StepResult, Texts } from "../watch/step_pane.tsx";
 import type { Guide } from "./guide.ts";
 import { ReplyForm } from "./reply_form.tsx";
+import { ShownFiles } from "./shown_files.tsx";
 import { isWork } from "./walk.ts";
 
 interface Props {
@@ -19,12 +22,19 @@ interface Props {
   guide: Guide;
   statuses: Statuses;
   step: string;
+  /** The person has replied to it. */
+  replied: boolean;
   onReply(reply: Reply): void;
   onStandIn(): void;
 }
 
 /** One step of a simulation: the way to answer it while it is open, and its result afterwards. */
-export function StepReply({ simulation, guide, statuses, step, onReply, onStandIn }: Props): ReactNode {
+export function StepReply(
+  { simulation, guide, statuses, step, replied, onReply, onStandIn }: Props,
+): ReactNode {
+  const node = findPlace(simulation.run, step)?.node;
+  const builtin = node?.type === "builtin" ? own(simulation.builtins, node.call) : undefined;
+  const unasked = builtin && !replied ? simulation.moves.findLast((move) => move.step === step) : undefined;
   const need = simulation.needOf(step);
   const keptAs = `tried ${simulation.run.plan.main} ${step}`;
   const answer = (given: Answer): void =>
@@ -45,7 +55,12 @@ export function StepReply({ simulation, guide, statuses, step, onReply, onStandI
       );
     }
     if (need === "decision") {
-      return <Question question={gateAction(simulation.run, step)} keptAs={keptAs} onAnswer={answer} />;
+      const question = gateAction(simulation.run, step);
+      return (
+        <Question question={question} keptAs={keptAs} onAnswer={answer}>
+          <ShownFiles simulation={simulation} step={step} prompt={question.prompt} />
+        </Question>
+      );
     }
     if (need === "interview") {
       return (
@@ -58,9 +73,10 @@ export function StepReply({ simulation, guide, statuses, step, onReply, onStandI
     return (
       <>
         <StepResult statuses={statuses} path={step} />
-        {simulation.moves.some((move) => move.step === step && move.reply.real) && (
-          <Button onClick={onStandIn}>Go back and reply in its place</Button>
+        {unasked && !unasked.reply.real && (
+          <p className="hint">It needs the real project, so these outputs are made up.</p>
         )}
+        {unasked && <Button onClick={onStandIn}>Go back and reply in its place</Button>}
         <Texts texts={{ ...briefOf(simulation.run, step), rerendered: false }} />
       </>
     );
@@ -68,7 +84,10 @@ export function StepReply({ simulation, guide, statuses, step, onReply, onStandI
   return (
     <>
       <StepHead statuses={statuses} path={step} />
-      <div className="pane-body" tabIndex={0}>{body()}</div>
+      <div className="pane-body" tabIndex={0}>
+        {builtin && <p>{builtin.summary}.</p>}
+        {body()}
+      </div>
     </>
   );
 }

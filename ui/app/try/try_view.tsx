@@ -14,7 +14,7 @@ import { linkTo } from "../route.ts";
 import { Part } from "../watch/facts.tsx";
 import { SaveScenario } from "./save_scenario.tsx";
 import { Stage } from "./stage.tsx";
-import { isWork, movesAhead, play, type PlayedWalk, useWalk } from "./walk.ts";
+import { canSkip, movesAhead, play, type PlayedWalk, useWalk } from "./walk.ts";
 
 export function TryView({ file }: { file: string }): ReactNode {
   const texts = useTexts();
@@ -69,7 +69,7 @@ export function TryView({ file }: { file: string }): ReactNode {
         <Button
           look="quiet"
           icon={FastForward}
-          disabled={!simulation?.open().some((step) => isWork(simulation, step))}
+          disabled={!simulation?.open().some((step) => canSkip(simulation, played!.guide, step))}
           onClick={() => attempt(async () => setMoves([...moves, ...await movesAhead(played!, walk)]))}
         >
           Skip to a question
@@ -111,7 +111,8 @@ export function TryView({ file }: { file: string }): ReactNode {
               <Part title="Replies">
                 {!moves.length && (
                   <p className="hint">
-                    Reply to each step in its place. No model is called, and no file is touched.
+                    Reply to each step in its place. No model is called, and no file is touched. Built-in
+                    steps pass by themselves, unless they give a verdict.
                   </p>
                 )}
                 <ol>
@@ -149,8 +150,9 @@ function reveal(element: Element | null): void {
   element?.scrollIntoView({ block: "nearest" });
 }
 
-function gistOfReply({ option, fail, exit, outputs = {}, answers, real }: Reply): string {
-  if (fail !== undefined || exit) return "failed";
+function gistOfReply({ option, fail, exit, checks, outputs = {}, answers, real }: Reply): string {
+  if (fail !== undefined || exit) return exit ? `failed with exit code ${exit}` : "failed";
+  if (checks && checks !== "pass") return "failed its checks";
   const changed = Object.entries(outputs).map(([name, value]) => `${name}: ${toText(value)}`).join(", ");
   return option ?? (answers ? "answered" : real ? "ran" : changed || "done");
 }

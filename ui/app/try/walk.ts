@@ -7,7 +7,7 @@
 import { BUILTINS } from "../builtins.ts";
 import { MemoryFiles } from "../../../engine/simulation/memory_files.ts";
 import type { Move } from "../../../engine/simulation/reply.ts";
-import { Simulation } from "../../../engine/simulation/simulation.ts";
+import { type Need, Simulation } from "../../../engine/simulation/simulation.ts";
 import { configUsedBy } from "../../../engine/simulation/used_config.ts";
 import { parseConfig } from "../../../engine/workflow/config.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
@@ -19,11 +19,12 @@ import type { Texts } from "../../workspace.ts";
 import { inputsAmong, inputSpecsOf } from "../library/input_specs.ts";
 import { useKept } from "../parts/kept.ts";
 import { Guide } from "./guide.ts";
+import { openVerdicts, verdictsOf } from "./plumbing.ts";
 
 export interface Walk {
   inputs: Values;
   moves: Move[];
-  /** Built-in steps that could run, but that the person replies to instead. */
+  /** Built-in steps that would pass by themselves, but that the person replies to instead. */
   standIns: string[];
 }
 
@@ -84,7 +85,7 @@ export async function movesAhead({ simulation: from, guide }: PlayedWalk, walk: 
   const simulation = from.fork();
   const moves: Move[] = [];
   while (moves.length < MAX_SKIPPED) {
-    const step = simulation.open().find((open) => isWork(simulation, open));
+    const step = simulation.open().find((open) => canSkip(simulation, guide, open));
     if (step === undefined) break;
     const reply = guide.replyTo(simulation, step);
     await simulation.give(step, reply);
@@ -96,14 +97,28 @@ export async function movesAhead({ simulation: from, guide }: PlayedWalk, walk: 
 
 async function runBuiltins(simulation: Simulation, guide: Guide, { standIns }: Walk): Promise<void> {
   const runsByItself = (step: string): boolean =>
-    simulation.isRunnable(step) && !standIns.includes(step) && guide.replyTo(simulation, step).real === true;
+    simulation.needOf(step) === "builtin" && !standIns.includes(step) &&
+    !verdictsOf(simulation, step, guide.replyTo(simulation, step)).length;
   for (let calls = 0; calls < MAX_BUILTIN_CALLS; calls++) {
     const step = simulation.open().find(runsByItself);
     if (step === undefined) return;
-    await simulation.give(step, { real: true });
+    await simulation.give(step, guide.replyTo(simulation, step));
   }
 }
 
+const IS_WORK: Record<Need, boolean> = {
+  agent: true,
+  script: true,
+  builtin: true,
+  decision: false,
+  interview: false,
+  stuck: false,
+};
+
 export function isWork(simulation: Simulation, step: string): boolean {
-  return ["agent", "script", "builtin"].includes(simulation.needOf(step) ?? "");
+  return IS_WORK[simulation.needOf(step) ?? "stuck"];
+}
+
+export function canSkip(simulation: Simulation, guide: Guide, step: string): boolean {
+  return isWork(simulation, step) && !openVerdicts(simulation, step, guide.replyTo(simulation, step)).length;
 }
