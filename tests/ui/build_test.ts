@@ -56,8 +56,8 @@ testBrowsers(
     await drag(page, handle(page, "review"), { x: x - 40, y: y + 150 });
     await page.getByRole("dialog").getByText("Gate", { exact: true }).click();
     await drag(page, handle(page, "review"), card(page, "write"));
-    await type(field(page, "Max visits"), "3");
-    await page.getByRole("button", { name: "Loop again == true · max 3" }).waitFor();
+    await type(field(page, "Passes at most"), "3");
+    await page.getByRole("button", { name: "Loop again == true · up to 3 passes" }).waitFor();
     await drag(page, handle(page, "gate"), card(page, "write"));
     await page.getByRole("button", { name: "Loop revise" }).waitFor();
     await page.getByText("No problems").waitFor();
@@ -297,6 +297,6 @@ testPage("a file opened from the computer is shown as typed, and saved byte for 
   await chooser.setFiles(ui.project.path("mine.yaml"));
   await button(page, "Create").click();
   await card(page, "mode").click();
-  equal(await field(page, "Run 2").innerText(), "0755");
+  equal(await field(page, "Run").innerText(), "chmod 0755");
   equal((await save(page)).text, text);
 });

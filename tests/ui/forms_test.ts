@@ -20,6 +20,7 @@ testPage(
       next: "end",
       routes: [{ to: "end" }],
       needs: [],
+      if_succeeded: "any",
       ui: 1,
     }));
     await using _ui = await opened(page, { [FILE]: JSON.stringify({ nodes }) });
@@ -50,9 +51,7 @@ testPage("lists, maps, choices, numbers and checks are written with their types"
 
   await card(page, "a").click();
   await page.getByRole("combobox", { name: "Step type" }).selectOption("script");
-  await button(page, "Add to Run").click();
-  await field(page, "Run 3").fill("007");
-  await button(page, "Remove Run 2").click();
+  await field(page, "Run").fill("echo 007");
   await button(page, "Retries").click();
   await field(page, "Retries").fill("2");
   await button(page, "Outputs").click();
@@ -62,6 +61,7 @@ testPage("lists, maps, choices, numbers and checks are written with their types"
   await field(page, "Allowed values of result").pressSequentially("ok, bad, 3");
   await button(page, "Checks").click();
   await button(page, "Add to Checks").click();
+  await page.getByRole("combobox", { name: "Checks 1" }).selectOption("file_nonempty");
   await field(page, "Checks 1 arguments path").fill("out.md");
   await page.getByText("No problems").waitFor();
   await save(page);

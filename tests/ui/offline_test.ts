@@ -77,3 +77,34 @@ testPage(
     ok(project.read(REVIEW_FILE).startsWith("description: Mine.\ninputs:"));
   },
 );
+
+testPage("offline, opened children are found, and each download holds every scenario", async (page) => {
+  const child = "nodes: [{ id: work, instruction: Work. }]\n";
+  const files = {
+    "flows/far.yaml": child,
+    ".maestro/workflows/my_near.yaml": child,
+    ".maestro/workflows/top.yaml": "nodes:\n  - { id: a, type: subworkflow, workflow: my_near, next: b }\n" +
+      "  - { id: b, type: subworkflow, workflow: flows/far.yaml }\n",
+  };
+  using project = new TestProject(files);
+  await openExported(page, project);
+  for (const file of Object.keys(files)) {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open").click()]);
+    await chooser.setFiles(project.path(file));
+    await page.getByRole("heading", { name: file.split("/").at(-1), level: 1 }).waitFor();
+  }
+  await page.getByText("No problems").waitFor();
+  await page.getByRole("link", { name: "Try" }).click();
+  for (const name of ["a/work", "b/work"]) {
+    await button(page, "Complete").click();
+    await page.getByRole("listitem").getByText(name).waitFor();
+    await button(page, "Save as scenario").click();
+    await field(page, "What this walk shows").fill(name);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      button(page, "Save scenario").click(),
+    ]);
+    await download.saveAs(project.path(".maestro/workflows/top.test.yaml"));
+  }
+  ok((await project.text("test")).includes("2 passed"));
+});

@@ -122,3 +122,46 @@ testPage(
     match(await ui.project.text("test", "--only", "walked in the page"), /1 passed/);
   },
 );
+
+testPage(
+  "the pack's tests are reached with no click on plumbing, and failing them is not verified",
+  async (page) => {
+    await using ui = await served();
+    await ui.project.text("install", "claude-code");
+    await page.goto(ui.link);
+    await visit(page, "try", ".maestro/workflows/quick-change.yaml");
+    const due = (text) => page.getByRole("complementary").getByText(text).first().waitFor();
+    await page.getByRole("textbox", { name: /^branch/ }).fill("fix/owls");
+    await page.getByRole("radio").first().check();
+    await button(page, "Record decision").click();
+    await page.getByRole("group", { name: "Prompt" }).getByText("fix/owls").waitFor();
+    await button(page, "Complete").click();
+    await due("Script · verify/test");
+    await page.getByRole("spinbutton", { name: "Exit code on Fail" }).fill("137");
+    await button(page, "Fail").click();
+    await due("Script · verify/baseline/base");
+    await button(page, "Complete").click();
+    await due("Remember how the tests ended on a base");
+    await page.getByRole("combobox", { name: "then" }).selectOption("leave");
+    await button(page, "Complete").click();
+    await due("Agent · verify/review");
+    await button(page, "Skip to a question").click();
+    await due("These failed: Run the tests");
+    equal(await page.getByRole("combobox", { name: "verdict" }).inputValue(), "");
+    await page.getByRole("combobox", { name: "verdict" }).selectOption("failing");
+    await button(page, "Complete").click();
+    await page.getByRole("listitem").getByText("verdict: failing").waitFor();
+    await saveAs(page, "tests are killed");
+    match(ui.project.read(".maestro/workflows/quick-change.test.yaml"), /exit: 137/);
+    match(await ui.project.text("test", "--only", "tests are killed"), /1 passed/);
+  },
+);
+
+testPage("a gate shows the file that was typed for the step before it", async (page) => {
+  await using ui = await served({ [REVIEW_FILE]: REVIEW });
+  await page.goto(ui.link);
+  await visit(page, "try", REVIEW_FILE);
+  await field(page, "page.md").fill("# Owls at night");
+  await button(page, "Complete").click();
+  await page.getByRole("heading", { name: "Owls at night" }).waitFor();
+});

@@ -23,7 +23,7 @@ export interface Installer {
 }
 
 export interface AppOptions {
-  installer: Installer;
+  installer?: Installer;
   project: Project;
   page: string;
   token: string;
@@ -62,11 +62,13 @@ export function createApp({ project, page, token, named, port, installer }: AppO
     const { ids, accepted } = await bodyOf(c.req, PROMOTION);
     return c.json(await promoteWorkflows(project, ids, accepted));
   });
-  app.get("/api/starters", async (c) => c.json(await installer.starters()));
-  app.post("/api/install", async (c) => {
-    await installer.install((await bodyOf(c.req, INSTALL)).harnesses);
-    return c.json({});
-  });
+  if (installer) {
+    app.get("/api/starters", async (c) => c.json(await installer.starters()));
+    app.post("/api/install", async (c) => {
+      await installer.install((await bodyOf(c.req, INSTALL)).harnesses);
+      return c.json({});
+    });
+  }
 
   app.get("/api/kept", () => Response.json(listKept(project)));
   app.post("/api/kept", async (c) => {

@@ -7,7 +7,8 @@ const DEFAULT_PORT = 8422;
 export interface ServerOptions {
   /** The HTML of the builder. */
   page: string;
-  installer: Installer;
+  /** Without it, an empty project is offered nothing. */
+  installer?: Installer;
   /** 0 takes any free one. @default 8422 */
   port?: number;
   /** Project-relative workflows to offer besides those of the two tiers. */
