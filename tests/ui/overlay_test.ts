@@ -16,7 +16,7 @@ testPage(
     await field(page, "Instruction").fill("Ours.");
     await card(page, "contract").click();
     await button(page, "Delete step").click();
-    await card(page, "contract").getByText("removed by ship").click();
+    await card(page, "contract").getByText("removed by our-ship").click();
     await button(page, "Bring it back").click();
     await card(page, "write").click();
     await field(page, "Step id").fill("draft");
@@ -24,8 +24,8 @@ testPage(
     await page.getByText("An overlay cannot rename a step").waitFor();
     await save(page);
     equal(
-      ui.project.read(".maestro/overlays/ship.yaml"),
-      "extends: ship\nedits:\n  - step: triage\n    set:\n      instruction: Ours.\n",
+      ui.project.read(".maestro/overlays/our-ship.yaml"),
+      "extends: ship\nedits:\n  - step: triage\n    set: { instruction: Ours. }\n",
     );
     deepEqual([ui.project.read(overlay), ui.project.read(SHIP_FILE)], [SECURITY, SHIP]);
     await ui.project.json("init", "--slug", "a", "--workflow", "ship", "--input", "ticket=1");
@@ -55,7 +55,7 @@ testPage(
     await field(page, "Run").fill("npm run lint");
     await save(page);
 
-    deepEqual(readDocument("", project.read(".maestro/overlays/quick-change.yaml")).value, {
+    deepEqual(readDocument("", project.read(".maestro/overlays/our-quick-change.yaml")).value, {
       extends: "quick-change",
       edits: [{ after: "implement", insert: { id: "lint", type: "script", run: ["npm", "run", "lint"] } }],
     });

@@ -162,6 +162,8 @@ testPage("a gate shows the file that was typed for the step before it", async (p
   await page.goto(ui.link);
   await visit(page, "try", REVIEW_FILE);
   await field(page, "page.md").fill("# Owls at night");
+  await page.reload();
+  await page.getByText("# Owls at night").waitFor();
   await button(page, "Complete").click();
   await page.getByRole("heading", { name: "Owls at night" }).waitFor();
 });

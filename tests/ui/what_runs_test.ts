@@ -26,7 +26,9 @@ testPage("a line back from a script is followed when it fails, as often as its c
   await project.json("init", "--slug", "a", "--workflow", "w");
   const pass = async () => {
     const action = await project.json("complete", "--step", "write");
-    return action.action === "run_script" ? await project.json("exec", "--step", "script", "--", ...action.argv) : action;
+    return action.action === "run_script"
+      ? await project.json("exec", "--step", "script", "--", ...action.argv)
+      : action;
   };
   equal((await pass()).step, "write");
   equal((await pass()).action, "ask_gate");
@@ -74,7 +76,7 @@ testPage(
   "a renamed gate and option are followed in conditions, scenarios, overlays and callers",
   async (page) => {
     const files = {
-      [FILE]: `guarantees: [{ gate: ask=yes, before: ship }]
+      [FILE]: `guarantees: [{ gate: [ask=yes, ask=redo], before: ship }]
 nodes:
   - id: ask
     type: gate
@@ -83,10 +85,10 @@ nodes:
   - id: fork
     type: builtin
     call: set
-    with: { word: redo }
+    with: { word: redo, flag: ask=twice }
     routes: [{ when: "\${steps.ask.outputs.choice} in [redo] and \${steps.fork.outputs.word} == redo", to: ask }, { to: ship }]
   - { id: ship, instruction: "Ship. \${steps.said.outputs.text}" }
-`.replace("guarantees: [{ gate: ask=yes,", "guarantees: [{ gate: [ask=yes, ask=redo],"),
+`,
       ".maestro/workflows/w.test.yaml": `scenarios:
   - name: once more # Kept.
     replies: { ask: [{ option: redo, input: Shorter }, "yes"] }
@@ -110,7 +112,10 @@ nodes:
 
     const { project } = ui;
     match(project.read(FILE), /approve.outputs.choice} in \[revise\] and \S+ == redo/);
-    match(project.read(FILE), /gate: \[approve=yes, approve=revise\][^]*at: approve=revise/);
+    match(
+      project.read(FILE),
+      /gate: \[approve=yes, approve=revise\][^]*at: approve=revise[^]*flag: ask=twice/,
+    );
     match(project.read(".maestro/workflows/outer.test.yaml"), /ask\/approve: \[revise,.* ask: \[approve,/);
     match(project.read(".maestro/workflows/w.test.yaml"), /# Kept/);
     await project.text("validate");

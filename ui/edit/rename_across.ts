@@ -23,6 +23,8 @@ export interface Rename {
   kind: "step" | "option" | "output" | "input";
   /** The step that is renamed, or whose option or output is, by its name in the file until now. */
   step: string;
+  /** The ids of that step's options, if it is a gate. */
+  options: string[];
   from: string;
   to: string;
 }
@@ -43,11 +45,15 @@ export function followRename(rename: Rename, sources: Sources): (file: string, d
       return;
     }
     for (const guarantee of mapsIn(draft.guarantees)) mapTexts(guarantee, (text) => names.withOption(text));
-    if (overlays.has(file) && workflow === rename.file) followInOverlay(draft, names);
-    if (rename.kind === "input") followInCalls(draft, rename, (step) => calls.calleeOf(workflow, step));
+    const namesakes = calls.stepsCalled(workflow, names.id);
+    if (overlays.has(file) && workflow === rename.file) followInOverlay(draft, names, namesakes.length === 1);
+    if (rename.kind === "input") {
+      return followInCalls(draft, rename, (step) => calls.calleeOf(workflow, step));
+    }
+    if (workflow !== rename.file && namesakes.some(({ type }) => type === "gate")) return;
+    if (names.prefixes.length) followHandedGates(draft, names);
     // A workflow that names a gate for a built-in may be called by the one that has the gate.
-    else if (names.prefixes.length) followHandedGates(draft, names);
-    else if (calls.prefixesOf(workflow, rename.file).length && !calls.has(workflow, names.id)) {
+    else if (calls.prefixesOf(workflow, rename.file).length) {
       followHandedGates(draft, new Names(rename, [""]));
     }
   };
@@ -65,8 +71,8 @@ class Calls {
       : undefined;
   }
 
-  has(file: string, id: string): boolean {
-    return this.#stepsOf(file).some(({ step }) => step.id === id);
+  stepsCalled(file: string, id: string): Values[] {
+    return this.#stepsOf(file).map(({ step }) => step).filter((step) => step.id === id);
   }
 
   /** What comes before the names of `inner`'s steps in a run of `outer`, once for each place that calls it. */
@@ -169,7 +175,8 @@ function followInScenario(given: Values, names: Names, isOwn: boolean): void {
   }
 }
 
-function followInOverlay(overlay: Values, names: Names): void {
+/** With `isOnly`, no other step has the id, so the bare id means this one. */
+function followInOverlay(overlay: Values, names: Names, isOnly: boolean): void {
   const { kind, from, to } = names.rename;
   const steps = `steps.${names.id}`;
   if (kind === "input") rewrite(overlay, [], `inputs.${from}`, `inputs.${to}`);
@@ -181,7 +188,7 @@ function followInOverlay(overlay: Values, names: Names): void {
   }
   for (const edit of mapsIn(overlay.edits)) {
     for (const key of ["before", "after", "step", "remove"]) {
-      if (typeof edit[key] === "string") edit[key] = names.withOption(edit[key], true);
+      if (typeof edit[key] === "string") edit[key] = names.withOption(edit[key], isOnly);
     }
     for (const step of kind === "step" ? mapsIn(listOf(edit.insert ?? edit.set)) : []) {
       for (const { at, target } of referencesOf(step)) if (target === from) setAt(step, at, to);
@@ -207,7 +214,7 @@ function followHandedGates(workflow: Values, names: Names): void {
     const handed = step.type === "subworkflow" ? step.inputs : step.with;
     mapTexts(
       handed ?? null,
-      (text) => /^[\w/[\]-]+=[\w-]+$/.test(text) ? names.withOption(text, true) : text,
+      (text) => names.rename.options.includes(text.split("=")[1]) ? names.withOption(text, true) : text,
     );
   }
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { Card } from "../../diagram/diagram.ts";
+import { toText } from "../../../engine/workflow/templates/template.ts";
+import { type Card, mapsIn } from "../../diagram/diagram.ts";
 import { keyOf, pathOf, stepsIn } from "../../diagram/levels.ts";
 import { editText } from "../../edit/edit.ts";
 import { resetStep } from "../../edit/overlay_edits.ts";
@@ -21,12 +22,15 @@ export function Inspector(
   const step = card ?? (link?.from.step ? link.from : link?.to.step ? link.to : undefined);
   const name = (): string =>
     stepsIn(analysis.document!).find(({ path }) => keyOf(path) === step?.key)?.name ?? "";
+  const options = mapsIn(step?.step?.options).map(({ id }) => toText(id));
   const form: FormState = {
     analysis,
     step: pathOf(step?.key ?? ""),
     edit: (change, field) => attempt(() => editWorkflow(analysis, change, field)),
     rename: (what, change) =>
-      attempt(() => renameInWorkflow(analysis, { ...what, file: analysis.file, step: name() }, change)),
+      attempt(() =>
+        renameInWorkflow(analysis, { ...what, file: analysis.file, step: name(), options }, change)
+      ),
     set: (path, value) => form.edit((draft) => setAt(draft, path, value), keyOf(path)),
   };
   const remove = (): void => gestures.remove();

@@ -34,11 +34,11 @@ export function useOverlayChoice(file: string): OverlayChoice {
     const all = readOverlays(sources);
     const own = all.filter(({ target }) => target === file).map(({ document }) => document.file);
     const folder = tierOf(file) === "package" ? PROJECT_OVERLAYS : SELF_SERVE_OVERLAYS;
-    // One of the workflow's name that cannot be read was most likely meant for it.
+    // One of that name that cannot be read was most likely meant for it.
     const taken = all.filter(({ target }) => target).map(({ document }) => ({
       id: idOfFile(document.file)!,
     }));
-    const usual = own.findLast((path) => draftOf(path)) ?? `${folder}/${freeId(id, taken)}.yaml`;
+    const usual = own.findLast((path) => draftOf(path)) ?? `${folder}/${freeId(`our-${id}`, taken)}.yaml`;
     const overlay = chosen && chosen !== file ? chosen : isStock || own.length ? usual : undefined;
     const edited = chosen ?? (isUnsaved(draftOf(file)!) ? file : overlay ?? file);
     const named = locateWorkflow(id, sources, tierOf(file))?.file === file ? id : file;

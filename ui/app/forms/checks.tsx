@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { own } from "../../../engine/base/json.ts";
+import { own, type Values } from "../../../engine/base/json.ts";
 import { mapAt } from "../../diagram/levels.ts";
 import { setAt } from "../../edit/values.ts";
 import { useForm } from "./context.ts";
@@ -8,6 +8,10 @@ import { Section } from "./fields.tsx";
 import { Select } from "./inputs.tsx";
 
 const COMMAND = "Run a command";
+
+export function newCommandCheck(): Values {
+  return { run: ["npm", "test"] };
+}
 
 /** One of a step's checks: a command, or a built-in with its arguments. */
 export function CheckControl({ label, path, shape }: ControlProps & { shape: { kind: "check" } }): ReactNode {
@@ -21,7 +25,7 @@ export function CheckControl({ label, path, shape }: ControlProps & { shape: { k
     const args = Object.entries(own(sources.builtins, name)?.args ?? {})
       .filter(([key, { required }]) => required || key in given).map(([key]) => [key, given[key] ?? ""]);
     edit((draft) =>
-      setAt(draft, path, name === COMMAND ? { run: [] } : { [name]: Object.fromEntries(args) })
+      setAt(draft, path, name === COMMAND ? newCommandCheck() : { [name]: Object.fromEntries(args) })
     );
   };
   return (

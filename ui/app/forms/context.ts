@@ -13,7 +13,7 @@ export interface FormState {
   edit(change: (draft: Values) => void, field?: string): void;
   set(path: DocumentPath, value: Json | undefined): void;
   /** `change` renames it in this workflow. The other files that name it follow. */
-  rename(what: Omit<Rename, "file" | "step">, change: (draft: Values) => void): void;
+  rename(what: Omit<Rename, "file" | "step" | "options">, change: (draft: Values) => void): void;
 }
 
 export const FormContext = createContext<FormState>(null!);

@@ -16,7 +16,7 @@ import { renameKey, setAt } from "../../edit/values.ts";
 import { childOf } from "../build/placeholders.ts";
 import { IconButton } from "../parts/controls.tsx";
 import { titleOf } from "../parts/words.ts";
-import { CheckControl } from "./checks.tsx";
+import { CheckControl, newCommandCheck } from "./checks.tsx";
 import { closedChoices, openChoices } from "./choices.ts";
 import { CommandInput } from "./command_input.tsx";
 import { useForm } from "./context.ts";
@@ -34,13 +34,15 @@ export interface ControlProps {
   keep?: boolean;
   /** What applies when there is no value. */
   fallback?: string;
+  /** What it is for, shown while it is empty and has no fallback. */
+  hint?: string;
 }
 
 const LONG_TEXT = ["instruction", "prompt"];
 const CODE = ["when", "artifact", "show", "reads", "cwd", "questions_artifact", "inputs_file"];
 
 export function Control(props: ControlProps): ReactNode {
-  const { name, label, path, shape, keep, fallback } = props;
+  const { name, label, path, shape, keep, fallback, hint } = props;
   const form = useForm();
   const value = valueAt(form.analysis.document, path);
   const set = (value: Json | undefined): void => form.set(path, value ?? (keep ? "" : undefined));
@@ -76,7 +78,7 @@ export function Control(props: ControlProps): ReactNode {
   }
   // A value of the wrong shape is shown as it is, beside the linter's complaint.
   if (shape.kind !== "text" || nested) {
-    return <ValueInput label={label} value={value} placeholder={fallback} onChange={set} />;
+    return <ValueInput label={label} value={value} placeholder={fallback ?? hint} onChange={set} />;
   }
   return (
     <TemplateInput
@@ -88,7 +90,7 @@ export function Control(props: ControlProps): ReactNode {
         : CODE.includes(name)
         ? "code"
         : undefined}
-      placeholder={fallback ?? (name === "skill" ? "Pick an installed skill" : undefined)}
+      placeholder={fallback ?? (name === "skill" ? "Pick an installed skill" : hint)}
       choices={openChoices(form, name)}
       onChange={(text) => set(text || undefined)}
     />
@@ -119,7 +121,7 @@ function OptionName({ name, label, path }: ControlProps): ReactNode {
       label={label}
       name={from}
       taken={name === "id" ? names : []}
-      optional={name === "input"}
+      optional={name === "input" ? "A name, to ask for text too" : undefined}
       onRename={rename}
     />
   );
@@ -134,7 +136,7 @@ export function AddButton({ label, onClick }: { label: string; onClick(): void }
 }
 
 function ListControl(
-  { name, label, path, shape: { item, alone }, keep }: ControlProps & { shape: { kind: "list" } },
+  { name, label, path, shape: { item, alone }, keep, hint }: ControlProps & { shape: { kind: "list" } },
 ): ReactNode {
   const form = useForm();
   const value = valueAt(form.analysis.document, path);
@@ -155,7 +157,7 @@ function ListControl(
   if (alone && !Array.isArray(value) && name !== "needs") {
     return (
       <div className="row top">
-        <Control name={name} label={label} path={path} shape={item} keep={keep} />
+        <Control name={name} label={label} path={path} shape={item} keep={keep} hint={hint} />
         {value !== undefined && <IconButton icon={Plus} label={`Add to ${label}`} onClick={add} />}
       </div>
     );
@@ -192,7 +194,7 @@ function ListControl(
 
 function newItem(name: string, item: Shape, others: Values[]): Json {
   if (name === "branches") return newBranch(freeId("branch", others));
-  if (name === "checks") return { run: [] };
+  if (name === "checks") return newCommandCheck();
   if (name === "guarantees") return { gate: "", before: "" };
   if (item.kind !== "group") return "";
   const id = freeId(name.replace(/s$/, ""), others);
@@ -297,6 +299,7 @@ function GroupControl(
             shape={shapeOf(schema)}
             keep={required}
             fallback={defaultIn(description)}
+            hint={helpFor(key, description)}
           />
         </div>
       ))}

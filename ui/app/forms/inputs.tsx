@@ -105,8 +105,8 @@ interface NameProps {
   label: string;
   name: string;
   taken: Json[];
-  /** It may be emptied. */
-  optional?: boolean;
+  /** Lets it be empty, and is shown while it is. */
+  optional?: string;
   /** Makes a name of what was typed. */
   tidy?(typed: string): string;
   /** Why a name will not do. */
@@ -134,6 +134,7 @@ export function NameInput({ label, name, taken, optional, tidy, faultOf, onRenam
       aria-label={label}
       aria-invalid={Boolean(refusal)}
       spellCheck={false}
+      placeholder={optional}
       value={typed ?? name}
       ref={(input) => input?.setCustomValidity(refusal)}
       onChange={(event) => setTyped(event.target.value)}

@@ -1,13 +1,14 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { typeOutput } from "../../../engine/run/tasks/outputs.ts";
 import { locate } from "../../../engine/run/scope.ts";
 import { declaredOutputs } from "../../../engine/simulation/builtins.ts";
 import { MADE_UP_FAILURE, type Reply } from "../../../engine/simulation/reply.ts";
 import type { Simulation } from "../../../engine/simulation/simulation.ts";
 import { promptOf } from "../../../engine/simulation/visits.ts";
-import { mapValues, own } from "../../../engine/base/json.ts";
+import { own } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import { Button, Verbatim } from "../parts/controls.tsx";
+import { useKept } from "../parts/kept.ts";
 import { baseName } from "../parts/words.ts";
 import { nameOfStep, Part } from "../watch/facts.tsx";
 import { failedAround, openVerdicts, verdictsOf } from "./plumbing.ts";
@@ -22,24 +23,42 @@ interface Props {
 
 const ASKED = { agent: "Prompt", script: "Command", builtin: "Arguments" };
 
+interface ReplyDraft {
+  /** Outputs, as text. */
+  typed: Record<string, string>;
+  files: Record<string, string>;
+  exit: string;
+  printed: string;
+}
+
+const BLANK: ReplyDraft = { typed: {}, files: {}, exit: "1", printed: "" };
+
+/** What a reply is kept under until it is given. */
+export function replyKey(file: string, step: string): string {
+  return `reply ${file} ${step}`;
+}
+
 /** What a working step is told, and the reply to give in its place. Only what is changed is kept. */
 export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactNode {
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const [files, setFiles] = useState<Record<string, string>>({});
-  const [exit, setExit] = useState("1");
-  const [printed, setPrinted] = useState("");
+  const [draft, setDraft] = useKept(replyKey(simulation.run.plan.main, step), BLANK);
+  const change = (part: Partial<ReplyDraft>): void => setDraft({ ...draft, ...part });
+  const { typed, files, exit, printed } = draft;
   const { run, builtins } = simulation;
   const { node } = locate(run, step);
   const undecided = openVerdicts(simulation, step, offered);
   const need = simulation.needOf(step) as keyof typeof ASKED;
   const asked = promptOf(simulation, step).trim();
   const declared = declaredOutputs(builtins, node);
+  // What was kept may be for an output that the step no longer has.
+  const given = Object.entries(typed).filter(([name]) => own(declared, name));
   const outputs = {
     ...offered.outputs,
-    ...mapValues(typed, (text, name) => typeOutput(text, declared[name])),
+    ...Object.fromEntries(given.map(([name, text]) => [name, typeOutput(text, declared[name])])),
   };
   const madeUp = simulation.madeUpOutputs(step, outputs);
-  const written = Object.entries(files).filter(([, text]) => text);
+  const written = Object.entries(files).filter(([path, text]) =>
+    text && run.entry(step)!.artifact?.includes(path)
+  );
   // Checks judge files that the person wrote. With none, they have nothing real to judge.
   const complete = (): void =>
     onReply({
@@ -77,7 +96,7 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
           const shared = {
             value: own(typed, name) ?? (undecided.includes(name) ? "" : toText(madeUp[name])),
             onChange: ({ target }: { target: { value: string } }) =>
-              setTyped({ ...typed, [name]: target.value }),
+              change({ typed: { ...typed, [name]: target.value } }),
           };
           return (
             <label key={name} className="reply">
@@ -100,7 +119,7 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
               rows={1}
               placeholder="Made-up text"
               value={own(files, path) ?? ""}
-              onChange={({ target }) => setFiles({ ...files, [path]: target.value })}
+              onChange={({ target }) => change({ files: { ...files, [path]: target.value } })}
             />
           </label>
         ))}
@@ -108,7 +127,11 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
           <>
             <label className="reply input">
               <span>What it prints</span>
-              <textarea rows={1} value={printed} onChange={({ target }) => setPrinted(target.value)} />
+              <textarea
+                rows={1}
+                value={printed}
+                onChange={({ target }) => change({ printed: target.value })}
+              />
             </label>
             <label className="reply">
               <span>Exit code on Fail</span>
@@ -117,7 +140,7 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
                 min={1}
                 max={255}
                 value={exit}
-                onChange={({ target }) => setExit(target.value)}
+                onChange={({ target }) => change({ exit: target.value })}
               />
             </label>
             {node.poll && (

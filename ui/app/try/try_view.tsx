@@ -8,10 +8,12 @@ import { FilePicker } from "../library/file_picker.tsx";
 import { inputSpecsOf } from "../library/input_specs.ts";
 import { InputsForm } from "../library/inputs_form.tsx";
 import { Badge, Button, Empty, Notice } from "../parts/controls.tsx";
+import { keep } from "../parts/kept.ts";
 import { attempt, show } from "../parts/overlays.tsx";
 import { sourcesOver, useTexts } from "../project.ts";
 import { linkTo } from "../route.ts";
 import { Part } from "../watch/facts.tsx";
+import { replyKey } from "./reply_form.tsx";
 import { SaveScenario } from "./save_scenario.tsx";
 import { Stage } from "./stage.tsx";
 import { canSkip, movesAhead, play, type PlayedWalk, useWalk } from "./walk.ts";
@@ -39,6 +41,7 @@ export function TryView({ file }: { file: string }): ReactNode {
     attempt(async () => {
       // Tried on a copy first, so that a refusal is told rather than dropped.
       await simulation!.fork().give(step, reply);
+      keep(replyKey(file, step), undefined);
       setMoves([...moves, { step, reply }]);
     });
   const specs = useMemo(() => plan ? inputSpecsOf(plan.files[plan.main]) : {}, [plan]);
