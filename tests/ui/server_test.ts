@@ -96,7 +96,7 @@ Deno.test("the server writes only workflow and scenario sources", async () => {
   for (const path of refused) {
     const { status, body } = await ui.api("save", { path, text: "nodes: []", base: null });
     equal(status, 400, path);
-    match(body.error, /writes only workflows and scenarios/);
+    match(body.error, /writes only workflows, overlays and scenarios/);
     ok(!ui.project.exists(path), path);
   }
   for (const path of [".workflows/é new.yaml", ".maestro/workflows/review.test.yaml"]) {
