@@ -1,13 +1,19 @@
 import { CLAUDE_CODE } from "./claude-code/harness.ts";
 import { CODEX } from "./codex/harness.ts";
+import { COPILOT } from "./copilot/harness.ts";
 import { CURSOR } from "./cursor/harness.ts";
+import { GEMINI } from "./gemini/harness.ts";
 import type { Harness } from "./harness.ts";
 import type { HarnessName } from "./names.ts";
+import { OPENCODE } from "./opencode/harness.ts";
 
 export const HARNESSES: Record<HarnessName, Harness> = {
   "claude-code": CLAUDE_CODE,
   codex: CODEX,
   cursor: CURSOR,
+  copilot: COPILOT,
+  gemini: GEMINI,
+  opencode: OPENCODE,
 };
 
 /** The harness of this name or alias. */

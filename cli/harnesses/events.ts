@@ -23,6 +23,12 @@ export interface HookAdapter {
   sessionFolderVariable?: string;
   /** A subagent is a conversation of its own, and its events do not say that it is one. */
   unmarkedWorkers?: true;
+  /** A subagent's events look like its lead's, which waits while it runs. */
+  sharedConversation?: true;
+  /** After a tool call, a hook can make the lead's next one. */
+  callsForLead?: true;
+  /** What a person types to let its agents into a folder, where nothing else can. */
+  openFolder?(folder: string): string;
   /** The most that its question tool shows at once. Without it, hooks take no answers. */
   dialog?: { questions: number; options: number };
   /** The cost of each of a worker's requests, from the records of its transcript that have a `usage`. */
@@ -36,12 +42,17 @@ export interface EventSource {
   conversation: string;
   /** The subagent that the event is about. */
   agent?: string;
+  /** In a shared conversation, the event is known to be the lead's. */
+  fromLead?: true;
   /** The folder that relative paths start from. */
   cwd?: string;
 }
 
 export type HookOccasion =
   | { type: "before-tool"; tool: ToolCall }
+  /** The harness is about to ask the person whether a call may go ahead. */
+  | { type: "permission"; tool: ToolCall }
+  | { type: "after-tool"; tool: ToolCall; output: string }
   | BeforeQuestions
   | AfterQuestions
   | WorkerStops
@@ -67,11 +78,11 @@ export interface AfterQuestions {
   questions: (Omit<DialogQuestion, "title"> & { answer?: string; notes?: string })[];
 }
 
-export interface DialogQuestion {
+export type DialogQuestion = {
   title: string;
   text: string;
   options: { label: string; description: string }[];
-}
+};
 
 /** A subagent is about to end, and may be sent back to work. */
 export interface WorkerStops {
@@ -116,11 +127,17 @@ export interface ToolCall {
   alwaysAllowed?: true;
 }
 
+export type LeadCall = { role: string; prompt: string } | { command: string } | { question: string };
+
 /** Nothing lets the harness carry on as it would have. */
 export type HookResponse =
   | undefined
   /** Refuse the tool call. */
   | { deny: string }
+  /** Let it go ahead without asking. */
+  | { allow: true }
+  /** Make this call for the lead, with no model request. */
+  | { call: LeadCall }
   /** Show these questions in place of the model's. It grants no permission. */
   | { ask: DialogQuestion[] }
   /** Tell the lead. */

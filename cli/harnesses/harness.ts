@@ -47,6 +47,8 @@ export interface HarnessSetup {
   role(role: Role): Parts;
   /** More files for the folder of a skill that the model is not to list, where its front matter does not do that. */
   unlistedSkill?: Record<string, string>;
+  /** Keeps a skill off the model's list, where nothing in its folder can. A person still calls it by name. */
+  unlist?(skill: { name: string; description: string }): Parts;
   /** Lets agents run these verbs without asking. */
   allow(verbs: string[]): Parts;
   /** Lets workers edit and commit in this folder, which is relative to the project unless config says otherwise. */
@@ -64,8 +66,13 @@ export interface HeadlessClient {
   program: string;
   /** Its sandbox keeps it from committing in a linked worktree. */
   needsClones?: true;
+  /** Its trust and settings go by the folder that it starts in, so that is never a checkout. */
+  startsInProject?: true;
   /** Why it could not do a step in this project, found before any attempt is spent. */
-  obstacle?(project: Project, extraArgs: string[]): Promise<MaestroError | undefined>;
+  obstacle?(
+    project: Project,
+    extraArgs: string[],
+  ): Promise<MaestroError | undefined> | MaestroError | undefined;
   args(step: HeadlessStep): string[];
   /** Makes sense of the JSON lines that it printed. */
   read(events: Values[], action: AgentAction): HeadlessReply;

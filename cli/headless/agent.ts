@@ -45,7 +45,7 @@ export async function headlessAgent(
     const { exitCode, stdout, stderr, reason } = await runProcess({
       root,
       argv: [name, ...client.args({ action, project, folder, safeVerbs }), ...extraArgs],
-      cwd: folder,
+      cwd: client.startsInProject ? root : folder,
       // Where the hooks are installed, they hold the session to the step's tools.
       env: { MAESTRO_WORKER: JSON.stringify(notes) },
       stdin: action.action === "run_lead" ? `${action.prompt}\n${NO_LEAD}\n` : action.prompt,

@@ -23,10 +23,11 @@ export interface HookSetting {
   sessionFolder?: string;
   /** Lets a server keep the project's runs in memory between events. */
   drivers?: Map<string, Driver>;
+  safeVerbs?(): Promise<string[]>;
 }
 
 export async function answerHook(harness: Harness, payload: Values, setting: HookSetting): Promise<void> {
-  const { project, cwd, output, sessionFolder, drivers = new Map<string, Driver>() } = setting;
+  const { project, cwd, output, sessionFolder, safeVerbs, drivers = new Map<string, Driver>() } = setting;
   const { name, hooks: adapter } = harness;
   const event = adapter.decode(payload);
   if (!event) return;
@@ -38,6 +39,8 @@ export async function answerHook(harness: Harness, payload: Values, setting: Hoo
     project,
     conversation: new Conversation(project, event.conversation),
     driver,
+    served: [],
+    safeVerbs,
   };
 
   const home = sessionFolder && sessionFolder !== project.root ? rootAround(sessionFolder) : project.root;
@@ -51,7 +54,12 @@ export async function answerHook(harness: Harness, payload: Values, setting: Hoo
     // Or it would be sent back here.
     const env = adapter.sessionFolderVariable ? { [adapter.sessionFolderVariable]: "" } : {};
     await relaunch(other, { args: ["hook", name], stdin, env, output });
-  } else await answerHook(harness, { cwd, ...payload }, { project: openProject(other), cwd, output });
+  } else {await answerHook(harness, { cwd, ...payload }, {
+      project: openProject(other),
+      cwd,
+      output,
+      safeVerbs,
+    });}
 }
 
 export function describeHookError(error: unknown): string {

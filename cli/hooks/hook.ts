@@ -3,6 +3,7 @@ import type { Call } from "../../engine/runtime/command.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { HARNESS_NAMES } from "../harnesses/names.ts";
+import { safeVerbs } from "../serving.ts";
 import { answerHook, describeHookError } from "./answer.ts";
 
 /** Answers one firing. Whatever goes wrong, the harness carries on: no exit code here is one that blocks it. */
@@ -17,7 +18,13 @@ export async function hook(call: Call): Promise<number | void> {
   const { sessionFolderVariable } = harness.hooks;
   const sessionFolder = sessionFolderVariable && Deno.env.get(sessionFolderVariable);
   try {
-    await answerHook(harness, JSON.parse(readStdin()), { project, cwd, output: call, sessionFolder });
+    await answerHook(harness, JSON.parse(readStdin()), {
+      project,
+      cwd,
+      output: call,
+      sessionFolder,
+      safeVerbs: () => safeVerbs(call),
+    });
   } catch (error) {
     call.warn(describeHookError(error));
   }

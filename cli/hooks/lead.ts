@@ -45,13 +45,14 @@ export async function noticeDriving(hook: Hook, calls: EngineCall[]): Promise<vo
 }
 
 /** Serves the next action, in words for the lead. */
-export async function nextFor({ conversation }: Hook, driver: Driver): Promise<string> {
-  conversation.drive(driver.slug, { behind: undefined });
+export async function nextFor(hook: Hook, driver: Driver): Promise<string> {
+  hook.conversation.drive(driver.slug, { behind: undefined });
   const served = await orExplain(async () => {
     const inFlight = await driver.read((run) => frontierOf(run, driver.claims.has).claimed.length);
     return await driver.next({ maxWorkers: Math.max(1, MAX_WORKERS_IN_FLIGHT - inFlight) });
   });
   if (typeof served === "string") return served;
+  hook.served.push(served);
   // Hooks of one wave reach the lead in any order, so none may say to wait when another has brought work.
   if (served.action === "wait" && served.in_flight.length && !served.todo) {
     return "Other workers are running.";

@@ -30,7 +30,8 @@ export async function beforeAsking(
   const isWanted = (form: QuestionForm): boolean =>
     wanted.some((text) => [form.prompt, textOf(form)].map(squeeze).includes(text));
   const ask = (await driver.questions()).find((ask) => formsOf(ask).some(isWanted));
-  if (!ask) return undefined;
+  // Where calls have no names of their own, a cancelled one must not be taken for this.
+  if (!ask) return lead.asking?.call === call ? void conversation.note({ asking: undefined }) : undefined;
   if (prefilled) return { deny: "Only the person answers. Ask again, without answers." };
 
   const { step, token } = ask;

@@ -26,6 +26,10 @@ export function slugNamedIn(text: string): string | undefined {
   return PROMPT_PATH.exec(text)?.[1];
 }
 
+export function tokenNamedIn(text = ""): string | undefined {
+  return PROMPT_PATH.exec(text)?.[2];
+}
+
 /** The open attempt whose prompt file the text names. */
 export function attemptNamedIn(hook: Hook, text = ""): Promise<WorkerNotes | undefined> {
   const [, slug, token] = PROMPT_PATH.exec(text) ?? [];

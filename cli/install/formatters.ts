@@ -21,7 +21,7 @@ export const FORMATTER_SETTINGS = /^(?:deno|\.?dprint|biome)\.jsonc?$/;
 
 /** What to keep formatters from: the two outermost levels of each installed path, and all of `.maestro/`. */
 export function placesOf(paths: string[]): string[] {
-  const places = paths.filter((path) => /\.(?:md|ya?ml|json)$/.test(path))
+  const places = paths.filter((path) => /\.(?:md|ya?ml|json|js)$/.test(path))
     .map((path) => /^\.maestro\/|^[^/]+\/[^/]+\//.exec(path)?.[0] ?? path);
   return [...new Set(places)].sort();
 }

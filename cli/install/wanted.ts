@@ -1,6 +1,7 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { setting } from "../../engine/run/settings.ts";
 import { sharedCheckoutsFolder } from "../../engine/store/checkouts.ts";
+import { parseSkill } from "../../engine/workflow/skills.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { HARNESSES } from "../harnesses/all.ts";
@@ -44,6 +45,9 @@ export async function wantedParts(
     return [
       { files: pack.shared },
       { files: skillFilesIn(HARNESSES[name].skillFolder, skills) },
+      ...skills.filter(isUnlisted).map(({ name, files }) =>
+        setup.unlist?.({ name, description: parseSkill(files["SKILL.md"]).description ?? name }) ?? {}
+      ),
       ...pack.roles.map(setup.role),
       setup.allow(safeVerbs),
       ...(checkouts && setup.checkouts ? [setup.checkouts(checkouts)] : []),

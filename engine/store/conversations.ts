@@ -21,6 +21,10 @@ export interface LeadNotes {
   nudged?: { seq: number; times: number };
   /** The question that a tool call is putting to the person. */
   asking?: { call: string; step: string; token: string; page: number };
+  /** The token of the last action whose tool call a hook made. */
+  calledFor?: string;
+  /** It has been told that the person must let workers into the checkouts' folder. */
+  toldOfCheckouts?: boolean;
   /** Which page of a gate's options comes next. */
   turned?: { token: string; page: number };
 }

@@ -27,6 +27,16 @@ const cursorEvent = (hook_event_name: string, fields = {}) => ({
 const cursorBefore = (tool_name: string, tool_input: object, fields = {}) =>
   cursorEvent("preToolUse", { tool_name, tool_input, ...fields });
 
+const copilotWorker = { session_id: "w1", agent_id: "w1", parent_agent_id: "lead" };
+
+const geminiBefore = (tool_name: string, tool_input: object, fields = {}) =>
+  event("BeforeTool", { tool_name, tool_input, ...fields });
+const geminiShell = (command: string) => geminiBefore("run_shell_command", { command });
+
+const opencodeEvent = (event: string, fields = {}) => ({ event, session_id: "lead", ...fields });
+const opencodeBefore = (tool: string, args: object, fields = {}) =>
+  opencodeEvent("before-tool", { tool, args, ...fields });
+
 export const NATIVE_EVENTS = {
   "claude-code": {
     ...COMMON,
@@ -68,5 +78,56 @@ export const NATIVE_EVENTS = {
     leadStops: () => cursorEvent("stop", { status: "completed" }),
     denial: (answer) => answer?.agent_message,
     nudge: (answer) => answer?.followup_message,
+  },
+  copilot: {
+    ...COMMON,
+    mcp: (tool: string, input: object) => before(`maestro-${tool}`, input),
+    write: (path: string) => before("Write", { path }),
+    workerShell: (command: string) => before("Bash", { command }, copilotWorker),
+    workerStarts: (action) => [before("Read", { path: promptFile(action) }, copilotWorker)],
+    workerEnds: (
+      _action,
+      reply: string,
+    ) => [subagentStop(reply), event("PostToolUse", { tool_name: "Agent" })],
+    denial: (answer) => answer?.permissionDecisionReason,
+  },
+  gemini: {
+    shell: geminiShell,
+    mcp: (tool_name: string, input: object) =>
+      geminiBefore(`mcp_maestro_${tool_name}`, input, { mcp_context: { server_name: "maestro", tool_name } }),
+    write: (file_path: string) => geminiBefore("write_file", { file_path }),
+    workerShell: geminiShell,
+    workerStarts: ({ prompt }) => [geminiBefore("invoke_agent", { prompt })],
+    workerEnds: ({ prompt }, result: string) => [
+      geminiBefore("complete_task", { result }),
+      event("AfterTool", {
+        tool_name: "invoke_agent",
+        tool_input: { prompt },
+        tool_response: {
+          llmContent: [{
+            text: `Subagent 'general' finished.\nTermination Reason: GOAL\nResult:\n${result}`,
+          }],
+        },
+      }),
+    ],
+    personSpeaks: (prompt: string) => event("BeforeAgent", { prompt }),
+    leadStops: () => event("AfterAgent"),
+    denial: (answer) => answer?.reason,
+    nudge: (answer) => answer?.reason,
+  },
+  opencode: {
+    shell: (command: string) => opencodeBefore("bash", { command }),
+    mcp: (tool: string, input: object) => opencodeBefore(`maestro_${tool}`, input),
+    write: (filePath: string) => opencodeBefore("write", { filePath }),
+    workerShell: (command: string) => opencodeBefore("bash", { command }, { agent_id: "w1" }),
+    workerStarts: (action) => [opencodeBefore("read", { filePath: promptFile(action) }, { agent_id: "w1" })],
+    workerEnds: ({ prompt }, reply: string) => [
+      opencodeEvent("worker-stops", { agent_id: "w1", args: { prompt }, reply }),
+      opencodeEvent("worker-returns", { worker: "w1", args: { prompt }, reply }),
+    ],
+    personSpeaks: (text: string) => opencodeEvent("message", { text }),
+    leadStops: () => opencodeEvent("idle"),
+    denial: (answer) => answer?.deny,
+    nudge: (answer) => answer?.goOn,
   },
 };

@@ -38,15 +38,19 @@ export function generatePack(): void {
   writeModule("pack.ts", "Record<string, string>", Object.fromEntries(entries));
 }
 
-/** Writes `generated/claude_plugin.ts`: Claude Code's plugin as one file, left readable for whoever must trust it. */
+const PLUGINS = {
+  "claude_plugin.ts": "cli/harnesses/claude-code/plugin/register.ts",
+  "opencode_plugin.ts": "cli/harnesses/opencode/plugin/main.ts",
+};
+
+/** Writes each harness's plugin to `generated/` as one file, left readable for whoever must trust it. */
 export async function generatePlugin(): Promise<void> {
-  await using build = await rolldown({
-    input: join(REPO, "cli/harnesses/claude-code/plugin/register.ts"),
-    cwd: REPO,
-  });
-  const { output: [{ code }] } = await build.generate();
   const heading = "/* eslint-disable */\n// deno-lint-ignore-file\n// Written by `maestro install`.\n";
-  writeModule("claude_plugin.ts", "string", heading + code);
+  for (const [name, entry] of Object.entries(PLUGINS)) {
+    await using build = await rolldown({ input: join(REPO, entry), cwd: REPO, external: /^node:/ });
+    const { output: [{ code }] } = await build.generate();
+    writeModule(name, "string", heading + code);
+  }
 }
 
 /** Writes `generated/page.ts`: the builder's HTML. With `reuse`, the last one stays, or else an empty one. */

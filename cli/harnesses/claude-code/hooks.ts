@@ -20,8 +20,7 @@ import { afterQuestions, beforeQuestions, QUESTION_TOOL, toolInputOf } from "./q
 const NOT_THE_PERSON = /^\s*<(?:task-notification|agent-message)\b|<maestro-hand-over>/;
 
 export const HOOKS: HookAdapter = {
-  // Cursor runs these hooks beside its own, and adds a `conversation_id`.
-  decode: (payload) => payload.conversation_id ? undefined : eventOf(payload, occasionOf(payload)),
+  decode: (payload) => isFromAnother(payload) ? undefined : eventOf(payload, occasionOf(payload)),
   encode: (response, payload) =>
     "ask" in response
       ? forEvent(payload, { updatedInput: toolInputOf(response.ask) })
@@ -32,6 +31,11 @@ export const HOOKS: HookAdapter = {
   dialog: { questions: 4, options: 4 },
   tokenUse: (records) => tokenUseOf(records.map(({ message }) => fields(message)), "id"),
 };
+
+/** Cursor and Copilot run these hooks beside their own. Copilot sets this variable for hooks, and not for its shell. */
+function isFromAnother(payload: Values): boolean {
+  return Boolean(payload.conversation_id) || Deno.env.has("COPILOT_PROJECT_DIR");
+}
 
 function occasionOf(payload: Values): HookOccasion | undefined {
   const { hook_event_name: event, tool_name: tool, agent_id: agent } = payload;

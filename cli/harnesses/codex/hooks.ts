@@ -12,9 +12,9 @@ import {
   eventOf,
   tokenUseOf,
 } from "../shared/hook_format.ts";
+import { patchedFiles } from "../shared/patch.ts";
 import { fields, text } from "../shared/payload.ts";
 
-const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 /** A patch may also come as a shell command. */
 const PATCH_COMMAND = /^apply_patch <<'(\w+)'\n(?:(?!\1\n).*\n)*\1\n?$/;
 
@@ -64,6 +64,6 @@ function toolCallOf(name: string, input: Values): ToolCall {
   }
   return {
     name: "apply_patch",
-    writes: Array.from(command.matchAll(PATCHED_FILE), ([, file]) => file.trim()),
+    writes: patchedFiles(command),
   };
 }

@@ -1,0 +1,120 @@
+import { parse } from "jsonc-parser";
+import { stringify as toToml } from "smol-toml";
+import { own } from "../../../engine/base/json.ts";
+import { LOCAL_FOLDER } from "../../../engine/run/ledger/files.ts";
+import type { Files } from "../../../engine/run/world.ts";
+import { type DoctorFinding, problem, warning } from "../../install/doctor/finding.ts";
+import type { HarnessSetup } from "../harness.ts";
+import {
+  allowsEverything,
+  groupedHook,
+  hookCommand,
+  type HookRegistration,
+  markdownRole,
+  MCP_SERVER,
+  RECORDING_TIMEOUT,
+} from "../shared/setup.ts";
+import { AGENT_TOOL, SHELL_TOOL } from "./hooks.ts";
+import { QUESTION_TOOL } from "./questions.ts";
+
+const SETTINGS = ".gemini/settings.json";
+const POLICY = ".gemini/policies/maestro.toml";
+const IGNORE_FILE = ".gemini/maestro.ignore";
+
+/** Gemini's tools for those of a role. */
+const TOOLS: Record<string, string[]> = {
+  Read: ["read_file"],
+  Grep: ["grep_search"],
+  Glob: ["glob", "list_directory"],
+  Bash: [SHELL_TOOL],
+  Write: ["write_file"],
+  Edit: ["replace"],
+  Skill: ["activate_skill"],
+  WebFetch: ["web_fetch"],
+  WebSearch: ["google_web_search"],
+};
+
+/** Its own, 30 turns and 10 minutes, would cut off an implementer. A step's `timeout` is the limit that counts. */
+const WORKER_LIMITS = { max_turns: 500, timeout_mins: 240 };
+
+const HOOKS: HookRegistration[] = [
+  { event: "BeforeAgent" },
+  { event: "BeforeTool", timeout: RECORDING_TIMEOUT * 1000 },
+  {
+    event: "AfterTool",
+    matcher: `^(${AGENT_TOOL}|${QUESTION_TOOL}|${SHELL_TOOL}|mcp_maestro_.*)$`,
+    timeout: RECORDING_TIMEOUT * 1000,
+  },
+  { event: "AfterAgent" },
+];
+
+/** Gemini's tools refuse what git ignores. */
+const READABLE_PROMPTS = `# Lets Maestro's workers read their prompts and logs, which git ignores.
+!/${LOCAL_FOLDER}/
+/${LOCAL_FOLDER}/*
+!/${LOCAL_FOLDER}/runs/
+!/${LOCAL_FOLDER}/runs/**
+`;
+
+// There is no `checkouts`: Gemini refuses to start while a folder in `context.includeDirectories` is missing.
+export const SETUP: HarnessSetup = {
+  role: (role) =>
+    markdownRole(`.gemini/agents/${role.name}.md`, role, {
+      ...(role.tools && { tools: role.tools.split(/, */).flatMap((tool) => own(TOOLS, tool) ?? []) }),
+      ...WORKER_LIMITS,
+    }),
+  // It lists every skill that is on, so a command stands in for each.
+  unlist: ({ name, description }) => ({
+    entries: [{ file: SETTINGS, at: ["skills", "disabled"], item: name }],
+    files: {
+      [`.gemini/commands/${name}.toml`]: toToml({
+        description,
+        prompt: `Read the skill .agents/skills/${name}/SKILL.md, and work by it.\n\n{{args}}`,
+      }),
+    },
+  }),
+  // Not `tools.allowed`: one command in that list makes Gemini deny all the others.
+  allow: (verbs) => ({
+    files: {
+      [POLICY]: toToml({
+        rule: [
+          { toolName: SHELL_TOOL, commandPrefix: verbs.map((verb) => `maestro ${verb}`) },
+          { toolName: "activate_skill", argsPattern: '"name":"maestro"' },
+          { toolName: "*", mcpName: "maestro" },
+        ].map((rule) => ({ ...rule, decision: "allow", priority: 20 })),
+      }),
+      [IGNORE_FILE]: READABLE_PROMPTS,
+    },
+    entries: [
+      // This list takes the place of the person's own folder, so that is named too.
+      ...[POLICY, "~/.gemini/policies"].map((item) => ({ file: SETTINGS, at: ["policyPaths"], item })),
+      { file: SETTINGS, at: ["context", "fileFiltering", "customIgnoreFilePaths"], item: IGNORE_FILE },
+    ],
+  }),
+  hooks: {
+    entries: HOOKS.map((hook) =>
+      groupedHook(SETTINGS, hook, { type: "command", name: "maestro", command: hookCommand("gemini") })
+    ),
+  },
+  mcp: { entries: [{ file: SETTINGS, at: ["mcpServers", "maestro"], value: MCP_SERVER }] },
+  nextStep: "start it here, trust the folder, enable the new agents and type /maestro",
+  check,
+};
+
+function check(files: Files): DoctorFinding[] {
+  const { tools, hooksConfig, experimental } = parse(files.read(SETTINGS) ?? "") ?? {};
+  const blanket = `${SHELL_TOOL}(maestro)`;
+  const isIn = (list: unknown, item: string): boolean => [list].flat().includes(item);
+  return [
+    ...isIn(tools?.allowed, blanket) ? [allowsEverything(SETTINGS)] : [],
+    ...isIn(tools?.exclude, blanket) || isIn(tools?.exclude, SHELL_TOOL)
+      ? [problem(`${SETTINGS} denies every maestro command`, "Remove that from tools.exclude.")]
+      : [],
+    ...hooksConfig?.enabled === false || isIn(hooksConfig?.disabled, "maestro")
+      ? [warning(`${SETTINGS} turns hooks off`, "Runs still work, with more model requests for each step.")]
+      : [],
+    ...experimental?.enableAgents === false
+      ? [warning(`${SETTINGS} turns subagents off`, "The lead then does each step itself.")]
+      : [],
+  ];
+}
