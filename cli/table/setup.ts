@@ -8,7 +8,7 @@ export const SETUP_COMMANDS: Command[] = [
   {
     name: "install",
     group: "Set up",
-    summary: "Set this project up for Claude Code, Codex or Cursor, or upgrade it",
+    summary: "Set this project up for your coding agents, or upgrade it",
     details: "Harnesses and stacks are detected when none are named, and your choices are remembered. " +
       "Settings and files that you edited are merged; on a conflict, the stock file goes beside yours as " +
       "NAME.upstream. With overlays or packs, nothing changes unless the result validates and passes its tests.",

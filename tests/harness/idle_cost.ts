@@ -1,5 +1,6 @@
 // What an installation adds to the requests of someone who does not use it.
 import { equal } from "node:assert/strict";
+import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { TestProject } from "../support/cli.ts";
 import { ClientHome } from "../support/clients.ts";
 import { type Client, MockModel } from "../support/mock_model.ts";
@@ -13,7 +14,7 @@ export async function idleBytes(client: Client, stacks: string) {
     await using model = new MockModel(() => "Hello");
     using home = new ClientHome(project, model);
     const args = client === "claude" ? ["-p"] : ["exec", "--dangerously-bypass-hook-trust"];
-    equal((await home.run(client, ...args, "Hello")).code, 0);
+    equal((await home.run(client, ...CHAT_CLIENTS[client]?.headless("Hello") ?? [...args, "Hello"])).code, 0);
     return model.exchanges[0].bytes;
   };
   return await bytes(true) - await bytes(false);

@@ -4,6 +4,7 @@ import { openProject } from "../../cli/project.ts";
 import { Driver } from "../../mod.ts";
 import { request } from "../support/mock_lead.ts";
 import type { Client } from "../support/mock_model.ts";
+import { inChatClient } from "./chat_terminal.ts";
 import { installed, type Setup } from "./support.ts";
 import { inTerminal } from "./terminal.ts";
 
@@ -14,7 +15,7 @@ export async function quickChange(client: Client, setup: Setup = {}) {
   const rig = await installed(client, undefined, { ...setup, files: FILES, input: "change=Greet" });
   try {
     rig.project.commit();
-    await (client === "claude" ? inClaudeCode(rig) : inCodex(rig));
+    await ({ claude: inClaudeCode, codex: inCodex }[client] ?? inAnother)(rig, client);
     equal((await rig.project.json("next", "--slug", "demo", "--peek")).action, "done");
     return rig;
   } catch (error) {
@@ -26,6 +27,19 @@ export async function quickChange(client: Client, setup: Setup = {}) {
 async function inClaudeCode({ home }) {
   await using terminal = await inTerminal(home, "claude", request("claude", "quick-change"));
   await terminal.play(/❯ 1\. Use them/, "1", /❯ 1\. Accept/, "1", /The run is done/);
+}
+
+async function inAnother(rig, client) {
+  await using person = await inChatClient(rig, client, request(client, "quick-change"));
+  await person.chooses("Use them");
+  if (client === "gemini") {
+    await person.play(/Please type/);
+    await person.says(rig.leadItems().at(-1).text.replace("Please type: ", ""));
+    await person.play(/Successfully added/);
+    await person.says("Go on.");
+  }
+  await person.chooses("Accept");
+  await person.play(/The run is done/);
 }
 
 async function inCodex(rig) {

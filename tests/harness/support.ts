@@ -1,4 +1,5 @@
 // An installed project that a real client drives.
+import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { TestProject } from "../support/cli.ts";
 import { ClientHome } from "../support/clients.ts";
 import { leadAndWorkers, type LeadOptions } from "../support/mock_lead.ts";
@@ -134,14 +135,18 @@ export async function installed(client: Client, workflow: string | undefined, se
     /** One headless turn, which goes on from the last if there was one. Gives the lead's last words. */
     async say(message: string) {
       const again = model.exchanges.length > 0;
-      const args = client === "claude" ? ["-p", message, ...again ? ["--continue"] : []] : [
-        "exec",
-        "-s",
-        "workspace-write",
-        "--dangerously-bypass-hook-trust",
-        ...again ? ["resume", "--last"] : [],
-        message,
-      ];
+      const args = client in CHAT_CLIENTS
+        ? CHAT_CLIENTS[client].headless(message)
+        : client === "claude"
+        ? ["-p", message, ...again ? ["--continue"] : []]
+        : [
+          "exec",
+          "-s",
+          "workspace-write",
+          "--dangerously-bypass-hook-trust",
+          ...again ? ["resume", "--last"] : [],
+          message,
+        ];
       const { code, stdout, stderr } = await home.run(client, ...args);
       if (code !== 0) throw new Error(`${client} exited with ${code}:\n${stdout}\n${stderr}`);
       return stdout.trim();

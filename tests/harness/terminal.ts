@@ -10,6 +10,9 @@ const ROUTINE_KEYS: [RegExp, string][] = [
   [/enter to stay in auto mode/, "Enter"],
   [/Auto mode can't check.*needs your approval.*❯ No/s, "Down"],
   [/Auto mode can't check.*needs your approval.*❯ (?:1\. )?Yes/s, "Enter"],
+  // By default, Copilot and Gemini ask before each edit and command.
+  [/Do you want to (?:run|create|edit|add|allow).*❯ 1\. Yes/s, "Enter"],
+  [/● 1\. (?:Allow once|Acknowledge and Enable)/, "Enter"],
 ];
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));

@@ -1,5 +1,6 @@
-// The real Claude Code and Codex clients, with an empty environment, a fresh home, a dummy key and a mock model.
+// The real clients, with an empty environment, a fresh home, a dummy key and a mock model.
 import { dirname, join } from "pathe";
+import { chatClientHome } from "./chat_clients.ts";
 import { MAESTRO, type TestProject } from "./cli.ts";
 import type { Client, MockModel } from "./mock_model.ts";
 import { findProgram } from "./needs.ts";
@@ -15,10 +16,10 @@ export function findClient(client: Client) {
   }
 }
 
-/** A home folder in which both clients trust the project and talk to the mock. Use with `using`. */
+/** A home folder in which the clients trust the project and talk to the mock. Use with `using`. */
 export class ClientHome {
   readonly path = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "maestro-home-" }));
-  /** The whole environment: start clients with `clearEnv`. It has `maestro`, `claude` and `codex` on PATH. */
+  /** The whole environment: start clients with `clearEnv`. It has `maestro` and the clients on PATH. */
   readonly env: Record<string, string>;
   #hasKilled = false;
 
@@ -59,7 +60,10 @@ wire_api = "responses"
 trust_level = "trusted"
 `,
     );
+    const others = chatClientHome(project.root, model.url);
+    for (const [path, value] of Object.entries(others.files)) this.#write(path, JSON.stringify(value));
     this.env = {
+      ...others.env,
       HOME: this.path,
       PATH: [join(this.path, "bin"), CLIENTS_BIN, dirname(findProgram("node")!), "/usr/bin", "/bin"].join(
         ":",

@@ -1,5 +1,6 @@
 // A script for the mock model that plays a lead by the installed skill, and its workers. It takes every action
 // from the conversation that the client sent, and reports by hand only when no action has arrived.
+import { CHAT_CLIENTS } from "./chat_clients.ts";
 import type { Conversation, Item, Reply, Script, ToolCall } from "./mock_model.ts";
 import { shellCall, taskOf, worker } from "./mock_worker.ts";
 
@@ -16,7 +17,7 @@ export interface LeadOptions {
 
 /** What the person says to start a run. */
 export function request(client: string, workflow: string, slug = "demo") {
-  return `${client === "claude" ? "/" : "$"}maestro Run workflow ${workflow} as ${slug}.`;
+  return `${client === "codex" ? "$" : "/"}maestro Run workflow ${workflow} as ${slug}.`;
 }
 
 export function leadAndWorkers(options: LeadOptions = {}): Script {
@@ -37,7 +38,13 @@ class Lead {
   }
 
   reply(): Reply {
-    if (!this.#heard().includes("# Lead a run")) return "The client did not give me the lead skill";
+    const native = CHAT_CLIENTS[this.conversation.client];
+    if (!this.#heard().includes("# Lead a run")) {
+      const hasTried = this.items.some(({ kind }) => kind === "call");
+      return native && !hasTried ? [native.skill("maestro")] : "The client did not give me the lead skill";
+    }
+    const [, command, since] = /ask the person to type "(.+?)"(.*)/s.exec(this.#heard()) ?? [];
+    if (command && !since.includes("Go on.")) return `Please type: ${command}`;
     const actions = this.#actions();
     if (!actions.length) {
       const { input } = this.options;
@@ -90,7 +97,7 @@ class Lead {
   }
 
   #calls() {
-    return this.items.filter((item) => item.kind === "call");
+    return this.items.filter((item) => item.kind === "call").filter(({ name }) => !name.endsWith("skill"));
   }
 
   /** Every action so far but waits, each with where it came. */
@@ -107,6 +114,7 @@ class Lead {
     const input = { slug: this.slug, ...flags };
     const tool = verb.replaceAll("-", "_");
     if (this.options.mcp) {
+      if (client in CHAT_CLIENTS) return CHAT_CLIENTS[client].mcp(tool, input);
       return client === "claude"
         ? { name: `mcp__maestro__${tool}`, input }
         : { name: tool, namespace: "mcp__maestro", input };
@@ -118,6 +126,8 @@ class Lead {
   }
 
   #dispatch({ step, token, agent_type, model, prompt }): ToolCall {
+    const native = CHAT_CLIENTS[this.conversation.client];
+    if (native) return native.dispatch({ step, token, agent_type, prompt });
     if (this.conversation.client === "codex") {
       const input = { task_name: token, message: prompt, agent_type, fork_turns: "none" };
       return { name: "spawn_agent", namespace: "collaboration", input };
@@ -147,10 +157,15 @@ class Lead {
   #ask(action): Reply {
     const since = this.#heard(action.at + 1);
     const asked = this.items.slice(action.at).filter((item) => item.kind === "call").length;
-    if (this.conversation.tools.includes("AskUserQuestion") && !this.options.mcp) {
+    const { client, tools } = this.conversation;
+    if (
+      ["AskUserQuestion", "ask_user", "question"].some((tool) => tools.includes(tool)) && !this.options.mcp
+    ) {
       if (asked > since.split("Ask the same question again").length - 1) return "Waiting for you";
-      const questions = (action.questions ?? [action]).map(({ prompt }) => {
-        const labels = action.options?.slice(0, 4).map(({ label }) => label) ?? ["Yes", "No"];
+      const prompts = (action.questions ?? [action]).map(({ prompt }) => prompt);
+      const labels = action.options?.slice(0, 4).map(({ label }) => label) ?? ["Yes", "No"];
+      if (client in CHAT_CLIENTS) return [CHAT_CLIENTS[client].ask(prompts, labels)];
+      const questions = prompts.map((prompt) => {
         const options = labels.map((label) => ({ label, description: "" }));
         return { question: prompt, header: "Question", options, multiSelect: false };
       });

@@ -1,7 +1,8 @@
-// A scripted model on loopback, speaking the APIs that Claude Code and Codex call. It keeps no state: a script
+// A scripted model on loopback, speaking the APIs that the clients call. It keeps no state: a script
 // sees only what the client sent with that request.
+import { CHAT_APIS } from "./mock_chat_apis.ts";
 
-export type Client = "claude" | "codex";
+export type Client = "claude" | "codex" | "copilot" | "gemini" | "opencode";
 
 export interface ToolCall {
   name: string;
@@ -18,7 +19,7 @@ export type Item =
   | { kind: "call"; id: string } & ToolCall
   | { kind: "result"; id: string; text: string };
 
-/** One request, in a form that both APIs share. */
+/** One request, in a form that all APIs share. */
 export interface Conversation {
   client: Client;
   model: string;
@@ -33,6 +34,19 @@ export type Script = (conversation: Conversation) => Reply | Promise<Reply>;
 
 /** What every reply claims to have cost. */
 export const USAGE = { input_tokens: 100, output_tokens: 20 };
+
+const stream = (events) =>
+  events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+
+const APIS = [
+  {
+    path: /^\/v1\/messages$/,
+    read: readMessages,
+    write: ({ model }, reply) => stream(messageEvents(model, reply)),
+  },
+  { path: /^\/v1\/responses$/, read: readResponses, write: (_, reply) => stream(responseEvents(reply)) },
+  ...CHAT_APIS,
+];
 
 /** Use with `await using`. */
 export class MockModel {
@@ -49,21 +63,17 @@ export class MockModel {
   }
 
   async #answer(request: Request) {
-    const path = request.method === "POST" && new URL(request.url).pathname;
-    if (path !== "/v1/messages" && path !== "/v1/responses") return new Response(null, { status: 404 });
+    const path = request.method === "POST" ? new URL(request.url).pathname : "";
+    const api = APIS.find((api) => api.path.test(path));
+    if (!api) return new Response(null, { status: 404 });
     const sent = await request.bytes();
-    const body = JSON.parse(new TextDecoder().decode(sent));
-    const conversation = path === "/v1/messages" ? readMessages(body) : readResponses(body);
+    const conversation = api.read(JSON.parse(new TextDecoder().decode(sent)), api.path.exec(path)![1]);
     // Clients make side requests, such as for a title, and offer no tools in them.
     const reply = conversation.tools.length ? await this.script(conversation) : "Nothing to add";
     if (conversation.tools.length) this.exchanges.push({ conversation, reply, bytes: sent.length });
-    const events = path === "/v1/messages" ? messageEvents(body.model, reply) : responseEvents(reply);
-    return new Response(
-      events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""),
-      {
-        headers: { "content-type": "text/event-stream" },
-      },
-    );
+    return new Response(api.write(conversation, reply, USAGE), {
+      headers: { "content-type": "text/event-stream" },
+    });
   }
 
   [Symbol.asyncDispose]() {

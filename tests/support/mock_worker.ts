@@ -6,6 +6,7 @@
 //   Result: JSON     the last line of the reply
 //
 // Without them it answers by the kind of step: it commits a file where it has a checkout, and finds no fault.
+import { CHAT_CLIENTS } from "./chat_clients.ts";
 import type { Client, Conversation, Reply, ToolCall } from "./mock_model.ts";
 
 const POINTER = /^Read (.+\/prompts\/\w+\.md) and do what it says\.$/m;
@@ -14,18 +15,21 @@ const HAND_BACK = "SubagentHandback";
 const WHOLE_PROMPT = /^Your reply's last line must be/m;
 
 export function shellCall(client: Client, command: string): ToolCall {
+  if (client in CHAT_CLIENTS) return CHAT_CLIENTS[client].shell(command);
   return client === "claude"
     ? { name: "Bash", input: { command } }
     : codeCall(`text((await tools.exec_command(${JSON.stringify({ cmd: command })})).output)`);
 }
 
 export function readCall(client: Client, path: string): ToolCall {
+  if (client in CHAT_CLIENTS) return CHAT_CLIENTS[client].read(path);
   return client === "claude"
     ? { name: "Read", input: { file_path: path } }
     : shellCall(client, `cat '${path}'`);
 }
 
-function writeCall(client: Client, path: string, text: string): ToolCall {
+function writeCall(client: Client, path: string, text: string, old?: string): ToolCall {
+  if (client in CHAT_CLIENTS) return CHAT_CLIENTS[client].write(path, text, old);
   const patch = `*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch`;
   return client === "claude"
     ? { name: "Write", input: { file_path: path, content: `${text}\n` } }
@@ -67,8 +71,8 @@ export function worker(conversation: Conversation): Reply {
   const read = items.find((item) => item.kind === "result");
   if (path && !read) return [readCall(client, path)];
 
-  // Claude Code numbers the lines of a file.
-  const prompt = path ? read!.text.replace(/^ *\d+\t/gm, "") : task;
+  // Claude Code and OpenCode number the lines of a file.
+  const prompt = path ? read!.text.replace(/^ *\d+(?:\t|: )/gm, "") : task;
   const line = (name: string) => new RegExp(`^${name}: (.*)$`, "m").exec(prompt)?.[1];
   const artifacts = /^Write th.+ without which the step is not done:\n((?:- .+\n)+)/m.exec(prompt)?.[1]
     .trim().split("\n").map((entry) => entry.slice(2)) ?? [];
@@ -85,7 +89,10 @@ export function worker(conversation: Conversation): Reply {
     // Claude Code overwrites only a file that has been read.
     ...artifacts.flatMap((
       file,
-    ) => [...(corrected ? [readCall(client, file)] : []), writeCall(client, file, text)]),
+    ) => [
+      ...(corrected ? [readCall(client, file)] : []),
+      writeCall(client, file, text, corrected ? line("Draft") : undefined),
+    ]),
   ];
   const next = plan[items.slice(lastReply + 1).filter(({ kind }) => kind === "call").length];
   if (next) return [next];
