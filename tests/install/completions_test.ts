@@ -13,7 +13,7 @@ Deno.test("verbs, flags, choices, runs and workflows are suggested", async () =>
     (await project.text("completions", `--word=${word}`, "--", ...before)).split("\n").filter(Boolean);
   deepStrictEqual(await suggest("gate-"), ["gate-record", "gate-input-record"]);
   deepStrictEqual(await suggest("--outputs", "complete"), ["--outputs", "--outputs-file"]);
-  deepStrictEqual(await suggest("c", "install", "--mcp"), ["claude-code", "codex", "cursor"]);
+  deepStrictEqual(await suggest("c", "install", "--mcp"), ["claude-code", "codex", "cursor", "copilot"]);
   deepStrictEqual(await suggest("go,r", "install", "--stack"), ["go,react", "go,rust"]);
   deepStrictEqual(await suggest("", "next", "--slug"), ["login"]);
   deepStrictEqual(await suggest("", "init", "--workflow"), ["ship"]);
