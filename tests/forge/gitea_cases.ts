@@ -85,10 +85,11 @@ Deno.test("an issue becomes a pull request: a moved base is merged, and a failin
   doesNotMatch(pull.body, new RegExp(`Fixes #9|@reviewer|^(> )?/merge|${folder.root}`, "m"));
   equal(await run("sh", ["-c", `grep -rl ${tokens.dev} .maestro || true`], { cwd: folder.root }), "");
 
-  // Again, with the run's own record lost: the same pull request, and a person's words in it stay.
+  // Started over, and with no note of the number: the same pull request, and a person's words in it stay.
   await api("PATCH", `${repo}/pulls/${pull.number}`, { body: `Read this first.\n\n${pull.body}` });
-  Deno.removeSync(folder.path(".maestro/runs/job/repos/root/pull-request.json"));
-  lead.parts.implement = {};
+  const record = ".maestro/runs/job/repos/root/pull-request.json";
+  folder.write(record, JSON.stringify({ ...JSON.parse(folder.read(record)), number: undefined }));
+  lead.parts.implement = commits("feat: add a list", { "list.txt": "one\n" }, folder);
   await lead.start("quick-change", { change: "#1" }, true);
   equal((await lead.lead()).outputs.pull_request, pull.html_url);
   const again = await openPulls(repo);

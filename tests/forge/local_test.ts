@@ -1,6 +1,6 @@
 // What needs no forge: conventions, references, defused text, and a remote that is only git.
 import { deepStrictEqual, doesNotMatch, equal, match, ok, throws } from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { branchName, commitPattern } from "../../workflows/builtins/forge/conventions.ts";
 import { inert, quoted } from "../../workflows/builtins/forge/markdown.ts";
 import { parseReference } from "../../workflows/builtins/forge/references.ts";
