@@ -99,6 +99,8 @@ nodes:
     call: wait_for_checks
     with: { work: "${inputs.work}", commit: "${steps.push.outputs.commit}" }
     timeout: 600
+    retries: 2
+    backoff: 10
     max_visits: 16
     on_exhausted: put_away
     routes:
