@@ -181,7 +181,7 @@ nodes:
       Accept the branch ${steps.branch.outputs.branch}? Merging it is left to you.
     show: ["${steps.verify.outputs.evidence_file}", "${run.dir}/review.md"]
     options:
-      - { id: accept, label: Accept; nothing is pushed, to: close }
+      - { id: accept, label: Accept, to: close }
       - {
           id: pull_request,
           label: "Open a pull request, and push verified fixes for its CI",

@@ -112,7 +112,7 @@ nodes:
       ${steps.delivery.outputs.summary}
     show: ["${steps.delivery.outputs.pages}", "${run.dir}/release.json", "${run.dir}/repos/*/evidence.md"]
     options:
-      - { id: approve, label: Approve; nothing is pushed, to: release }
+      - { id: approve, label: Approve the release, to: release }
       - { id: pull_request, label: "Open pull requests, and push verified fixes for their CI", to: release }
       - { id: fix, label: Change the code, to: delivery, input: code_changes }
       - { id: redesign, label: Change the design, to: redesign, input: design_changes }
