@@ -36,6 +36,7 @@ async function assemble(folder: string, entry: string): Promise<void> {
   Deno.writeTextFileSync(join(folder, "package.json"), JSON.stringify({ ...PACKAGE, dependencies }, null, 2));
   await runDeno([
     "bundle",
+    "--minify",
     "--outdir",
     join(folder, "setup"),
     "tools/package/bin.ts",

@@ -7,7 +7,7 @@ import { REPO, writeAtomically } from "../build/paths.ts";
 
 const CODE_LINE = /^(?!\s*\/?\*).*/gm;
 const SPECIFIER = /(?<=\bfrom "|\bimport\(")[^"]+/g;
-const ORIGIN = /^\/\/\/ <amd-module .*\n/;
+const ORIGIN = /^\/\/\/ <amd-module .*\n/m;
 
 /** Writes `mod.d.ts` and the declarations that it leads to. Gives the packages that they name, with versions. */
 export async function writeDeclarations(folder: string): Promise<Record<string, string>> {
