@@ -51,6 +51,7 @@ export { commandLine } from "./run/tasks/launch.ts";
 export { describeNow } from "./run/todo.ts";
 export type { Files } from "./run/world.ts";
 
+export { WINDOWS } from "./host/environment.ts";
 export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
 export { toolPath } from "./host/environment.ts";
 export { sleep } from "./host/sleep.ts";

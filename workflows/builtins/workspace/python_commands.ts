@@ -1,10 +1,11 @@
 // Python's commands. Each makes an environment in the checkout, since a shared one imports the user's own code.
 import { parse } from "smol-toml";
-import { commandLine, isValues, type Json, own, type Values } from "../../../engine/pack.ts";
+import { commandLine, isValues, type Json, own, type Values, WINDOWS } from "../../../engine/pack.ts";
 import type { Commands, ProjectFolder } from "./toolchains.ts";
 
-const NEW_ENVIRONMENT = "python3 -m venv .venv";
-const PYTHON = ".venv/bin/python";
+const NEW_ENVIRONMENT = `${WINDOWS ? "python" : "python3"} -m venv .venv`;
+const PROGRAMS = WINDOWS ? ".venv/Scripts" : ".venv/bin";
+const PYTHON = `${PROGRAMS}/python`;
 const PYTEST = /\bpytest\b/;
 
 export function pythonCommands(folder: ProjectFolder): Partial<Commands> {
@@ -43,7 +44,7 @@ export function pythonCommands(folder: ProjectFolder): Partial<Commands> {
       "install",
       ...named ? ["--with", named] : extra ? ["-E", extra] : [],
     ]);
-    return { setup: `${NEW_ENVIRONMENT} && (. .venv/bin/activate && ${install})`, test };
+    return { setup: `${NEW_ENVIRONMENT} && (. ${PROGRAMS}/activate && ${install})`, test };
   }
   const listed = group ? groups[group] : [];
   const packages = [
