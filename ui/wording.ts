@@ -8,11 +8,13 @@ import { describeError, MaestroError } from "../engine/base/errors.ts";
 /** Narrow, since a reason may quote any command of the user's own. */
 const OWN_COMMAND = /"maestro [a-z]|\bmaestro [a-z-]+ --|--input \S+=|\(git checkout --/;
 const ANY_COMMAND = /\b(?:maestro|git) [a-z]|(?:^|\s)--[a-z]/;
+/** As in "To see why: maestro simulate …", whose first words mean nothing alone. */
+const INTRODUCED_COMMAND = /[;.] [\w ]+: maestro [a-z].*/g;
 const CLAUSE = /(?=\n|[:;.] )/;
 
 /** A reason or warning of the engine, less any clause that says what to type. */
 export function withoutCommands(text: string): string {
-  const [first, ...rest] = text.split(CLAUSE);
+  const [first, ...rest] = text.replace(INTRODUCED_COMMAND, "").split(CLAUSE);
   return first + rest.filter((clause) => !OWN_COMMAND.test(clause)).join("");
 }
 

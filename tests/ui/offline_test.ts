@@ -97,7 +97,7 @@ testPage("offline, opened children are found, and each download holds every scen
   await page.getByRole("link", { name: "Try" }).click();
   for (const name of ["a/work", "b/work"]) {
     await button(page, "Complete").click();
-    await page.getByRole("listitem").getByText(name).waitFor();
+    await page.getByTitle(`Go back to ${name}`).waitFor();
     await button(page, "Save as scenario").click();
     await field(page, "What this walk shows").fill(name);
     const [download] = await Promise.all([

@@ -101,7 +101,8 @@ testPage(
     await visit(page, "try", ".maestro/workflows/sdlc-main.yaml");
     const replies = page.getByRole("region", { name: "Walk" }).getByRole("listitem");
     const [skip, interview] = [button(page, "Skip to a question"), button(page, "Make up every answer")];
-    await button(page, "Complete").waitFor();
+    await page.getByRole("textbox", { name: /^feature/ }).fill("An owl tracker");
+    await page.getByRole("complementary").getByText("An owl tracker").waitFor();
     let revised = false;
     for (let turn = 0; turn < 40 && !await page.getByText("The workflow finished.").count(); turn++) {
       const given = await replies.count();

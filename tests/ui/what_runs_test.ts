@@ -1,6 +1,7 @@
 // What is done in Build is what the engine then runs, and none of it is lost on the way.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { readDocument } from "../../engine/workflow/document/document.ts";
+import { SHIP, SHIP_FILE } from "../overlays/support.ts";
 import { button, card, drag, field, opened, replace, save, testPage, visit } from "./builder.ts";
 
 const FILE = ".maestro/workflows/w.yaml";
@@ -169,3 +170,17 @@ testPage(
     }
   },
 );
+
+testPage("an edit that breaks a guarantee is a problem, as it is for validate", async (page) => {
+  await using ui = await opened(page, { [SHIP_FILE]: SHIP });
+  await page.getByText("No problems").waitFor();
+  await card(page, "contract").click();
+  await page.getByRole("combobox", { name: "On fail" }).selectOption("publish");
+  const problem = page.getByRole("region", { name: "Problems" }).getByRole("button");
+  equal(
+    await problem.textContent(),
+    'Cannot prove that every path to "publish" has approval at approveline 2',
+  );
+  await save(page);
+  equal((await ui.project.call(["validate"])).code, 1);
+});

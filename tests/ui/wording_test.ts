@@ -22,6 +22,10 @@ Deno.test("a reason loses the engine's commands, and keeps the user's own", () =
     withoutCommands('a.yaml has 1 lint warning; see "maestro validate a.yaml"'),
     "a.yaml has 1 lint warning",
   );
+  equal(
+    withoutCommands('No collection "a" yet; before a run: maestro collections create "a"'),
+    'No collection "a" yet',
+  );
   const own = "push failed: git push --force exited with 1.\nWhat should happen?";
   equal(withoutCommands(own), own);
 });

@@ -3,14 +3,15 @@
  *
  * @module
  */
-import { lint } from "../../../engine/workflow/compile.ts";
+import { proveGuarantees } from "../../../engine/simulation/guarantees.ts";
+import { compile } from "../../../engine/workflow/compile.ts";
 import { detectDialect, translate } from "../../../engine/workflow/dialects/mod.ts";
 import { type Document, readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Values } from "../../../engine/base/json.ts";
 import { normalizeText } from "../../../engine/base/text.ts";
 import { compose, type Composition } from "../../../engine/workflow/overlays/compose.ts";
 import { type Overlay, readOverlay, readOverlays } from "../../../engine/workflow/overlays/overlay.ts";
-import type { Dialect } from "../../../engine/workflow/plan.ts";
+import type { Dialect, Plan } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
 import { resolveScalars } from "../../../engine/workflow/document/yaml_tags.ts";
@@ -24,7 +25,9 @@ export class Analysis {
   /** In the native language; `undefined` while the text cannot be read. While an overlay is edited, all apply. */
   readonly document?: Values;
   /** Those of the workflows that it calls too. */
-  readonly problems: Problem[];
+  problems: Problem[];
+  /** Until its guarantees have been tried. */
+  #unproved?: Plan;
   readonly #written: Document;
   readonly #native?: Values;
   readonly #overlays: Overlay[];
@@ -36,7 +39,9 @@ export class Analysis {
   constructor(readonly file: string, readonly sources: Sources, readonly edited = file) {
     this.#written = readDocument(file, sources.read(file) ?? "");
     const value = valueAsTyped(this.#written);
-    this.problems = lint(file, sources);
+    const { plan, problems } = compile(file, sources);
+    this.problems = problems;
+    if (Object.values(plan?.files ?? {}).some(({ guarantees }) => guarantees?.length)) this.#unproved = plan;
     this.dialect = detectDialect(value ?? null);
     if (this.dialect === "native") {
       this.#native = value === null ? {} : isValues(value) ? value : undefined;
@@ -57,6 +62,16 @@ export class Analysis {
     this.#composition = compose(this.#written, this.#overlays, this.#native);
     for (const [step, overlay] of this.#composition.marks) Object.assign(step, { overlay });
     this.document = resolveScalars(this.#composition.tree, "text") as Values;
+  }
+
+  get awaitsProof(): boolean {
+    return this.#unproved !== undefined;
+  }
+
+  /** Adds a problem for each guarantee that does not hold. */
+  prove(): void {
+    if (this.#unproved) this.problems = [...this.problems, ...proveGuarantees(this.#unproved, this.sources)];
+    this.#unproved = undefined;
   }
 
   get inOverlay(): boolean {

@@ -24,6 +24,7 @@ import { OverlayBar, useOverlayChoice } from "./overlay_choice.tsx";
 import { moveTo, usePlace } from "./place.ts";
 import { childOf } from "./placeholders.ts";
 import { markOfProblems, ProblemList } from "./problems.tsx";
+import { useProofs } from "./proofs.ts";
 import { useShortcuts } from "./shortcuts.tsx";
 import { SourcePane } from "./source_pane.tsx";
 import type { Range } from "./source_text.ts";
@@ -53,6 +54,7 @@ export function BuildView({ file }: { file: string }): ReactNode {
   const [jump, setJump] = useState<Range>();
   const toggleSource = (): void => (setWantsSource(!showSource), setNeedsSource(false), setJump(undefined));
   useShortcuts(edited);
+  useProofs(analysis);
 
   const open = ({ key, step }: Card): void => {
     if (step!.type !== "subworkflow") return moveTo({ ...place, level: pathOf(key), selected: undefined });
@@ -78,7 +80,7 @@ export function BuildView({ file }: { file: string }): ReactNode {
     const { problem } = place;
     if (!problem) return;
     const step = analysis.stepOf(problem);
-    // A step's form shows its problems from any file. Otherwise only the text can.
+    // An overlay can mend a step of the workflow's own file. Anything else is mended where it is written.
     if (problem.file !== edited && draftOf(problem.file) && (!step.length || problem.file !== file)) {
       return choice.choose(problem.file);
     }
@@ -129,7 +131,12 @@ export function BuildView({ file }: { file: string }): ReactNode {
           >
             <Breadcrumbs crumbs={crumbsTo(place, analysis)} />
           </Canvas>
-          <ProblemList file={edited} problems={analysis.problems} onChoose={goToProblem} />
+          <ProblemList
+            file={edited}
+            problems={analysis.problems}
+            proving={analysis.awaitsProof}
+            onChoose={goToProblem}
+          />
         </div>
         <aside className="pane right" aria-label="Inspector" onKeyDown={backToGraph}>
           {editable

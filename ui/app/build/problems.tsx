@@ -38,16 +38,19 @@ export function Complaints({ problems }: { problems: Problem[] }): ReactNode {
 interface Props {
   file: string;
   problems: Problem[];
+  /** The guarantees have yet to be tried. */
+  proving: boolean;
   onChoose(problem: Problem): void;
 }
 
 /** The strip under the canvas. */
-export function ProblemList({ file, problems, onChoose }: Props): ReactNode {
+export function ProblemList({ file, problems, proving, onChoose }: Props): ReactNode {
   return (
     <section className="problems" aria-label="Problems">
       {!problems.length && (
-        <p className="complaint" data-tone="green">
-          <CircleCheck aria-hidden />No problems
+        <p className="complaint" data-tone={proving ? "grey" : "green"}>
+          <CircleCheck aria-hidden />
+          {proving ? "Proving its guarantees…" : "No problems"}
         </p>
       )}
       {problems.map((problem, index) => {

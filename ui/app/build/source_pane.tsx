@@ -77,7 +77,7 @@ export function SourcePane(props: Props): ReactNode {
       { ...analysis.source.rangeAt(problem), severity: problem.level, message: wordProblem(problem) }
     ));
     editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects: choose.of(chosen) });
-  }, [analysis, selection]);
+  }, [analysis, analysis.problems, selection]);
 
   useEffect(() => {
     if (!chosen || view.current!.hasFocus) return;

@@ -9,6 +9,8 @@ import type { Reply } from "../../../engine/simulation/reply.ts";
 import type { SearchOptions } from "../../../engine/simulation/search/search.ts";
 import type { Simulation } from "../../../engine/simulation/simulation.ts";
 import { siteOf } from "../../../engine/simulation/sites.ts";
+import { own } from "../../../engine/base/json.ts";
+import { builtinCallOf } from "../../../engine/run/tasks/launch.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Node, Plan } from "../../../engine/workflow/plan.ts";
 import { plumbingOutputs } from "./plumbing.ts";
@@ -48,8 +50,17 @@ export class Guide {
     }
   }
 
-  /** `real` where a built-in can run, and running it gets the walk further. */
+  /** Whether a built-in is handed something that the person typed, which the happy path did not have. */
+  #takesTyped({ run, world }: Simulation, step: string): boolean {
+    const inputs = Object.entries(world.setup.inputs ?? {})
+      .filter(([name, value]) => value !== own(this.setup.inputs, name)).map(([, value]) => value);
+    const typed = [...inputs, ...run.state.gates.map(({ input }) => input)];
+    return Object.values(builtinCallOf(run, step).args).some((value) => value && typed.includes(value));
+  }
+
+  /** `real` where a built-in can run, and running it gets the walk further or uses what was typed. */
   replyTo(simulation: Simulation, step: string): Reply {
+    if (simulation.isRunnable(step) && this.#takesTyped(simulation, step)) return { real: true };
     const reply = this.#replies.get(step) ?? this.#replies.get(siteOf(this.plan, step).node) ??
       (simulation.isRunnable(step) ? { real: true } : {});
     return reply.real || simulation.needOf(step) !== "builtin"

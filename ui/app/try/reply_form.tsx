@@ -12,6 +12,7 @@ import { useKept } from "../parts/kept.ts";
 import { baseName } from "../parts/words.ts";
 import { nameOfStep, Part } from "../watch/facts.tsx";
 import { failedAround, openVerdicts, verdictsOf } from "./plumbing.ts";
+import { filesNamedIn, ShownFiles } from "./shown_files.tsx";
 
 interface Props {
   simulation: Simulation;
@@ -78,6 +79,11 @@ export function ReplyForm({ simulation, step, offered, onReply }: Props): ReactN
           <Verbatim label={ASKED[need]} text={asked} />
         </Part>
       )}
+      <ShownFiles
+        title="Files that it is given"
+        simulation={simulation}
+        paths={filesNamedIn(simulation, asked)}
+      />
       <Part title="Made-up reply">
         {simulation.isRunnable(step) && !offered.real && (
           <p className="hint">Made-up files do not get past this built-in, so it takes a reply instead.</p>

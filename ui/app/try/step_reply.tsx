@@ -14,7 +14,7 @@ import type { Statuses } from "../watch/statuses.ts";
 import { StepHead, StepResult, Texts } from "../watch/step_pane.tsx";
 import type { Guide } from "./guide.ts";
 import { ReplyForm } from "./reply_form.tsx";
-import { ShownFiles } from "./shown_files.tsx";
+import { filesUnderReview, ShownFiles } from "./shown_files.tsx";
 import { isWork } from "./walk.ts";
 
 interface Props {
@@ -58,7 +58,11 @@ export function StepReply(
       const question = gateAction(simulation.run, step);
       return (
         <Question question={question} keptAs={keptAs} onAnswer={answer}>
-          <ShownFiles simulation={simulation} step={step} prompt={question.prompt} />
+          <ShownFiles
+            title="Under review"
+            simulation={simulation}
+            paths={filesUnderReview(simulation, step, question.prompt)}
+          />
         </Question>
       );
     }
@@ -74,7 +78,7 @@ export function StepReply(
       <>
         <StepResult statuses={statuses} path={step} />
         {unasked && !unasked.reply.real && (
-          <p className="hint">It needs the real project, so these outputs are made up.</p>
+          <p className="hint">It cannot run here, so these outputs are made up.</p>
         )}
         {unasked && <Button onClick={onStandIn}>Go back and reply in its place</Button>}
         <Texts texts={{ ...briefOf(simulation.run, step), rerendered: false }} />

@@ -1,15 +1,18 @@
 import { CircleAlert, FastForward, RotateCcw, StepBack } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Move, Reply } from "../../../engine/simulation/reply.ts";
+import { findPlace } from "../../../engine/run/scope.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { describeForPage } from "../../wording.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
+import { wordProblem } from "../build/problems.tsx";
 import { FilePicker } from "../library/file_picker.tsx";
 import { inputSpecsOf } from "../library/input_specs.ts";
 import { InputsForm } from "../library/inputs_form.tsx";
 import { Badge, Button, Empty, Notice } from "../parts/controls.tsx";
 import { keep } from "../parts/kept.ts";
 import { attempt, show } from "../parts/overlays.tsx";
+import { baseName } from "../parts/words.ts";
 import { sourcesOver, useTexts } from "../project.ts";
 import { linkTo } from "../route.ts";
 import { Part } from "../watch/facts.tsx";
@@ -93,7 +96,7 @@ export function TryView({ file }: { file: string }): ReactNode {
       )}
       {!plan && (
         <Empty icon={CircleAlert} title="This workflow has errors">
-          <p>{problems.find(({ level }) => level === "error")?.message}</p>
+          <p>{wordProblem(problems.find(({ level }) => level === "error")!)}</p>
           <a href={linkTo("build", file)}>Fix it in Build</a>
         </Empty>
       )}
@@ -127,7 +130,9 @@ export function TryView({ file }: { file: string }): ReactNode {
                         onClick={() =>
                           setMoves(moves.slice(0, index))}
                       >
-                        <strong className="clip">{step}</strong>
+                        <strong className="clip">
+                          {findPlace(simulation!.run, step)?.node.label ?? baseName(step)}
+                        </strong>
                         <small className="clip">{gistOfReply(reply)}</small>
                       </button>
                     </li>
