@@ -50,12 +50,20 @@ export class Guide {
     }
   }
 
-  /** Whether a built-in is handed something that the person typed, which the happy path did not have. */
+  /** Whether a built-in is handed something that the person typed, and nothing made up that it might refuse. */
   #takesTyped({ run, world }: Simulation, step: string): boolean {
     const inputs = Object.entries(world.setup.inputs ?? {})
       .filter(([name, value]) => value !== own(this.setup.inputs, name)).map(([, value]) => value);
     const typed = [...inputs, ...run.state.gates.map(({ input }) => input)];
-    return Object.values(builtinCallOf(run, step).args).some((value) => value && typed.includes(value));
+    const args = Object.values(builtinCallOf(run, step).args);
+    return args.some((value) => value && typed.includes(value)) && !JSON.stringify(args).includes("made-up-");
+  }
+
+  /** Whether a step is a script that routes by how it ends, and that the happy path does not see succeed. */
+  isInDoubt(step: string): boolean {
+    const { node } = siteOf(this.plan, step);
+    return node.type === "script" && node.on_fail === "continue" && node.routes.length > 1 &&
+      !this.#replies.has(node);
   }
 
   /** `real` where a built-in can run, and running it gets the walk further or uses what was typed. */

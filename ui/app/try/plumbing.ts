@@ -5,6 +5,7 @@
  * @module
  */
 import { isValues, type Json, mapValues, own, type Values } from "../../../engine/base/json.ts";
+import { lookupAt } from "../../../engine/run/lookup.ts";
 import { locate } from "../../../engine/run/scope.ts";
 import { builtinCallOf } from "../../../engine/run/tasks/launch.ts";
 import { hasType } from "../../../engine/run/tasks/outputs.ts";
@@ -14,26 +15,33 @@ import type { Simulation } from "../../../engine/simulation/simulation.ts";
 import { layoutOf } from "../../../engine/simulation/sites.ts";
 import { same } from "../../edit/changes.ts";
 
-/** Outputs that hand on the arguments of their names, and that let every script which waits on them run. */
+/** Outputs that hand on the argument or input of their name, and that let every script which waits on them run. */
 export function plumbingOutputs(simulation: Simulation, step: string, given: Values = {}): Values {
   const { run, builtins } = simulation;
-  const { node, scope } = locate(run, step);
+  const place = locate(run, step);
+  const { node, scope } = place;
   const declared = declaredOutputs(builtins, node);
-  const echoed = Object.entries(builtinCallOf(run, step).args)
-    .filter(([name, value]) => value && own(declared, name) && hasType(value, declared[name]));
+  const { args } = builtinCallOf(run, step);
+  const echoed = Object.entries(declared).flatMap(([name, type]) => {
+    const value = own(args, name) ||
+      (own(scope.workflow.inputs, name) && lookupAt(run, place)(`inputs.${name}`));
+    return value && hasType(value, type) && !Object.hasOwn(given, name) ? [[name, value]] : [];
+  });
   const switches = layoutOf(run.plan).sites
     .filter(({ node, region }) => node.type === "script" && region.workflow === scope.workflow)
     .flatMap(({ node }) => node.when ?? []).map((when) => /^\$\{[^{}]*\.([\w-]+)\}$/.exec(when)?.[1]);
   const switchedOn = (value: Json, name: string, isFlag = false): Json => {
     if (Array.isArray(value)) return value.map((item) => switchedOn(item, ""));
     if (isValues(value)) return mapValues(value, (inner, key) => switchedOn(inner, key));
-    return (value === false || value === "") && switches.includes(name) ? isFlag || `made-up-${name}` : value;
+    // An item's name is shown to the person, so it is never a flag.
+    const isWanted = switches.includes(name) || (name === "name" && !isFlag);
+    return (value === false || value === "") && isWanted ? isFlag || `made-up-${name}` : value;
   };
   const switched = Object.entries(simulation.madeUpOutputs(step, given)).flatMap(([name, value]) => {
     const on = switchedOn(value, name, declared[name] === "boolean");
     return same(on, value) ? [] : [[name, on]];
   });
-  return { ...Object.fromEntries([...switched, ...echoed]), ...given };
+  return Object.fromEntries([...Object.entries(given), ...switched, ...echoed]);
 }
 
 /** The scripts beside or below a step whose last run failed. */

@@ -120,5 +120,6 @@ export function isWork(simulation: Simulation, step: string): boolean {
 }
 
 export function canSkip(simulation: Simulation, guide: Guide, step: string): boolean {
-  return isWork(simulation, step) && !openVerdicts(simulation, step, guide.replyTo(simulation, step)).length;
+  return isWork(simulation, step) && !guide.isInDoubt(step) &&
+    !openVerdicts(simulation, step, guide.replyTo(simulation, step)).length;
 }
