@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 inputs: { bug: Totals lose a cent }
 replies:
-  start: { outputs: { request: Totals lose a cent } }
+  start: ok
   branch: { outputs: { repo: root } }
   commands: ok
   before: { outputs: { status: green } }

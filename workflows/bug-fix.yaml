@@ -77,7 +77,8 @@ nodes:
     isolate: worktree
     instruction: Commit a test that fails because of this bug. Do not fix the bug.
     inputs:
-      bug: ${steps.start.outputs.request}
+      bug: ${inputs.bug}
+      issue: ${steps.start.outputs.issue}
       setup_command: ${steps.commands.outputs.setup}
       test_command: ${steps.commands.outputs.test}
       commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
@@ -125,7 +126,8 @@ nodes:
     isolate: worktree
     instruction: Fix the cause of this bug, so that the failing test passes as it is written, and commit the fix.
     inputs:
-      bug: ${steps.start.outputs.request}
+      bug: ${inputs.bug}
+      issue: ${steps.start.outputs.issue}
       failing_test: ${steps.reproduce.outputs.test}
       its_output: ${steps.red.outputs.log}
       likely_cause: ${steps.reproduce.outputs.cause}
@@ -150,7 +152,7 @@ nodes:
     workflow: verify-change
     inputs:
       work: ${steps.branch.outputs.work}
-      goal: "Fix this bug, keeping the test that shows it: ${steps.start.outputs.request}"
+      goal: "Fix this bug, keeping the test that shows it: ${inputs.bug} ${steps.start.outputs.issue}"
       requests_at: accept=revise
       report: ${run.dir}/review.md
     on_fail: abort
@@ -206,7 +208,7 @@ nodes:
     inputs:
       work: ${steps.branch.outputs.work}
       commit: ${steps.verify.outputs.commit}
-      goal: "Fix this bug, keeping the test that shows it: ${steps.start.outputs.request}"
+      goal: "Fix this bug, keeping the test that shows it: ${inputs.bug} ${steps.start.outputs.issue}"
       summary: ${steps.fix.outputs.summary}
       proof: ${steps.proof.outputs.evidence}
       requests_at: accept=revise

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/scenario.schema.json
 inputs: { change: Add a dark theme }
 replies:
-  start: { outputs: { request: Add a dark theme } }
+  start: ok
   commands: ok
   verify: { outputs: { verdict: verified, evidence: Verified, commit: abc } }
   accept: accept

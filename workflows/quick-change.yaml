@@ -66,7 +66,8 @@ nodes:
     isolate: worktree
     instruction: Make this change, with tests, and commit it.
     inputs:
-      change: ${steps.start.outputs.request}
+      change: ${inputs.change}
+      issue: ${steps.start.outputs.issue}
       acceptance_criteria: ${inputs.criteria}
       feedback: ${steps.accept.outputs.feedback}
       setup_command: ${steps.commands.outputs.setup}
@@ -89,7 +90,7 @@ nodes:
     workflow: verify-change
     inputs:
       work: ${steps.branch.outputs.work}
-      goal: ${steps.start.outputs.request}
+      goal: ${inputs.change} ${steps.start.outputs.issue}
       criteria: ${inputs.criteria}
       requests_at: accept=revise
       report: ${run.dir}/review.md
@@ -133,7 +134,7 @@ nodes:
     inputs:
       work: ${steps.branch.outputs.work}
       commit: ${steps.verify.outputs.commit}
-      goal: ${steps.start.outputs.request}
+      goal: ${inputs.change} ${steps.start.outputs.issue}
       summary: ${steps.implement.outputs.summary}
       criteria: ${inputs.criteria}
       requests_at: accept=revise

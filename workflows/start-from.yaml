@@ -9,9 +9,9 @@ inputs:
   kind: { default: change, description: "What {kind} stands for in conventions.branch" }
   repo: {}
 outputs:
-  request: ${steps.started.outputs.request}
+  issue: ${steps.started.outputs.issue}
   ticket: ${steps.started.outputs.ticket}
-  branch: ${steps.started.outputs.branch}
+  branch: ${steps.wish.outputs.branch}
   base: ${steps.started.outputs.base}
 nodes:
   - id: wish

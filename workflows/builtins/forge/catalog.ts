@@ -19,7 +19,7 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: WISH,
-    outputs: { fetch: "boolean" },
+    outputs: { fetch: "boolean", branch: "string" },
     load: async () => (await import("./start.ts")).planStart,
   }),
   fetch_start: defineBuiltin({
@@ -31,11 +31,11 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
     load: async () => (await import("./start.ts")).fetchStart,
   }),
   describe_start: defineBuiltin({
-    summary: "Give the request, branch and base that a run works with",
+    summary: "Give a run's ticket and base, and a line that points agents to its issue",
     kind: "step",
     needsHost: true,
     args: {},
-    outputs: { request: "string", ticket: "string", branch: "string", base: "string" },
+    outputs: { issue: "string", ticket: "string", base: "string" },
     load: async () => (await import("./start.ts")).describeStart,
   }),
   catch_up: defineBuiltin({
