@@ -9,7 +9,7 @@ export function branchName(config: Values, parts: { kind: string; slug: string; 
   const unknown = /\{(?!(?:kind|slug|ticket)\})[^}]*\}/.exec(pattern);
   if (unknown) throw badSetting("conventions.branch", `has ${unknown[0]}`, "Use {kind}, {slug} and {ticket}");
   const ticket = parts.ticket.replace(/[^\w-]+/g, "-").replace(/^-|-$/g, "");
-  return (ticket ? pattern : pattern.replace(/\{ticket\}[-_/]|[-_/]?\{ticket\}/g, ""))
+  return (ticket ? pattern : pattern.replace(/\{ticket\}[-_/]/g, "").replace(/[-_/]?\{ticket\}/g, ""))
     .replaceAll("{kind}", parts.kind).replaceAll("{slug}", parts.slug).replaceAll("{ticket}", ticket) ||
     parts.slug;
 }
