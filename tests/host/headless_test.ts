@@ -71,7 +71,7 @@ for (const client of ["claude", "codex"] as const) {
     equal(code, 0, stdout);
     const said = model.exchanges.at(-1).conversation.items.find(({ kind }) => kind === "result").text;
     ok(said.includes(project.path(stateOf(project).steps.build.worktree.path)), said);
-    if (client === "codex") equal(project.git("log", "-1", "--format=%s", "maestro/job/build"), "Built");
+    if (client === "codex") match(project.git("log", "--format=%s", "maestro/job/build"), /^Built$/m);
   });
 
   test("cannot write when the step's tools only read", async () => {

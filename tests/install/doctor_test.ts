@@ -40,7 +40,7 @@ Deno.test("every fault is explained in one pass", async () => {
     await project.json("init", "--slug", slug, "--workflow", "own.yaml");
   }
   project.write("own.yaml", "nodes: [{ id: a, instruction: Two }]");
-  project.write(".maestro/runs/damaged/journal.jsonl", "<<<<<<< HEAD\n{}\n");
+  project.write(".maestro/local/.git/store/runs/damaged/journal.jsonl", "<<<<<<< HEAD\n{}\n");
   project.write(".maestro/workflows/bad.yaml", "nodes: [{ id: a, instruction: x, next: b }]");
   project.write("maestro.config.yaml", "a: [");
   project.write(".gitignore", ".maestro/\n");

@@ -7,7 +7,7 @@ const END = [{ to: "end" }];
 Deno.test("the smallest workflow becomes a whole plan", () => {
   const source = nodes("id: a, instruction: Go");
   deepEqual(planOf({ "flows/My Flow.yaml": source }), {
-    format: 1,
+    format: 2,
     main: "flows/My Flow.yaml",
     env: [],
     globs: false,
