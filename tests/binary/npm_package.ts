@@ -111,7 +111,12 @@ Deno.test("a clone installs the command with only Node and git", async () => {
   const PATH = await pathWith(home, "node", "npm", "npx", "git");
   await run(home.root, PATH, "git", ["clone", "-q", "--depth=1", pathToFileURL(REPO).href, "clone"]);
   const task = ["task", "install", "--dir", home.path("bin"), ...WINDOWS ? [] : ["--script"]];
-  await run(home.path("clone"), PATH, "npx", ["-y", `deno@${Deno.version.deno}`, ...task]);
+  await run(home.path("clone"), PATH, "npx", [
+    "-y",
+    "--ignore-scripts",
+    `deno@${Deno.version.deno}`,
+    ...task,
+  ]);
   rmSync(home.path("clone"), { recursive: true });
   await useCommand(home);
 });

@@ -8,7 +8,9 @@ import { unlessMissing } from "../../store/disk.ts";
 import { git } from "../git.ts";
 
 function inGitShell(root: string, script: string, args: string[], input?: string): Promise<string> {
-  return git(root, ".", ["-c", `alias.copy=!f() { ${script}; }; f`, "copy", ...args], { input });
+  // The user's PATH may lack these tools, or on Windows have another `tar` first.
+  const alias = `alias.copy=!f() { PATH=/usr/bin:/bin:$PATH; ${script}; }; f`;
+  return git(root, ".", ["-c", alias, "copy", ...args], { input });
 }
 
 /** Copies files and folders to the same paths under `to`, with their modes and links. Both are absolute. */
