@@ -69,7 +69,10 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
       if (!heard.includes("# Lead a run") || heard.includes("is not finished")) return undefined;
       return heard.includes(start) ? "That will do" : [shellCall(client, start)];
     };
-    const workflow = QUESTIONS.replace("nodes:", 'nodes:\n  - { id: first, type: script, run: ["true"], next: pick }');
+    const workflow = QUESTIONS.replace(
+      "nodes:",
+      'nodes:\n  - { id: first, type: script, run: ["true"], next: pick }',
+    );
     await using rig = await installed(client, workflow, { intercept });
     await using person = await inChatClient(rig, client, request(client, "main"));
     if (client === "gemini") await person.chooses("More options…");
@@ -83,7 +86,12 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     const { gates } = rig.state();
     deepStrictEqual(gates.map(({ option, via, input }) => [option, via, input]), [["other", "hook", "teal"]]);
     const [size, name] = JSON.parse(rig.project.read("decisions.json")).decisions;
-    deepStrictEqual([size.source, size.via, name.answer, name.via], ["accepted-proposal", "hook", "Zed", "hook"]);
+    deepStrictEqual([size.source, size.via, name.answer, name.via], [
+      "accepted-proposal",
+      "hook",
+      "Zed",
+      "hook",
+    ]);
   });
 
   test("quick-change ends in a real commit", async () => {
@@ -98,8 +106,13 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     await using rig = await installed(client, HEADLESS);
     rig.project.commit();
     const run = ["maestro", "run", "--slug", "demo", "--workflow", "main", "--harness", client];
-    if (GRANTS[client].length) match((await rig.home.run(...run)).stderr, /refuses to edit files.*--harness-arg/s);
-    const { code, stdout, stderr } = await rig.home.run(...run, ...GRANTS[client].map((arg) => `--harness-arg=${arg}`));
+    if (GRANTS[client].length) {
+      match((await rig.home.run(...run)).stderr, /refuses to edit files.*--harness-arg/s);
+    }
+    const { code, stdout, stderr } = await rig.home.run(
+      ...run,
+      ...GRANTS[client].map((arg) => `--harness-arg=${arg}`),
+    );
     equal(code, 0, stdout + stderr);
 
     const { note, code: { attempts } } = rig.state().steps;
@@ -131,6 +144,10 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     ok(!rig.project.exists("unasked"));
     const sent = JSON.stringify(rig.model.exchanges[0].conversation);
     ok(sent.includes("Leads a Maestro workflow run"));
-    ok(!sent.includes(/^description: "?(.{40})/m.exec(rig.project.read(".agents/skills/repo-review/SKILL.md"))[1]));
+    ok(
+      !sent.includes(
+        /^description: "?(.{40})/m.exec(rig.project.read(".agents/skills/repo-review/SKILL.md"))[1],
+      ),
+    );
   });
 }

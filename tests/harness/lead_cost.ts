@@ -4,6 +4,7 @@ import { agentAction } from "../../engine/run/tasks/prompt.ts";
 import { Driver } from "../../mod.ts";
 import { players, service, SLUG } from "../pack/feature.ts";
 import { Lead } from "../pack/lead.ts";
+import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { shellCall, taskOf } from "../support/mock_worker.ts";
@@ -111,6 +112,8 @@ const LEADS = {
   "The model leads, without hooks": { hooks: false },
 };
 
+const OTHERS = Object.entries(CHAT_CLIENTS).map(([client, { title }]) => [title, client]);
+
 const TABLES = {
   async *lead() {
     yield ["Claude Code", "Workers", "Lead requests per step", "Engine calls per step", "Bytes per step"];
@@ -137,9 +140,14 @@ const TABLES = {
   async *"quick-change"() {
     yield ["A whole `quick-change`", "Lead requests", "Worker requests", "Hooks that started Maestro"];
     for (
-      const [name, client, setup] of [["Claude Code", "claude"], ["Claude Code, plugin off", "claude", {
-        plugin: false,
-      }], ["Codex", "codex"]]
+      const [name, client, setup] of [
+        ["Claude Code", "claude"],
+        ["Claude Code, plugin off", "claude", {
+          plugin: false,
+        }],
+        ["Codex", "codex"],
+        ...OTHERS,
+      ]
     ) {
       await using rig = await quickChange(client, setup);
       const lead = rig.leadExchanges().length;
@@ -153,7 +161,7 @@ const TABLES = {
   },
   async *idle() {
     yield ["Client", "Stacks", "Bytes added to a request", "Target"];
-    for (const [name, client] of [["Claude Code", "claude"], ["Codex", "codex"]]) {
+    for (const [name, client] of [["Claude Code", "claude"], ["Codex", "codex"], ...OTHERS]) {
       for (const stacks of ["node,react,db", "all"]) {
         const bytes = await idleBytes(client, stacks);
         yield [name, stacks, bytes, judged(bytes, 2000)];
@@ -164,8 +172,8 @@ const TABLES = {
 
 if (import.meta.main) {
   ok(
-    findClient("claude") && findClient("codex"),
-    "Claude Code and Codex are not both under $MAESTRO_CLIENTS",
+    ["claude", "codex", ...Object.keys(CHAT_CLIENTS)].every(findClient),
+    "Not all of the clients are under $MAESTRO_CLIENTS",
   );
   for await (const row of TABLES[Deno.args[0]]()) console.log(JSON.stringify(row.map(String)));
 }

@@ -33,7 +33,11 @@ export function stackSkills(files: Files, folder: string): string[] {
 }
 
 function isInstalled(files: Files, role: string): boolean {
-  return [`.claude/agents/${role}.md`, `.codex/agents/${role}.toml`, `.cursor/agents/${role}.md`]
+  return [
+    ...[".claude", ".cursor", ".gemini", ".opencode"].map((folder) => `${folder}/agents/${role}.md`),
+    `.codex/agents/${role}.toml`,
+    `.github/agents/${role}.agent.md`,
+  ]
     .some((path) => files.kind(path) === "file");
 }
 
