@@ -105,7 +105,7 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
   test("`maestro run` holds a worker to its tools, and lets another commit in its checkout", async () => {
     await using rig = await installed(client, HEADLESS);
     rig.project.commit();
-    const run = ["maestro", "run", "--slug", "demo", "--workflow", "main", "--harness", client];
+    const run = ["maestro", "run", "main", "--slug", "demo", "--harness", client];
     if (GRANTS[client].length) {
       match((await rig.home.run(...run)).stderr, /refuses to edit files.*--harness-arg/s);
     }

@@ -2,6 +2,8 @@
 import type { ClientHome } from "../support/clients.ts";
 
 const PATIENCE_MS = Number(Deno.env.get("MAESTRO_TEST_PATIENCE_MS") ?? 120_000);
+/** More than this is a loop. */
+const MAX_CALLS = 200;
 /** Clients drop keys that come faster than a person's, and those that come as a dialog opens. */
 const KEY_GAP_MS = 300;
 
@@ -18,13 +20,19 @@ const ROUTINE_KEYS: [RegExp, string][] = [
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
 /** Use with `await using`. */
-export async function inTerminal(home: Pick<ClientHome, "run" | "path">, ...argv: string[]) {
+export async function inTerminal(
+  home: Pick<ClientHome, "run" | "path"> & Partial<ClientHome>,
+  ...argv: string[]
+) {
   const tmux = async (...args: string[]) =>
     (await home.run("tmux", "-S", `${home.path}/tmux`, ...args)).stdout;
   const screen = () => tmux("capture-pane", "-p");
   const press = (key: string) => pause(KEY_GAP_MS).then(() => tmux("send-keys", key));
   const sees = async (pattern: RegExp) => {
-    for (const deadline = Date.now() + PATIENCE_MS;; await pause(100)) {
+    for (let deadline = Date.now() + PATIENCE_MS, calls = 0;; await pause(100)) {
+      // On a loaded machine a run is slow, but not stuck while its client still calls Maestro.
+      const made = Math.min(home.maestroCalls?.().length ?? 0, MAX_CALLS);
+      if (made > calls) [deadline, calls] = [Date.now() + PATIENCE_MS, made];
       const shown = await screen();
       if (pattern.test(shown)) return;
       if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${shown}`);
