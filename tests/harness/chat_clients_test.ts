@@ -58,7 +58,7 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     match(rig.toldToWorkers(), /"verdict" in "out\/verdict.json" is "maybe"/);
     deepStrictEqual(callsIn(rig.leadItems()).filter((call) => !call.endsWith("skill")), LEAD_CALLS[client]);
     const { billed, reported } = await rig.workerTokens();
-    deepStrictEqual(reported, client === "gemini" ? [] : billed);
+    deepStrictEqual(reported, client === "opencode" ? billed : []);
   });
 
   test("a lead that stops is pressed on; a person gives a gate its text and answers an interview", async () => {

@@ -2,48 +2,51 @@
 import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { inTerminal } from "./terminal.ts";
 
-/** What shows that a question is open, and the option that takes words of one's own. */
+/** What shows that a question is open, what marks the option in hand, and the option for words of one's own. */
 const DIALOGS = {
-  copilot: { open: "Copilot needs information", own: "Other \\(type your answer\\)" },
-  gemini: { open: "Answer Questions", own: "Enter a custom value" },
+  copilot: { open: "Copilot needs information", mark: "❯ ", own: "Other \\(type" },
+  gemini: { open: "Answer Questions", mark: "● \\d\\. +", own: "Enter a custom value" },
+  // It marks by colour alone.
   opencode: { open: "", own: "Type your own answer" },
 };
 
 /** Use with `await using`. */
 export async function inChatClient({ home }, client: string, message: string) {
   const terminal = await inTerminal(home, client, ...CHAT_CLIENTS[client].interactive(message));
-  const { open, own } = DIALOGS[client];
+  const { open, mark, own } = DIALOGS[client];
+  const marked = new RegExp(`${open}.*?${mark}(\\S+(?: \\S+)*)`, "s");
+  const unmarked = (option: string) => new RegExp(`^(?!.*${open}.*${mark}${RegExp.escape(option)})`, "s");
 
-  async function pick(label: string) {
-    if (client !== "copilot") {
-      const option = new RegExp(`${open}.*\\b(\\d)\\. +${label}`, "s");
-      return await terminal.play(option).then(terminal.screen).then((shown) =>
-        terminal.play(option.exec(shown)![1])
-      );
+  async function pressNumberOf(label: string) {
+    const option = new RegExp(`.*\\b(\\d)\\. +${label}`, "s");
+    await terminal.play(option);
+    await terminal.play(option.exec(await terminal.screen())![1]);
+  }
+
+  async function moveTo(label: string) {
+    // A list that scrolls may hide it.
+    await terminal.play(new RegExp(`${open}.*(?:${label}|▼)`, "s"));
+    for (let moves = 0; moves < 30; moves++) {
+      const option = marked.exec(await terminal.screen())?.[1];
+      if (option && new RegExp(`^${label}`).test(option)) return option;
+      await terminal.play(...option ? ["Down", unmarked(option)] : [marked]);
     }
-    // Its options have no numbers.
-    await terminal.play(new RegExp(`${open}.*^ +(?:❯ )?${label}`, "ms"));
-    for (
-      let marked;
-      !new RegExp(`^${label}`).test(marked = /.*❯ ([^\n]*)/s.exec(await terminal.screen())![1]);
-    ) {
-      await terminal.play("Down", new RegExp(`^(?!.*❯ ${RegExp.escape(marked)})(?=.*${open})`, "s"));
-    }
+    throw new Error(`There is no option "${label}" in:\n${await terminal.screen()}`);
   }
 
   return Object.assign(terminal, {
     async chooses(label: string) {
-      await pick(label);
-      if (client === "copilot") await terminal.play("Enter");
+      await (mark ? terminal.play("Enter", unmarked(await moveTo(label))) : pressNumberOf(label));
     },
     /** Answers in words of one's own, in the dialog that shows `sign`. */
     async writes(sign: string, words: string) {
       await terminal.play(new RegExp(`${open}.*${sign}`, "s"));
-      await pick(own);
+      await (mark ? moveTo(own) : pressNumberOf(own));
       await terminal.play(words, new RegExp(words), "Enter");
     },
+    /** Moving the cursor closes the list of completions, which would take the Enter. */
     async says(words: string) {
-      await terminal.play(words, new RegExp(RegExp.escape(words.slice(0, 40))), "Enter");
+      await terminal.play(words, new RegExp(`> ${RegExp.escape(words)}`), "Left", "Enter");
     },
   });
 }

@@ -13,7 +13,7 @@ const ROUTINE_KEYS: [RegExp, string][] = [
   [/Auto mode can't check.*needs your approval.*❯ No/s, "Down"],
   [/Auto mode can't check.*needs your approval.*❯ (?:1\. )?Yes/s, "Enter"],
   // By default, Copilot and Gemini ask before each edit and command.
-  [/Do you want to (?:run|create|edit|add|allow).*❯ 1\. Yes/s, "Enter"],
+  [/Do you want to (?:run|create|edit|add|allow).*❯ \d\. Yes/s, "Enter"],
   [/● 1\. (?:Allow once|Acknowledge and Enable)/, "Enter"],
 ];
 

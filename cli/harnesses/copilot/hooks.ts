@@ -4,7 +4,6 @@
  * @module
  */
 import type { Json, Values } from "../../../engine/base/json.ts";
-import { sum } from "../../token_use.ts";
 import type { HookAdapter, HookOccasion, ToolCall } from "../events.ts";
 import { commonOccasionOf, commonToolCallOf, eventOf } from "../shared/hook_format.ts";
 import { patchedFiles } from "../shared/patch.ts";
@@ -45,12 +44,7 @@ export const HOOKS: HookAdapter = {
   // The result of its `task` tool does not say which worker it is from.
   records: "on-stop",
   dialog: { questions: 1, options: 20 },
-  tokenUse: (records, agent) =>
-    records.filter(({ type, agentId }) => type === "session.usage_record" && agentId === agent)
-      .map(({ data }) => {
-        const { model, inputTokens, outputTokens } = fields(fields(data).usage);
-        return { model: String(model), input_tokens: sum([inputTokens]), output_tokens: sum([outputTokens]) };
-      }),
+  // No `tokenUse`: its transcript is written too late to hold all of a worker's requests.
 };
 
 function occasionOf(payload: Values): HookOccasion | undefined {
@@ -64,8 +58,6 @@ function occasionOf(payload: Values): HookOccasion | undefined {
       return { type: "permission", tool: toolCallOf(name, payload.tool_input) };
     case "PostToolUse":
       return name === QUESTION_TOOL ? afterQuestion(payload) : { type: "workers-return", workers: [] };
-    case "SubagentStop":
-      return commonOccasionOf({ ...payload, agent_transcript_path: payload.transcript_path });
     default:
       return NOT_THE_PERSON.test(text(payload.prompt) ?? "")
         ? { type: "workers-return", workers: [] }
