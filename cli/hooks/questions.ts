@@ -66,12 +66,16 @@ export async function afterAsking(hook: Hook, event: AfterQuestions): Promise<Ho
       return await driver.send(report) ? `Maestro recorded the answer. ${await nextFor(hook, driver)}` : "";
     }
     if ([...filled.values()][0].choice?.label === MORE) {
-      conversation.note({ turned: { token: ask.token, page: asking.page + 1 } });
+      conversation.note({ turned: { token: ask.token, page: asking.page + 1 }, calledFor: undefined });
+      hook.served.push(ask);
       return "Ask the same question again: Maestro will show the other options.";
     }
     // Words of their own may be an answer, which the lead can relay. A filler is none.
     if ([...filled.values()].some(({ text }) => text)) noticeAnswers(hook, event);
-    return "That decides nothing, and Maestro recorded nothing. Reply to anything that the person wrote, " +
+    // Where a hook asked it, the lead has not seen the question.
+    const asked = hook.adapter.callsForLead ? `The question was ${JSON.stringify(forms[0].prompt)}. ` : "";
+    return asked +
+      "That decides nothing, and Maestro recorded nothing. Reply to anything that the person wrote, " +
       "and ask again only when they are ready.";
   });
   return context ? { context } : undefined;

@@ -44,9 +44,5 @@ export async function inChatClient({ home }, client: string, message: string) {
       await (mark ? moveTo(own) : pressNumberOf(own));
       await terminal.play(words, new RegExp(words), "Enter");
     },
-    /** Moving the cursor closes the list of completions, which would take the Enter. */
-    async says(words: string) {
-      await terminal.play(words, new RegExp(`> ${RegExp.escape(words)}`), "Left", "Enter");
-    },
   });
 }

@@ -1,5 +1,6 @@
 // The shipped quick-change, through a real client as a new user has it. The person takes each first option.
 import { equal } from "node:assert/strict";
+import { basename } from "pathe";
 import { openProject } from "../../cli/project.ts";
 import { Driver } from "../../mod.ts";
 import { request } from "../support/mock_lead.ts";
@@ -34,9 +35,11 @@ async function inAnother(rig, client) {
   await person.chooses("Use them");
   if (client === "gemini") {
     await person.play(/Please type/);
-    await person.says(rig.leadItems().at(-1).text.replace("Please type: ", ""));
-    await person.play(/Successfully added/);
-    await person.says("Go on.");
+    const command = rig.leadItems().at(-1).text.replace("Please type: ", "");
+    // Enter would take the completion, which ends in a slash.
+    const completion = `${basename(command)}/`;
+    await person.play(command, new RegExp(completion), "Escape", new RegExp(`^(?!.*${completion})`, "s"));
+    await person.play("Enter", /Successfully added/, "Go on.", /> Go on\./, "Enter");
   }
   await person.chooses("Accept");
   await person.play(/The run is done/);
