@@ -1,6 +1,5 @@
 // The shipped quick-change, through a real client as a new user has it. The person takes each first option.
 import { equal } from "node:assert/strict";
-import { basename } from "pathe";
 import { openProject } from "../../cli/project.ts";
 import { Driver } from "../../mod.ts";
 import { request } from "../support/mock_lead.ts";
@@ -37,7 +36,7 @@ async function inAnother(rig, client) {
     await person.play(/Please type/);
     const command = rig.leadItems().at(-1).text.replace("Please type: ", "");
     // Enter would take the completion, which ends in a slash.
-    const completion = `${basename(command)}/`;
+    const completion = `${command.split(" ").at(-1)}/`;
     await person.play(command, new RegExp(completion), "Escape", new RegExp(`^(?!.*${completion})`, "s"));
     await person.play("Enter", /Successfully added/, "Go on.", /> Go on\./, "Enter");
   }
