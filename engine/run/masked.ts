@@ -7,10 +7,11 @@ import { describeError, MaestroError } from "../base/errors.ts";
 import { type Json, own, type Values } from "../base/json.ts";
 import { reachable } from "../workflow/graph.ts";
 import { renderValue, toText } from "../workflow/templates/template.ts";
+import { formsOf } from "./credentials.ts";
 import { argumentsOf } from "./flow/cache.ts";
 import { coerce } from "./inputs.ts";
 import { lookupIn, select } from "./lookup.ts";
-import { labelsIn, nameOf, type Secrets } from "./redact.ts";
+import { formIn, labelsIn, nameOf, type Secrets } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { findPlace, isDag, locate, type Place } from "./scope.ts";
 import { typeOutput } from "./tasks/outputs.ts";
@@ -70,7 +71,9 @@ export function suppliedSecrets(run: Run, given: Values): { secrets: Secrets; us
     const inside = nameOf(label).replace(/^inputs\./, "").slice(name.length).split(".").slice(1);
     const value = select(undefined, typed(run, name, given[name]), inside);
     if (value === undefined) continue;
-    secrets[label] = typeof value === "number" ? value : toText(value);
+    const form = formIn(label);
+    secrets[label] = (form && formsOf(toText(value))[form]) ||
+      (typeof value === "number" ? value : toText(value));
     used.add(name);
   }
   return { secrets, used: [...used] };

@@ -9,13 +9,20 @@
 import { isValues, type Json, mapStrings, mapValues, own, type Values } from "../base/json.ts";
 import type { InputSpec } from "../workflow/plan.ts";
 import type { JournalRecord } from "./change.ts";
+import {
+  credentialsIn,
+  formsOf,
+  holdsPassword,
+  namesCredential,
+  SHORTEST_CREDENTIAL,
+} from "./credentials.ts";
 import { VALUE_FIELDS } from "./ledger/packing.ts";
 import type { Run } from "./run.ts";
 import { findPlace } from "./scope.ts";
 import type { State } from "./state.ts";
 
 /**
- * By label, such as `inputs.token#3fa9`.
+ * By label, such as `inputs.token#3fa9`, or `inputs.token~url#3fa9` for another spelling of that value.
  *
  * @internal
  */
@@ -29,13 +36,8 @@ const MASK = /\$\{([^{}]+)\}\u2060/g;
 const SHORTEST_SECRET = 4;
 /** A shorter value, such as `prod`, is masked only as a whole word: it may be part of any other. */
 const SHORTEST_UNIQUE = 12;
-/** For a value that only its name makes a secret. */
-const SHORTEST_CREDENTIAL = 6;
-
-const CREDENTIAL =
-  /(?:^|_)(?:(?:token|secret|credentials?|creds|pass|passphrase|pat|auth|authorization|bearer|cookie|dsn)|[a-z]*passw(?:or)?d|(?:api|access|private|secret|signing|license|encryption|master|deploy|ssh)_?key)(?:_|$)/;
-const ABOUT_A_CREDENTIAL =
-  /_(?:file|path|dir|url|uri|name|id|type|count|limit|budget|rate|sock|mode|method|provider|enabled|required|helper|env|var)$/;
+/** A longer one is too much for a regular expression. */
+const LONGEST_PATTERN = 4_000;
 
 /** Fields whose text is the engine's own, and must stay whole for a ledger to be read. */
 const STRUCTURE = new Set(
@@ -44,21 +46,13 @@ const STRUCTURE = new Set(
     "replaced_by branch path repo base execution created_at updated_at started_at finished_at").split(" "),
 );
 
-/** Whether a name, such as `GITHUB_TOKEN` or `apiKey`, says that its value is a credential. */
-export function namesCredential(name: string): boolean {
-  // Every variable is asked about on every call, and few get past this.
-  if (!/key|pa[st]|token|secret|cred|auth|bearer|cookie|dsn/i.test(name)) return false;
-  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toLowerCase();
-  return /^[A-Z\d_]+_KEY$/.test(name) || (CREDENTIAL.test(words) && !ABOUT_A_CREDENTIAL.test(words));
-}
-
 export function maskOf(label: string): string {
   return `\${${label.replace(/[{}]/g, "")}}${MARK}`;
 }
 
 /** A label as people are shown it. */
 export function nameOf(label: string): string {
-  return label.replace(/#\w+$/, "");
+  return label.replace(/(?:~\w+)?(?:#\w+)?$/, "");
 }
 
 /** The secrets that a record is the first to hold. */
@@ -75,9 +69,13 @@ export function secretsIn(run: Run, record: Pick<JournalRecord, "state" | "chang
     known.add(value);
     found[`${name}#${(run.world.now() % 36 ** 4).toString(36)}${known.size}`] = value;
   };
+  const noteCredentials = (path: string, name: string, value: Json): void =>
+    credentialsIn(path, value, namesCredential(name)).forEach(([path, text]) => note(path, text));
   const noteInputs = (inputs: Values, specs: Record<string, InputSpec> | undefined): void => {
     for (const [name, value] of Object.entries(inputs)) {
-      if (own(specs, name)?.secret ?? namesCredential(name)) note(`inputs.${name}`, value);
+      const marked = own(specs, name)?.secret;
+      if (marked ?? namesCredential(name)) note(`inputs.${name}`, value);
+      else if (marked === undefined) noteCredentials(`inputs.${name}`, name, value);
     }
   };
 
@@ -90,15 +88,19 @@ export function secretsIn(run: Run, record: Pick<JournalRecord, "state" | "chang
     for (const [name, value] of Object.entries(entry?.outputs ?? {})) {
       const node = findPlace(run, path)?.node;
       const marked = node && "secret_outputs" in node && node.secret_outputs?.includes(name);
-      const named = typeof value === "string" && value.length >= SHORTEST_CREDENTIAL && namesCredential(name);
-      if (marked || named) note(`steps.${path}.outputs.${name}`, value);
+      if (marked) note(`steps.${path}.outputs.${name}`, value);
+      else noteCredentials(`steps.${path}.outputs.${name}`, name, value);
     }
   }
-  const fromEnv = Object.fromEntries(
-    Object.entries(envSecrets(run)).filter(([, value]) => !known.has(value)),
+  // These are noted only once a record holds them.
+  const all = Object.entries(withForms({ ...envSecrets(run), ...run.state.local?.secrets, ...found }));
+  const unseen = all.filter(([, value]) => !known.has(value));
+  const text = unseen.length ? JSON.stringify(record) : "";
+  const likely = Object.fromEntries(
+    unseen.filter(([, value]) => text.includes(JSON.stringify(String(value)).slice(1, -1))),
   );
-  if (Object.keys(fromEnv).length) {
-    replaceSecrets(fromEnv, record as Json, (name) => (note(name, fromEnv[name]), ""));
+  if (Object.keys(likely).length) {
+    replaceSecrets(likely, record as Json, (label) => (note(label.replace(/#\w+$/, ""), likely[label]), ""));
   }
   return Object.keys(found).length ? found : undefined;
 }
@@ -147,7 +149,24 @@ export function concealFromWorker({ state, plan }: Run, text: string): string {
 
 /** Text for a file that git may track, or that is about to be cut short. It need not have been recorded yet. */
 export function redactText(run: Run, text: string): string {
-  return concealThese({ ...envSecrets(run), ...run.state.local?.secrets }, text, isSensitive);
+  return concealThese(withForms({ ...envSecrets(run), ...run.state.local?.secrets }), text, isSensitive);
+}
+
+/** Some secrets, after the other spellings of each. */
+function withForms(secrets: Secrets): Secrets {
+  const forms: Secrets = {};
+  for (const [label, value] of Object.entries(secrets)) {
+    if (formIn(label) || !isSensitive(nameOf(label), value)) continue;
+    for (const [form, text] of Object.entries(formsOf(String(value)))) {
+      forms[label.replace(/(?:#\w+)?$/, `~${form}$&`)] = text;
+    }
+  }
+  return { ...forms, ...secrets };
+}
+
+/** Which other spelling of its value a label stands for, if any. */
+export function formIn(label: string): string | undefined {
+  return /~(\w+)(?:#\w+)?$/.exec(label)?.[1];
 }
 
 /** A short value of a variable that is merely cited, such as `staging`, is more likely a word than a secret. */
@@ -162,10 +181,12 @@ function concealThese(secrets: Secrets | undefined, text: string, wanted: typeof
   return replaceSecrets(Object.fromEntries(chosen), text, (label) => `\${${nameOf(label)}}`) as string;
 }
 
-/** The variables that the workflow cites, and those whose names say that they are credentials. */
+/** The variables that the workflow cites, and those that are credentials by their name or their shape. */
 function envSecrets({ plan, world, state }: Run): Secrets {
   const secrets: Secrets = {};
-  for (const name of [...plan.env, ...world.envNames?.().filter(namesCredential) ?? []]) {
+  const isCredential = (name: string): boolean =>
+    namesCredential(name) || (/ur[li]$|proxy$/i.test(name) && holdsPassword(world.env(name) ?? ""));
+  for (const name of [...plan.env, ...world.envNames?.().filter(isCredential) ?? []]) {
     const value = world.env(name)?.trim() ?? "";
     const shortest = plan.env.includes(name) ? SHORTEST_SECRET : SHORTEST_CREDENTIAL;
     // What a person typed as an ordinary input is no secret for being in a variable too.
@@ -180,15 +201,19 @@ function envSecrets({ plan, world, state }: Run): Secrets {
 
 function replaceSecrets(secrets: Secrets, whole: Json, replace: (label: string) => string): Json {
   const labels = new Map(Object.entries(secrets).map(([label, value]) => [String(value), label]));
-  const patterns = [...labels.keys()].filter(({ length }) => length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length)
+  const values = [...labels.keys()].sort((a, b) => b.length - a.length);
+  const long = values.filter(({ length }) => length > LONGEST_PATTERN);
+  const patterns = values.slice(long.length).filter(({ length }) => length >= SHORTEST_SECRET)
     .map((value) => {
       const literal = value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
       return value.length < SHORTEST_UNIQUE ? `(?<![a-zA-Z0-9])${literal}(?![a-zA-Z0-9])` : literal;
     });
   const pattern = new RegExp([MASK.source, ...patterns].join("|"), "g");
   const inText = (text: string): string =>
-    text.replace(pattern, (found) => labels.has(found) ? replace(labels.get(found)!) : found);
+    long.reduce((rest, value) => rest.replaceAll(value, () => replace(labels.get(value)!)), text).replace(
+      pattern,
+      (found) => labels.has(found) ? replace(labels.get(found)!) : found,
+    );
   const visit = (value: Json, key: string, isValue: boolean): Json => {
     if (Array.isArray(value)) return value.map((item) => visit(item, key, isValue));
     if (isValues(value)) {

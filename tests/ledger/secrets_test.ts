@@ -1,6 +1,6 @@
 // What the shared ledger leaves out, and how another clone does without it.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { namesCredential } from "../../engine/run/redact.ts";
+import { namesCredential } from "../../engine/run/credentials.ts";
 import { refused } from "../support/driver.ts";
 import { Clone, RUN, started } from "./support.ts";
 
@@ -128,4 +128,59 @@ Deno.test("names that say credential, and names that only come close", () => {
   ];
   const plain = ["MAX_TOKENS", "SSH_AUTH_SOCK", "token_file", "issue_key", "author", "PATH", "passed", "PWD"];
   deepEqual([...secret, ...plain].filter(namesCredential), secret);
+});
+
+Deno.test("credentials inside lists, objects and addresses are not shared, and can be given again", async () => {
+  using clone = await started(
+    `inputs: { db: {}, settings: { type: json } }
+nodes:
+  - { id: a, type: script, run: [x], outputs: { reply: object, creds: object, auth: object }, next: b }
+  - { id: b, instruction: "\${inputs.db} \${steps.a.outputs.reply.users.0.password}" }`,
+    { db: "postgres://app:made-up@db/shop", settings: '{"apiKey": "made-up-key", "zone": "plain-zone"}' },
+  );
+  const reply = { users: [{ name: "plain-name", password: "made-up-word" }] };
+  await exit(clone, "a", { reply, creds: { value: "made-up-value" }, auth: { method: "plain-method" } });
+  ok(!clone.shared().includes("made-up"));
+  for (const kept of ["plain-zone", "plain-name", "plain-method"]) ok(clone.shared().includes(kept), kept);
+  using mate = clone.clone();
+  await mate.start({ db: "postgres://app:other@db/shop", "steps.a.outputs.reply": JSON.stringify(reply) });
+  match((await mate.next()).prompt, /^postgres:\/\/app:other@db\/shop made-up-word/);
+});
+
+Deno.test("a secret is masked when it is encoded or in part, and such a value comes back from the whole", async () => {
+  const [token, password] = ["Bearer made-up-0123456789", 'made "up"/pass word'];
+  using clone = await started(
+    `inputs: { token: {}, password: {} }
+nodes:
+  - { id: a, type: script, run: [x], outputs: { spellings: list }, next: b }
+  - { id: b, instruction: "\${steps.a.outputs.spellings}" }`,
+    { token, password },
+  );
+  const encoded = ["", "u:", "me:", "you:"].map((user) => btoa(user + password));
+  const spellings = [
+    token.split(" ")[1],
+    JSON.stringify([password]),
+    encodeURIComponent(password),
+    ...encoded,
+  ];
+  await exit(clone, "a", { spellings });
+  ok(!/made.{1,3}up/.test(clone.shared()));
+  for (const text of encoded) ok(!clone.shared().includes(text.slice(8, 20)), text);
+  using mate = clone.clone();
+  await refused(mate.next(), /needs token, password,/);
+  await mate.start({ token, password });
+  for (const each of [clone, mate]) {
+    deepEqual(JSON.parse((await each.next()).prompt.split("\n")[0]), spellings);
+  }
+});
+
+Deno.test("a secret of 100 KB is masked like any other", async () => {
+  using clone = await started(`nodes:
+  - { id: a, type: script, run: [x], outputs: { bundle: { secret: true }, said: string }, next: b }
+  - { id: b, type: gate, prompt: "\${steps.a.outputs.said}", options: [{ id: go, label: Go, to: end }] }`);
+  const bundle = "madeup".repeat(17_000);
+  const { prompt } = await exit(clone, "a", { bundle, said: `Got ${bundle}` });
+  equal(prompt, "Got ${steps.a.outputs.bundle}");
+  using mate = clone.clone();
+  deepEqual([(await mate.state()).run.cursors, clone.shared().includes("madeup")], [["b"], false]);
 });

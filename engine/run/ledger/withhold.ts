@@ -12,7 +12,7 @@ import { maskOf } from "../redact.ts";
 import type { Parent } from "../state.ts";
 
 /** What the engine itself reports of a script or a map. */
-const ENGINE_OUTPUTS = new Set(["exit_code", "log", "count", "failed", "failures", "results"]);
+const ENGINE_OUTPUTS = new Set(["exit_code", "log", "edited", "count", "failed", "failures", "results"]);
 
 /** The rest of a placeholder that stops at a whole set of outputs. */
 const WHOLE = /^(?:(?:steps|branches)\.[^.]+\.?|(?:outputs|results|branches|-?\d+)(?:\.|$))*$/;
