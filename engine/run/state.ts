@@ -84,6 +84,8 @@ export interface Divergence {
   /** What each side did, in words. */
   ours: string;
   theirs: string;
+  /** One side holds a decision that a person made directly, which the lead's word must not undo. */
+  direct?: true;
 }
 
 /** Where a run stands. */

@@ -218,7 +218,7 @@ class Lines {
     const parents = [ours.state.head!, theirs.state.head!];
     const world = worldOf(this.ledger, preferred.state, await project.config());
     const { run, trace, contested } = mergeLines(preferred, other, world);
-    if (contested.length && !choice) return describeDivergence(ours, theirs, contested[0]);
+    if (contested.length && !choice) return describeDivergence(ours, theirs, contested);
     const { local: _, head: _head, ...state } = run.state;
     const event = { type: "merge", ...(contested.length && { ...choice!.cause, contested }) };
     const id = randomName(10);
@@ -249,11 +249,18 @@ function readAncestors({ project }: Ledger, slug: string): SharedLedger {
   return shared;
 }
 
-function describeDivergence(ours: Line, theirs: Line, part: string): Divergence {
-  const [mine, others] = [[ours, theirs], [theirs, ours]].map(([line, other]) =>
-    line.records.filter((record) =>
-      workOf(record, line, other).some((path) => partsOf(path).includes(part) || partsOf(part).includes(path))
-    )
+function describeDivergence(ours: Line, theirs: Line, contested: string[]): Divergence {
+  const workIn = (part: string): JournalRecord[][] =>
+    [[ours, theirs], [theirs, ours]].map(([line, other]) =>
+      line.records.filter((record) =>
+        workOf(record, line, other).some((path) =>
+          partsOf(path).includes(part) || partsOf(part).includes(path)
+        )
+      )
+    );
+  const [mine, others] = workIn(contested[0]);
+  const direct = contested.some((part) =>
+    workIn(part).flat().some(({ event }) => event.type === "decide" && event.via !== "lead")
   );
   const moved = new Set(others.map(({ event }) => event.step));
   const both = mine.find(({ event }) => event.step !== undefined && moved.has(event.step))?.event.step;
@@ -268,5 +275,11 @@ function describeDivergence(ours: Line, theirs: Line, part: string): Divergence 
     const later = records.length > 1 ? `, and ${records.length - 1} more` : "";
     return `${truncate(outputs === "{}" ? text : `${text} with ${outputs}`, 240)} at ${record.at}${later}`;
   };
-  return { head: theirs.state.head!, step: String(step), ours: describe(mine), theirs: describe(others) };
+  return {
+    head: theirs.state.head!,
+    step: String(step),
+    ours: describe(mine),
+    theirs: describe(others),
+    ...(direct && { direct }),
+  };
 }

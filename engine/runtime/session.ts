@@ -14,6 +14,7 @@ import { wordsBehind } from "./relayed_answers.ts";
 import { isRefusal, isRepeat, refusal } from "../run/address.ts";
 import { planDigestText } from "../run/ledger/plans.ts";
 import { divergenceGate } from "../run/ledger/divergence.ts";
+import { needsDirectAnswer } from "../run/questions/decisions.ts";
 import { suppliedSecrets } from "../run/masked.ts";
 import { labelsIn, type Secrets, secretsIn } from "../run/redact.ts";
 import { nativeDigest } from "../store/hashing.ts";
@@ -84,10 +85,11 @@ export class Session {
   /** Carries out a person's answer about a step that two clones moved. */
   async #chooseLine(event: Decided): Promise<Outcome> {
     const { step, option, via } = event;
-    const { token, options } = divergenceGate(this.run)!;
+    const { token, options, confirm } = divergenceGate(this.run)!;
     if ((event.token ?? token) !== token || !options.some(({ id }) => id === option)) {
       throw refusal(this.run, `Two clones have moved "${step}", and a person must choose "ours" or "theirs"`);
     }
+    if (confirm && via === "lead") throw needsDirectAnswer(this.run, step);
     const said = wordsBehind(this, event);
     const { head } = this.run.state.local!.diverged!;
     this.commit();

@@ -127,3 +127,17 @@ Deno.test("lessons from different runs merge with no conflict, and all count", a
   await one.json("init", "--slug", "later", "--workflow", "main.yaml");
   ok((await one.json("next", "--slug", "later", "--inline-prompts")).prompt.includes("Cite the line."));
 });
+
+Deno.test("the lead's word cannot drop a person's own decision for that of another clone", async () => {
+  using one = await started(`nodes:
+  - { id: g, type: gate, confirm: direct, prompt: Go?, options: [{ id: go, label: Go, to: ship }, { id: wait, label: Wait, to: w }] }
+  - { id: w, instruction: Wait }
+  - { id: ship, instruction: Ship }`);
+  using two = one.clone();
+  await one.report({ type: "decide", step: "g", option: "wait", via: "tty" });
+  await two.report({ type: "decide", step: "g", option: "go", via: "tty" });
+  one.pull(two);
+  equal((await one.next()).confirm, "direct");
+  await refused(one.report({ type: "decide", step: "g", option: "theirs" }), /directly from a person/);
+  equal((await one.report({ type: "decide", step: "g", option: "ours", via: "tty" })).step, "w");
+});

@@ -17,5 +17,6 @@ export function divergenceGate({ state }: Run): GateAction | undefined {
       "Which should stand? What followed from the other is dropped; work beside it is kept.",
     options: [{ id: "ours", label: "Keep ours" }, { id: "theirs", label: "Take theirs" }],
     synthesized: "diverged",
+    ...(diverged.direct && { confirm: "direct" }),
   };
 }

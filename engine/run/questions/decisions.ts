@@ -152,15 +152,17 @@ function chosenOption(run: Run, gate: GateAction, { option, via }: Decided): Gat
     );
   }
   const direct = gate.confirm && (!gate.synthesized || directOptions(run, gate.step).includes(option));
-  if (direct && via === "lead") {
-    const slug = `--slug ${run.state.slug}`;
-    throw refusal(
-      run,
-      `"${gate.step}" takes its answer directly from a person, not through the lead`,
-      `Ask them to run "maestro answer ${slug}" in a terminal or to answer in "maestro ui", then run "maestro wait ${slug}"`,
-    );
-  }
+  if (direct && via === "lead") throw needsDirectAnswer(run, gate.step);
   return chosen;
+}
+
+export function needsDirectAnswer(run: Run, step: string): Error {
+  const slug = `--slug ${run.state.slug}`;
+  return refusal(
+    run,
+    `"${step}" takes its answer directly from a person, not through the lead`,
+    `Ask them to run "maestro answer ${slug}" in a terminal or to answer in "maestro ui", then run "maestro wait ${slug}"`,
+  );
 }
 
 function wordsOf({ said }: Decided | InputGiven): Pick<GateDecision, "said"> {
