@@ -1,5 +1,5 @@
 import { type RunReport, troubleAcross } from "../../engine/run/history/report.ts";
-import { describeChannel } from "../../engine/run/history/timeline.ts";
+import { describeChannel } from "../../engine/run/history/channels.ts";
 import { reportOn } from "../../engine/operations/history/report.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/runtime/driver.ts";

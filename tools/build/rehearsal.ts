@@ -9,6 +9,13 @@ interface Coverage {
 const FILES = {
   "main.yaml":
     "name: main\nnodes:\n  - { id: stage, type: subworkflow, workflow: stage.yaml, inputs: { topic: Owls } }\n",
+  "wide.yaml": `nodes:
+  - id: each
+    type: map
+    over: [a, b, c]
+    concurrency: 2
+    steps: [{ id: work, instruction: "Work on \${loop.item}", outputs: { n: number } }]
+`,
   "stage.yaml": `# The usual shapes of YAML.
 inputs:
   topic: { type: string, required: true }
@@ -39,7 +46,7 @@ nodes:
 /** Gives, for each file of the bundle, where the functions that ran end. */
 export async function rehearse(entry: string): Promise<Map<string, Set<number>>> {
   const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "maestro-rehearsal-" }));
-  const env = { DENO_COVERAGE_DIR: join(root, "coverage") };
+  const env = { DENO_COVERAGE_DIR: join(root, "coverage"), REHEARSAL_TOKEN: "made-up-0123456789" };
   const call = async (words: string, stdin = ""): Promise<string> => {
     const args = ["run", "-A", "--no-config", "--no-code-cache", entry, ...words.split(" ")];
     const child = new Deno.Command(Deno.execPath(), { args, cwd: root, env, stdin: "piped", stdout: "piped" })
@@ -74,6 +81,8 @@ export async function rehearse(entry: string): Promise<Map<string, Set<number>>>
       tool_name: "Agent",
       tool_response: { status: "completed", agentId: "a", prompt, content },
     });
+    await call("init --slug w --workflow wide.yaml");
+    await call("complete --slug w --step each[0]/work --output n=1");
     return functionsRun(env.DENO_COVERAGE_DIR);
   } finally {
     Deno.removeSync(root, { recursive: true });

@@ -9,6 +9,7 @@ import type { JournalRecord } from "../change.ts";
 import type { Trace } from "../events.ts";
 import { wasShown } from "../paths.ts";
 import type { GateDecision, Reporter } from "../state.ts";
+import { describeChannel } from "./channels.ts";
 
 /** One line of a run's log. */
 export interface Moment {
@@ -24,19 +25,6 @@ export interface Moment {
   text: string;
   /** The channel of a decision or result. */
   via?: Reporter;
-}
-
-const CHANNELS: Record<Reporter, string> = {
-  lead: "relayed by the lead",
-  hook: "captured by a hook",
-  mcp: "through an MCP form",
-  ui: "in the page",
-  tty: "at a terminal",
-  engine: "run by Maestro",
-};
-
-export function describeChannel(via: Reporter): string {
-  return CHANNELS[via];
 }
 
 /** Tells a journal as a log. */
@@ -56,7 +44,7 @@ export function timelineOf(records: readonly JournalRecord[]): Moment[] {
         const reported = step === event.step && (fact.kind === "finished" || fact.kind === "retried");
         const via = reported && event.type !== "decide" ? event.via as Reporter : undefined;
         const cached = fact.kind === "finished" && change?.steps?.[fact.step]?.cached;
-        const source = cached ? " (an earlier result stands)" : via ? ` (${CHANNELS[via]})` : "";
+        const source = cached ? " (an earlier result stands)" : via ? ` (${describeChannel(via)})` : "";
         return { step, kind: fact.kind, text: describeFact(fact) + source, via };
       }),
     ];
@@ -66,7 +54,7 @@ export function timelineOf(records: readonly JournalRecord[]): Moment[] {
 
 /** Maestro knows that a person acted only where it took the answer itself. */
 function attributed(verb: string, what: string, via: Reporter, said: string | undefined): string {
-  if (via !== "lead") return `a person ${verb} ${what} (${CHANNELS[via]})`;
+  if (via !== "lead") return `a person ${verb} ${what} (${describeChannel(via)})`;
   return `the lead reported ${what}${
     said === undefined ? "" : `, after the person said ${JSON.stringify(said)}`
   }`;
@@ -134,7 +122,9 @@ function describeCause({ event, state, change }: JournalRecord): Omit<Moment, "s
     case "merge":
       return said(
         event.contested
-          ? `two clones had moved this, and "${event.option}" was chosen (${CHANNELS[event.via as Reporter]})`
+          ? `two clones had moved this, and "${event.option}" was chosen (${
+            describeChannel(event.via as Reporter)
+          })`
           : "Merged with another clone's work",
       );
     case "supply":

@@ -6,7 +6,7 @@
 import { own } from "../../base/json.ts";
 import { refusal } from "../address.ts";
 import type { Answered, Decided, InputGiven } from "../events.ts";
-import { describeChannel } from "../history/timeline.ts";
+import { describeChannel } from "../history/channels.ts";
 import type { Run } from "../run.ts";
 import { answerOf } from "./interview_answers.ts";
 
