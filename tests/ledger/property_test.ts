@@ -5,13 +5,18 @@ import { type Clone, started } from "./support.ts";
 
 const SEEDS = Number(Deno.env.get("MAESTRO_SEEDS") ?? 4);
 
+/** The answers that were given, to show that the seeds reach failures, gates and loops. */
+const seen = new Set<string>();
+
 /** Steps in a row, of which some are containers, to a depth of two. */
 function randomSteps(random, depth) {
   const count = depth ? 1 + Math.floor(random() * 2) : 3;
-  return Array.from({ length: count }, (_, index) => ({
-    ...randomStep(random, depth, `s${depth}${index}`),
-    next: index + 1 < count ? `s${depth}${index + 1}` : "end",
-  }));
+  return Array.from({ length: count }, (_, index) =>
+    routed(
+      randomStep(random, depth, `s${depth}${index}`),
+      `s${depth}${Math.max(0, index - 1)}`,
+      index + 1 < count ? `s${depth}${index + 1}` : "end",
+    ));
 }
 
 function randomStep(random, depth, id) {
@@ -35,7 +40,17 @@ function randomStep(random, depth, id) {
       steps: needs.map((needs, index) => ({ id: `d${index}`, needs, instruction: "Work", outputs: ["by"] })),
     };
   }
+  if (random() < 0.35) return { id, type: "gate", prompt: "Go on?" };
   return { id, instruction: "Work", outputs: ["by"] };
+}
+
+/** A gate can send the run back over the step before it, which may be a container. */
+function routed(step, back, next) {
+  if (step.type !== "gate") return { ...step, next };
+  return {
+    ...step,
+    options: [{ id: "go", label: "Go", to: next }, { id: "again", label: "Again", to: back }],
+  };
 }
 
 /** Each gives what brings the checkout back, if anything must. */
@@ -77,27 +92,52 @@ async function play(seed: number, overlap: boolean) {
       await clone.report({ type: "decide", step: action.step, option: pick(["ours", "theirs"]) });
     }
   };
+  /** By step: the last record that moved it. A clone that lacks that record would do the same step again. */
+  const lastMoves = new Map<string, string>();
+  const moves: string[] = [];
+  let laps = 0;
+  const knownTo = async (clone) => new Set((await clone.driver.journal()).map(({ id }) => id));
   const work = async (clone) => {
-    const { run } = await clone.state();
-    const step = pick(run.cursors.filter((step) => overlap || !worked.has(step)));
+    const { run, steps } = await clone.state();
+    const known = await knownTo(clone);
+    const isFree = (step) => !lastMoves.has(step) || known.has(lastMoves.get(step));
+    const step = pick(run.cursors.filter((step) => overlap || isFree(step)));
     if (!step) return;
-    const by = `${clones.indexOf(clone)}:${worked.get(step)?.length ?? 0}`;
-    worked.set(step, [...worked.get(step) ?? [], by]);
-    await clone.complete(step, { by });
+    const { pending_ask, node_type, visits } = steps[step];
+    if (pending_ask) {
+      await clone.report({ type: "decide", step, option: "retry" });
+      seen.add("retry");
+    } else if (node_type === "gate") {
+      const option = laps < 3 && random() < 0.5 ? "again" : "go";
+      laps += Number(option === "again");
+      await clone.report({ type: "decide", step, option });
+      seen.add(option);
+    } else if (random() < (steps[step].attempts ? 0.6 : 0.2)) {
+      await clone.report({ type: "fail", step, reason: "No luck" });
+    } else {
+      const by = `${clones.indexOf(clone)}:${worked.get(step)?.length ?? 0}`;
+      ok(overlap || laps || (visits === 1 && !worked.has(step)), `${step} was done twice`);
+      worked.set(step, [...worked.get(step) ?? [], by]);
+      await clone.complete(step, { by });
+    }
+    moves.push((await clone.state()).head);
+    lastMoves.set(step, moves.at(-1)!);
   };
   const pull = async (clone, other) => {
     const [mine, theirs] = [await doneIn(clone), await doneIn(other)];
-    const before = choices;
+    const known = [...await knownTo(clone), ...await knownTo(other)];
     clone.pull(other, pick(["--no-rebase", "--rebase"]));
     await settle(clone);
-    const after = await doneIn(clone);
-    for (const step of overlap || choices > before ? [] : [...mine.keys(), ...theirs.keys()]) {
+    const [after, knownAfter] = [await doneIn(clone), await knownTo(clone)];
+    ok(moves.every((id) => knownAfter.has(id) || !known.includes(id)), "a record was lost in a merge");
+    // A lap clears the steps that it enters again.
+    for (const step of overlap || laps ? [] : [...mine.keys(), ...theirs.keys()]) {
       ok(after.has(step), `${step} was lost in a merge`);
     }
   };
 
   for (let turn = 0; (await one.state()).run.status === "running"; turn++) {
-    ok(turn < 400, "the run is stuck");
+    ok(turn < 800, "the run is stuck");
     const [clone, other] = random() < 0.5 ? [one, two] : [two, one];
     const dice = random();
     if (dice < 0.55) await work(clone);
@@ -124,7 +164,9 @@ async function play(seed: number, overlap: boolean) {
   for (const [step, by] of done) ok(worked.get(step)!.includes(String(by)), step);
   if (overlap) return choices;
   equal((await three.next()).action, "done");
-  deepEqual(new Set(done.keys()), new Set(worked.keys()));
+  deepEqual(done, new Map(Array.from(worked, ([step, by]) => [step, by.at(-1)])));
+  const reports = (await three.driver.journal()).filter(({ event }) => event.type === "decide");
+  equal((await three.state()).gates.length, reports.length);
   return choices;
 }
 
@@ -132,6 +174,7 @@ Deno.test("clones that do different steps lose and repeat none, whatever git doe
   for (let seed = 1; seed <= SEEDS; seed++) {
     await play(seed, false).catch((cause) => Promise.reject(new Error(`Seed ${seed}`, { cause })));
   }
+  deepEqual([...seen].sort(), ["again", "go", "retry"]);
 });
 
 Deno.test("clones that may do the same steps agree in the end, by a person's choices", async () => {
