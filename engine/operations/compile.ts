@@ -4,21 +4,11 @@ import { locateWorkflow } from "../workflow/locate.ts";
 import type { Plan } from "../workflow/plan.ts";
 import type { Problem } from "../workflow/problem.ts";
 import { formatProblems } from "../workflow/problem_format.ts";
-import type { Sources } from "../workflow/sources.ts";
 import { counted } from "../base/text.ts";
-import { withoutSecrets } from "../run/secrets.ts";
 import type { Project } from "../store/project.ts";
-import { builtinsOf } from "../builtins/catalog.ts";
+import { sourcesOf } from "../runtime/sources.ts";
 
-export function sourcesOf({ files, root, packs }: Project): Sources {
-  const readable = withoutSecrets(files, root);
-  return {
-    // Lint points at the place where a file is not UTF-8, and one such file does not hide the others.
-    read: (path) => readable.read(path, true),
-    list: (directory) => files.list(directory),
-    builtins: builtinsOf(packs),
-  };
-}
+export { sourcesOf };
 
 /** Refuses a workflow that has lint errors. */
 export class LintError extends MaestroError {

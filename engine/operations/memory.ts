@@ -7,6 +7,7 @@ import { MaestroError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Project } from "../store/project.ts";
 import { INCOMING_FOLDER } from "../run/state.ts";
+import { builtinContext } from "../runtime/builtins.ts";
 import { readDrop } from "../builtins/memory/consolidate.ts";
 import {
   changeLessons,
@@ -63,7 +64,7 @@ export async function summarizeMemory(project: Project, named?: string): Promise
 export async function forgetLesson(project: Project, named: string, key: string): Promise<void> {
   const threshold = await thresholdIn(project);
   const domain = domainName(named) ?? named;
-  await project.exclusive("memory", () => {
+  await project.exclusive("memory", async () => {
     const all = readLessons(project.files);
     const lessons = all.get(domain);
     if (!lessons) throw unknownDomain(all, domain);
@@ -74,7 +75,7 @@ export async function forgetLesson(project: Project, named: string, key: string)
         `List them with "maestro memory ${domain}"`,
       );
     }
-    changeLessons(project.files, { threshold, forget: { domain, key } }, Date.now());
+    await changeLessons(await builtinContext(project, undefined, []), { threshold, forget: { domain, key } });
   });
 }
 

@@ -38,7 +38,9 @@ export async function builtinContext(
   const all = ledger ? withCopies(project.files, copiesInUse(ledger, ledger.filesAway())) : project.files;
   const files = trusted ? all : withoutSecrets(all, root);
   const exclusive: BuiltinContext["exclusive"] = (name, work) => project.exclusive(name, work);
-  return { files, root, config: await project.config(), now: Date.now(), exclusive, run };
+  const isStashed = async (path: string): Promise<boolean> =>
+    (await (await import("./git_copies.ts")).stashedFiles(project, [path])).has(path);
+  return { files, root, config: await project.config(), now: Date.now(), exclusive, isStashed, run };
 }
 
 export async function checkStep(

@@ -152,7 +152,7 @@ export class Driver {
 
   /** The workflow files that no longer say what the run took up. */
   editedFiles(plan: Plan): string[] {
-    return editedFiles(this.project, plan);
+    return editedFiles(this.ledger, plan);
   }
 
   /** Every record since the run was first started, with its secrets masked. */
@@ -237,7 +237,9 @@ export class Driver {
     // Whatever was half applied when something threw must not be used again.
     this.#held = undefined;
     const result = await work(session);
-    this.#save(session);
+    if (this.#save(session) && session.run.state.run.status !== "running" && !session.run.state.parent) {
+      await (await import("./compact_shared.ts")).compactShared(this.ledger, session.run);
+    }
     return result;
   }
 
@@ -254,17 +256,19 @@ export class Driver {
     }
     run.world = worldFor(run.plan, worldOf(this.ledger, run.state, config));
     if (run.plan.globs) await this.project.files.enableGlobs();
-    if (!allowEdited && (fresh || !this.#batches)) refuseEdited(this.ledger, run.plan);
+    if (!allowEdited && (fresh || !this.#batches)) await refuseEdited(this.ledger, run.plan);
     return run;
   }
 
-  #save(session: Session): void {
+  /** Says whether it shared anything. */
+  #save(session: Session): boolean {
     const { run } = session;
     const now = Date.now();
     const recorded = session.commit();
     if (recorded) this.#snapshotDue ??= now + SNAPSHOT_INTERVAL_MS;
     const deferred = (session.continues || this.#batches > 0) && now < this.#snapshotDue!;
-    if (this.#snapshotDue !== undefined && !deferred) {
+    const shares = this.#snapshotDue !== undefined && !deferred;
+    if (shares) {
       this.ledger.publish(run.plan, run.snapshot());
       this.#snapshotDue = undefined;
     }
@@ -277,5 +281,6 @@ export class Driver {
       throw new MaestroError("setup", cause.message, advice, { cause });
     }
     if (this.ledger.holdsPlan) this.#held = { run, version: this.ledger.knownVersion() };
+    return shares;
   }
 }

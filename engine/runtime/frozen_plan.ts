@@ -8,24 +8,34 @@ import { MaestroError } from "../base/errors.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { readText } from "../store/disk.ts";
 import type { Ledger } from "../store/ledger.ts";
-import type { Project } from "../store/project.ts";
 
 /** The workflow files and overlays that no longer say what the run took up. */
-export function editedFiles({ root }: Project, plan: Plan): string[] {
-  const edited = Object.values(plan.files).flatMap((workflow) => [workflow, ...workflow.overlays ?? []])
-    .filter((taken) => {
-      const text = readText(`${root}/${taken.file}`);
-      // A plan from the shared ledger lacks the text of a workflow that differed when it arrived.
-      return "sha256" in taken && !taken.source ? digest(text ?? "") !== taken.sha256 : text !== taken.source;
-    });
-  return edited.map(({ file }) => file);
+export function editedFiles(ledger: Ledger, plan: Plan): string[] {
+  return editsOf(ledger, plan).map(({ file }) => file);
 }
 
-/** @throws {MaestroError} If a workflow file has been edited or removed. */
-export function refuseEdited({ project, slug }: Ledger, plan: Plan): void {
-  const edited = editedFiles(project, plan);
-  if (!edited.length) return;
-  refuseGone({ project, slug }, plan.main);
+/** Each with a hash of its old text and its new. Edits that were found to mean nothing are left out. */
+function editsOf(ledger: Ledger, plan: Plan): { file: string; hash: string }[] {
+  return Object.values(plan.files).flatMap((workflow) => [workflow, ...workflow.overlays ?? []])
+    .flatMap((taken) => {
+      const text = readText(`${ledger.project.root}/${taken.file}`);
+      // A plan from the shared ledger lacks the text of a workflow that differed when it arrived.
+      const old = taken.source || ("sha256" in taken ? taken.sha256 : "");
+      if (text !== undefined && old === (taken.source ? text : digest(text))) return [];
+      const hash = digest(`${old}\0${text}`);
+      return ledger.reformatted().includes(hash) ? [] : { file: taken.file, hash };
+    });
+}
+
+/** @throws {MaestroError} If a workflow file has been removed, or edited other than as a formatter does. */
+export async function refuseEdited(ledger: Ledger, plan: Plan): Promise<void> {
+  const edits = editsOf(ledger, plan);
+  if (!edits.length) return;
+  const { project, slug } = ledger;
+  refuseGone(ledger, plan.main);
+  const { compilesTo } = await import("./same_plan.ts");
+  if (await compilesTo(project, plan)) return ledger.noteReformatted(edits.map(({ hash }) => hash));
+  const edited = edits.map(({ file }) => file);
   throw new MaestroError(
     "setup",
     `${edited.join(", ")} changed since run "${slug}" took it up`,

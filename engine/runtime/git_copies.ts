@@ -13,18 +13,29 @@ export async function heldByGit(
   since: string,
 ): Promise<{ stashed: Set<string>; committed: Set<string> }> {
   if (!paths.length) return { stashed: new Set(), committed: new Set() };
-  const folders = [...new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/"))))];
-  const listed = async (...revisions: string[]): Promise<Set<string>> => {
-    const args = ["log", "-z", "--format=", "--name-only", "--relative", "--diff-filter=AM", "--no-renames"];
-    return new Set((await ask(project, [...args, ...revisions, "--", ...folders])).split("\0"));
+  return {
+    stashed: await stashedFiles(project, paths),
+    committed: await filesIn(project, paths, ["--branches", "--remotes", `--since=${since}`]),
   };
-  // The third parent of a stash holds its untracked files.
+}
+
+/** The untracked files, in the folders of `paths`, that any stash holds. */
+export async function stashedFiles(project: Project, paths: string[]): Promise<Set<string>> {
+  // The third parent of a stash holds them.
   const stashes = (await ask(project, ["log", "-g", "--format=%P", "refs/stash", "--"])).split("\n");
   const untracked = stashes.flatMap((parents) => parents.split(" ").slice(2));
-  return {
-    stashed: untracked.length ? await listed("--root", ...untracked) : new Set(),
-    committed: await listed("--root", "--branches", "--remotes", `--since=${since}`),
-  };
+  return untracked.length ? await filesIn(project, paths, untracked) : new Set();
+}
+
+async function filesIn(project: Project, paths: string[], revisions: string[]): Promise<Set<string>> {
+  const folders = new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/"))));
+  const args = ["log", "-z", "--format=", "--name-only", "--relative", "--diff-filter=AM", "--no-renames"];
+  return new Set((await ask(project, [...args, "--root", ...revisions, "--", ...folders])).split("\0"));
+}
+
+/** The files in a folder that git is known not to track. */
+export async function untrackedIn(project: Project, folder: string): Promise<string[]> {
+  return (await ask(project, ["ls-files", "-z", "--others", "--", folder])).split("\0").filter(Boolean);
 }
 
 export async function isTracked(project: Project, path: string): Promise<boolean> {

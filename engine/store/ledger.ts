@@ -114,6 +114,7 @@ export class Ledger {
   /** @throws {MaestroError} If the folder holds what remains of a run, or one that must be imported first. */
   exists(): boolean {
     if (signature(this.journalPath) || this.version()) return true;
+    if (this.project.mendStore() && this.version()) return true;
     const snapshot = readText(this.statePath);
     if (snapshot === undefined) return false;
     if (/^(?:version|slug):/m.test(snapshot)) {
@@ -219,13 +220,17 @@ export class Ledger {
     if (signature(this.journalPath)) appendDurably(this.journalPath, text);
     else {
       replaceFile(this.journalPath, text, this.#working("scratch"), true);
-      linkSpares(this, [WORKING.journal]);
+      linkSpares(this.project.root, this.slug, [WORKING.journal]);
     }
     if (own) { for (const line of lines) this.#unshared.push(this.packer.unpack(JSON.parse(line))); }
   }
 
   flushValues(): void {
-    linkSpares(this, this.values.flush(this.#working("scratch")).map((name) => `${WORKING.values}/${name}`));
+    linkSpares(
+      this.project.root,
+      this.slug,
+      this.values.flush(this.#working("scratch")).map((name) => `${WORKING.values}/${name}`),
+    );
   }
 
   /** Shares what is new, writes the snapshot and seals both. A failure here costs the next call a replay, no more. */
@@ -238,6 +243,26 @@ export class Ledger {
       overwriteFile(this.#working("seal"), JSON.stringify(seal));
     } catch {
       // The journal already holds everything.
+    }
+  }
+
+  /** Puts one shared file in the place of some others. It comes before they go, so a failure leaves only copies. */
+  replaceShared(names: string[], name: string, text: string): void {
+    replaceFile(`${this.#shared("records")}/${name}`, text, this.#working("scratch"));
+    for (const old of names) Deno.removeSync(`${this.#shared("records")}/${old}`);
+    this.findings.shared = this.sharedSignature();
+  }
+
+  /** The hashes of the edits to its workflows that changed only their layout. */
+  reformatted(): string[] {
+    return readText(this.#working("reformatted"))?.split("\n") ?? [];
+  }
+
+  noteReformatted(hashes: string[]): void {
+    try {
+      replaceFile(this.#working("reformatted"), [...this.reformatted(), ...hashes].join("\n"));
+    } catch {
+      // A read-only project compiles each time.
     }
   }
 

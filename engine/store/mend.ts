@@ -5,11 +5,14 @@ import type { Ledger } from "./ledger.ts";
 
 /** The working journal or, if the store has been removed, its spare. A damaged spare is given up. */
 export function readOrRestoreJournal(ledger: Ledger, isShared: (id: string) => boolean): Journal {
-  if (signature(ledger.journalPath) || !restoreSpares(ledger, isShared)) return readJournal(ledger);
+  const { project: { root }, slug } = ledger;
+  if (signature(ledger.journalPath) || !restoreSpares(root, slug, ([{ id }]) => isShared(id))) {
+    return readJournal(ledger);
+  }
   try {
     return readJournal(ledger);
   } catch {
-    dropSpares(ledger);
+    dropSpares(root, slug);
     Deno.removeSync(ledger.journalPath);
     return readJournal(ledger);
   }

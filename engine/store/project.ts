@@ -10,6 +10,7 @@ import { readText, replaceFile, unlessMissing, writeError } from "./disk.ts";
 import { checkoutAround, gitEntryIn } from "./checkouts.ts";
 import { DiskFiles } from "./files.ts";
 import { withLock } from "./lock.ts";
+import { restoreLiveRuns, SPARES_FOLDER } from "./spare_links.ts";
 
 export { LOCAL_FOLDER, STORE_FOLDER };
 
@@ -79,9 +80,21 @@ export class Project {
       } catch (cause) {
         throw writeError(head, cause);
       }
+      restoreLiveRuns(this.root);
       replaceFile(head, "ref: refs/heads/main\n");
     }
     return this.#storePath(path);
+  }
+
+  /**
+   * Makes the store again if `git clean -ffdx` took it, and says whether it did.
+   *
+   * @internal
+   */
+  mendStore(): boolean {
+    if (!exists(`${this.root}/${SPARES_FOLDER}`) || exists(this.#storePath(".git/HEAD"))) return false;
+    this.store("");
+    return true;
   }
 
   #storePath(path: string): string {
@@ -90,8 +103,12 @@ export class Project {
 
   /** Has the repository itself ignore the local folder; false if it cannot be told to. */
   #excludeLocal(): boolean {
-    const [path, line] = [`${this.root}/.git/info/exclude`, `\n/${LOCAL_FOLDER}/\n`];
+    const line = `\n**/${LOCAL_FOLDER}/\n`;
     try {
+      // The project may be a folder of its repository, and that may be a linked worktree.
+      let top = this.root;
+      while (!gitEntryIn(top) && dirname(top) !== top) top = dirname(top);
+      const path = `${owningCheckout(top) ?? top}/.git/info/exclude`;
       if (!readText(path)?.includes(line)) Deno.writeTextFileSync(path, line, { append: true });
       return true;
     } catch {
@@ -106,6 +123,7 @@ export class Project {
 
   /** The runs that have a working ledger or a shared one, ours or not. */
   slugs(): string[] {
+    this.mendStore();
     const shared = this.files.list(RUNS_FOLDER).filter((slug) =>
       [SHARED.records, SHARED.oldJournal, SHARED.state].some((name) =>
         exists(`${this.root}/${RUNS_FOLDER}/${slug}/${name}`)

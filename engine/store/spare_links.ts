@@ -4,32 +4,43 @@
  *
  * @module
  */
-import { WORKING } from "../run/ledger/files.ts";
+import { tryParseJson } from "../base/json.ts";
+import type { JournalRecord } from "../run/change.ts";
+import { WORKING, workingFolder } from "../run/ledger/files.ts";
 import { inFolder, unlessMissing } from "./disk.ts";
-import type { Ledger } from "./ledger.ts";
+
+export const SPARES_FOLDER = ".git/maestro";
 
 /** @param names Relative to the run's folder in the store. */
-export function linkSpares(ledger: Ledger, names: string[]): void {
+export function linkSpares(root: string, slug: string, names: string[]): void {
   try {
-    if (!names.length || !Deno.statSync(`${ledger.project.root}/.git`).isDirectory) return;
-    for (const name of names) link(`${ledger.workingFolder}/${name}`, `${spareFolder(ledger)}/${name}`);
+    if (!names.length || !Deno.statSync(`${root}/.git`).isDirectory) return;
+    for (const name of names) {
+      link(`${root}/${workingFolder(slug)}/${name}`, `${spareFolder(root, slug)}/${name}`);
+    }
   } catch {
     // The shared ledger is then all that would be left.
   }
 }
 
-/** Puts the spares back, if the journal has gone and `isOfThisRun` accepts the id of their first record. */
-export function restoreSpares(ledger: Ledger, isOfThisRun: (id: string) => boolean): boolean {
-  const folder = spareFolder(ledger);
+/** Puts back the spares of a journal that has gone, if `isWanted` accepts their records. */
+export function restoreSpares(
+  root: string,
+  slug: string,
+  isWanted: (records: JournalRecord[]) => boolean,
+): boolean {
+  const folder = spareFolder(root, slug);
   try {
-    const [, id] = /"id":"(\w+)"/.exec(Deno.readTextFileSync(`${folder}/${WORKING.journal}`))!;
-    if (!isOfThisRun(id)) return false;
+    const lines = Deno.readTextFileSync(`${folder}/${WORKING.journal}`).split("\n");
+    if (!isWanted(lines.flatMap((line) => tryParseJson(line) ?? []) as unknown as JournalRecord[])) {
+      return false;
+    }
     const values = Array.from(
       Deno.readDirSync(`${folder}/${WORKING.values}`),
       ({ name }) => `${WORKING.values}/${name}`,
     );
     for (const name of [...values, WORKING.journal]) {
-      link(`${folder}/${name}`, `${ledger.workingFolder}/${name}`);
+      link(`${folder}/${name}`, `${root}/${workingFolder(slug)}/${name}`);
     }
     return true;
   } catch {
@@ -37,10 +48,18 @@ export function restoreSpares(ledger: Ledger, isOfThisRun: (id: string) => boole
   }
 }
 
-/** For spares that are damaged, or of a run that has been deleted. */
-export function dropSpares(ledger: Ledger): void {
+/** For a store that is made anew. A run that has ended comes back only with its shared ledger, so its slug is free. */
+export function restoreLiveRuns(root: string): void {
+  const statusIn = ({ state, change }: JournalRecord): unknown => (state ?? change)?.run?.status;
+  for (const { name } of unlessMissing(() => [...Deno.readDirSync(`${root}/${SPARES_FOLDER}`)]) ?? []) {
+    restoreSpares(root, name, (records) => records.map(statusIn).findLast(Boolean) === "running");
+  }
+}
+
+/** For spares that are damaged. */
+export function dropSpares(root: string, slug: string): void {
   try {
-    Deno.removeSync(spareFolder(ledger), { recursive: true });
+    Deno.removeSync(spareFolder(root, slug), { recursive: true });
   } catch {
     // There were none.
   }
@@ -51,6 +70,6 @@ function link(from: string, to: string): void {
   inFolder(to, () => Deno.linkSync(from, to));
 }
 
-function spareFolder({ project, slug }: Ledger): string {
-  return `${project.root}/.git/maestro/${slug}`;
+function spareFolder(root: string, slug: string): string {
+  return `${root}/${SPARES_FOLDER}/${slug}`;
 }

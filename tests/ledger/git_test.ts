@@ -1,5 +1,6 @@
 // What git and formatters do to one checkout.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { refused } from "../support/driver.ts";
 import { Clone, RUN, started } from "./support.ts";
 
 const CHAIN = `nodes:
@@ -138,3 +139,90 @@ Deno.test("text that holds the project's location reaches a clone as it was", as
   using mate = clone.clone();
   ok((await mate.next()).prompt.startsWith(`Redirect ${clone.root}/login`));
 });
+
+Deno.test("a step that runs git clean -ffdx, in a run that was never committed, is not the end of it", async () => {
+  using clone = new Clone({
+    "main.yaml": `nodes:
+  - { id: deploy, type: script, run: [sh, -c, "echo x >> .git/deploys"], next: tidy }
+  - { id: tidy, type: script, run: [git, clean, -qffdx], next: tell }
+  - { id: tell, instruction: Tell }`,
+  }).commit();
+  await clone.call(["run", "main.yaml", "--slug", "demo"]);
+  clone.git("clean", "-ffdx");
+  equal((await clone.json("next")).step, "tell");
+  clone.git("clean", "-ffdx");
+  equal((await clone.json("init", "--slug", "demo", "--workflow", "main.yaml")).created, false);
+  equal((await clone.complete("tell")).action, "done");
+  equal(clone.read(".git/deploys"), "x\n");
+  // As between two jobs on one CI machine.
+  clone.git("clean", "-ffdx");
+  equal((await clone.json("init", "--slug", "demo", "--workflow", "main.yaml")).created, true);
+});
+
+Deno.test("a formatter over the workflow halts no run, here or in a clone, and a real edit still does", async () => {
+  using clone = await midRun();
+  const formatted = `# Tidied\n${CHAIN.replaceAll(", ", ",\n      ").replaceAll('"', "'")}\n`;
+  clone.write("main.yaml", formatted);
+  using mate = clone.clone();
+  for (const each of [clone, mate]) {
+    equal((await each.complete("c")).step, "d");
+    ok(!/changed|edited/.test(await each.text("status")));
+    each.write("main.yaml", formatted.replace("instruction: D", "instruction: E"));
+    await refused(each.next(), /main\.yaml changed since/);
+  }
+});
+
+Deno.test("lessons that are folded in during git stash --all do not stand in the way of its pop", async () => {
+  using clone = await started(CHAIN);
+  const learn = (slug) => {
+    const lessons = [{ domain: "review", key: slug, text: `Lesson ${slug}.` }];
+    clone.write(`.maestro/memory/incoming/${slug}.json`, JSON.stringify({ slug, lessons }));
+    return clone.text("builtin", "consolidate_memory", "threshold=1");
+  };
+  await learn("one");
+  clone.commit().git("stash", "--all");
+  await learn("two");
+  await clone.text("memory", "forget", "review", "one");
+  clone.git("stash", "pop");
+  await learn("three");
+  deepEqual(clone.read(".maestro/memory/knowledge/review.md").match(/Lesson \w+/g), [
+    "Lesson three",
+    "Lesson two",
+  ]);
+});
+
+for (const kind of ["worktree", "folder"]) {
+  Deno.test(`git stash --all and its pop work around a step, in a project that is a ${kind} of a repository`, async () => {
+    using clone = new Clone({ "main.yaml": CHAIN, "app/main.yaml": CHAIN }).commit();
+    if (kind === "worktree") clone.git("worktree", "add", "-q", "linked");
+    const folder = kind === "worktree" ? "linked" : "app";
+    const call = (...args) => clone.json("--root", folder, ...args);
+    await call("init", "--slug", "demo", "--workflow", "main.yaml");
+    clone.git("-C", folder, "stash", "--all");
+    equal((await call("complete", "--step", "a")).step, "b");
+    ok(!clone.git("-C", folder, "status", "--short", "-uall").includes(".maestro/local"));
+    clone.git("-C", folder, "stash", "pop");
+  });
+}
+
+for (const committed of [0, 2]) {
+  Deno.test(`the ledger of a run that ends is compacted, and whole, with ${committed} steps in git before`, async () => {
+    const nodes = Array.from({ length: 30 }, (_, n) => ({
+      id: `s${n}`,
+      instruction: `Step ${n}`,
+      outputs: { v: "object" },
+      next: n < 29 ? `s${n + 1}` : "end",
+    }));
+    using clone = await started(JSON.stringify({ nodes }));
+    for (const [n, { id }] of nodes.entries()) {
+      await clone.complete(id, { v: { $said: n, word: `plain-é${n}`, long: n % 9 ? "" : "x".repeat(300) } });
+      if (n + 1 === committed) clone.commit();
+    }
+    equal([...Deno.readDirSync(clone.path(`${RUN}/ledger`))].length, committed ? committed + 2 : 1);
+    equal(clone.git("status", "--short", "-uno"), "");
+    ok(clone.shared().length < 12_000 && clone.shared().includes("plain-é17"));
+    using mate = clone.clone();
+    deepEqual(await mate.driver.journal(), await clone.driver.journal());
+    equal((await mate.next()).action, "done");
+  });
+}

@@ -53,7 +53,7 @@ export function readDrop(files: Files, name: string): Reported[] | string {
 }
 
 export const consolidateMemory: Builtin = (args, context) =>
-  context.exclusive("memory", () => {
+  context.exclusive("memory", async () => {
     const { files, config, run } = context;
     const threshold = Number(args.threshold) || thresholdOf(config);
     const drops: MemoryChange["drops"] = [];
@@ -78,7 +78,7 @@ export const consolidateMemory: Builtin = (args, context) =>
       drops.push({ slug, trusted: author?.workflow.file === BOOTSTRAP_WORKFLOW, lessons: drop });
       folded.push(`${INCOMING_FOLDER}/${name}`);
     }
-    const all = changeLessons(files, { threshold, drops }, context.now);
+    const all = await changeLessons(context, { threshold, drops });
     // Only now: folding a drop twice changes nothing, but losing one would.
     for (const path of folded) files.remove(path);
 

@@ -7,6 +7,7 @@
 import { digest } from "../../base/digest.ts";
 import { MaestroError } from "../../base/errors.ts";
 import { isValues, tryParseJson, type Values } from "../../base/json.ts";
+import type { BuiltinContext } from "../../run/builtins/builtin.ts";
 import { setting } from "../../run/settings.ts";
 import { KNOWLEDGE_FOLDER, MEMORY_FOLDER } from "../../run/state.ts";
 import type { Files } from "../../run/world.ts";
@@ -92,7 +93,10 @@ export function readLessons(files: Files): Lessons {
 }
 
 /** Records a change, if it is one, and renders what is then known. */
-export function changeLessons(files: Files, change: MemoryChange, now: number): Lessons {
+export async function changeLessons(
+  { files, now, isStashed }: Pick<BuiltinContext, "files" | "now" | "isStashed">,
+  change: MemoryChange,
+): Promise<Lessons> {
   const all = readLessons(files);
   applyChange(all, change);
   for (const domain of all.keys()) refuseHandWritten(files, domain);
@@ -103,7 +107,9 @@ export function changeLessons(files: Files, change: MemoryChange, now: number): 
     const time = String(Math.max(now, latest + 1)).padStart(13, "0");
     files.write(`${CHANGES_FOLDER}/${time}-${digest(text).slice(0, 8)}.jsonl`, text);
   }
-  render(files, sorted(all), change.threshold);
+  // What `git stash --all` took is left for git to bring back. Runs are told from the record meanwhile.
+  const isAway = files.kind(IGNORE_FILE) === "missing" && await isStashed?.(IGNORE_FILE);
+  if (!isAway) render(files, sorted(all), change.threshold);
   return all;
 }
 

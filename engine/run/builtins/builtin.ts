@@ -16,6 +16,12 @@ export interface BuiltinContext {
   root: string;
   /** Runs `work` while no other process is in a section of the same name. */
   exclusive<T>(name: string, work: () => T | Promise<T>): Promise<T>;
+  /**
+   * Whether a git stash holds a file that git does not track. Writing it again would make `stash pop` fail.
+   *
+   * @internal
+   */
+  isStashed?(path: string): Promise<boolean>;
   /** Absent under `maestro builtin`. `workflow` is the file that holds the step. */
   run?: { state: Readonly<State>; step: string; workflow: string };
 }

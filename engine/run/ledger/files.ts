@@ -38,6 +38,8 @@ export const WORKING = {
   seal: "seal",
   /** The hashes of the values that the shared ledger holds. */
   sharedValues: "shared-values",
+  /** The hashes of the edits to its workflows that changed only their layout. */
+  reformatted: "reformatted",
   lock: "lock",
   scratch: "scratch",
 } as const;

@@ -9,6 +9,7 @@ import { isValues, type Json, tryParseJson } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
 import { JOURNAL_FORMAT, type JournalRecord } from "../change.ts";
 import { runFolder } from "../state.ts";
+import { expand } from "./compaction.ts";
 import { sharedPath } from "./files.ts";
 import { Packer } from "./packing.ts";
 import { planDigestText } from "./plans.ts";
@@ -39,8 +40,9 @@ export function parseShared(slug: string, files: Iterable<[name: string, text: s
   const copies: [path: string, record: JournalRecord][] = [];
   for (const [name, text] of files) {
     const path = `${sharedPath(slug, "records")}/${name}`;
-    const file = tryParseJson(text);
-    if (isValues(file) && Number(file.format) > JOURNAL_FORMAT) throw tooNew(path, file.format);
+    const stored = tryParseJson(text);
+    if (isValues(stored) && Number(stored.format) > JOURNAL_FORMAT) throw tooNew(path, stored.format);
+    const file = expand(stored);
     const records = isValues(file) && Array.isArray(file.records) ? file.records : [null];
     if (!isValues(file) || !records.every(isRecord)) {
       shared.unreadable.push({ path, id: name.split("-")[1] });
