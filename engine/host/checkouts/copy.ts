@@ -25,6 +25,22 @@ export async function copyMissing(root: string, from: string, to: string): Promi
   await inGitShell(root, '[ ! -d "$1" ] || { mkdir -p "$2" && { cp -RLn "$1/." "$2" || :; }; }', [from, to]);
 }
 
+/** Moves to a folder what it lacks of another, if there is one, even from another disk. Hidden names stay. */
+export async function moveMissing(root: string, from: string, to: string): Promise<void> {
+  const script =
+    'mkdir -p "$2" && for path in "$1"/*; do [ ! -e "$path" ] || [ -e "$2/${path##*/}" ] || mv "$path" "$2" || exit; done';
+  await inGitShell(root, script, [from, to]);
+}
+
+/** Empty if there is no such file. */
+export function textOf(root: string, path: string): Promise<string> {
+  return inGitShell(root, '[ ! -f "$1" ] || cat "$1"', [path]);
+}
+
+export async function isPresent(root: string, path: string): Promise<boolean> {
+  return await inGitShell(root, '[ ! -e "$1" ] || echo yes', [path]) !== "";
+}
+
 export async function namesIn(root: string, folder: string): Promise<string[]> {
   return (await inGitShell(root, 'ls -A "$1"', [folder])).split("\n").filter(Boolean);
 }
