@@ -57,14 +57,17 @@ export function formatterEntries(files: Files, places: string[]): SettingsEntry[
     const listed = (at: string[], items: string[]): SettingsEntry[] =>
       items.map((item) => ({ file, at, item }));
     const bare = places.map((place) => place.replace(/\/$/, ""));
-    if (file.startsWith("deno")) return listed(["fmt", "exclude"], places);
-    if (file.includes("dprint")) return listed(["excludes"], bare);
+    // Each also checks the layout of its own settings, which these entries change.
+    if (file.startsWith("deno")) return listed(["fmt", "exclude"], [...places, file]);
+    if (file.includes("dprint")) return listed(["excludes"], [...bare, file]);
     const settings = parse(files.read(file, true) ?? "");
     const isFirstBiome = /schemas\/1\./.test(settings?.$schema) || settings?.files?.ignore ||
       settings?.files?.include;
-    if (isFirstBiome) return listed(["files", "ignore"], bare);
+    const item = { [isFirstBiome ? "include" : "includes"]: [file], formatter: { enabled: false } };
+    const itself = { file, at: ["overrides"], item };
+    if (isFirstBiome) return [...listed(["files", "ignore"], bare), itself];
     // A list that holds only exceptions would match nothing.
     const all = (settings?.files?.includes?.[0] ?? "**") === "**" ? ["**"] : [];
-    return listed(["files", "includes"], [...all, ...bare.map((place) => `!${place}`)]);
+    return [...listed(["files", "includes"], [...all, ...bare.map((place) => `!${place}`)]), itself];
   });
 }

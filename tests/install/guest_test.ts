@@ -54,6 +54,20 @@ Deno.test("prettier and deno fmt still pass, and uninstall gives back their sett
   deepEqual(snapshot(project), own);
 });
 
+Deno.test("a formatter does not trip over the entries in its own settings", async () => {
+  const own = { "deno.json": '{ "fmt": { "exclude": ["dist"] } }\n', "biome.json": "{}\n" };
+  using project = new TestProject(own);
+  await project.text("install", "claude-code");
+  const { code, stderr } = new Deno.Command(Deno.execPath(), { args: ["fmt", "--check"], cwd: project.root })
+    .outputSync();
+  equal(code, 0, new TextDecoder().decode(stderr));
+  deepEqual(JSON.parse(project.read("biome.json")).overrides, [
+    { includes: ["biome.json"], formatter: { enabled: false } },
+  ]);
+  await project.text("uninstall");
+  deepEqual(snapshot(project), own);
+});
+
 Deno.test("Markdown, YAML and JSON that a formatter has been over do not count as edited", async () => {
   using project = new TestProject();
   const stock = await loadPack();
