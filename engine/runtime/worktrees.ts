@@ -8,13 +8,14 @@ import { describeError } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
 import { syncClone } from "../host/checkouts/clone.ts";
 import { removeFolder } from "../host/checkouts/copy.ts";
-import { checkoutFolders } from "../host/checkouts/place.ts";
+import { checkoutFolders, checkoutsIn } from "../host/checkouts/place.ts";
+import { followProject } from "../host/checkouts/relocate.ts";
 import { repositoryAt } from "../host/checkouts/repository.ts";
 import { SINGLE_USE } from "../host/checkouts/single_use.ts";
-import { discardCheckout, OWN_EMAIL, workOnlyIn, worktreesLeftBehind } from "../host/checkouts/worktree.ts";
+import { discardCheckout, OWN_EMAIL, workOnlyIn } from "../host/checkouts/worktree.ts";
 import { git, gitFolders, tryGit } from "../host/git.ts";
 import { gitEntryIn } from "../store/checkouts.ts";
-import { readText, unlessMissing } from "../store/disk.ts";
+import { readText } from "../store/disk.ts";
 import type { Project } from "../store/project.ts";
 import { Driver } from "./driver.ts";
 
@@ -39,10 +40,7 @@ export async function cleanWorktrees(
   project: Project,
   { dryRun = false, paths }: CleanOptions = {},
 ): Promise<Cleaned[]> {
-  paths ??= [
-    ...await worktreesIn(project),
-    ...(await worktreesLeftBehind(project.root, ".")).map((folder) => relative(project.root, folder)),
-  ];
+  paths ??= await worktreesIn(project);
   const needs = await needsFor(project, paths);
   const fates: Cleaned[] = [];
   for (const path of paths) {
@@ -74,14 +72,9 @@ export function nameOf({ path, branch }: Cleaned): string {
 
 async function worktreesIn(project: Project): Promise<string[]> {
   const { root } = project;
-  return checkoutFolders({ root, config: await project.config() }).filter(isReadable).flatMap((folder) =>
-    (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).filter(({ name }) => !name.startsWith("."))
-      .map(({ name }) => relative(root, join(folder, name)))
-  ).sort();
-}
-
-function isReadable(path: string): boolean {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
+  const site = { root, config: await project.config() };
+  await followProject(site);
+  return checkoutFolders(site).flatMap(checkoutsIn).map((folder) => relative(root, folder)).sort();
 }
 
 /** Asks the journal: the state would miss those that a built-in made, and those of a step that a loop cleared. */

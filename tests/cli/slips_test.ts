@@ -135,17 +135,14 @@ Deno.test("each of these says the way out", async () => {
   await refuses(blocked, [...INIT, "--input", "topic=owls"], 3, /Move what is in the way/);
 });
 
-Deno.test("a worktree of a project that was moved says how to repair it", async () => {
+Deno.test("a worktree of a project that was moved is still cleaned", async () => {
   const flow = "nodes: [{ id: a, instruction: Work, isolate: worktree }]";
   using outer = new TestProject({ "old/flow.yaml": flow }).commit("old");
   for (const args of [INIT, ["next"], ["complete", "--step", "a"]]) {
     equal((await outer.call(args, { cwd: "old" })).code, 0);
   }
   Deno.renameSync(outer.path("old"), outer.path("new"));
-  const clean = async () => (await outer.call(["clean"], { cwd: "new" })).stdout;
-  const [, folder] = /has lost its repository.*git worktree repair "(.*)"/s.exec(await clean());
-  outer.git("-C", "new", "worktree", "repair", folder);
-  match(await clean(), /^Removed/);
+  match((await outer.call(["clean"], { cwd: "new" })).stdout, /^Removed/);
 });
 
 Deno.test("a script that cannot start says what to change", async () => {

@@ -83,3 +83,15 @@ Deno.test("a script's inputs need isolate, and a self-serve workflow may not iso
     match(stdout + stderr, said);
   }
 });
+
+Deno.test("starting over sets aside the branches of child runs too", async () => {
+  const commit =
+    "test ! -e made && touch made && git add made && git -c user.name=T -c user.email=t@example.invalid commit -qm Made";
+  const steps = [script("make", commit, { isolate: "worktree", inputs: { branch: "part" } })];
+  using project = projectWith([{ id: "each", type: "map", over: ["a"], separate_runs: true, steps }])
+    .commit();
+  await project.text(...RUN);
+  const first = project.git("rev-parse", "part");
+  await project.text(...RUN, "--force");
+  equal(project.git("rev-parse", "part-old-1"), first);
+});

@@ -96,11 +96,43 @@ Deno.test("a run of version 0.1 keeps its worktree inside the project, and gets 
   equal(project.read(`${path}/a.txt`), "a\n");
 });
 
-Deno.test("a project that is renamed takes its worktree along, with the work in it", async () => {
+const MOVES = {
+  "is renamed": ["code/shop", "code/store", "code/store"],
+  "goes to another folder": ["code/shop", "other/shop", "other/shop"],
+  "moves with its parent": ["code", "work", "work/shop"],
+};
+
+for (const mode of ["worktree", "clone"]) {
+  for (const [how, [from, to, root]] of Object.entries(MOVES)) {
+    Deno.test(`a project that ${how} keeps its ${mode}, with the work and submodules in it`, async () => {
+      using project = new TestProject({ "code/shop/a.txt": "a", "other/lib/b.txt": "b" });
+      project.commit("code/shop").commit("other/lib");
+      const add = ["-c", "protocol.file.allow=always", "submodule", "add", "-q", project.path("other/lib")];
+      project.git("-C", "code/shop", ...add);
+      project.commit("code/shop");
+      const checkout = async (root) => {
+        const site = { root: project.path(root), config: { checkouts: { mode } } };
+        return `${root}/${(await ensureWorktree(site, REQUEST)).path}`;
+      };
+      project.write(`${await checkout("code/shop")}/draft.txt`, "unsaved");
+      Deno.renameSync(project.path(from), project.path(to));
+      const moved = await checkout(root);
+      equal(project.git("-C", moved, "status", "--porcelain"), "?? draft.txt");
+      equal(project.git("-C", `${moved}/lib`, "show", "HEAD:b.txt"), "b");
+    });
+  }
+}
+
+Deno.test("a copy of a project leaves the original's checkouts alone", async () => {
   using project = new TestProject({ "old/a.txt": "a" }).commit("old");
-  const made = await ensureWorktree({ root: project.path("old"), config: {} }, REQUEST);
-  project.write(`old/${made.path}/draft.txt`, "unsaved");
-  Deno.renameSync(project.path("old"), project.path("new"));
-  const { path } = await ensureWorktree({ root: project.path("new"), config: {} }, REQUEST);
-  equal(project.git("-C", project.path(`new/${path}`), "status", "--porcelain"), "?? draft.txt");
+  const checkout = async (root) =>
+    `${root}/${
+      (await ensureWorktree({ root: project.path(root), config: { checkouts: { mode: "clone" } } }, REQUEST))
+        .path
+    }`;
+  const original = await checkout("old");
+  project.write(`${original}/draft.txt`, "unsaved");
+  new Deno.Command("cp", { args: ["-R", "old", "copy"], cwd: project.root }).outputSync();
+  equal(project.exists(`${await checkout("copy")}/draft.txt`), false);
+  equal(project.read(`${original}/draft.txt`), "unsaved");
 });

@@ -29,6 +29,9 @@ export interface Site {
 export const CLONES_FILE = ".maestro/clone-checkouts";
 export const CLONES_VARIABLE = "MAESTRO_CLONE_CHECKOUTS";
 
+/** Where the project and its checkouts were when the last was made. It moves with the project. */
+export const HOME_FILE = ".maestro/local/checkouts.json";
+
 export function checkoutMode({ root, config }: Site): "worktree" | "clone" | "in-place" {
   const mode = setting(config, "checkouts", "mode");
   if (mode === "worktree" || mode === "clone" || mode === "in-place") return mode;
@@ -72,8 +75,22 @@ export function findCheckout(site: Site, name: string): string | undefined {
   return checkoutFolders(site).map((folder) => join(folder, name)).find(gitEntryIn);
 }
 
+/** The absolute paths of the checkouts in one of the `checkoutFolders`. */
+export function checkoutsIn(folder: string): string[] {
+  if (Deno.permissions.querySync({ name: "read", path: folder }).state !== "granted") return [];
+  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).filter(({ name }) =>
+    !name.startsWith(".")
+  )
+    .map(({ name }) => join(folder, name));
+}
+
 /** The absolute folder for a new checkout. @throws {MaestroError} If its parent cannot be written. */
 export function placeForCheckout(site: Site, name: string): string {
+  return join(claimFolder(site), name);
+}
+
+/** Lets the project and the folder for its new checkouts find each other. Gives that folder. */
+export function claimFolder(site: Site): string {
   const [folder] = checkoutFolders(site);
   try {
     // No `.gitignore` may go here: linters that read those of parent folders would then check nothing.
@@ -86,5 +103,6 @@ export function placeForCheckout(site: Site, name: string): string {
       { cause },
     );
   }
-  return join(folder, name);
+  replaceFile(join(site.root, HOME_FILE), JSON.stringify({ root: site.root, folder }));
+  return folder;
 }

@@ -3,18 +3,19 @@
  *
  * @module
  */
-import { basename, dirname, join, normalize, relative } from "pathe";
+import { dirname, join, relative } from "pathe";
 import { describeError, MaestroError } from "../../base/errors.ts";
 import { someOf } from "../../base/text.ts";
 import type { Worktree } from "../../run/state.ts";
 import type { WorktreeRequest } from "../../run/tasks/isolation.ts";
-import { checkoutAround, gitEntryIn, NESTED_CHECKOUTS } from "../../store/checkouts.ts";
+import { gitEntryIn, NESTED_CHECKOUTS } from "../../store/checkouts.ts";
 import { isWithin } from "../environment.ts";
 import { commitOf, git, tryGit } from "../git.ts";
 import { makeClone, syncClone } from "./clone.ts";
 import { removeFolder } from "./copy.ts";
 import { checkoutMode, checkoutName, findCheckout, placeForCheckout, type Site } from "./place.ts";
 import { copyIgnored, fillCheckout, hideRunFiles } from "./prepare.ts";
+import { followProject } from "./relocate.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
 import { unpushedSubmodules, unsavedIn } from "./unsaved.ts";
 
@@ -85,6 +86,7 @@ export async function findWorktree(
   repository: Repository,
   branch: string,
 ): Promise<string | undefined> {
+  await followProject(site);
   const folder = findCheckout(site, worktreeName(site.root, repository, branch));
   if (folder && gitEntryIn(folder) === "folder") await syncClone(site.root, repository.repo, folder, branch);
   return folder;
@@ -136,12 +138,6 @@ async function addCheckout(site: Site, repository: Repository, request: Worktree
   // The steps of such a run have this very path among their inputs.
   const nested = earlier?.startsWith(`${NESTED_CHECKOUTS}/`);
   const folder = nested ? join(root, NESTED_CHECKOUTS, name) : placeForCheckout(site, name);
-  const left = (await worktreesLeftBehind(root, repo)).find((path) => basename(path) === name);
-  if (left) {
-    Deno.renameSync(left, folder);
-    await git(root, repo, ["worktree", "repair", folder]);
-    return folder;
-  }
   // Git may still list one whose folder was deleted.
   await tryGit(root, repo, ["worktree", "remove", folder]);
   if (checkoutMode(site) === "clone" && !request.apart) await makeClone(root, top, folder);
@@ -167,19 +163,6 @@ async function addCheckout(site: Site, repository: Repository, request: Worktree
     );
   }
   return folder;
-}
-
-/** The absolute folders of the worktrees that were made for this project before it was renamed or moved. */
-export async function worktreesLeftBehind(root: string, repo: string): Promise<string[]> {
-  const listed = (await tryGit(root, repo, ["worktree", "list", "--porcelain"])).stdout;
-  const found: string[] = [];
-  for (const path of [...listed.matchAll(/^worktree (.*)$/gm)].map(([, path]) => normalize(path))) {
-    const around = checkoutAround(path);
-    if (around?.checkout !== path || around.root === root || !gitEntryIn(path)) continue;
-    // A copy of the project must not take the original's. Git looks, since the binary may not.
-    if (!(await tryGit(root, around.root, ["version"])).ok) found.push(path);
-  }
-  return found;
 }
 
 /** Makes a checkout that of a branch which has been renamed to `branch`. Gives its new folder. */

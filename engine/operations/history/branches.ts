@@ -16,9 +16,10 @@ import {
   worktreeName,
 } from "../../host/checkouts/worktree.ts";
 import { commitOf, git, tryGit } from "../../host/git.ts";
+import { childRunsIn } from "../../run/history/report.ts";
 import type { State } from "../../run/state.ts";
 import { type BranchUse, branchUseOf, withSlug } from "../../run/tasks/isolation.ts";
-import type { Driver } from "../../runtime/driver.ts";
+import { Driver } from "../../runtime/driver.ts";
 import { branchUses, siteOf } from "../../runtime/isolated_steps.ts";
 import { readHistory } from "../../store/journal.ts";
 
@@ -89,7 +90,7 @@ export async function forkBranches(source: Driver, past: State, slug: string): P
 
 /** Frees the names of the branches that a run made. Gives a line for each that held work, and so is kept. */
 export async function setBranchesAside(driver: Driver): Promise<string[]> {
-  const uses = distinct(branchUses(readHistory(driver.ledger)).filter(({ made }) => made));
+  const uses = distinct((await usesWithChildren(driver)).filter(({ made }) => made));
   if (!uses.length) return [];
   const site = await siteOf(driver.project);
   const lines: string[] = [];
@@ -98,6 +99,18 @@ export async function setBranchesAside(driver: Driver): Promise<string[]> {
     if (name) lines.push(`The earlier work on ${use.branch} is kept on ${name}`);
   }
   return lines;
+}
+
+async function usesWithChildren(driver: Driver): Promise<BranchUse[]> {
+  const history = readHistory(driver.ledger);
+  const uses: BranchUse[] = branchUses(history);
+  for (const { slug } of childRunsIn(history)) {
+    const child = new Driver(driver.project, slug);
+    const isOurs = child.exists() &&
+      await child.read(({ state }) => state.parent?.slug === driver.slug).catch(() => false);
+    if (isOurs) uses.push(...await usesWithChildren(child));
+  }
+  return uses;
 }
 
 async function setAside(site: Site, { repo, branch, base }: BranchUse): Promise<string | undefined> {
