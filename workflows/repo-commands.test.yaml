@@ -19,3 +19,17 @@ scenarios:
   - name: going on without them stores nothing
     replies: { confirm: skip }
     expect: { never: [store, setup] }
+  - name: a setup that fails is a question, with its cause
+    config: { commands: { root: { setup: make deps, test: make test } } }
+    replies:
+      propose: { outputs: { confirmed: true } }
+      setup: { exit: 1 }
+      failure: { outputs: { excerpt: No rule to make deps } }
+      setup_failed: [retry, skip]
+    expect:
+      path: [propose, setup, failure, setup_failed, propose, setup, failure, setup_failed]
+      prompts: { setup_failed: No rule to make deps }
+  - name: or stops the run
+    config: { commands: { root: { setup: make deps, test: make test } } }
+    replies: { propose: { outputs: { confirmed: true } }, setup: { exit: 1 }, setup_failed: abort }
+    expect: { status: failed }

@@ -46,6 +46,38 @@ nodes:
       branch: "${inputs.work.branch}",
       base: "${inputs.work.base}",
     }
-    run: [sh, -c, "${config.commands.${inputs.repo}.setup}"]
+    # A folder that setup makes, such as .venv, is no part of the work, even if the repository does not ignore it.
+    run:
+      - sh
+      - -c
+      - |
+          untracked() { git -c core.excludesFile= ls-files -z --others --exclude-standard --directory | tr '\0' '\n'; }
+          before=$(untracked)
+          sh -c "$1"
+          code=$?
+          untracked | grep '/$' | grep -vxF -e "$before" | while read -r made; do echo '*' >> "$made.gitignore"; done
+          exit $code
+      - sh
+      - ${config.commands.${inputs.repo}.setup}
     confirm: direct
     timeout: 1800
+    on_fail: failure
+    next: end
+
+  - id: failure
+    type: builtin
+    call: describe_failure
+    with: { log: "${steps.setup.outputs.log}" }
+    next: setup_failed
+
+  - id: setup_failed
+    label: Mend the setup
+    type: gate
+    prompt: |-
+      `${config.commands.${inputs.repo}.setup}` failed in a new checkout of "${inputs.repo}": ${steps.setup.reason}
+      ${steps.failure.outputs.excerpt}
+      Put that right, or change the command in maestro.config.yaml. What should happen?
+    options:
+      - { id: retry, label: Try again, to: propose }
+      - { id: skip, label: Go on without it, to: end }
+      - { id: abort, label: Stop, to: abort }

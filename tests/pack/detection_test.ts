@@ -13,7 +13,34 @@ const PYPROJECT = '[project]\nname = "a"\n';
 
 const KINDS = {
   "npm": [{ "package.json": TESTED, "package-lock.json": "" }, "npm ci", "npm run test"],
-  "npm init's placeholder": [{ "package.json": '{"scripts": {"test": "echo no test specified"}}' }, "", ""],
+  "npm init's placeholder": [
+    { "package.json": JSON.stringify({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }) },
+    "",
+    "",
+  ],
+  "a workspace whose own script passes over a package, beside one that is no member": [
+    {
+      "package.json": '{"workspaces": ["p/*"], "scripts": {"test": "npm test -w p/a"}}',
+      "package-lock.json": "",
+      "p/a/package.json": TESTED,
+      "p/b/package.json": TESTED,
+      "site/package.json": TESTED,
+      "site/yarn.lock": "",
+    },
+    "npm ci && (cd site && yarn install --frozen-lockfile)",
+    "npm run test && (cd site && yarn run test) && (cd p/b && npm run test)",
+  ],
+  "a crate that its workspace excludes": [
+    {
+      "Cargo.toml": '[workspace]\nmembers = ["c/*"]\nexclude = ["c/b"]',
+      "c/a/Cargo.toml": "",
+      "c/b/Cargo.toml": "",
+    },
+    "",
+    "cargo test --workspace && (cd c/b && cargo test)",
+  ],
+  "Elixir": [{ "mix.exs": "apps_path", "apps/a/mix.exs": "" }, "mix deps.get", "mix test"],
+  "Swift": [{ "Package.swift": ".testTarget" }, "", "swift test"],
   "Jest that watches": [
     { "package.json": '{"scripts": {"test": "jest --watchAll"}}' },
     "",
@@ -35,7 +62,7 @@ const KINDS = {
     {
       "package.json": "{}",
       "pnpm-lock.yaml": "",
-      "pnpm-workspace.yaml": "",
+      "pnpm-workspace.yaml": "packages:\n  - 'packages/*' # all\n",
       "packages/a/package.json": TESTED,
     },
     "pnpm install --frozen-lockfile",
@@ -49,7 +76,7 @@ const KINDS = {
   ],
   "a uv workspace": [
     {
-      "pyproject.toml": "[tool.uv.workspace]",
+      "pyproject.toml": '[tool.uv.workspace]\nmembers = ["api"]',
       "uv.lock": "pytest",
       "api/pyproject.toml": PYPROJECT,
       "api/test_a.py": "",
@@ -77,7 +104,11 @@ const KINDS = {
     "",
     "(cd a && go test ./...) && (cd 'b c' && go test ./...)",
   ],
-  "a Cargo workspace": [{ "Cargo.toml": "[workspace]", "a/Cargo.toml": "" }, "", "cargo test --workspace"],
+  "a Cargo workspace": [
+    { "Cargo.toml": '[workspace]\nmembers = ["a"]', "a/Cargo.toml": "" },
+    "",
+    "cargo test --workspace",
+  ],
   "a crate with a fuzzer and a crate that its tests build": [
     { "Cargo.toml": "", "fuzz/Cargo.toml": "", "tests/ui/Cargo.toml": "" },
     "",
@@ -115,8 +146,8 @@ for (const [kind, [files, setup, test]] of Object.entries(KINDS)) {
   Deno.test(`commands are found for ${kind}, and cover its files`, () =>
     withRepository(files, async (project) => {
       deepStrictEqual(await detectCommands(project, "."), { setup, test, contract: "" });
-      const own = Object.keys(files).filter((path) => !path.startsWith("examples/"));
-      deepStrictEqual(await uncoveredFiles(project, ".", test, own), []);
+      const own = Object.keys(files).filter((path) => !/^(examples|fuzz)\//.test(path));
+      deepStrictEqual(await uncoveredFiles(project, ".", test, own), test ? [] : own);
     }));
 }
 
@@ -153,3 +184,70 @@ Deno.test("a command covers the projects that it runs the tests of", () =>
     );
     deepStrictEqual(await missed("docker compose run tests"), []);
   }));
+
+const WORKSPACE = {
+  "p/a/package.json": '{"name": "@x/a", "scripts": {"test": "vitest"}, "dependencies": {"@x/used": "*"}}',
+  "p/b/package.json": '{"name": "@x/b", "scripts": {"test": "jest"}}',
+  "p/used/package.json": '{"name": "@x/used"}',
+  "p/idle/package.json": '{"name": "@x/idle", "scripts": {"test": "echo later"}}',
+  "examples/e/package.json": TESTED,
+};
+
+/** The top's `test` script, and the packages that it misses besides the example. */
+const MISSED = {
+  "pnpm -r test": "idle",
+  "turbo run test": "idle",
+  "npm run each": "idle",
+  "pnpm --filter '@x/*' run test": "idle",
+  "pnpm --filter '!@x/b' test": "b idle",
+  "npm test -w p/a": "b idle",
+  "yarn workspace @x/b test": "a used idle",
+  "cd p/b && npm test": "a used idle",
+  "pnpm -r build && vitest run": "b",
+  "eslint .": "a b used idle",
+  "true": "a b used idle",
+};
+
+Deno.test("a workspace's own script covers the packages that it tests, and those that they depend on", async () => {
+  for (const [test, names] of Object.entries(MISSED)) {
+    const top = { workspaces: ["p/*"], scripts: { test, each: "npm run test --workspaces" } };
+    await withRepository({ ...WORKSPACE, "package.json": JSON.stringify(top) }, async (project) => {
+      const changed = Object.keys(WORKSPACE).map((path) => path.replace("package.json", "a.js"));
+      deepStrictEqual(
+        await uncoveredFiles(project, ".", "npm run test", changed),
+        [...names.split(" ").map((name) => `p/${name}/a.js`), "examples/e/a.js"],
+        test,
+      );
+    });
+  }
+});
+
+Deno.test("placeholders, other stacks and Cargo's default leave files uncovered", () =>
+  withRepository({
+    "package.json": '{"scripts": {"test": "echo \'no tests yet\'", "unit": "jest"}}',
+    "Cargo.toml": '[package]\n[workspace]\nmembers = ["m"]',
+    "m/Cargo.toml": "",
+  }, async (project) => {
+    const changed = ["a.js", "src/lib.rs", "m/src/lib.rs", "infra/main.tf"];
+    const missed = (command) => uncoveredFiles(project, ".", command, changed);
+    for (const idle of ["npm test", "npm run test && echo done"]) {
+      deepStrictEqual(await missed(idle), changed);
+    }
+    deepStrictEqual(await missed("true"), changed.slice(0, 3));
+    deepStrictEqual(await missed("npm run unit && cargo test"), changed.slice(2));
+    deepStrictEqual(await missed("npm test && cargo test --workspace"), ["a.js", "infra/main.tf"]);
+  }));
+
+Deno.test("go test covers no package whose tests it is told to pass over", () =>
+  withRepository(
+    { "go.mod": "", "a_test.go": "", "b/x/a_test.go": "", "c/a_test.go": "" },
+    async (project) => {
+      const missed = (command) =>
+        uncoveredFiles(project, ".", command, ["a.go", "b/x/a.go", "c/a.go", "d/a.go"]);
+      deepStrictEqual(await missed("go test -race ./b/..."), ["a.go", "c/a.go"]);
+      deepStrictEqual(await missed("go test . ./c/"), ["b/x/a.go"]);
+      for (const all of ["go test ./...", "go test $(go list ./... | grep -v x)"]) {
+        deepStrictEqual(await missed(all), []);
+      }
+    },
+  ));

@@ -1,6 +1,7 @@
 // "Verified" is about one commit, alone, and the gate gives the evidence.
 import { deepStrictEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { Driver } from "../../engine/runtime/driver.ts";
+import { ranNoTests } from "../../workflows/builtins/delivery/empty_run.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { change, configWith, NOTES, repository, verdictOn } from "./change.ts";
 
@@ -63,7 +64,7 @@ testNeeding(
   async () => {
     const check =
       "import os, site; site.addsitedir(os.path.dirname(os.readlink('site'))); import till; assert till.N == 2";
-    using folder = repository("python3 -B check.py", {
+    using folder = repository("PATH=$HOME/.venvs/till/bin:$PATH python3 -B check.py", {
       "pyproject.toml": '[project]\nname = "till"\n',
       "src/till/__init__.py": "N = 2\n",
       "check.py": check,
@@ -109,7 +110,7 @@ Deno.test("a red base is a question with its cause, before any fixer, and can be
   const lead = await change(folder, NOTES, { red_base: ["retry", "change: copy: .env"] });
   const said = (await lead.lead("accept")).prompt;
   match(lead.lastPrompt("red_base"), /fail without this change[^]*\.\/\.env[^]*lacks your ignored \.env/);
-  match(said, /Verified/);
+  match(said, /Verified[^]*Copied there, and in no commit: \.env\n/);
   deepStrictEqual([lead.count("/fix"), lead.count("/base"), folder.read(".worktreeinclude")], [
     0,
     3,
@@ -253,4 +254,65 @@ Deno.test("a clean checkout that cannot be made is a question, and costs no fixe
   });
   match((await lead.lead("red_base")).prompt, /smudge filter locker failed/);
   equal(lead.count("/fix"), 0);
+});
+
+Deno.test("a failure is not hidden by a pipe or a later line", async () => {
+  for (const command of [`${NOT_BROKEN} | tail -5`, `${NOT_BROKEN}\necho done`]) {
+    using folder = repository(command);
+    const lead = await change(folder, { broken: "" }, {
+      fix: ({ commit, worktree }) => {
+        Deno.removeSync(folder.path(`${worktree}/broken`));
+        return commit(NOTES);
+      },
+    });
+    match((await lead.lead("accept")).prompt, /Verified[^]*After 1 fix/);
+  }
+});
+
+testNeeding("node", findProgram("node"), "a command that finds no test verifies nothing", async () => {
+  using folder = repository("node --test", { "a.test.js": "" });
+  const said = await verdictOn(folder, ({ commit, worktree }) => {
+    Deno.removeSync(folder.path(`${worktree}/a.test.js`));
+    return commit({ "a.js": "" });
+  });
+  match(said, /UNVERIFIED.*ran no test/);
+});
+
+Deno.test("a log shows that no test ran only if no runner in it ran one", () => {
+  const isEmpty = (text) => ranNoTests({ files: { read: () => text } }, "log");
+  const none = [
+    "Ran 0 tests in 0.000s\n\nOK",
+    "?   \tshop\t[no test files]",
+    "running 0 tests\n\ntest result: ok. 0 passed; 0 failed",
+    "No tests found, exiting with code 0",
+    "0 examples, 0 failures",
+  ];
+  const some = [
+    "Ran 12 tests in 0.1s",
+    "ok  \tshop/a\t0.01s",
+    "running 1 test",
+    "ℹ tests 3",
+    "5 passed in 1s",
+  ];
+  for (const log of none) {
+    ok(isEmpty(`added 3 packages\n${log}\n`), log);
+    for (const other of some) ok(!isEmpty(`${log}\n${other}\n`), other);
+  }
+  ok(!isEmpty(""));
+});
+
+Deno.test("the folders that setup makes stay out of the branch, though the repository does not ignore them", async () => {
+  using folder = repository({
+    setup: "mkdir -p 'my env/lib' && touch 'my env/lib/a'",
+    test: "test -d 'my env'",
+  });
+  match(await verdictOn(folder, NOTES), /Verified/);
+  equal(folder.git("diff", "--name-only", "main", "change/job"), "notes.txt");
+});
+
+Deno.test("a setup that fails is a question with its cause, before any worker", async () => {
+  using folder = repository({ setup: "echo 'error: no such package'; exit 3", test: "true" });
+  const lead = await change(folder, NOTES);
+  match((await lead.lead("setup_failed")).prompt, /exit code 3.*\nerror: no such package/);
+  equal(lead.count("implement"), 0);
 });

@@ -21,7 +21,7 @@ export const SETUP_FAILED = 125;
 /** Exit codes that say that no test got to fail: timed out, no setup, not executable, not found. */
 export const NOT_A_TEST_FAILURE = [124, SETUP_FAILED, 126, 127];
 
-const OWN_PYTHON = /venv|\b(?:uv|poetry|tox|nox|pdm|hatch|pipenv)\b/;
+const OWN_PYTHON = /-m venv\b|\b(?:virtualenv|uv|poetry|tox|nox|pdm|hatch|pipenv)(?:\s|$)/;
 
 /** Shell text for a clean checkout, with the setup command first. Empty where there is no such command. */
 export type Scripts = { test: string; contract: string };
@@ -37,8 +37,18 @@ export async function scriptsFor(
       : [],
     ...await pythonPath(context, repoPath, `${setup} ${test} ${contract}`),
   ];
-  const script = (command: string | null): string => command ? [...before, command].join("\n") : "";
+  const script = (command: string | null): string =>
+    command ? [...before, failingOnAnyError(command)].join("\n") : "";
   return { test: script(test), contract: script(contract) };
+}
+
+/** A shell reports only the last of several commands, or of a pipe, which would hide a failure before it. */
+function failingOnAnyError(command: string): string {
+  const stopping = /[;\n]/.test(command.trim()) ? `set -e\n${command}` : command;
+  if (!/(?<!\|)\|(?!\|)/.test(command)) return stopping;
+  // Not every `sh` has this option.
+  const strict = commandLine(["bash", "-o", "pipefail", "-c", stopping]);
+  return `if command -v bash >/dev/null; then exec ${strict}; fi\n${stopping}`;
 }
 
 /** A shared environment may have the user's checkout installed as editable. This puts the commit's code first. */
@@ -118,22 +128,27 @@ async function commitOfTestsAlone(
 /** A line that probably says what went wrong. */
 const COMPLAINT =
   /\b(?:not ok|FAIL(?:ED|URES?)?|ERR(?:OR)?|\w*Error|error|Exception|panic(?:ked)?|Traceback|not found|No such file)\b|[✖✗●×]/;
-const PASSED = /^\s*(?:ok\b|PASS\b|--- PASS|# Subtest|[✓✔])|\.\.\. ok$| PASSED\b/;
+const PASSED = /^\s*(?:ok\b|PASS\b|--- PASS|# Subtest)|(?:^|:)\s*[✓✔]|\.\.\. ok$| PASSED\b/;
 // deno-lint-ignore no-control-regex
 const COLOURS = /\x1b\[[\d;?]*[A-Za-z]/g;
 /** The clean checkout is gone by now, so paths in it are cut down to what holds in any checkout. */
 const GONE_CHECKOUT = /(?<![^\s"'(`])[^\s"'(`]*\.once-[0-9a-f]{8}\//g;
 const MAX_LINE = 200;
 
+/** A log without its colours; `undefined` if it is too large. */
+export function readLog(files: BuiltinContext["files"], log: string): string | undefined {
+  try {
+    return (files.read(log, true) ?? "").replace(COLOURS, "");
+  } catch {
+    return undefined;
+  }
+}
+
 /** The part of a log that shows the failure: from the first complaint, and its end. */
 export function excerptOf({ files }: Pick<BuiltinContext, "files">, log: string, size: number): string {
-  let text: string;
-  try {
-    text = files.read(log, true) ?? "";
-  } catch {
-    return "(The log is too large to quote.)";
-  }
-  const lines = text.replace(COLOURS, "").replace(GONE_CHECKOUT, "").split("\n").filter((line) =>
+  const text = readLog(files, log);
+  if (text === undefined) return "(The log is too large to quote.)";
+  const lines = text.replace(GONE_CHECKOUT, "").split("\n").filter((line) =>
     line.trim() && !PASSED.test(line)
   );
   const tail = Math.max(0, lines.length - Math.ceil(size / 3));

@@ -5,6 +5,7 @@ import {
   type BuiltinResult,
   commitOf,
   git,
+  includedFiles,
   isValues,
   MaestroError,
   repositoryAt,
@@ -19,6 +20,7 @@ import { changedFiles, someOf } from "../workspace/history.ts";
 import { commandsIn, type RepoCommands, repoCommands, sameCommands } from "../workspace/trusted_commands.ts";
 import { describeExit } from "./baseline.ts";
 import { excerptOf, NOT_A_TEST_FAILURE } from "./checks.ts";
+import { ranNoTests } from "./empty_run.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
 import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";
@@ -60,6 +62,9 @@ export async function judgeCommit(
     );
   const base = baseline?.outputs.status;
   const { repo, repo_path, branch } = work;
+  const copied = inPlace || !scripts.length
+    ? []
+    : await includedFiles(root, (await repositoryAt(root, repo_path)).top);
   const evidence: Evidence = {
     repo,
     repo_path,
@@ -71,6 +76,7 @@ export async function judgeCommit(
     log: toText((failed?.[1] ?? test)?.outputs.log),
     commands: describeCommands(scripts, commands),
     in_place: inPlace,
+    ...(copied.length > 0 && { copied }),
     ...(configured.test !== null && !sameCommands(configured, commands) && { unconfirmed: configured.test }),
     ...(test?.status === "failed" && (base === "green" || base === "red") && { baseline: base }),
     size: { files: changes.length, added: sumOf(changes, "added"), removed: sumOf(changes, "removed") },
@@ -152,6 +158,9 @@ async function weigh(
   if (!passed(test)) {
     const why = commands.test ? "the tests were not run" : "there is no test command";
     return ["unverified", `UNVERIFIED: ${why}; the review found no blocker`];
+  }
+  if (ranNoTests({ files }, toText(test.outputs.log))) {
+    return ["unverified", "UNVERIFIED: the test command exited with 0, but says that it ran no test"];
   }
   if (pin?.status !== "done") {
     return ["unverified", "UNVERIFIED: the checkout held work that was not committed"];

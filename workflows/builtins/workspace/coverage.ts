@@ -1,6 +1,7 @@
 // Which changed files no test command can vouch for.
-import { join } from "pathe";
+import { join, relative } from "pathe";
 import type { BuiltinContext } from "../../../engine/pack.ts";
+import { doesNothing, namesFolder, spelledOut } from "./command_text.ts";
 import { findProjects, isBelow, type Project } from "./detect_commands.ts";
 import { type Toolchain, TOOLCHAINS } from "./toolchains.ts";
 
@@ -10,11 +11,11 @@ const PROSE =
 
 /** Programs that may run anything, in ways that cannot be read from here. */
 const OPAQUE =
-  /(?:^|[\s;&|(])(?:docker|docker-compose|podman|bazel(?:isk)?|buck2?|pants|nix|earthly|mise|task)\s/;
+  /(?:^|[\s;&|(])(?:docker|docker-compose|podman|bazel(?:isk)?|buck2?|pants|nix|earthly|mise|(?<!deno )task)\s/;
 
 /**
  * The changed files that the test command does not reach. A command in which no toolchain can be recognised is
- * taken at its author's word, as covering everything.
+ * taken at its author's word, as covering everything, unless it plainly does nothing.
  *
  * @param changed Paths from `folder`.
  */
@@ -27,9 +28,10 @@ export async function uncoveredFiles(
   const text = spelledOut(command, (name) => context.files.read(join(folder, name), true) ?? "");
   const toolchains = Object.values(TOOLCHAINS);
   const runs = (toolchain: Toolchain): boolean => toolchain.programs.test(text);
-  if (OPAQUE.test(command) || !toolchains.some(runs)) return [];
+  const isIdle = doesNothing(command);
+  if (!isIdle && (OPAQUE.test(command) || !toolchains.some(runs))) return [];
 
-  const projects = await findProjects(context, folder);
+  const projects = await findProjects(context, folder, command);
   const atTop = text.replace(/\(\s*cd\s[^)]*\)|\bcd\s.*/g, "");
   const isTested = (project: Project): boolean => {
     if (!runs(project.toolchain)) return false;
@@ -40,12 +42,13 @@ export async function uncoveredFiles(
     if (namesFolder(inner.reduceRight((rest, { path }) => rest.replaceAll(path, " "), text), project.path)) {
       return true;
     }
+    if (project.standsApart) return false;
     const outer = projects.findLast((other) =>
       other !== project && other.toolchain === project.toolchain && isBelow(other.path, project.path)
     );
-    // A package with no tests of its own is left to the one around it, or to those beside it.
-    if (!project.test) return outer ? isTested(outer) : project.toolchain.includesNested(project.folder);
-    return !outer && !/\bcd\s|\s(?:--prefix|--cwd|-C)\b/.test(text);
+    // A package with no tests of its own is left to the one around it.
+    if (outer) return !project.test && isTested(outer);
+    return project.test !== "" && !/\bcd\s|\s(?:--prefix|--cwd|-C)\b/.test(text);
   };
   return changed.filter((path) => {
     if (PROSE.test(path)) return false;
@@ -55,26 +58,12 @@ export async function uncoveredFiles(
       isBelow(project.path, path) && (!language || project.toolchain === language)
     );
     const nearest = owners.filter((project) => project.path === owners.at(-1)!.path);
-    if (nearest.length) return !nearest.some(isTested);
+    const reaches = (project: Project): boolean =>
+      isTested(project) &&
+      !project.toolchain.leavesOut?.(project.folder, command, relative(`/${project.path}`, `/${path}`));
+    if (nearest.length) return isIdle || !nearest.some(reaches);
+    if (isIdle) return false;
     // In no project: only a command that starts at the top can reach it.
     return language ? !language.programs.test(atTop) : projects.length > 0 && !/\w/.test(atTop);
   });
-}
-
-function namesFolder(text: string, path: string): boolean {
-  return new RegExp(`(?:^|[\\s"'=(]|\\./)${path.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`).test(text);
-}
-
-/** A command with the text of the scripts and targets that it calls. */
-function spelledOut(command: string, read: (name: string) => string): string {
-  const called = [...command.matchAll(/(?:\b(?:ba|z)?sh\s+|(?:^|[\s;&|(])\.\/)([\w./-]+)/g)].map(([, path]) =>
-    path
-  )
-    .filter((path) => !/^(?:gradlew|mvnw|\.+)$/.test(path));
-  if (/\bmake\b/.test(command)) called.push("Makefile");
-  if (/\bjust\b/.test(command)) called.push("justfile");
-  const scripts = /\b(?:p?npm|yarn|bun)\b/.test(command)
-    ? read("package.json").match(/"(?:pre|post)?test[^"]*"\s*:.*/g)
-    : [];
-  return [command, ...called.map(read), ...scripts ?? []].join("\n").replace(/^\s*#.*/gm, "");
 }

@@ -1,5 +1,5 @@
 // Finds every project in a repository, and guesses its commands from its manifests. Nothing is run.
-import { basename, dirname, join } from "pathe";
+import { basename, dirname, join, relative } from "pathe";
 import { type BuiltinContext, commandLine, tryGit } from "../../../engine/pack.ts";
 import {
   type Commands,
@@ -9,9 +9,12 @@ import {
   TOOLCHAINS,
 } from "./toolchains.ts";
 
-/** Other people's code and samples, whose tests say nothing about a team's own. */
+/** Other people's code, and data that the project around it reads. */
 const NOT_OWN_CODE =
-  /(?:^|\/)(?:\.(?!\.\/)[^/]+|node_modules|vendor|third[-_]party|venv|testdata|(?:__)?fixtures?(?:__)?|examples?|samples?|templates?|docs?|fuzz|bench(?:es|marks?)?|playgrounds?)\//i;
+  /(?:^|\/)(?:\.maestro|node_modules|vendor|third[-_]party|\.?venv|testdata|(?:__)?fixtures?(?:__)?|templates?)\//i;
+
+/** Side projects. Their tests say nothing about the product, and its tests nothing about them. */
+const SIDE_PROJECT = /(?:^|\/)(?:\.[^/]+|examples?|samples?|docs?|fuzz|bench(?:es|marks?)?|playgrounds?)\//i;
 
 /** Parts of the project around them: a Flutter or React Native app's shells, and what its tests work on. */
 const PARTS = /(?:^|\/)(?:android|ios|tests?|__tests__)(?:\/|$)/;
@@ -21,16 +24,23 @@ export interface Project extends Commands {
   /** From the folder that was searched; `.` for itself. */
   path: string;
   folder: ProjectFolder;
+  /** Only a command that names it tests it: a side project, or a member that its workspace's tests pass over. */
+  standsApart: boolean;
 }
 
 export function isBelow(folder: string, path: string): boolean {
   return folder === "." ? !path.startsWith("../") : path === folder || path.startsWith(`${folder}/`);
 }
 
-/** The projects in a folder and below it, outermost first. One that a workspace around it tests is not listed. */
+/**
+ * The projects in a folder and below it, outermost first. One that a workspace around it tests is not listed.
+ *
+ * @param command The test command in use, if it is not the one detected. Side projects are then listed too.
+ */
 export async function findProjects(
   { root, files }: Pick<BuiltinContext, "root" | "files">,
   start: string,
+  command?: string,
 ): Promise<Project[]> {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":/"];
   const listed = await tryGit(root, start, listing);
@@ -49,7 +59,9 @@ export async function findProjects(
           .filter((file) => pattern.test(file)),
     };
   };
-  const own = paths.filter((path) => isBelow(".", path) && !NOT_OWN_CODE.test(path));
+  const own = paths.filter((path) =>
+    isBelow(".", path) && !NOT_OWN_CODE.test(path) && (command !== undefined || !SIDE_PROJECT.test(path))
+  );
   const projects: Project[] = [];
   for (const toolchain of Object.values(TOOLCHAINS)) {
     const folders = new Set(
@@ -57,15 +69,19 @@ export async function findProjects(
     );
     for (const path of [...folders].sort((one, other) => depthOf(one) - depthOf(other))) {
       const around = projects.filter((project) => isBelow(project.path, path));
-      if (
-        around.some((outer) =>
-          outer.toolchain === toolchain && outer.test && toolchain.includesNested(outer.folder)
-        )
-      ) continue;
+      const workspaces = around.filter((outer) => outer.toolchain === toolchain)
+        .map((outer) => ({ ...outer, way: relative(`/${outer.path}`, `/${path}`) }));
+      const isIncluded = workspaces.some((outer) => {
+        const test = (outer.path === "." && command) || outer.test;
+        return test && toolchain.includesNested(outer.folder, outer.way, test);
+      });
+      if (isIncluded) continue;
       if (around.length && PARTS.test(path)) continue;
       const folder = folderAt(path);
       const { setup = "", test = "", contract = "" } = toolchain.commands(folder);
-      projects.push({ toolchain, path, folder, setup, test, contract });
+      const isMember = workspaces.some(({ folder, way }) => toolchain.installsNested?.(folder, way));
+      const standsApart = isMember || SIDE_PROJECT.test(`${path}/`);
+      projects.push({ toolchain, path, folder, setup: isMember ? "" : setup, test, contract, standsApart });
     }
   }
   return projects.sort((one, other) => depthOf(one.path) - depthOf(other.path));

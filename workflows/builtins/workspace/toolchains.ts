@@ -1,6 +1,9 @@
 // What is known of each way to build and test code. To support another, add a row.
+import { dirname, join } from "pathe";
 import { commandLine, isValues, type Json, tryParseJson, type Values } from "../../../engine/pack.ts";
+import { doesNothing, scriptsIn, spelledOut } from "./command_text.ts";
 import { pythonCommands } from "./python_commands.ts";
+import { isPackageMember, isTomlMember, testsPackage } from "./workspace_members.ts";
 
 /** A folder that holds a manifest. */
 export interface ProjectFolder {
@@ -26,8 +29,12 @@ export interface Toolchain {
   sources: RegExp;
   /** How a command shows that it runs such tests. */
   programs: RegExp;
-  /** Whether this folder's tests take in the projects of the same kind below it. */
-  includesNested(folder: ProjectFolder): boolean;
+  /** Whether `command`, run in this folder, tests the project of the same kind at `path` below it. */
+  includesNested(folder: ProjectFolder, path: string, command: string): boolean;
+  /** Whether this folder's setup installs the project at `path` too. @default false */
+  installsNested?(folder: ProjectFolder, path: string): boolean;
+  /** Whether `command`, though it starts this project's tools, plainly passes over a file. @default false */
+  leavesOut?(folder: ProjectFolder, command: string, file: string): boolean;
   commands(folder: ProjectFolder): Partial<Commands>;
 }
 
@@ -72,9 +79,7 @@ function isWorkspace(folder: ProjectFolder): boolean {
 
 function javascriptCommands(folder: ProjectFolder): Partial<Commands> {
   const { scripts, dependencies, devDependencies } = objectIn(tryParseJson(folder.read("package.json")));
-  // `npm init` writes a test script that only fails.
-  const defines = (name: string): boolean =>
-    /^(?!.*no test specified)./s.test(String(objectIn(scripts)[name] ?? ""));
+  const defines = (name: string): boolean => !doesNothing(String(objectIn(scripts)[name] ?? ""));
   if (!defines("test") && (folder.has("deno.json") || folder.has("deno.jsonc"))) return denoCommands(folder);
   const manager = PACKAGE_MANAGERS.find(({ lock }) => folder.has(lock)) ??
     PACKAGE_MANAGERS.find(({ lock }) => folder.inherits(lock));
@@ -105,6 +110,23 @@ function denoCommands(folder: ProjectFolder): Partial<Commands> {
   };
 }
 
+/** Whether a file's package has tests, and `go test` is given only other packages. */
+function skipsGoPackage(folder: ProjectFolder, command: string, file: string): boolean {
+  const home = dirname(file);
+  const calls = spelledOut(command, folder.read).match(/\bgo test\b[^;&|\n]*/g) ?? [];
+  const skips = (call: string): boolean => {
+    const packages = call.match(/(?<=\s)\.(?:\/[^\s)]*)?(?![^\s)])/g);
+    return packages !== null && !/[$`]/.test(call) && !packages.some((pattern) => {
+      const named = join(pattern.replace(/\.\.\.$/, ""), ".").replace(/\/$/, "");
+      return named === home || (pattern.endsWith("...") && (named === "." || home.startsWith(`${named}/`)));
+    });
+  };
+  return calls.length > 0 && calls.every(skips) &&
+    folder.find(/_test\.go$/).some((test) => dirname(test) === home);
+}
+
+const RUNS_TEST_SCRIPT = /\b(?:p?npm|yarn|bun run)(?: run)? test(?![\w:-]| -)/g;
+
 const always = (): boolean => true;
 const never = (): boolean => false;
 
@@ -114,14 +136,20 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
     manifest: /^(package\.json|deno\.jsonc?)$/,
     sources: /\.([cm]?[jt]sx?|vue|svelte|astro)$/,
     programs: /\b(p?np[mx]|yarn|bunx?|deno|node|jest|vitest|mocha|turbo|nx|lerna)\b/,
-    includesNested: isWorkspace,
+    includesNested: testsPackage,
+    installsNested: isPackageMember,
+    leavesOut(folder, command): boolean {
+      const script = scriptsIn(folder.read("package.json")).get("test");
+      const beyond = spelledOut(command, folder.read).replace(RUNS_TEST_SCRIPT, "");
+      return script !== undefined && doesNothing(script) && !this.programs.test(beyond);
+    },
     commands: javascriptCommands,
   },
   Python: {
     manifest: /^(pyproject\.toml|setup\.(py|cfg)|requirements[\w.-]*\.txt|pytest\.ini|manage\.py)$/,
     sources: /\.py[ix]?$/,
     programs: /\b(python[\d.]*|pytest|tox|nox|uv|poetry|hatch|pdm|pipenv|coverage)\b/,
-    includesNested: (folder) => folder.read("pyproject.toml").includes("[tool.uv.workspace]"),
+    includesNested: (folder, path) => isTomlMember(folder.read("pyproject.toml"), "tool.uv.workspace", path),
     commands: pythonCommands,
   },
   Go: {
@@ -129,13 +157,20 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
     sources: /\.go$/,
     programs: /\b(go|gotestsum|ginkgo)\b/i,
     includesNested: never,
+    leavesOut: skipsGoPackage,
     commands: () => ({ test: "go test ./..." }),
   },
   Rust: {
     manifest: /^Cargo\.toml$/,
     sources: /\.rs$/,
     programs: /\b(cargo|maturin)\b/i,
-    includesNested: (folder) => /^\[workspace\b/m.test(folder.read("Cargo.toml")),
+    includesNested(folder, path, command): boolean {
+      const manifest = folder.read("Cargo.toml");
+      // Where the top is a crate too, Cargo tests only that one unless told otherwise.
+      const takesAll = !/^\[package\]/m.test(manifest) ||
+        /--(?:workspace|all)(?![\w-])/.test(spelledOut(command, folder.read));
+      return takesAll && isTomlMember(manifest, "workspace", path);
+    },
     commands: (folder) => ({
       test: `cargo test${/^\[workspace\b/m.test(folder.read("Cargo.toml")) ? " --workspace" : ""}`,
     }),
@@ -206,5 +241,29 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
     commands: (folder) => ({
       test: /^\s*flutter\s*:/m.test(folder.read("pubspec.yaml")) ? "flutter test" : "dart test",
     }),
+  },
+  Elixir: {
+    manifest: /^mix\.exs$/,
+    sources: /\.(exs?|h?eex)$/,
+    programs: /\bmix\b/,
+    includesNested: (folder, path) =>
+      path.startsWith("apps/") && folder.read("mix.exs").includes("apps_path"),
+    commands: () => ({ setup: "mix deps.get", test: "mix test" }),
+  },
+  Swift: {
+    manifest: /^Package\.swift$/,
+    sources: /\.swift$/,
+    programs: /\b(swift|xcodebuild|fastlane)\b/,
+    includesNested: never,
+    commands: (folder) => ({
+      test: folder.read("Package.swift").includes(".testTarget") ? "swift test" : "",
+    }),
+  },
+  Terraform: {
+    manifest: /^\.terraform\.lock\.hcl$/,
+    sources: /\.tf(vars)?$/,
+    programs: /\b(terraform|terragrunt|tofu)\b/,
+    includesNested: always,
+    commands: () => ({}),
   },
 };
