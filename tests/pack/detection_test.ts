@@ -204,6 +204,7 @@ const MISSED = {
   "yarn workspace @x/b test": "a used idle",
   "cd p/b && npm test": "a used idle",
   "pnpm -r build && vitest run": "b",
+  "jest -w 2": "a",
   "eslint .": "a b used idle",
   "true": "a b used idle",
 };

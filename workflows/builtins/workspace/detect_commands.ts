@@ -46,17 +46,21 @@ export async function findProjects(
   const listed = await tryGit(root, start, listing);
   const paths = listed.ok ? listed.stdout.split("\0").filter(Boolean) : files.list(start);
   const all = new Set(paths);
+  // Each package of a workspace asks about all the others.
+  const texts = new Map<string, string>();
   const folderAt = (path: string): ProjectFolder => {
     let inside: string[] | undefined;
+    const found = new Map<string, string[]>();
     return {
       has: (name) => all.has(join(path, name)),
       inherits: (name) =>
         [0, 1, 2, 3, 4, 5].some((levels) => all.has(join(path, "../".repeat(levels), name))),
-      read: (name) => files.read(join(start, path, name), true) ?? "",
+      read: (name) => remembered(texts, join(start, path, name), (file) => files.read(file, true) ?? ""),
       find: (pattern) =>
-        (inside ??= paths.filter((file) => isBelow(path, file))
-          .map((file) => path === "." ? file : file.slice(path.length + 1)))
-          .filter((file) => pattern.test(file)),
+        remembered(found, pattern.source, () =>
+          (inside ??= paths.filter((file) => isBelow(path, file))
+            .map((file) => path === "." ? file : file.slice(path.length + 1)))
+            .filter((file) => pattern.test(file))),
     };
   };
   const own = paths.filter((path) =>
@@ -85,6 +89,11 @@ export async function findProjects(
     }
   }
   return projects.sort((one, other) => depthOf(one.path) - depthOf(other.path));
+}
+
+function remembered<T>(known: Map<string, T>, key: string, compute: (key: string) => T): T {
+  if (!known.has(key)) known.set(key, compute(key));
+  return known.get(key)!;
 }
 
 function depthOf(path: string): number {

@@ -12,7 +12,9 @@ function listIn(text: string, key: string): string[] {
 }
 
 function matchesAny(patterns: string[], path: string): boolean {
-  return patterns.some((pattern) => picomatch(pattern.replace(/(?<=.)\/$/, ""), { dot: true })(path));
+  return patterns.some((pattern) =>
+    pattern !== "" && picomatch(pattern.replace(/(?<=.)\/$/, ""), { dot: true })(path)
+  );
 }
 
 /** A member of a Cargo or uv workspace. A crate that the top one takes by its path is a member too. */
@@ -42,6 +44,8 @@ export function isPackageMember(folder: ProjectFolder, path: string): boolean {
     !matchesAny(excluded, path);
 }
 
+/** Runners have flags of the same names, as `mocha -r` and `jest -w`. */
+const MANAGER = /\b(?:p?npm|yarn|bun|turbo|nx|lerna|wsrun|moon|rush|cd)\s/;
 const CHOOSES =
   /(?:\s(?:-w|--workspace|--filter|-F|--scope|--prefix|--cwd|-C)[\s=]+|\b(?:workspace|cd)\s+)(\S+)/g;
 const RUNS_EACH =
@@ -53,7 +57,9 @@ export function testsPackage(folder: ProjectFolder, path: string, command: strin
   if (!isPackageMember(folder, path)) return false;
   // Building or installing every package tests none.
   const steps = spelledOut(command, folder.read).split(/\n|;|&&/);
-  const perPackage = steps.filter((step) => step.match(CHOOSES) || RUNS_EACH.test(step));
+  const perPackage = steps.filter((step) =>
+    MANAGER.test(step) && (step.match(CHOOSES) || RUNS_EACH.test(step))
+  );
   const testing = perPackage.filter((step) => /test|^\W*cd\s/.test(step));
   const atTop = steps.filter((step) => !perPackage.includes(step)).join("\n");
   const manifestOf = (member: string): string => folder.read(`${member}/package.json`);
@@ -67,7 +73,7 @@ export function testsPackage(folder: ProjectFolder, path: string, command: strin
       const choices = [...step.matchAll(CHOOSES)].map(([, choice]) => choice.replace(/["'{}]|\.\.\./g, ""));
       const isAmong = (patterns: string[]): boolean =>
         [member, nameOf(member), nameOf(member).replace(/^@.*\//, ""), dirname(member)]
-          .some((name) => matchesAny(patterns.filter(Boolean), name));
+          .some((name) => matchesAny(patterns, name));
       const wanted = choices.filter((choice) => !choice.startsWith("!"));
       const unwanted = choices.filter((choice) => choice.startsWith("!")).map((choice) => choice.slice(1));
       return (!wanted.length || isAmong(wanted)) && !isAmong(unwanted);
