@@ -25,9 +25,9 @@ scenarios:
       propose: { outputs: { confirmed: true } }
       setup: { exit: 1 }
       failure: { outputs: { excerpt: No rule to make deps } }
-      setup_failed: [retry, skip]
+      setup_failed: [retry, { option: change, input: "setup: make" }, skip]
     expect:
-      path: [propose, setup, failure, setup_failed, propose, setup, failure, setup_failed]
+      path: [propose, setup, failure, setup_failed, propose, ..., setup_failed, store, ..., setup_failed]
       prompts: { setup_failed: No rule to make deps }
   - name: or stops the run
     config: { commands: { root: { setup: make deps, test: make test } } }

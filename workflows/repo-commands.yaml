@@ -66,18 +66,21 @@ nodes:
 
   - id: failure
     type: builtin
-    call: describe_failure
-    with: { log: "${steps.setup.outputs.log}" }
+    call: describe_setup_failure
+    with: { work: "${inputs.work}", log: "${steps.setup.outputs.log}" }
     next: setup_failed
 
   - id: setup_failed
     label: Mend the setup
     type: gate
+    confirm: direct
     prompt: |-
       `${config.commands.${inputs.repo}.setup}` failed in a new checkout of "${inputs.repo}": ${steps.setup.reason}
       ${steps.failure.outputs.excerpt}
-      Put that right, or change the command in maestro.config.yaml. What should happen?
+      What should happen?
+    show: .maestro/runs/${inputs.slug}/commands/${inputs.repo}.json
     options:
-      - { id: retry, label: Try again, to: propose }
+      - { id: retry, label: I have put it right; run it again, to: propose }
+      - { id: change, label: 'Change the commands, such as "setup: make deps"', to: store, input: lines }
       - { id: skip, label: Go on without it, to: end }
       - { id: abort, label: Stop, to: abort }

@@ -1,6 +1,7 @@
 // "Verified" is about one commit, alone, and the gate gives the evidence.
 import { deepStrictEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { Driver } from "../../engine/runtime/driver.ts";
+import { excerptOf } from "../../workflows/builtins/delivery/checks.ts";
 import { ranNoTests } from "../../workflows/builtins/delivery/empty_run.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { change, configWith, NOTES, repository, verdictOn } from "./change.ts";
@@ -310,9 +311,34 @@ Deno.test("the folders that setup makes stay out of the branch, though the repos
   equal(folder.git("diff", "--name-only", "main", "change/job"), "notes.txt");
 });
 
-Deno.test("a setup that fails is a question with its cause, before any worker", async () => {
-  using folder = repository({ setup: "echo 'error: no such package'; exit 3", test: "true" });
-  const lead = await change(folder, NOTES);
-  match((await lead.lead("setup_failed")).prompt, /exit code 3.*\nerror: no such package/);
-  equal(lead.count("implement"), 0);
+Deno.test("a setup that fails is a question with its cause, and can be changed there on one line", async () => {
+  using folder = repository({ setup: "echo 'error: no such package'; exit 3", test: "false" });
+  const lead = await change(folder, NOTES, {
+    setup_failed: "change: setup: cd .; touch /dev/null; test: test -e notes.txt",
+  });
+  match(
+    (await lead.lead("accept")).prompt,
+    /Verified[^]*`cd \.; touch \/dev\/null` exited with 0; `test -e notes\.txt` exited/,
+  );
+  match(lead.lastPrompt("setup_failed"), /exit code 3.*\nerror: no such package/);
+});
+
+Deno.test("an excerpt gives up stack frames before the cause", () => {
+  const frames = [
+    "\tfrom /gems/a.rb:12:in `require'",
+    "/gems/b.rb:3:in 'Kernel#load'",
+    "    at run (a.js:1:2)",
+  ];
+  for (const frame of frames) {
+    const text = [
+      "Starting",
+      "a.rb:1:in `x': cannot load such file -- shop",
+      ...Array(40).fill(frame),
+      "Stopped",
+    ];
+    match(
+      excerptOf({ files: { read: () => text.join("\n") } }, "log", 12),
+      /cannot load such file[^]*Stopped/,
+    );
+  }
 });

@@ -77,6 +77,15 @@ export async function judgeBaseline(
   return { outputs: { status: "red", then: decided ?? "ask", cause } };
 }
 
+export async function describeSetupFailure(
+  { work, log }: { work: Work; log?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<{ excerpt: string }>> {
+  const { setup, test, contract } = await trustedCommands(context, work.repo, work.base);
+  featureOf({}, context).write(proposalOf(work.repo), { setup, test: test ?? "", contract });
+  return { outputs: { excerpt: log ? excerptOf(context, log, LINES_FOR_A_PERSON) : "" } };
+}
+
 export function describeExit(code: number, setup: string, command: string): string {
   if (code === SETUP_FAILED && setup) return `\`${setup}\` failed, so \`${command}\` was not run`;
   return `\`${command}\` exited with ${code}${

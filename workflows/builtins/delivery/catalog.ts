@@ -99,6 +99,14 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { excerpt: "string" },
     load: async () => (await import("./checks.ts")).describeFailure,
   }),
+  describe_setup_failure: defineBuiltin({
+    summary: "Quote why the setup command failed, and record the commands for a gate that may change them",
+    kind: "step",
+    needsHost: true,
+    args: { work: WORK, log: takes("string", "The log") },
+    outputs: { excerpt: "string" },
+    load: async () => (await import("./baseline.ts")).describeSetupFailure,
+  }),
   judge_commit: defineBuiltin({
     summary: "Say what the steps of verify-change have established of a commit, and write the evidence",
     kind: "step",

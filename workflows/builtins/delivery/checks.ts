@@ -129,6 +129,9 @@ async function commitOfTestsAlone(
 const COMPLAINT =
   /\b(?:not ok|FAIL(?:ED|URES?)?|ERR(?:OR)?|\w*Error|error|Exception|panic(?:ked)?|Traceback|not found|No such file)\b|[✖✗●×]/;
 const PASSED = /^\s*(?:ok\b|PASS\b|--- PASS|# Subtest)|(?:^|:)\s*[✓✔]|\.\.\. ok$| PASSED\b/;
+/** As Node, the JVM, .NET, Rust, Ruby and PHP print them. */
+const STACK_FRAME =
+  /^\s+(?:at\s|from\s+\S+:\d|\d+: \S)|^\s*(?:# )?\S+:\d+:in [`'][^`']*'\s*$|^#\d+ \S+\(\d+\)/;
 // deno-lint-ignore no-control-regex
 const COLOURS = /\x1b\[[\d;?]*[A-Za-z]/g;
 /** The clean checkout is gone by now, so paths in it are cut down to what holds in any checkout. */
@@ -148,9 +151,10 @@ export function readLog(files: BuiltinContext["files"], log: string): string | u
 export function excerptOf({ files }: Pick<BuiltinContext, "files">, log: string, size: number): string {
   const text = readLog(files, log);
   if (text === undefined) return "(The log is too large to quote.)";
-  const lines = text.replace(GONE_CHECKOUT, "").split("\n").filter((line) =>
-    line.trim() && !PASSED.test(line)
-  );
+  const all = text.replace(GONE_CHECKOUT, "").split("\n").filter((line) => line.trim() && !PASSED.test(line));
+  // A long stack would push out the line that says what went wrong.
+  const isFrame = all.map((line) => STACK_FRAME.test(line.slice(0, MAX_LINE)));
+  const lines = all.length <= size ? all : all.filter((_, index) => !(isFrame[index] && isFrame[index - 1]));
   const tail = Math.max(0, lines.length - Math.ceil(size / 3));
   const first = lines.findIndex((line) => COMPLAINT.test(line.slice(0, MAX_LINE)));
   const start = Math.max(0, first < 0 ? lines.length - size : Math.min(first, lines.length - size));

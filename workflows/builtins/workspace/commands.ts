@@ -94,9 +94,14 @@ function typedCommand(text: string): string {
   return text.trim().replace(/^`(.*)`$|^none$/is, "$1");
 }
 
-/** Reads lines such as `setup: npm ci`. Text that starts with no such word is the test command. */
+/**
+ * Reads lines such as `setup: npm ci`, or the same parted by `;` or `,`, since a terminal's field has one line.
+ * Text that starts with no such word is the test command.
+ */
 function typedChanges(text: string): Partial<Proposal> {
-  const [unnamed, ...parts] = text.split(/^[ \t]*(?:- )?(setup|test|contract|copy):/im);
+  const [unnamed, ...parts] = text.split(
+    /(?:^[ \t]*(?:- )?|[;,][ \t]*(?=\w+:\s))(setup|test|contract|copy):/im,
+  );
   const changes: Partial<Proposal> = unnamed.trim() ? { test: typedCommand(unnamed) } : {};
   while (parts.length) {
     const [name, value] = [parts.shift()!.toLowerCase(), typedCommand(parts.shift()!)];
