@@ -38,7 +38,15 @@ async function inAnother(rig, client) {
     // Enter would take the completion, which ends in a slash.
     const completion = `${command.split(" ").at(-1)}/`;
     await person.play(command, new RegExp(completion), "Escape", new RegExp(`^(?!.*${completion})`, "s"));
-    await person.play("Enter", /Successfully added/, "Go on.", /> Go on\./, "Enter");
+    await person.play(
+      "Enter",
+      /Do you trust.*● 1\. Yes/s,
+      "Enter",
+      /Successfully added/,
+      "Go on.",
+      /> Go on\./,
+      "Enter",
+    );
   }
   await person.chooses("Accept");
   await person.play(/The run is done/);
