@@ -1,17 +1,17 @@
-import type { BuiltinEntry } from "../run/builtins/builtin.ts";
+import { type BuiltinEntry, defineBuiltin } from "../run/builtins/builtin.ts";
 
 const PATH = { type: "string", required: true, description: "A file in the project" } as const;
 const COLLECTION = { type: "string", required: true, description: "The name of a collection" } as const;
 
 export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
-  set: {
+  set: defineBuiltin({
     summary: "Make its arguments its outputs",
     kind: "capability",
     args: { "*": { type: "any", description: "Any value, under any name" } },
     outputs: { "*": "any" },
     load: () => Promise.resolve((args) => ({ outputs: args })),
-  },
-  compare: {
+  }),
+  compare: defineBuiltin({
     summary: "Compare a value as a condition would, and keep the answer",
     kind: "capability",
     args: {
@@ -21,15 +21,15 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { condition: "boolean" },
     load: async () => (await import("./core/values.ts")).compare,
-  },
-  concat: {
+  }),
+  concat: defineBuiltin({
     summary: "Join lists into one",
     kind: "capability",
     args: { lists: { type: "list", required: true, description: "The lists, in order" } },
     outputs: { items: "list" },
     load: async () => (await import("./core/values.ts")).concat,
-  },
-  expand: {
+  }),
+  expand: defineBuiltin({
     summary: "List the items of a value that is known only at run time",
     kind: "capability",
     args: {
@@ -44,15 +44,15 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { items: "list" },
     globs: true,
     load: async () => (await import("./core/values.ts")).expand,
-  },
-  file_nonempty: {
+  }),
+  file_nonempty: defineBuiltin({
     summary: "Check that a file holds more than white space",
     kind: "check",
     args: { path: PATH },
     outputs: {},
     load: async () => (await import("./core/file_checks.ts")).fileNonempty,
-  },
-  choice_in: {
+  }),
+  choice_in: defineBuiltin({
     summary: "Check that a field of a JSON file has one of the allowed values",
     kind: "check",
     args: {
@@ -62,8 +62,8 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: {},
     load: async () => (await import("./core/file_checks.ts")).choiceIn,
-  },
-  json_schema: {
+  }),
+  json_schema: defineBuiltin({
     summary: "Check a JSON file against a JSON Schema",
     kind: "check",
     args: {
@@ -72,23 +72,23 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: {},
     load: async () => (await import("./core/json_schema.ts")).jsonSchema,
-  },
-  collection_has: {
+  }),
+  collection_has: defineBuiltin({
     summary: "Check that a collection holds a document",
     kind: "check",
     args: { collection: COLLECTION, path: { ...PATH, description: "The path that it was ingested from" } },
     outputs: {},
     load: async () => (await import("./core/collections.ts")).collectionHas,
-  },
-  ingest_to_collection: {
+  }),
+  ingest_to_collection: defineBuiltin({
     summary: "Copy a text file into a collection, replacing the document of the same path",
     kind: "capability",
     args: { collection: COLLECTION, path: PATH },
     outputs: { id: "string", change: ["created", "updated", "unchanged"] },
     stores: true,
     load: async () => (await import("./core/collections.ts")).ingestToCollection,
-  },
-  upsert_context_card: {
+  }),
+  upsert_context_card: defineBuiltin({
     summary: "Write a card into a collection, replacing the one that has any of its keys",
     kind: "capability",
     args: {
@@ -104,8 +104,8 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { id: "string", change: ["created", "updated", "unchanged"] },
     stores: true,
     load: async () => (await import("./core/collections.ts")).upsertContextCard,
-  },
-  consolidate_memory: {
+  }),
+  consolidate_memory: defineBuiltin({
     summary: "Fold the lessons in .maestro/memory/incoming/ into what later runs know",
     kind: "step",
     args: {
@@ -113,5 +113,5 @@ export const CORE_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { promoted: "number", candidates: "number", domains: "number", skipped: "list" },
     load: async () => (await import("./memory/consolidate.ts")).consolidateMemory,
-  },
+  }),
 };

@@ -9,7 +9,7 @@ import { normalizeText } from "../../base/text.ts";
 import type { Builtin } from "../../run/builtins/builtin.ts";
 import { complain, faultOf } from "./file_checks.ts";
 
-export const collectionHas: Builtin = (args, { files }) => {
+export const collectionHas: Builtin<{ collection: string; path: string }> = (args, { files }) => {
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
   return complain(
@@ -17,7 +17,10 @@ export const collectionHas: Builtin = (args, { files }) => {
   );
 };
 
-export const ingestToCollection: Builtin = (args, { files, root }) => {
+export const ingestToCollection: Builtin<
+  { collection: string; path: string },
+  { id: string; change: "created" | "updated" | "unchanged" }
+> = (args, { files, root }) => {
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
   // In either tier, since an agent often chooses the path and collections are committed.
@@ -35,7 +38,10 @@ export const ingestToCollection: Builtin = (args, { files, root }) => {
   return { outputs: collection.ingest(path, text) };
 };
 
-export const upsertContextCard: Builtin = async (args, { files, exclusive }) => {
+export const upsertContextCard: Builtin<
+  { collection: string; keys: Json; title?: string; body?: Json },
+  { id: string; change: "created" | "updated" | "unchanged" }
+> = async (args, { files, exclusive }) => {
   const collection = Collection.open(files, toText(args.collection));
   const keys = [...new Set(listed(args.keys).map((key) => toText(key).trim()).filter(Boolean))];
   if (!keys.length) throw new MaestroError("usage", 'Cannot write a card without a key: "keys" is empty');

@@ -1,6 +1,6 @@
 import { SECRET_FAULT } from "../../run/secrets.ts";
 import type { Files } from "../../run/world.ts";
-import { describeError, MaestroError } from "../../base/errors.ts";
+import { describeError } from "../../base/errors.ts";
 import { isValues, type Json, own } from "../../base/json.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { quoteAll, truncate } from "../../base/text.ts";
@@ -37,16 +37,11 @@ export function complain(complaint: string | undefined): BuiltinResult {
   return { outputs: {}, complaints: complaint ? [complaint] : [] };
 }
 
-export const fileNonempty: Builtin = ({ path }, { files }) => complain(faultOf(files, String(path)));
+export const fileNonempty: Builtin<{ path: string }> = ({ path }, { files }) =>
+  complain(faultOf(files, path));
 
-export const choiceIn: Builtin = (args, { files }) => {
-  const { path, key, allowed } = args as { path: string; key: string; allowed: Json };
-  if (!Array.isArray(allowed)) {
-    throw new MaestroError(
-      "usage",
-      `Cannot check "${key}": "allowed" is not a list but ${quoteAll([allowed])}`,
-    );
-  }
+export const choiceIn: Builtin<{ path: string; key: string; allowed: Json[] }> = (args, { files }) => {
+  const { path, key, allowed } = args;
   const file = readJson(files, path);
   if ("complaint" in file) return complain(file.complaint);
   if (!isValues(file.value)) return complain(`"${path}" must hold a JSON object with the field "${key}"`);

@@ -19,8 +19,8 @@ const WRAPPERS = new Set([
   "additionalProperties",
 ]);
 
-export const jsonSchema: Builtin = (args, { files }) => {
-  const path = String(args.path);
+export const jsonSchema: Builtin<{ path: string; schema: Json }> = (args, { files }) => {
+  const path = args.path;
   const schema = schemaOf(args.schema, files);
   const file = readJson(files, path);
   if ("complaint" in file) return complain(file.complaint);

@@ -9,18 +9,23 @@ import type { Builtin } from "../../run/builtins/builtin.ts";
 
 const LONGEST_RANGE = 1_000_000;
 
-export const compare: Builtin = (args) => {
+export const compare: Builtin<{ value: Json; in?: Json[]; not_in?: Json[] }, { condition: boolean }> = (
+  args,
+) => {
   const value = canonical(toText(args.value));
-  const among = (list: Json): boolean => (list as Json[]).some((item) => canonical(toText(item)) === value);
+  const among = (list: Json[]): boolean => list.some((item) => canonical(toText(item)) === value);
   return { outputs: { condition: (!args.in || among(args.in)) && !among(args.not_in ?? []) } };
 };
 
 // The output of a step that never ran is empty text.
-export const concat: Builtin = ({ lists }) => ({
-  outputs: { items: (lists as Json[]).filter((list) => list !== "").flat() },
+export const concat: Builtin<{ lists: Json[] }, { items: Json[] }> = ({ lists }) => ({
+  outputs: { items: lists.filter((list) => list !== "").flat() },
 });
 
-export const expand: Builtin = ({ value, range, except = [] }, { files }) => {
+export const expand: Builtin<{ value?: Json; range?: Json; except?: Json[] }, { items: Json[] }> = (
+  { value, range, except = [] },
+  { files },
+) => {
   const refuse = (given: Json | undefined, wanted: string): never => {
     throw new MaestroError(
       "usage",
@@ -42,7 +47,7 @@ export const expand: Builtin = ({ value, range, except = [] }, { files }) => {
   const isFile = kind === "file" || kind === "blank";
   if (!isFile && !isPattern(path) && /[,\n]/.test(path)) refuse(value, 'a list, such as ["a", "b"]');
   const found = isFile ? [path] : isPattern(path) ? files.glob(fromFnmatch(path)) : [];
-  const dropped = new Set((except as Json[]).filter(isValues).flatMap(droppedFiles));
+  const dropped = new Set(except.filter(isValues).flatMap(droppedFiles));
   return { outputs: { items: found.filter((file) => !dropped.has(file)) } };
 };
 

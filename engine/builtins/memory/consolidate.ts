@@ -1,4 +1,4 @@
-import { isValues, tryParseJson } from "../../base/json.ts";
+import { isValues, type Json, tryParseJson } from "../../base/json.ts";
 import { PACKAGE_WORKFLOWS } from "../../workflow/sources.ts";
 import { truncate } from "../../base/text.ts";
 import { sharedPath } from "../../run/ledger/files.ts";
@@ -52,7 +52,10 @@ export function readDrop(files: Files, name: string): Reported[] | string {
   return lessons;
 }
 
-export const consolidateMemory: Builtin = (args, context) =>
+export const consolidateMemory: Builtin<
+  { threshold?: number },
+  { promoted: number; candidates: number; domains: number; skipped: Json[] }
+> = (args, context) =>
   context.exclusive("memory", async () => {
     const { files, config, run } = context;
     const threshold = Number(args.threshold) || thresholdOf(config);

@@ -5,15 +5,15 @@ import { ANY_WORK } from "../delivery/work_argument.ts";
 const UNREACHABLE = takes("list", "The repositories that could not be fetched");
 
 export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
-  list_repos: {
+  list_repos: defineBuiltin({
     summary: "List the repositories under codebase/, or the project itself as root",
     kind: "step",
     needsHost: true,
     args: {},
     outputs: { repos: "list", has_remote: "boolean" },
     load: async () => (await import("./sync.ts")).listRepos,
-  },
-  detect_stack: {
+  }),
+  detect_stack: defineBuiltin({
     summary: "Name the stacks that the workspace uses",
     kind: "step",
     args: {},
@@ -22,32 +22,32 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
       const { detectStacks } = await import("../stacks.ts");
       return (_, { files }) => ({ outputs: { stacks: detectStacks(files) } });
     },
-  },
-  fetch_workspace: {
+  }),
+  fetch_workspace: defineBuiltin({
     summary: "Fetch every repository's upstream, eight at a time",
     kind: "served",
     needsHost: true,
     args: {},
     outputs: { unreachable: "list" },
     load: async () => (await import("./sync.ts")).fetchWorkspace,
-  },
-  plan_sync: {
+  }),
+  plan_sync: defineBuiltin({
     summary: "Say which repositories are behind, diverged, dirty, off their pin or ahead of the docs",
     kind: "step",
     needsHost: true,
     args: { slug: SLUG, unreachable: UNREACHABLE },
     outputs: { attention: "boolean", concerns: "string", can_advance: "boolean", sha256: "string" },
     load: async () => (await import("./sync.ts")).planSync,
-  },
-  apply_sync: {
+  }),
+  apply_sync: defineBuiltin({
     summary: "Fast-forward the clean repositories that are behind, unless anything changed since the plan",
     kind: "served",
     needsHost: true,
     args: { slug: SLUG, sha256: needs("string", "The hash that plan_sync gave") },
     outputs: { advanced: "list" },
     load: async () => (await import("./sync.ts")).applySync,
-  },
-  lock_workspace: {
+  }),
+  lock_workspace: defineBuiltin({
     summary: "Pin the commits that a feature is designed against and built from",
     kind: "step",
     needsHost: true,
@@ -58,16 +58,16 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { commits: "object" },
     load: async () => (await import("./sync.ts")).lockWorkspace,
-  },
-  plan_knowledge: {
+  }),
+  plan_knowledge: defineBuiltin({
     summary: "Say which repositories have changed since the living docs were written",
     kind: "step",
     needsHost: true,
     args: {},
     outputs: { repos: "list", stale: "list", stale_count: "number" },
     load: async () => (await import("./knowledge.ts")).planKnowledge,
-  },
-  record_knowledge: {
+  }),
+  record_knowledge: defineBuiltin({
     summary: "Record which commits the living docs describe",
     kind: "step",
     needsHost: true,
@@ -77,23 +77,23 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { recorded: "list" },
     load: async () => (await import("./knowledge.ts")).recordKnowledge,
-  },
-  plan_maps: {
+  }),
+  plan_maps: defineBuiltin({
     summary: "List the repositories whose codebase map is missing or stale",
     kind: "step",
     needsHost: true,
     args: {},
     outputs: { stale: "list", stale_count: "number", maps: "string" },
     load: async () => (await import("./maps.ts")).planMaps,
-  },
-  stamp_map: {
+  }),
+  stamp_map: defineBuiltin({
     summary: "Record in a codebase map the commit that it describes",
     kind: "step",
     needsHost: true,
     args: { repo: REPO, commit: needs("string", "The commit that was mapped") },
     outputs: { path: "string" },
     load: async () => (await import("./maps.ts")).stampMap,
-  },
+  }),
   propose_commands: defineBuiltin({
     summary: "Give a repository's commands: from config, or else detected",
     kind: "step",

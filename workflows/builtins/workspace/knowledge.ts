@@ -1,5 +1,5 @@
 // Which commits the living docs describe.
-import { type Builtin, type BuiltinContext, own } from "../../../engine/pack.ts";
+import { type Builtin, type BuiltinContext, type Json, own, type Values } from "../../../engine/pack.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { headOf, isAncestor, sameProduct } from "./history.ts";
 import { type Repo, reposOf } from "./repos.ts";
@@ -29,7 +29,10 @@ export async function undocumented(context: BuiltinContext): Promise<(Described 
   return stale.flat();
 }
 
-export const planKnowledge: Builtin = async (_, context) => {
+export const planKnowledge: Builtin<Values, { repos: Json[]; stale: Json[]; stale_count: number }> = async (
+  _,
+  context,
+) => {
   const { files, root } = context;
   const repos = await forEachRepo(
     reposOf(files),
@@ -39,7 +42,10 @@ export const planKnowledge: Builtin = async (_, context) => {
   return { outputs: { repos, stale, stale_count: stale.length } };
 };
 
-export const recordKnowledge: Builtin = (args, context) =>
+export const recordKnowledge: Builtin<{ repos?: Json[]; only_current?: boolean }, { recorded: Json[] }> = (
+  args,
+  context,
+) =>
   context.exclusive("knowledge-state", async () => {
     const stamps = stampsOf(context);
     let described = (args.repos ?? []) as Described[];

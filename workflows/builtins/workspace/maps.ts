@@ -1,6 +1,6 @@
 // Whether each repository's codebase map still describes its code.
 import { join } from "pathe";
-import { type Builtin, MaestroError, timestamp } from "../../../engine/pack.ts";
+import { type Builtin, type Json, MaestroError, timestamp, type Values } from "../../../engine/pack.ts";
 import { changedFiles, headOf, sameProduct } from "./history.ts";
 import { type Repo, repoNamed, reposOf } from "./repos.ts";
 import { forEachRepo } from "./standing.ts";
@@ -14,7 +14,10 @@ function mapOf({ path }: Repo): string {
   return join(path, "docs/codebase-map.md");
 }
 
-export const planMaps: Builtin = async (_, { files, root }) => {
+export const planMaps: Builtin<Values, { stale: Json[]; stale_count: number; maps: string }> = async (
+  _,
+  { files, root },
+) => {
   const rated = await forEachRepo(reposOf(files), async (repo) => {
     const commit = await headOf(root, repo);
     const since = STAMP.exec(files.read(mapOf(repo)) ?? "")?.[1];
@@ -27,9 +30,12 @@ export const planMaps: Builtin = async (_, { files, root }) => {
   return { outputs: { stale, stale_count: stale.length, maps: stale.map(({ map }) => map).join(", ") } };
 };
 
-export const stampMap: Builtin = async (args, { files, root, now }) => {
-  const repo = repoNamed(files, args.repo as string | undefined);
-  const commit = String(args.commit);
+export const stampMap: Builtin<{ repo?: string; commit: string }, { path: string }> = async (
+  args,
+  { files, root, now },
+) => {
+  const repo = repoNamed(files, args.repo);
+  const commit = args.commit;
   const path = mapOf(repo);
   const prose = files.read(path)?.replace(STAMP, "").trim();
   if (!prose) throw new MaestroError("transition", `${path} is missing or empty`, "Write the map first");

@@ -3,6 +3,7 @@ import {
   type Builtin,
   type BuiltinContext,
   git,
+  type Json,
   MaestroError,
   own,
   tryGit,
@@ -22,13 +23,16 @@ const PLAN = "workspace-plan.json";
 
 const GIVE_UP_WHEN_STALLED = ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30"];
 
-export const listRepos: Builtin = async (_, { files, root }) => {
+export const listRepos: Builtin<Values, { repos: Json[]; has_remote: boolean }> = async (
+  _,
+  { files, root },
+) => {
   const repos = reposOf(files);
   const remotes = await forEachRepo(repos, (repo) => remoteOf(root, repo));
   return { outputs: { repos, has_remote: remotes.some(Boolean) } };
 };
 
-export const fetchWorkspace: Builtin = async (_, { files, root }) => {
+export const fetchWorkspace: Builtin<Values, { unreachable: Json[] }> = async (_, { files, root }) => {
   // Git's own words are not kept: they can hold a URL with a token in it.
   const failed = await forEachRepo(reposOf(files), async (repo) => {
     const remote = await remoteOf(root, repo);
@@ -38,7 +42,10 @@ export const fetchWorkspace: Builtin = async (_, { files, root }) => {
   return { outputs: { unreachable: failed.flat() } };
 };
 
-export const planSync: Builtin = async (args, context) => {
+export const planSync: Builtin<
+  { slug?: string; unreachable?: Json[] },
+  { attention: boolean; concerns: string; can_advance: boolean; sha256: string }
+> = async (args, context) => {
   const feature = featureOf(args, context);
   const lock = lockOf(feature);
   const repos = await survey(context, feature);
@@ -53,10 +60,13 @@ export const planSync: Builtin = async (args, context) => {
   };
 };
 
-export const applySync: Builtin = async (args, context) => {
+export const applySync: Builtin<{ slug?: string; sha256: string }, { advanced: Json[] }> = async (
+  args,
+  context,
+) => {
   const { files, root } = context;
   const path = featureOf(args, context).path(PLAN);
-  const planned = readSealed<{ repos: Standing[] }>(files, path, String(args.sha256)).repos.filter(
+  const planned = readSealed<{ repos: Standing[] }>(files, path, args.sha256).repos.filter(
     canAdvance,
   );
   const present = await survey(context, featureOf(args, context));
@@ -80,7 +90,10 @@ export const applySync: Builtin = async (args, context) => {
   return { outputs: { advanced: planned.map(({ name }) => name) } };
 };
 
-export const lockWorkspace: Builtin = async (args, context) => {
+export const lockWorkspace: Builtin<
+  { slug?: string; unreachable?: Json[]; choice?: string },
+  { commits: Values }
+> = async (args, context) => {
   const feature = featureOf(args, context);
   const earlier = lockOf(feature).commits;
   const repos = await survey(context, feature);
@@ -122,7 +135,7 @@ async function concernsOf(
   feature: Feature,
   repos: Standing[],
   { commits }: Pick<Lock, "commits">,
-  { unreachable = [] }: Values,
+  { unreachable = [] }: { unreachable?: Json[] },
   context: BuiltinContext,
 ): Promise<string[]> {
   const stale = await undocumented(context);
@@ -133,7 +146,7 @@ async function concernsOf(
     const upstreamMatters = !pinned || !upstream ||
       await shiftUnder(feature, context.root, repo, [pinned, upstream]);
     return [
-      (unreachable as string[]).includes(name) && `${name} could not be fetched; "git fetch" there says why`,
+      unreachable.includes(name) && `${name} could not be fetched; "git fetch" there says why`,
       upstreamMatters && state === "behind" &&
       `${name} is behind its upstream, which is at ${short(upstream!)}`,
       upstreamMatters && state === "diverged" &&
