@@ -12,6 +12,7 @@ const SHORTEST_FORM = 12;
 /** Room for a private key or a chain of certificates. */
 const LONGEST_WITH_FORMS = 16_000;
 
+const HINT = /key|pas|pat(?!h)|token|secret|cred|auth|bearer|cookie|dsn|[^d]pwd|webhook/;
 const CREDENTIAL =
   /(?:^|_)(?:(?:token|secret|credentials?|creds|pass|passphrase|webhook_url|pat|auth|authorization|bearer|cookie|dsn)|[a-z]*passw(?:or)?d|(?:mysql|db|admin|user)_pwd|(?:api|access|private|secret|signing|license|encryption|master|deploy|ssh)_?key)(?:_|$)/;
 const ABOUT_A_CREDENTIAL =
@@ -22,7 +23,7 @@ const URL_WITH_PASSWORD = /^[\w+.:-]+:\/\/[^\s/:@]*:([^\s/@]+)@\S*$/;
 /** Whether a name, such as `GITHUB_TOKEN` or `apiKey`, says that its value is a credential. */
 export function namesCredential(name: string): boolean {
   // Every variable is asked about on every call, and few get past this.
-  if (!/key|pa[st]|token|secret|cred|auth|bearer|cookie|dsn|pwd|webhook/i.test(name)) return false;
+  if (!HINT.test(name.toLowerCase())) return false;
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toLowerCase();
   return /^[A-Z\d_]+_KEY$/.test(name) || (CREDENTIAL.test(words) && !ABOUT_A_CREDENTIAL.test(words));
 }

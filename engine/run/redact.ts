@@ -185,7 +185,8 @@ function concealThese(secrets: Secrets | undefined, text: string, wanted: typeof
 function envSecrets({ plan, world, state }: Run): Secrets {
   const secrets: Secrets = {};
   const isCredential = (name: string): boolean =>
-    namesCredential(name) || (/ur[li]$|proxy$/i.test(name) && holdsPassword(world.env(name) ?? ""));
+    namesCredential(name) ||
+    (/UR[LI]$|ur[li]$|PROXY$|proxy$/.test(name) && holdsPassword(world.env(name) ?? ""));
   for (const name of [...plan.env, ...world.envNames?.().filter(isCredential) ?? []]) {
     const value = world.env(name)?.trim() ?? "";
     const shortest = plan.env.includes(name) ? SHORTEST_SECRET : SHORTEST_CREDENTIAL;

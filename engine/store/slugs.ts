@@ -13,7 +13,7 @@ export async function slugOf(name: string): Promise<string> {
 
 /** The same, for a caller that cannot wait. It leaves text in another script as it is. */
 export function asciiSlugOf(name: string): string {
-  if (/^[a-z0-9][\w.-]*$/i.test(name)) return name.toLowerCase();
+  if (/^[a-zA-Z0-9][\w.-]*$/.test(name)) return name.toLowerCase();
   return ASCII.test(name) && !PATH.test(name) && slugify(name) || name;
 }
 

@@ -71,7 +71,15 @@ async function regroup(input: string): Promise<Map<string, string>> {
       /\bimport\((["`]\.\/([\w.-]+)["`])\)/g,
       (call, path, name) => names.has(name) ? `import(String(${path}))` : call,
     );
-  return new Map(chunks.map(({ fileName, code }) => [fileName, hideImports(code)]));
+  return new Map(
+    chunks.map(({ fileName, code }) => [fileName, hideImports(fileName === ENTRY ? inAscii(code) : code)]),
+  );
+}
+
+/** One character past ASCII has V8 copy the whole source, at two bytes for each. Raw text cannot be escaped. */
+function inAscii(code: string): string {
+  if (/\.raw`[^`]*[\u0080-\uffff]|\\[\u0080-\uffff]/.test(code)) return code;
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** The files beside `entry` that match, and all that they import statically. */
