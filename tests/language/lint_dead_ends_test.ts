@@ -37,6 +37,24 @@ Deno.test("lint warns of a test of an exit code that no failure reaches", () => 
   deepEqual([codes(later("ask")), codes(later("fix"))], [["dead-exit-code"], []]);
 });
 
+Deno.test("lint warns of a route on a step's own failed status that no failure reaches", () => {
+  const routed = (keys) => tested(keys, "== failed").replace("outputs.exit_code", "status");
+  deepEqual(["", "on_fail: fix,", "on_fail: continue,"].map((keys) => codes(routed(keys))), [
+    ["impossible-value"],
+    ["impossible-value"],
+    [],
+  ]);
+});
+
+Deno.test("lint warns of a bare test of a yes or no, which always holds", () => {
+  const asked = (test) =>
+    nodes(
+      "id: a, instruction: A, outputs: { v: [yes, no] }, next: z",
+      `id: z, instruction: Z, when: "\${steps.a.outputs.v}${test}"`,
+    );
+  deepEqual([codes(asked("")), codes(asked(" == yes"))], [["impossible-value"], []]);
+});
+
 Deno.test("a search does not walk such a route", async () => {
   const untaken = async (keys) =>
     (await explore(planOf(tested(keys)), OPTIONS)).undecided.map(({ step }) => step);
@@ -86,6 +104,9 @@ Deno.test("lint warns of a command that only a shell could read", () => {
   match(warned("[./gradlew check, --info]"), /write \[.\/gradlew, check, --info\]$/);
   match(warned('["make | tee log"]'), /write \[sh, -c, "make \| tee log"\]$/);
   match(warned('[make, "&&", make, test]'), /^"&&" would be one more argument/);
+  for (const run of ["[CI=1, npm, test]", "[cd, web]", "[source, .env]"]) match(warned(run), /is no program/);
+  match(warned("[sh, -c, npm, test]"), /runs only "npm"/);
+  equal(warned(`[sh, -c, 'echo "$1"', sh, a]`), "");
   for (
     const run of ['[sh, -c, "a | b"]', '["/opt/My Tools/bin/lint"]', '[cut, -d, "|"]', '["${ run.dir }/x"]']
   ) {

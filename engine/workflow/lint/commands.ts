@@ -5,6 +5,9 @@ import type { DocumentPath } from "../problem.ts";
 const SHELL_OPERATOR = /^(?:\|\|?|&&|>>?|<|2>&1)$/;
 /** Programs that take such signs as arguments, or hand their arguments to a shell. */
 const TAKES_OPERATORS = /^(?:test|\[|expr|ssh|watch|echo|printf|grep|tr|cmd|powershell|pwsh)$/;
+/** What only a shell understands as a command's first word. */
+const SHELL_WORD = /^(?:\w+=.*|cd|export|source|\.)$/;
+const SHELL = /^(?:ba|z|da|k)?sh$/;
 
 export function lintCommand(unit: Unit, argv: (string | undefined)[], path: DocumentPath): void {
   const [program = ""] = argv;
@@ -17,6 +20,15 @@ export function lintCommand(unit: Unit, argv: (string | undefined)[], path: Docu
       : [...program.trim().split(/\s+/), ...argv.slice(1)].join(", ");
     const message = `"${program}" would be the name of the program, as no shell splits it: write [${meant}]`;
     return unit.warn("bad-command", message, [...path, 0]);
+  }
+  if (SHELL_WORD.test(program)) {
+    const message =
+      `"${program}" is no program, and no shell reads it: use "cwd" or "env", or write [sh, -c, "…"]`;
+    return unit.warn("bad-command", message, [...path, 0]);
+  }
+  if (SHELL.test(program) && argv[1] === "-c" && argv.length > 3 && /^[\w./-]+$/.test(argv[2] ?? "")) {
+    const message = `The shell runs only "${argv[2]}", without the words after it: join them into one`;
+    return unit.warn("bad-command", message, [...path, 3]);
   }
   const index = argv.findIndex((word = "") => SHELL_OPERATOR.test(word));
   if (index < 0 || TAKES_OPERATORS.test(program) || argv[index - 1]?.startsWith("-")) return;

@@ -29,7 +29,26 @@ export function lintComparison(unit: Unit, site: NodeSite, comparison: Compariso
   // A dialect's conditions are written by its translator.
   if (unit.workflow.dialect !== "native") return;
   lintExitCode(unit, site, subject, path);
+  lintFailedStatus(unit, site, comparison, path);
   lintValues(unit, site, comparison, path);
+}
+
+/** A step's own routes are followed after its failure only with `on_fail: continue`. */
+function lintFailedStatus(
+  unit: Unit,
+  site: NodeSite,
+  { subject, operands }: Comparison,
+  path: DocumentPath,
+): void {
+  const [root, id, field] = namesOf(subject);
+  const readsItself = root === "steps" && field === "status" && stepNamed(site.scope, id) === site;
+  if (!readsItself || !path.includes("routes") || !operands.includes("failed")) return;
+  const policy = ("on_fail" in site.node && site.node.on_fail) || "ask";
+  if (policy === "continue") return;
+  const message =
+    `A failure of "${id}" goes to its "on_fail" (${policy}), so here its status is never "failed". ` +
+    'Set "on_fail" to continue, or to the step that handles it';
+  unit.warn("impossible-value", message, path, { needle: subject });
 }
 
 /** Only `on_fail` decides where a script's failure goes. Any other way on from it sees an exit code of 0. */
@@ -61,6 +80,9 @@ function lintValues(unit: Unit, site: NodeSite, comparison: Comparison, path: Do
   }
   const type = typeOf(unit, site.scope, subject);
   const values = valuesOf(type);
+  if (operator === "truthy" && values?.includes("no")) {
+    warn(subject, 'holds when it is "no" too: compare it with a value, or declare it boolean');
+  }
   // Anything is empty until its step has run.
   for (const literal of operands.filter((operand) => operand && !hasPlaceholder(operand))) {
     if (values && !values.map(canonical).includes(canonical(literal))) {
