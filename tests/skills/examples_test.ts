@@ -12,7 +12,7 @@ const FILES = Object.fromEntries(
 Deno.test("the examples lint clean, take every route in their scenarios, and have no fault", async () => {
   using project = new TestProject(FILES);
   deepEqual(await project.json("validate"), { ok: true, errors: 0, warnings: 0 });
-  match(await project.text("test", "--min-coverage", "100"), /\n14 passed, 0 failed\n$/);
+  match(await project.text("test", "--min-coverage", "100"), /\n15 passed, 0 failed\n$/);
   for (const name of ["upgrade-dependency", "fix-lint", "refine", "parallel-review", "wait-for-ci"]) {
     const { faults, undecided } = await project.json("simulate", name, "--explore", "--json");
     deepEqual([name, faults, undecided], [name, [], []]);

@@ -4,6 +4,11 @@ inputs:
   package: { required: true, description: The package's name }
   version: { default: latest }
 nodes:
+  # The commit takes every change, new files too, so none of the user's own may be lying about.
+  - id: clean
+    type: script
+    run: [sh, -c, "! git status --porcelain -- . ':!.maestro' | grep ."]
+    next: baseline
   # A failure here is not the upgrade's, so it goes to a person and not to an agent.
   - { id: baseline, type: script, run: [npm, test], next: upgrade }
   - id: upgrade
@@ -20,7 +25,7 @@ nodes:
     next: test
   - id: approve
     type: gate
-    prompt: The tests pass with ${inputs.package}@${inputs.version}. Commit every change to tracked files?
+    prompt: The tests pass with ${inputs.package}@${inputs.version}. Commit the upgrade and its repairs?
     show: package.json
     options:
       - { id: commit, label: Commit, to: commit }
@@ -28,4 +33,7 @@ nodes:
       - { id: leave, label: Leave it uncommitted, to: end }
   - id: commit
     type: script
-    run: [git, commit, --all, --message, "Upgrade ${inputs.package} to ${inputs.version}"]
+    run:
+      - sh
+      - -c
+      - git add --all -- . ':!.maestro' && git commit --message "Upgrade ${inputs.package} to ${inputs.version}"
