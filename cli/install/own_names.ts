@@ -1,5 +1,7 @@
 // A skill or role of the user's own may have one of the stock names. Theirs stays, and stock steps aside.
+import { dirname } from "pathe";
 import type { Project } from "../../engine/store/project.ts";
+import { declaredRole } from "../../engine/workflow/installed.ts";
 import { SKILL_FOLDERS } from "../../engine/workflow/sources.ts";
 import type { HarnessSetup } from "../harnesses/harness.ts";
 import type { Manifest } from "./manifest.ts";
@@ -29,6 +31,11 @@ export function findOwnNames(
       const found = files.read(path, true);
       return found !== undefined && !ours.has(files.locate(path)) && !saysTheSame(path, found, stock);
     }).map(([path]) => [name, path]);
+  // A harness knows a role by the name that it declares, whatever its file is called.
+  const withNamesakes = (name: string, [path, stock]: [string, string]): [string, string][] =>
+    files.list(dirname(path)).map((file) => `${dirname(path)}/${file}`)
+      .filter((other) => other === path || declaredRole(files.read(other, true)) === name)
+      .map((other) => [other, stock]);
   return {
     skills: new Map(
       pack.skills.flatMap(({ name, files }) =>
@@ -37,7 +44,12 @@ export function findOwnNames(
     ),
     roles: new Map(
       pack.roles.flatMap((role) =>
-        ownAmong(role.name, setups.flatMap((setup) => Object.entries(setup.role(role).files ?? {})))
+        ownAmong(
+          role.name,
+          setups.flatMap((setup) => Object.entries(setup.role(role).files ?? {})).flatMap((file) =>
+            withNamesakes(role.name, file)
+          ),
+        )
       ),
     ),
   };

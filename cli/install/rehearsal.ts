@@ -43,7 +43,13 @@ function faultOf(problem: Problem): [string, string] {
 
 function lintFaults(project: Project): Faults {
   const sources = sourcesOf(project);
-  return new Map(errorsOf(project, [...workflowFiles(sources), ...overlayFiles(sources)]).map(faultOf));
+  const overlays = overlayFiles(sources);
+  // An overlay's step would run on without its skill, and pass for the review that it was meant to be.
+  const isFault = ({ level, code, file }: Problem): boolean =>
+    level === "error" || (code === "not-installed" && overlays.includes(file));
+  return new Map(
+    validateWorkflows([...workflowFiles(sources), ...overlays], sources).filter(isFault).map(faultOf),
+  );
 }
 
 async function scenarioFaults(project: Project): Promise<Faults> {

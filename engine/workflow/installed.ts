@@ -21,10 +21,15 @@ export function skillFileOf(name: string, files: Files): string | undefined {
 export function listRoles(files: Files): string[] {
   return roleFolders(files).flatMap((folder) =>
     files.list(folder).flatMap((file) => {
-      const declared = /^name\s*[:=]\s*["']?([^"'\s]+)/m.exec(files.read(`${folder}/${file}`) ?? "");
-      return [file.split(".")[0], ...declared ? [declared[1]] : []];
+      const declared = declaredRole(files.read(`${folder}/${file}`));
+      return [file.split(".")[0], ...declared ? [declared] : []];
     })
   );
+}
+
+/** The name that a role's file gives it, in Markdown or TOML. */
+export function declaredRole(text = ""): string | undefined {
+  return /^name\s*[:=]\s*["']?([^"'\s]+)/m.exec(text)?.[1];
 }
 
 function roleFolders(files: Files): string[] {

@@ -138,3 +138,9 @@ Deno.test("steps are given the stock stack skill, not the user's own of that nam
   const given = stackSkills(new Project(project.root).files, ".");
   deepEqual(given.filter((path) => path.includes("testing")), [".claude/skills/maestro-go-testing/SKILL.md"]);
 });
+
+Deno.test("a role is the user's own by the name that it declares, whatever its file is called", async () => {
+  using project = new TestProject({ ".claude/agents/ours.md": skillText("reviewer", "Mine") });
+  await project.text("install", "claude-code", "--stack", "none");
+  ok(project.exists(".claude/agents/maestro-reviewer.md") && !project.exists(".claude/agents/reviewer.md"));
+});

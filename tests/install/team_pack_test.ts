@@ -100,6 +100,11 @@ Deno.test("a pack that cannot be used is refused by name, and nothing changes", 
     [{}, "config: { acme: { region: us } }", /the setting acme\.region comes from both/],
     [{}, "config: { limits: { wave: many } }", /"config" in maestro-pack\.yaml of "other": "wave" must be/],
     [{}, "maestro: soon", /must be a range of versions[^]*maestro-pack\.yaml:3:10/],
+    [
+      { "overlays/a.yaml": "extends: ship\nedits: [{ step: write, set: { skill: gone } }]" },
+      "",
+      /^Nothing was changed[^]*The skill "gone" is not installed/,
+    ],
     [{}, "nmae: x", /Unknown key "nmae"/],
     [
       { "overlays/a.yaml": "extends: ship\nedits: [{ remove: approve }]" },
