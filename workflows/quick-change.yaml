@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schemas/workflow.schema.json
 name: quick-change
 description: Make a small change on a branch of its own, test it, review it and hand it over.
+meta: { entry: true }
 inputs:
   change: { required: true, description: "What to change, or an issue's URL or number" }
   repo: { description: "In an umbrella workspace, the repository" }

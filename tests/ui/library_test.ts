@@ -86,7 +86,10 @@ testPage("workflows that people start come first, here as in the command line", 
   await page.goto(ui.link);
   await page.getByRole("link", { name: "sdlc-main" }).click();
   const entries = (await ui.project.text("workflows")).match(/^[\w-]+(?= .* package )/gm);
-  ok(entries.includes("retrospect"));
+  // Being called by another, as `feature` calls `quick-change`, must not hide these from the lead.
+  for (const id of ["quick-change", "bug-fix", "feature", "sdlc-main", "retrospect"]) {
+    ok(entries.includes(id), id);
+  }
   const offered = page.getByRole("combobox", { name: "Workflow file" }).locator("optgroup").first();
   await offered.waitFor({ state: "attached" });
   deepEqual(await offered.locator("option").allTextContents(), entries.map((id) => `${id}.yaml`));
