@@ -22,7 +22,7 @@ import { standingOf } from "./standing.ts";
 import { decodeExactly } from "./workspace.ts";
 
 const MAX_MOMENTS = 400;
-export const MAX_SHOWN_BYTES = 4 * 2 ** 20;
+const MAX_SHOWN_BYTES = 4 * 2 ** 20;
 
 const IMAGE_TYPES = new Map([["png", "png"], ["jpg", "jpeg"], ["jpeg", "jpeg"], ["gif", "gif"], [
   "webp",

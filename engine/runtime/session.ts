@@ -59,8 +59,13 @@ export class Session {
       : isResult
       ? { ...event, ...(complaints.length && { complaints }), ...(tip && { tip }) }
       : event;
+    const decided = this.run.state.gates.length;
     const outcome = await this.#withFilesOf(event, () => applyEvent(this.run, checked));
     if (!outcome) return undefined;
+    for (const decision of this.run.state.gates.slice(decided).filter(({ shown }) => shown)) {
+      const { copyDecided } = await import("../store/decided_files.ts");
+      copyDecided(this.ledger.project, this.run.state, decision);
+    }
 
     const fields = event as unknown as Values;
     const cause: JournalRecord["event"] = { type: event.type };

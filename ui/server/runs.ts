@@ -13,6 +13,7 @@ import { frontierOf, questionsOf } from "../../engine/run/serve.ts";
 import { limit } from "../../engine/run/settings.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { logOf } from "../../engine/runtime/launch_script.ts";
+import { decidedText } from "../../engine/store/decided_files.ts";
 import { readText, unlessMissing } from "../../engine/store/disk.ts";
 import type { Project } from "../../engine/store/project.ts";
 import type {
@@ -34,7 +35,6 @@ import { describeForPage, withoutCommands } from "../wording.ts";
 import { changesAmong } from "./changes.ts";
 import { control } from "./controls.ts";
 import { locateShown, tailOf } from "./shown.ts";
-import { copyShown, decidedText } from "./versions.ts";
 
 const MAX_ASKS_LISTED = 50;
 
@@ -74,10 +74,7 @@ export class Runs {
   async view(slug: string): Promise<RunView> {
     const driver = this.#driverOf(slug);
     const records = await driver.journal();
-    return await driver.read((run) => {
-      copyShown(this.project, run);
-      return viewOf(masked(run), records, driver.editedFiles(run.plan));
-    });
+    return await driver.read((run) => viewOf(masked(run), records, driver.editedFiles(run.plan)));
   }
 
   async figures(slug: string): Promise<Figures> {
@@ -145,7 +142,6 @@ export class Runs {
     const driver = this.#driverOf(slug);
     try {
       return await driver.read((run) => {
-        copyShown(this.project, run);
         const standing = standingOf(run, driver.editedFiles(run.plan));
         const questions = standing === "waiting" ? questionsOf(run) : [];
         const asks = questions.slice(0, MAX_ASKS_LISTED).map((question) => askOf(run, question))
