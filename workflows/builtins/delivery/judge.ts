@@ -24,7 +24,7 @@ import { ranNoTests } from "./empty_run.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
 import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";
-import { changedTestConfig, changesOf, type FileChange, isTest } from "./test_files.ts";
+import { changedTestConfig, changesOf, type FileChange, isTest, sizeOf } from "./test_files.ts";
 import { folderOf, requireTip, type Work } from "./work.ts";
 
 type Step = State["steps"][string];
@@ -79,7 +79,7 @@ export async function judgeCommit(
     ...(copied.length > 0 && { copied }),
     ...(configured.test !== null && !sameCommands(configured, commands) && { unconfirmed: configured.test }),
     ...(test?.status === "failed" && (base === "green" || base === "red") && { baseline: base }),
-    size: { files: changes.length, added: sumOf(changes, "added"), removed: sumOf(changes, "removed") },
+    size: await sizeOf(root, work, commit),
     unreviewed: await unreviewedCommits(root, work),
     new_tests: newTests(changes, isCurrent(steps, steps.proof) ? steps.proof : undefined),
     touched_tests: changes.filter(({ path, status }) => status !== "added" && isTest(path)),
@@ -194,10 +194,6 @@ async function uncovered(
     relative(`/${prefix}`, `/${path}`)
   );
   return uncoveredFiles(context, folder, test ?? "", paths);
-}
-
-function sumOf(changes: FileChange[], key: "added" | "removed"): number {
-  return changes.reduce((sum, change) => sum + change[key], 0);
 }
 
 function newTests(changes: FileChange[], proof: Step | undefined): Evidence["new_tests"] {

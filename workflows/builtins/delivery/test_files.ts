@@ -55,6 +55,18 @@ export async function changesOf(
   });
 }
 
+/** As a diff that people read counts it: a file that moved is one file, and only its edits are lines. */
+export async function sizeOf(
+  root: string,
+  { repo_path, base }: Work,
+  commit: string,
+): Promise<{ files: number; added: number; removed: number }> {
+  const args = [...DIFF.filter((arg) => arg !== "-z"), "--find-renames", "--numstat", base, commit, "--"];
+  const rows = (await git(root, repo_path, args)).split("\n").filter(Boolean).map((row) => row.split("\t"));
+  const sum = (column: number): number => rows.reduce((total, row) => total + (Number(row[column]) || 0), 0);
+  return { files: rows.length, added: sum(0), removed: sum(1) };
+}
+
 export function isTest(path: string): boolean {
   return TEST.test(path);
 }
