@@ -152,8 +152,10 @@ testPage(
     await page.getByRole("combobox", { name: "verdict" }).selectOption("failing");
     await button(page, "Complete").click();
     await page.getByRole("listitem").getByText("verdict: failing").waitFor();
+    const stock = ui.project.read(".maestro/workflows/quick-change.test.yaml");
     await saveAs(page, "tests are killed");
-    match(ui.project.read(".maestro/workflows/quick-change.test.yaml"), /exit: 137/);
+    equal(ui.project.read(".maestro/workflows/quick-change.test.yaml"), stock);
+    match(ui.project.read(".maestro/overlays/our-quick-change.test.yaml"), /exit: 137/);
     match(await ui.project.text("test", "--only", "tests are killed"), /1 passed/);
   },
 );
