@@ -18,6 +18,11 @@ export function withoutCommands(text: string): string {
   return first + rest.filter((clause) => !OWN_COMMAND.test(clause)).join("");
 }
 
+/** A gate's prompt beside its diff, less the pack's line on how to print that diff. */
+export function withoutDiffCommand(prompt: string): string {
+  return prompt.replace(/^To see it: git -C "[^"\n]*" diff [0-9a-f]+\.\.\S+\n/m, "");
+}
+
 /** Words any thrown value for the page. */
 export function describeForPage(error: unknown): string {
   if (!(error instanceof MaestroError)) return describeError(error);

@@ -1,5 +1,5 @@
 // Reviewing code, failures and documents in Watch.
-import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { singleRepository } from "../pack/feature.ts";
 import { Lead, passingReview } from "../pack/lead.ts";
 import {
@@ -59,10 +59,14 @@ testBrowsers("comments on a diff reach the next worker, with their files and lin
 testPage("the pack's last gate shows its change and its test log, and takes comments", async (page) => {
   const project = singleRepository({
     "maestro.config.yaml": "commands: { root: { test: grep -H 20 limit.txt } }\n",
+    "old.md": "One\nTwo\nThree\n",
   });
   await using ui = await attached(project, project.spawn(["ui", "--port", "0"]));
   const implement = [
-    ({ commit }) => commit({ "limit.txt": "20\n" }),
+    ({ commit, worktree }) => {
+      project.git("-C", worktree, "mv", "old.md", "new.md");
+      return commit({ "limit.txt": "20\n" });
+    },
     ({ commit }) => commit({ "limit.txt": "200\n" }),
   ];
   const lead = new Lead(project, "limit", { implement, review: passingReview });
@@ -70,11 +74,20 @@ testPage("the pack's last gate shows its change and its test log, and takes comm
   await page.goto(ui.link);
   await visit(page, "watch", "limit");
   await page.getByRole("group", { name: "Test log" }).getByText("limit.txt:20").waitFor();
+  // The prompt counts what the diff shows, and does not tell how to print it.
+  await page.getByText(/^2 files changed/).waitFor();
+  const asked = await page.locator(".asked").textContent();
+  match(asked, /: 2 files, \+1 -[01]\n/);
+  doesNotMatch(asked, /git -C/);
+  await page.setViewportSize({ width: 800, height: 700 });
+  ok((await region(page, "limit.txt").boundingBox()).width > 400);
+  await page.setViewportSize({ width: 1400, height: 900 });
   await button(region(page, "limit.txt"), "Comment on line 1").click();
   await type(field(page, "Comment on line 1"), "Ten times that");
   await page.getByRole("radio", { name: /Ask for changes/ }).check();
   await button(page, "Record decision").click();
   await shows(page, "implement", "running", "visit 2");
+  await page.locator(".decided").getByText("Ask for changes").waitFor();
   await lead.lead("accept");
   match(lead.lastPrompt("implement"), /limit\.txt:1\s+> 20\s+Ten times that/);
   await region(page, "limit.txt").getByText("200").waitFor();
@@ -211,10 +224,20 @@ testBrowsers("a design is drawn, and a comment on a passage goes back as feedbac
 });
 
 testPage("changes count from the version that was decided on, wherever that was", async (page) => {
-  await using ui = await served({ [REVIEW_FILE]: REVIEW });
+  await using ui = await served({ [REVIEW_FILE]: REVIEW.replace(/ *confirm: direct\n/, "") });
   const { step, token } = await written(ui.project, "one\n\ntwo\n\nthree\n");
-  await ui.api("runs");
-  await ui.api("runs/demo/answer", { type: "decide", step, token, option: "revise", input: "More" });
+  // In a chat, with no page open.
+  await ui.project.json(
+    "gate-record",
+    "--step",
+    step,
+    "--token",
+    token,
+    "--option",
+    "revise",
+    "--input",
+    "More",
+  );
   await written(ui.project, "ONE\n\ntwo\n\nthree\n");
   await page.goto(ui.link);
   await visit(page, "watch", "demo");

@@ -2,8 +2,9 @@ import { FileDiff, Hand } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AskAction } from "../../../engine/run/actions.ts";
 import type { Run } from "../../../engine/run/run.ts";
-import type { Answer } from "../../protocol.ts";
+import { type Answer, EVIDENCE_FILE } from "../../protocol.ts";
 import { askOf } from "../../standing.ts";
+import { withoutDiffCommand } from "../../wording.ts";
 import { Notice } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
 import { baseName } from "../parts/words.ts";
@@ -28,9 +29,13 @@ interface Props extends OpenDocument {
 
 /** A question that a real run has for a person, with the documents that it is about. */
 export function Decision(
-  { run, question, others, obstacle, onChoose, onAnswer, children, ...reading }: Props,
+  { run, question: asked, others, obstacle, onChoose, onAnswer, children, ...reading }: Props,
 ): ReactNode {
-  const { step } = question;
+  const { step } = asked;
+  const isAboutCode = shownAt(run, step).some((path) => EVIDENCE_FILE.test(path));
+  const question = isAboutCode && "prompt" in asked
+    ? { ...asked, prompt: withoutDiffCommand(asked.prompt) }
+    : asked;
   const interview = run.entry(step)?.interview;
   const prompt = "prompt" in question ? question.prompt : "";
   const said = "context" in question ? prompt + JSON.stringify(question.context) : prompt;

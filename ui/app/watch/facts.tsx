@@ -7,6 +7,7 @@ import { ChevronRight, FileText, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { wasShown } from "../../../engine/run/paths.ts";
 import type { Run } from "../../../engine/run/run.ts";
+import { findPlace } from "../../../engine/run/scope.ts";
 import type { GateDecision } from "../../../engine/run/state.ts";
 import type { Json } from "../../../engine/base/json.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
@@ -158,11 +159,17 @@ export function StepList(
   return <Listing title={title} items={steps} max={12} draw={draw} />;
 }
 
-export function Decisions({ decisions }: { decisions: GateDecision[] }): ReactNode {
+/** An option as the person saw it. */
+export function optionLabel(run: Run, step: string, option: string): string {
+  const node = findPlace(run, step)?.node;
+  return (node?.type === "gate" && node.options.find(({ id }) => id === option)?.label) || option;
+}
+
+export function Decisions({ run, decisions }: { run: Run; decisions: GateDecision[] }): ReactNode {
   const draw = ({ step, option, input, via, at }: GateDecision, index: number): ReactNode => (
     <div key={index} className="decided">
       <div className="row">
-        <strong className="clip grow">{option}</strong>
+        <strong className="clip grow">{optionLabel(run, step, option)}</strong>
         <Badge tone={via === "lead" ? "amber" : "green"}>via {via}</Badge>
       </div>
       {input && <p className="typed">{input}</p>}

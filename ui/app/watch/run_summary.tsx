@@ -46,7 +46,7 @@ export function RunSummary(
         <Facts title="Outputs" values={outputs} />
         <Facts title="Inputs" values={inputs} />
         <FileList title="Artifacts" paths={artifactsOf(run)} {...reading} />
-        <Decisions decisions={gates} />
+        <Decisions run={run} decisions={gates} />
         {status === "running" && <HowToContinue slug={slug} />}
       </div>
     </>

@@ -117,7 +117,7 @@ export function StepResult({ statuses: { run }, path }: Props): ReactNode {
       )}
       <Facts title="Outputs" values={entry?.outputs ?? {}} />
       <Facts title="Answers" values={entry?.interview?.answers ?? {}} />
-      <Decisions decisions={run.state.gates.filter(({ step }) => step === path)} />
+      <Decisions run={run} decisions={run.state.gates.filter(({ step }) => step === path)} />
     </>
   );
 }
