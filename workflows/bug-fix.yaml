@@ -79,8 +79,8 @@ nodes:
     inputs:
       bug: ${inputs.bug}
       issue: ${steps.start.outputs.issue}
-      setup_command: ${steps.commands.outputs.setup}
-      test_command: ${steps.commands.outputs.test}
+      setup_command: ${config.commands.${steps.branch.outputs.repo}.setup}
+      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
       commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       output_of_a_run_that_wrongly_passed: ${steps.red.outputs.log}
       stack_skills: ${steps.branch.outputs.skills}
@@ -132,8 +132,8 @@ nodes:
       its_output: ${steps.red.outputs.log}
       likely_cause: ${steps.reproduce.outputs.cause}
       feedback: ${steps.accept.outputs.feedback}
-      setup_command: ${steps.commands.outputs.setup}
-      test_command: ${steps.commands.outputs.test}
+      setup_command: ${config.commands.${steps.branch.outputs.repo}.setup}
+      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
       commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}

@@ -97,8 +97,8 @@ nodes:
       rework: ${inputs.repo.rework}
       guidance: ${steps.stuck.outputs.guidance}
       last_verdict: ${steps.verify.outputs.evidence}
-      setup_command: ${steps.commands.outputs.setup}
-      test_command: ${steps.commands.outputs.test}
+      setup_command: ${config.commands.${inputs.repo.name}.setup}
+      test_command: ${config.commands.${inputs.repo.name}.test}
       commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}

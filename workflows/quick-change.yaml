@@ -71,8 +71,8 @@ nodes:
       issue: ${steps.start.outputs.issue}
       acceptance_criteria: ${inputs.criteria}
       feedback: ${steps.accept.outputs.feedback}
-      setup_command: ${steps.commands.outputs.setup}
-      test_command: ${steps.commands.outputs.test}
+      setup_command: ${config.commands.${steps.branch.outputs.repo}.setup}
+      test_command: ${config.commands.${steps.branch.outputs.repo}.test}
       commit_subjects_must_match: ${steps.branch.outputs.commit_pattern}
       stack_skills: ${steps.branch.outputs.skills}
       lessons: ${memory.knowledge.implementation}

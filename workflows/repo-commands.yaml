@@ -46,16 +46,23 @@ nodes:
       branch: "${inputs.work.branch}",
       base: "${inputs.work.base}",
     }
-    # A folder that setup makes, such as .venv, is no part of the work, even if the repository does not ignore it.
+    # What setup makes, such as .venv, is no part of the work, even if the repository does not ignore it.
+    # Git cannot ignore a loose file in one worktree alone, so those are listed for Maestro's own check.
     run:
       - sh
       - -c
       - |
-          untracked() { git -c core.excludesFile= ls-files -z --others --exclude-standard --directory | tr '\0' '\n'; }
+          top=$(git rev-parse --show-toplevel)
+          untracked() { git -C "$top" -c core.excludesFile= ls-files -zo --exclude-standard --directory | tr '\0' '\n'; }
           before=$(untracked)
           sh -c "$1"
           code=$?
-          untracked | grep '/$' | grep -vxF -e "$before" | while read -r made; do echo '*' >> "$made.gitignore"; done
+          untracked | grep -vxF -e "$before" | while read -r made; do
+            case $made in
+              */) echo '*' >> "$top/$made.gitignore" ;;
+              ?*) printf '%s\n' "$made" >> "$(git rev-parse --git-dir)/MAESTRO_SETUP_FILES" ;;
+            esac
+          done
           exit $code
       - sh
       - ${config.commands.${inputs.repo}.setup}

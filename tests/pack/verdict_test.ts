@@ -342,3 +342,23 @@ Deno.test("an excerpt gives up stack frames before the cause", () => {
     );
   }
 });
+
+Deno.test("a loose file that setup leaves is not uncommitted work", async () => {
+  using folder = repository({ setup: "touch Gemfile.lock", test: "true" });
+  const said = await verdictOn(folder, ({ worktree }) => {
+    folder.write(`${worktree}/notes.txt`, "two\n");
+    folder.git("-C", worktree, "commit", "-qm", "Change the notes", "notes.txt");
+    return {};
+  });
+  match(said, /Verified/);
+});
+
+Deno.test("a command typed at a red base is the one that later workers are given", async () => {
+  using folder = repository("no-such-program");
+  const lead = await change(folder, ({ commit }) => commit({ [crypto.randomUUID()]: "" }), {
+    red_base: "change: test: test -e notes.txt",
+    accept: ["revise: More", "accept"],
+  });
+  await lead.lead();
+  match(lead.lastPrompt("implement"), /test_command: test -e notes\.txt/);
+});
