@@ -12,6 +12,7 @@ import { benchClients } from "./lead.ts";
 import { benchCollections, benchProject, benchRunner } from "./project.ts";
 import { type Rig, type Row, Scratch } from "./rig.ts";
 import { benchScenarios } from "./scenarios.ts";
+import { benchWholeRuns } from "./whole_runs.ts";
 
 type Timed = (rig: Rig) => Iterable<Row> | AsyncIterable<Row> | Promise<Row[]>;
 
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, (rig: Rig) => AsyncIterable<string[]> | Iterable<
   "sdlc-bytes": () => benchClients("sdlc-bytes"),
   "quick-change": () => benchClients("quick-change"),
   idle: () => benchClients("idle"),
+  "whole-runs": timed(benchWholeRuns),
   runner: timed(benchRunner),
   project: timed(benchProject),
   collections: timed(benchCollections),

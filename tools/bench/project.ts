@@ -49,7 +49,7 @@ export async function* benchProject(rig: Rig): AsyncGenerator<Row> {
     });
   }
 
-  for (const files of [1_000, 20_000]) {
+  for (const files of [5_000, 50_000]) {
     const step = "{ id: test, type: script, run: ['true'], isolate: worktree, inputs: { commit: HEAD } }";
     using ours = new Scratch({ "shop/main.yaml": `nodes: [${step}]`, "shop/.maestro/workflows/.keep": "" });
     for (const index of range(files)) ours.write(`shop/src/p${index % 500}/f${index}.ts`, `// ${index}\n`);
