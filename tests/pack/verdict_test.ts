@@ -362,3 +362,10 @@ Deno.test("a command typed at a red base is the one that later workers are given
   await lead.lead();
   match(lead.lastPrompt("implement"), /test_command: test -e notes\.txt/);
 });
+
+Deno.test("a red base that is only remembered says so", async () => {
+  using folder = repository("no-such-program");
+  const asked = async (slug) => (await (await change(folder, NOTES, {}, slug)).lead("red_base")).prompt;
+  doesNotMatch(await asked("first"), /an earlier try/);
+  match(await asked("second"), /an earlier try/);
+});

@@ -63,6 +63,9 @@ export async function judgeBaseline(
         `${describeExit(result.exit_code, setup, test ?? "")}:`,
         excerptOf(context, result.log, LINES_FOR_A_PERSON) || "(It printed nothing.)",
         `The whole log: ${result.log}`,
+        ...exit_code === undefined
+          ? ["That is the result of an earlier try. If this machine has changed since, run them again."]
+          : [],
       ]
       : [unstarted],
     ...copy.length
