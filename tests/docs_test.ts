@@ -1,5 +1,6 @@
 // Lints the workflows in the manual, and runs its commands.
 import { deepEqual, equal, match } from "node:assert/strict";
+import { slug } from "github-slugger";
 import { dirname, join } from "pathe";
 import { commandLine } from "../engine/run/tasks/launch.ts";
 import { CLI_REFERENCE, cliReference } from "../tools/cli_reference.ts";
@@ -8,6 +9,8 @@ import { MAESTRO, REPO, TestProject } from "./support/cli.ts";
 const PAGES = ["README.md", ...[...Deno.readDirSync(join(REPO, "docs"))].map(({ name }) => `docs/${name}`)]
   .filter((page) => page.endsWith(".md"));
 const textOf = (page) => Deno.readTextFileSync(join(REPO, page));
+const LIBRARY = join(REPO, "mod.ts");
+const RUN_PROGRAM = commandLine([Deno.execPath(), "run", "-A", "-c", join(REPO, "deno.json"), "program.ts"]);
 
 for (const page of PAGES) {
   const blocks = [...textOf(page).matchAll(/^```(\w+) (.+)\n([^]*?)^```$/gm)];
@@ -20,10 +23,11 @@ for (const page of PAGES) {
       const file = /file=(\S+)/.exec(tags)?.[1] ?? (tags === "workflow" && `example-${index}.${language}`);
       if (file) project.write(file, text);
       if (tags.startsWith("workflow")) await project.text("validate", file);
-      if (tags !== "run") continue;
+      if (tags === "program") project.write("program.ts", text.replace("@maestro/engine", LIBRARY));
+      else if (tags !== "run") continue;
       const env = { PATH: `${tools.root}:${Deno.env.get("PATH")}`, NO_COLOR: "1" };
       const { code, stdout, stderr } = await new Deno.Command("sh", {
-        args: ["-ec", text],
+        args: ["-ec", tags === "run" ? text : RUN_PROGRAM],
         cwd: project.root,
         env,
       }).output();
@@ -43,6 +47,17 @@ Deno.test("every link in the manual leads somewhere, and the README lists every 
     );
   deepEqual(links.filter((path) => !exists(path)), []);
   deepEqual(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page})`)), []);
+});
+
+Deno.test("every link to a heading finds it", () => {
+  const proseOf = (page) => textOf(page).replace(/^```[^]*?^```$/gm, "");
+  const anchorsOf = (page) => [...proseOf(page).matchAll(/^#+ (.+)/gm)].map(([, title]) => slug(title));
+  const broken = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
+    [...proseOf(page).matchAll(/\]\(([\w./-]+\.md)?#([^)]+)\)/g)]
+      .filter(([, file, anchor]) => !anchorsOf(file ? join(dirname(page), file) : page).includes(anchor))
+      .map(([link]) => `${page}: ${link}`)
+  );
+  deepEqual(broken, []);
 });
 
 Deno.test("the command line's page is up to date", () => {
