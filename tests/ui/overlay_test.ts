@@ -1,7 +1,9 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { readDocument } from "../../engine/workflow/document/document.ts";
 import { SECURITY, SHIP, SHIP_FILE } from "../overlays/support.ts";
-import { button, card, field, opened, save, served, testPage } from "./builder.ts";
+import { singleRepository } from "../pack/feature.ts";
+import { Lead, passingReview } from "../pack/lead.ts";
+import { attached, button, card, field, opened, save, served, testPage, visit } from "./builder.ts";
 
 testPage(
   "the builder draws a workflow with its overlays, and adds to them in one of its own",
@@ -55,12 +57,37 @@ testPage(
     await field(page, "Run").fill("npm run lint");
     await save(page);
 
+    const inputs = Object.fromEntries(
+      ["repo_path", "branch", "base"].map((name) => [name, `\${steps.branch.outputs.${name}}`]),
+    );
     deepEqual(readDocument("", project.read(".maestro/overlays/our-quick-change.yaml")).value, {
       extends: "quick-change",
-      edits: [{ after: "implement", insert: { id: "lint", type: "script", run: ["npm", "run", "lint"] } }],
+      edits: [{
+        after: "implement",
+        insert: { id: "lint", type: "script", run: ["npm", "run", "lint"], isolate: "worktree", inputs },
+      }],
     });
     equal(project.read(".maestro/workflows/quick-change.yaml"), stock);
     match(await project.text("convert", "quick-change"), /next: lint/);
     await project.text("validate", "quick-change");
   },
 );
+
+testPage("a script added after the pack's implement step runs on the changed code", async (page) => {
+  const project = singleRepository({
+    "maestro.config.yaml": "commands: { root: { test: test -f limit.txt } }\n",
+    "limit.txt": "10\n",
+  });
+  await using ui = await attached(project, project.spawn(["ui", "--port", "0"]));
+  await page.goto(ui.link);
+  await visit(page, "build", ".maestro/workflows/quick-change.yaml");
+  await card(page, "implement").click();
+  await button(page, "Add Script").click();
+  await field(page, "Run").fill("grep -x 20 limit.txt");
+  await save(page);
+  const implement = ({ commit }) => commit({ "limit.txt": "20\n" });
+  const lead = new Lead(project, "limit", { implement, review: passingReview });
+  await (await lead.start("quick-change", { change: "Raise the limit" })).lead("accept");
+  equal((await ui.api("runs/limit")).body.value.state.steps.script.outputs.exit_code, 0);
+  equal(project.read("limit.txt"), "10\n");
+});

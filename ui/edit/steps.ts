@@ -54,6 +54,7 @@ export function addStep(draft: Values, what: Node["type"] | Values, place: Inser
   const step: Values = typeof what === "string"
     ? { id, ...(what !== "agent" && { type: what }), ...TEMPLATES[what](id) }
     : { ...structuredClone(what), id };
+  if (what === "agent" || what === "script") Object.assign(step, checkoutOf(source?.step));
 
   if ("link" in place && track.order === "needs") {
     const { from, to } = place.link;
@@ -76,6 +77,14 @@ export function addStep(draft: Values, what: Node["type"] | Values, place: Inser
   // A step that is first in its list starts without being named.
   if (index === 0 && !track.start) setAt(draft, [...list.slice(0, -1), "start"], undefined);
   return keyOf([...list, index]);
+}
+
+/** The keys that share a step's checkout. Without them, a check added after it would judge code that it never touched. */
+function checkoutOf(step: Values | undefined): Values {
+  const inputs = step?.inputs;
+  if (step?.isolate !== "worktree" || !isValues(inputs) || !inputs.branch) return {};
+  const shared = Object.entries(inputs).filter(([name]) => ["repo_path", "branch", "base"].includes(name));
+  return { isolate: "worktree", inputs: Object.fromEntries(shared) };
 }
 
 function leadOn(step: Values, target: string): void {
