@@ -1,9 +1,10 @@
 import { type BuiltinEntry, defineBuiltin } from "../../../engine/pack.ts";
 import { needs, REPO, SLUG, takes } from "../arguments.ts";
+import type { Verdict } from "./evidence.ts";
 import { WORK } from "./work_argument.ts";
 
 const COMMIT = needs("string", "The commit that was checked");
-const VERDICT = ["verified", "unverified", "failing", "blocked"];
+const VERDICT: Verdict[] = ["verified", "unverified", "failing", "blocked"];
 
 export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
   open_branch: defineBuiltin({
@@ -46,14 +47,14 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { removed: "boolean" },
     load: async () => (await import("./branch.ts")).closeBranch,
   }),
-  choose_reviewer: {
+  choose_reviewer: defineBuiltin({
     summary: "Name the installed stack reviewer that knows most of the changed files, or else `reviewer`",
     kind: "step",
     needsHost: true,
     args: { work: WORK },
     outputs: { role: "string" },
     load: async () => (await import("./specialists.ts")).chooseReviewer,
-  },
+  }),
   pin_checks: defineBuiltin({
     summary: "Fix the commit that is to be checked, and the confirmed commands that check it",
     kind: "step",
@@ -120,7 +121,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     },
     load: async () => (await import("./judge.ts")).judgeCommit,
   }),
-  judge_change: {
+  judge_change: defineBuiltin({
     summary: "For runs that version 0.1 started: say what a commit's tests and review establish",
     kind: "step",
     needsHost: true,
@@ -135,7 +136,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { verdict: VERDICT, evidence: "string", commit: "string" },
     load: async () => (await import("./verdict.ts")).judgeChange,
-  },
+  }),
   judge_reproduction: defineBuiltin({
     summary: "Say whether a new test was shown to fail before its fix",
     kind: "step",
@@ -150,23 +151,23 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: { proven: "boolean", evidence: "string" },
     load: async () => (await import("./reproduction.ts")).judgeReproduction,
   }),
-  open_batch: {
+  open_batch: defineBuiltin({
     summary: "List the designed repositories that are not built, and say whether to ask which to build",
     kind: "step",
     needsHost: true,
     args: { slug: SLUG, feedback: takes("string", "Sends every built repository back with these words") },
     outputs: { ask: "boolean", due: "string" },
     load: async () => (await import("./pool.ts")).openBatch,
-  },
-  select_batch: {
+  }),
+  select_batch: defineBuiltin({
     summary: "Choose the repositories to build: those sent back, else those picked, else all that are due",
     kind: "step",
     needsHost: true,
     args: { slug: SLUG, pick: takes("string", "The names that a person typed") },
     outputs: { repos: "list" },
     load: async () => (await import("./pool.ts")).selectBatch,
-  },
-  record_implementation: {
+  }),
+  record_implementation: defineBuiltin({
     summary: "Record a repository as built at the commit that was checked, or as deferred",
     kind: "step",
     needsHost: true,
@@ -181,8 +182,8 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { built: "boolean" },
     load: async () => (await import("./pool.ts")).recordImplementation,
-  },
-  request_rework: {
+  }),
+  request_rework: defineBuiltin({
     summary: "Send built repositories back, with what must be put right",
     kind: "step",
     needsHost: true,
@@ -194,16 +195,16 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { repos: "list" },
     load: async () => (await import("./pool.ts")).requestRework,
-  },
-  write_manifest: {
+  }),
+  write_manifest: defineBuiltin({
     summary: "List the exact commits that are built, and the repositories that are deferred",
     kind: "step",
     needsHost: true,
     args: { slug: SLUG },
     outputs: { sha256: "string", count: "number", deferred: "list" },
     load: async () => (await import("./manifest.ts")).writeManifest,
-  },
-  merge_for_test: {
+  }),
+  merge_for_test: defineBuiltin({
     summary: "Merge each built commit with the checked-out branch, in an integration worktree",
     kind: "served",
     needsHost: true,
@@ -217,7 +218,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
       conflicts: "string",
     },
     load: async () => (await import("./merge.ts")).mergeForTest,
-  },
+  }),
   validate_acceptance: defineBuiltin({
     summary:
       "Check that no file in a folder holds a path that will not last, or has a name that test runners collect",
@@ -230,30 +231,30 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: {},
     load: async () => (await import("./qa_files.ts")).validateAcceptance,
   }),
-  seal_acceptance: {
+  seal_acceptance: defineBuiltin({
     summary: "List the files of the acceptance tests, and say whether and how they may be run",
     kind: "step",
     args: { slug: SLUG },
     outputs: { confirmed: "boolean", command: "string", files: "list", changes: "string" },
     load: async () => (await import("./qa_files.ts")).sealAcceptance,
-  },
-  store_acceptance: {
+  }),
+  store_acceptance: defineBuiltin({
     summary: "Write the acceptance command into the config, if a person confirmed it at a gate",
     kind: "step",
     needsHost: true,
     args: {},
     outputs: {},
     load: async () => (await import("./qa_files.ts")).storeAcceptance,
-  },
-  drop_worktrees: {
+  }),
+  drop_worktrees: defineBuiltin({
     summary: "Remove a released feature's worktrees that hold nothing uncommitted, and keep its branches",
     kind: "step",
     needsHost: true,
     args: { slug: SLUG },
     outputs: { removed: "list" },
     load: async () => (await import("./merge.ts")).dropWorktrees,
-  },
-  judge_qa: {
+  }),
+  judge_qa: defineBuiltin({
     summary: "Say whether the merged code passed, and if not which repositories must be reworked",
     kind: "step",
     needsHost: true,
@@ -268,21 +269,21 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     },
     outputs: { passed: "boolean", evidence: "string", repos: "list" },
     load: async () => (await import("./qa.ts")).judgeQa,
-  },
-  describe_release: {
+  }),
+  describe_release: defineBuiltin({
     summary: "Write down each repository's commit and what is known of it, for the release gate",
     kind: "step",
     needsHost: true,
     args: { slug: SLUG },
     outputs: { design_approved: "boolean", summary: "string", pages: "list" },
     load: async () => (await import("./release.ts")).describeRelease,
-  },
-  confirm_release: {
+  }),
+  confirm_release: defineBuiltin({
     summary: "Fail unless a person directly approved the release as it now stands",
     kind: "step",
     needsHost: true,
     args: {},
     outputs: { repos: "list", deferred: "string", deferred_count: "number" },
     load: async () => (await import("./release.ts")).confirmRelease,
-  },
+  }),
 };

@@ -4,10 +4,12 @@ import {
   type BuiltinContext,
   commitOf,
   git,
+  type Json,
   MaestroError,
   OWN_EMAIL,
   removeWorktree,
   tryGit,
+  type Values,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { baseCommit } from "../forge/origin.ts";
@@ -38,12 +40,15 @@ export type Merged = {
 const AS_MAESTRO = ["-c", "user.name=Maestro", "-c", `user.email=${OWN_EMAIL}`];
 const MERGE = ["merge", "--ff", "--no-edit", "--no-gpg-sign", "--no-verify-signatures", "--end-of-options"];
 
-export const mergeForTest: Builtin = async (args, context) => {
+export const mergeForTest: Builtin<
+  { slug?: string; sha256: string },
+  { sha256: string; folders: Values; variables: Values; exports: string; retest: Json[]; conflicts: string }
+> = async (args, context) => {
   const feature = featureOf(args, context);
   const { repositories } = readSealed<BuildManifest>(
     context.files,
     feature.path(MANIFEST),
-    String(args.sha256),
+    args.sha256,
   );
   const repos = await forEachRepo(
     repositories,
@@ -77,7 +82,7 @@ export const mergeForTest: Builtin = async (args, context) => {
   };
 };
 
-export const dropWorktrees: Builtin = async (args, context) => {
+export const dropWorktrees: Builtin<{ slug?: string }, { removed: Json[] }> = async (args, context) => {
   const { files, root } = context;
   const feature = featureOf(args, context);
   const integration = integrationBranch(feature);

@@ -1,5 +1,5 @@
 // Which designed repositories are built, and which are still due. A record holds only while its design and branch do.
-import { type Builtin, type BuiltinContext, own, ownBranch } from "../../../engine/pack.ts";
+import { type Builtin, type BuiltinContext, type Json, own, ownBranch } from "../../../engine/pack.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
 import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
@@ -58,21 +58,27 @@ function sendBack(feature: Feature, repos: string[], rework: string): string[] {
   });
 }
 
-export const openBatch: Builtin = async (args, context) => {
+export const openBatch: Builtin<{ slug?: string; feedback?: string }, { ask: boolean; due: string }> = async (
+  args,
+  context,
+) => {
   const feature = featureOf(args, context);
   const designed = designedRepos(feature);
-  if (args.feedback) sendBack(feature, designed, withoutSecrets(context, String(args.feedback)));
+  if (args.feedback) sendBack(feature, designed, withoutSecrets(context, args.feedback));
   const { due } = await poolOf(context, feature);
   const ask = designed.length > 1 && due.length > 0 && !due.some(({ rework }) => rework);
   return { outputs: { ask, due: due.map(({ name }) => name).join(", ") } };
 };
 
-export const selectBatch: Builtin = async (args, context) => {
+export const selectBatch: Builtin<{ slug?: string; pick?: string }, { repos: Json[] }> = async (
+  args,
+  context,
+) => {
   const feature = featureOf(args, context);
   const { due } = await poolOf(context, feature);
   const returned = due.filter(({ rework }) => rework).map(({ name }) => name);
   const all = due.map(({ name }) => name);
-  const names = returned.length ? returned : args.pick ? pickNames(String(args.pick), all) : all;
+  const names = returned.length ? returned : args.pick ? pickNames(args.pick, all) : all;
   const { commits } = lockOf(feature);
   const branch = originOf(feature)?.branch ?? `feature/${feature.slug}`;
   const repos = due.filter(({ name }) => names.includes(name)).map((repo) => ({
@@ -84,8 +90,19 @@ export const selectBatch: Builtin = async (args, context) => {
   return { outputs: { repos } };
 };
 
-export const recordImplementation: Builtin = async (args, context) => {
-  const { work, commit, design, verdict, evidence } = args as Record<string, string> & { work: Work };
+export const recordImplementation: Builtin<
+  {
+    slug?: string;
+    work: Work;
+    commit: string;
+    design: string;
+    verdict: Verdict;
+    evidence: string;
+    choice?: string;
+  },
+  { built: boolean }
+> = async (args, context) => {
+  const { work, commit, design, verdict, evidence } = args;
   const feature = featureOf(args, context);
   const { repo, repo_path, branch, base } = work;
   if (args.choice === "defer") {
@@ -106,7 +123,10 @@ export const recordImplementation: Builtin = async (args, context) => {
   return { outputs: { built: true } };
 };
 
-export const requestRework: Builtin = (args, context) => {
+export const requestRework: Builtin<
+  { slug?: string; repos: Json[]; note: string; guidance?: string },
+  { repos: Json[] }
+> = (args, context) => {
   const note = withoutSecrets(context, [args.guidance, args.note].filter(Boolean).join("\n").trim());
-  return { outputs: { repos: sendBack(featureOf(args, context), args.repos as string[], note) } };
+  return { outputs: { repos: sendBack(featureOf(args, context), args.repos.map(String), note) } };
 };

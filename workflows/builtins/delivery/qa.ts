@@ -1,5 +1,5 @@
 // Judges a round of QA by exit codes, and by whether the code under test stayed the code that was merged.
-import { type Builtin, type BuiltinResult, commitOf, type Values } from "../../../engine/pack.ts";
+import { type Builtin, type BuiltinResult, commitOf, type Json, type Values } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { short, someOf, uncommitted } from "../workspace/history.ts";
@@ -13,12 +13,25 @@ export interface QaResult {
   commits: Record<string, string>;
 }
 
-export const judgeQa: Builtin = async (args, context) => {
+type QaOutcome = { passed: boolean; evidence: string; repos: string[] };
+
+export const judgeQa: Builtin<
+  {
+    slug?: string;
+    sha256: string;
+    failures?: Json[];
+    choice?: string;
+    acceptance?: string;
+    log?: string;
+    suspects?: Json[];
+  },
+  QaOutcome
+> = async (args, context) => {
   const { files, root } = context;
   const feature = featureOf(args, context);
-  const { repos } = readSealed<{ repos: Merged[] }>(files, feature.path(INTEGRATION), String(args.sha256));
+  const { repos } = readSealed<{ repos: Merged[] }>(files, feature.path(INTEGRATION), args.sha256);
   const names = repos.map(({ name }) => name);
-  const judged = (passed: boolean, evidence: string, blamed: string[] = []): BuiltinResult => {
+  const judged = (passed: boolean, evidence: string, blamed: string[] = []): BuiltinResult<QaOutcome> => {
     const commits = Object.fromEntries(repos.map(({ name, commit }) => [name, commit]));
     feature.write(QA_RESULT, { passed, evidence, commits });
     return { outputs: { passed, evidence, repos: blamed } };
@@ -68,7 +81,7 @@ export const judgeQa: Builtin = async (args, context) => {
       : `in ${feature.path("qa")}/, which an agent wrote and you have not been shown,`;
     return judged(true, `The acceptance tests ${which} passed, merged with ${targets}`);
   }
-  const suspects = names.filter((name) => ((args.suspects ?? []) as string[]).includes(name));
+  const suspects = names.filter((name) => args.suspects?.includes(name));
   const log = args.log ?? "its output";
   const evidence = `The acceptance script failed. See ${feature.path(QA_REPORT)} and ${log}`;
   return judged(false, evidence, suspects.length ? suspects : names);

@@ -4,6 +4,7 @@ import {
   type Builtin,
   type BuiltinContext,
   type Files,
+  type Json,
   MaestroError,
   type Values,
 } from "../../../engine/pack.ts";
@@ -74,7 +75,10 @@ export const validateAcceptance: Builtin<{ folder: string; temporary?: Values }>
   return { outputs: {}, complaints };
 };
 
-export const sealAcceptance: Builtin = async (args, context) => {
+export const sealAcceptance: Builtin<
+  { slug?: string },
+  { confirmed: boolean; command: string; files: Json[]; changes: string }
+> = async (args, context) => {
   const feature = featureOf(args, context);
   const hashes = feature.hashes(
     contentsOf(context.files, feature.path("qa")).map((path) => `qa/${path}`)

@@ -1,5 +1,12 @@
 // What the release gate is told, in Maestro's words rather than an agent's, and the check that it still holds.
-import { type Builtin, type BuiltinContext, MaestroError, own } from "../../../engine/pack.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  type Json,
+  MaestroError,
+  own,
+  type Values,
+} from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { isApproved } from "../design/effective.ts";
 import { EFFECTIVE, outlineOf } from "../design/layout.ts";
@@ -32,7 +39,10 @@ async function renderRelease(
   return { ...release, approved };
 }
 
-export const describeRelease: Builtin = async (args, context) => {
+export const describeRelease: Builtin<
+  { slug?: string },
+  { design_approved: boolean; summary: string; pages: Json[] }
+> = async (args, context) => {
   const feature = featureOf(args, context);
   const { repositories, deferred, qa, approved } = await renderRelease(context, feature);
   const lines = [
@@ -52,21 +62,22 @@ export const describeRelease: Builtin = async (args, context) => {
   return { outputs: { design_approved: approved, summary, pages: pages.map((name) => feature.path(name)) } };
 };
 
-export const confirmRelease: Builtin = async (args, context) => {
-  const feature = featureOf(args, context);
-  const { repositories, deferred, approved } = await renderRelease(context, feature);
-  const decided = ["approve", "pull_request"].some((option) =>
-    decidedDirectly(context, feature.path(RELEASE), option)
-  );
-  if (!approved || !decided) {
-    throw new MaestroError("transition", "The design or a branch is not what the release approval covered");
-  }
-  const repos = repositories.map(({ name, path, branch, base, commit }) => ({
-    name,
-    path,
-    branch,
-    base,
-    commit,
-  }));
-  return { outputs: { repos, deferred: deferred.join(", "), deferred_count: deferred.length } };
-};
+export const confirmRelease: Builtin<Values, { repos: Json[]; deferred: string; deferred_count: number }> =
+  async (args, context) => {
+    const feature = featureOf(args, context);
+    const { repositories, deferred, approved } = await renderRelease(context, feature);
+    const decided = ["approve", "pull_request"].some((option) =>
+      decidedDirectly(context, feature.path(RELEASE), option)
+    );
+    if (!approved || !decided) {
+      throw new MaestroError("transition", "The design or a branch is not what the release approval covered");
+    }
+    const repos = repositories.map(({ name, path, branch, base, commit }) => ({
+      name,
+      path,
+      branch,
+      base,
+      commit,
+    }));
+    return { outputs: { repos, deferred: deferred.join(", "), deferred_count: deferred.length } };
+  };

@@ -41,8 +41,8 @@ function isInstalled(files: Files, role: string): boolean {
     .some((path) => files.kind(path) === "file");
 }
 
-export const chooseReviewer: Builtin = async (args, { files, root }) => {
-  const { folder, repo_path, base, branch } = args.work as Work;
+export const chooseReviewer: Builtin<{ work: Work }, { role: string }> = async (args, { files, root }) => {
+  const { folder, repo_path, base, branch } = args.work;
   const changed = await changedFiles(root, repo_path, [base, `refs/heads/${branch}`], []) ?? [];
   const used: string[] = stacksOf(files, folder);
   const [best] = Object.entries(SOURCES).filter(([stack]) => used.includes(stack))

@@ -4,11 +4,24 @@ import { someOf, uncommitted } from "../workspace/history.ts";
 import type { Verdict } from "./evidence.ts";
 import { requireTip, type Work } from "./work.ts";
 
-export const judgeChange: Builtin = async (args, context) => {
-  const { work, commit, test, contract, review, blocking } = args as Record<string, string> & { work: Work };
+type Judged = { verdict: Verdict; evidence: string; commit: string };
+
+export const judgeChange: Builtin<
+  {
+    work: Work;
+    commit: string;
+    committed?: string;
+    test?: string;
+    contract?: string;
+    review?: string;
+    blocking?: boolean;
+  },
+  Judged
+> = async (args, context) => {
+  const { work, commit, test, contract, review, blocking } = args;
   const edited = await uncommitted(context.root, work.folder, ["--untracked-files=no"]);
   await requireTip(context, work, commit);
-  const judged = (verdict: Verdict, evidence: string): BuiltinResult => ({
+  const judged = (verdict: Verdict, evidence: string): BuiltinResult<Judged> => ({
     outputs: { verdict, evidence, commit },
   });
   if (test === "failed") return judged("failing", "FAILING: the test command exits with an error");
