@@ -132,6 +132,15 @@ Deno.test("a reason cannot bring another file into a prompt", async () => {
   doesNotMatch((await run.fail("a", "broke (output in notes.txt)")).prompt, /private/);
 });
 
+Deno.test("a step that would have run anyway is not told that a failure led to it", async () => {
+  using run = await started(`
+nodes:
+  - { id: red, type: script, run: [sh, -c, exit 1], on_fail: continue, next: after }
+  - { id: after, instruction: Review. }`);
+  const { step, prompt } = await exec(run, await run.next());
+  deepEqual([step, /failed/.test(prompt)], ["after", false]);
+});
+
 Deno.test("a dag's fallback is told of the failure", async () => {
   using run = await started(`
 nodes: [{ id: d, type: dag, steps: [{ id: a, instruction: A, retries: 0, on_fail: b }, { id: b, instruction: B }] }]`);

@@ -5,6 +5,7 @@
  */
 import { printable } from "../../base/printable.ts";
 import { mapStrings } from "../../base/json.ts";
+import { failureTarget } from "../../workflow/graph.ts";
 import type { AgentNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
 import type { Exited } from "../events.ts";
@@ -39,9 +40,13 @@ function tailOf(run: Run, log = ""): string {
 }
 
 /** What the step that control is leaving has to tell the next. */
-export function causeFrom(run: Run, { path: step, node }: Place): Cause | undefined {
+export function causeFrom(run: Run, { path: step, node, scope }: Place): Cause | undefined {
   const { status, reason = "", outputs } = run.entry(step)!;
-  if (status === "failed") return { step, kind: "failure", text: reason };
+  // With `continue` the next step would have run anyway, and the failure may be what was hoped for.
+  const isPassedOver = "on_fail" in node && node.on_fail === "continue" &&
+    !failureTarget(scope.graph, node) &&
+    node.routes.length === 1;
+  if (status === "failed" && !isPassedOver) return { step, kind: "failure", text: reason };
   const field = node.type === "gate" && node.options.find(({ id }) => id === outputs.choice)?.input;
   return field ? { step, kind: "feedback", text: String(outputs[field]) } : undefined;
 }

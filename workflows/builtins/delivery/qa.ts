@@ -57,7 +57,7 @@ export const judgeQa: Builtin<
     const edited = await uncommitted(root, folder, ["--untracked-files=no"]);
     if (!edited.length && await commitOf(root, folder, "HEAD") === merged) continue;
     return {
-      outputs: {},
+      outputs: { passed: false, evidence: "", repos: [] },
       complaints: [`The code of ${name} was changed during QA, so that round does not count`],
     };
   }
@@ -70,7 +70,7 @@ export const judgeQa: Builtin<
     const files = someOf(unconfirmed);
     const complaint = `${files} changed after the tests were confirmed, so that round does not count`;
     return {
-      outputs: {},
+      outputs: { passed: false, evidence: "", repos: [] },
       complaints: [`${complaint}: have the script keep its output in a temporary folder`],
     };
   }
