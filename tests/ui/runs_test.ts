@@ -8,6 +8,7 @@ import {
   card,
   field,
   replace,
+  save,
   served,
   shows,
   testBrowsers,
@@ -127,6 +128,22 @@ testPage("halted and stuck runs say so, ask nothing, and give no command to type
   await button(page, "Take it up").click();
   await standing(page, "Needs you");
   match((await ui.project.json("next", "--slug", "demo")).prompt, /^Print these/);
+});
+
+testPage("Save names the runs that it halts, and those are not offered to an agent", async (page) => {
+  await using ui = await served({ [REVIEW_FILE]: REVIEW });
+  await ui.api("runs", { slug: "live", workflow: "review", inputs: { topic: "x" } });
+  await page.goto(ui.link);
+  await visit(page, "watch", "live");
+  await page.getByText("To continue it").waitFor();
+  await visit(page, "build", REVIEW_FILE);
+  await card(page, "write").click();
+  await field(page, "Instruction").fill("Write less.");
+  await save(page);
+  await page.getByText(/^Saved review.yaml. Halted .*: live$/).waitFor();
+  await visit(page, "watch", "live");
+  await standing(page, "Halted");
+  equal(await page.getByText("To continue it").count(), 0);
 });
 
 testPage("the list filters by status and workflow, and keeps its search and scroll", async (page) => {

@@ -136,7 +136,11 @@ export function save(path: string, agreed: Record<string, string | null> = {}): 
       const onDisk = await saveFile(file, own(agreed, file));
       if (onDisk !== undefined) return show(<Conflict path={file} onDisk={onDisk} saving={path} />);
     }
-    toast(`${host().kind === "none" ? "Downloaded" : "Saved"} ${files.map(baseName).join(", ")}`);
+    const saved = `${host().kind === "none" ? "Downloaded" : "Saved"} ${files.map(baseName).join(", ")}`;
+    toast(saved);
+    const runs = await host().runs?.list().catch(() => []) ?? [];
+    const halted = runs.filter(({ standing }) => standing === "halted").map(({ slug }) => slug).join(", ");
+    if (halted) toast(`${saved}. Halted until you undo the edit or take it up in Watch: ${halted}`, true);
   });
 }
 

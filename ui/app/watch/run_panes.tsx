@@ -149,7 +149,7 @@ function LoadedRun({ view, address, failure, onAnswer, onControl }: Props): Reac
     const shared = { waiting, onChoose: show, ...reading };
     return focus.step
       ? <StepPane key={focus.step} statuses={statuses} path={focus.step} {...shared} />
-      : <RunSummary run={run} {...shared} />;
+      : <RunSummary run={run} standing={standing} {...shared} />;
   };
   return (
     <>

@@ -2,6 +2,7 @@ import { Activity, CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
 import { rootScope } from "../../../engine/run/scope.ts";
+import type { Standing } from "../../protocol.ts";
 import { withoutCommands } from "../../wording.ts";
 import { Notice } from "../parts/controls.tsx";
 import { PaneHead } from "../parts/pane_head.tsx";
@@ -18,9 +19,9 @@ import {
 import { HowToContinue } from "./how_to_continue.tsx";
 
 export function RunSummary(
-  { run, waiting, onChoose, ...reading }: OpenDocument & Waiting & { run: Run },
+  { run, standing, waiting, onChoose, ...reading }: OpenDocument & Waiting & { run: Run; standing: Standing },
 ): ReactNode {
-  const { slug, created_at, inputs: { slug: _, ...inputs }, gates, run: { status, reason, outputs = {} } } =
+  const { slug, created_at, inputs: { slug: _, ...inputs }, gates, run: { reason, outputs = {} } } =
     run.state;
   return (
     <>
@@ -47,7 +48,7 @@ export function RunSummary(
         <Facts title="Inputs" values={inputs} />
         <FileList title="Artifacts" paths={artifactsOf(run)} {...reading} />
         <Decisions run={run} decisions={gates} />
-        {status === "running" && <HowToContinue slug={slug} />}
+        {(standing === "running" || standing === "waiting") && <HowToContinue slug={slug} />}
       </div>
     </>
   );
