@@ -10,6 +10,7 @@ import { PACKAGE_WORKFLOWS, PROJECT_OVERLAYS, SKILL_FOLDERS } from "../../engine
 import { escapeGlob } from "../../engine/workflow/wildcard.ts";
 import { readManifest } from "../install/manifest.ts";
 import { loadPack } from "../install/pack.ts";
+import { pathInPack, scriptsRunBy, withPackScripts } from "../install/team_packs/scripts.ts";
 import { PACK_MANIFEST, PACK_NAME } from "../install/team_packs/team_pack.ts";
 import { VERSION } from "../version.ts";
 
@@ -33,7 +34,11 @@ export async function pack(call: Call): Promise<void> {
   }
 
   const copies = await ownFiles(project, call.warn);
-  for (const [to, from] of copies) project.files.copy(from, `${folder}/${to}`);
+  const rewritten = addScripts(project, name, copies, call.warn);
+  for (const [to, from] of copies) {
+    if (rewritten.has(to)) project.files.write(`${folder}/${to}`, rewritten.get(to)!);
+    else project.files.copy(from, `${folder}/${to}`);
+  }
   project.files.write(
     `${folder}/${PACK_MANIFEST}`,
     `name: ${name}\nversion: 0.1.0\nmaestro: ">=${VERSION}"\n`,
@@ -41,8 +46,40 @@ export async function pack(call: Call): Promise<void> {
   call.print([
     `Started the pack "${name}" in ${folder}/`,
     ...[PACK_MANIFEST, ...copies.keys()].map((path) => `  ${path}`),
+    ...rewritten.size ? ["Its overlays run its copies of the scripts. Add any file that those load."] : [],
     'Run "maestro test" in it, move it to a repository of its own, then: maestro install --pack URL',
   ].join("\n"));
+}
+
+/** Adds the scripts that overlays run to `copies`, and gives the new text of each overlay that runs one. */
+function addScripts(
+  { files }: Project,
+  name: string,
+  copies: Map<string, string>,
+  warn: Call["warn"],
+): Map<string, string> {
+  const installed = readManifest(files)?.files ?? {};
+  const rewritten = new Map<string, string>();
+  for (const [to, from] of [...copies]) {
+    if (!/^(?:overlays|workflows)\/.*\.(?:ya?ml|json)$/i.test(to)) continue;
+    const text = files.read(from, true) ?? "";
+    const scripts = scriptsRunBy(from, text).filter((path) =>
+      files.kind(path) === "file" && !(path in installed)
+    );
+    for (const script of scripts) {
+      const inPack = pathInPack(script);
+      const other = copies.get(inPack) ?? script;
+      if (to.startsWith("workflows/")) warn(`${from} runs ${script}, which each repository must have`);
+      else if (other === script) copies.set(inPack, script);
+      else {throw new MaestroError(
+          "setup",
+          `Both ${other} and ${script} would be the pack's ${inPack}`,
+          "Rename one",
+        );}
+    }
+    if (scripts.length && to.startsWith("overlays/")) rewritten.set(to, withPackScripts(text, name, scripts));
+  }
+  return rewritten;
 }
 
 /** By path in the pack: the project's overlays, the workflows of its own that they reach, and its own skills. */

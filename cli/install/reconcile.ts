@@ -3,7 +3,8 @@ import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/base/digest.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { normalizeText } from "../../engine/base/text.ts";
-import { CONFIG_DEFAULTS, PROJECT_OVERLAYS } from "../../engine/workflow/sources.ts";
+import { CONFIG_DEFAULTS, PROJECT_OVERLAYS, TEAM_PACKS } from "../../engine/workflow/sources.ts";
+import { overlayFiles } from "../../engine/workflow/overlays/overlay.ts";
 import { VERSION } from "../version.ts";
 import { Disk } from "./disk.ts";
 import { IGNORE_FILES, ignoreText } from "./formatters.ts";
@@ -22,6 +23,7 @@ import { mergeSettings } from "./settings/merge.ts";
 import { whyIgnored } from "./settings/unreadable.ts";
 import type { StagedChanges } from "./staged_project.ts";
 import { installedPacks } from "./team_packs/installed.ts";
+import { pathInPack, scriptsRunBy, withPackScripts } from "./team_packs/scripts.ts";
 import type { TeamPack } from "./team_packs/team_pack.ts";
 import { wantedParts } from "./wanted.ts";
 
@@ -94,6 +96,16 @@ export async function reconcile(
   for (const path of Object.keys(record.offered)) {
     if (!(path in files)) work.attempt(path, () => work.withdrawOffer(path));
   }
+  for (const { name } of earlierPacks) {
+    if (Object.hasOwn(record.packs ?? {}, name)) continue;
+    for (const path of filesUnder(project, `${TEAM_PACKS}/${name}`)) {
+      if (installed && (path in installed.files || path.slice(0, -UPSTREAM.length) in installed.offered)) {
+        continue;
+      }
+      const applies = overlayFiles(project.files).includes(path) ? ", and this overlay still applies" : "";
+      work.attempt(path, () => ({ status: "kept", note: `it did not come with the pack${applies}` }));
+    }
+  }
   // Where a link makes two harnesses' folders one, removing from one has just emptied the other.
   const lost = wasThere.filter((path) => project.files.kind(path) === "missing");
   for (const path of Object.keys(files)) {
@@ -113,6 +125,11 @@ export async function reconcile(
   for (const path of Object.keys(IGNORE_FILES)) work.attempt(path, () => work.ignore(path, unformatted));
   work.attempt(MANIFEST_FILE, () => work.saveManifest());
   return work.outcome;
+}
+
+function filesUnder(project: Project, folder: string): string[] {
+  return project.files.list(folder).map((name) => `${folder}/${name}`)
+    .flatMap((path) => project.files.kind(path) === "directory" ? filesUnder(project, path) : path);
 }
 
 type Verdict = Omit<FileChange, "path"> | void;
@@ -197,7 +214,10 @@ class Reconciler {
   dropCopiesOf({ name, files }: TeamPack): void {
     for (const [inPack, text] of Object.entries(files)) {
       const path = inPack.replace(/^overlays\//, `${PROJECT_OVERLAYS}/`);
-      if (path === inPack || this.disk.project.files.read(path, true) !== text) continue;
+      const found = path === inPack ? undefined : this.disk.project.files.read(path, true);
+      if (found === undefined) continue;
+      const moved = scriptsRunBy(path, found).filter((script) => pathInPack(script) in files);
+      if (found !== text && withPackScripts(found, name, moved) !== text) continue;
       this.attempt(path, () => {
         this.disk.remove(path);
         return { status: "removed", note: `the pack "${name}" has the same file` };

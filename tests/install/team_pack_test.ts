@@ -182,3 +182,39 @@ Deno.test("pack new takes the project's overlays and own skills, and the pack is
     ".maestro/packs/acme/overlays/security.yaml",
   );
 });
+
+Deno.test("pack new takes the scripts that overlays run, and removal names the files that it leaves", async () => {
+  const overlay = (folder, other) =>
+    `extends: ship
+edits:
+  - before: write
+    insert:
+      - { id: scan, type: script, run: [${folder}/scan.sh, src/a.js] }
+      - { id: audit, type: script, run: [sh, -c, "./gradlew check && python3 -u ${other}/audit.py"] }
+`;
+  using project = new TestProject({
+    ".maestro/workflows/ship.yaml": SHIP,
+    ".maestro/overlays/scan.yaml": overlay("./scripts", ".github/ci"),
+    "scripts/scan.sh": "#!/bin/sh\n",
+    ".github/ci/audit.py": "print(1)\n",
+    "src/a.js": "1\n",
+    "gradlew": "#!/bin/sh\n",
+  });
+  const under = (folder) => Object.keys(snapshot(project)).filter((path) => path.startsWith(folder));
+  await project.text(...INSTALL, "--no-check");
+  await project.text("pack", "new", "acme");
+  deepEqual(under("acme/scripts/"), ["acme/scripts/github/ci/audit.py", "acme/scripts/scan.sh"]);
+  const installed = ".maestro/packs/acme/scripts";
+  equal(project.read("acme/overlays/scan.yaml"), overlay(installed, `${installed}/github/ci`));
+  await project.text("install", "--pack", "acme", "--no-check");
+  ok(project.exists(`${installed}/scan.sh`) && !project.exists(".maestro/overlays/scan.yaml"));
+
+  project.write(`${installed}/mine.sh`, "mine\n");
+  project.write(".maestro/packs/acme/overlays/mine.yaml", "extends: ship\n");
+  const said = await project.text("uninstall", "--pack", "acme", "--no-check");
+  deepEqual(said.match(/(?<=kept +)\S.*/g), [
+    ".maestro/packs/acme/overlays/mine.yaml (it did not come with the pack, and this overlay still applies)",
+    `${installed}/mine.sh (it did not come with the pack)`,
+  ]);
+  equal(under(".maestro/packs/").length, 2);
+});
