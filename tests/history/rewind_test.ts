@@ -147,3 +147,10 @@ nodes:
   await run.complete("write");
   deepEqual((await rewind(run.driver, { step: "write" })).left, ["page.md"]);
 });
+
+Deno.test("a refused fork advises the run that exists, and leaves nothing", async () => {
+  using run = await planned();
+  const { stderr } = await run.call(["fork", "--slug", "demo", "--as", "r2", "--to", "approve"]);
+  match(stderr, /has not reached it[^]*--slug demo/);
+  ok(!run.exists(".maestro/runs/r2") && !run.exists("out/r2.md"));
+});

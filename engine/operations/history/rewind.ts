@@ -64,6 +64,8 @@ export async function fork(source: Driver, slug: string, to?: Destination): Prom
     const records = readHistory(source.ledger);
     const written = writtenBy(records);
     const past = stateAt(run, records, to);
+    // Tried on the source first, so that a refusal names a run that exists, and leaves no folder or branch.
+    if (to) revisit(run.plan, structuredClone(past), run.world, to.step);
     return { plan: run.plan, past, left: to ? filesLeft(run, past, written, past.seq) : [] };
   });
 
