@@ -82,6 +82,8 @@ export async function walkOfRun(
   for (const record of withChecksFolded(records)) {
     const { prefix, event, change, state } = record;
     if (event.type === "reset") refuse('it was sent back with "reset", which a scenario cannot do', instead);
+    // No reply cancels, so the scenario waits where the run stood.
+    if (event.type === "cancel" && !prefix) continue;
     if (!prefix) status = state?.run.status ?? change?.run?.status ?? status;
     for (const [step, patch] of answeredIn(record)) {
       if (!walk.needOf(step)) {

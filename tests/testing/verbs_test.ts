@@ -207,3 +207,13 @@ Deno.test("simulate prints the happy path, faults and verdicts", async () => {
   equal(bypassed.code, 1);
   match(bypassed.stdout, /^Not so: [^]*check +agent +small +fails; on_fail -> publish\n +publish +script\n$/);
 });
+
+Deno.test("--from-run of a cancelled run waits where that stood", async () => {
+  using project = new TestProject({
+    "w.yaml": "nodes: [{ id: a, type: script, run: [git, --version], next: b }, { id: b, instruction: B }]",
+  });
+  await project.call(["run", "w.yaml", "--slug", "gone"]);
+  await project.text("cancel", "--slug", "gone");
+  match(await project.text("test", "--from-run", "gone"), /waits at "b"/);
+  match(await project.text("test"), /1 passed, 0 failed/);
+});
