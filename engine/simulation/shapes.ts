@@ -24,6 +24,7 @@ const TEMPLATE_KEYS = [
   "checks",
   "prompt",
   "show",
+  "show_if_present",
   "over",
   "questions_artifact",
 ];

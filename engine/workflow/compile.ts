@@ -129,6 +129,6 @@ function spreadSelfServe(units: Unit[]): Map<Unit, string> {
 
 function patternsOf(node: Node): string[] {
   if (node.type === "map") return typeof node.over === "string" ? [node.over] : [];
-  if (node.type === "gate") return node.show ?? [];
+  if (node.type === "gate") return [...node.show ?? [], ...node.show_if_present ?? []];
   return "cache" in node && node.cache ? [...node.cache.reads, ...node.cache.writes ?? []] : [];
 }

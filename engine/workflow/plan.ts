@@ -188,6 +188,9 @@ interface Working extends Common {
   timeout?: number;
 }
 
+/** The inputs of a step with `isolate` that choose its checkout. */
+export const CHECKOUT_INPUTS = ["repo_path", "branch", "base"];
+
 /** The `call` of a check that is a command. Its `with` holds the keys of a script: `run`, `cwd` and so on. */
 export const COMMAND_CHECK = "run";
 
@@ -260,6 +263,8 @@ export interface GateNode extends Common {
   options: GateOption[];
   /** Paths or globs of the files that the decision covers. */
   show?: Template[];
+  /** More of them, which need not exist. */
+  show_if_present?: Template[];
   confirm?: "direct";
 }
 

@@ -44,3 +44,14 @@ Deno.test("a gate shows the value that summary_from refers to, and the file if i
   equal((await run.complete("draft", { text, file: "a.md" })).prompt, `Right?\n\n${text}`);
   deepEqual((await run.decide("one", "approve")).show, ["a.md"]);
 });
+
+Deno.test("a native gate names its missing file, whatever its prompt looks like", async () => {
+  const asked = async (key) => {
+    using run = await started(
+      `inputs: { file: { default: a.md } }\nnodes: [{ id: g, type: gate, prompt: "Right?\\n\\n\${inputs.file}", ${key}: "\${inputs.file}", options: [{ id: ok, label: OK, to: end }] }]`,
+    );
+    return (await run.next()).prompt;
+  };
+  equal(await asked("show"), "Right?\n\na.md\nNot shown: a.md is missing");
+  equal(await asked("show_if_present"), "Right?\n\na.md");
+});

@@ -94,7 +94,7 @@ lints(
       - {id: d, skill: echo}
   - {id: e, skill: echo, depends_on: [d]}`),
   '6:17 condition: "inputs.flag" is plain text, so this "if" never changes. Write a placeholder, as in ${inputs.NAME}',
-  '7:18 condition: An "if" of this dialect holds one value against literals, with ==, != or in. For more, run "maestro convert" and write a "when"',
+  '7:18 condition: An "if" of this dialect holds one value against literals, with ==, != or in. For more, take it out, run "maestro convert" and write a "when"',
   '11:43 cycle: A body runs in order, so "d" must come before "c"',
   '13:39 unknown-step: Step "d" is inside "each", and only the loop itself can be named from here',
 );

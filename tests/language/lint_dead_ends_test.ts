@@ -143,3 +143,45 @@ Deno.test("lint and doctor name a skill or a role that is not installed", async 
   using project = new TestProject({ ".maestro/workflows/w.yaml": PINNED, ...INSTALLED });
   match((await project.call(["doctor"])).stdout, /w.yaml:2: The skill "acme-audt"[^]*The agent "auditer"/);
 });
+
+Deno.test("lint warns of other slips that no run survives, and not of their near neighbours", () => {
+  const script = (run) => `id: a, type: script, run: ${run}`;
+  const reading = (step, field) => [`${step}, next: b`, `id: b, instruction: "\${steps.a.outputs.${field}}"`];
+  const listing = "id: a, instruction: A, outputs: { l: list }";
+  const calling = (keys) => `id: a, type: subworkflow, workflow: child.yaml, ${keys}`;
+  const over = (items) => `id: a, type: map, over: ${items}, steps: [{ id: b, instruction: B }]`;
+  const cases = [
+    ["bad-command", script('[sh, -c, "${inputs.x}"]'), script('[sh, -c, "${config.x}"]')],
+    ["bad-command", script("[npm, run lint]"), script("[git, commit, -m, a b]")],
+    ["bad-command", script("[sh, npm test]"), script("[sh, my tools/a.sh]")],
+    ["bad-command", script("[ls, $HOME/a]"), script("[awk, $1]")],
+    ["bad-command", script('[rm, "*.log"]'), script('[eslint, "*.js"]')],
+    [
+      "undeclared-output",
+      reading(script("[ls]"), "stdout"),
+      reading(script("[ls], outputs: [stdout]"), "stdout"),
+    ],
+    ["bad-placeholder", reading(listing, "l.size"), reading(listing, "l.length")],
+    ["bad-placeholder", 'id: a, instruction: "{{ inputs.x }}"', 'id: a, instruction: "{{ inputs.y }}"'],
+    ["bad-over", over('"3"'), over("[3]")],
+    ["bad-artifact", 'id: a, instruction: A, artifact: "*.md"', 'id: a, instruction: A, artifact: "[id].md"'],
+    [
+      "bad-artifact",
+      "id: a, instruction: A, artifact: ../a.md",
+      "id: a, instruction: A, artifact: b/../a.md",
+    ],
+    ["unknown-input", calling("inputs: { base: a }"), calling("isolate: worktree, inputs: { base: a }")],
+    ["skill-no-script", "id: a, type: script, skill: gone", "id: a, type: script, skill: here"],
+  ];
+  const found = (steps) =>
+    codes({
+      "w.yaml": `inputs: { x: string }\n${nodes(...[steps].flat())}`,
+      "child.yaml": nodes("id: c, instruction: C"),
+      ".agents/skills/gone/SKILL.md": "---\nentry_script: bin/run.sh\n---",
+      ".agents/skills/here/SKILL.md": "---\nentry_script: bin/run.sh\n---",
+      ".agents/skills/here/bin/run.sh": "true",
+    });
+  for (const [code, wrong, right] of cases) {
+    deepEqual([found(wrong), found(right)], [[code], []], String(wrong));
+  }
+});

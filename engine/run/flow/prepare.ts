@@ -57,7 +57,9 @@ export function modelOf(
 export function filesShown(run: Run, place: Place<GateNode>): Record<string, string> {
   const { files } = run.world;
   const lookup = lookupAt(run, place);
-  const paths = coveredPaths(files, place.node.show ?? [], lookup);
+  const { show = [], show_if_present = [] } = place.node;
+  const present = coveredPaths(files, show_if_present, lookup).filter((path) => files.hash(path));
+  const paths = [...coveredPaths(files, show, lookup), ...present];
   return Object.fromEntries(paths.map((path) => [path, files.hash(path) ?? fingerprintOf(files, path)]));
 }
 
@@ -115,6 +117,8 @@ function resolveStrictKeys(run: Run, place: Place, lookup: Lookup): void {
     // Kept across retries: proof is measured from the start of the visit.
     if (entry.artifact) entry.baseline ??= hashFiles(run.world.files, entry.artifact);
   }
-  if (node.type === "gate" && node.show) entry.shown = filesShown(run, { ...place, node });
+  if (node.type === "gate" && (node.show || node.show_if_present)) {
+    entry.shown = filesShown(run, { ...place, node });
+  }
   if (node.type === "interview") entry.interview = openInterview(run, { ...place, node }, lookup);
 }

@@ -33,6 +33,7 @@ export const KEY_ROLES: Record<StepKey, "work" | "setting" | "looks" | "inner"> 
   separate_runs: "work",
   served: "work",
   show: "work",
+  show_if_present: "work",
   skill: "work",
   stdin: "work",
   tools: "work",

@@ -37,9 +37,7 @@ export function gateAction(run: Run, step: string): GateAction {
   const node = place.node as GateNode;
   const lookup = lookupAt(run, place);
   const { shown = {} } = entry;
-  // The JSON dialect's `summary_from` ends the question with a value, which need not name a file as well.
-  const showsValue = /\n\n(\$\{[^{}]+\})$/.exec(node.prompt)?.[1] === String(node.show);
-  const missing = showsValue ? [] : Object.keys(shown).filter((path) => !wasShown(shown[path]));
+  const missing = Object.keys(shown).filter((path) => !wasShown(shown[path]));
   // In the prompt, so that every channel shows it.
   const gaps = missing.slice(0, MAX_MISSING_LISTED).map((path) =>
     `\nNot shown: ${path} ${describeGap(shown[path])}`

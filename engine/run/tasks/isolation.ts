@@ -38,9 +38,6 @@ export interface Isolation extends WorktreeRequest {
   owner: string;
 }
 
-/** The inputs that choose a checkout. */
-export const CHECKOUT_INPUTS = ["repo_path", "branch", "base"];
-
 /** The step whose `isolate` applies here. */
 function isolatingPlace(run: Run, place: Place): Place | undefined {
   if (place.node.type !== "agent" && place.node.type !== "script") return undefined;

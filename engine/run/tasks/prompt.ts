@@ -5,14 +5,14 @@
  */
 import { join } from "pathe";
 import type { Values } from "../../base/json.ts";
-import { type AgentNode, commandChecksOf, DEFAULTS } from "../../workflow/plan.ts";
+import { type AgentNode, CHECKOUT_INPUTS, commandChecksOf, DEFAULTS } from "../../workflow/plan.ts";
 import { skillFileOf } from "../../workflow/installed.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import type { AgentAction } from "../actions.ts";
 import { aliased } from "../aliases.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
 import { describeCause } from "./cause.ts";
-import { CHECKOUT_INPUTS, isIsolated } from "./isolation.ts";
+import { isIsolated } from "./isolation.ts";
 import { commandLine } from "./launch.ts";
 import { lookupAt } from "../lookup.ts";
 import { describeType } from "./outputs.ts";

@@ -59,6 +59,7 @@ type Neutral =
   | "sections"
   | "served"
   | "show"
+  | "show_if_present"
   | "skill"
   | "stdin"
   | "tools"

@@ -5,7 +5,7 @@ import { type Loaded, loadWorkflow } from "./load.ts";
 import { locateWorkflow, tierOf, workflowIds } from "../locate.ts";
 import { type Overlay, readOverlays } from "../overlays/overlay.ts";
 import { projectPath } from "../../base/paths.ts";
-import type { SubworkflowNode, Tier } from "../plan.ts";
+import { CHECKOUT_INPUTS, type SubworkflowNode, type Tier } from "../plan.ts";
 import { PACKAGE_WORKFLOWS, type Sources } from "../sources.ts";
 import { nearest } from "../../base/suggest.ts";
 import type { NodeSite, Unit } from "./unit.ts";
@@ -101,16 +101,17 @@ export function nearestWorkflow(
   return nearest(path, workflowIds(sources, from));
 }
 
-/** Warns, since a child takes undeclared inputs and a missing one fails only the step that calls it. */
+/** Warns, since an undeclared input is only never read, and a missing one fails only the step that calls it. */
 function lintInputs(unit: Unit, { node, path }: NodeSite<SubworkflowNode>, child: Unit): void {
   const { inputs, inputs_file, file } = child.workflow;
   if (inputs_file || unit.refused(path, "inputs")) return;
   const unset = Object.keys(inputs).filter((name) => name !== "slug" && own(node.inputs, name) === undefined);
   const misspelt = new Set<string>();
   for (const name of Object.keys(node.inputs ?? {})) {
-    const { suggestion } = Object.hasOwn(inputs, name) ? {} : unit.meant(name, unset);
-    if (!suggestion) continue;
-    misspelt.add(suggestion);
+    if (Object.hasOwn(inputs, name) || name === "slug" || child.refused([], "inputs")) continue;
+    if (node.isolate && CHECKOUT_INPUTS.includes(name)) continue;
+    const { suggestion } = unit.meant(name, unset);
+    if (suggestion) misspelt.add(suggestion);
     const message = `${file} declares no input "${name}"`;
     unit.warn("unknown-input", message, [...path, "inputs", name], { atKey: true, suggestion });
   }

@@ -8,6 +8,11 @@ const TAKES_OPERATORS = /^(?:test|\[|expr|ssh|watch|echo|printf|grep|tr|cmd|powe
 /** What only a shell understands as a command's first word. */
 const SHELL_WORD = /^(?:\w+=.*|cd|export|source|\.)$/;
 const SHELL = /^(?:ba|z|da|k)?sh$/;
+/** Programs whose first argument is one word: a subcommand, or a script's file. */
+const TAKES_SUBCOMMAND = /^(?:npm|npx|pnpm|yarn|git|gh|go|cargo|docker|deno|node|python3?|(?:ba|z|da|k)?sh)$/;
+const SHELL_VARIABLE = /^(?:\$[A-Z_]+(?=\/|$)|~(?=\/))/;
+/** Programs that match no patterns themselves. */
+const TAKES_PLAIN_PATHS = /^(?:cat|cp|mv|rm|ls|wc|chmod|head|tail)$/;
 
 export function lintCommand(unit: Unit, argv: (string | undefined)[], path: DocumentPath): void {
   const [program = ""] = argv;
@@ -30,8 +35,37 @@ export function lintCommand(unit: Unit, argv: (string | undefined)[], path: Docu
     const message = `The shell runs only "${argv[2]}", without the words after it: join them into one`;
     return unit.warn("bad-command", message, [...path, 3]);
   }
+  lintArguments(unit, argv.map((word = "") => word), path);
   const index = argv.findIndex((word = "") => SHELL_OPERATOR.test(word));
   if (index < 0 || TAKES_OPERATORS.test(program) || argv[index - 1]?.startsWith("-")) return;
   const message = `"${argv[index]}" would be one more argument, as no shell reads it: write [sh, -c, "…"]`;
   unit.warn("bad-command", message, [...path, index]);
+}
+
+function lintArguments(unit: Unit, argv: string[], path: DocumentPath): void {
+  const [program, first = "", second = ""] = argv;
+  const warn = (index: number, message: string): void => unit.warn("bad-command", message, [...path, index]);
+  if (SHELL.test(program) && first === "-c") {
+    if (!/^\$\{(?:inputs|steps|loop)\.[^{}]+\}$/.test(second.trim())) return;
+    return warn(
+      2,
+      `${second} stays one word, so it can name a program but give it no arguments. To run it as shell code, write [sh, -c, 'eval "$1"', sh, "${second}"]`,
+    );
+  }
+  if (
+    TAKES_SUBCOMMAND.test(program) && /^[\w-]+ +[^/]+$/.test(first) && unit.sources.read(first) === undefined
+  ) {
+    const meant = SHELL.test(program) ? `-c, ${first}` : first.split(/ +/).join(", ");
+    return warn(1, `"${first}" would be one argument, as no shell splits it: write [${program}, ${meant}]`);
+  }
+  if (TAKES_OPERATORS.test(program)) return;
+  for (const [index, word] of argv.entries()) {
+    const [variable] = SHELL_VARIABLE.exec(word) ?? [];
+    if (variable) {
+      const name = variable === "~" ? "HOME" : variable.slice(1);
+      warn(index, `"${variable}" stays as it is, as no shell reads it: write \${env.${name}}`);
+    } else if (TAKES_PLAIN_PATHS.test(program) && word.includes("*")) {
+      warn(index, `"${word}" would be one file's name, as no shell expands it: write [sh, -c, "…"]`);
+    }
+  }
 }

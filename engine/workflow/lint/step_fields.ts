@@ -1,6 +1,6 @@
 /** What follows the id in `${steps.ID.…}` is something that the step has. @module */
 import { own } from "../../base/json.ts";
-import type { ParallelNode } from "../plan.ts";
+import { isTask, type Node, type ParallelNode } from "../plan.ts";
 import { quoteAll, truncate } from "../../base/text.ts";
 import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
 import { ANY_NAME } from "./builtins.ts";
@@ -42,8 +42,10 @@ export function lintStepField(unit: Unit, site: NodeSite, segments: Segments, bl
     );
   }
   if (name === undefined) return;
-  if (field === "outputs") lintOutput(unit, [site], `step "${node.id}"`, name, blame);
-  else if (field === "steps") {
+  if (field === "outputs") {
+    lintOutput(unit, [site], `step "${node.id}"`, name, blame);
+    lintListField(node, name, rest[0], blame);
+  } else if (field === "steps") {
     const { ids } = site.inner[0];
     if (ids.has(name)) lintStepField(unit, ids.get(name)!, rest, blame);
     else blame("warn", "bad-placeholder", `names no step of dag "${node.id}"`, name, ids.keys());
@@ -57,6 +59,14 @@ export function lintStepField(unit: Unit, site: NodeSite, segments: Segments, bl
   }
 }
 
+function lintListField(node: Node, output: string, field: string | undefined, blame: Blame): void {
+  const isList = node.type === "map"
+    ? output === "results" || output === "failures"
+    : isTask(node) && own(node.outputs, output) === "list";
+  if (!isList || field === undefined || /^(?:-?\d+|length)$/.test(field)) return;
+  blame("warn", "bad-placeholder", `is always empty: a list has an index or "length", and no "${field}"`);
+}
+
 const branchIndexes = new WeakMap<NodeSite, Map<string, LintScope>>();
 
 function branchesOf(site: NodeSite, { branches }: ParallelNode): Map<string, LintScope> {
@@ -67,6 +77,11 @@ function branchesOf(site: NodeSite, { branches }: ParallelNode): Map<string, Lin
 }
 
 function lintOutput(unit: Unit, sites: NodeSite[], subject: string, name: string, blame: Blame): void {
+  const dropsStdout = ({ node }: NodeSite): boolean =>
+    node.type === "script" && !node.skill && !own(node.outputs, "stdout");
+  if (name === "stdout" && unit.workflow.dialect === "native" && sites.every(dropsStdout)) {
+    return blame("warn", "undeclared-output", `is not kept unless ${subject} declares "outputs: [stdout]"`);
+  }
   // The last step is the likeliest to have it.
   if (sites.findLast((site) => outputsOf(unit, site)?.includes(name) ?? true)) return;
   const known = [...new Set(sites.flatMap((site) => outputsOf(unit, site)!))];

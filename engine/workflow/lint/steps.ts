@@ -8,6 +8,8 @@ import {
   type ScriptNode,
 } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
+import { basename, dirname, join } from "pathe";
+import { projectPath } from "../../base/paths.ts";
 import { entryCommand, findSkill } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
 import { escapeTemplate } from "../templates/template.ts";
@@ -39,6 +41,7 @@ export function lintSteps(unit: Unit): void {
       if (check.call !== COMMAND_CHECK) continue;
       lintCommand(unit, check.with.run as string[] ?? [], [...path, "checks", index, "run"]);
     }
+    lintArtifact(unit, site);
     widenCache(unit, site);
   }
   lintInstalled(unit);
@@ -69,9 +72,25 @@ function lintParallel(unit: Unit, { branches }: ParallelNode, path: DocumentPath
   });
 }
 
+/** No attempt could prove such an artifact. */
+function lintArtifact(unit: Unit, { node, path }: NodeSite): void {
+  for (const artifact of "artifact" in node ? [node.artifact ?? []].flat() : []) {
+    const reason = artifact.includes("*")
+      ? "is one file's name, and no glob: list each file"
+      : !projectPath(artifact) && "must be in the project: give a path from its root";
+    if (reason) unit.warn("bad-artifact", `The artifact "${artifact}" ${reason}`, [...path, "artifact"]);
+  }
+}
+
 /** Such text would be taken for one file's path, and the map would quietly do nothing useful. */
 function lintOver(unit: Unit, { over }: MapNode, path: DocumentPath): void {
   if (typeof over !== "string" || /[*?[{]/.test(over)) return;
+  if (/^\d+$/.test(over) && !unit.sources.list(".").includes(over)) {
+    return unit.warn("bad-over", `"${over}" is read as the path of one file, not as a count: write a list`, [
+      ...path,
+      "over",
+    ]);
+  }
   const name = Object.hasOwn(unit.workflow.inputs, over) ? `inputs.${over}` : over;
   const isFolder = over.endsWith("/") || unit.sources.list(over).length > 0;
   if (
@@ -127,6 +146,10 @@ function resolveScript(unit: Unit, { node, path }: NodeSite<ScriptNode>): void {
       `Skill "${node.skill}" has no entry_script: use it in an agent step`,
       at,
     );
+  }
+  const script = join(skill.directory, skill.entryScript);
+  if (!unit.sources.list(dirname(script)).includes(basename(script))) {
+    unit.warn("skill-no-script", `The entry_script of skill "${node.skill}" is missing: ${script}`, at);
   }
   node.run = entryCommand(skill.entryScript).map(escapeTemplate);
   node.cwd = escapeTemplate(skill.directory);

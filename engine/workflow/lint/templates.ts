@@ -44,7 +44,16 @@ const TEXT_KEYS = {
   map: [],
   dag: [],
 } as const satisfies Record<Node["type"], StepKey[]>;
-const FIXED_KEYS = ["max_visits", "artifact", "questions_artifact", "cwd", "show", "cache", "over"] as const;
+const FIXED_KEYS = [
+  "max_visits",
+  "artifact",
+  "questions_artifact",
+  "cwd",
+  "show",
+  "show_if_present",
+  "cache",
+  "over",
+] as const;
 
 /** A new key joins one of the lists above if it can hold a placeholder, and else these. */
 type _Unread = NoneLeft<
@@ -107,6 +116,7 @@ export function collectUses(unit: Unit): Use[] {
     name = key,
   ): void => {
     const value: unknown = Reflect.get(holder, key);
+    if (typeof value === "string") lintBraces(unit, value, [...above, name], context.scope);
     if (typeof value === "string" && value.includes("${")) {
       const path = [...above, name];
       const { text, parts } = readTemplate(unit, value, path);
@@ -163,6 +173,17 @@ export function collectUses(unit: Unit): Use[] {
     node.routes.forEach(({ when }, index) => when && visitConditions(when, [...path, "routes", index], site));
   }
   return uses;
+}
+
+/** Other tools write `{{inputs.x}}`. Only this workflow's own names count, as a prompt may quote such a tool. */
+function lintBraces(unit: Unit, text: string, path: DocumentPath, scope: LintScope): void {
+  if (unit.workflow.dialect !== "native" || !text.includes("{{")) return;
+  for (
+    const [needle, name, root, id] of text.matchAll(/(?<!\$)\{\{ *((inputs|steps)\.([\w-]+)[\w.-]*) *\}\}/g)
+  ) {
+    if (root === "inputs" ? !Object.hasOwn(unit.workflow.inputs, id) : !scope.ids.has(id)) continue;
+    unit.warn("bad-placeholder", `${needle} stays as text: write \${${name}}`, path, { needle });
+  }
 }
 
 /** Parses a template. A `${` that is empty or never closed is warned of and escaped, so it stays text. */

@@ -245,6 +245,7 @@ const gate = node("gate", {
     { code: "gate-no-options" },
   ),
   show: optional(oneOrMore(text), "Paths or globs of the files that the decision covers."),
+  show_if_present: optional(oneOrMore(text), "As show, but one that is not there goes unmentioned."),
   confirm: optional(oneOf("direct"), "direct refuses an answer that only the lead vouches for."),
 });
 

@@ -39,7 +39,16 @@ export interface ControlProps {
 }
 
 const LONG_TEXT = ["instruction", "prompt"];
-const CODE = ["when", "artifact", "show", "reads", "cwd", "questions_artifact", "inputs_file"];
+const CODE = [
+  "when",
+  "artifact",
+  "show",
+  "show_if_present",
+  "reads",
+  "cwd",
+  "questions_artifact",
+  "inputs_file",
+];
 
 export function Control(props: ControlProps): ReactNode {
   const { name, label, path, shape, keep, fallback, hint } = props;

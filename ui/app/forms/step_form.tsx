@@ -54,6 +54,7 @@ const SECTION_OF: Record<StepKey, typeof TITLES[number] | "main" | "apart"> = {
     "prompt",
     "options",
     "show",
+    "show_if_present",
   ),
   ...all("main", "sections", "questions_artifact", "context", "batch_size", "presentation", "discuss"),
   ...all("main", "workflow", "branches", "join", "on_branch_fail"),

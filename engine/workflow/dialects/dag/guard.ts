@@ -37,7 +37,7 @@ export function readGuard(links: Links, step: DagStep): Guard | undefined {
   }
   if ("parts" in condition || isOrdering(condition.operator) || condition.operands.some(hasPlaceholder)) {
     const message = `An "if" of this dialect holds one value against literals, with ==, != or in. ` +
-      'For more, run "maestro convert" and write a "when"';
+      'For more, take it out, run "maestro convert" and write a "when"';
     return links.draft.error("condition", message, path);
   }
   const { subject, operator, operands: literals } = condition;

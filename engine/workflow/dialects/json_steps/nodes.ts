@@ -21,6 +21,7 @@ const RENAMES: Record<string, DocumentPath> = {
   with: [],
   prompt: ["title"],
   show: ["summary_from"],
+  show_if_present: ["summary_from"],
   options: ["allow"],
   routes: ["cases"],
   steps: ["do"],
@@ -131,19 +132,26 @@ export class JsonNodeWriter {
       return option;
     });
     const title = scope.text(fields.title, [...path, "title"]);
-    const { value, show } = this.#summaryOf(fields.summary_from ?? "", [...path, "summary_from"], scope);
+    const { value, ...shown } = this.#summaryOf(fields.summary_from ?? "", [...path, "summary_from"], scope);
     const prompt = value ? `${title}\n\n${value}` : title;
-    flow.add(this.node(step, { type: "gate", prompt, show, options }), exits);
+    flow.add(this.node(step, { type: "gate", prompt, ...shown, options }), exits);
     if (!fields.revise_to) this.#declare(step, scope, ["choice"]);
   }
 
   /** A lone reference goes into the question. It may name files too, and a map's stands for those that it wrote. */
-  #summaryOf(text: string, path: DocumentPath, scope: PlaceholderScope): { value?: string; show?: Json } {
+  #summaryOf(
+    text: string,
+    path: DocumentPath,
+    scope: PlaceholderScope,
+  ): { value?: string; show?: Json; show_if_present?: string } {
     const pieces = scope.patternPieces(text, path);
     const show = scope.glob(pieces) || undefined;
     if (pieces.length !== 1 || typeof pieces[0] === "string") return { show };
     const id = /^steps\.([^.]+)\.outputs\.results$/.exec(pieces[0].name)?.[1] ?? "";
-    return { value: show, show: this.mapIds.includes(id) ? this.#items.filesOf(id) : show };
+    return {
+      value: show,
+      ...this.mapIds.includes(id) ? { show: this.#items.filesOf(id) } : { show_if_present: show },
+    };
   }
 
   #revision(name: string, gate: DocumentPath): Values {
