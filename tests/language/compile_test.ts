@@ -105,6 +105,7 @@ Deno.test("a script's skill becomes its command and folder, by extension", () =>
       "w.yaml": nodes("id: a, type: script, skill: count"),
       ".cursor/skills/count/SKILL.md":
         `\uFEFF---\r\ndescription: Use when: counting\r\nentry_script: ${script}\r\n---\r\n`,
+      [`.cursor/skills/count/${script}`]: "Counts.",
     });
     deepEqual([run, cwd], [command, ".cursor/skills/count"]);
   }
@@ -116,7 +117,8 @@ Deno.test("the plan lists what the engine must know up front", () => {
       "id: a, type: builtin, call: merge_branch, next: b",
       "id: b, type: subworkflow, workflow: ./sub/../c.yaml, inputs: {t: '${env.B}'}",
     ),
-    "c.yaml": nodes("id: a, type: script, run: [x, '${env.A}', '$${env.C}'], cache: {reads: 'src/*.ts'}"),
+    "c.yaml": "inputs: {t: string}\n" +
+      nodes("id: a, type: script, run: [x, '${env.A}', '$${env.C}'], cache: {reads: 'src/*.ts'}"),
   });
   const [merge, child] = plan.files["w.yaml"].nodes;
   deepEqual([plan.env, plan.globs, merge.served, child.workflow], [["A", "B"], true, true, "c.yaml"]);
@@ -156,7 +158,7 @@ const many = (line) =>
 
 Deno.test("10,000 steps compile, as one loop or as one chain of needs", () => {
   const loop = many((i, next) =>
-    `id: s${i}, type: script, run: [x], routes: [{when: '\${steps.s0.status} == failed', to: end}, {to: s${next}}]`
+    `id: s${i}, type: script, run: [x], routes: [{when: '\${steps.s0.status} == skipped', to: end}, {to: s${next}}]`
   );
   equal(nodesOf(loop).length, 10_000);
   const steps = many((i) => `id: s${i}, instruction: x, needs: [s${(i || 10_000) - 1}]`).slice(7).replace(
