@@ -27,6 +27,8 @@ export interface HookAdapter {
   sharedConversation?: true;
   /** After a tool call, a hook can make the lead's next one. */
   callsForLead?: true;
+  /** Whether a rule of the person's may deny a call of Maestro, in a harness where a hook's `allow` would overrule it. */
+  mayBeDenied?(root: string): Promise<boolean>;
   /** What a person types to let its agents into a folder, where nothing else can. */
   openFolder?(folder: string): string;
   /** The most that its question tool shows at once. Without it, hooks take no answers. */

@@ -1,5 +1,6 @@
 // What is particular to the hooks of Copilot CLI and Gemini CLI, and to OpenCode's rules, without the clients.
 import { deepStrictEqual, equal, match } from "node:assert/strict";
+import { deniesMaestro } from "../../cli/harnesses/copilot/deny_rules.ts";
 import { configure } from "../../cli/harnesses/opencode/plugin/config.ts";
 import { TestProject } from "../support/cli.ts";
 import { NATIVE_EVENTS } from "./native_events.ts";
@@ -87,6 +88,33 @@ Deno.test("copilot: a hook approves safe verbs, and nothing beside them", async 
     "PATH=. maestro status",
   ];
   deepStrictEqual(await Promise.all(others.map(behavior)), others.map(() => undefined));
+
+  for (const tool of ["complete_batch", "ask_knowledge_base", "run_flow"]) {
+    const request = {
+      hookName: "permissionRequest",
+      sessionId: "lead",
+      toolName: `maestro/${tool}`,
+      toolInput: {},
+    };
+    equal((await run.fire(request))?.behavior, tool === "run_flow" ? undefined : "allow", tool);
+  }
+});
+
+Deno.test("copilot: only a deny rule that could cover Maestro holds its allow rules back", () => {
+  const covering = [
+    "shell",
+    "shell(maestro init)",
+    "shell(rm -rf) shell(maestro:*)",
+    "write,maestro(init)",
+    "*",
+  ];
+  const others = ["write", "shell(git:*)", "shell(rm -rf) url(example.com)"];
+  for (const rules of [...covering, ...others]) {
+    for (const gap of [" ", "="]) {
+      const line = `copilot --deny-tool url --deny-tool${gap}${rules} --allow-tool shell -i /maestro`;
+      equal(deniesMaestro(line), covering.includes(rules), line);
+    }
+  }
 });
 
 Deno.test("opencode: Maestro's rules come after a person's general one, before the rest, and lift no denial", () => {

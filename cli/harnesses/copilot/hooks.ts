@@ -40,6 +40,7 @@ export const HOOKS: HookAdapter = {
     if ("allow" in response) return { behavior: "allow" };
     if ("ask" in response) return { modifiedArgs: toolInputOf(response.ask[0]) };
   },
+  mayBeDenied: async (root) => (await import("./deny_rules.ts")).mayBeDenied(root),
   toolNames: { write_bash: ["bash"], write_powershell: ["bash"], read_agent: ["agent"] },
   // The result of its `task` tool does not say which worker it is from.
   records: "on-stop",
