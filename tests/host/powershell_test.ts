@@ -44,10 +44,11 @@ function putOnPath(project, body) {
 const REAL = `exec ${commandLine(MAESTRO)} "$@"`;
 
 async function hookCommands(project) {
-  await project.text("install", "claude-code", "cursor", "--stack", "none");
+  await project.text("install", "claude-code", "cursor", "gemini", "--stack", "none");
   return {
     claude: JSON.parse(project.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0].command,
     cursor: JSON.parse(project.read(".cursor/hooks.json")).hooks.stop[0].command,
+    gemini: JSON.parse(project.read(".gemini/settings.json")).hooks.BeforeTool[0].hooks[0].command,
   };
 }
 
@@ -60,7 +61,7 @@ testNeeding("pwsh", PWSH, "hooks are written in syntax that PowerShell 5.1 has t
     $errors.Count + @($tokens | Where-Object Kind -match 'AndAnd|OrOr|Question').Count
   }`;
   const { stdout } = await typed(project, "PowerShell", list, { env: { LINES: JSON.stringify(lines) } });
-  deepStrictEqual(stdout.trim().split("\n"), ["0", "0", "1"]);
+  deepStrictEqual(stdout.trim().split("\n"), ["0", "0", "0", "1"]);
 });
 
 for (const shell of Object.keys(SHELLS)) {
@@ -70,7 +71,7 @@ for (const shell of Object.keys(SHELLS)) {
     `${shell}: a hook guards, stands back for its server, and never blocks`,
     async () => {
       using project = new TestProject();
-      const { claude, cursor } = await hookCommands(project);
+      const { claude, cursor, gemini } = await hookCommands(project);
       const stdin = JSON.stringify({
         hook_event_name: "PreToolUse",
         session_id: "s",
@@ -80,6 +81,7 @@ for (const shell of Object.keys(SHELLS)) {
       });
       const fire = (server) => typed(project, shell, claude, { stdin, env: { MAESTRO_HOOK_SERVER: server } });
       equal((await fire("")).code, 0, "with no Maestro");
+      deepStrictEqual(await typed(project, shell, gemini), { code: 0, stdout: "", stderr: "" });
 
       putOnPath(project, REAL);
       const ended = new Deno.Command("true").spawn();
@@ -93,6 +95,7 @@ for (const shell of Object.keys(SHELLS)) {
 
       putOnPath(project, 'echo "$@"; exit 2');
       deepStrictEqual(await typed(project, shell, cursor), { code: 0, stdout: "hook cursor\n", stderr: "" });
+      deepStrictEqual(await typed(project, shell, gemini), { code: 0, stdout: "hook gemini\n", stderr: "" });
     },
   );
 

@@ -5,6 +5,7 @@ import type { HarnessSetup } from "../harness.ts";
 import {
   allowRule,
   checkPermissions,
+  forEitherShell,
   groupedHook,
   hookCommand,
   type HookRegistration,
@@ -26,16 +27,14 @@ const MANIFEST = {
  * The plugin's server answers while it lives. Hooks of the type `mcp_tool` would need no shell, but fail aloud at
  * every tool call of a teammate who has no Maestro.
  *
- * Each shell has its own half. To PowerShell the string ends at its second quote, and `<# … #>` is a comment; to
- * `sh` the comment starts at `#>`. Git Bash cannot signal a Windows process, so it takes the plugin's word.
+ * Git Bash cannot signal a Windows process, so it takes the plugin's word.
  */
-const HOOK_COMMAND = [
-  'echo "\\" <#" >/dev/null;',
-  'kill -0 "$MAESTRO_HOOK_SERVER" 2>/dev/null || [ "${MSYSTEM:+$MAESTRO_HOOK_SERVER}" ] ||',
-  hookCommand("claude-code"),
-  "#> >$null; if ($env:MAESTRO_HOOK_SERVER -and (Get-Process -Id $env:MAESTRO_HOOK_SERVER -EA 0)) { exit 0 };",
-  hookCommand("claude-code"),
-].join(" ");
+const HOOK_COMMAND = forEitherShell(
+  'kill -0 "$MAESTRO_HOOK_SERVER" 2>/dev/null || [ "${MSYSTEM:+$MAESTRO_HOOK_SERVER}" ] || ' +
+    hookCommand("claude-code"),
+  "if ($env:MAESTRO_HOOK_SERVER -and (Get-Process -Id $env:MAESTRO_HOOK_SERVER -EA 0)) { exit 0 }; " +
+    hookCommand("claude-code"),
+);
 
 /** On Windows without Git Bash, there is only the second. */
 const SHELL_TOOLS = ["Bash", "PowerShell"];

@@ -7,6 +7,7 @@ import { type DoctorFinding, problem, warning } from "../../install/doctor/findi
 import type { HarnessSetup } from "../harness.ts";
 import {
   allowsEverything,
+  forEitherShell,
   groupedHook,
   hookCommand,
   type HookRegistration,
@@ -57,6 +58,12 @@ const READABLE_PROMPTS = `# Lets Maestro's workers read their prompts and logs, 
 `;
 
 // There is no `checkouts`: Gemini refuses to start while a folder in `context.includeDirectories` is missing.
+/** Gemini shows a hook's errors, so a teammate who has no Maestro would read "not found" at every tool call. */
+const HOOK_COMMAND = forEitherShell(
+  `command -v maestro >/dev/null && ${hookCommand("gemini")}`,
+  `if (!(Get-Command maestro -EA 0)) { exit 0 }; ${hookCommand("gemini")}`,
+);
+
 export const SETUP: HarnessSetup = {
   role: (role) =>
     markdownRole(`.gemini/agents/${role.name}.md`, role, {
@@ -93,7 +100,7 @@ export const SETUP: HarnessSetup = {
   }),
   hooks: {
     entries: HOOKS.map((hook) =>
-      groupedHook(SETTINGS, hook, { type: "command", name: "maestro", command: hookCommand("gemini") })
+      groupedHook(SETTINGS, hook, { type: "command", name: "maestro", command: HOOK_COMMAND })
     ),
   },
   mcp: { entries: [{ file: SETTINGS, at: ["mcpServers", "maestro"], value: MCP_SERVER }] },

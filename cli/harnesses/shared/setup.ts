@@ -22,6 +22,14 @@ export function hookCommand(harness: HarnessName): string {
   return `maestro hook ${harness}; exit 0`;
 }
 
+/**
+ * One line with a half for each shell. To PowerShell the string ends at its second quote, and `<# … #>` is a comment;
+ * to `sh` the comment starts at `#>`.
+ */
+export function forEitherShell(sh: string, powerShell: string): string {
+  return `echo "\\" <#" >/dev/null; ${sh} #> >$null; ${powerShell}`;
+}
+
 /** `event` is the harness's own name for it. */
 export interface HookRegistration {
   event: string;
