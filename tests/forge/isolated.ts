@@ -3,6 +3,7 @@ import { ok } from "node:assert/strict";
 import { dirname, join } from "pathe";
 import { REPO } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
+import { offline } from "../support/offline.ts";
 
 /** A conda environment with gitea, tea, gh and glab. */
 const PROGRAMS = Deno.env.get("MAESTRO_FORGES");
@@ -16,7 +17,6 @@ export async function run(program: string, args: string[], options: Deno.Command
 
 /** Runs a file of tests in a network namespace of its own, with an empty environment and a fresh HOME. */
 export function testIsolated(name: string, file: string) {
-  const ip = findProgram("ip") ?? "/usr/sbin/ip";
   const ready = PROGRAMS && findProgram("unshare");
   testNeeding("unshare, and MAESTRO_FORGES as .ci/run sets it", ready, name, async () => {
     const home = Deno.makeTempDirSync({ prefix: "maestro-forge-" });
@@ -45,11 +45,8 @@ export function testIsolated(name: string, file: string) {
       ...filter,
       join("tests/forge", file),
     ];
-    // When the tests end, so does the process namespace, and with it any server.
-    const namespaces = ["--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"];
     try {
-      const script = ["sh", "-c", '"$0" link set lo up && "$@"', ip, ...tests];
-      const output = await run(findProgram("unshare")!, [...namespaces, ...script], {
+      const output = await run(findProgram("unshare")!, offline(...tests), {
         cwd: REPO,
         clearEnv: true,
         env,

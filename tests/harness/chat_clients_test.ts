@@ -4,7 +4,8 @@ import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { shellCall } from "../support/mock_worker.ts";
-import { findProgram, testNeeding } from "../support/needs.ts";
+import { findProgram } from "../support/needs.ts";
+import { testOffline } from "../support/offline.ts";
 import { inChatClient } from "./chat_terminal.ts";
 import { quickChange } from "./quick_change.ts";
 import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
@@ -36,7 +37,8 @@ const HEADLESS = `nodes:
 
 for (const client of Object.keys(CHAT_CLIENTS)) {
   const test = (name, fn) =>
-    testNeeding(
+    testOffline(
+      import.meta.url,
       `${client} under $MAESTRO_CLIENTS, and tmux`,
       findClient(client) && findProgram("tmux"),
       `${client}: ${name}`,
@@ -92,6 +94,16 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
       "Zed",
       "hook",
     ]);
+  });
+
+  test("a teammate who has no Maestro sees nothing of it", async () => {
+    const intercept = ({ items }) =>
+      items.some(({ kind }) => kind === "result") ? "All listed" : [shellCall(client, "ls")];
+    await using rig = await installed(client, RELEASE, { intercept });
+    Deno.removeSync(`${rig.home.path}/bin/maestro`);
+    await using person = await inChatClient(rig, client, "What is here?");
+    await person.play(/All listed/);
+    equal(/.*(?:not found|ENOENT|hook.*fail).*/i.exec(await person.screen())?.[0], undefined);
   });
 
   test("quick-change ends in a real commit", async () => {
@@ -151,3 +163,21 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     );
   });
 }
+
+testOffline(
+  import.meta.url,
+  "copilot under $MAESTRO_CLIENTS",
+  findClient("copilot"),
+  "copilot: a person's own deny rule beats Maestro's allow rules",
+  async () => {
+    const intercept = ({ items }) =>
+      items.some(({ kind }) => kind === "call")
+        ? "Done"
+        : [shellCall("copilot", "maestro init --slug demo --workflow main")];
+    await using rig = await installed("copilot", RELEASE, { intercept });
+    for (const [rule, isRun] of [["shell(maestro:*)", false], ["shell(git push)", true]]) {
+      await rig.home.run("copilot", "--deny-tool", rule, ...CHAT_CLIENTS.copilot.headless("Use maestro"));
+      equal(rig.project.exists(".maestro/runs/demo"), isRun, rule);
+    }
+  },
+);

@@ -2,6 +2,7 @@
 import { deepStrictEqual, equal } from "node:assert/strict";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
+import { shellCall } from "../support/mock_worker.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
 import { inTerminal } from "./terminal.ts";
@@ -95,5 +96,23 @@ testNeeding(
     await terminal.play(/What should "Size" say/, "Escape", /Waiting for you|interrupted/i);
     deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
     deepStrictEqual(rig.state().steps.talk.interview.turns, []);
+  },
+);
+
+testNeeding(
+  "codex under $MAESTRO_CLIENTS, and tmux",
+  hasCodex,
+  "when Codex's hook server dies, the person is told before each call that goes unguarded",
+  async () => {
+    const intercept = ({ items }) => {
+      const made = items.filter(({ kind }) => kind === "call").length;
+      if (made === 1) rig.home.killHookServer();
+      return made < 3 ? [shellCall("codex", `echo call${made}`)] : "All said";
+    };
+    await using rig = await installed("codex", RELEASE, { intercept });
+    await using terminal = await inTerminal(rig.home, "codex", "--dangerously-bypass-hook-trust", "Hello");
+    await terminal.play(/All said/);
+    const [duringCalls] = (await terminal.screen()).split("All said");
+    equal(duringCalls.match(/Hook failed/g)?.length, 2, duringCalls);
   },
 );

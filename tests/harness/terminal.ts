@@ -6,6 +6,8 @@ const PATIENCE_MS = Number(Deno.env.get("MAESTRO_TEST_PATIENCE_MS") ?? 120_000);
 const MAX_CALLS = 200;
 /** Clients drop keys that come faster than a person's, and those that come as a dialog opens. */
 const KEY_GAP_MS = 300;
+/** A slow client still shows a prompt that it has taken a key for, and a second key would answer the next dialog. */
+const REPEAT_KEY_MS = 3_000;
 
 /** Claude Code's auto mode has its actions checked by the model's server. A mock has no such check, so a person approves. */
 const ROUTINE_KEYS: [RegExp, string][] = [
@@ -28,6 +30,12 @@ export async function inTerminal(
     (await home.run("tmux", "-S", `${home.path}/tmux`, ...args)).stdout;
   const screen = () => tmux("capture-pane", "-p");
   const press = (key: string) => pause(KEY_GAP_MS).then(() => tmux("send-keys", key));
+  /** Presses a key for the prompt, and gives the client time to take it away. */
+  const dismiss = async (prompt: RegExp, key: string) => {
+    await press(key);
+    const deadline = Date.now() + REPEAT_KEY_MS;
+    do await pause(KEY_GAP_MS); while (Date.now() < deadline && prompt.test(await screen()));
+  };
   const sees = async (pattern: RegExp) => {
     for (let deadline = Date.now() + PATIENCE_MS, calls = 0;; await pause(100)) {
       // On a loaded machine a run is slow, but not stuck while its client still calls Maestro.
@@ -35,9 +43,11 @@ export async function inTerminal(
       if (made > calls) [deadline, calls] = [Date.now() + PATIENCE_MS, made];
       const shown = await screen();
       if (pattern.test(shown)) return;
+      // Even a blank screen has lines.
+      if (!shown) throw new Error(`${argv[0]} ended before it showed ${pattern}`);
       if (Date.now() > deadline) throw new Error(`Never saw ${pattern} in:\n${shown}`);
-      const [, key] = ROUTINE_KEYS.find(([prompt]) => prompt.test(shown)) ?? [];
-      if (key) await press(key).then(() => pause(KEY_GAP_MS));
+      const routine = ROUTINE_KEYS.find(([prompt]) => prompt.test(shown));
+      if (routine) await dismiss(...routine);
     }
   };
   await tmux("new-session", "-d", "-x", "150", "-y", "60", ...argv);
