@@ -211,3 +211,12 @@ Deno.test("UTF-16 and an inline TOML table are refused with the cause, and left 
   match(stdout, /"mcp_servers" is written inline/);
   deepStrictEqual([code, project.read(".codex/config.toml")], [3, toml]);
 });
+
+Deno.test("every workflow that the lead's skill picks for a wish is listed as one to start from", async () => {
+  using project = new TestProject();
+  await project.text("install", "claude-code", "--stack", "none");
+  const picked = project.read(".claude/skills/maestro/start.md").match(/(?<=\| `)[\w-]+(?=` \|$)/gm);
+  const listed = (await project.text("workflows")).match(/^[a-z-]+(?= )/gm);
+  ok(picked.includes("quick-change"));
+  deepStrictEqual(picked.filter((id) => !listed.includes(id)), []);
+});
