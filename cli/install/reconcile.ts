@@ -15,7 +15,7 @@ import {
   MANIFEST_FILE,
   MANIFEST_FORMAT,
 } from "./manifest.ts";
-import { BASES_FILE, MergeBases } from "./merge_bases.ts";
+import { ATTRIBUTES_FILE, BASES_ATTRIBUTES, BASES_FILE, MergeBases } from "./merge_bases.ts";
 import { mergeText, saysTheSame } from "./merge_text.ts";
 import { loadPack, type PackContents, WORKFLOW_FILE } from "./pack.ts";
 import type { SettingsEntry } from "./settings/entry.ts";
@@ -276,7 +276,9 @@ class Reconciler {
   saveManifest(): void {
     const { choices, files, offered, settings } = this.manifest;
     const found = this.disk.read(MANIFEST_FILE);
-    if (choices.harnesses.length === 0 && Object.keys({ ...files, ...offered, ...settings }).length === 0) {
+    const isEmpty = !choices.harnesses.length && !Object.keys({ ...files, ...offered, ...settings }).length;
+    this.#markBases(!isEmpty);
+    if (isEmpty) {
       for (const path of [BASES_FILE, MANIFEST_FILE]) {
         if (this.disk.project.files.kind(path) !== "missing") this.disk.remove(path);
       }
@@ -285,6 +287,15 @@ class Reconciler {
     this.disk.keepBytes(BASES_FILE, () => this.bases.packed([files, offered].flatMap(Object.values)));
     const text = formatManifest(this.manifest);
     if (text !== normalizeText(found ?? "")) this.disk.write(MANIFEST_FILE, text);
+  }
+
+  /** Adds or removes the one line that tells git how to store the merge bases. The user's own lines stay. */
+  #markBases(isWanted: boolean): void {
+    const found = normalizeText(this.disk.read(ATTRIBUTES_FILE) ?? "");
+    if (found.includes(BASES_ATTRIBUTES) === isWanted) return;
+    const text = isWanted ? BASES_ATTRIBUTES + found : found.replace(BASES_ATTRIBUTES, "");
+    if (text) this.disk.write(ATTRIBUTES_FILE, text);
+    else this.disk.remove(ATTRIBUTES_FILE);
   }
 
   /** Puts each stock version beside an edited file once, so that deleting it after a merge settles the matter. */

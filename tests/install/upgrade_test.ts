@@ -150,3 +150,16 @@ Deno.test("an upgrade names the live runs that need rebase, and uninstall keeps 
   deepStrictEqual(left, [".claude/skills/maestro/SKILL.md", "own.yaml"]);
   equal((await project.json("next", "--slug", "other")).action, "run_agent");
 });
+
+Deno.test("the merge bases are committed whole where a repository calls every file text", async () => {
+  const own = "*.md -diff\n";
+  using project = new TestProject({ ".gitattributes": "* text eol=lf\n", ".maestro/.gitattributes": own });
+  await project.text("install", "claude-code", "--stack", "none");
+  const path = ".maestro/install-base.gz";
+  // Whether compressed bytes hold a line ending is chance.
+  Deno.writeTextFileSync(project.path(path), "\r\n", { append: true });
+  project.commit();
+  equal(project.git("rev-parse", `HEAD:${path}`), project.git("hash-object", "--no-filters", path));
+  await project.text("uninstall");
+  equal(project.read(".maestro/.gitattributes"), own);
+});
