@@ -14,7 +14,10 @@ export async function idleBytes(client: Client, stacks: string) {
     await using model = new MockModel(() => "Hello");
     using home = new ClientHome(project, model);
     const args = client === "claude" ? ["-p"] : ["exec", "--dangerously-bypass-hook-trust"];
-    equal((await home.run(client, ...CHAT_CLIENTS[client]?.headless("Hello") ?? [...args, "Hello"])).code, 0);
+    // Headless, Gemini drops the tools that it would ask about until a rule allows some use. At a terminal it has them all.
+    const allTools = client === "gemini" ? ["--approval-mode=yolo"] : [];
+    const hello = CHAT_CLIENTS[client]?.headless("Hello") ?? [...args, "Hello"];
+    equal((await home.run(client, ...allTools, ...hello)).code, 0);
     return model.exchanges[0].bytes;
   };
   return await bytes(true) - await bytes(false);
