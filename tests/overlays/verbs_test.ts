@@ -96,3 +96,26 @@ Deno.test("promote does not leave a self-serve overlay behind", async () => {
     /out of reach of the overlay \.workflows\/overlays\/b\.yaml/,
   );
 });
+
+Deno.test("a script inserted beside an isolated step sees the change, unless it says where to run", async () => {
+  const look = (id, more = "") =>
+    `{ id: ${id}, type: script, run: [git, branch, --show-current], outputs: [stdout]${more} }`;
+  using project = new TestProject({
+    ".maestro/workflows/ship.yaml": `
+nodes:
+  - { id: test, type: script, run: ["true"], isolate: worktree, inputs: { commit: HEAD }, next: work }
+  - { id: work, type: script, run: ["true"], isolate: worktree, inputs: { branch: change }, next: last }
+  - { id: last, type: builtin, call: set, with: { seen: [] } }
+outputs: { seen: "\${steps.last.outputs.seen}" }`,
+    ".maestro/overlays/ours.yaml": `
+extends: ship
+edits:
+  - { after: test, insert: ${look("a")} }
+  - { after: work, insert: [${look("b")}, ${look("c", ", isolate: none")}] }
+  - { step: last, set: { with: { seen: [${
+      ["a", "b", "c"].map((id) => `"\${steps.${id}.outputs.stdout}"`)
+    }] } } }`,
+  }).commit();
+  await project.text("run", "ship", "--slug", "a");
+  deepEqual((await project.json("next", "--slug", "a")).outputs.seen, ["change", "change", "main"]);
+});

@@ -4,6 +4,7 @@
  * @module
  */
 import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
+import { checkoutOf } from "../../engine/workflow/overlays/checkout.ts";
 import type { Node } from "../../engine/workflow/plan.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { capOf, type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
@@ -77,14 +78,6 @@ export function addStep(draft: Values, what: Node["type"] | Values, place: Inser
   // A step that is first in its list starts without being named.
   if (index === 0 && !track.start) setAt(draft, [...list.slice(0, -1), "start"], undefined);
   return keyOf([...list, index]);
-}
-
-/** The keys that share a step's checkout. Without them, a check added after it would judge code that it never touched. */
-function checkoutOf(step: Values | undefined): Values {
-  const inputs = step?.inputs;
-  if (step?.isolate !== "worktree" || !isValues(inputs) || !inputs.branch) return {};
-  const shared = Object.entries(inputs).filter(([name]) => ["repo_path", "branch", "base"].includes(name));
-  return { isolate: "worktree", inputs: Object.fromEntries(shared) };
 }
 
 function leadOn(step: Values, target: string): void {

@@ -4,6 +4,7 @@ import { quoteAll } from "../../base/text.ts";
 import type { Document } from "../document/document.ts";
 import type { OverlayMarks } from "../plan.ts";
 import type { DocumentPath, Finding, Problem } from "../problem.ts";
+import { checkoutOf } from "./checkout.ts";
 import { inside, isMap, type Origin, Origins, valueAt, type WrittenMap } from "./origins.ts";
 import type { Edit, Overlay } from "./overlay.ts";
 import {
@@ -135,10 +136,13 @@ class Composer {
     throw new RefusedEdit("unknown-step", `${this.base.file} has no step "${name}"${listed}`, at, meant);
   }
 
-  #newSteps({ list }: WrittenStep, at: Origin): WrittenMap[] {
+  #newSteps({ step: anchor, list }: WrittenStep, at: Origin): WrittenMap[] {
     const written = this.origins.copy(valueAt(at.document.tree, at.path), at);
     const steps = mapsIn([written].flat());
     const taken = new Set(mapsIn(list.steps).map(idOf));
+    // A step in a clean checkout of one commit has no branch to share, so the branch's own checkout stands for it.
+    const checkout = anchor.isolate === "worktree" &&
+      [anchor, ...mapsIn(list.steps)].map(checkoutOf).find(Boolean);
     steps.forEach((step, index) => {
       const place = Array.isArray(written) ? inside(at, index) : at;
       if (step.id === undefined || step.id === null) {
@@ -152,6 +156,8 @@ class Composer {
         );
       }
       taken.add(idOf(step));
+      const saysWhere = ["isolate", "cwd", "sandbox"].some((key) => key in step);
+      if (checkout && step.type === "script" && !saysWhere) this.origins.merge(step, checkout, place);
     });
     for (const { step } of stepsOf({ nodes: steps })) this.marks.set(step, { inserted: at.document.file });
     return steps;
