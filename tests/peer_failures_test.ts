@@ -204,7 +204,7 @@ Deno.test("neither installing again nor saving in the builder overwrites an edit
   const install = () => project.text("install", "claude-code");
   await install();
   const file = ".maestro/workflows/quick-change.yaml";
-  const edited = `# Ours.\n${project.read(file)}meta:   {owner: 007}   # Odd, and meant.\n`;
+  const edited = `# Ours.\n${project.read(file)}ui:   {owner: 007}   # Odd, and meant.\n`;
   project.write(file, edited);
   await install();
   equal(project.read(file), edited);
