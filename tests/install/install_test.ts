@@ -212,11 +212,14 @@ Deno.test("UTF-16 and an inline TOML table are refused with the cause, and left 
   deepStrictEqual([code, project.read(".codex/config.toml")], [3, toml]);
 });
 
-Deno.test("every workflow that the lead's skill picks for a wish is listed as one to start from", async () => {
+Deno.test("every workflow that the lead's skill picks for a wish is one to start from, and has the input named", async () => {
   using project = new TestProject();
   await project.text("install", "claude-code", "--stack", "none");
-  const picked = project.read(".claude/skills/maestro/start.md").match(/(?<=\| `)[\w-]+(?=` \|$)/gm);
+  const rows = [...project.read(".claude/skills/maestro/start.md").matchAll(/\| `(.+)` \| `(.+)` \|$/gm)];
   const listed = (await project.text("workflows")).match(/^[a-z-]+(?= )/gm);
-  ok(picked.includes("quick-change"));
-  deepStrictEqual(picked.filter((id) => !listed.includes(id)), []);
+  ok(rows.some(([, id]) => id === "quick-change"));
+  for (const [, id, input] of rows) {
+    ok(listed.includes(id), id);
+    ok(input in parseYaml(project.read(`.maestro/workflows/${id}.yaml`)).inputs, id);
+  }
 });
