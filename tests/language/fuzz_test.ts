@@ -13,7 +13,7 @@ const RUNS = {
   seed: Number(Deno.env.get("FUZZ_SEED") ?? 7),
   numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 400),
 };
-const CHILD = { "child.yaml": nodes("id: a, instruction: x") };
+const CHILD = { "child.yaml": `inputs: { n: {} }\n${nodes("id: a, instruction: x")}` };
 
 const soupOf = (...pieces) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) => some.join(""));
