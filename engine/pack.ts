@@ -33,7 +33,7 @@ export { describeError, MaestroError } from "./base/errors.ts";
 export { isValues, type Json, own, tryParseJson, type Values } from "./base/json.ts";
 export { projectPath } from "./base/paths.ts";
 export { didYouMean, nearest } from "./base/suggest.ts";
-export { counted, normalizeText, quoteAll, someOf, styledLike } from "./base/text.ts";
+export { counted, normalizeText, quoteAll, shellQuote, someOf, styledLike } from "./base/text.ts";
 
 export type { BuiltinArgument } from "./workflow/builtin_spec.ts";
 export type { OutputType } from "./workflow/plan.ts";

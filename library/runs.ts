@@ -59,7 +59,7 @@ function engineDriver(driver: Driver): EngineDriver {
 }
 
 /** @internal */
-type Started = Omit<starting.InitResult, "driver">;
+type Started = Omit<starting.StartedRun, "driver">;
 
 /** What `initRun` did, with the run's driver. */
 export type InitResult = Started & { driver: Driver };

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { decodeText } from "../engine/base/text.ts";
 import type { JournalRecord } from "../engine/run/change.ts";
 import type { Trace } from "../engine/run/events.ts";
 import { gateAction } from "../engine/run/questions/gates.ts";
@@ -19,7 +20,6 @@ import type { Values } from "../engine/base/json.ts";
 import type { Plan } from "../engine/workflow/plan.ts";
 import type { RunFile, RunView, StepTexts } from "./protocol.ts";
 import { standingOf } from "./standing.ts";
-import { decodeExactly } from "./workspace.ts";
 
 const MAX_MOMENTS = 400;
 const MAX_SHOWN_BYTES = 4 * 2 ** 20;
@@ -116,6 +116,6 @@ export async function runFileOf(
     const base64 = btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(""));
     return { image: `data:image/${type};base64,${base64}` };
   }
-  const text = decodeExactly(content);
+  const text = decodeText(content);
   return text === undefined ? { absent: "This file is not UTF-8 text. Open it in your editor." } : { text };
 }

@@ -18,7 +18,7 @@ import {
   SKILL_FOLDERS,
   TEAM_PACKS,
 } from "../engine/workflow/sources.ts";
-import { decodeText, normalizeText } from "../engine/base/text.ts";
+import { normalizeText } from "../engine/base/text.ts";
 import { valueAt } from "./diagram/levels.ts";
 
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
@@ -140,9 +140,4 @@ function headOf(skill: string): string {
 /** Whether a value lists steps, as a workflow of any dialect does. */
 export function isWorkflow(value: Json | undefined): boolean {
   return isValues(value) && Array.isArray(value.nodes ?? value.steps);
-}
-
-/** A file's text with its BOM; `undefined` unless it is UTF-8, since saving anything else would damage it. */
-export function decodeExactly(bytes: Uint8Array | ArrayBuffer): string | undefined {
-  return decodeText(new Uint8Array(bytes));
 }

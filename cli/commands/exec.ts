@@ -6,7 +6,6 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { workAt } from "../../engine/run/tasks/launch.ts";
 import { untilRunEnds } from "../../engine/runtime/run_end.ts";
 import type { Node } from "../../engine/workflow/plan.ts";
-import { isConfined } from "../confined.ts";
 import { nextOptions } from "../flag_values.ts";
 
 export async function exec(call: Call): Promise<number | void> {
@@ -34,4 +33,20 @@ export async function exec(call: Call): Promise<number | void> {
 /** A served built-in writes to git, and a sandboxed script starts a sandbox of its own. */
 function needsFreeHands(node: Node): boolean {
   return node.type === "builtin" ? node.served === true : node.type === "script" && node.sandbox === true;
+}
+
+/**
+ * Whether this call runs inside a harness's own sandbox, where git cannot make a worktree and no second sandbox
+ * can start. Such a sandbox is known by what it does: it makes `.git` read-only.
+ */
+function isConfined(root: string): boolean {
+  try {
+    Deno.openSync(Deno.statSync(`${root}/.git`).isFile ? `${root}/.git` : `${root}/.git/HEAD`, {
+      write: true,
+    }).close();
+    return false;
+  } catch (error) {
+    // A mount says EROFS, and macOS EPERM. A file that is merely someone else's says EACCES.
+    return /\(os error (?:30|1)\)/.test(String(error));
+  }
 }

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { shellQuote } from "../../engine/base/text.ts";
 
 export interface ShellLine {
   /** The words of each command, unquoted. */
@@ -24,7 +25,6 @@ const POWERSHELL_PIECE = /'((?:[^']|'')*)'|"((?:[^"`]|`.|"")*)"|`(.)|(\\)|(?<=>\
 const POWERSHELL_ONLY = /[,@‘-„\r]|--%/;
 
 export function parsePowerShell(line: string): ShellLine {
-  const literal = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
   let expands = POWERSHELL_ONLY.test(line.replace(POWERSHELL_PIECE, "")) || /[‘-„]/.test(line);
   const parsed = parseShell(
     line.replace(POWERSHELL_PIECE, (piece, single, double, escaped, backslash, discard) => {
@@ -33,7 +33,7 @@ export function parsePowerShell(line: string): ShellLine {
       if (discard) return "/dev/null";
       if (escaped === "\n") return " ";
       expands ||= /\$/.test(double?.replace(/`./gs, "") ?? "");
-      return literal(
+      return shellQuote(
         single?.replaceAll("''", "'") ?? double?.replace(/`(.)|"(")/gs, "$1$2") ?? escaped ?? backslash,
       );
     }),

@@ -3,8 +3,8 @@ export function normalizeText(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }
 
-/** The one place where bytes become a value: UTF-8, BOM and all; `undefined` when they are anything else. */
-export function decodeText(bytes: Uint8Array): string | undefined {
+/** Bytes as UTF-8 text, with any BOM kept; `undefined` when they are not UTF-8. */
+export function decodeText(bytes: Uint8Array | ArrayBuffer): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
@@ -31,6 +31,11 @@ export function truncate(text: string, limit: number): string {
 /** Lists values for a message: `"a", "b"`. */
 export function quoteAll(values: Iterable<unknown>): string {
   return Array.from(values, (value) => JSON.stringify(value)).join(", ");
+}
+
+/** Text as one literal word of a POSIX shell. */
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 /** A number with its noun: `1 step`, `2 steps`. */

@@ -24,7 +24,7 @@ export interface InitRequest {
   force?: boolean;
 }
 
-export interface InitResult {
+export interface StartedRun {
   driver: Driver;
   created: boolean;
   workflow: string;
@@ -40,12 +40,12 @@ export interface InitResult {
  *
  * @throws {MaestroError} If the workflow has errors, an input is wrong, or the slug is another workflow's run.
  */
-export async function initRun(project: Project, request: InitRequest): Promise<InitResult> {
+export async function initRun(project: Project, request: InitRequest): Promise<StartedRun> {
   const { inputs = {}, force } = request;
   const slug = await slugOf(request.slug);
   const driver = new Driver(project, slug);
   const warnings: string[] = [];
-  const summarize = ({ run, claims }: Session, created: boolean): InitResult => {
+  const summarize = ({ run, claims }: Session, created: boolean): StartedRun => {
     const todo = todoOf(run);
     if (todo.length) claims.tell("todo", JSON.stringify(todo));
     const { workflow: { file }, run: { status } } = run.state;

@@ -27,7 +27,7 @@ import { heldByGit, isTracked, writtenByGit } from "./git_copies.ts";
 import type { Access } from "./load.ts";
 
 /** A person's answer about a step that two clones moved. */
-export interface Choice {
+export interface MergeChoice {
   /** The last record of the other line. */
   head: string;
   option: string;
@@ -36,7 +36,7 @@ export interface Choice {
 }
 
 /** @throws {MaestroError} If either ledger is damaged, or from a newer version. */
-export async function recover(ledger: Ledger, access: Access, choice?: Choice): Promise<Stored> {
+export async function recover(ledger: Ledger, access: Access, choice?: MergeChoice): Promise<Stored> {
   const { project, slug } = ledger;
   const wasAway = ledger.filesAway();
   const stillAway = Object.fromEntries(
@@ -133,7 +133,10 @@ class Lines {
   }
 
   /** Moves on from `own` to take in every other line, but for those that a person must decide about. */
-  async join(own: string | undefined, choice?: Choice): Promise<{ head: string; diverged?: Divergence }> {
+  async join(
+    own: string | undefined,
+    choice?: MergeChoice,
+  ): Promise<{ head: string; diverged?: Divergence }> {
     const heads = headsOf(this.records.values()).map(({ id }) => id);
     let head = own ?? heads[0];
     let diverged: Divergence | undefined;
@@ -211,7 +214,7 @@ class Lines {
   }
 
   /** Gives the id of a new record that joins the lines, or what a person must be asked first. */
-  async #merge([ours, theirs]: Line[], seq: number, choice?: Choice): Promise<string | Divergence> {
+  async #merge([ours, theirs]: Line[], seq: number, choice?: MergeChoice): Promise<string | Divergence> {
     const { project } = this.ledger;
     if (ours.plan.globs || theirs.plan.globs) await project.files.enableGlobs();
     const [preferred, other] = choice?.option === "theirs" ? [theirs, ours] : [ours, theirs];

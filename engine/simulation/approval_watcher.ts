@@ -1,8 +1,8 @@
 import type { Plan } from "../workflow/plan.ts";
 import type { Trace } from "../run/events.ts";
 import { isWithin } from "../run/scope.ts";
-import type { Requirement } from "./requirement.ts";
-import { ANY_ITEM, type Site, siteOf } from "./sites.ts";
+import type { GateRequirement } from "./requirement.ts";
+import { ANY_ITEM, siteOf, type StepSite } from "./sites.ts";
 import { isSkip } from "./visits.ts";
 
 /**
@@ -17,7 +17,7 @@ export class ApprovalWatcher {
    */
   constructor(
     readonly plan: Plan,
-    readonly requirement: Requirement,
+    readonly requirement: GateRequirement,
     readonly facts: ReadonlySet<string> = new Set(),
     readonly bypassed?: string,
   ) {}
@@ -63,7 +63,7 @@ export class ApprovalWatcher {
 /** Whether the gate is approved for a step, given the run's path down to `depth`. */
 function stands(
   facts: ReadonlySet<string>,
-  gate: Site,
+  gate: StepSite,
   step: string,
   prefix: string,
   depth: number,

@@ -7,7 +7,7 @@ import { failureTarget, findNode } from "../workflow/graph.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { joinConditions } from "../workflow/templates/condition_parser.ts";
 import type { Trace } from "../run/events.ts";
-import { layoutOf, pathInFile, type Site, siteOf } from "./sites.ts";
+import { layoutOf, pathInFile, siteOf, type StepSite } from "./sites.ts";
 import { isSkip, wasJsonSteps } from "./visits.ts";
 
 /** A route, a gate's option, a step that failure or exhaustion leads to, or the running of a dag's step. */
@@ -22,11 +22,11 @@ export interface Way {
 
 export type WayKind = (Trace & { kind: "routed" })["by"] | "runs";
 
-export function wayKey(site: Site, by: WayKind, choice: string | number = ""): string {
+export function wayKey(site: StepSite, by: WayKind, choice: string | number = ""): string {
   return `${site.region.workflow.file}#${pathInFile(site)} ${by} ${choice}`;
 }
 
-function waysFrom(site: Site): Way[] {
+function waysFrom(site: StepSite): Way[] {
   const { node, region: { graph, workflow, owner } } = site;
   const way = (label: string, by: WayKind, choice?: string | number): Way => (
     { key: wayKey(site, by, choice), file: workflow.file, step: pathInFile(site), label }

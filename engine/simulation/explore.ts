@@ -13,7 +13,7 @@ import { Coverage, type Way } from "./coverage.ts";
 import { retrace, search, type SearchOptions, type SearchSummary, type Trail } from "./search/search.ts";
 import { activePlaces, valueAt } from "./search/situation.ts";
 import type { Simulation } from "./simulation.ts";
-import { pathInFile, type Site, siteOf } from "./sites.ts";
+import { pathInFile, siteOf, type StepSite } from "./sites.ts";
 
 export interface Fault {
   kind: "dead-end" | "never-takeable" | "endless-loop";
@@ -40,7 +40,7 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
   const interpreter = new Interpreter(plan, options.builtins);
   const analysed = interpreter.run();
   const { tracking, takeable, reached } = interpreter;
-  const traps = new Map<Site, FlowPoint[]>();
+  const traps = new Map<StepSite, FlowPoint[]>();
   for (const point of analysed ? interpreter.trapped : []) {
     traps.set(point.site, [...traps.get(point.site) ?? [], point]);
   }
@@ -49,7 +49,7 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
   coverage.include(plan);
   const firstEntries = new Map<string, Trail>();
   const found = new Map<string, Omit<Fault, "walk"> & { trail?: Trail }>();
-  const report = (key: string, kind: Fault["kind"], site: Site, message: string, trail: Trail): void => {
+  const report = (key: string, kind: Fault["kind"], site: StepSite, message: string, trail: Trail): void => {
     if (!found.has(key)) {
       found.set(key, { kind, file: site.region.workflow.file, step: pathInFile(site), message, trail });
     }
@@ -129,7 +129,7 @@ function forOtherCallers({ plan, specs }: Interpreter, impossible: Way[]): Way[]
   });
 }
 
-function nameOf(site: Site): string {
+function nameOf(site: StepSite): string {
   return `${site.region.workflow.file}#${pathInFile(site)}`;
 }
 

@@ -4,7 +4,7 @@ import { leadsOnward } from "./onward.ts";
 import type { Reply } from "./reply.ts";
 import { madeUpInputs } from "./sample_values.ts";
 import { ANY_STEPS, type Rule, type Scenario } from "./scenario.ts";
-import { layoutOf, type Site } from "./sites.ts";
+import { layoutOf, type StepSite } from "./sites.ts";
 import { StepPattern } from "./step_pattern.ts";
 
 /** A scenario file that lies beside overlays. */
@@ -16,7 +16,7 @@ export interface OverlayScenarios {
 }
 
 /** Whether an overlay inserted this step, or one around it. */
-export function isInserted({ node, region: { owner } }: Site): boolean {
+export function isInserted({ node, region: { owner } }: StepSite): boolean {
   return Boolean(node.overlay?.inserted) || (owner !== undefined && isInserted(owner));
 }
 
@@ -86,7 +86,7 @@ function sharedRulesOf({ workflow, scenarios }: OverlayScenarios, plan: Plan): R
 }
 
 /** Only for a step that would otherwise wait. */
-function madeUpReply({ node, region }: Site, waits = false): Reply | undefined {
+function madeUpReply({ node, region }: StepSite, waits = false): Reply | undefined {
   if (node.type === "gate") {
     const onward = node.options.find(({ to }) => leadsOnward(region.graph, node, to)) ?? node.options[0];
     return { option: onward.id, ...(onward.input && { input: "made-up" }) };
@@ -96,7 +96,7 @@ function madeUpReply({ node, region }: Site, waits = false): Reply | undefined {
 
 /** The overlay that removes every step which a pattern names, or a step around it. */
 function removerOf(step: string, plan: Plan): string | undefined {
-  const around = (site: Site | undefined): string | undefined =>
+  const around = (site: StepSite | undefined): string | undefined =>
     site && (site.node.overlay?.removed ?? around(site.region.owner));
   const removers = new StepPattern(step).sitesIn(plan).map(around);
   return removers.every(Boolean) ? removers[0] : undefined;

@@ -13,7 +13,7 @@ import { ReplyBook } from "./reply_book.ts";
 import type { Failure, Rule, Scenario } from "./scenario.ts";
 import { Simulation } from "./simulation.ts";
 import { isInserted } from "./overlaid_scenario.ts";
-import { type Site, siteOf } from "./sites.ts";
+import { siteOf, type StepSite } from "./sites.ts";
 import { withStandIns } from "./stand_in.ts";
 import { promptOf, VisitLog } from "./visits.ts";
 
@@ -56,7 +56,7 @@ export async function playScenario(
 
 /** A container that is given a result is not entered. Only a pattern that ends in its very id can do that. */
 function planFor(plan: Plan, rules: Rule[]): Plan {
-  const entered = new Map<Site, boolean>();
+  const entered = new Map<StepSite, boolean>();
   for (const { pattern, replies } of rules) {
     const first = replies.find(isResult);
     for (const site of first ? pattern.sitesIn(plan) : []) {

@@ -23,7 +23,7 @@ import type { Reply } from "./reply.ts";
 import { Simulation } from "./simulation.ts";
 
 /** The real project that a run took place in. */
-export interface Origin {
+export interface RecordedProject {
   root: string;
   files: Files;
   journalOf(slug: string): Promise<JournalRecord[]>;
@@ -41,7 +41,7 @@ interface Placed extends JournalRecord {
 export async function walkOfRun(
   plan: Plan,
   slug: string,
-  origin: Origin,
+  origin: RecordedProject,
   setup: Setup,
   builtins: Builtins,
 ): Promise<Simulation> {
@@ -100,7 +100,7 @@ export async function walkOfRun(
 }
 
 /** A run's records, with those of each child run just before the news of its end. */
-async function withChildren(origin: Origin, slug: string, prefix: string): Promise<Placed[]> {
+async function withChildren(origin: RecordedProject, slug: string, prefix: string): Promise<Placed[]> {
   const records: Placed[] = [];
   const running = new Map<string, string>();
   const adopt = async (item: string): Promise<void> => {
@@ -137,7 +137,7 @@ function withChecksFolded(records: Placed[]): Placed[] {
 }
 
 /** A fork's replies begin in the run that it was copied from. */
-async function withOrigin(origin: Origin, journal: JournalRecord[]): Promise<JournalRecord[]> {
+async function withOrigin(origin: RecordedProject, journal: JournalRecord[]): Promise<JournalRecord[]> {
   const lineage = lineageOf(journal);
   const { type, from, from_seq } = lineage[0].event;
   if (type !== "fork") return lineage;

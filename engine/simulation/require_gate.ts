@@ -1,7 +1,7 @@
 import type { Plan } from "../workflow/plan.ts";
 import { Interpreter } from "./analysis/interpreter.ts";
 import { ApprovalWatcher } from "./approval_watcher.ts";
-import type { Requirement } from "./requirement.ts";
+import type { GateRequirement } from "./requirement.ts";
 import { retrace, search, type SearchOptions, type SearchSummary, type Trail } from "./search/search.ts";
 import type { Simulation } from "./simulation.ts";
 
@@ -20,7 +20,7 @@ export type ProofVerdict =
  */
 export async function requireGate(
   plan: Plan,
-  requirement: Requirement,
+  requirement: GateRequirement,
   options: SearchOptions,
 ): Promise<ProofVerdict> {
   const interpreter = new Interpreter(plan, options.builtins, requirement.approvals);
@@ -51,7 +51,7 @@ export async function requireGate(
 /** Values that would give a proof by staying the same, none of them needless; nothing if all together would not. */
 function provisoOf(
   { plan, specs, evaluator }: Interpreter,
-  { approvals, steps }: Requirement,
+  { approvals, steps }: GateRequirement,
 ): string[] | undefined {
   const steady = new Set(evaluator.editable.keys());
   const proves = (): boolean => {

@@ -11,13 +11,13 @@ import { quoteAll } from "../base/text.ts";
 import { isWithin } from "../run/scope.ts";
 import type { Approvals } from "./analysis/interpreter.ts";
 import { exitsOf, leadsOnward } from "./onward.ts";
-import type { Site } from "./sites.ts";
+import type { StepSite } from "./sites.ts";
 import { StepPattern } from "./step_pattern.ts";
 
 /** An approval at any one of the gates will do. */
-export interface Requirement {
+export interface GateRequirement {
   approvals: Approvals;
-  steps: Site[];
+  steps: StepSite[];
 }
 
 /** The analysis keeps a bit for each. */
@@ -27,7 +27,7 @@ const MAX_GATES = 30;
  * @param gates Each is `GATE` or `GATE=option,option`.
  * @throws {MaestroError} If a name or an option is not in the plan.
  */
-export function readRequirement(plan: Plan, gates: string[], before: string): Requirement {
+export function readRequirement(plan: Plan, gates: string[], before: string): GateRequirement {
   const steps = sitesNamed(plan, before, "step", () => true);
   const approvals: Approvals = new Map();
   for (const text of gates) {
@@ -58,7 +58,7 @@ export function readRequirement(plan: Plan, gates: string[], before: string): Re
 }
 
 /** A bare id will do for a nested step, if only one has it. */
-function sitesNamed(plan: Plan, name: string, noun: string, wanted: (site: Site) => boolean): Site[] {
+function sitesNamed(plan: Plan, name: string, noun: string, wanted: (site: StepSite) => boolean): StepSite[] {
   const pattern = new StepPattern(name);
   const named = pattern.sitesIn(plan);
   const nested = named.length ? [] : new StepPattern(`**/${name}`).sitesIn(plan).filter(wanted);
@@ -83,7 +83,7 @@ function sitesNamed(plan: Plan, name: string, noun: string, wanted: (site: Site)
 }
 
 /** The options that go forward. Of those, the ones toward the step count, and then the ones that cannot come back. */
-function approvingOptions(gate: Site, steps: Site[]): string[] {
+function approvingOptions(gate: StepSite, steps: StepSite[]): string[] {
   const { graph, sites } = gate.region;
   const node = gate.node as GateNode;
   const goals = [...sites.values()].filter((site) =>

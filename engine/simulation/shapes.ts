@@ -8,7 +8,7 @@ import { isValues, type Json, own, type Values } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { Demand, type Tracked } from "./analysis/demand.ts";
 import { readerAt, variableAt } from "./analysis/variables.ts";
-import { layoutOf, type Site } from "./sites.ts";
+import { layoutOf, type StepSite } from "./sites.ts";
 
 const TEMPLATE_KEYS = [
   "instruction",
@@ -49,7 +49,7 @@ const MAX_LENGTH = 1_000;
 const demands = new WeakMap<Plan, Demand>();
 
 /** A made-up list or object with the parts that are read of it. `name` is such as `outputs.repos` or `inputs.repo`. */
-export function withParts(plan: Plan, site: Site | undefined, name: string, value: Json): Json {
+export function withParts(plan: Plan, site: StepSite | undefined, name: string, value: Json): Json {
   const parts = demandOf(plan).at(site).filter((variable) => variable.name.startsWith(`${name}.`));
   return parts.toSorted((a, b) => a.name.length - b.name.length).reduce((whole, { name: path, literals }) => {
     const keys = path.slice(name.length + 1).split(".");
@@ -69,7 +69,7 @@ export function withParts(plan: Plan, site: Site | undefined, name: string, valu
 }
 
 /** The names of a step's outputs that the workflow reads. */
-export function outputsRead(plan: Plan, site: Site): string[] {
+export function outputsRead(plan: Plan, site: StepSite): string[] {
   return demandOf(plan).at(site).flatMap(({ name }) => /^outputs\.([^.]+)/.exec(name)?.[1] ?? []);
 }
 

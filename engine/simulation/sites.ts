@@ -16,7 +16,7 @@ export interface Segment {
 
 export const ANY_ITEM = "*";
 
-export interface Site {
+export interface StepSite {
   /** Such as `design/repos[*]/write`. */
   path: string;
   segments: Segment[];
@@ -29,17 +29,17 @@ export interface Region {
   prefix: string;
   graph: Graph;
   workflow: Workflow;
-  owner?: Site;
+  owner?: StepSite;
   lane?: string;
-  sites: Map<string, Site>;
+  sites: Map<string, StepSite>;
 }
 
 export interface SiteLayout {
   root: Region;
   /** Outer steps before inner ones, and otherwise as written. */
-  sites: Site[];
-  byPath: Map<string, Site>;
-  inside: Map<Site, Region[]>;
+  sites: StepSite[];
+  byPath: Map<string, StepSite>;
+  inside: Map<StepSite, Region[]>;
 }
 
 const layouts = new WeakMap<Plan, SiteLayout>();
@@ -47,9 +47,9 @@ const layouts = new WeakMap<Plan, SiteLayout>();
 export function layoutOf(plan: Plan): SiteLayout {
   const known = layouts.get(plan);
   if (known) return known;
-  const sites: Site[] = [];
-  const inside = new Map<Site, Region[]>();
-  const lay = (graph: Graph, workflow: Workflow, owner?: Site, lane?: string): Region => {
+  const sites: StepSite[] = [];
+  const inside = new Map<StepSite, Region[]>();
+  const lay = (graph: Graph, workflow: Workflow, owner?: StepSite, lane?: string): Region => {
     const prefix = owner ? `${owner.path}${lane === undefined ? "" : `[${lane}]`}/` : "";
     const above = owner ? [...owner.segments.slice(0, -1), { id: owner.node.id, lane }] : [];
     const region: Region = { prefix, graph, workflow, owner, lane, sites: new Map() };
@@ -76,11 +76,11 @@ export function layoutOf(plan: Plan): SiteLayout {
 }
 
 /** The site of a step in a run. */
-export function siteOf(plan: Plan, step: string): Site {
+export function siteOf(plan: Plan, step: string): StepSite {
   const { byPath } = layoutOf(plan);
   const direct = byPath.get(step);
   if (direct) return direct;
-  let site!: Site;
+  let site!: StepSite;
   let prefix = "";
   for (const segment of step.split("/")) {
     const [id] = segment.split("[");
@@ -91,13 +91,13 @@ export function siteOf(plan: Plan, step: string): Site {
 }
 
 /** A site's path from the top of its own file, which is the same wherever the file is included. */
-export function pathInFile(site: Site): string {
+export function pathInFile(site: StepSite): string {
   let { owner } = site.region;
   while (owner && owner.node.type !== "subworkflow") owner = owner.region.owner;
   return owner ? site.path.slice(owner.path.length + 1) : site.path;
 }
 
 /** The site that `${steps.ID}` means in a region. */
-export function siteNamed(region: Region, id: string): Site | undefined {
+export function siteNamed(region: Region, id: string): StepSite | undefined {
   return region.sites.get(id) ?? (region.owner && siteNamed(region.owner.region, id));
 }

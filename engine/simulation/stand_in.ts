@@ -1,6 +1,6 @@
 import { mapValues } from "../base/json.ts";
 import type { BuiltinNode, ContainerNode, Graph, Node, OutputType, Plan } from "../workflow/plan.ts";
-import { layoutOf, type Region, type Site } from "./sites.ts";
+import { layoutOf, type Region, type StepSite } from "./sites.ts";
 
 /** The `call` of a step that stands for a container. No catalog has it, so it always takes a reply. */
 const STAND_IN = "(stand-in)";
@@ -10,7 +10,7 @@ const MAP_OUTPUTS: Record<string, OutputType> = { results: "list", count: "numbe
 const variants = new WeakMap<Plan, Map<string, Plan>>();
 
 /** A plan in which the containers at these sites are single steps. Other uses of the same files are untouched. */
-export function withStandIns(plan: Plan, containers: Site[]): Plan {
+export function withStandIns(plan: Plan, containers: StepSite[]): Plan {
   if (!containers.length) return plan;
   const known = variants.get(plan) ?? new Map<string, Plan>();
   variants.set(plan, known);
@@ -19,10 +19,10 @@ export function withStandIns(plan: Plan, containers: Site[]): Plan {
   return known.get(key)!;
 }
 
-function replaceIn(plan: Plan, containers: Set<Site>): Plan {
+function replaceIn(plan: Plan, containers: Set<StepSite>): Plan {
   const { root, inside } = layoutOf(plan);
   const files = { ...plan.files };
-  const around = new Set<Site>();
+  const around = new Set<StepSite>();
   for (const site of containers) {
     for (let outer = site.region.owner; outer; outer = outer.region.owner) around.add(outer);
   }
@@ -31,7 +31,7 @@ function replaceIn(plan: Plan, containers: Set<Site>): Plan {
     ...graph,
     nodes: [...sites.values()].map(rebuildNode),
   });
-  const rebuildNode = (site: Site): Node => {
+  const rebuildNode = (site: StepSite): Node => {
     if (!containers.has(site) && !around.has(site)) return site.node;
     const node = site.node as ContainerNode;
     if (containers.has(site)) return standIn(plan, node);

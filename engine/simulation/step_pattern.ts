@@ -1,6 +1,6 @@
 import type { Plan } from "../workflow/plan.ts";
 import { nearest } from "../base/suggest.ts";
-import { ANY_ITEM, layoutOf, type Segment, type Site } from "./sites.ts";
+import { ANY_ITEM, layoutOf, type Segment, type StepSite } from "./sites.ts";
 
 interface Part {
   /** `**` stands for any number of levels. */
@@ -39,7 +39,7 @@ export class StepPattern {
     return matchFrom(this.#parts, this.#parts.length - 1, segments, segments.length - 1);
   }
 
-  sitesIn(plan: Plan): Site[] {
+  sitesIn(plan: Plan): StepSite[] {
     const { byPath, sites } = layoutOf(plan);
     const exact = byPath.get(this.text);
     return exact ? [exact] : sites.filter(({ segments }) => this.matches(segments));

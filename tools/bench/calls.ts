@@ -4,7 +4,7 @@
  * @module
  */
 import { V8_TUNING } from "../build/tuning.ts";
-import { compare, type Comparison, fasterBy, type Rig, type Row, Scratch } from "./rig.ts";
+import { compare, type ComparedCall, fasterBy, type Rig, type Row, Scratch } from "./rig.ts";
 import { chain, gate, loop, nested, pack, range, toYaml, wide, worker } from "./workflows.ts";
 
 export const SLUG = ["--slug", "bench"];
@@ -61,7 +61,7 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     },
   }));
   yield perStep(compare(rig, { ...run, name: "`status`", args: () => ["status", ...SLUG] }));
-  const complete: Comparison = {
+  const complete: ComparedCall = {
     ...run,
     name: "`complete`",
     args: (sample, call) => (sample && call(...choosing(MID_GATE, "revise")), completing(MID_WORKER)),

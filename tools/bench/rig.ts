@@ -74,7 +74,7 @@ export function median(values: number[]): number {
 }
 
 /** One kind of call, made on Maestro and, if `reference` is given, on the reference in a project of its own. */
-export interface Comparison {
+export interface ComparedCall {
   name: string;
   ours: Scratch;
   reference?: Scratch;
@@ -89,7 +89,7 @@ const GNU_TIME = "/usr/bin/time";
 /** Takes the samples in turn from each program, so that a slow moment of the machine falls on all of them. */
 export function compare(
   rig: Rig,
-  { name, ours, reference, args, stdin, samples = rig.samples }: Comparison,
+  { name, ours, reference, args, stdin, samples = rig.samples }: ComparedCall,
 ): Row {
   const sides = [{
     argv: rig.maestro,

@@ -1,16 +1,16 @@
 import { own } from "../../engine/base/json.ts";
 import { normalizeText } from "../../engine/base/text.ts";
 import { keep, keptUnder } from "./parts/kept.ts";
-import { type Draft, isUnsaved, useProject } from "./project.ts";
+import { type FileDraft, isUnsaved, useProject } from "./project.ts";
 
 const PREFIX = "draft ";
 
-type KeptDraft = Pick<Draft, "text" | "base" | "source" | "along">;
+type KeptDraft = Pick<FileDraft, "text" | "base" | "source" | "along">;
 
 /** Brings back the unsaved edits of earlier visits, and keeps each edit from now on until it is saved. */
 export function keepDrafts(): void {
   const { drafts, workspace } = useProject.getState();
-  const restored: Record<string, Draft> = {};
+  const restored: Record<string, FileDraft> = {};
   for (const [path, draft] of keptUnder<KeptDraft>(PREFIX)) {
     const onDisk = own(workspace.sources, path);
     if (onDisk !== undefined && normalizeText(onDisk) === draft.text) keep(PREFIX + path, undefined);

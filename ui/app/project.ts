@@ -13,7 +13,7 @@ import { normalizeText } from "../../engine/base/text.ts";
 import { inFormOf } from "../edit/file_form.ts";
 import type { Texts, Workspace } from "../workspace.ts";
 import { FIRST_HOST } from "./hosts/first.ts";
-import type { Host } from "./hosts/host.ts";
+import type { PageHost } from "./hosts/host.ts";
 
 /** A state of a file that undo can bring back. */
 interface Version {
@@ -28,7 +28,7 @@ interface Version {
   edit?: string;
 }
 
-export interface Draft extends Omit<Version, "edit"> {
+export interface FileDraft extends Omit<Version, "edit"> {
   /** For a new file, the text that it was made from, whose BOM and line endings it takes. */
   source?: string;
   /** Other files that its edits changed too, such as its scenarios. They are saved and discarded with it. */
@@ -40,9 +40,9 @@ export interface Draft extends Omit<Version, "edit"> {
 }
 
 interface Project {
-  host: Host;
+  host: PageHost;
   workspace: Workspace;
-  drafts: Record<string, Draft>;
+  drafts: Record<string, FileDraft>;
   /** The version of `workspace`. */
   stamp?: string;
 }
@@ -56,7 +56,7 @@ export const useProject = create<Project>(() => ({
   drafts: {},
 }));
 
-export function host(): Host {
+export function host(): PageHost {
   return useProject.getState().host;
 }
 
@@ -64,17 +64,17 @@ export function host(): Host {
 export function draftOf(
   path: string,
   { drafts, workspace }: Project = useProject.getState(),
-): Draft | undefined {
+): FileDraft | undefined {
   const base = own(workspace.sources, path);
   return own(drafts, path) ??
     (base === undefined ? undefined : { text: normalizeText(base), base, past: [], future: [] });
 }
 
-export function isUnsaved({ text, base }: Draft): boolean {
+export function isUnsaved({ text, base }: FileDraft): boolean {
   return base === null || text !== normalizeText(base);
 }
 
-function update(path: string, change: Partial<Draft>): void {
+function update(path: string, change: Partial<FileDraft>): void {
   useProject.setState(({ drafts }) => ({ drafts: { ...drafts, [path]: { ...draftOf(path)!, ...change } } }));
 }
 
@@ -82,7 +82,7 @@ export function createFile(path: string, text: string, base: string | null = nul
   update(path, { text: normalizeText(text), base, source: text, past: [], future: [] });
 }
 
-export function beforeTyping({ text, typing }: Draft, field: string | undefined): string {
+export function beforeTyping({ text, typing }: FileDraft, field: string | undefined): string {
   return typing && typing.field === field ? typing.from : text;
 }
 
@@ -98,7 +98,7 @@ export function setText(path: string, text: string, field?: string): void {
   update(path, { text, past, future: [], typing });
 }
 
-function pastAfter({ past, text, base }: Draft, edit?: string): Version[] {
+function pastAfter({ past, text, base }: FileDraft, edit?: string): Version[] {
   return [...past.slice(-MAX_UNDO), { text, base, edit }];
 }
 
@@ -231,7 +231,7 @@ export function sourcesOver(texts: Texts): Sources {
 }
 
 /** Moves to another project. Only edits that are saved nowhere come along. */
-export async function switchHost(next: Host): Promise<void> {
+export async function switchHost(next: PageHost): Promise<void> {
   const { stamp, value: workspace } = await next.workspace();
   const drafts = Object.entries(useProject.getState().drafts).filter(([, draft]) => isUnsaved(draft));
   useProject.setState({ host: next, workspace, stamp, drafts: Object.fromEntries(drafts) });

@@ -16,7 +16,7 @@ export type ValueChange =
   | { kind: "swap"; path: DocumentPath; first: number; second: number };
 
 /** For each object of a draft, the object it was copied from. It tells a moved item from a rewritten one. */
-export type Origins = WeakMap<object, Json>;
+export type CopiedFrom = WeakMap<object, Json>;
 
 export function same(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((x, i) => same(x, b[i]));
@@ -26,7 +26,7 @@ export function same(a: unknown, b: unknown): boolean {
 }
 
 /** A deep copy in which nothing is shared, not even what the text shares through an alias. */
-export function draftOf(value: Json, origins: Origins): Json {
+export function draftOf(value: Json, origins: CopiedFrom): Json {
   if (value === null || typeof value !== "object") return value;
   const copy = Array.isArray(value)
     ? value.map((item) => draftOf(item, origins))
@@ -38,7 +38,7 @@ export function draftOf(value: Json, origins: Origins): Json {
 export function changesBetween(
   before: Json,
   after: Json,
-  origins: Origins,
+  origins: CopiedFrom,
   path: DocumentPath = [],
 ): ValueChange[] {
   if (same(before, after)) return [];
@@ -53,7 +53,7 @@ export function changesBetween(
 
 // In both kinds of collection, removals come last, so that it is never empty on the way.
 
-function mapChanges(before: Values, after: Values, origins: Origins, path: DocumentPath): ValueChange[] {
+function mapChanges(before: Values, after: Values, origins: CopiedFrom, path: DocumentPath): ValueChange[] {
   const changes: ValueChange[] = [];
   const keys = Object.keys(before);
   let index = 0;
@@ -77,7 +77,7 @@ function mapChanges(before: Values, after: Values, origins: Origins, path: Docum
   return changes;
 }
 
-function listChanges(before: Json[], after: Json[], origins: Origins, path: DocumentPath): ValueChange[] {
+function listChanges(before: Json[], after: Json[], origins: CopiedFrom, path: DocumentPath): ValueChange[] {
   const changes: ValueChange[] = [];
   const sources = matchItems(before, after, origins);
   const kept = new Set(sources);
@@ -107,7 +107,7 @@ function listChanges(before: Json[], after: Json[], origins: Origins, path: Docu
 }
 
 /** For each item of `after`, its index in `before`, or -1: by origin, then by value, then by place. */
-function matchItems(before: Json[], after: Json[], origins: Origins): number[] {
+function matchItems(before: Json[], after: Json[], origins: CopiedFrom): number[] {
   const sources = after.map(() => -1);
   const free = new Set(before.keys());
   const tests: ((source: number, index: number) => boolean)[] = [

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { shellQuote } from "../../engine/base/text.ts";
 
 /** A placeholder is part of a word, whatever it holds. */
 const PLACEHOLDER = String.raw`\$\{(?:[^{}]|\{[^{}]*\})*\}`;
@@ -27,7 +28,6 @@ export function parseCommand(line: string): string[] {
 /** The line that `parseCommand` reads as these words. */
 export function spellCommand(words: string[]): string {
   const means = (line: string): boolean => JSON.stringify(parseCommand(line)) === JSON.stringify(words);
-  const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-  const plain = words.map((word) => PLAIN_WORD.test(word) ? word : quoted(word)).join(" ");
-  return [words[2] ?? "", plain].find(means) ?? words.map(quoted).join(" ");
+  const plain = words.map((word) => PLAIN_WORD.test(word) ? word : shellQuote(word)).join(" ");
+  return [words[2] ?? "", plain].find(means) ?? words.map(shellQuote).join(" ");
 }

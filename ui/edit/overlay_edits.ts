@@ -10,7 +10,7 @@ import { spellOutNext, stepsOf } from "../../engine/workflow/overlays/steps.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn } from "../diagram/diagram.ts";
 import { holdsSteps, keyOf, mapAt, type NamedStep, stepsIn } from "../diagram/levels.ts";
-import { draftOf, type Origins, same } from "./changes.ts";
+import { type CopiedFrom, draftOf, same } from "./changes.ts";
 import { setAt } from "./values.ts";
 
 /** The workflow with all its overlays, given the value of the one being edited; nothing if an edit is refused. */
@@ -31,7 +31,7 @@ export function editThroughOverlay(
 ): void {
   const editor = new OverlayEditor(overlay, composer);
   const before = editor.composed();
-  const origins: Origins = new WeakMap();
+  const origins: CopiedFrom = new WeakMap();
   const wanted = draftOf(before, origins) as Values;
   change(wanted);
   spellOut(wanted);

@@ -4,6 +4,7 @@
  * @module
  */
 import { basename, dirname, relative } from "pathe";
+import { decodeText } from "../../engine/base/text.ts";
 import { SCENARIO_ENDING } from "../../engine/simulation/scenario_file.ts";
 import { replaceFile, unlessMissing } from "../../engine/store/disk.ts";
 import { MAX_TEXT_SIZE } from "../../engine/store/files.ts";
@@ -15,7 +16,6 @@ import { projectPath } from "../../engine/base/paths.ts";
 import { PROJECT_OVERLAYS } from "../../engine/workflow/sources.ts";
 import type { Save, Saved } from "../protocol.ts";
 import {
-  decodeExactly,
   type FolderReader,
   gather,
   hasSourceEnding,
@@ -114,7 +114,7 @@ export class SourceFiles implements FolderReader {
 function readExactly(real: string): string | undefined {
   try {
     const { isFile, size } = Deno.statSync(real);
-    return isFile && size <= MAX_TEXT_SIZE ? decodeExactly(Deno.readFileSync(real)) : undefined;
+    return isFile && size <= MAX_TEXT_SIZE ? decodeText(Deno.readFileSync(real)) : undefined;
   } catch {
     // One unreadable file must not hide the rest of the project.
     return undefined;

@@ -17,7 +17,7 @@ import { SCENARIO_FILE } from "../../simulation/scenario_schema.ts";
 import { describeEnding } from "../../simulation/expectations.ts";
 import { happyPath } from "../../simulation/happy_path.ts";
 import { withoutSecrets } from "../../run/secrets.ts";
-import { type Origin, walkOfRun } from "../../simulation/recorded_walk.ts";
+import { type RecordedProject, walkOfRun } from "../../simulation/recorded_walk.ts";
 import { scenarioPathOf } from "../../simulation/scenario_file.ts";
 import type { SearchOptions } from "../../simulation/search/search.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
@@ -73,7 +73,7 @@ export async function scenarioFromRun(project: Project, slug: string): Promise<W
     project,
     await new Driver(project, slug).read((run) => run.plan.main),
   );
-  const origin: Origin = {
+  const origin: RecordedProject = {
     root: project.root,
     files: withoutSecrets(project.files, project.root),
     journalOf: (run) => new Driver(project, run).journal(),

@@ -4,6 +4,7 @@
  * @module
  */
 import { join } from "pathe";
+import { shellQuote } from "../../base/text.ts";
 import { mapValues, type Values } from "../../base/json.ts";
 import {
   type BuiltinNode,
@@ -116,7 +117,7 @@ const PLAIN_IN_POWERSHELL = /^(?:-[\w-]+|[\w./][\w@%+=:./-]*)$/;
 
 /** Words as a POSIX shell must be given them. */
 export function commandLine(words: string[], plain: RegExp = PLAIN_WORD): string {
-  return words.map((word) => plain.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+  return words.map((word) => plain.test(word) ? word : shellQuote(word)).join(" ");
 }
 
 function isOnWindows({ world }: Run): boolean {

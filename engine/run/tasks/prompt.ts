@@ -49,7 +49,7 @@ export function roleOf(run: Run, place: Place<AgentNode>): string {
   return aliased(place, "agent", toText(renderValue(role, lookupAt(run, place))) || DEFAULTS.agent);
 }
 
-export function agentInputs(run: Run, place: Place<AgentNode>): Values {
+function agentInputs(run: Run, place: Place<AgentNode>): Values {
   return renderValue(place.node.inputs ?? {}, lookupAt(run, place)) as Values;
 }
 

@@ -18,7 +18,7 @@ import {
   type SubworkflowNode,
   type TemplateValues,
 } from "../../workflow/plan.ts";
-import { layoutOf, type Region, type Site } from "../sites.ts";
+import { layoutOf, type Region, type StepSite } from "../sites.ts";
 import { dagEndings } from "./dag.ts";
 import type { Interpreter, Leaving } from "./interpreter.ts";
 import { bounded, distinct, type Knowledge } from "./knowledge.ts";
@@ -27,7 +27,7 @@ import type { Tracked } from "./demand.ts";
 import { asInput, EMPTY, exactly, POSITIVE, UNKNOWN, type Value, ZERO } from "./value.ts";
 import { readerAt, variableAt } from "./variables.ts";
 
-export function containerResults(interpreter: Interpreter, site: Site, known: Knowledge): Result[] {
+export function containerResults(interpreter: Interpreter, site: StepSite, known: Knowledge): Result[] {
   const node = site.node as ContainerNode;
   const regions = layoutOf(interpreter.plan).inside.get(site)!;
   const results = node.type === "subworkflow"
@@ -43,7 +43,7 @@ export function containerResults(interpreter: Interpreter, site: Site, known: Kn
 }
 
 /** By its timeout, a missing value, a bad cap or input, or too many items. */
-function canFailByItself({ node, region }: Site, { workflow }: Region): boolean {
+function canFailByItself({ node, region }: StepSite, { workflow }: Region): boolean {
   const { on_missing, max_visits } = region.workflow.defaults;
   if (
     (node as ContainerNode).timeout || (on_missing ?? "empty") !== "empty" ||
@@ -58,7 +58,7 @@ function canFailByItself({ node, region }: Site, { workflow }: Region): boolean 
 }
 
 /** A failure at any moment: no outputs, no approval from inside, and nothing known of the inner steps. */
-function failure({ tracking }: Interpreter, site: Site, known: Knowledge, chosen?: boolean): Result {
+function failure({ tracking }: Interpreter, site: StepSite, known: Knowledge, chosen?: boolean): Result {
   const outputs = outputsAt(tracking, site);
   const left = known.with(
     tracking.resultsOf(site),
@@ -70,7 +70,7 @@ function failure({ tracking }: Interpreter, site: Site, known: Knowledge, chosen
 /** What the aborts of its regions make of a container. */
 function failures(
   interpreter: Interpreter,
-  site: Site,
+  site: StepSite,
   known: Knowledge,
   aborts: Leaving[],
   policy: LaneFailure = "fail_all",
@@ -99,7 +99,7 @@ function withOutputs(
   ).map((filled) => outside.approving(inside.approved).with(outputs, (variable) => filled.of(variable)));
 }
 
-function callResults(interpreter: Interpreter, site: Site, region: Region, before: Knowledge): Result[] {
+function callResults(interpreter: Interpreter, site: StepSite, region: Region, before: Knowledge): Result[] {
   const { tracking, evaluator } = interpreter;
   const { workflow } = region;
   const inputs = tracking.at(site).filter(({ name }) => /^inputs\.[^.]+$/.test(name));
@@ -129,7 +129,7 @@ function callResults(interpreter: Interpreter, site: Site, region: Region, befor
   );
 }
 
-function dagResults(interpreter: Interpreter, site: Site, region: Region, known: Knowledge): Result[] {
+function dagResults(interpreter: Interpreter, site: StepSite, region: Region, known: Knowledge): Result[] {
   const { ends, aborts } = dagEndings(interpreter, region, known);
   const inner = [...region.sites.values()].flatMap((step) => interpreter.tracking.resultsOf(step));
   const templates = site.node.type === "dag" ? site.node.outputs : undefined;
@@ -144,7 +144,7 @@ function dagResults(interpreter: Interpreter, site: Site, region: Region, known:
 
 function parallelResults(
   interpreter: Interpreter,
-  site: Site,
+  site: StepSite,
   regions: Region[],
   known: Knowledge,
 ): Result[] {
@@ -183,7 +183,7 @@ function parallelResults(
 }
 
 /** An approval inside a map stands after it only if there were items and every one of them has it. */
-function mapResults(interpreter: Interpreter, site: Site, region: Region, known: Knowledge): Result[] {
+function mapResults(interpreter: Interpreter, site: StepSite, region: Region, known: Knowledge): Result[] {
   const { over, separate_runs, on_item_fail: policy = "fail_all" } = site.node as MapNode;
   const outputs = outputsAt(interpreter.tracking, site);
   const done = (items: Knowledge[], count: Value, failed: Value): Result => {

@@ -1,7 +1,12 @@
 import { isValues, type Json, mapStrings, own } from "../../base/json.ts";
 import type { Plan } from "../../workflow/plan.ts";
-import { lonePlaceholder, parseTemplate, type Part, toText } from "../../workflow/templates/template.ts";
-import { layoutOf, type Region, type Site } from "../sites.ts";
+import {
+  lonePlaceholder,
+  parseTemplate,
+  type TemplatePart,
+  toText,
+} from "../../workflow/templates/template.ts";
+import { layoutOf, type Region, type StepSite } from "../sites.ts";
 import {
   computes,
   lastSteps,
@@ -25,18 +30,18 @@ export class Demand {
   readonly variables: Map<string, Tracked> = new Map();
   /** Whether it can matter which of two open steps finishes first. */
   races = false;
-  readonly #bySite = new Map<Site | undefined, Tracked[]>();
-  readonly #reads = new Map<Site | Region, Set<Tracked>>();
+  readonly #bySite = new Map<StepSite | undefined, Tracked[]>();
+  readonly #reads = new Map<StepSite | Region, Set<Tracked>>();
 
   constructor(readonly plan: Plan) {}
 
   /** The variables that a step holds; without one, those of the run. */
-  at(site: Site | undefined): Tracked[] {
+  at(site: StepSite | undefined): Tracked[] {
     return this.#bySite.get(site) ?? [];
   }
 
   /** What a step, or the end of a region, reads. */
-  readBy(where: Site | Region): Variables {
+  readBy(where: StepSite | Region): Variables {
     return this.#reads.get(where) ?? new Set();
   }
 
@@ -46,7 +51,7 @@ export class Demand {
     for (const variable of queue) queue.push(...this.sourcesOf(variable));
   }
 
-  protected note(where: Site | Region, variable: Tracked): void {
+  protected note(where: StepSite | Region, variable: Tracked): void {
     this.#reads.set(where, (this.#reads.get(where) ?? new Set<Tracked>()).add(variable));
   }
 
@@ -66,7 +71,7 @@ export class Demand {
 
   #readAll(reader: Reader, templates: Json | undefined, literals?: string[]): Tracked[] {
     const changed: Tracked[] = [];
-    const visit = (parts: Part[]): void => {
+    const visit = (parts: TemplatePart[]): void => {
       for (const part of parts) {
         if (typeof part === "string") continue;
         const reading = readingOf(this.plan, reader, plainName(part));

@@ -13,7 +13,7 @@ import { loopsOf } from "../../workflow/lint/cycles.ts";
 import { type GateNode, isContainer, isTask, type Plan } from "../../workflow/plan.ts";
 import { isWithin } from "../../run/scope.ts";
 import { wayKey, type WayKind } from "../coverage.ts";
-import { layoutOf, type Region, type Site } from "../sites.ts";
+import { layoutOf, type Region, type StepSite } from "../sites.ts";
 import { containerResults } from "./containers.ts";
 import type { Tracked } from "./demand.ts";
 import { bounded, distinct, Evaluator, Knowledge } from "./knowledge.ts";
@@ -24,11 +24,11 @@ import { BOOLEAN, casesOf, EMPTY, exactly, orEmpty, UNKNOWN, type Value, ZERO } 
 import { isResult, readerAt } from "./variables.ts";
 
 /** The gates whose approval is followed, each with the options that give it. */
-export type Approvals = Map<Site, string[]>;
+export type Approvals = Map<StepSite, string[]>;
 
 /** Control leaving a step for a node id, `end` or `abort`. */
 export interface Leaving {
-  from: Site;
+  from: StepSite;
   to: string;
   known: Knowledge;
   decided?: boolean;
@@ -52,8 +52,8 @@ export class Interpreter {
   readonly tracking: Tracking;
   readonly evaluator: Evaluator;
   /** The steps that can run, and those that can with no approval standing. */
-  readonly reached: Set<Site> = new Set();
-  readonly unapproved: Set<Site> = new Set();
+  readonly reached: Set<StepSite> = new Set();
+  readonly unapproved: Set<StepSite> = new Set();
   readonly takeable: Set<string> = new Set();
   /** Points of loops that nothing leads out of. */
   readonly trapped: FlowPoint[] = [];
@@ -99,7 +99,7 @@ export class Interpreter {
   }
 
   /** The bits of the required gates at or inside a step. */
-  gatesWithin(site: Site): number {
+  gatesWithin(site: StepSite): number {
     return [...this.approvals.keys()].reduce(
       (bits, gate, index) => isWithin(gate.path, site.path) ? bits | 1 << index : bits,
       0,
@@ -159,7 +159,7 @@ export class Interpreter {
   }
 
   /** All that can follow from a step's being started, whatever its count of visits. */
-  visit(site: Site, before: Knowledge): Leaving[] {
+  visit(site: StepSite, before: Knowledge): Leaving[] {
     if ((this.#work += 4 + before.values.size) > MAX_WORK) throw new TooLarge();
     const { node } = site;
     const known = before.approving(before.approved & ~this.gatesWithin(site))
@@ -184,7 +184,7 @@ export class Interpreter {
     ];
   }
 
-  #enter(site: Site, before: Knowledge, capped: boolean): Leaving[] {
+  #enter(site: StepSite, before: Knowledge, capped: boolean): Leaving[] {
     const counts = this.tracking.at(site).filter(({ name }) => name === "visits");
     const known = before.with(counts, () => UNKNOWN);
     const moves = this.visit(site, known);
@@ -197,14 +197,14 @@ export class Interpreter {
     return [...moves, { from: site, to: "abort", known, forced: true }];
   }
 
-  #results(site: Site, known: Knowledge): Result[] {
+  #results(site: StepSite, known: Knowledge): Result[] {
     if (isContainer(site.node)) return containerResults(this, site, known);
     if (isTask(site.node)) return taskResults(this.evaluator, this.specs, site, known);
     if (site.node.type !== "gate" && site.node.type !== "interview") unreachable(site.node);
     return [{ status: "done", known: known.with(outputsAt(this.tracking, site), () => UNKNOWN) }];
   }
 
-  #options(site: Site, { options }: GateNode, known: Knowledge): Leaving[] {
+  #options(site: StepSite, { options }: GateNode, known: Knowledge): Leaving[] {
     return options.map(({ id, to, input }) => {
       const approves = this.approvals.get(site)?.includes(id) ? this.gatesWithin(site) : 0;
       const decided = this.#marked(site, known, "done").approving(known.approved | approves).with(
@@ -216,7 +216,7 @@ export class Interpreter {
     });
   }
 
-  #after(site: Site, { status, known: left, decided, chosen }: Result): Leaving[] {
+  #after(site: StepSite, { status, known: left, decided, chosen }: Result): Leaving[] {
     if (status === "aborted") return [{ from: site, to: "abort", known: left, forced: !chosen }];
     const known = this.#marked(site, left, status);
     if (status === "done") return this.#routes(site, known).map((move) => ({ ...move, decided }));
@@ -236,7 +236,7 @@ export class Interpreter {
     ];
   }
 
-  #routes(site: Site, known: Knowledge, byDefault = false): Leaving[] {
+  #routes(site: StepSite, known: Knowledge, byDefault = false): Leaving[] {
     if (site.region.owner?.node.type === "dag") return [{ from: site, to: "end", known }];
     const moves: Leaving[] = [];
     let undecided = [known];
@@ -251,12 +251,12 @@ export class Interpreter {
     return moves;
   }
 
-  #take(from: Site, to: string, known: Knowledge, by: WayKind, choice?: string | number): Leaving {
+  #take(from: StepSite, to: string, known: Knowledge, by: WayKind, choice?: string | number): Leaving {
     this.takeable.add(wayKey(from, by, choice));
     return { from, to, known };
   }
 
-  #marked(site: Site, known: Knowledge, status: string): Knowledge {
+  #marked(site: StepSite, known: Knowledge, status: string): Knowledge {
     return known.with(this.tracking.at(site).filter(({ name }) => name === "status"), () => exactly(status));
   }
 }

@@ -8,7 +8,7 @@ import { type Json, own } from "../../base/json.ts";
 import type { BuiltinNode, TaskNode } from "../../workflow/plan.ts";
 import { toText } from "../../workflow/templates/template.ts";
 import { isComputed } from "../builtins.ts";
-import type { Site } from "../sites.ts";
+import type { StepSite } from "../sites.ts";
 import { type Case, type Evaluator, type Knowledge, MAX_CASES } from "./knowledge.ts";
 import type { Tracked } from "./demand.ts";
 import type { Tracking } from "./tracking.ts";
@@ -24,7 +24,7 @@ export interface Result {
   chosen?: boolean;
 }
 
-export function outputsAt(tracking: Tracking, site: Site): Tracked[] {
+export function outputsAt(tracking: Tracking, site: StepSite): Tracked[] {
   return tracking.at(site).filter(({ name }) => /^outputs\.[^.]+$/.test(name));
 }
 
@@ -55,7 +55,7 @@ export function assignCases(
 export function taskResults(
   evaluator: Evaluator,
   specs: BuiltinCatalog,
-  site: Site,
+  site: StepSite,
   known: Knowledge,
 ): Result[] {
   const node = site.node as TaskNode;
@@ -92,7 +92,7 @@ export function taskResults(
   }];
 }
 
-function comparison(evaluator: Evaluator, site: Site, known: Knowledge): Case[] {
+function comparison(evaluator: Evaluator, site: StepSite, known: Knowledge): Case[] {
   const { value, in: among, not_in } = (site.node as BuiltinNode).with!;
   const isFixed = (list: Json | undefined): boolean =>
     list === undefined || (Array.isArray(list) && !JSON.stringify(list).includes("${"));

@@ -8,14 +8,14 @@ import { conditionsOf, declaredIn, literalsOf, operandsOf } from "../operands.ts
 import { edgesOf } from "../../workflow/graph.ts";
 import { type Json, own } from "../../base/json.ts";
 import type { Node, Plan } from "../../workflow/plan.ts";
-import { layoutOf, type Region, type Site, type SiteLayout } from "../sites.ts";
+import { layoutOf, type Region, type SiteLayout, type StepSite } from "../sites.ts";
 import { Demand, type Tracked, type Variables } from "./demand.ts";
 import { readerAt, variableAt } from "./variables.ts";
 
 export class Tracking extends Demand {
   readonly #layout: SiteLayout;
-  readonly #before = new Map<Site | Region, Set<Tracked>>();
-  readonly #during = new Map<Site, Set<Tracked>>();
+  readonly #before = new Map<StepSite | Region, Set<Tracked>>();
+  readonly #during = new Map<StepSite, Set<Tracked>>();
 
   constructor(plan: Plan) {
     super(plan);
@@ -35,7 +35,7 @@ export class Tracking extends Demand {
   }
 
   /** The results that entering a step forgets: its own and, in a dag, those of its steps. */
-  resultsOf(site: Site): Tracked[] {
+  resultsOf(site: StepSite): Tracked[] {
     const inner = site.node.type === "dag" ? [...this.#layout.inside.get(site)![0].sites.values()] : [];
     return [
       ...this.at(site).filter(({ name }) => name !== "visits" && !name.startsWith("inputs.")),
@@ -44,12 +44,12 @@ export class Tracking extends Demand {
   }
 
   /** What may still be read once a step, or a region, is about to be entered. */
-  liveBefore(where: Site | Region): Variables {
+  liveBefore(where: StepSite | Region): Variables {
     return this.#before.get(where)!;
   }
 
   /** What may still be read in its region while a step is open. */
-  liveDuring(site: Site): Variables {
+  liveDuring(site: StepSite): Variables {
     return this.#during.get(site)!;
   }
 
@@ -73,19 +73,19 @@ export class Tracking extends Demand {
     this.#before.set(region, new Set([...all].filter((variable) => !results.has(variable))));
   }
 
-  #surveySequence(region: Region, sites: Site[]): void {
+  #surveySequence(region: Region, sites: StepSite[]): void {
     const edges = edgesOf(region.graph);
     const incoming = new Map<string, typeof edges>();
     for (const edge of edges) incoming.get(edge.to)?.push(edge) ?? incoming.set(edge.to, [edge]);
     const results = new Map(sites.map((site) => [site, new Set(this.resultsOf(site))]));
     const readAtEnd = [...this.readBy(region)];
     const queue: [target: string, variable: Tracked][] = readAtEnd.map((variable) => ["end", variable]);
-    const liveBefore = (site: Site, variable: Tracked): void => {
+    const liveBefore = (site: StepSite, variable: Tracked): void => {
       if (this.#before.get(site)!.has(variable)) return;
       this.#before.get(site)!.add(variable);
       queue.push([site.node.id, variable]);
     };
-    const liveDuring = (site: Site, variable: Tracked): void => {
+    const liveDuring = (site: StepSite, variable: Tracked): void => {
       this.#during.get(site)!.add(variable);
       if (!results.get(site)!.has(variable)) liveBefore(site, variable);
     };

@@ -1,9 +1,9 @@
-import type { Site } from "../sites.ts";
+import type { StepSite } from "../sites.ts";
 import type { Knowledge } from "./knowledge.ts";
 
 /** A step about to be entered, with what is known there. */
 export interface FlowPoint {
-  site: Site;
+  site: StepSite;
   known: Knowledge;
   /** Where the author's own routes lead from here. */
   next: FlowPoint[];

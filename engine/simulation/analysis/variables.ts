@@ -6,14 +6,14 @@
 import { own } from "../../base/json.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
 import type { Placeholder } from "../../workflow/templates/template.ts";
-import { layoutOf, type Region, type Site, siteNamed } from "../sites.ts";
+import { layoutOf, type Region, siteNamed, type StepSite } from "../sites.ts";
 import { needsOf } from "./dag_order.ts";
 
 /** Something that a run stores and a template can read. */
 export interface Variable {
   key: string;
   /** The step that holds it; for an input, the step that called the file. The run's own inputs have none. */
-  site?: Site;
+  site?: StepSite;
   /** Such as `outputs.verdict`, `status`, `visits`, `branches.api.status`, `inputs.mode` or `config.a.b`. */
   name: string;
 }
@@ -21,7 +21,7 @@ export interface Variable {
 /** Where a template is filled in: at a step or, without one, at the end of a region. */
 export interface Reader {
   region: Region;
-  site?: Site;
+  site?: StepSite;
 }
 
 export interface Reading {
@@ -33,11 +33,11 @@ export interface Reading {
   doubt?: "edit" | "race" | "unfollowed";
 }
 
-export function variableAt(site: Site | undefined, name: string): Variable {
+export function variableAt(site: StepSite | undefined, name: string): Variable {
   return { key: `${site?.path ?? ""} ${name}`, site, name };
 }
 
-export function readerAt(site: Site): Reader {
+export function readerAt(site: StepSite): Reader {
   return { region: site.region, site };
 }
 
@@ -92,17 +92,17 @@ export function lastSteps({ nodes }: Graph): Node[] {
   );
 }
 
-function mapAround({ owner }: Region, name: string): Site | undefined {
+function mapAround({ owner }: Region, name: string): StepSite | undefined {
   const found = owner?.node.type === "map" && (name === "item" || name === owner.node.as);
   return found ? owner : owner && mapAround(owner.region, name);
 }
 
-function callerOf({ owner }: Region): Site | undefined {
+function callerOf({ owner }: Region): StepSite | undefined {
   return owner && (owner.node.type === "subworkflow" ? owner : callerOf(owner.region));
 }
 
 /** Whether a step cannot be changing while the reader reads it. */
-function isSettledFor(reader: Reader, step: Site): boolean {
+function isSettledFor(reader: Reader, step: StepSite): boolean {
   let { site, region } = reader;
   while (region !== step.region) [site, region] = [region.owner, region.owner!.region];
   if (site === step) return reader.site === step;

@@ -15,8 +15,10 @@ import { leadsOnward } from "../onward.ts";
 import { MADE_UP_FAILURE, type Move, type Reply } from "../reply.ts";
 import { isLength, partAt, setAt, withParts } from "../shapes.ts";
 import type { Simulation } from "../simulation.ts";
-import { layoutOf, type Site, siteOf } from "../sites.ts";
-import { combinations } from "./combinations.ts";
+import { layoutOf, siteOf, type StepSite } from "../sites.ts";
+
+/** How many sets of values are tried for one step, or for the start of a run. */
+const MAX_COMBINATIONS = 64;
 
 /** `cost` is how far a choice departs from the happy path. */
 export type CostedChoice<T> = [choice: T, cost: number];
@@ -74,7 +76,7 @@ export class SearchChoices {
   }
 
   /** For a map over a glob: one file that matches, with each content that its steps can tell apart. */
-  #matchesOf(site: Site): [path: string, text: string][][] {
+  #matchesOf(site: StepSite): [path: string, text: string][][] {
     const { node } = site;
     if (node.type !== "map" || typeof node.over !== "string" || !hasWildcard(node.over)) return [];
     const path = exampleOf(node.over);
@@ -119,7 +121,7 @@ export class SearchChoices {
     return [...replies, ...late];
   }
 
-  #results(simulation: Simulation, step: string, site: Site): CostedChoice<Reply>[] {
+  #results(simulation: Simulation, step: string, site: StepSite): CostedChoice<Reply>[] {
     const node = site.node as TaskNode;
     const failure: Reply = { fail: MADE_UP_FAILURE, ...node.type !== "script" && { final: true } };
     if (isComputed(node)) return [[{ real: true }, 0], [failure, 1]];
@@ -137,7 +139,7 @@ export class SearchChoices {
   }
 
   /** The plain reply, and then one for each other set of the outputs that steer. */
-  #outputs(simulation: Simulation, step: string, site: Site): Reply[] {
+  #outputs(simulation: Simulation, step: string, site: StepSite): Reply[] {
     const declared = declaredOutputs(simulation.builtins, site.node);
     const keysOf = ({ name }: Tracked): string[] => name.split(".").slice(1);
     const variables = this.tracking.at(site).filter((variable) => {
@@ -169,7 +171,7 @@ export class SearchChoices {
   }
 
   /** Failures that leave outputs behind for the routes to read: by an exit code, or by a check. */
-  #refusals(site: Site, outputs: Reply[]): Reply[] {
+  #refusals(site: StepSite, outputs: Reply[]): Reply[] {
     const node = site.node as TaskNode;
     if (node.type !== "script") {
       return node.checks && outputs.length > 1
@@ -185,7 +187,7 @@ export class SearchChoices {
     return [...codes.map((exit) => ({ exit })), ...outputs.slice(1).map((reply) => ({ ...reply, exit: 1 }))];
   }
 
-  #answers(simulation: Simulation, step: string, site: Site): CostedChoice<Reply>[] {
+  #answers(simulation: Simulation, step: string, site: StepSite): CostedChoice<Reply>[] {
     const [{ id, proposal }] = simulation.run.entry(step)!.interview!.questions;
     const others: Record<string, Reply | undefined> = {
       "outputs.deferred_count": { answers: { [id]: { defer: "made-up-reason" } } },
@@ -245,4 +247,18 @@ function exampleOf(glob: string): string {
     (mark, letter, word) =>
       mark.startsWith("$") ? mark : mark === "**/" ? "" : letter ?? word ?? (mark === "?" ? "x" : "made-up"),
   );
+}
+
+/** One pick from each list, those that depart least from the first picks coming first. `cut` if some were left out. */
+function combinations<T>(lists: T[][]): { picks: T[][]; cut: boolean } {
+  const found = [{ pick: lists.map(([first]) => first), from: 0 }];
+  for (const { pick, from } of found) {
+    for (let index = from; index < lists.length; index++) {
+      for (const other of lists[index].slice(1)) {
+        if (found.length === MAX_COMBINATIONS) return { picks: found.map((one) => one.pick), cut: true };
+        found.push({ pick: pick.with(index, other), from: index + 1 });
+      }
+    }
+  }
+  return { picks: found.map((one) => one.pick), cut: false };
 }

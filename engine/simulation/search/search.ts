@@ -11,7 +11,7 @@ import type { Builtins } from "../../run/builtins/builtin.ts";
 import type { Setup } from "../memory_world.ts";
 import type { Move } from "../reply.ts";
 import { Simulation } from "../simulation.ts";
-import { type Site, siteOf } from "../sites.ts";
+import { siteOf, type StepSite } from "../sites.ts";
 import { Agenda } from "./agenda.ts";
 import { SearchChoices } from "./choices.ts";
 import { LateConfig } from "./late_config.ts";
@@ -91,8 +91,8 @@ export async function search<W extends Watcher<W>>(
   const inOneOrder = (wantsRepeats || plainestFirst) && !tracking.races;
   // One way to the end is all that the plainest walk needs, so it tries no other order.
   const racing = inOneOrder && !wantsRepeats ? 1 : MAX_RACING;
-  const expansions = new Map<Site, number>();
-  const familiarityOf = (site: Site): number => expansions.get(site) ?? 0;
+  const expansions = new Map<StepSite, number>();
+  const familiarityOf = (site: StepSite): number => expansions.get(site) ?? 0;
   for (const [setup, cost] of choices.starts(base).toReversed()) agenda.add(cost, { cost, trail: { setup } });
 
   let [tried, spent] = [0, 0];

@@ -1,4 +1,5 @@
 /** The rules of each type of step that its schema cannot state. @module */
+import { escapeGlob } from "../wildcard.ts";
 import {
   COMMAND_CHECK,
   type InterviewNode,
@@ -14,7 +15,6 @@ import { entryCommand, findSkill } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
 import { escapeTemplate } from "../templates/template.ts";
 import type { NodeSite, Unit } from "../compiler/unit.ts";
-import { widenCache } from "./cache.ts";
 import { lintCommand } from "./commands.ts";
 import { lintInstalled, skillNames } from "./installed.ts";
 
@@ -153,4 +153,12 @@ function resolveScript(unit: Unit, { node, path }: NodeSite<ScriptNode>): void {
   }
   node.run = entryCommand(skill.entryScript).map(escapeTemplate);
   node.cwd = escapeTemplate(skill.directory);
+}
+
+/** A cached step also reads the folder of its skill. */
+function widenCache({ sources }: Unit, { node }: NodeSite): void {
+  if (!isTask(node) || !node.cache) return;
+  const { reads } = node.cache;
+  const skill = "skill" in node && node.skill && findSkill(node.skill, sources);
+  node.cache.reads = skill ? [...reads, `${escapeTemplate(escapeGlob(skill.directory))}/**`] : reads;
 }

@@ -7,9 +7,9 @@ import type { DocumentPath } from "../problem.ts";
 import {
   MAX_PLACEHOLDER_DEPTH,
   parseTemplate,
-  type Part,
   type Placeholder,
   TemplateError,
+  type TemplatePart,
 } from "../templates/template.ts";
 import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
 
@@ -99,7 +99,7 @@ export function collectUses(unit: Unit): Use[] {
   const uses: Use[] = [];
   const { workflow, scopes: [top] } = unit;
 
-  const record = (parts: Part[], path: DocumentPath, context: Context, nested: boolean): void => {
+  const record = (parts: TemplatePart[], path: DocumentPath, context: Context, nested: boolean): void => {
     for (const placeholder of parts) {
       if (typeof placeholder === "string") continue;
       uses.push({ placeholder, path, nested, ...context });
@@ -187,7 +187,11 @@ function lintBraces(unit: Unit, text: string, path: DocumentPath, scope: LintSco
 }
 
 /** Parses a template. A `${` that is empty or never closed is warned of and escaped, so it stays text. */
-function readTemplate(unit: Unit, written: string, path: DocumentPath): { text: string; parts: Part[] } {
+function readTemplate(
+  unit: Unit,
+  written: string,
+  path: DocumentPath,
+): { text: string; parts: TemplatePart[] } {
   let text = written;
   for (let mended = 0;; mended++) {
     try {

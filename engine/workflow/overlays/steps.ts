@@ -17,7 +17,7 @@ export interface WrittenStep {
 }
 
 /** A key whose value names a step: `next` of a step, or `to` of a route or an option. */
-export type Link = [holder: WrittenMap, key: string];
+export type LinkKey = [holder: WrittenMap, key: string];
 
 export function mapsIn(list: unknown): WrittenMap[] {
   return Array.isArray(list) ? list.filter(isMap) : [];
@@ -60,25 +60,25 @@ export function spellOutNext({ kind, steps }: StepList): void {
 }
 
 /** The ways out of a step when nothing goes wrong. */
-function exitsOf(step: WrittenMap): Link[] {
-  const choices = [...mapsIn(step.routes), ...mapsIn(step.options)].map((one): Link => [one, "to"]);
+function exitsOf(step: WrittenMap): LinkKey[] {
+  const choices = [...mapsIn(step.routes), ...mapsIn(step.options)].map((one): LinkKey => [one, "to"]);
   return step.routes || (step.type === "gate" && !step.next) ? choices : [[step, "next"], ...choices];
 }
 
-export function targetOf([holder, key]: Link): string {
+export function targetOf([holder, key]: LinkKey): string {
   return String(holder[key] ?? "end");
 }
 
 /** Every key in a list that leads to a step. */
-export function linksInto({ holder, steps }: StepList, id: string): Link[] {
-  const links = mapsIn(steps).flatMap((step): Link[] => [
+export function linksInto({ holder, steps }: StepList, id: string): LinkKey[] {
+  const links = mapsIn(steps).flatMap((step): LinkKey[] => [
     ...exitsOf(step),
     [step, "on_fail"],
     [step, "on_exhausted"],
   ]);
   // "ask" is a policy there, even beside a step of that name.
-  const isPolicy = ([, key]: Link): boolean => id === "ask" && key.startsWith("on_");
-  return [[holder, "start"] satisfies Link, ...links].filter((link) =>
+  const isPolicy = ([, key]: LinkKey): boolean => id === "ask" && key.startsWith("on_");
+  return [[holder, "start"] satisfies LinkKey, ...links].filter((link) =>
     targetOf(link) === id && !isPolicy(link)
   );
 }

@@ -8,12 +8,12 @@
  */
 import * as v from "valibot";
 import { isValues, type Json, type Values } from "../../base/json.ts";
-import type { Hints, Issue } from "./shape.ts";
+import type { Hints, SchemaIssue } from "./shape.ts";
 import { resolveScalars, Spelled } from "../document/yaml_tags.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
-type Dataset = { typed?: boolean; value: unknown; issues?: Issue[] };
-type Run = (dataset: Dataset, config: v.Config<Issue>) => Dataset;
+type Dataset = { typed?: boolean; value: unknown; issues?: SchemaIssue[] };
+type Run = (dataset: Dataset, config: v.Config<SchemaIssue>) => Dataset;
 
 /** `base` as tools see it, with `run` deciding what it accepts. */
 function running<T, Base extends object>(base: Base, run: Run): Omit<Base, keyof Schema<T>> & Schema<T> {
@@ -21,12 +21,12 @@ function running<T, Base extends object>(base: Base, run: Run): Omit<Base, keyof
   return { ...base, "~standard": undefined, "~run": run } as unknown as Base & Schema<T>;
 }
 
-function runOn(schema: v.GenericSchema, value: unknown, config: v.Config<Issue>): Dataset {
+function runOn(schema: v.GenericSchema, value: unknown, config: v.Config<SchemaIssue>): Dataset {
   return schema["~run"]({ value }, config);
 }
 
 function refuse(input: unknown, expected: string, hints?: Hints): Dataset {
-  const issue: Issue = {
+  const issue: SchemaIssue = {
     kind: "schema",
     type: "custom",
     input,
@@ -134,14 +134,22 @@ export function hinting<T>(schema: Schema<T>, hints: Hints): Schema<T> {
   });
 }
 
-function within(input: Values, key: string, origin: "key" | "value", { issues = [] }: Dataset): Issue[] {
+function within(
+  input: Values,
+  key: string,
+  origin: "key" | "value",
+  { issues = [] }: Dataset,
+): SchemaIssue[] {
   const step: v.ObjectPathItem = { type: "object", origin, input, key, value: input[key] };
   return issues.map((issue) => ({ ...issue, path: [step, ...issue.path ?? []] }));
 }
 
 /** Runs `check` on each entry of a map. An entry for which it gives nothing is left out. */
-function runEntries(input: Values, check: (key: string, issues: Issue[]) => Dataset | undefined): Dataset {
-  const issues: Issue[] = [];
+function runEntries(
+  input: Values,
+  check: (key: string, issues: SchemaIssue[]) => Dataset | undefined,
+): Dataset {
+  const issues: SchemaIssue[] = [];
   const entries: [string, unknown][] = [];
   for (const key of Object.keys(input)) {
     const result = check(key, issues);

@@ -18,7 +18,7 @@ export interface Hints {
   instead?: Json;
 }
 
-export type Issue = v.BaseIssue<unknown> & Hints;
+export type SchemaIssue = v.BaseIssue<unknown> & Hints;
 
 /** A value from which any part may have been dropped as invalid. Lists keep their indexes, with holes. */
 export type Salvaged<T> = unknown extends T ? T
@@ -41,7 +41,7 @@ export function checkShape<Schema extends v.GenericSchema>(
 ): Shaped<v.InferOutput<Schema>> {
   const { output, issues = [] } = v.safeParse(schema, tree);
   const holder = { output };
-  for (const issue of issues) replace(holder, ["output", ...pathOf(issue)], (issue as Issue).instead);
+  for (const issue of issues) replace(holder, ["output", ...pathOf(issue)], (issue as SchemaIssue).instead);
   const findings = findingsOf(issues);
   const valid = findings.every(({ level }) => level !== "error");
   return {
@@ -52,7 +52,7 @@ export function checkShape<Schema extends v.GenericSchema>(
 }
 
 /** Words valibot's issues. `Document.place` turns each into a problem. */
-function findingsOf(issues: readonly Issue[], prefix: DocumentPath = []): Finding[] {
+function findingsOf(issues: readonly SchemaIssue[], prefix: DocumentPath = []): Finding[] {
   return issues.flatMap((issue) => {
     const path = [...prefix, ...pathOf(issue)];
     // Of a union's alternatives, the one that failed further in is the one that was meant.
@@ -61,7 +61,7 @@ function findingsOf(issues: readonly Issue[], prefix: DocumentPath = []): Findin
   });
 }
 
-function findingOf(issue: Issue, path: DocumentPath): Finding {
+function findingOf(issue: SchemaIssue, path: DocumentPath): Finding {
   const { level = "error", code, noun, known = [], input } = issue;
   const key = String(path.at(-1));
   const ignored = level === "warning" ? ", so it is ignored" : "";
@@ -103,7 +103,7 @@ function capitalize(text: string): string {
   return text[0].toUpperCase() + text.slice(1);
 }
 
-function pathOf(issue: Issue): DocumentPath {
+function pathOf(issue: SchemaIssue): DocumentPath {
   return issue.path?.map(({ key }) => key as string | number) ?? [];
 }
 

@@ -20,9 +20,9 @@ export interface Comparison {
 
 export type Condition = Comparison | { operator: "and" | "or" | "not"; parts: Condition[] };
 
-export const MAX_CONDITION_LENGTH = 100_000;
-export const MAX_CONDITION_DEPTH = 32;
-export const MAX_COMPARISONS = 200;
+const MAX_CONDITION_LENGTH = 100_000;
+const MAX_CONDITION_DEPTH = 32;
+const MAX_COMPARISONS = 200;
 
 const FORMS = "Compare with ==, !=, <, <=, >, >=, in [x, y] or not in [x, y]; " +
   "combine with and, or, not and parentheses; quote text that has spaces";

@@ -3,14 +3,14 @@ import { type Json, mapStrings } from "../../base/json.ts";
 
 /** One `${...}`. Its name is itself a template, because placeholders nest. */
 export interface Placeholder {
-  name: Part[];
+  name: TemplatePart[];
   /** As written, braces included. */
   source: string;
   /** Where `source` starts in the template. */
   offset: number;
 }
 
-export type Part = string | Placeholder;
+export type TemplatePart = string | Placeholder;
 
 /** Gives the value of a dotted name, or `undefined` when there is none. */
 export type Lookup = (name: string) => Json | undefined;
@@ -28,10 +28,10 @@ export class TemplateError extends MaestroError {
  *
  * @throws {TemplateError} If a placeholder is empty, never closed or nested too deeply.
  */
-export function parseTemplate(template: string): Part[] {
+export function parseTemplate(template: string): TemplatePart[] {
   if (!template.includes("${")) return template ? [template] : [];
-  const open: { outer: Part[]; offset: number }[] = [];
-  let parts: Part[] = [];
+  const open: { outer: TemplatePart[]; offset: number }[] = [];
+  let parts: TemplatePart[] = [];
   let position = 0;
   const addText = (text: string): void => {
     if (typeof parts.at(-1) === "string") parts[parts.length - 1] += text;
@@ -64,7 +64,7 @@ export function escapeTemplate(text: string): string {
 }
 
 /** The placeholder, when the template is one and nothing else. */
-export function lonePlaceholder(parts: Part[]): Placeholder | undefined {
+export function lonePlaceholder(parts: TemplatePart[]): Placeholder | undefined {
   return parts.length === 1 && typeof parts[0] !== "string" ? parts[0] : undefined;
 }
 
@@ -80,7 +80,7 @@ export function nameOf(placeholder: Placeholder, lookup: Lookup): string {
   return renderParts(placeholder.name, lookup).trim();
 }
 
-function renderParts(parts: Part[], lookup: Lookup): string {
+function renderParts(parts: TemplatePart[], lookup: Lookup): string {
   let text = "";
   for (const part of parts) text += typeof part === "string" ? part : toText(lookup(nameOf(part, lookup)));
   return text;

@@ -1,5 +1,5 @@
 import { FileWarning } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from "react";
 import { own, type Values } from "../../../engine/base/json.ts";
 import { readOverlays } from "../../../engine/workflow/overlays/overlay.ts";
 import type { Node } from "../../../engine/workflow/plan.ts";
@@ -24,11 +24,12 @@ import { OverlayBar, useOverlayChoice } from "./overlay_choice.tsx";
 import { moveTo, usePlace } from "./place.ts";
 import { childOf } from "./placeholders.ts";
 import { markOfProblems, ProblemList } from "./problems.tsx";
-import { useProofs } from "./proofs.ts";
 import { useShortcuts } from "./shortcuts.tsx";
 import { SourcePane } from "./source_pane.tsx";
 import type { Range } from "./source_text.ts";
 import { Toolbar } from "./toolbar.tsx";
+
+const TYPING_PAUSE_MS = 400;
 
 export function BuildView({ file }: { file: string }): ReactNode {
   const choice = useOverlayChoice(file);
@@ -196,4 +197,14 @@ function ChangedOnDisk({ file }: { file: string }): ReactNode {
       <Button onClick={() => show(<Conflict path={file} onDisk={onDisk} />)}>Compare</Button>
     </Notice>
   );
+}
+
+/** Proves a workflow's guarantees once the typing pauses, since that takes longer than linting. */
+function useProofs(analysis: Analysis): void {
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  useEffect(() => {
+    if (!analysis.awaitsProof) return;
+    const timer = setTimeout(() => (analysis.prove(), redraw()), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [analysis]);
 }

@@ -13,9 +13,9 @@ import { MaestroError } from "../../../engine/base/errors.ts";
 import { own, tryParseJson } from "../../../engine/base/json.ts";
 import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { normalizeText } from "../../../engine/base/text.ts";
+import { decodeText, normalizeText } from "../../../engine/base/text.ts";
 import { valueAt } from "../../diagram/levels.ts";
-import { decodeExactly, TIER_FOLDERS } from "../../workspace.ts";
+import { TIER_FOLDERS } from "../../workspace.ts";
 import { Button, Notice } from "../parts/controls.tsx";
 import { Difference } from "../parts/difference.tsx";
 import { attempt, Dialog, dismiss, show, toast } from "../parts/overlays.tsx";
@@ -116,7 +116,7 @@ export function NewWorkflow({ pasted, fileName }: { pasted?: string; fileName?: 
 export function openFromComputer(): Promise<void> {
   return attempt(async () => {
     const file = await pickFile(".yaml,.yml,.json");
-    const text = decodeExactly(await file.arrayBuffer());
+    const text = decodeText(await file.arrayBuffer());
     if (text === undefined) {
       throw new MaestroError("usage", `${file.name} is not UTF-8 text`, "Save it as UTF-8");
     }

@@ -3,10 +3,11 @@
  *
  * @module
  */
+import { decodeText } from "../../../engine/base/text.ts";
 import { digest } from "../../../engine/base/digest.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
-import { decodeExactly, type FolderReader, gather } from "../../workspace.ts";
-import type { Host } from "./host.ts";
+import { type FolderReader, gather } from "../../workspace.ts";
+import type { PageHost } from "./host.ts";
 
 const browser = globalThis as {
   showDirectoryPicker?(options: { mode: string }): Promise<FileSystemDirectoryHandle>;
@@ -31,7 +32,7 @@ export class Folder implements FolderReader {
 
   async text(path: string): Promise<string | undefined> {
     const file = await this.file(path);
-    return file && decodeExactly(await file.arrayBuffer());
+    return file && decodeText(await file.arrayBuffer());
   }
 
   async handle(path: string, create = false): Promise<FileSystemFileHandle> {
@@ -46,7 +47,7 @@ export class Folder implements FolderReader {
   }
 }
 
-export async function pickFolder(): Promise<Host> {
+export async function pickFolder(): Promise<PageHost> {
   const folder = new Folder(await browser.showDirectoryPicker!({ mode: "readwrite" }));
   return {
     kind: "folder",

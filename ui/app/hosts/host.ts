@@ -27,14 +27,14 @@ export interface Stamped<T> {
 }
 
 /** Where the page's files are: behind `maestro ui`, in a folder that the person picked, or nowhere. */
-export interface Host {
+export interface PageHost {
   kind: "server" | "folder" | "none";
   workspace(since?: string): Promise<Stamped<Workspace>>;
   save(save: Save): Promise<Saved>;
   runs?: RunReader;
   kept?: KeptStore;
   /** Only the server has the engine's driver and store. */
-  engine?: Engine;
+  engine?: PageEngine;
 }
 
 /** Holds what was typed, beyond this browser and this port. */
@@ -50,7 +50,7 @@ export interface RunReader {
   file(slug: string, path: string): Promise<RunFile>;
 }
 
-export interface Engine {
+export interface PageEngine {
   start(request: RunRequest): Promise<Started>;
   control(slug: string, wish: Control): Promise<Controlled>;
   /** The code that the gate at a step is about. */

@@ -1,7 +1,7 @@
 import { MaestroError } from "../../../engine/base/errors.ts";
 import { recall, remember } from "../parts/remembered.ts";
 import { linkTo } from "../route.ts";
-import type { Host } from "./host.ts";
+import type { PageHost } from "./host.ts";
 
 /** For a browser that stores nothing. The stored one comes first, so that older tabs follow a new launch. */
 let token: string | undefined;
@@ -43,7 +43,7 @@ async function post<T>(path: string, body: object): Promise<T> {
   return (await request(path, JSON.stringify(body))).json();
 }
 
-export function serverHost(): Host {
+export function serverHost(): PageHost {
   takeToken();
   addEventListener("hashchange", takeToken);
   const run = (slug: string): string => `runs/${encodeURIComponent(slug)}`;

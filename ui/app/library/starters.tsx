@@ -4,14 +4,14 @@ import { MaestroError } from "../../../engine/base/errors.ts";
 import { scenarioPathOf } from "../../../engine/simulation/scenario_file.ts";
 import { PACKAGE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import type { Starters } from "../../protocol.ts";
-import type { Engine } from "../hosts/host.ts";
+import type { PageEngine } from "../hosts/host.ts";
 import { Button } from "../parts/controls.tsx";
 import { attempt, Dialog, show, toast } from "../parts/overlays.tsx";
 import { bringAlong, createFile, refresh } from "../project.ts";
 import { go } from "../route.ts";
 
 /** What a project with no workflows can begin from. */
-export function StartingPoints({ engine }: { engine: Engine }): ReactNode {
+export function StartingPoints({ engine }: { engine: PageEngine }): ReactNode {
   const [starters, setStarters] = useState<Starters>();
   useEffect(() => void attempt(async () => setStarters(await engine.starters())), [engine]);
   if (!starters) return null;
@@ -62,7 +62,7 @@ function startFrom({ id, text, scenarios }: Starters["examples"][number]): void 
   go("build", file);
 }
 
-function Install({ engine, harnesses }: { engine: Engine; harnesses: Starters["harnesses"] }): ReactNode {
+function Install({ engine, harnesses }: { engine: PageEngine; harnesses: Starters["harnesses"] }): ReactNode {
   const [chosen, setChosen] = useState(harnesses.filter(({ detected }) => detected).map(({ name }) => name));
   const install = async (): Promise<void> => {
     if (!chosen.length) throw new MaestroError("usage", "Choose at least one");

@@ -1,14 +1,14 @@
 import { memo, type MouseEvent, type ReactNode, useMemo } from "react";
 import { Code } from "./code.tsx";
 import { Figure } from "./figure.tsx";
-import { type Block, blocksOf } from "./markdown_blocks.ts";
+import { blocksOf, type PageBlock } from "./markdown_blocks.ts";
 
 interface Props {
   text: string;
   /** Keeps line breaks, as the text of a prompt expects. */
   breaks?: boolean;
   /** What to draw with each block, such as the comments on it. */
-  beside?(block: Block): ReactNode;
+  beside?(block: PageBlock): ReactNode;
 }
 
 export function Markdown({ text, breaks = false, beside }: Props): ReactNode {
@@ -25,7 +25,7 @@ export function Markdown({ text, breaks = false, beside }: Props): ReactNode {
   );
 }
 
-const Content = memo(({ block }: { block: Block }): ReactNode => {
+const Content = memo(({ block }: { block: PageBlock }): ReactNode => {
   // deno-lint-ignore react-no-danger
   if ("html" in block) return <div dangerouslySetInnerHTML={{ __html: block.html }} />;
   const { code, language } = block;

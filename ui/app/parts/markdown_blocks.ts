@@ -8,7 +8,7 @@ import Slugger from "github-slugger";
 import MarkdownIt from "markdown-it";
 import { splitFrontMatter } from "../../../engine/base/front_matter.ts";
 
-export type Block =
+export type PageBlock =
   & { line: number; lastLine: number }
   & (
     | { html: string }
@@ -40,7 +40,7 @@ DOMPurify.addHook("afterSanitizeAttributes", (node) => {
 });
 
 /** `breaks` keeps line breaks, as the text of a prompt expects. */
-export function blocksOf(text: string, breaks: boolean): Block[] {
+export function blocksOf(text: string, breaks: boolean): PageBlock[] {
   const tokens = markdown.set({ breaks }).parse(withFencedHead(text), {});
   annotate(tokens);
   const starts = tokens.flatMap(({ level, nesting }, index) => level === 0 && nesting >= 0 ? [index] : []);

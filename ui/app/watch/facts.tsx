@@ -160,7 +160,7 @@ export function StepList(
 }
 
 /** An option as the person saw it. */
-export function optionLabel(run: Run, step: string, option: string): string {
+function optionLabel(run: Run, step: string, option: string): string {
   const node = findPlace(run, step)?.node;
   return (node?.type === "gate" && node.options.find(({ id }) => id === option)?.label) || option;
 }

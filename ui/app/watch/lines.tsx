@@ -11,7 +11,7 @@ import { baseName } from "../parts/words.ts";
 import { addComment, type Comment, useAnswerDraft } from "./answer_draft.ts";
 import { CommentBox } from "./comments.tsx";
 
-export interface Line {
+export interface DiffLine {
   sign: " " | "+" | "-";
   text: string;
   /** Its number before the change, if it was there. */
@@ -22,7 +22,7 @@ export interface Line {
 
 interface Props {
   file: string;
-  lines: Line[];
+  lines: DiffLine[];
   /** The answer that comments go into. Without one, none can be made. */
   draftKey?: string;
 }
@@ -87,12 +87,12 @@ function Drawn({ file, lines, draftKey }: Props): ReactNode {
   ));
 }
 
-function isOn({ sign, number }: Line, { line, removed = false }: Comment): boolean {
+function isOn({ sign, number }: DiffLine, { line, removed = false }: Comment): boolean {
   return number === line && removed === (sign === "-");
 }
 
 const Row = memo(
-  ({ file, line, tokens, draftKey }: Omit<Props, "lines"> & { line: Line; tokens: Token[] }) => {
+  ({ file, line, tokens, draftKey }: Omit<Props, "lines"> & { line: DiffLine; tokens: Token[] }) => {
     const { sign, text, before, number } = line;
     const removed = sign === "-";
     return (
@@ -120,7 +120,7 @@ const Row = memo(
 );
 
 /** Each side of a diff is highlighted as the code that it is, and then the words that differ are marked. */
-function tokensOf(lines: Line[], language: string, highlighted?: typeof highlight): Token[][] {
+function tokensOf(lines: DiffLine[], language: string, highlighted?: typeof highlight): Token[][] {
   const tokens: Token[][] = lines.map(({ text }) => [{ text }]);
   const signs = lines.map(({ sign }) => sign).join("");
   for (const other of signs.includes("-") ? ["+", "-"] : ["-"]) {

@@ -1,10 +1,10 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
-import type { Line } from "./lines.tsx";
+import type { DiffLine } from "./lines.tsx";
 
 export interface Hunk {
   /** How many unchanged lines lie between it and the one before. */
   gap: number;
-  lines: Line[];
+  lines: DiffLine[];
 }
 
 export interface ChangedFile {
@@ -45,10 +45,10 @@ function notesOn(file: StructuredPatch): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-function linesOf({ oldStart, newStart, lines }: StructuredPatchHunk): Line[] {
+function linesOf({ oldStart, newStart, lines }: StructuredPatchHunk): DiffLine[] {
   let [before, now] = [oldStart, newStart];
   // A backslash begins git's remark that the file has no last line break.
-  return lines.filter((line) => !line.startsWith("\\")).map((line): Line => {
+  return lines.filter((line) => !line.startsWith("\\")).map((line): DiffLine => {
     const text = line.slice(1).replace(/\r$/, "");
     if (line.startsWith("+")) return { sign: "+", text, number: now++ };
     return line.startsWith("-")

@@ -6,13 +6,13 @@ import type { RunFile } from "../../protocol.ts";
 import { Empty, IconButton, Switch } from "../parts/controls.tsx";
 import { Difference } from "../parts/difference.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import type { Block } from "../parts/markdown_blocks.ts";
+import type { PageBlock } from "../parts/markdown_blocks.ts";
 import { unlessSame, usePolled } from "../parts/polling.ts";
 import { baseName } from "../parts/words.ts";
 import { host } from "../project.ts";
 import { addComment, useAnswerDraft } from "./answer_draft.ts";
 import { Commentable, CommentBox } from "./comments.tsx";
-import { type Line, Lines } from "./lines.tsx";
+import { type DiffLine, Lines } from "./lines.tsx";
 import { lookAt } from "./looks.ts";
 import { Sheet } from "./sheet.tsx";
 
@@ -95,7 +95,7 @@ interface BodyProps {
 function Source({ path, text, draftKey }: BodyProps): ReactNode {
   const lines = useMemo(
     () =>
-      text.replace(/\n$/, "").split("\n").map((text, index): Line => ({
+      text.replace(/\n$/, "").split("\n").map((text, index): DiffLine => ({
         sign: " ",
         text,
         number: index + 1,
@@ -111,7 +111,7 @@ function Source({ path, text, draftKey }: BodyProps): ReactNode {
 
 function Prose({ path, text, draftKey }: BodyProps): ReactNode {
   const comments = useAnswerDraft(draftKey ?? "").comments?.filter(({ file }) => file === path) ?? [];
-  const commentOn = ({ line, lastLine }: Block): void => {
+  const commentOn = ({ line, lastLine }: PageBlock): void => {
     const source = text.split("\n").slice(line - 1, lastLine).join("\n").trimEnd();
     addComment(draftKey!, {
       file: path,
@@ -120,7 +120,7 @@ function Prose({ path, text, draftKey }: BodyProps): ReactNode {
       quote: source,
     });
   };
-  const beside = (block: Block): ReactNode => (
+  const beside = (block: PageBlock): ReactNode => (
     <>
       <IconButton
         icon={MessageSquarePlus}

@@ -25,7 +25,7 @@ import type { Implementation } from "./pool.ts";
 import { codeVariables, INTEGRATION } from "./qa_files.ts";
 import { openWork, toProject } from "./work.ts";
 
-export type Merged = {
+export type MergedRepo = {
   name: string;
   folder: string;
   /** The user's commit, the verified one, and the merge of the two. */
@@ -87,7 +87,7 @@ export const dropWorktrees: Builtin<{ slug?: string }, { removed: Json[] }> = as
   const feature = featureOf(args, context);
   const integration = integrationBranch(feature);
   const removed: string[] = [];
-  for (const { name, merged } of feature.read<{ repos: Merged[] }>(INTEGRATION)?.repos ?? []) {
+  for (const { name, merged } of feature.read<{ repos: MergedRepo[] }>(INTEGRATION)?.repos ?? []) {
     const { path } = repoNamed(files, name);
     if (await commitOf(root, path, integration) !== merged) continue;
     if (await removeWorktree(context, path, integration)) {
@@ -105,11 +105,11 @@ function integrationBranch({ slug }: Feature): string {
   return `maestro/${slug}/integration`;
 }
 
-export function describeConflict({ name, target, conflicts }: Merged): string {
+export function describeConflict({ name, target, conflicts }: MergedRepo): string {
   return `${name} conflicts with commit ${short(target)} in ${someOf(conflicts)}`;
 }
 
-async function merge(context: BuiltinContext, feature: Feature, repo: Implementation): Promise<Merged> {
+async function merge(context: BuiltinContext, feature: Feature, repo: Implementation): Promise<MergedRepo> {
   const { root } = context;
   const { name, commit } = repo;
   const branch = integrationBranch(feature);

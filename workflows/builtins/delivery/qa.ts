@@ -3,7 +3,7 @@ import { type Builtin, type BuiltinResult, commitOf, type Json, type Values } fr
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
 import { short, someOf, uncommitted } from "../workspace/history.ts";
-import { describeConflict, type Merged } from "./merge.ts";
+import { describeConflict, type MergedRepo } from "./merge.ts";
 import { INTEGRATION, mayRun, QA_REPORT, QA_RESULT, unconfirmedFiles, wereConfirmed } from "./qa_files.ts";
 
 export interface QaResult {
@@ -29,7 +29,7 @@ export const judgeQa: Builtin<
 > = async (args, context) => {
   const { files, root } = context;
   const feature = featureOf(args, context);
-  const { repos } = readSealed<{ repos: Merged[] }>(files, feature.path(INTEGRATION), args.sha256);
+  const { repos } = readSealed<{ repos: MergedRepo[] }>(files, feature.path(INTEGRATION), args.sha256);
   const names = repos.map(({ name }) => name);
   const judged = (passed: boolean, evidence: string, blamed: string[] = []): BuiltinResult<QaOutcome> => {
     const commits = Object.fromEntries(repos.map(({ name, commit }) => [name, commit]));

@@ -6,6 +6,7 @@ import {
   type Files,
   type Json,
   MaestroError,
+  shellQuote,
   type Values,
 } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
@@ -45,12 +46,11 @@ function citesFolder(text: string, folder: string): boolean {
 export function codeVariables(repos: (Repo & { folder: string })[]): { variables: Values; exports: string } {
   const names = repos.map(({ name }) => `MAESTRO_CODE_${name.toUpperCase().replace(/\W/g, "_")}`)
     .map((name, index, all) => all.indexOf(name) === index ? name : `${name}_${index}`);
-  const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
   return {
     variables: Object.fromEntries(
-      repos.map(({ name, path }, index) => [name, `\${${names[index]}:-${quoted(path)}}`]),
+      repos.map(({ name, path }, index) => [name, `\${${names[index]}:-${shellQuote(path)}}`]),
     ),
-    exports: repos.map(({ folder }, index) => `export ${names[index]}=${quoted(folder)};`).join(" "),
+    exports: repos.map(({ folder }, index) => `export ${names[index]}=${shellQuote(folder)};`).join(" "),
   };
 }
 

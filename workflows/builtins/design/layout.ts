@@ -19,7 +19,7 @@ export interface DesignScope {
 }
 
 /** Which parts of the design apply. */
-export interface Outline {
+export interface DesignOutline {
   /** One repository, one round of questions and one approval of the design. */
   small: boolean;
   hld: boolean;
@@ -27,8 +27,8 @@ export interface Outline {
 }
 
 /** A feature that was never sized has every document. */
-export function outlineOf(feature: Feature): Outline {
-  return feature.read<Outline>(OUTLINE) ?? { small: false, hld: true, contract: true };
+export function outlineOf(feature: Feature): DesignOutline {
+  return feature.read<DesignOutline>(OUTLINE) ?? { small: false, hld: true, contract: true };
 }
 
 /** The documents that were written elsewhere, and keep their own layout. */

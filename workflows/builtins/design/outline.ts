@@ -5,11 +5,11 @@ import { reposOf } from "../workspace/repos.ts";
 import {
   CONTRACT,
   designedRepos,
+  type DesignOutline,
   HLD,
   importedDocuments,
   lldOf,
   OUTLINE,
-  type Outline,
   outlineOf,
   SCOPE,
 } from "./layout.ts";
@@ -29,7 +29,7 @@ export const sizeFeature: Builtin<
   // A design that came with the feature is not preceded by another, written after the fact.
   const designed = alone && importedDocuments(feature).includes(lldOf(repos[0]));
   const hld = feature.hash(HLD) !== undefined || !(small || designed);
-  const outline: Outline = { small, hld, contract: feature.hash(CONTRACT) !== undefined };
+  const outline: DesignOutline = { small, hld, contract: feature.hash(CONTRACT) !== undefined };
   feature.write(OUTLINE, outline);
   if (!hld) feature.write(SCOPE, { repos });
   return { outputs: { size: small ? "small" : "large" } };

@@ -9,7 +9,7 @@ import {
 } from "../../../engine/pack.ts";
 import { lastWords, runProgram } from "./program.ts";
 
-export type Fields = Record<string, string | number>;
+export type RequestFields = Record<string, string | number>;
 
 /** How one program is asked. */
 export interface Client {
@@ -17,7 +17,7 @@ export interface Client {
   command: string[];
   env?: Record<string, string>;
   /** The flags that send `fields`. `file` stores a text and gives its path. */
-  body(fields: Fields, file: (text: string) => string): string[];
+  body(fields: RequestFields, file: (text: string) => string): string[];
   /** What a person runs to log in. */
   login: string;
   /** The query parameter for the size of a page. */
@@ -40,7 +40,7 @@ export class Api {
   }
 
   /** `T` is what the forge's API description promises. */
-  async send<T>(method: string, path: string, fields?: Fields): Promise<T> {
+  async send<T>(method: string, path: string, fields?: RequestFields): Promise<T> {
     return this.parse<T>(await this.request(method, path, fields), path);
   }
 
@@ -75,7 +75,7 @@ export class Api {
     );
   }
 
-  private async request(method: string, path: string, fields?: Fields): Promise<Reply> {
+  private async request(method: string, path: string, fields?: RequestFields): Promise<Reply> {
     const { command: [program], login } = this.client;
     for (let tries = 1;; tries++) {
       const reply = await this.call(method, path, fields);
@@ -103,7 +103,12 @@ export class Api {
     }
   }
 
-  private async call(method: string, path: string, fields?: Fields, extra: string[] = []): Promise<Reply> {
+  private async call(
+    method: string,
+    path: string,
+    fields?: RequestFields,
+    extra: string[] = [],
+  ): Promise<Reply> {
     const { files, root } = this.context;
     const { command, env, login } = this.client;
     const stored: string[] = [];

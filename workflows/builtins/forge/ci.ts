@@ -12,12 +12,12 @@ import { excerptOf } from "../delivery/checks.ts";
 import type { Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
-import type { Check } from "./forge.ts";
+import type { ForgeCheck } from "./forge.ts";
 import { MATERIAL, quoted } from "./markdown.ts";
 import { ownPull } from "./own_pull.ts";
 import { badSetting, setting } from "./settings.ts";
 
-type Outcome = { state: Check["state"] | "none"; summary: string; failures: string };
+type Outcome = { state: ForgeCheck["state"] | "none"; summary: string; failures: string };
 
 const POLL_SECONDS = 15;
 /** Harnesses give a command ten minutes at most. */
@@ -41,8 +41,9 @@ export async function waitForChecks(
   const seen: string[] = [];
   for (;;) {
     const checks = await forge.checks(number, commit);
-    const having = (state: Check["state"]): Check[] => checks.filter((check) => check.state === state);
-    const names = (state: Check["state"]): string => someOf(having(state).map(({ name }) => name));
+    const having = (state: ForgeCheck["state"]): ForgeCheck[] =>
+      checks.filter((check) => check.state === state);
+    const names = (state: ForgeCheck["state"]): string => someOf(having(state).map(({ name }) => name));
     const state = (["failed", "pending", "passed"] as const).find((state) => having(state).length) ?? "none";
     seen.push(`${state} ${checks.length}`);
     const believed = seen.length - 1 - seen.findLastIndex((sight) =>
@@ -65,7 +66,7 @@ export async function waitForChecks(
 }
 
 /** Gives the path of a page about them. Logs may hold secrets, so all stays where git does not look. */
-async function keepLogs(context: BuiltinContext, { repo }: Work, failed: Check[]): Promise<string> {
+async function keepLogs(context: BuiltinContext, { repo }: Work, failed: ForgeCheck[]): Promise<string> {
   if (!failed.length) return "";
   const folder = `.maestro/local/runs/${featureOf({}, context).slug}/ci/${repo}`;
   const sections = [`# Failed checks\n\n${MATERIAL}`];

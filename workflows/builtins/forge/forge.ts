@@ -1,9 +1,9 @@
 // What the pack needs of a forge. Each kind is one table of these operations.
 import type { Api, Client } from "./api.ts";
 
-export type Comment = { id: string; author: string; text: string };
+export type ForgeComment = { id: string; author: string; text: string };
 
-export type Issue = { title: string; url: string; comments: Comment[] };
+export type Issue = { title: string; url: string; comments: ForgeComment[] };
 
 export type Pull = {
   number: number;
@@ -17,7 +17,7 @@ export type Pull = {
   target: string;
 };
 
-export type Draft = Pick<Pull, "title" | "body" | "head" | "from" | "target">;
+export type PullDraft = Pick<Pull, "title" | "body" | "head" | "from" | "target">;
 
 /** A conversation on a line, or one comment on the whole, that nobody has resolved. */
 export type Thread = {
@@ -27,10 +27,10 @@ export type Thread = {
   place?: string;
   /** Whether a reply can go into it. Otherwise a new comment links to it. */
   threaded: boolean;
-  comments: Comment[];
+  comments: ForgeComment[];
 };
 
-export type Check = {
+export type ForgeCheck = {
   name: string;
   state: "pending" | "passed" | "failed";
   url: string;
@@ -45,9 +45,9 @@ export interface Forge {
   pull(number: number): Promise<Pull>;
   /** The open ones, which include any from this branch. */
   openPulls(head: string, from: string): Promise<Pull[]>;
-  create(draft: Draft): Promise<Pull>;
+  create(draft: PullDraft): Promise<Pull>;
   describe(number: number, body: string): Promise<unknown>;
-  checks(number: number, commit: string): Promise<Check[]>;
+  checks(number: number, commit: string): Promise<ForgeCheck[]>;
   threads(pull: Pull): Promise<Thread[]>;
   reply(number: number, thread: Thread, body: string): Promise<unknown>;
 }
@@ -60,5 +60,5 @@ export interface ForgeKind {
   client(root: string, host: string): Promise<Client & { known: boolean } | undefined>;
   open(api: Api, project: string): Forge;
   /** The command with which a person opens a pull request by hand. */
-  byHand(draft: Draft, bodyFile: string): string[];
+  byHand(draft: PullDraft, bodyFile: string): string[];
 }

@@ -1,7 +1,7 @@
 // GitHub, through gh.
 import { MaestroError } from "../../../engine/pack.ts";
 import type { Api } from "./api.ts";
-import type { Check, ForgeKind, Thread } from "./forge.ts";
+import type { ForgeCheck, ForgeKind, Thread } from "./forge.ts";
 import {
   commentOf,
   type HubComment,
@@ -67,7 +67,7 @@ export const GITHUB: ForgeKind = {
         const runs = await api.all<CheckRun>(`${repo}/commits/${commit}/check-runs`, "check_runs");
         const statuses = await api.all<Status>(`${repo}/commits/${commit}/status`, "statuses");
         return [
-          ...runs.map(({ id, name, conclusion, html_url, app, output }): Check => ({
+          ...runs.map(({ id, name, conclusion, html_url, app, output }): ForgeCheck => ({
             name,
             state: !conclusion ? "pending" : NO_FAULT.includes(conclusion) ? "passed" : "failed",
             url: html_url ?? "",

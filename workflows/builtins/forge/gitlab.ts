@@ -1,5 +1,5 @@
 // GitLab, through glab.
-import type { Check, Comment, ForgeKind, Pull } from "./forge.ts";
+import type { ForgeCheck, ForgeComment, ForgeKind, Pull } from "./forge.ts";
 import { runProgram } from "./program.ts";
 
 type Author = { username: string };
@@ -24,14 +24,14 @@ type MergeRequest = Item & {
 };
 type Job = { id: number; name: string; web_url: string; allow_failure: boolean; failure_reason?: string };
 
-const ENDED: Record<string, Check["state"]> = {
+const ENDED: Record<string, ForgeCheck["state"]> = {
   success: "passed",
   skipped: "passed",
   failed: "failed",
   canceled: "failed",
 };
 
-function commentOf({ id, author, body }: Note): Comment {
+function commentOf({ id, author, body }: Note): ForgeComment {
   return { id: String(id), author: author.username, text: body };
 }
 
@@ -113,7 +113,7 @@ export const GITLAB: ForgeKind = {
         const pipeline = (await api.get<MergeRequest>(`${requests}/${number}`)).head_pipeline;
         if (!pipeline || !await isOf(pipeline, commit)) return [];
         const { id, project_id, status, web_url } = pipeline;
-        const whole: Check = {
+        const whole: ForgeCheck = {
           name: "pipeline",
           state: ENDED[status] ?? "pending",
           url: web_url,
@@ -121,7 +121,7 @@ export const GITLAB: ForgeKind = {
         };
         if (whole.state !== "failed") return [whole];
         const jobs = (await api.all<Job>(`${at(project_id)}/pipelines/${id}/jobs?scope=failed`))
-          .filter(({ allow_failure }) => !allow_failure).map((job): Check => ({
+          .filter(({ allow_failure }) => !allow_failure).map((job): ForgeCheck => ({
             name: job.name,
             state: "failed",
             url: job.web_url,

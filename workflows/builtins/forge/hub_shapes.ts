@@ -1,6 +1,6 @@
 // Gitea's API follows GitHub's in these parts.
 import type { Api } from "./api.ts";
-import type { Check, Comment, Forge, Pull, Thread } from "./forge.ts";
+import type { Forge, ForgeCheck, ForgeComment, Pull, Thread } from "./forge.ts";
 
 export type HubComment = {
   id: number;
@@ -17,7 +17,7 @@ export type HubPull = HubComment & {
   base: { ref: string };
 };
 
-export function commentOf({ id, body, user }: HubComment): Comment {
+export function commentOf({ id, body, user }: HubComment): ForgeComment {
   return { id: String(id), author: user?.login ?? "ghost", text: body ?? "" };
 }
 
@@ -45,7 +45,12 @@ export function remarksOf(kind: "comment" | "review", comments: HubComment[]): T
   }));
 }
 
-export function statusOf(name: string, state: string, url: string | null, summary: string | null): Check {
+export function statusOf(
+  name: string,
+  state: string,
+  url: string | null,
+  summary: string | null,
+): ForgeCheck {
   const failed = state === "failure" || state === "error";
   return {
     name,

@@ -5,7 +5,7 @@ import type { Repo } from "../workspace/repos.ts";
 
 export const ORIGIN = "origin.json";
 
-export type Origin = {
+export type RequestOrigin = {
   /** The request in the person's own words, unless it was only a ticket. */
   words: string;
   /** Such as `12` or `SHOP-7`. */
@@ -17,8 +17,8 @@ export type Origin = {
   repos: Record<string, { target: string; base?: string }>;
 };
 
-export function originOf(feature: Feature): Origin | undefined {
-  return feature.read<Origin>(ORIGIN);
+export function originOf(feature: Feature): RequestOrigin | undefined {
+  return feature.read<RequestOrigin>(ORIGIN);
 }
 
 /** The commit that a repository's base is at, if the run has one. */

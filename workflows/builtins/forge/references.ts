@@ -3,12 +3,12 @@ import type { BuiltinContext } from "../../../engine/pack.ts";
 import type { Repo } from "../workspace/repos.ts";
 import { type Address, addressOf, mainRemote, type Remote, sameHost } from "./remotes.ts";
 
-export type Reference = { number: number; address?: Address };
+export type ForgeReference = { number: number; address?: Address };
 
 const PAGES = { issue: "issues|work_items", pull: "pulls?|merge_requests" };
 
 /** A number alone, with or without its sign, or a URL anywhere in the text. */
-export function parseReference(text: string, kind: keyof typeof PAGES): Reference | undefined {
+export function parseReference(text: string, kind: keyof typeof PAGES): ForgeReference | undefined {
   const [, alone] = /^(?:(?:issue|pr|mr) *)?[#!]?(\d{1,9})$/i.exec(text.trim()) ?? [];
   if (alone) return { number: Number(alone) };
   const url = new RegExp(
@@ -33,7 +33,7 @@ export type Home = { repo: Repo; remote: Remote; address: Address };
 export async function homesOf(
   context: BuiltinContext,
   repos: Repo[],
-  { address: wanted }: Reference,
+  { address: wanted }: ForgeReference,
 ): Promise<Home[]> {
   const homes: Home[] = [];
   for (const repo of repos) {

@@ -11,7 +11,7 @@ import { type Repo, repoNamed, reposOf, ROOT } from "../workspace/repos.ts";
 import { requireForge } from "./connect.ts";
 import { branchName, commitPattern } from "./conventions.ts";
 import { conversation, MATERIAL, quoted } from "./markdown.ts";
-import { ORIGIN, type Origin, originOf } from "./origin.ts";
+import { ORIGIN, originOf, type RequestOrigin } from "./origin.ts";
 import { homesOf, isOnlyAnIssue, parseReference } from "./references.ts";
 import { type Address, fetchBranch, mainRemote, trackingRef } from "./remotes.ts";
 import { setting } from "./settings.ts";
@@ -40,7 +40,7 @@ export async function planStart(
   const ticket = issue ? String(issue.number) : given.replace(/^https?:[^?#]*\/([^/?#]+).*|^#/i, "$1");
   const words = wish.request?.trim() ?? "";
   commitPattern(config, ticket);
-  const origin: Origin = {
+  const origin: RequestOrigin = {
     words: issue && isOnlyAnIssue(words) ? "" : words,
     ticket,
     branch: wish.branch?.trim() || branchName(config, { kind: wish.kind, slug: feature.slug, ticket }),
@@ -114,7 +114,7 @@ export function describeStart(
   return { outputs: { issue: pointer, ticket: issue?.url ?? ticket, base } };
 }
 
-function requireOrigin(context: BuiltinContext): Origin {
+function requireOrigin(context: BuiltinContext): RequestOrigin {
   const origin = originOf(featureOf({}, context));
   if (origin) return origin;
   throw new MaestroError("transition", "plan_start has not run");

@@ -2,7 +2,7 @@
 import { join, relative } from "pathe";
 import type { BuiltinContext } from "../../../engine/pack.ts";
 import { doesNothing, namesFolder, spelledOut } from "./command_text.ts";
-import { findProjects, isBelow, type Project } from "./detect_commands.ts";
+import { type DetectedProject, findProjects, isBelow } from "./detect_commands.ts";
 import { type Toolchain, TOOLCHAINS } from "./toolchains.ts";
 
 /** Files that no test would read. */
@@ -33,7 +33,7 @@ export async function uncoveredFiles(
 
   const projects = await findProjects(context, folder, command);
   const atTop = text.replace(/\(\s*cd\s[^)]*\)|\bcd\s.*/g, "");
-  const isTested = (project: Project): boolean => {
+  const isTested = (project: DetectedProject): boolean => {
     if (!runs(project.toolchain)) return false;
     if (project.path === ".") return project.toolchain.programs.test(atTop);
     const inner = projects.filter((other) =>
@@ -58,7 +58,7 @@ export async function uncoveredFiles(
       isBelow(project.path, path) && (!language || project.toolchain === language)
     );
     const nearest = owners.filter((project) => project.path === owners.at(-1)!.path);
-    const reaches = (project: Project): boolean =>
+    const reaches = (project: DetectedProject): boolean =>
       isTested(project) &&
       !project.toolchain.leavesOut?.(project.folder, command, relative(`/${project.path}`, `/${path}`));
     if (nearest.length) return isIdle || !nearest.some(reaches);

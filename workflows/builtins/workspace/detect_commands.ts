@@ -19,7 +19,7 @@ const SIDE_PROJECT = /(?:^|\/)(?:\.[^/]+|examples?|samples?|docs?|fuzz|bench(?:e
 /** Parts of the project around them: a Flutter or React Native app's shells, and what its tests work on. */
 const PARTS = /(?:^|\/)(?:android|ios|tests?|__tests__)(?:\/|$)/;
 
-export interface Project extends Commands {
+export interface DetectedProject extends Commands {
   toolchain: Toolchain;
   /** From the folder that was searched; `.` for itself. */
   path: string;
@@ -41,7 +41,7 @@ export async function findProjects(
   { root, files }: Pick<BuiltinContext, "root" | "files">,
   start: string,
   command?: string,
-): Promise<Project[]> {
+): Promise<DetectedProject[]> {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":/"];
   const listed = await tryGit(root, start, listing);
   const paths = listed.ok ? listed.stdout.split("\0").filter(Boolean) : files.list(start);
@@ -66,7 +66,7 @@ export async function findProjects(
   const own = paths.filter((path) =>
     isBelow(".", path) && !NOT_OWN_CODE.test(path) && (command !== undefined || !SIDE_PROJECT.test(path))
   );
-  const projects: Project[] = [];
+  const projects: DetectedProject[] = [];
   for (const toolchain of Object.values(TOOLCHAINS)) {
     const folders = new Set(
       own.filter((path) => toolchain.manifest.test(basename(path))).map((path) => dirname(path)),

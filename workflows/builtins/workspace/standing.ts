@@ -3,7 +3,7 @@ import { commitOf, git, tryGit } from "../../../engine/pack.ts";
 import { headOf, PRODUCT_PATHS, uncommitted } from "./history.ts";
 import type { Repo } from "./repos.ts";
 
-export type Standing = Repo & {
+export type RepoStanding = Repo & {
   state: "current" | "ahead" | "behind" | "diverged" | "detached" | "no-upstream";
   branch: string;
   head: string;
@@ -15,7 +15,7 @@ export type Standing = Repo & {
 };
 
 /** @param base A commit to work from, in place of the one that is checked out. */
-export async function standingOf(root: string, repo: Repo, base?: string): Promise<Standing> {
+export async function standingOf(root: string, repo: Repo, base?: string): Promise<RepoStanding> {
   const head = await headOf(root, repo);
   const [branch, upstream = null, changes] = await Promise.all([
     git(root, repo.path, ["branch", "--show-current"]),
@@ -31,7 +31,7 @@ export async function standingOf(root: string, repo: Repo, base?: string): Promi
   return { ...facts, state: shared === head ? "behind" : shared === upstream ? "ahead" : "diverged" };
 }
 
-export function canAdvance({ state, dirty }: Standing): boolean {
+export function canAdvance({ state, dirty }: RepoStanding): boolean {
   return state === "behind" && !dirty;
 }
 

@@ -17,7 +17,7 @@ import { changedFiles, sameProduct, short, someOf } from "./history.ts";
 import { undocumented } from "./knowledge.ts";
 import { LOCK, type Lock, lockOf } from "./lock.ts";
 import { type Repo, reposOf } from "./repos.ts";
-import { canAdvance, forEachRepo, remoteOf, type Standing, standingOf } from "./standing.ts";
+import { canAdvance, forEachRepo, remoteOf, type RepoStanding, standingOf } from "./standing.ts";
 
 const PLAN = "workspace-plan.json";
 
@@ -66,7 +66,7 @@ export const applySync: Builtin<{ slug?: string; sha256: string }, { advanced: J
 ) => {
   const { files, root } = context;
   const path = featureOf(args, context).path(PLAN);
-  const planned = readSealed<{ repos: Standing[] }>(files, path, args.sha256).repos.filter(
+  const planned = readSealed<{ repos: RepoStanding[] }>(files, path, args.sha256).repos.filter(
     canAdvance,
   );
   const present = await survey(context, featureOf(args, context));
@@ -113,7 +113,7 @@ export const lockWorkspace: Builtin<
   return { outputs: { commits } };
 };
 
-function survey({ files, root }: BuiltinContext, feature: Feature): Promise<Standing[]> {
+function survey({ files, root }: BuiltinContext, feature: Feature): Promise<RepoStanding[]> {
   return forEachRepo(
     reposOf(files),
     async (repo) => standingOf(root, repo, await baseCommit(root, feature, repo)),
@@ -133,7 +133,7 @@ async function shiftUnder(
 
 async function concernsOf(
   feature: Feature,
-  repos: Standing[],
+  repos: RepoStanding[],
   { commits }: Pick<Lock, "commits">,
   { unreachable = [] }: { unreachable?: Json[] },
   context: BuiltinContext,
