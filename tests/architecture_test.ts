@@ -16,7 +16,7 @@ const LAYERS = [
   /^engine\/pack(?:_parsers)?\.ts/,
   /^workflows\/builtins\//,
   /^ui\//,
-  /^cli\//,
+  /^(?:cli|library)\//,
 ];
 const PURE_LAYERS = 4;
 
@@ -26,7 +26,7 @@ function sourcesIn(folder: string): string[] {
   );
 }
 
-const SOURCES = ["engine", "workflows", "cli", "ui"].flatMap(sourcesIn);
+const SOURCES = ["engine", "workflows", "cli", "library", "ui"].flatMap(sourcesIn);
 const layerOf = (file: string) => LAYERS.findIndex((pattern) => pattern.test(file));
 const codeOf = (file: string) =>
   Deno.readTextFileSync(join(REPO, file)).replace(/\/\*[^]*?\*\/|^\s*\/\/.*/gm, "");
