@@ -12,7 +12,7 @@ import { noticeAnswers } from "./person.ts";
 import type { Hook } from "./firing.ts";
 
 const MORE = "More options…";
-/** The tool needs two options. These fill it up, and decide nothing. */
+/** The question tool needs at least two options. These pad a shorter list, and decide nothing. */
 const FILLERS: Choice[] = [
   { label: "Not now", description: "Leave the run waiting" },
   { label: "Reply in chat", description: "Close this and write a message" },
@@ -124,7 +124,7 @@ function filledIn(
   if (choice) {
     return ask.action === "ask_input" ? {} : { choice, text: notes };
   }
-  // In an interview, a question in return is the start of a talk.
+  // In an interview, a reply that ends in "?" opens a discussion, so it is not recorded as the answer.
   return ask.action !== "ask_input" && answer.trim().endsWith("?") ? {} : { text: answer };
 }
 

@@ -41,7 +41,7 @@ export function parsePowerShell(line: string): ShellLine {
   return { ...parsed, plain: parsed.plain && !expands };
 }
 
-/** Where nothing says which shell will read a line: all that either would do. */
+/** For a line whose shell is unknown: all that a POSIX shell or PowerShell would do with it. */
 export function parseEitherShell(line: string): ShellLine {
   const [posix, powershell] = [parseShell(line), parsePowerShell(line)];
   const commands = new Map(

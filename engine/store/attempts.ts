@@ -61,7 +61,7 @@ export class AttemptFiles {
     replaceFile(this.#notePath, `${JSON.stringify({ format: PROCESS_FORMAT, ...note })}\n`);
   }
 
-  /** Adds a line rather than writing the note again, so that at no moment is there none. */
+  /** Appends to the note rather than replacing it, so that a reader never finds it missing. */
   notePid(pid: number): void {
     try {
       Deno.writeTextFileSync(this.#notePath, String(pid), { append: true });

@@ -28,7 +28,7 @@ export function checkoutAround(path: string): { checkout: string; root: string }
     try {
       return { checkout, root: resolve(folder, Deno.readTextFileSync(`${folder}/${OWNER_FILE}`).trim()) };
     } catch {
-      // Some other folder.
+      // With no owner file that can be read, this folder is not a checkout.
     }
   }
 }

@@ -67,7 +67,7 @@ export function openIndex(project: Project, files: string[], terms: string[]): M
   try {
     replaceFile(project.store(INDEX_FILE), text);
   } catch {
-    // A read-only project is only slower.
+    // In a read-only project the index cannot be saved, so each call builds it again.
   }
   return load(project, text, current, terms)!;
 }

@@ -39,7 +39,7 @@ export interface WorkerNotes {
   skill?: string;
   selfServe?: boolean;
   sentBack?: number;
-  /** What its end told, kept until the result reaches the lead. */
+  /** What was learned when the worker ended, kept until the result reaches the lead. */
   reply?: string;
   model?: string;
   transcript?: string;

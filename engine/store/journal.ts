@@ -13,7 +13,7 @@ import { unlessMissing } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
 
 export interface Journal {
-  /** Each after those that it follows. The run stands at the last. */
+  /** In order: each record comes after those that it follows, and the run stands at the last. */
   records: Records;
   head?: string;
   /** The last line has no line feed. If it is no record either, a crash cut it short and it starts at `tornAt`. */

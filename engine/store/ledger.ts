@@ -55,7 +55,7 @@ export interface Findings {
   /** Git has taken away some of what was shared. */
   behind?: boolean;
   away?: FilesAway;
-  /** Spares most calls a failed read: the run's folder held nothing else to keep a copy of. */
+  /** The run's folder held nothing else to keep a copy of. Knowing that saves most calls a failed read. */
   bare?: boolean;
   /** Git has a `state.yaml` of its own, and would stumble over ours. Holds the signature of the stash. */
   yields?: string;

@@ -163,7 +163,7 @@ export class Project {
         JSON.stringify({ format: CONFIG_CACHE_FORMAT, ...this.#config }),
       );
     } catch {
-      // A read-only project is only slower.
+      // In a read-only project the cache cannot be saved, so each call parses the config again.
     }
     return this.#config.values;
   }

@@ -56,7 +56,7 @@ export function restoreLiveRuns(root: string): void {
   }
 }
 
-/** For spares that are damaged. */
+/** Removes a run's spare copies, when they are found damaged. */
 export function dropSpares(root: string, slug: string): void {
   try {
     Deno.removeSync(spareFolder(root, slug), { recursive: true });

@@ -99,7 +99,7 @@ function bindFrame(run: Run, { node, path, scope }: Place<SubworkflowNode>, look
     }));
   for (const [name, value] of Object.entries(given)) {
     const type = deferred.includes(name) ? undefined : own(workflow.inputs, name)?.type;
-    // From a step, unlike from a person, any value makes a boolean.
+    // A step may pass any value to a boolean input, whereas what a person types must be a boolean.
     if (type === "boolean") given[name] = isYes(value);
     if (type === "list" && typeof value === "string" && wasPrinted(run.state, value)) {
       given[name] = toList(value, run.state);

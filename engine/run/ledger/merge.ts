@@ -23,7 +23,7 @@ export interface Line {
   plan: Plan;
   /** Those that the other line lacks. */
   records: JournalRecord[];
-  /** What those spent. */
+  /** The tokens spent in `records`. */
   tokens: number;
 }
 

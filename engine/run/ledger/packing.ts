@@ -21,7 +21,7 @@ export interface ValueTable {
 
 interface Packed {
   json: Json;
-  /** Roughly, of its JSON text. */
+  /** The rough length of its JSON text. */
   size: number;
 }
 

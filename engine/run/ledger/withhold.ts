@@ -22,7 +22,7 @@ interface Holder {
   branches?: Record<string, { outputs?: Values }> | null;
 }
 
-/** @param parent Of the run, if it is a child. */
+/** @param parent The run's parent, if it is a child run. */
 export function withholdOutputs<T extends Pick<JournalRecord, "change" | "state">>(
   record: T,
   plan: Plan,

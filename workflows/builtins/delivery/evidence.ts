@@ -2,7 +2,7 @@
 import { counted } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 import { short, someOf } from "../workspace/history.ts";
-import type { CodeChange } from "./test_files.ts";
+import type { ChangedPath } from "./test_files.ts";
 
 export type Verdict = "verified" | "unverified" | "failing" | "blocked";
 
@@ -29,7 +29,7 @@ export interface Evidence {
   unreviewed?: { target: string; count: number; subjects: string[] };
   new_tests: "none" | "fail without" | "pass without" | "not tried";
   /** Tests that were there before. */
-  touched_tests: CodeChange[];
+  touched_tests: ChangedPath[];
   test_config: string[];
   review?: string;
   fixes?: { count: number; summary: string };
@@ -51,7 +51,7 @@ export function evidenceFile(repo: string, extension: "md" | "json"): string {
 export function evidenceLines(evidence: Evidence): string[] {
   const { base, commit, size, unreviewed, touched_tests, test_config, fixes, stray_edits, baseline } =
     evidence;
-  const tests = (status: CodeChange["status"]): string =>
+  const tests = (status: ChangedPath["status"]): string =>
     someOf(
       touched_tests.filter((file) => file.status === status)
         .map(({ path, added, removed }) => status === "removed" ? path : `${path} (+${added} -${removed})`),

@@ -24,7 +24,7 @@ import { ranNoTests } from "./empty_run.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
 import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";
-import { changedTestConfig, changesOf, type CodeChange, isTest, sizeOf } from "./test_files.ts";
+import { type ChangedPath, changedTestConfig, changesOf, isTest, sizeOf } from "./test_files.ts";
 import { folderOf, requireTip, type Work } from "./work.ts";
 
 type Step = State["steps"][string];
@@ -184,7 +184,7 @@ async function uncovered(
   folder: string,
   commit: string,
   { test, covers }: RepoCommands,
-  changes: CodeChange[],
+  changes: ChangedPath[],
 ): Promise<string[]> {
   const { prefix } = await repositoryAt(context.root, repo_path);
   const vouched = new Set(
@@ -196,7 +196,7 @@ async function uncovered(
   return uncoveredFiles(context, folder, test ?? "", paths);
 }
 
-function newTests(changes: CodeChange[], proof: Step | undefined): Evidence["new_tests"] {
+function newTests(changes: ChangedPath[], proof: Step | undefined): Evidence["new_tests"] {
   if (!changes.some(({ path, added }) => added && isTest(path))) return "none";
   const code = proof?.outputs.exit_code;
   if (typeof code !== "number" || NOT_A_TEST_FAILURE.includes(code)) return "not tried";

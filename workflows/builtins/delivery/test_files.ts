@@ -16,7 +16,7 @@ const ABOUT_TESTS = "[Tt]est|[Ss]pec|jest|mocha|addopts|ignore|exclude|[Ss]kip|c
 
 const DEPENDENCIES = /^(?:.*[-.]lock(?:b|\.json|\.yaml)?|go\.sum|requirements.*\.txt)$/;
 
-export interface CodeChange {
+export interface ChangedPath {
   /** From the top of the repository. */
   path: string;
   status: "added" | "changed" | "removed";
@@ -38,7 +38,7 @@ export async function changesOf(
   root: string,
   { repo_path, base }: Work,
   commit: string,
-): Promise<CodeChange[]> {
+): Promise<ChangedPath[]> {
   const [statuses, counts] = await Promise.all([
     gitPaths(root, repo_path, [...DIFF, "--name-status", base, commit, "--"]),
     gitPaths(root, repo_path, [...DIFF, "--numstat", base, commit, "--"]),
@@ -81,7 +81,7 @@ export async function changedTestConfig(
   root: string,
   { repo_path, base }: Work,
   commit: string,
-  changes: CodeChange[],
+  changes: ChangedPath[],
   commands: string,
 ): Promise<string[]> {
   const words = new Set(commands.split(/[\s;&|()'"=]+/).map((word) => basename(word)));
