@@ -16,6 +16,7 @@ import { copiesInUse, withCopies } from "../store/run_files.ts";
 import type { Project } from "../store/project.ts";
 import type { BuiltinContext, Builtins } from "../run/builtins/builtin.ts";
 import { callBuiltin, runChecks } from "../run/builtins/call.ts";
+import { maskingWrites } from "../run/ledger/masking_files.ts";
 import { builtinsOf } from "../builtins/catalog.ts";
 
 export async function loadBuiltins(project: Project): Promise<Builtins> {
@@ -36,7 +37,7 @@ export async function builtinContext(
   const trusted = tier === "package" || calls.every((call) => builtins[call]?.stores);
   const ledger = run && new Ledger(project, run.state.slug);
   const all = ledger ? withCopies(project.files, copiesInUse(ledger, ledger.filesAway())) : project.files;
-  const files = trusted ? all : withoutSecrets(all, root);
+  const files = maskingWrites(trusted ? all : withoutSecrets(all, root), run?.state.local?.secrets);
   const exclusive: BuiltinContext["exclusive"] = (name, work) => project.exclusive(name, work);
   const isStashed = async (path: string): Promise<boolean> =>
     (await (await import("./git_copies.ts")).stashedFiles(project, [path])).has(path);

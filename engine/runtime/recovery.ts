@@ -18,7 +18,7 @@ import { labelsIn, mask } from "../run/redact.ts";
 import { type Divergence, type State, STATE_FORMAT } from "../run/state.ts";
 import { readJournal } from "../store/journal.ts";
 import { type Findings, type Ledger, randomName, type Stored } from "../store/ledger.ts";
-import { mendJournal, moveOldClaims, readOrRestoreJournal } from "../store/mend.ts";
+import { mendJournal, moveOldClaims, readOrRestoreJournal } from "../store/restore_journal.ts";
 import { missingRunFiles, olderRunFiles, restoreRunFiles, signatureAt } from "../store/run_files.ts";
 import { readShared } from "../store/shared_files.ts";
 import { worldOf } from "../store/world.ts";

@@ -1,7 +1,7 @@
 // Reads a team pack from a git URL or a folder. git does both, since the binary may not read outside the project.
 import { isAbsolute, relative, resolve } from "pathe";
 import { MaestroError } from "../../../engine/base/errors.ts";
-import { normalizeText } from "../../../engine/base/text.ts";
+import { decodeText, normalizeText } from "../../../engine/base/text.ts";
 import { commitOf, git, tryGit } from "../../../engine/host/git.ts";
 import { replaceFile } from "../../../engine/store/disk.ts";
 import type { PackFiles } from "../pack.ts";
@@ -129,13 +129,9 @@ async function readStaged(root: string, scratch: string, refuse: Refuse): Promis
   }
   const parts = new Set(entries.map(({ path }) => path.split("/")[0]));
   if (parts.size) await git(root, scratch, ["checkout", "-q", tree, "--", ...parts]);
-  const decoder = new TextDecoder("utf-8", { fatal: true });
   return Object.fromEntries(entries.map(({ path }) => {
-    const bytes = Deno.readFileSync(`${scratch}/${path}`);
-    try {
-      return [path, normalizeText(decoder.decode(bytes))];
-    } catch {
-      return refuse(`${path} is not UTF-8 text`, "A pack holds only text: save it as UTF-8, or take it out");
-    }
+    const text = decodeText(Deno.readFileSync(`${scratch}/${path}`)) ??
+      refuse(`${path} is not UTF-8 text`, "A pack holds only text: save it as UTF-8, or take it out");
+    return [path, normalizeText(text)];
   }));
 }
