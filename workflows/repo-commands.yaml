@@ -53,11 +53,12 @@ nodes:
       - -c
       - |
           top=$(git rev-parse --show-toplevel)
-          untracked() { git -C "$top" -c core.excludesFile= ls-files -zo --exclude-standard --directory | tr '\0' '\n'; }
-          before=$(untracked)
+          untracked() { git -C "$top" -c core.excludesFile= -c core.quotePath=false ls-files -o --exclude-standard --directory; }
+          before=$(untracked | while read -r name; do printf '<%s>' "$name"; done)
           sh -c "$1"
           code=$?
-          untracked | grep -vxF -e "$before" | while read -r made; do
+          untracked | while read -r made; do
+            case $before in *"<$made>"*) continue ;; esac
             case $made in
               */) echo '*' >> "$top/$made.gitignore" ;;
               ?*) printf '%s\n' "$made" >> "$(git rev-parse --git-dir)/MAESTRO_SETUP_FILES" ;;
