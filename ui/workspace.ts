@@ -4,6 +4,7 @@
  *
  * @module
  */
+import { basename, dirname, join } from "pathe";
 import { readDocument } from "../engine/workflow/document/document.ts";
 import { isValues, type Json, tryParseJson } from "../engine/base/json.ts";
 import { projectPath } from "../engine/base/paths.ts";
@@ -94,8 +95,10 @@ export async function gather(name: string, reader: FolderReader, named: string[]
       const text = await reader.text(`${folder}/${name}/SKILL.md`);
       if (text === undefined) continue;
       context.set(`${folder}/${name}/SKILL.md`, headOf(text));
-      const script = `${folder}/${name}/${DEFAULT_ENTRY_SCRIPT}`;
-      if (await reader.text(script) !== undefined) context.set(script, "");
+      // Lint asks only whether a skill's script is there.
+      const script = join(folder, name, parseSkill(normalizeText(text)).entryScript ?? DEFAULT_ENTRY_SCRIPT);
+      const beside = script.startsWith(`${folder}/${name}/`) ? await reader.entries(dirname(script)) : [];
+      if (beside.some((entry) => entry.name === basename(script))) context.set(script, "");
       for (const ending of ["yaml", "json"]) await take(`${folder}/${name}/workflow.${ending}`);
     }
   }

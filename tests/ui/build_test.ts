@@ -199,6 +199,7 @@ testPage("the page finds the problems that validate finds, in skills and folders
       [...steps, map].map((step) => `      - ${step}\n`).join("")
     }`,
     "src/a.ts": "",
+    ".agents/skills/fine/run.sh": "true",
     ...Object.fromEntries(
       Object.entries(skills).map(([id, text]) => [`.agents/skills/${id}/SKILL.md`, text]),
     ),
