@@ -63,6 +63,14 @@ Deno.test("every agent step has a skill whose output contract names all of its o
   deepStrictEqual(stepSkills.filter((name) => !used.has(name)), []);
 });
 
+Deno.test("no step's skill offers an output that no step asks for", () => {
+  const asked = new Set(NODES.flatMap(({ node }) => node.type ? [] : Object.keys(node.outputs)));
+  for (const { name } of Deno.readDirSync(join(REPO, "skills/core/sdlc"))) {
+    const offered = SKILLS[name].split("\n## Output contract\n")[1].match(/(?<=^- `)\w+(?=`:)/gm) ?? [];
+    deepStrictEqual(offered.filter((output) => !asked.has(output)), [], name);
+  }
+});
+
 Deno.test("a skill says only how: no run path, no place in a pipeline, no dispatch rules", () => {
   for (const [name, text] of Object.entries(SKILLS)) {
     deepStrictEqual(text.match(/^## (Standards|Safety|Output contract)$/gm), [
