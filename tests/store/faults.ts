@@ -1,6 +1,7 @@
 // Kills and races against one run. The tests use a few of each; long_faults.ts uses a thousand.
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { replay } from "../../engine/run/change.ts";
+import { Driver, Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 
 /** A seeded source of numbers in [0, 1). */
@@ -25,9 +26,7 @@ async function wideRun(items: number, concurrency: number) {
 /** The ledger is whole, holds every acknowledged result, and finished no step twice. */
 async function audit(project: TestProject, acknowledged: Map<string, string>) {
   await project.json("next", "--peek");
-  const records = project.read(".maestro/local/.git/store/runs/demo/journal.jsonl").trim().split("\n").map((
-    line,
-  ) => JSON.parse(line));
+  const records = await new Driver(new Project(project.root), "demo").journal();
   const finished = records.flatMap(({ trace = [] }) => trace).filter(({ kind }) => kind === "finished");
   equal(new Set(finished.map(({ step }) => step)).size, finished.length, "a step finished twice");
   const state = JSON.parse(project.read(".maestro/runs/demo/state.yaml"));
