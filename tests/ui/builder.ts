@@ -1,5 +1,6 @@
 // `maestro ui` as a real process, and its page in a real browser.
 import { deepEqual } from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
 import { chromium, firefox } from "playwright-core";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
@@ -136,11 +137,27 @@ export async function visit(page, view, subject = "") {
 export async function drag(page, handle, target) {
   // The graph is laid out unseen, and then moved into view.
   await page.locator('.react-flow[style*="opacity: 1"]').waitFor();
-  await handle.hover();
+  // The last edit may still move the graph, between aiming and pressing or while the line is drawn.
+  await untilStill(handle, () => handle.hover());
   await page.mouse.down();
-  const { x, y, width = 0, height = 0 } = "x" in target ? target : await target.boundingBox();
-  await page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
+  const moveTo = ({ x, y, width = 0, height = 0 }) =>
+    page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
+  await ("x" in target ? moveTo(target) : untilStill(target, moveTo));
   await page.mouse.up();
+}
+
+/** Aims at an element again until it is still where it was some frames later. */
+async function untilStill(locator, aim) {
+  for (
+    let box = await locator.boundingBox(), before;
+    !isDeepStrictEqual(box, before);
+    box = await locator.boundingBox()
+  ) {
+    await aim(before = box);
+    await locator.evaluate(async () => {
+      for (let frame = 0; frame < 20; frame++) await new Promise(requestAnimationFrame);
+    });
+  }
 }
 
 /** Saves by keyboard, and gives what was sent once the server has answered. */
