@@ -1,6 +1,5 @@
 /** The shape of a `*.test.yaml` file. @module */
 import type * as v from "valibot";
-import { isValues } from "../base/json.ts";
 import {
   anything,
   asTyped,
@@ -17,9 +16,8 @@ import {
   required,
   text,
 } from "../workflow/schema/schema_parts.ts";
-import { Spelled } from "../workflow/document/yaml_tags.ts";
+import { isMap } from "../workflow/document/yaml_tags.ts";
 
-const isMap = (input: unknown): boolean => isValues(input) && !(input instanceof Spelled);
 const texts = oneOrMore(text);
 const count = numberIn("integer", 1, 10_000);
 

@@ -14,7 +14,7 @@ import {
   strTag,
   type TagDefinition,
 } from "js-yaml";
-import { isValues, type Json, mapValues } from "../../base/json.ts";
+import { isValues, type Json, mapValues, type Values } from "../../base/json.ts";
 
 /** A number or boolean that would not print the way it was typed, such as `007`, `1.10` or `True`. */
 export class Spelled {
@@ -84,3 +84,8 @@ export const YAML_TAGS: Schema = new Schema([
   wrapping("retry"),
   wrapping("fallback"),
 ]);
+
+/** Whether part of a document's tree is a map. A `Spelled` scalar is an object too. */
+export function isMap(value: unknown): value is Values {
+  return isValues(value) && !(value instanceof Spelled);
+}

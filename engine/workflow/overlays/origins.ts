@@ -1,7 +1,7 @@
 /** Remembers which file, and which place in it, each part of a composed workflow came from. @module */
-import { isValues, own } from "../../base/json.ts";
+import { own } from "../../base/json.ts";
 import type { Document } from "../document/document.ts";
-import { Spelled } from "../document/yaml_tags.ts";
+import { isMap as isTreeMap } from "../document/yaml_tags.ts";
 import type { DocumentPath } from "../problem.ts";
 
 export interface Origin {
@@ -13,7 +13,7 @@ export interface Origin {
 export type WrittenMap = Record<string, unknown>;
 
 export function isMap(value: unknown): value is WrittenMap {
-  return isValues(value) && !(value instanceof Spelled);
+  return isTreeMap(value);
 }
 
 export function valueAt(tree: unknown, path: DocumentPath): unknown {

@@ -7,9 +7,9 @@
  * @module
  */
 import * as v from "valibot";
-import { isValues, type Json, type Values } from "../../base/json.ts";
+import { type Json, type Values } from "../../base/json.ts";
 import type { Hints, SchemaIssue } from "./shape.ts";
-import { resolveScalars, Spelled } from "../document/yaml_tags.ts";
+import { isMap, resolveScalars, Spelled } from "../document/yaml_tags.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 type Dataset = { typed?: boolean; value: unknown; issues?: SchemaIssue[] };
@@ -44,10 +44,6 @@ function leaf<T>(expected: string, json: Values, read: (input: unknown) => T | u
     const value = read(input);
     return value === undefined ? refuse(input, expected, hints) : { typed: true, value };
   });
-}
-
-function isMap(value: unknown): value is Values {
-  return isValues(value) && !(value instanceof Spelled);
 }
 
 function asText(input: unknown): string | undefined {
