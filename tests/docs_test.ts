@@ -6,8 +6,11 @@ import { commandLine } from "../engine/run/tasks/launch.ts";
 import { CLI_REFERENCE, cliReference } from "../tools/cli_reference.ts";
 import { MAESTRO, REPO, TestProject } from "./support/cli.ts";
 
-const PAGES = ["README.md", ...[...Deno.readDirSync(join(REPO, "docs"))].map(({ name }) => `docs/${name}`)]
-  .filter((page) => page.endsWith(".md"));
+const pagesIn = (folder) =>
+  [...Deno.readDirSync(join(REPO, folder))].flatMap(({ name, isDirectory }) =>
+    isDirectory ? pagesIn(`${folder}/${name}`) : name.endsWith(".md") ? [`${folder}/${name}`] : []
+  );
+const PAGES = ["README.md", ...pagesIn("docs")];
 const textOf = (page) => Deno.readTextFileSync(join(REPO, page));
 const LIBRARY = join(REPO, "mod.ts");
 const RUN_PROGRAM = commandLine([Deno.execPath(), "run", "-A", "-c", join(REPO, "deno.json"), "program.ts"]);
@@ -37,7 +40,7 @@ for (const page of PAGES) {
 }
 
 Deno.test("every link in the manual leads somewhere, and the README lists every page", () => {
-  const links = PAGES.flatMap((page) =>
+  const links = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
     [...textOf(page).replace(/```[^]*?```|`[^`\n]*`/g, "").matchAll(/\]\((?!https?:)([^)#]+)/g)]
       .map(([, target]) => join(dirname(page), target))
   );

@@ -1,4 +1,4 @@
-// The limits of docs/security.md. Each is refused in words, by a process with far less memory than usual.
+// The limits of docs/reference/security.md. Each is refused in words, by a process with far less memory than usual.
 import { equal, match, ok } from "node:assert/strict";
 import { MAESTRO, TestProject } from "./support/cli.ts";
 

@@ -1,11 +1,11 @@
-// Writes docs/cli.md from the command table.
+// Writes docs/reference/cli.md from the command table.
 import { join } from "pathe";
 import { type Command, SERVING } from "../engine/runtime/command.ts";
 import { COMMANDS } from "../cli/commands.ts";
 import { flagRows, GROUPS, usageOf } from "../cli/help.ts";
 import { REPO } from "./build/paths.ts";
 
-export const CLI_REFERENCE = join(REPO, "docs/cli.md");
+export const CLI_REFERENCE = join(REPO, "docs/reference/cli.md");
 
 const INTRODUCTION = `# The command line
 

@@ -97,7 +97,9 @@ Deno.test("a stock upgrade that removes an anchor is refused before anything cha
 
 Deno.test("every documented anchor takes a step before and after it, and stock's tests and guarantees hold", async () => {
   const page =
-    Deno.readTextFileSync(`${REPO}/docs/team-packs.md`).split("## Steps to extend")[1].split("\n## ")[0];
+    Deno.readTextFileSync(`${REPO}/docs/reference/team-packs.md`).split("## Steps to extend")[1].split(
+      "\n## ",
+    )[0];
   const rows = [...page.matchAll(/^\| `([\w-]+)` \| (.*?) \|/gm)];
   ok(rows.length >= 7);
   const approving = {

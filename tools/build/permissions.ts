@@ -14,7 +14,7 @@ const CHECKOUT_FOLDERS = Array.from(
   (_, level) => "../".repeat(level + 1) + CHECKOUTS,
 );
 
-/** Paths are relative to wherever the binary starts. docs/install.md explains each line. */
+/** Paths are relative to wherever the binary starts. docs/reference/install.md explains each line. */
 export const PERMISSIONS: string[] = [
   `--allow-read=${[".", ...CHECKOUT_FOLDERS, ...ROOT_MARKERS].join(",")}`,
   `--allow-write=${[".", ...CHECKOUT_FOLDERS].join(",")}`,
