@@ -166,7 +166,11 @@ Deno.test("feature carries its plan on the branch, and a protected branch refuse
     "plan": ({ write }) => write(plan),
     approve_plan: "approve",
   });
+  await lead.lead("approve_plan");
+  await api("PATCH", `${repo}/issues/1`, { body: "Nobody approved this." });
   const refusal = await lead.lead("pull_request/push");
+  match(folder.read(".maestro/runs/job/requirement/ticket.md"), /Members keep notes/);
+  equal(lead.count("build/start/download"), 0);
   match(refusal.prompt, /push of feature\/job to origin was refused[^]*protected/);
   ok(!refusal.prompt.includes(tokens.dev));
   await api("DELETE", `${repo}/branch_protections/feature%2F*`);

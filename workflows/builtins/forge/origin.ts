@@ -10,8 +10,8 @@ export type RequestOrigin = {
   words: string;
   /** Such as `12` or `SHOP-7`. */
   ticket: string;
-  /** The ticket, where it was read from a forge. */
-  issue?: { title: string; url: string };
+  /** The ticket, where it was read from a forge, and the step that read it. */
+  issue?: { title: string; url: string; step?: string };
   branch: string;
   /** By repository: the branch that a pull request goes into, and the ref to start from if that is not HEAD. */
   repos: Record<string, { target: string; base?: string }>;

@@ -4,6 +4,7 @@ import {
   type BuiltinResult,
   commitOf,
   MaestroError,
+  own,
   tryGit,
 } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
@@ -43,10 +44,11 @@ export async function planStart(
   const origin: RequestOrigin = {
     words: issue && isOnlyAnIssue(words) ? "" : words,
     ticket,
+    issue: issueAlreadyRead(ticket, context),
     branch: wish.branch?.trim() || branchName(config, { kind: wish.kind, slug: feature.slug, ticket }),
     repos: {},
   };
-  let fetch = issue !== undefined;
+  let fetch = issue !== undefined && !origin.issue;
   for (const { name, path } of reposIn(wish, context)) {
     if (base && await mainRemote(context, path)) fetch = true;
     else if (base && !await commitOf(root, path, base)) {
@@ -86,11 +88,11 @@ export async function fetchStart(
       );
     }
   }
-  const reference = await issueOf(wish, context);
+  const reference = origin.issue ? undefined : await issueOf(wish, context);
   if (reference) {
     const forge = await requireForge(context, reference.address, `read issue ${reference.number}`);
     const { title, url, comments } = await forge.issue(reference.number);
-    origin.issue = { title, url };
+    origin.issue = { title, url, step: context.run?.step };
     context.files.write(
       feature.path(TICKET_FILE),
       `# Issue ${url}\n\n${MATERIAL}\n\nIts title:\n\n${quoted(title)}\n\n${conversation(comments)}\n`,
@@ -118,6 +120,14 @@ function requireOrigin(context: BuiltinContext): RequestOrigin {
   const origin = originOf(featureOf({}, context));
   if (origin) return origin;
   throw new MaestroError("transition", "plan_start has not run");
+}
+
+/** `feature` starts again for its build, which must see the issue that the approved plan was written from. */
+function issueAlreadyRead(ticket: string, context: BuiltinContext): RequestOrigin["issue"] {
+  const earlier = originOf(featureOf({}, context));
+  // The folder outlives a run that was started over or rewound, but its steps do not.
+  const reader = own(context.run?.state.steps, earlier?.issue?.step ?? "");
+  return earlier?.ticket === ticket && reader?.status === "done" ? earlier.issue : undefined;
 }
 
 function baseOf({ base }: Wish, { config }: BuiltinContext): string {
