@@ -1,5 +1,5 @@
 // Lints the workflows in the manual, and runs its commands.
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { slug } from "github-slugger";
 import { dirname, join } from "pathe";
 import { commandLine } from "../engine/run/tasks/launch.ts";
@@ -61,6 +61,32 @@ Deno.test("every link to a heading finds it", () => {
       .map(([link]) => `${page}: ${link}`)
   );
   deepEqual(broken, []);
+});
+
+Deno.test("the reference names every key of every schema", () => {
+  const reference = pagesIn("docs/reference").map(textOf).join("\n");
+  const code = new Set(reference.match(/```[^]*?```|`[^`\n]+`/g).join(" ").match(/\w+/g));
+  const keysOf = (schema) =>
+    typeof schema === "object" && schema
+      ? [...Object.keys(schema.properties ?? {}), ...Object.values(schema).flatMap(keysOf)]
+      : [];
+  const keys = [...Deno.readDirSync(join(REPO, "schemas"))]
+    .flatMap(({ name }) => keysOf(JSON.parse(textOf(`schemas/${name}`))));
+  ok(keys.includes("max_visits"));
+  deepEqual([...new Set(keys)].filter((key) => key !== "$schema" && !code.has(key)), []);
+});
+
+Deno.test("the guides and the reference keep to the words of Concepts", () => {
+  const synonyms =
+    /\b(ready-made|clients?(?! contract)|fixers?|discussants?|ceilings?|tiers?|orchestrators?|your agent)\b/gi;
+  const found = [...pagesIn("docs/guides"), ...pagesIn("docs/reference")]
+    .filter((page) => join(REPO, page) !== CLI_REFERENCE)
+    .flatMap((page) =>
+      [...textOf(page).replace(/```[^]*?```|`[^`\n]*`/g, "").matchAll(synonyms)].map(([word]) =>
+        `${page}: ${word}`
+      )
+    );
+  deepEqual(found, []);
 });
 
 Deno.test("the command line's page is up to date", () => {

@@ -97,7 +97,7 @@ Deno.test("a stock upgrade that removes an anchor is refused before anything cha
 
 Deno.test("every documented anchor takes a step before and after it, and stock's tests and guarantees hold", async () => {
   const page =
-    Deno.readTextFileSync(`${REPO}/docs/reference/team-packs.md`).split("## Steps to extend")[1].split(
+    Deno.readTextFileSync(`${REPO}/docs/reference/overlays.md`).split("## Steps to extend")[1].split(
       "\n## ",
     )[0];
   const rows = [...page.matchAll(/^\| `([\w-]+)` \| (.*?) \|/gm)];
