@@ -17,6 +17,8 @@ export interface LeadNotes {
   activeAt?: number;
   /** A result was recorded at a moment when the lead could not be told. */
   behind?: boolean;
+  /** Its conversation was summarised, and it has not been reminded of the run yet. */
+  compacted?: boolean;
   /** How often it was kept from stopping while the journal stood at `seq`. */
   nudged?: { seq: number; times: number };
   /** The question that a tool call is putting to the person. */
