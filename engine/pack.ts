@@ -52,6 +52,7 @@ export { commandLine } from "./run/tasks/launch.ts";
 export { describeNow } from "./run/todo.ts";
 export type { Files } from "./run/world.ts";
 
+export { EXIT_SETUP_FAILED, failingOnAnyError } from "./workflow/templates/command_line.ts";
 export { WINDOWS } from "./host/environment.ts";
 export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
 export { toolPath } from "./host/environment.ts";

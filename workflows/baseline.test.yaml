@@ -2,7 +2,7 @@
 inputs:
   work: { repo: root, repo_path: ., branch: change/x, base: abc, folder: work }
 replies:
-  plan: { outputs: { due: true, script: make test } }
+  plan: { outputs: { due: true, commands: { test: make test } } }
   result: { outputs: { status: green, then: fix } }
 scenarios:
   - name: a green base asks nobody

@@ -19,7 +19,9 @@ nodes:
     when: ${steps.plan.outputs.due}
     isolate: worktree
     inputs: { repo_path: "${inputs.work.repo_path}", commit: "${inputs.work.base}" }
-    run: [sh, -c, 'eval "$1"', sh, "${steps.plan.outputs.script}"]
+    setup: ${steps.plan.outputs.commands.setup}
+    command: ${steps.plan.outputs.commands.test}
+    paths: ${steps.plan.outputs.paths}
     env: { CI: "true" }
     confirm: direct
     timeout: 1800

@@ -5,7 +5,7 @@ replies:
   branch: { outputs: { repo: root } }
   commands: ok
   before: { outputs: { status: green } }
-  pin: { outputs: { test: make test } }
+  pin: { outputs: { commands: { test: make test } } }
   red: { exit: 1 }
   verify: { outputs: { verdict: verified, evidence: Verified, commit: abc } }
   accept: accept

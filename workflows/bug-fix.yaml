@@ -106,10 +106,12 @@ nodes:
     phase: reproduce
     label: See the test fail
     type: script
-    when: ${steps.pin.outputs.test}
+    when: ${steps.pin.outputs.commands.test}
     isolate: worktree
     inputs: { repo_path: "${steps.branch.outputs.repo_path}", commit: "${steps.pin.outputs.commit}" }
-    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.test}"]
+    setup: ${steps.pin.outputs.commands.setup}
+    command: ${steps.pin.outputs.commands.test}
+    paths: ${steps.pin.outputs.paths}
     env: { CI: "true" }
     confirm: direct
     timeout: 1800

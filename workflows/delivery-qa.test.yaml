@@ -5,7 +5,15 @@ replies:
   merge: {
     outputs: {
       conflicts: "",
-      retest: [{ name: api, path: api, commit: abc, test: make test, contract: make pact, to_project: .. }],
+      retest: [
+        {
+          name: api,
+          path: api,
+          commit: abc,
+          commands: { test: make test, contract: make pact },
+          to_project: ..,
+        },
+      ],
     },
   }
 scenarios:

@@ -53,10 +53,12 @@ nodes:
       - id: test
         label: Run the tests
         type: script
-        when: ${loop.repo.test}
+        when: ${loop.repo.commands.test}
         isolate: worktree
         inputs: { repo_path: "${loop.repo.path}", commit: "${loop.repo.commit}" }
-        run: [sh, -c, 'eval "$1"', sh, "${loop.repo.test}"]
+        setup: ${loop.repo.commands.setup}
+        command: ${loop.repo.commands.test}
+        paths: ${loop.repo.paths}
         env: { CI: "true" }
         confirm: direct
         timeout: 1800
@@ -64,10 +66,12 @@ nodes:
       - id: contract
         label: Check the contract
         type: script
-        when: ${loop.repo.contract}
+        when: ${loop.repo.commands.contract}
         isolate: worktree
         inputs: { repo_path: "${loop.repo.path}", commit: "${loop.repo.commit}" }
-        run: [sh, -c, 'eval "$1"', sh, "${loop.repo.contract}"]
+        setup: ${loop.repo.commands.setup}
+        command: ${loop.repo.commands.contract}
+        paths: ${loop.repo.paths}
         env: { CI: "true", MAESTRO_CONTRACT: "${loop.repo.to_project}/${inputs.contract_to_check}" }
         confirm: direct
         timeout: 1800
@@ -106,6 +110,7 @@ nodes:
   - id: seal
     type: builtin
     call: seal_acceptance
+    with: { folders: "${steps.merge.outputs.folders}" }
     routes:
       - { when: "${steps.seal.outputs.confirmed}", to: acceptance }
       - { to: confirm }
@@ -135,14 +140,8 @@ nodes:
   - id: acceptance
     label: Run the acceptance tests
     type: script
-    run: [
-      sh,
-      -c,
-      'eval "$2"; eval "$1"',
-      sh,
-      "${steps.seal.outputs.command}",
-      "${steps.merge.outputs.exports}",
-    ]
+    command: ${steps.seal.outputs.command}
+    paths: ${steps.seal.outputs.paths}
     env: { MAESTRO_QA: "${run.dir}/qa" }
     confirm: direct
     timeout: 1800

@@ -46,27 +46,7 @@ nodes:
       branch: "${inputs.work.branch}",
       base: "${inputs.work.base}",
     }
-    # What setup makes, such as .venv, is no part of the work, even if the repository does not ignore it.
-    # Git cannot ignore a loose file in one worktree alone, so those are listed for Maestro's own check.
-    run:
-      - sh
-      - -c
-      - |
-          top=$(git rev-parse --show-toplevel)
-          untracked() { git -C "$top" -c core.excludesFile= -c core.quotePath=false ls-files -o --exclude-standard --directory; }
-          before=$(untracked | while read -r name; do printf '<%s>' "$name"; done)
-          sh -c "$1"
-          code=$?
-          untracked | while read -r made; do
-            case $before in *"<$made>"*) continue ;; esac
-            case $made in
-              */) echo '*' >> "$top/$made.gitignore" ;;
-              ?*) printf '%s\n' "$made" >> "$(git rev-parse --git-dir)/MAESTRO_SETUP_FILES" ;;
-            esac
-          done
-          exit $code
-      - sh
-      - ${config.commands.${inputs.repo}.setup}
+    setup: ${config.commands.${inputs.repo}.setup}
     confirm: direct
     timeout: 1800
     on_fail: failure

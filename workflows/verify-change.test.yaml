@@ -4,7 +4,7 @@ inputs:
   goal: A dark theme
   report: review.md
 replies:
-  pin: { outputs: { test: make test, contract: make pact, tests_alone: def } }
+  pin: { outputs: { commands: { test: make test, contract: make pact }, tests_alone: def } }
   baseline: { outputs: { then: fix } }
 scenarios:
   - name: tests, then the contract, then the review, then the new tests alone

@@ -40,10 +40,12 @@ nodes:
   - id: test
     label: Run the tests
     type: script
-    when: ${steps.pin.outputs.test}
+    when: ${steps.pin.outputs.commands.test}
     isolate: worktree
     inputs: { repo_path: "${inputs.work.repo_path}", commit: "${steps.pin.outputs.commit}" }
-    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.test}"]
+    setup: ${steps.pin.outputs.commands.setup}
+    command: ${steps.pin.outputs.commands.test}
+    paths: ${steps.pin.outputs.paths}
     env: { CI: "true" }
     confirm: direct
     timeout: 1800
@@ -71,10 +73,12 @@ nodes:
   - id: contract
     label: Check the contract
     type: script
-    when: ${steps.pin.outputs.contract}
+    when: ${steps.pin.outputs.commands.contract}
     isolate: worktree
     inputs: { repo_path: "${inputs.work.repo_path}", commit: "${steps.pin.outputs.commit}" }
-    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.contract}"]
+    setup: ${steps.pin.outputs.commands.setup}
+    command: ${steps.pin.outputs.commands.contract}
+    paths: ${steps.pin.outputs.paths}
     env: { CI: "true", MAESTRO_CONTRACT: "${inputs.contract}" }
     confirm: direct
     timeout: 1800
@@ -117,7 +121,9 @@ nodes:
     when: ["${steps.pin.outputs.tests_alone}", "${steps.test.status} == done"]
     isolate: worktree
     inputs: { repo_path: "${inputs.work.repo_path}", commit: "${steps.pin.outputs.tests_alone}" }
-    run: [sh, -c, 'eval "$1"', sh, "${steps.pin.outputs.test}"]
+    setup: ${steps.pin.outputs.commands.setup}
+    command: ${steps.pin.outputs.commands.test}
+    paths: ${steps.pin.outputs.paths}
     env: { CI: "true" }
     confirm: direct
     timeout: 1800

@@ -31,6 +31,12 @@ export interface ProcessRequest {
   stdin?: string;
   /** Seconds. */
   timeout?: number;
+  /** When the timeout began, if before this program. */
+  since?: number;
+  /** Shared by programs that end together. */
+  mark?: string;
+  /** What cannot be started is tried in `sh`, which has commands of its own and runs more kinds of file. */
+  orInShell?: boolean;
   signal?: AbortSignal;
   watcher?: SpawnWatcher;
 }
@@ -61,11 +67,13 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   request.signal?.throwIfAborted();
   const log = new LogFile(request.log);
   try {
-    const mark = newMark();
+    const { mark = newMark(), argv } = request;
     request.watcher?.starting(mark);
     const marked = { ...request, env: { ...request.env, [mark]: "1" } };
     let child = spawn(marked);
-    if (typeof child === "string" && request.argv[0] === "sh") child = spawn(await withGitShell(marked));
+    if (typeof child === "string" && (argv[0] === "sh" || request.orInShell)) {
+      child = await spawnInShell(marked) ?? child;
+    }
     if (typeof child === "string") return notLaunched(request, child);
     return await supervise(child, request, log, mark);
   } finally {
@@ -73,11 +81,22 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   }
 }
 
+async function spawnInShell(request: ProcessRequest): Promise<Deno.ChildProcess | undefined> {
+  const argv = request.argv[0] === "sh" ? request.argv : ["sh", "-c", '"$@"', "sh", ...request.argv];
+  let child = spawn({ ...request, argv });
+  if (typeof child === "string") child = spawn(await withGitShell({ ...request, argv }));
+  return typeof child === "string" ? undefined : child;
+}
+
+export function appendToLog(path: string, line: string): void {
+  const log = new LogFile(path);
+  log.write(new TextEncoder().encode(`${line}\n`));
+  log.close();
+}
+
 /** The result, and the log, of a program that never started. */
 export function notLaunched(request: Pick<ProcessRequest, "log">, reason: string): ProcessResult {
-  const log = new LogFile(request.log);
-  log.write(new TextEncoder().encode(`${reason}\n`));
-  log.close();
+  appendToLog(request.log, reason);
   return { exitCode: EXIT_NOT_LAUNCHED, stdout: "", stderr: "", reason };
 }
 
@@ -112,7 +131,7 @@ function whyNotStarted(program: string, error: unknown): string {
 
 async function supervise(
   child: Deno.ChildProcess,
-  { root, stdin, timeout, signal, watcher }: ProcessRequest,
+  { root, stdin, timeout, since, signal, watcher }: ProcessRequest,
   log: LogFile,
   mark: string,
 ): Promise<ProcessResult> {
@@ -120,7 +139,8 @@ async function supervise(
   let reason: string | undefined;
   let timedOut = false;
   const end = (): void => void (ending ??= endTree(root, child.pid, mark));
-  const cancelTimeout = timeout === undefined ? undefined : setDeadline(timeout * 1000, () => {
+  const spent = since ? Date.now() - since : 0;
+  const cancelTimeout = timeout === undefined ? undefined : setDeadline(timeout * 1000 - spent, () => {
     timedOut = true;
     end();
   });

@@ -8,6 +8,7 @@ import { describeError, MaestroError } from "../base/errors.ts";
 import { removeFolder } from "../host/checkouts/copy.ts";
 import type { Site } from "../host/checkouts/place.ts";
 import { repositoryAt } from "../host/checkouts/repository.ts";
+import { settingUp } from "../host/checkouts/setup_files.ts";
 import { checkOutOnce, editedIn, redirectedEnvironment } from "../host/checkouts/single_use.ts";
 import { ensureWorktree, findWorktree } from "../host/checkouts/worktree.ts";
 import { commitOf } from "../host/git.ts";
@@ -121,8 +122,11 @@ export async function launchIsolated(
     }
     // These two kinds inherit no variables.
     const inherited = launch.sandbox || launch.skill ? {} : redirectedEnvironment(repository.top, folder);
-    const exited = await start({ ...launch, env: { ...inherited, MAESTRO_ROOT: root, ...launch.env } });
-    return commit === undefined ? exited : { ...exited, edited: await editedIn(root, folder) };
+    const run = (): Promise<Exited> =>
+      start({ ...launch, env: { ...inherited, MAESTRO_ROOT: root, ...launch.env } });
+    if (commit !== undefined) return { ...await run(), edited: await editedIn(root, folder) };
+    const onlySetsUp = launch.lines && launch.lines.command === undefined;
+    return await (onlySetsUp ? settingUp(root, folder, run) : run());
   } catch (error) {
     return failure(launch, error);
   } finally {

@@ -50,7 +50,8 @@ async function start(project: Project, launch: Launch, request: ProcessRequest):
   if (isMissingFolder(request.cwd)) {
     return notLaunched(request, `Cannot start in "${launch.cwd}": no such folder`);
   }
-  const { skill } = launch;
+  const { skill, lines } = launch;
+  if (lines) return (await import("../host/command_lines.ts")).runCommandLines(request, lines);
   // The second name is the one that skills of the DAG dialect know.
   const env = {
     ...(skill && { MAESTRO_ROOT: project.root, MAESTRO_SKILL: skill, DEVBASE_SKILL_ID: skill }),

@@ -225,7 +225,12 @@ export interface AgentNode extends Task {
 export interface ScriptNode extends Task {
   type: "script";
   /** With `skill`, the compiler fills `run` and `cwd` from the skill's `entry_script`. */
-  run: Template[];
+  run?: Template[];
+  /** In place of `run`: a command line, and one that prepares for it. */
+  command?: Template;
+  setup?: Template;
+  /** By variable, the folders that come first on it for `command`. */
+  paths?: Json;
   skill?: string;
   cwd?: Template;
   env?: Record<string, Template>;
@@ -348,7 +353,7 @@ export function isTask(node: Node): node is TaskNode {
 }
 
 /** The checks of a step that are commands, each as the script that it is served as. */
-export function commandChecksOf(node: Node): ScriptNode[] {
+export function commandChecksOf(node: Node): (ScriptNode & { run: Template[] })[] {
   return (isTask(node) && node.checks || []).filter(({ call }) => call === COMMAND_CHECK).map((check) => (
     { id: node.id, type: "script", routes: [], run: [], ...check.with, confirm: "direct" }
   ));

@@ -1,5 +1,5 @@
 // What Windows needs, as far as PowerShell on another system can show it.
-import { deepStrictEqual, equal, match } from "node:assert/strict";
+import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import * as fc from "fast-check";
 import { parsePowerShell } from "../../cli/hooks/shell.ts";
 import { commandLine } from "../../engine/run/tasks/launch.ts";
@@ -126,6 +126,26 @@ for (const shell of Object.keys(SHELLS)) {
     equal(stderr, "");
     equal(JSON.parse(stdout).action, "done");
     deepStrictEqual(JSON.parse(project.read("argv.json")), words);
+  });
+
+  testNeeding("pwsh", PWSH, `${shell}: served command lines run, alone or after their setup`, async () => {
+    const nodes = [
+      { id: "a", type: "script", command: "git init -q one", next: "b" },
+      { id: "b", type: "script", setup: "git init -q two", command: "(cd two && git init -q 'it is')" },
+    ];
+    for (const env of [{ OS: "Windows_NT" }, {}]) {
+      using project = projectWith(nodes);
+      putOnPath(project, REAL);
+      Deno.symlinkSync(findProgram("git"), project.path("bin/git"));
+      await project.text("init", "--slug", "s", "--workflow", "flow.json");
+      let action = JSON.parse((await project.call(["next"], { env })).stdout);
+      match(action.command, / -- git init -q one$/);
+      action = JSON.parse((await typed(project, shell, action.command, { env })).stdout);
+      // Only Windows is served quotes within quotes in a form that PowerShell reads.
+      if (shell === "PowerShell" && !env.OS) continue;
+      equal(JSON.parse((await typed(project, shell, action.command, { env })).stdout).action, "done");
+      ok(project.exists("two/it is/.git"));
+    }
   });
 }
 

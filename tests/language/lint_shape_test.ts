@@ -81,7 +81,7 @@ pin("lint of shape: an argv item that YAML reads as a map", nodes("id: a, type: 
 ]);
 
 pin("lint of shape: a script with nothing to run", nodes("id: a, type: script"), [
-  '2:5 error missing-key: A script step needs "run" or "skill"',
+  '2:5 error missing-key: A script step needs "run", "command" or "skill"',
 ]);
 
 pin(

@@ -45,6 +45,19 @@ Deno.test("no workflow has more than 12 nodes besides its start and pull request
   }
 });
 
+Deno.test("the pack holds no shell glue: a script runs commands that a person confirmed, and nothing else", () => {
+  const scripts = NODES.filter(({ node }) => node.type === "script");
+  ok(scripts.length >= 9);
+  for (const { workflow, node } of scripts) {
+    const where = `${workflow.name}: ${node.id}`;
+    deepStrictEqual([node.run, node.skill], [undefined, undefined], where);
+    for (const line of [node.setup, node.command].filter(Boolean)) {
+      match(line, /^\$\{[\w.${}]+\.(?:commands\.(?:\S+\.)?(?:setup|test|contract)|command)\}$/, where);
+    }
+  }
+  deepStrictEqual(NODES.flatMap(({ node }) => node.checks ?? []).filter((check) => check.run), []);
+});
+
 Deno.test("every agent step has a skill whose output contract names all of its outputs", () => {
   const used = new Set();
   for (const step of NODES.filter(({ node }) => !node.type)) {

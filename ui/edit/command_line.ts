@@ -4,25 +4,13 @@
  * @module
  */
 import { shellQuote } from "../../engine/base/text.ts";
+import { PLACEHOLDER, plainWords } from "../../engine/workflow/templates/command_line.ts";
 
-/** A placeholder is part of a word, whatever it holds. */
-const PLACEHOLDER = String.raw`\$\{(?:[^{}]|\{[^{}]*\})*\}`;
-const PIECE = new RegExp(String.raw`${PLACEHOLDER}|'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|[^]`, "g");
-const SHELL_SIGN = /^[|&;<>()`$*?~[{#\n]$/;
 const PLAIN_WORD = new RegExp(String.raw`^(?:${PLACEHOLDER}|[\p{L}\p{N}_@%+=:,./!^-])+$`, "u");
 
 /** The words of a line. One that needs a shell, for a pipe, a glob or a variable, is handed to `sh -c`. */
 export function parseCommand(line: string): string[] {
-  const words: (string | undefined)[] = [undefined];
-  let needsShell = /^\s*(?:\w+=|(?:cd|exit|export|source)(?:\s|$))/.test(line);
-  for (const [piece, single, double, escaped] of line.trim().matchAll(PIECE)) {
-    const bare = double?.replace(new RegExp(String.raw`${PLACEHOLDER}|\\.`, "g"), "") ?? "";
-    needsShell ||= SHELL_SIGN.test(piece) || /[$`]/.test(bare);
-    const text = single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? escaped ?? piece;
-    if (/^\s$/.test(piece)) words.push(undefined);
-    else words.push((words.pop() ?? "") + text);
-  }
-  return needsShell ? ["sh", "-c", line.trim()] : words.filter((word) => word !== undefined);
+  return plainWords(line) ?? ["sh", "-c", line.trim()];
 }
 
 /** The line that `parseCommand` reads as these words. */

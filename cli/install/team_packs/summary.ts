@@ -68,11 +68,11 @@ function runsOf({ files, config }: TeamPack): string[] {
   return [...new Set([...inFiles, ...inConfig.map(([key, value]) => `config ${key}: ${toText(value)}`)])];
 }
 
-/** The value of each `run` or `command` key, in any dialect and at any depth. */
+/** The value of each `run`, `command` or `setup` key, in any dialect and at any depth. */
 function commandsIn(value: Json | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap(commandsIn);
   return Object.entries(isValues(value) ? value : {}).flatMap(([key, inner]) => {
-    if ((key !== "run" && key !== "command") || isValues(inner)) return commandsIn(inner);
+    if (!["run", "command", "setup"].includes(key) || isValues(inner)) return commandsIn(inner);
     return Array.isArray(inner) ? commandLine(inner.map(toText)) : toText(inner);
   });
 }

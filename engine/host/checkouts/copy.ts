@@ -37,6 +37,10 @@ export function textOf(root: string, path: string): Promise<string> {
   return inGitShell(root, '[ ! -f "$1" ] || cat "$1"', [path]);
 }
 
+export async function appendText(root: string, path: string, text: string): Promise<void> {
+  await inGitShell(root, 'cat >> "$1"', [path], text);
+}
+
 export async function isPresent(root: string, path: string): Promise<boolean> {
   return await inGitShell(root, '[ ! -e "$1" ] || echo yes', [path]) !== "";
 }

@@ -1,9 +1,9 @@
 import { join } from "pathe";
 import { gitEntryIn } from "../../store/checkouts.ts";
-import { git, gitFolders, gitPaths, NO_FILE, tryGit } from "../git.ts";
+import { git, gitPaths, NO_FILE, tryGit } from "../git.ts";
 import { SYNCED } from "./clone.ts";
-import { textOf } from "./copy.ts";
 import { includedFiles, submodulesOf } from "./prepare.ts";
+import { setupFiles } from "./setup_files.ts";
 
 /** What systems and editors drop anywhere, and people therefore ignore for themselves. */
 const LITTER = /(?:^|\/)(?:\.DS_Store$|Thumbs\.db$|\.idea\/|\.\w+\/settings\.local\.json$)/;
@@ -29,12 +29,6 @@ export async function unsavedIn(root: string, source: string, folder: string): P
     !line.startsWith("??") || !(LITTER.test(line.slice(3)) || copied.has(line.slice(3)))
   )
     .map((line) => line.slice(3));
-}
-
-/** The files that a checkout's setup command left, as the step that ran it has listed them. */
-async function setupFiles(root: string, folder: string): Promise<string[]> {
-  const { own } = await gitFolders(root, folder);
-  return (await textOf(root, join(own, "MAESTRO_SETUP_FILES"))).split("\n");
 }
 
 /** The submodules of a checkout that hold commits which exist nowhere else. */

@@ -57,7 +57,7 @@ export function argumentsOf(node: Node): Json {
       return [node.instruction, node.inputs ?? null, node.agent ?? null];
     case "script":
       return [
-        node.run,
+        node.run ?? [node.setup ?? null, node.command ?? null, node.paths ?? null],
         node.cwd ?? null,
         node.env ?? null,
         node.stdin ?? null,

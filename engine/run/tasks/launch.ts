@@ -5,7 +5,7 @@
  */
 import { join } from "pathe";
 import { shellQuote } from "../../base/text.ts";
-import { mapValues, type Values } from "../../base/json.ts";
+import { isValues, mapValues, type Values } from "../../base/json.ts";
 import {
   type BuiltinNode,
   commandChecksOf,
@@ -13,13 +13,21 @@ import {
   type ScriptNode,
   type Tier,
 } from "../../workflow/plan.ts";
+import { argvOfLines } from "../../workflow/templates/command_line.ts";
 import { renderArgv } from "../../workflow/templates/shell.ts";
-import { renderText, renderValue } from "../../workflow/templates/template.ts";
+import { type Lookup, renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import type { ScriptAction } from "../actions.ts";
 import { lookupAt } from "../lookup.ts";
 import { conceal } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
+
+/** What a script runs that has `setup` or `command` in place of `run`. */
+export interface CommandLines {
+  setup?: string;
+  command?: string;
+  paths: Record<string, string[]>;
+}
 
 /** A script, ready to start. It holds values from the environment, so it is never stored or printed. */
 export interface Launch {
@@ -27,6 +35,8 @@ export interface Launch {
   step: string;
   token: string;
   argv: string[];
+  /** These are run, if there are any, and `argv` only describes them. */
+  lines?: CommandLines;
   /** Relative to the project, unless the author made it absolute. */
   cwd: string;
   env: Record<string, string>;
@@ -65,17 +75,34 @@ function folderOf(run: Run, step: string, cwd: string): string {
   return !worktree || /^(?:\/|[a-z]:[\\/])/i.test(cwd) ? cwd : cwd ? `${worktree}/${cwd}` : worktree;
 }
 
+function linesOf({ run, setup, command, paths = {} }: ScriptNode, lookup: Lookup): CommandLines | undefined {
+  if (run) return undefined;
+  const folders = renderValue(paths, lookup);
+  return {
+    setup: setup && renderText(setup, lookup),
+    command: command && renderText(command, lookup),
+    paths: mapValues(isValues(folders) ? folders : {}, (list) => [list].flat().map(toText).filter(Boolean)),
+  };
+}
+
+function argvOf(node: ScriptNode, lookup: Lookup, shown = (text: string): string => text): string[] {
+  const lines = linesOf(node, lookup);
+  return lines
+    ? argvOfLines([lines.setup ?? "", lines.command ?? ""].filter((line) => line.trim()).map(shown))
+    : renderArgv(node.run!, lookup).map(shown);
+}
+
 export function launchOf(run: Run, step: string): Launch {
   const place = workAt(run, step) as Place<ScriptNode>;
-  const { run: argv, cwd = "", env = {}, stdin, timeout = DEFAULTS.scriptTimeout, sandbox, skill } =
-    place.node;
+  const { cwd = "", env = {}, stdin, timeout = DEFAULTS.scriptTimeout, sandbox, skill } = place.node;
   const lookup = lookupAt(run, place, { expandEnv: true });
   const input = stdin === undefined ? undefined : renderValue(stdin, lookup);
   return {
     slug: run.state.slug,
     step,
     token: run.entry(step)!.token!,
-    argv: renderArgv(argv, lookup),
+    argv: argvOf(place.node, lookup),
+    lines: linesOf(place.node, lookup),
     cwd: folderOf(run, step, renderText(cwd, lookup)) || ".",
     env: mapValues(env, (template) => renderText(template, lookup)),
     stdin: typeof input === "string" ? input : JSON.stringify(input),
@@ -101,7 +128,7 @@ export function scriptAction(run: Run, step: string): ScriptAction {
   const lookup = lookupAt(run, place);
   const token = run.entry(step)!.token!;
   const argv = node.type === "script"
-    ? renderArgv(node.run, lookup).map((word) => conceal(run, word))
+    ? argvOf(node, lookup, (text) => conceal(run, text))
     : ["maestro", "builtin", node.call];
   const cwd = node.type === "script" && folderOf(run, step, renderText(node.cwd ?? "", lookup));
   const address = ["--slug", run.state.slug, "--step", step, "--token", token];

@@ -1,6 +1,9 @@
-/** A `run` that was written as if a shell would read it. @module */
+/** What a script runs: a `run` that was written as if a shell would read it, and command lines. @module */
 import type { Unit } from "../compiler/unit.ts";
+import { isValues } from "../../base/json.ts";
+import type { ScriptNode } from "../plan.ts";
 import type { DocumentPath } from "../problem.ts";
+import { lonePlaceholder, parseTemplate, TemplateError } from "../templates/template.ts";
 
 const SHELL_OPERATOR = /^(?:\|\|?|&&|>>?|<|2>&1)$/;
 /** Programs that take such signs as arguments, or hand their arguments to a shell. */
@@ -13,6 +16,34 @@ const TAKES_SUBCOMMAND = /^(?:npm|npx|pnpm|yarn|git|gh|go|cargo|docker|deno|node
 const SHELL_VARIABLE = /^(?:\$[A-Z_]+(?=\/|$)|~(?=\/))/;
 /** Programs that match no patterns themselves. */
 const TAKES_PLAIN_PATHS = /^(?:cat|cp|mv|rm|ls|wc|chmod|head|tail)$/;
+
+export function lintCommandLines(unit: Unit, node: ScriptNode, path: DocumentPath): void {
+  const refuse = (key: string, message: string): void =>
+    unit.error("bad-command", message, [...path, key], { atKey: true });
+  if (node.paths !== undefined && !node.command) return refuse("paths", '"paths" needs "command": use "env"');
+  if (node.paths !== undefined && !isValues(node.paths) && !String(node.paths).startsWith("${")) {
+    refuse("paths", '"paths" must be a map, such as { PATH: [node_modules/.bin] }');
+  }
+  for (const key of ["run", "skill", "sandbox"] as const) {
+    if (node[key]) refuse(key, `A script with "command" or "setup" has no "${key}": use "run" alone`);
+  }
+  for (const key of ["setup", "command"] as const) {
+    const value = valueAmongText(node[key] ?? "");
+    if (value) refuse(key, `${value} would be run as code: give it in "env", or use "run"`);
+  }
+}
+
+/** A placeholder that is the whole line is meant as code, and the config is the author's own. No other is. */
+function valueAmongText(line: string): string | undefined {
+  try {
+    const parts = parseTemplate(line.trim());
+    return lonePlaceholder(parts) ? undefined : parts.filter((part) => typeof part !== "string")
+      .find(({ source }) => !/^\$\{\s*config\./.test(source))?.source;
+  } catch (error) {
+    // It is reported with the other templates.
+    if (!(error instanceof TemplateError)) throw error;
+  }
+}
 
 export function lintCommand(unit: Unit, argv: (string | undefined)[], path: DocumentPath): void {
   const [program = ""] = argv;
@@ -49,7 +80,7 @@ function lintArguments(unit: Unit, argv: string[], path: DocumentPath): void {
     if (!/^\$\{(?:inputs|steps|loop)\.[^{}]+\}$/.test(second.trim())) return;
     return warn(
       2,
-      `${second} stays one word, so it can name a program but give it no arguments. To run it as shell code, write [sh, -c, 'eval "$1"', sh, "${second}"]`,
+      `${second} stays one word, so it can name a program but give it no arguments. To run it as a command line, write command: ${second}`,
     );
   }
   if (

@@ -15,7 +15,7 @@ import { entryCommand, findSkill } from "../skills.ts";
 import { SKILL_FOLDERS } from "../sources.ts";
 import { escapeTemplate } from "../templates/template.ts";
 import type { NodeSite, Unit } from "../compiler/unit.ts";
-import { lintCommand } from "./commands.ts";
+import { lintCommand, lintCommandLines } from "./commands.ts";
 import { lintInstalled, skillNames } from "./installed.ts";
 
 export function lintSteps(unit: Unit): void {
@@ -119,9 +119,10 @@ function lintInterview(unit: Unit, node: InterviewNode, path: DocumentPath): voi
 /** Checks that a script says what to run, and fills `run` and `cwd` in from its skill. */
 function resolveScript(unit: Unit, { node, path }: NodeSite<ScriptNode>): void {
   const at = [...path, "skill"];
+  if (node.command || node.setup || node.paths) return lintCommandLines(unit, node, path);
   if (node.skill === undefined) {
-    if (!node.run && !unit.refused(path, "run", "skill")) {
-      unit.error("missing-key", 'A script step needs "run" or "skill"', path);
+    if (!node.run && !unit.refused(path, "run", "skill", "command", "setup")) {
+      unit.error("missing-key", 'A script step needs "run", "command" or "skill"', path);
     }
     return lintCommand(unit, node.run ?? [], [...path, "run"]);
   }

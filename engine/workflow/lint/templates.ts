@@ -35,7 +35,7 @@ type Context = Pick<Use, "scope" | "site" | "purpose">;
 
 const TEXT_KEYS = {
   agent: ["instruction", "inputs", "skill", "agent", "model"],
-  script: ["run", "env", "stdin", "inputs"],
+  script: ["run", "command", "setup", "paths", "env", "stdin", "inputs"],
   builtin: ["with"],
   gate: ["prompt"],
   interview: ["sections", "skill", "context", "discuss"],

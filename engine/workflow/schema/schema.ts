@@ -199,6 +199,9 @@ const agent = node("agent", {
 const script = node("script", {
   ...TASK,
   run: optional(argv, "The program and its arguments. No shell reads them."),
+  command: optional(text, "In place of run: a command line. Only shell syntax in it starts a shell."),
+  setup: optional(text, "A command line that runs before command. If it fails, the exit code is 125."),
+  paths: optional(anything, "With command: variables such as PATH, each with folders to put first on it."),
   skill: optional(text, "In place of run: the skill whose entry_script to run."),
   ...PROCESS,
   poll: optional(

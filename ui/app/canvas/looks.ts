@@ -42,7 +42,8 @@ export function opens(step: Values | undefined): boolean {
 
 const GISTS: Record<Node["type"], (step: Values) => string> = {
   agent: ({ instruction }) => toText(instruction),
-  script: ({ skill, run }) => toText(skill) || spellCommand(listOf(run).map(toText)),
+  script: ({ skill, command, setup, run }) =>
+    toText(skill ?? command ?? setup) || spellCommand(listOf(run).map(toText)),
   builtin: ({ call }) => toText(call),
   gate: ({ prompt }) => toText(prompt).replaceAll("**", ""),
   interview: ({ sections }) =>

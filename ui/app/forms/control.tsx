@@ -41,6 +41,8 @@ export interface ControlProps {
 const LONG_TEXT = ["instruction", "prompt"];
 const CODE = [
   "when",
+  "command",
+  "setup",
   "artifact",
   "show",
   "show_if_present",

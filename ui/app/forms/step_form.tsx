@@ -44,8 +44,11 @@ const SECTION_OF: Record<StepKey, typeof TITLES[number] | "main" | "apart"> = {
   ...all(
     "main",
     "run",
+    "command",
+    "setup",
     "cwd",
     "env",
+    "paths",
     "stdin",
     "sandbox",
     "poll",
@@ -101,6 +104,9 @@ export function StepForm({ card, onOpen, onDuplicate, onRemove, onReset }: Props
   const applies = (key: string): boolean => {
     if (Object.hasOwn(step, key)) return true;
     if (key === "needs" || key === "if_succeeded") return inDag;
+    // The control of `run` takes a command line too.
+    if (key === "command" || key === "setup" || key === "paths") return Boolean(step.command ?? step.setup);
+    if (key === "run" && (step.command ?? step.setup)) return false;
     if (key === "next") return !inDag && !step.routes && (step.type !== "gate" || Boolean(step.when));
     return key !== "routes" && key !== "ui" && Object.hasOwn(fields, key);
   };

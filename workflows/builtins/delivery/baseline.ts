@@ -1,5 +1,11 @@
 // Whether the tests pass on the base commit, which tells a broken environment from a broken change.
-import { type BuiltinContext, type BuiltinResult, checkoutMode, digest } from "../../../engine/pack.ts";
+import {
+  type BuiltinContext,
+  type BuiltinResult,
+  checkoutMode,
+  digest,
+  EXIT_SETUP_FAILED,
+} from "../../../engine/pack.ts";
 import { decisionOn } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { readStored, writeStored } from "../stored.ts";
@@ -7,7 +13,7 @@ import { proposalOf } from "../workspace/commands.ts";
 import { someOf } from "../workspace/history.ts";
 import { neededFiles } from "../workspace/needed_files.ts";
 import { LOCAL_CHECKS, trustedCommands } from "../workspace/trusted_commands.ts";
-import { excerptOf, scriptsFor, SETUP_FAILED } from "./checks.ts";
+import { type Checks, checksFor, excerptOf } from "./checks.ts";
 import type { Work } from "./work.ts";
 
 type Result = { exit_code: number; log: string };
@@ -21,14 +27,14 @@ function recordOf({ repo_path, base }: Work, script: string): string {
 export async function planBaseline(
   { work, choice }: { work: Work; choice?: string },
   context: BuiltinContext,
-): Promise<BuiltinResult<{ script: string; due: boolean }>> {
+): Promise<BuiltinResult<Pick<Checks, "commands" | "paths"> & { script: string; due: boolean }>> {
   const commands = await trustedCommands(context, work.repo, work.base);
+  const { paths, test } = await checksFor(context, work.repo_path, commands);
   // In place, the base cannot be tested where the change is, and elsewhere it would fail for other reasons.
-  const script = checkoutMode(context) === "in-place"
-    ? ""
-    : (await scriptsFor(context, work.repo_path, commands)).test;
+  const script = checkoutMode(context) === "in-place" ? "" : test;
   if (choice === "retry" || choice === "change") context.files.remove(recordOf(work, script));
-  return { outputs: { script, due: script !== "" && !context.files.hash(recordOf(work, script)) } };
+  const due = script !== "" && !context.files.hash(recordOf(work, script));
+  return { outputs: { commands, paths, script, due } };
 }
 
 export async function judgeBaseline(
@@ -90,7 +96,7 @@ export async function describeSetupFailure(
 }
 
 export function describeExit(code: number, setup: string, command: string): string {
-  if (code === SETUP_FAILED && setup) return `\`${setup}\` failed, so \`${command}\` was not run`;
+  if (code === EXIT_SETUP_FAILED && setup) return `\`${setup}\` failed, so \`${command}\` was not run`;
   return `\`${command}\` exited with ${code}${
     code === 124 ? " (timed out)" : code === 127 ? " (not found)" : ""
   }`;

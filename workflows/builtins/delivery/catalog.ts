@@ -63,6 +63,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: {
       commit: "string",
       commands: "object",
+      paths: "object",
       test: "string",
       contract: "string",
       tests_alone: "string",
@@ -70,11 +71,11 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     load: async () => (await import("./checks.ts")).pinChecks,
   }),
   plan_baseline: defineBuiltin({
-    summary: "Give the script that tests a branch's base, and say whether it has yet to be run there",
+    summary: "Give the commands that test a branch's base, and say whether they have yet to be run there",
     kind: "step",
     needsHost: true,
     args: { work: WORK, choice: takes("string", "`retry` or `change` forgets the last result") },
-    outputs: { script: "string", due: "boolean" },
+    outputs: { commands: "object", paths: "object", script: "string", due: "boolean" },
     load: async () => (await import("./baseline.ts")).planBaseline,
   }),
   judge_baseline: defineBuiltin({
@@ -234,8 +235,8 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
   seal_acceptance: defineBuiltin({
     summary: "List the files of the acceptance tests, and say whether and how they may be run",
     kind: "step",
-    args: { slug: SLUG },
-    outputs: { confirmed: "boolean", command: "string", files: "list", changes: "string" },
+    args: { slug: SLUG, folders: takes("object", "The folders that merge_for_test gave") },
+    outputs: { confirmed: "boolean", command: "string", paths: "object", files: "list", changes: "string" },
     load: async () => (await import("./qa_files.ts")).sealAcceptance,
   }),
   store_acceptance: defineBuiltin({

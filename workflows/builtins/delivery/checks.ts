@@ -5,6 +5,8 @@ import {
   type BuiltinResult,
   checkoutMode,
   commandLine,
+  EXIT_SETUP_FAILED,
+  failingOnAnyError,
   git,
   OWN_EMAIL,
 } from "../../../engine/pack.ts";
@@ -15,65 +17,56 @@ import { branchCommitted } from "./branch.ts";
 import { changesOf, isTest, supportsTests } from "./test_files.ts";
 import type { Work } from "./work.ts";
 
-/** The exit code of a check whose setup command failed. */
-export const SETUP_FAILED = 125;
-
 /** Exit codes that say that no test got to fail: timed out, no setup, not executable, not found. */
-export const NOT_A_TEST_FAILURE = [124, SETUP_FAILED, 126, 127];
+export const NOT_A_TEST_FAILURE = [124, EXIT_SETUP_FAILED, 126, 127];
 
 const OWN_PYTHON = /-m venv\b|\b(?:virtualenv|uv|poetry|tox|nox|pdm|hatch|pipenv)(?:\s|$)/;
 
-/** Shell text for a clean checkout, with the setup command first. Empty where there is no such command. */
-export type Scripts = { test: string; contract: string };
+/** What a script step is given to check a commit with. */
+export type Checks = {
+  commands: RepoCommands;
+  paths: Record<string, string[]>;
+  /** Each as one shell text, or empty. Stored runs whose steps have no `command` run these. */
+  test: string;
+  contract: string;
+};
 
-export async function scriptsFor(
+export async function checksFor(
   context: BuiltinContext,
   repoPath: string,
-  { setup, test, contract }: RepoCommands,
-): Promise<Scripts> {
+  commands: RepoCommands,
+): Promise<Checks> {
+  const { setup, test, contract } = commands;
+  const python = await pythonFolders(context, repoPath, `${setup} ${test} ${contract}`);
+  const list = python.map((folder) => `"$PWD"/${commandLine([folder])}`).join(":");
   const before = [
-    ...setup
-      ? [`( ${setup}\n) || { echo "The setup command exited with $?" >&2; exit ${SETUP_FAILED}; }`]
-      : [],
-    ...await pythonPath(context, repoPath, `${setup} ${test} ${contract}`),
-  ];
-  const script = (command: string | null): string =>
+    setup && `( ${setup}\n) || { echo "The setup command exited with $?" >&2; exit ${EXIT_SETUP_FAILED}; }`,
+    list && `export PYTHONPATH=${list}"\${PYTHONPATH:+:$PYTHONPATH}"`,
+  ].filter(Boolean);
+  const text = (command: string | null): string =>
     command ? [...before, failingOnAnyError(command)].join("\n") : "";
-  return { test: script(test), contract: script(contract) };
-}
-
-/** A shell reports only the last of several commands, or of a pipe, which would hide a failure before it. */
-function failingOnAnyError(command: string): string {
-  const stopping = /[;\n]/.test(command.trim()) ? `set -e\n${command}` : command;
-  if (!/(?<!\|)\|(?!\|)/.test(command)) return stopping;
-  // Not every `sh` has this option.
-  const strict = commandLine(["bash", "-o", "pipefail", "-c", stopping]);
-  return `if command -v bash >/dev/null; then exec ${strict}; fi\n${stopping}`;
+  return { commands, paths: list ? { PYTHONPATH: python } : {}, test: text(test), contract: text(contract) };
 }
 
 /** A shared environment may have the user's checkout installed as editable. This puts the commit's code first. */
-async function pythonPath(context: BuiltinContext, repoPath: string, commands: string): Promise<string[]> {
+async function pythonFolders(context: BuiltinContext, repoPath: string, commands: string): Promise<string[]> {
   if (OWN_PYTHON.test(commands)) return [];
-  const folders = (await findProjects(context, repoPath)).filter(({ toolchain }) =>
-    toolchain === TOOLCHAINS.Python
-  )
+  return (await findProjects(context, repoPath)).filter(({ toolchain }) => toolchain === TOOLCHAINS.Python)
     .map(({ path, folder }) =>
       folder.find(/^src\/.*\.py$/).length && !folder.has("src/__init__.py") ? join(path, "src") : path
     );
-  const list = folders.map((folder) => `"$PWD"/${commandLine([folder])}`).join(":");
-  return list ? [`export PYTHONPATH=${list}"\${PYTHONPATH:+:$PYTHONPATH}"`] : [];
 }
 
 export async function pinChecks(
   { work }: { work: Work },
   context: BuiltinContext,
-): Promise<BuiltinResult<Scripts & { commit: string; commands: RepoCommands; tests_alone: string }>> {
+): Promise<BuiltinResult<Checks & { commit: string; tests_alone: string }>> {
   const { outputs: { commit }, complaints } = await branchCommitted({ work }, context);
   const commands = await trustedCommands(context, work.repo, work.base);
-  const scripts = await scriptsFor(context, work.repo_path, commands);
-  const canCompare = scripts.test && commit && checkoutMode(context) !== "in-place";
+  const checks = await checksFor(context, work.repo_path, commands);
+  const canCompare = commands.test && commit && checkoutMode(context) !== "in-place";
   const tests_alone = canCompare ? await commitOfTestsAlone(context, work, commit) : "";
-  return { outputs: { commit, commands, ...scripts, tests_alone }, complaints };
+  return { outputs: { commit, ...checks, tests_alone }, complaints };
 }
 
 /** A commit, on no branch, of the base with only the change's tests. Empty if it has none, or nothing else. */

@@ -19,7 +19,7 @@ import { repoNamed, reposOf } from "../workspace/repos.ts";
 import { forEachRepo } from "../workspace/standing.ts";
 import { trustedCommands } from "../workspace/trusted_commands.ts";
 import { claimedBranch } from "./branch.ts";
-import { scriptsFor } from "./checks.ts";
+import { checksFor } from "./checks.ts";
 import { type BuildManifest, MANIFEST } from "./manifest.ts";
 import type { Implementation } from "./pool.ts";
 import { codeVariables, INTEGRATION } from "./qa_files.ts";
@@ -58,13 +58,13 @@ export const mergeForTest: Builtin<
   for (const [index, { name, folder, merged, differs }] of repos.entries()) {
     if (!differs) continue;
     const { path, base } = repositories[index];
-    const scripts = await scriptsFor(context, path, await trustedCommands(context, name, base));
+    const checks = await checksFor(context, path, await trustedCommands(context, name, base));
     retest.push({
       name,
       path,
       folder,
       commit: merged,
-      ...scripts,
+      ...checks,
       to_project: toProject(context.root, folder),
     });
   }

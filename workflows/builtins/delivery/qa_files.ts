@@ -39,13 +39,17 @@ function citesFolder(text: string, folder: string): boolean {
   return text.split(`${folder}/`).slice(0, -1).some((before) => /(^|[\s"'`=(])$/.test(before.slice(-1)));
 }
 
+function variableNames(repos: string[]): string[] {
+  return repos.map((name) => `MAESTRO_CODE_${name.toUpperCase().replace(/\W/g, "_")}`)
+    .map((name, index, all) => all.indexOf(name) === index ? name : `${name}_${index}`);
+}
+
 /**
  * How a script finds each repository: by a variable that QA points at the merge, and that otherwise means the
  * repository itself. So the tests still run once the merge is gone.
  */
 export function codeVariables(repos: (Repo & { folder: string })[]): { variables: Values; exports: string } {
-  const names = repos.map(({ name }) => `MAESTRO_CODE_${name.toUpperCase().replace(/\W/g, "_")}`)
-    .map((name, index, all) => all.indexOf(name) === index ? name : `${name}_${index}`);
+  const names = variableNames(repos.map(({ name }) => name));
   return {
     variables: Object.fromEntries(
       repos.map(({ name, path }, index) => [name, `\${${names[index]}:-${shellQuote(path)}}`]),
@@ -76,8 +80,8 @@ export const validateAcceptance: Builtin<{ folder: string; temporary?: Values }>
 };
 
 export const sealAcceptance: Builtin<
-  { slug?: string },
-  { confirmed: boolean; command: string; files: Json[]; changes: string }
+  { slug?: string; folders?: Values },
+  { confirmed: boolean; command: string; paths: Values; files: Json[]; changes: string }
 > = async (args, context) => {
   const feature = featureOf(args, context);
   const hashes = feature.hashes(
@@ -89,7 +93,14 @@ export const sealAcceptance: Builtin<
   const { outputs: changes } = await describeChanges({ slug: feature.slug, paths, name: "qa" }, context);
   const files = [...changes.files, ...paths, feature.path(ACCEPTANCE)];
   const command = String(storedCommands(context, ROOT).acceptance || DEFAULT_COMMAND);
-  return { outputs: { confirmed: mayRun(context, feature), command, files, changes: changes.summary } };
+  const { folders = {} } = args;
+  const variables = variableNames(Object.keys(folders));
+  const merges = Object.fromEntries(
+    Object.values(folders).map((folder, index) => [variables[index], folder]),
+  );
+  return {
+    outputs: { confirmed: mayRun(context, feature), command, paths: merges, files, changes: changes.summary },
+  };
 };
 
 export const storeAcceptance: Builtin = async (args, context) => {
