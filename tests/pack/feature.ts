@@ -51,10 +51,10 @@ export function sized(size: string, ...repos: string[]) {
 export function players(folder: TestProject) {
   return {
     "intake/brief": sized("large"),
-    "/questions": ({ write, input }) => ({
+    "/questions": ({ write, artifacts }) => ({
       ...write(
         sample(
-          folder.exists(input("draft_if_any").replace(/\.md$/, "-context.json"))
+          folder.exists(artifacts[0].replace(/-questions\.json$/, "-context.json"))
             ? "questions-clear.json"
             : "questions.json",
         ),

@@ -4,7 +4,7 @@
  * @module
  */
 import { join } from "pathe";
-import type { Values } from "../../base/json.ts";
+import type { Json, Values } from "../../base/json.ts";
 import { type AgentNode, CHECKOUT_INPUTS, commandChecksOf, DEFAULTS } from "../../workflow/plan.ts";
 import { skillFileOf } from "../../workflow/installed.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
@@ -20,6 +20,7 @@ import { concealFromWorker } from "../redact.ts";
 import type { Run } from "../run.ts";
 import { locate, type Place } from "../scope.ts";
 import { defaultOf, toolsOf } from "../settings.ts";
+import { RUNS_FOLDER } from "../state.ts";
 
 /** An open agent step, with its whole prompt. */
 export function agentAction(run: Run, step: string): AgentAction {
@@ -68,7 +69,8 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
   const absolute = (path: string): string => /^(?:\/|[a-z]:[\\/])/i.test(path) ? path : join(root, path);
   // These chose the worktree, and would only point the worker away from it.
   const inputs = Object.entries(agentInputs(run, place))
-    .filter(([name]) => !worktree || !CHECKOUT_INPUTS.includes(name));
+    .filter(([name]) => !worktree || !CHECKOUT_INPUTS.includes(name))
+    .filter(([name, value]) => !isAbsentFile(run, name, value));
   const sections = [
     renderText(place.node.instruction, lookupAt(run, place)).trim(),
     listValues("Inputs", Object.fromEntries(inputs)),
@@ -93,6 +95,12 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
     describeResult(run, place, artifact.length > 0 && !tools),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** An input such as `notes_if_any` names a file of a run that may not exist. A worker would spend a turn on it. */
+function isAbsentFile({ world }: Run, name: string, value: Json): boolean {
+  return name.endsWith("_if_any") && typeof value === "string" && value.startsWith(`${RUNS_FOLDER}/`) &&
+    !/\s/.test(value) && world.files.kind(value) === "missing";
 }
 
 function describeCopies({ world }: Run): string {
