@@ -1,9 +1,11 @@
 // The commands that are proposed for each kind of repository, and the files that a command is taken to cover.
 import { deepStrictEqual } from "node:assert/strict";
 import { Project } from "../../mod.ts";
-import { uncoveredFiles } from "../../workflows/builtins/workspace/coverage.ts";
+import { coverageOf } from "../../workflows/builtins/workspace/coverage.ts";
 import { detectCommands } from "../../workflows/builtins/workspace/detect_commands.ts";
 import { TestProject } from "../support/cli.ts";
+
+const uncoveredFiles = async (...args) => (await coverageOf(...args)).missed;
 
 const TESTED = '{"scripts": {"test": "vitest"}}';
 const VENV = "python3 -m venv .venv";

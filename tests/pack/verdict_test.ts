@@ -3,6 +3,8 @@ import { deepStrictEqual, doesNotMatch, equal, match, ok } from "node:assert/str
 import { Driver } from "../../engine/runtime/driver.ts";
 import { excerptOf } from "../../workflows/builtins/delivery/checks.ts";
 import { ranNoTests } from "../../workflows/builtins/delivery/empty_run.ts";
+import { filesLosingTests } from "../../workflows/builtins/delivery/lost_tests.ts";
+import { changesOf } from "../../workflows/builtins/delivery/test_files.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { change, configWith, NOTES, repository, verdictOn } from "./change.ts";
 
@@ -203,7 +205,7 @@ Deno.test("the evidence names what a person would otherwise have to dig for", as
   const file = folder.read(".maestro/runs/job/repos/root/evidence.md");
   for (
     const fact of [
-      "Verified: the tests passed",
+      "UNVERIFIED: the tests passed, but some were removed or skipped in tests/old.sh",
       "In a clean checkout: `sh run.sh` exited with 0",
       `on base ${folder.git("rev-parse", "wip~1").slice(0, 10)}: 5 files, +4 -2`,
       "also holds 1 commit that main lacks",
@@ -369,3 +371,74 @@ Deno.test("a red base that is only remembered says so", async () => {
   doesNotMatch(await asked("first"), /an earlier try/);
   match(await asked("second"), /an earlier try/);
 });
+
+Deno.test("a change that only deletes the failing test is not verified", async () => {
+  using folder = repository("sh run.sh", {
+    "run.sh": "for t in tests/*; do sh $t || exit 1; done\n",
+    "tests/green.sh": "true\n",
+    "tests/red.sh": "true\nfalse\n",
+  });
+  const said = await verdictOn(folder, { "tests/red.sh": "true\n" });
+  match(said, /UNVERIFIED: the tests passed, but some were removed or skipped in tests\/red\.sh/);
+});
+
+Deno.test("a test is lost if it is deleted, commented out or skipped, and not if it is renamed or moved", async () => {
+  const js = (name) => `it("${name}", () => {\n  check("${name}");\n});\n`;
+  const rust = (name) => `#[test]\nfn ${name}() {\n  check_${name}();\n}\n`;
+  const py = "def test_a():\n    assert a()\n";
+  const go = "func TestA(t *testing.T) {\n\ta()\n}\n";
+  const lost = {
+    "tests/cut é.test.js": [js("a") + js("b"), js("a")],
+    "tests/comment.test.js": [js("c"), js("c").replace(/^(?=.)/gm, "// ")],
+    "tests/skip.test.js": [js("d"), js("d").replace("it(", "it.skip(")],
+    "tests/test_mark.py": [py, "@pytest.mark.skip\n" + py],
+    "a_test.go": [go, go.replace("\ta()", '\tt.Skip("later")\n\ta()')],
+    "src/lib.rs": [rust("one") + rust("two"), rust("one")],
+    "tests/gone.sh": ["false\n", null],
+  };
+  const kept = {
+    "src/other.rs": [
+      "fn a() { b.iter().skip(1); }\n",
+      "fn a() { c.iter().skip(1).skip(2); }\n" + rust("new"),
+    ],
+    "tests/renamed.test.js": [js("e"), js("f")],
+    "tests/from.test.js": [js("g") + js("h"), js("g")],
+    "tests/to.test.js": [js("i"), js("i") + js("h")],
+    "tests/old_name.sh": ["echo moved whole\n", null],
+    "tests/new_name.sh": [null, "echo moved whole\n"],
+    "tests/fixtures/data.js": ["1\n", null],
+    "b_test.go": [go, go + 'func TestB(t *testing.T) {\n\tt.Skip("Windows")\n}\n'],
+  };
+  const files = Object.entries({ ...lost, ...kept });
+  using folder = repository(
+    "true",
+    Object.fromEntries(files.flatMap(([path, [text]]) => text ? [[path, text]] : [])),
+  );
+  const work = { repo_path: ".", base: folder.git("rev-parse", "HEAD") };
+  for (const [path, [, text]] of files) text ? folder.write(path, text) : Deno.removeSync(folder.path(path));
+  folder.commit();
+  const found = await filesLosingTests(folder.root, work, "HEAD", await changesOf(folder.root, work, "HEAD"));
+  deepStrictEqual(found.sort(), Object.keys(lost).sort());
+});
+
+testNeeding(
+  "node",
+  findProgram("node"),
+  "a file that is only assumed to be tested is named, until covers lists it",
+  async () => {
+    const files = { "package.json": "{}", "a.js": "" };
+    const changed = { "a.js": "1;\n", "db/up.sql": "SELEKT;\n", "README.md": "Read me.\n" };
+    for (
+      const [commands, line] of [
+        [{ test: "node a.js" }, "db/up.sql"],
+        [{ test: NOT_BROKEN }, "a.js, db/up.sql"],
+        [{ test: "node a.js", covers: ["db"] }, undefined],
+      ]
+    ) {
+      using folder = repository(commands, files);
+      const said = await verdictOn(folder, changed);
+      match(said, /Verified: /);
+      equal(/Only ASSUMED to be tested: (.*)/.exec(said)?.[1], line);
+    }
+  },
+);

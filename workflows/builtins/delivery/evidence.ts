@@ -19,6 +19,8 @@ export interface Evidence {
   /** A sentence for each command, with its exit code. */
   commands: string[];
   in_place: boolean;
+  /** Changed files that the test command is taken to cover, though nothing in it shows that. */
+  assumed?: string[];
   /** The ignored files that the clean checkout was given. The result may rest on them. */
   copied?: string[];
   /** The config's test command, when it is not the one that was trusted and run. */
@@ -59,6 +61,7 @@ export function evidenceLines(evidence: Evidence): string[] {
   const where = evidence.in_place ? "In your own checkout, with whatever it holds" : "In a clean checkout";
   return [
     evidence.commands.length > 0 && `${where}: ${evidence.commands.join("; ")}`,
+    evidence.assumed && `Only ASSUMED to be tested: ${someOf(evidence.assumed)}`,
     evidence.copied && `Copied there, and in no commit: ${someOf(evidence.copied)}`,
     evidence.unconfirmed !== undefined &&
     `The commands in the config were edited and not confirmed, so they were not used (test: \`${evidence.unconfirmed}\`)`,

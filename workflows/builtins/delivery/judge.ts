@@ -15,16 +15,24 @@ import {
   tryGit,
 } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
-import { uncoveredFiles } from "../workspace/coverage.ts";
+import { coverageOf } from "../workspace/coverage.ts";
 import { changedFiles, someOf } from "../workspace/history.ts";
 import { commandsIn, type RepoCommands, repoCommands, sameCommands } from "../workspace/trusted_commands.ts";
 import { describeExit } from "./baseline.ts";
 import { excerptOf, NOT_A_TEST_FAILURE } from "./checks.ts";
 import { ranNoTests } from "./empty_run.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
+import { filesLosingTests } from "./lost_tests.ts";
 import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";
-import { type ChangedPath, changedTestConfig, changesOf, isTest, sizeOf } from "./test_files.ts";
+import {
+  type ChangedPath,
+  changedTestConfig,
+  changesOf,
+  isTest,
+  sizeOf,
+  supportsTests,
+} from "./test_files.ts";
 import { folderOf, requireTip, type Work } from "./work.ts";
 
 type Step = State["steps"][string];
@@ -52,14 +60,10 @@ export async function judgeCommit(
   const inPlace = folder === work.repo_path;
   const scripts = scriptsRun(steps);
   const failed = scripts.find(([, { status }]) => status === "failed");
+  const { missed, assumed } = await coverageOfChange(context, work, folder, commit, commands, changes);
   const [verdict, headline] = failed
     ? ["failing" as const, `FAILING: the ${failed[0]} command exits with an error`]
-    : await weigh(
-      context,
-      steps,
-      commands,
-      () => uncovered(context, work, folder, commit, commands, changes),
-    );
+    : weigh(context, steps, commands, { missed, lost: await filesLosingTests(root, work, commit, changes) });
   const base = baseline?.outputs.status;
   const { repo, repo_path, branch } = work;
   const copied = inPlace || !scripts.length
@@ -76,6 +80,7 @@ export async function judgeCommit(
     log: toText((failed?.[1] ?? test)?.outputs.log),
     commands: describeCommands(scripts, commands),
     in_place: inPlace,
+    ...(verdict === "verified" && assumed.length > 0 && { assumed }),
     ...(copied.length > 0 && { copied }),
     ...(configured.test !== null && !sameCommands(configured, commands) && { unconfirmed: configured.test }),
     ...(test?.status === "failed" && (base === "green" || base === "red") && { baseline: base }),
@@ -137,13 +142,17 @@ function describeCommands(scripts: [string, Step][], { setup, test, contract }: 
   return wasSetUp ? [describeExit(0, "", setup), ...described] : described;
 }
 
-/** The verdict on a commit whose scripts have not failed. */
-async function weigh(
+/**
+ * The verdict on a commit whose scripts have not failed.
+ *
+ * @param gaps The files that no command covers, and those that have lost tests.
+ */
+function weigh(
   { files }: BuiltinContext,
   steps: Steps,
   commands: RepoCommands,
-  findUncovered: () => Promise<string[]>,
-): Promise<[Verdict, string]> {
+  gaps: { missed: string[]; lost: string[] },
+): [Verdict, string] {
   const { pin, test, contract, review } = steps;
   const passed = (step: Step | undefined): step is Step => isCurrent(steps, step) && step.status === "done";
   if (!passed(review)) return ["blocked", "BLOCKED: it has not been reviewed"];
@@ -170,7 +179,13 @@ async function weigh(
   if (edited.length) {
     return ["unverified", `UNVERIFIED: the tests passed, but ${someOf(edited)} changed during the checks`];
   }
-  const missed = await findUncovered();
+  const { missed, lost } = gaps;
+  if (lost.length) {
+    return [
+      "unverified",
+      `UNVERIFIED: the tests passed, but some were removed or skipped in ${someOf(lost)}`,
+    ];
+  }
   if (missed.length) {
     return ["unverified", `UNVERIFIED: the tests passed, but no command covers ${someOf(missed)}`];
   }
@@ -178,14 +193,14 @@ async function weigh(
   return ["verified", `Verified: the tests passed${contracts} and the review found no blocker`];
 }
 
-async function uncovered(
+async function coverageOfChange(
   context: BuiltinContext,
   { repo_path, base }: Work,
   folder: string,
   commit: string,
   { test, covers }: RepoCommands,
   changes: ChangedPath[],
-): Promise<string[]> {
+): ReturnType<typeof coverageOf> {
   const { prefix } = await repositoryAt(context.root, repo_path);
   const vouched = new Set(
     covers.length ? await changedFiles(context.root, repo_path, [base, commit], ["--", ...covers]) : [],
@@ -193,7 +208,9 @@ async function uncovered(
   const paths = changes.filter(({ path }) => !vouched.has(path)).map(({ path }) =>
     relative(`/${prefix}`, `/${path}`)
   );
-  return uncoveredFiles(context, folder, test ?? "", paths);
+  const { missed, assumed } = await coverageOf(context, folder, test ?? "", paths);
+  // Nobody expects a test of a test, or of a manifest.
+  return { missed, assumed: assumed.filter((path) => !isTest(path) && !supportsTests(path)) };
 }
 
 function newTests(changes: ChangedPath[], proof: Step | undefined): Evidence["new_tests"] {

@@ -24,7 +24,7 @@ export interface ChangedPath {
   removed: number;
 }
 
-const DIFF = [
+export const DIFF = [
   "diff",
   "--no-renames",
   "--no-relative",

@@ -1,4 +1,4 @@
-// Which changed files no test command can vouch for.
+// Which changed files a test command does not reach, and which it is only assumed to.
 import { join, relative } from "pathe";
 import type { BuiltinContext } from "../../../engine/pack.ts";
 import { doesNothing, namesFolder, spelledOut } from "./command_text.ts";
@@ -14,22 +14,23 @@ const OPAQUE =
   /(?:^|[\s;&|(])(?:docker|docker-compose|podman|bazel(?:isk)?|buck2?|pants|nix|earthly|mise|(?<!deno )task)\s/;
 
 /**
- * The changed files that the test command does not reach. A command in which no toolchain can be recognised is
- * taken at its author's word, as covering everything, unless it plainly does nothing.
+ * The changed files that the test command has `missed`, and those that it is `assumed` to reach: all of them if no
+ * toolchain can be recognised in it, and otherwise those in no toolchain's language, such as SQL.
  *
  * @param changed Paths from `folder`.
  */
-export async function uncoveredFiles(
+export async function coverageOf(
   context: Pick<BuiltinContext, "root" | "files">,
   folder: string,
   command: string,
   changed: string[],
-): Promise<string[]> {
+): Promise<{ missed: string[]; assumed: string[] }> {
   const text = spelledOut(command, (name) => context.files.read(join(folder, name), true) ?? "");
   const toolchains = Object.values(TOOLCHAINS);
   const runs = (toolchain: Toolchain): boolean => toolchain.programs.test(text);
   const isIdle = doesNothing(command);
-  if (!isIdle && (OPAQUE.test(command) || !toolchains.some(runs))) return [];
+  const code = changed.filter((path) => !PROSE.test(path));
+  if (!isIdle && (OPAQUE.test(command) || !toolchains.some(runs))) return { missed: [], assumed: code };
 
   const projects = await findProjects(context, folder, command);
   const atTop = text.replace(/\(\s*cd\s[^)]*\)|\bcd\s.*/g, "");
@@ -50,10 +51,11 @@ export async function uncoveredFiles(
     if (outer) return !project.test && isTested(outer);
     return project.test !== "" && !/\bcd\s|\s(?:--prefix|--cwd|-C)\b/.test(text);
   };
-  return changed.filter((path) => {
-    if (PROSE.test(path)) return false;
+  const languageOf = (path: string): Toolchain | undefined =>
+    toolchains.find(({ sources }) => sources.test(path));
+  const isMissed = (path: string): boolean => {
     if (!isBelow(".", path)) return true;
-    const language = toolchains.find(({ sources }) => sources.test(path));
+    const language = languageOf(path);
     const owners = projects.filter((project) =>
       isBelow(project.path, path) && (!language || project.toolchain === language)
     );
@@ -65,5 +67,10 @@ export async function uncoveredFiles(
     if (isIdle) return false;
     // In no project: only a command that starts at the top can reach it.
     return language ? !language.programs.test(atTop) : projects.length > 0 && !/\w/.test(atTop);
-  });
+  };
+  const missed = new Set(code.filter(isMissed));
+  return {
+    missed: [...missed],
+    assumed: code.filter((path) => !missed.has(path) && (isIdle || !languageOf(path))),
+  };
 }
