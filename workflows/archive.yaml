@@ -9,6 +9,7 @@ outputs:
   approved: ${steps.design.outputs.approved}
   folder: ${steps.publish.outputs.folder}
   pull_requests: ${steps.pull_requests.outputs.results}
+  note: ${steps.place_docs.outputs.note}
 nodes:
   - id: copy
     type: builtin
@@ -43,14 +44,42 @@ nodes:
     call: seal_fold
     with: { applied: "${steps.fold.outputs.applied}" }
     routes:
-      - { when: "${inputs.choice} == pull_request", to: pull_requests }
+      - { when: "${inputs.choice} == pull_request", to: place_docs }
       - { to: publish }
+
+  - id: publish
+    type: builtin
+    call: publish_design
+    with: { to: "docs/features/${run.slug}", sha256: "${steps.seal.outputs.sha256}" }
+    next: retrospect
+
+  - id: place_docs
+    type: builtin
+    call: place_living_docs
+    with: { repos: "${inputs.repos}" }
+    next: retrospect
+
+  - id: retrospect
+    label: Retrospect
+    type: subworkflow
+    workflow: retrospect
+    inputs: { of: "${inputs.slug}", repos: "${inputs.repos}", docs: "${steps.place_docs.outputs.folder}" }
+    routes:
+      - { when: "${inputs.choice} == pull_request", to: commit_docs }
+      - { to: tidy }
+
+  - id: commit_docs
+    label: Commit the living docs
+    type: builtin
+    call: commit_living_docs
+    with: { repos: "${inputs.repos}", work: "${steps.place_docs.outputs.work}" }
+    next: pull_requests
 
   # The documents travel on the branches. Untracked copies here would stop the pull that brings them back.
   - id: pull_requests
     label: Pull requests
     type: map
-    over: ${inputs.repos}
+    over: ${steps.commit_docs.outputs.repos}
     as: repo
     concurrency: 4
     steps:
@@ -75,20 +104,7 @@ nodes:
     on_fail: abort
     next: tidy
 
-  - id: publish
-    type: builtin
-    call: publish_design
-    with: { to: "docs/features/${run.slug}", sha256: "${steps.seal.outputs.sha256}" }
-    next: tidy
-
   - id: tidy
     type: builtin
     call: drop_worktrees
     on_fail: continue
-    next: retrospect
-
-  - id: retrospect
-    label: Retrospect
-    type: subworkflow
-    workflow: retrospect
-    inputs: { of: "${inputs.slug}", repos: "${inputs.repos}" }

@@ -9,6 +9,7 @@ inputs:
     default: [],
     description: "The commits that the docs will then describe, each {name, commit}",
   }
+  docs: { description: "The folder of the living docs to update, if not the project's own docs/" }
 defaults: { model: sonnet }
 outputs:
   summary: ${steps.learn.outputs.summary}
@@ -27,9 +28,10 @@ nodes:
     label: Update the docs and note the lessons
     skill: retrospect
     instruction: >-
-      Look back on this run. Update the living docs in docs/ for what it built, and write its lessons under
-      the domains product, design, implementation, review and testing.
+      Look back on this run. Update the living docs, in `docs_folder` or else in docs/, for what it built. Write its
+      lessons under the domains product, design, implementation, review and testing.
     inputs:
+      docs_folder: ${inputs.docs}
       documents: .maestro/runs/${inputs.of}/
       loops_and_decisions: maestro report --slug ${inputs.of}
       history_of_one_step: maestro log --slug ${inputs.of} --step STEP

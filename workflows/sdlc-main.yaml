@@ -15,6 +15,7 @@ outputs:
   deferred: ${steps.release.outputs.deferred}
   documents: ${steps.archive.outputs.folder}
   pull_requests: ${steps.archive.outputs.pull_requests}
+  note: ${steps.archive.outputs.note}
 guarantees:
   - { gate: approve_design=approve, before: implement }
   - { gate: "approve_release=approve,pull_request", before: archive }

@@ -6,6 +6,8 @@ import { inert, quoted } from "../../workflows/builtins/forge/markdown.ts";
 import { parseReference } from "../../workflows/builtins/forge/references.ts";
 import { parseAddress } from "../../workflows/builtins/forge/remotes.ts";
 import { repository } from "../pack/change.ts";
+import { players, singleRepository, sized, SLUG } from "../pack/feature.ts";
+import { Lead } from "../pack/lead.ts";
 import { addRemote, start } from "./players.ts";
 
 const CHANGE = { change: "Add a note" };
@@ -110,4 +112,64 @@ Deno.test("a commit that is added at the gate is not pushed on the strength of t
     1,
     "",
   ]);
+});
+
+Deno.test("a base that has gained only run records costs no second review, and one that gained code does", async () => {
+  for (const [more, reviews] of [[{}, 1], [{ "other.txt": "New.\n" }, 2]]) {
+    using folder = repository("true");
+    const remote = addRemote(folder);
+    const lead = await start(folder, "quick-change", CHANGE);
+    await lead.lead("accept");
+    for (const [path, text] of Object.entries(more)) folder.write(path, text);
+    folder.git("add", ".maestro", ...Object.keys(more));
+    folder.git("commit", "-qm", "Share the run");
+    folder.git("push", "-q");
+    match(folder.git("show", "--name-only"), /\.maestro\/runs\/job\//);
+    const { outputs } = await lead.lead();
+    deepStrictEqual([lead.count("/review"), lead.count("/test")], [reviews, reviews]);
+    equal(folder.git("-C", remote, "merge-base", "main", "change/job"), folder.git("rev-parse", "main"));
+    match(outputs.outcome, /is pushed[^]*Verified/);
+  }
+});
+
+Deno.test("run records that are added to the branch at the gate are not pushed on that decision", async () => {
+  using folder = repository("true");
+  addRemote(folder);
+  const lead = await start(folder, "quick-change", CHANGE, { push_anyway: "stop" });
+  await lead.lead("accept");
+  const checkout = /worktree (.*)\n.*\nbranch refs\/heads\/change\/job/.exec(
+    folder.git("worktree", "list", "--porcelain"),
+  )[1];
+  Deno.mkdirSync(checkout + "/.maestro/memory");
+  Deno.writeTextFileSync(checkout + "/.maestro/memory/slip.md", "Slipped in.\n");
+  folder.commit(checkout);
+  equal((await lead.lead()).action, "failed");
+  equal(lead.count("push_anyway"), 1);
+});
+
+Deno.test("the retrospective's docs go on the pushed branch, unless the living docs have uncommitted changes", async () => {
+  for (const isClean of [true, false]) {
+    using folder = singleRepository({ "docs/architecture.md": "# Parts\n" });
+    const remote = addRemote(folder);
+    if (!isClean) folder.write("docs/architecture.md", "# Parts, in draft\n");
+    const usual = players(folder);
+    const lead = await new Lead(folder, SLUG, {
+      ...usual,
+      "intake/brief": sized("small"),
+      approve_release: "pull_request",
+      "retrospect/learn": (desk) => {
+        folder.write(desk.input("docs_folder") + "functional/searches.md", "Searches are saved.\n");
+        return usual["retrospect/learn"](desk);
+      },
+    }).start("sdlc-main", { feature: "Saved searches" });
+    const { outputs } = await lead.lead();
+    const pushed = folder.git("-C", remote, "ls-tree", "-r", "--name-only", "feature/" + SLUG);
+    equal(pushed.includes("docs/functional/searches.md"), isClean);
+    equal(folder.exists("docs/functional/searches.md"), !isClean);
+    equal(lead.count("recheck/review"), 0);
+    const body = folder.read(".maestro/runs/" + SLUG + "/repos/root/pull-request.md");
+    match(body, /Verified/);
+    equal(/An agent updated the living docs/.test(body), isClean);
+    match(outputs.note, isClean ? /^$/ : /Commit any changes in docs\/ yourself/);
+  }
 });

@@ -1,6 +1,7 @@
 import { type BuiltinEntry, defineBuiltin } from "../../../engine/pack.ts";
 import { needs, REPO, takes } from "../arguments.ts";
-import { WORK } from "../delivery/work_argument.ts";
+import { ANY_WORK, WORK } from "../delivery/work_argument.ts";
+import type { Released } from "./living_docs.ts";
 
 const WISH = {
   request: takes("string", "Words, or an issue's URL or number"),
@@ -12,6 +13,10 @@ const WISH = {
 };
 
 const PUSHED = needs("string", "The commit that was pushed");
+const RELEASED: { type: "list"; required: true; description: string; shape?: Released[] } = needs(
+  "list",
+  "The repositories, as confirm_release gave them",
+);
 
 export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
   plan_start: defineBuiltin({
@@ -52,6 +57,22 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
       conflicts: "string",
     },
     load: async () => (await import("./catch_up.ts")).catchUp,
+  }),
+  place_living_docs: defineBuiltin({
+    summary: "Say where a released feature's living docs are to be updated: on its branch, if they can be",
+    kind: "step",
+    needsHost: true,
+    args: { repos: RELEASED },
+    outputs: { folder: "string", work: "any", note: "string" },
+    load: async () => (await import("./living_docs.ts")).placeLivingDocs,
+  }),
+  commit_living_docs: defineBuiltin({
+    summary: "Commit the living docs that were updated on a released branch, and give the commits to push",
+    kind: "served",
+    needsHost: true,
+    args: { repos: RELEASED, work: ANY_WORK },
+    outputs: { repos: "list" },
+    load: async () => (await import("./living_docs.ts")).commitLivingDocs,
   }),
   push_branch: defineBuiltin({
     summary: "Push a checked commit with the feature's documents, and open or update its pull request",

@@ -11,7 +11,7 @@ import {
 } from "../../../engine/pack.ts";
 import { openWork, syncedTip, type Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
-import { addsOnlyDocuments } from "./documents.ts";
+import { isAsChecked } from "./documents.ts";
 import { originOf } from "./origin.ts";
 import { lastWords } from "./program.ts";
 import { type PullRecord, recordOf, writeRecord } from "./record.ts";
@@ -84,7 +84,7 @@ export async function catchUp(
     };
   }
   const tip = await syncedTip(context, work);
-  const changed = !await addsOnlyDocuments(root, feature, work, commit, tip);
+  const changed = !await isAsChecked(root, feature, { ...work, base }, commit, tip);
   return {
     outputs: {
       work: { ...work, base },

@@ -8,6 +8,7 @@ import type { Feature } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import { commitPattern } from "./conventions.ts";
 import { documentsFolder } from "./documents.ts";
+import { livingDocsCommit } from "./living_docs.ts";
 import { inert, quoted } from "./markdown.ts";
 import { originOf } from "./origin.ts";
 import { publicText } from "./public_text.ts";
@@ -41,7 +42,12 @@ export async function describePull(
   feature: Feature,
   subject: Subject,
 ): Promise<{ title: string; body: string }> {
-  const { work, accepted, checked, summary, proof, documents } = subject;
+  const { work, summary, proof, documents } = subject;
+  // The decision and the checks are about the commit below the living docs.
+  const docs = livingDocsCommit(feature);
+  const [accepted, checked] = [subject.accepted, subject.checked].map((commit) =>
+    commit === docs?.commit ? docs.parent : commit
+  );
   const { root, config, run } = context;
   const { issue, ticket = "", words = "" } = originOf(feature) ?? {};
   const read = (name: string): string => feature.files.read(feature.path(name))?.trim() ?? "";
@@ -90,6 +96,8 @@ export async function describePull(
       qa && clean(`QA, on ${short(accepted)}: ${qa}`),
       documents.length > 0 &&
         `Maestro added the documents in \`${documentsFolder(feature)}/\` in a commit of their own.`,
+      subject.accepted === docs?.commit &&
+        `An agent updated the living docs in ${short(docs.commit)}, after the decision to open this.`,
     ),
     ...section(
       "Decisions",

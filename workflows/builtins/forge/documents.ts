@@ -1,5 +1,12 @@
 // A feature's documents, committed to its branch.
-import { type BuiltinContext, git, isAncestor, MaestroError, tryGit } from "../../../engine/pack.ts";
+import {
+  type BuiltinContext,
+  git,
+  isAncestor,
+  MaestroError,
+  RUNS_FOLDER,
+  tryGit,
+} from "../../../engine/pack.ts";
 import { openWork, type Work } from "../delivery/work.ts";
 import type { Fold } from "../design/fold.ts";
 import type { Feature } from "../feature.ts";
@@ -27,8 +34,11 @@ export async function documentsOf(feature: Feature): Promise<Map<string, string>
   return documents;
 }
 
-/** Whether `tip` is the commit that was checked, with at most the documents on top. */
-export async function addsOnlyDocuments(
+/** What runs leave for their team to commit. No test reads it. */
+const RUN_RECORDS = [RUNS_FOLDER, ".maestro/memory", ".maestro/index"];
+
+/** Whether `tip` is the commit that was checked, with at most the documents, and the base's run records, on top. */
+export async function isAsChecked(
   root: string,
   feature: Feature,
   work: Work,
@@ -36,9 +46,15 @@ export async function addsOnlyDocuments(
   tip: string,
 ): Promise<boolean> {
   if (checked === tip) return true;
-  const outside = ["--", ":/", `:(exclude)${documentsFolder(feature)}`];
-  const changed = await changedFiles(root, work.repo_path, [checked, tip], outside);
-  return changed?.length === 0 && await isAncestor(root, work.repo_path, checked, tip);
+  const since = async (from: string, paths: string[]): Promise<string[] | undefined> =>
+    await changedFiles(root, work.repo_path, [from, tip], ["--", ...paths]);
+  const [rest, records, ownRecords] = await Promise.all([
+    since(checked, [":/", ...[documentsFolder(feature), ...RUN_RECORDS].map((path) => `:(exclude)${path}`)]),
+    since(checked, RUN_RECORDS),
+    since(work.base, RUN_RECORDS).then((paths) => new Set(paths)),
+  ]);
+  return rest?.length === 0 && !records?.some((path) => ownRecords.has(path)) &&
+    await isAncestor(root, work.repo_path, checked, tip);
 }
 
 /** Commits those that the branch lacks. */
@@ -48,7 +64,7 @@ export async function commitDocuments(
   work: Work,
   documents: Map<string, string>,
 ): Promise<void> {
-  const { root, config } = context;
+  const { root } = context;
   const { repo, repo_path, branch, base } = work;
   const due: [string, string][] = [];
   for (const [name, input] of documents) {
@@ -70,14 +86,33 @@ export async function commitDocuments(
   }
   const paths = due.map(([path]) => path);
   await git(root, folder, ["checkout-index", "--force", "--", ...paths]);
+  await commitPaths(context, feature, { ...work, folder }, paths, `Add the design of ${feature.slug}`);
+}
+
+/** Commits files that git tracks, under the subject `plain` or else one that the team's rule admits. */
+export async function commitPaths(
+  { root, config }: BuiltinContext,
+  feature: Feature,
+  { folder, base }: Work,
+  paths: string[],
+  plain: string,
+): Promise<void> {
   const pattern = commitPattern(config, originOf(feature)?.ticket);
-  const plain = `Add the design of ${feature.slug}`;
+  const conventional = `docs: ${plain[0].toLowerCase()}${plain.slice(1)}`;
   // Under any other rule, the subject of a commit that passed it is the one text that is known to pass.
-  const own = await git(root, folder, ["log", "--no-merges", "--format=%s", `${base}..HEAD`, "--"]);
-  const subject =
-    [plain, `docs: add the design of ${feature.slug}`, ...own.split("\n")].find((text) =>
-      pattern?.test(text)
-    ) ?? plain;
-  const message = own.split("\n").includes(subject) ? `${subject}\n\n${plain}.` : subject;
-  await git(root, folder, ["commit", "--quiet", "--message", message, "--only", "--", ...paths]);
+  const own = (await git(root, folder, ["log", "--no-merges", "--format=%s", `${base}..HEAD`, "--"])).split(
+    "\n",
+  );
+  const subject = [plain, conventional, ...own].find((text) => pattern?.test(text)) ?? plain;
+  const message = own.includes(subject) ? `${subject}\n\n${plain}.` : subject;
+  await git(root, folder, [
+    "--literal-pathspecs",
+    "commit",
+    "--quiet",
+    "--message",
+    message,
+    "--only",
+    "--",
+    ...paths,
+  ]);
 }

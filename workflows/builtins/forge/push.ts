@@ -6,7 +6,7 @@ import { short } from "../workspace/history.ts";
 import { reposOf } from "../workspace/repos.ts";
 import { connect, isProject, requireForge } from "./connect.ts";
 import { describePull, withOwnPart } from "./description.ts";
-import { addsOnlyDocuments, commitDocuments, documentsOf } from "./documents.ts";
+import { commitDocuments, documentsOf, isAsChecked } from "./documents.ts";
 import { type PullRecord, recordFile, recordOf, writeRecord } from "./record.ts";
 import { addressOf, pushCommit } from "./remotes.ts";
 
@@ -19,7 +19,7 @@ export async function pushBranch(
   const { root, files } = context;
   const { repo, repo_path: path, branch } = work;
   const feature = featureOf({}, context);
-  if (!await addsOnlyDocuments(root, feature, work, checked, await syncedTip(context, work))) {
+  if (!await isAsChecked(root, feature, work, checked, await syncedTip(context, work))) {
     throw new MaestroError(
       "transition",
       `${branch} is no longer at ${short(checked)}, the commit that was checked`,

@@ -4,6 +4,8 @@ import type { Repo } from "./repos.ts";
 
 export { isAncestor, someOf } from "../../../engine/pack.ts";
 
+export const LIVING_DOCS = ["docs/architecture.md", "docs/technical", "docs/functional"];
+
 /** What Maestro and its installer write. Changing these is not changing the product. */
 const NOT_PRODUCT = [
   ".maestro",
@@ -20,9 +22,7 @@ const NOT_PRODUCT = [
   ".github/mcp.json",
   ".opencode",
   "docs/codebase-map.md",
-  "docs/architecture.md",
-  "docs/technical",
-  "docs/functional",
+  ...LIVING_DOCS,
   "docs/features",
 ];
 
