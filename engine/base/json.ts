@@ -40,7 +40,10 @@ export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  // A copy has every key as its own, so assigning to `__proto__` is as safe as to any other.
+  const mapped: Record<string, T | U> = { ...record };
+  for (const key of Object.keys(record)) mapped[key] = change(record[key], key);
+  return mapped as Record<string, U>;
 }
 
 /** Rebuilds a value with every string in it, at any depth, replaced. */

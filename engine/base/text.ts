@@ -1,6 +1,7 @@
 /** Drops a BOM and unifies line endings, so that how a file was saved never changes its meaning or hash. */
 export function normalizeText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const unmarked = text.startsWith("\uFEFF") ? text.slice(1) : text;
+  return unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
 }
 
 /** Bytes as UTF-8 text, with any BOM kept; `undefined` when they are not UTF-8. */

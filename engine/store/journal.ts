@@ -49,7 +49,7 @@ export function readJournal(ledger: Ledger): Journal {
         `Nothing was changed. Move ${folder} away, and the run is taken up from the shared ledger`,
       );
     }
-    journal.records.set(record.id, line.includes("$value:") ? ledger.packer.unpack(record) : record);
+    journal.records.set(record.id, ledger.packer.unpackParsed(record, line));
     journal.head = record.id;
   }
   return journal;

@@ -222,7 +222,11 @@ export class Ledger {
       replaceFile(this.journalPath, text, this.#working("scratch"), true);
       linkSpares(this.project.root, this.slug, [WORKING.journal]);
     }
-    if (own) { for (const line of lines) this.#unshared.push(this.packer.unpack(JSON.parse(line))); }
+    if (own) {
+      for (const line of lines) {
+        this.#unshared.push(this.packer.unpackParsed(JSON.parse(line), line));
+      }
+    }
   }
 
   flushValues(): void {

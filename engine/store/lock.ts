@@ -17,7 +17,9 @@ export function withLock<T>(path: string, work: () => T | Promise<T>, seconds?: 
   const result = (queues.get(path) ?? Promise.resolve()).then(async () => {
     const file = openLockFile(path);
     try {
-      await acquire(file, path, seconds ?? configuredTimeout());
+      const patience = seconds ?? configuredTimeout();
+      // A free lock needs no deadline, and a process's first timer takes a millisecond. Deno 1 can only wait.
+      if (!file.tryLockSync?.(true)) await waitForLock(file, path, patience);
       return await work();
     } finally {
       file.close();
@@ -44,7 +46,7 @@ function openLockFile(path: string): Deno.FsFile {
   }
 }
 
-function acquire(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
+function waitForLock(file: Deno.FsFile, path: string, seconds: number): Promise<void> {
   return new Promise<void>((resolve, reject) => {
     const giveUp = (): void =>
       reject(

@@ -41,6 +41,11 @@ export class Packer {
     return this.#unpack(value as Json) as T;
   }
 
+  /** The same for a value that was parsed from `text`, which shows at a glance if it holds no reference. */
+  unpackParsed<T>(value: T, text: string): T {
+    return text.includes(REFERENCE) ? this.unpack(value) : value;
+  }
+
   #pack(value: Json, isValue: boolean): Packed {
     if (typeof value === "string") {
       const plain = value.length < this.minSize && !value.startsWith(REFERENCE);
