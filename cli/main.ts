@@ -39,8 +39,8 @@ async function commandNamed(verb: string): Promise<Command> {
     (await import("./commands.ts")).findCommand(verb);
 }
 
-/** Gives the code to exit with at once, if the process is not to end by itself. */
-async function main(words: string[]): Promise<number | undefined> {
+/** Gives the exit code. */
+async function main(words: string[]): Promise<number> {
   // `--root` may come before the verb.
   const verbAt = words[0] === "--root" ? 2 : words[0]?.startsWith("--root=") ? 1 : 0;
   const verb = words.at(verbAt);
@@ -69,9 +69,7 @@ async function main(words: string[]): Promise<number | undefined> {
   const confined = command.safe === true && roots.length > (verbAt ? 1 : 0);
   const place = await enterProject(roots.at(-1), slug, confined);
   if (typeof place === "number") return place;
-  const code = await runCommand(command, args, { ...place, commands, print, warn, ownsStdin: true });
-  // Deno saves its code cache only in a process that ends by itself. These verbs leave nothing open to prevent that.
-  return code === 0 && (command.safe || verb === "hook") ? undefined : code;
+  return await runCommand(command, args, { ...place, commands, print, warn, ownsStdin: true });
 }
 
 function fail(error: unknown): number {
@@ -81,4 +79,5 @@ function fail(error: unknown): number {
 }
 
 // Not called directly: an exception under this file's top level, even one that is caught, has V8 parse it all again.
-Promise.resolve(Deno.args).then(main).catch(fail).then((code) => code === undefined || Deno.exit(code));
+// Exiting spares Deno its tidying up. It saves its code cache in any call that imports a file, as `init` does.
+Promise.resolve(Deno.args).then(main).catch(fail).then(Deno.exit);

@@ -5,6 +5,22 @@ import { ENTRY, TestProject } from "../support/cli.ts";
 import { testNeeding } from "../support/needs.ts";
 import { finished } from "./forms.ts";
 
+// Each 10 KB adds about 0.25 ms to every call. Before raising one, move what a step seldom needs behind an import().
+const START_UP_BYTES = { "main.": 200_000, "hooks-": 50_000 };
+
+testNeeding(
+  "a bundle",
+  ENTRY.endsWith(".js"),
+  "the code that every step loads stays within its budget",
+  () => {
+    for (const [prefix, budget] of Object.entries(START_UP_BYTES)) {
+      const files = [ENTRY, ...chunksIn(dirname(ENTRY))].filter((path) => basename(path).startsWith(prefix));
+      const bytes = files.reduce((sum, path) => sum + Deno.statSync(path).size, 0);
+      ok(bytes > 0 && bytes <= budget, `${files} hold ${bytes} bytes, and the budget is ${budget}`);
+    }
+  },
+);
+
 testNeeding(
   "a bundle",
   ENTRY.endsWith(".js"),

@@ -50,7 +50,7 @@ async function regroup(input: string): Promise<Map<string, string>> {
     main: /^main\./,
     hooks: /^hook-/,
     scripts: /^exec-/,
-    builtins: /^(?:automatic_steps|init)-/,
+    builtins: /^(?:automatic_steps|init|packs)-/,
     compiler: /^(?:validate|compile)-/,
   })
     .map(([name, roots], index) => {
