@@ -42,7 +42,7 @@ export const EXECUTION_COMMANDS: Command[] = [
   {
     name: "clean",
     group: "Set up",
-    summary: "Remove the worktrees that are merged and clean, and the logs of ended runs",
+    summary: "Remove the checkouts that are merged and clean, and the logs of ended runs",
     flags: { "dry-run": { type: "boolean", help: "Only say what would happen" }, json: JSON_OUTPUT },
     example: "maestro clean --dry-run",
     load: async () => (await import("../commands/clean.ts")).clean,

@@ -18,7 +18,7 @@ export const HARNESS_COMMANDS: Command[] = [
     group: "Set up",
     forAgents: true,
     summary: "Serve the safe verbs as MCP tools, over stdio",
-    details: 'Gates and interviews go to the person by elicitation. "maestro install --mcp" sets it up.',
+    details: 'Gates and interviews go to the person as forms. "maestro install --mcp" sets it up.',
     flags: {
       hooks: {
         type: "string",

@@ -7,7 +7,7 @@ export const HISTORY_COMMANDS: Command[] = [
     name: "rewind",
     group: "History",
     summary: "Take a run back to the moment when it entered a step",
-    details: "The journal keeps what came after, and no work file is changed.",
+    details: "The ledger keeps what came after, and no work file is changed.",
     flags: {
       slug: SLUG,
       to: { type: "string", value: "STEP", required: true, help: "The step" },
@@ -54,7 +54,7 @@ export const HISTORY_COMMANDS: Command[] = [
     name: "cancel",
     group: "History",
     summary: "End a run and its child runs, keeping their work",
-    details: "No file, branch or worktree is removed, and rewind takes the run up again.",
+    details: "No file, branch or checkout is removed, and rewind takes the run up again.",
     flags: { slug: SLUG, reason: { type: "string", value: "TEXT", help: "Why, for the log" } },
     example: 'maestro cancel --slug dark-mode --reason "no longer wanted"',
     load: async () => (await import("../commands/cancel.ts")).cancel,

@@ -24,7 +24,7 @@ export const INSPECT_COMMANDS: Command[] = [
   {
     name: "log",
     group: "Inspect",
-    summary: "Tell a run as a timeline: who decided what, and why each route was taken",
+    summary: "Show a run as a timeline: who decided what, and why each route was taken",
     flags: {
       slug: SLUG,
       step: { type: "string", value: "STEP", help: "Only this step and those inside it" },

@@ -41,7 +41,7 @@ export const TESTING_COMMANDS: Command[] = [
       },
       explore: {
         type: "boolean",
-        help: "Search for dead ends, routes never takeable and loops without exit",
+        help: "Search for dead ends, routes that no run can take, and endless loops",
       },
       "require-gate": {
         type: "string",

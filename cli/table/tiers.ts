@@ -6,7 +6,7 @@ export const TIERS_COMMANDS: Command[] = [
   {
     name: "workflows",
     group: "Inspect",
-    summary: "List the workflows that an id finds",
+    summary: "List the project's workflows",
     details: "With ids, only those. --json also gives the text of each, as definition_yaml.",
     arguments: "[ID...]",
     flags: {
