@@ -60,6 +60,16 @@ const conditions = soupOf(
   "&&",
 );
 
+/** Soup seldom gets as far as a list or a group, so these start from a sound condition and damage one place. */
+const damagedConditions = fc.tuple(
+  fc.constantFrom("${a} in [x, 'y z']", 'not (${a} >= 3 or ${b} == "x") and ${c} not in ${d}'),
+  fc.nat(),
+  fc.nat(3),
+  fc.oneof(fc.constant(""), conditions),
+).map(([text, at, cut, piece]) =>
+  text.slice(0, at % text.length) + piece + text.slice(at % text.length + cut)
+);
+
 /** Gives what `parse` gives, or nothing when it refuses in the proper way. */
 function attempt(parse) {
   try {
@@ -92,7 +102,7 @@ Deno.test("escaped text and substituted values come out as they went in", () => 
 
 Deno.test("a condition is refused, or can be evaluated whatever its values hold", () => {
   fc.assert(
-    fc.property(conditions, conditions, (condition, value) => {
+    fc.property(fc.oneof(conditions, damagedConditions), conditions, (condition, value) => {
       if (attempt(() => parseCondition(condition))) {
         equal(typeof evaluateCondition(condition, () => value), "boolean");
       }
