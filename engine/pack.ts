@@ -58,7 +58,7 @@ export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
 export { toolPath } from "./host/environment.ts";
 export { sleep } from "./host/sleep.ts";
 export { checkoutMode, type Site } from "./host/checkouts/place.ts";
-export { INCLUDE_FILE, includedFiles } from "./host/checkouts/prepare.ts";
+export { INCLUDE_FILE, includedFiles } from "./host/checkouts/included_files.ts";
 export { repositoryAt } from "./host/checkouts/repository.ts";
 export { STATUS, unsavedIn } from "./host/checkouts/unsaved.ts";
 export { ensureWorktree, findWorktree, OWN_EMAIL, removeWorktree } from "./host/checkouts/worktree.ts";

@@ -52,25 +52,32 @@ const DOCUMENTS = [
     1,
   ],
   ["config", "maestro.config.yaml", "mine:\n", INIT, 3],
+  ["overlay", ".maestro/overlays/team.yaml", "extends: main.yaml\ninputs:\n", INIT, 1],
+  ["pack manifest", "acme/maestro-pack.yaml", "name: acme\nversion: '1'\nconfig:\n", [
+    "install",
+    "claude-code",
+    "--pack",
+    "acme",
+  ], 3],
   ["scenario file", "main.test.yaml", "scenarios: [{ name: one }]\nconfig:\n", ["test", "main.yaml"], 1],
 ];
 for (const [kind, file, head, call, code] of DOCUMENTS) {
   const ending = (rest) => () => ({ "main.yaml": flow(AGENT), [file]: head + rest() });
   refuses(
-    `a ${kind} that is too long`,
+    `any ${kind} that is too long`,
     ending(() => `  a: ${"x".repeat(16e6)}`),
     [call],
     code,
     /16,000,000 characters/,
   );
   refuses(
-    `a ${kind} that nests too deep`,
+    `any ${kind} that nests too deep`,
     ending(() => `  a: ${nested(100_000)}`),
     [call],
     code,
     /nest more than 64 deep/,
   );
-  refuses(`a ${kind} whose aliases explode`, ending(laughs), [call], code, /Aliases expand to more than/i);
+  refuses(`any ${kind} whose aliases explode`, ending(laughs), [call], code, /Aliases expand to more than/i);
 }
 
 refuses(

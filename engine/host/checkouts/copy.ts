@@ -33,8 +33,8 @@ export async function moveMissing(root: string, from: string, to: string): Promi
 }
 
 /** Empty if there is no such file. */
-export function textOf(root: string, path: string): Promise<string> {
-  return inGitShell(root, '[ ! -f "$1" ] || cat "$1"', [path]);
+export function textOf(root: string, path: string, maxBytes?: number): Promise<string> {
+  return inGitShell(root, `[ ! -f "$1" ] || ${maxBytes ? `head -c ${maxBytes}` : "cat"} "$1"`, [path]);
 }
 
 export async function appendText(root: string, path: string, text: string): Promise<void> {

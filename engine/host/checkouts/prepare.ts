@@ -3,16 +3,13 @@
  *
  * @module
  */
-import { isAbsolute, join, relative } from "pathe";
+import { isAbsolute, join } from "pathe";
 import { gitEntryIn } from "../../store/checkouts.ts";
 import { exists } from "../../store/project.ts";
-import { isWithin } from "../environment.ts";
 import { commitOf, git, gitFolders, gitPaths, tryGit } from "../git.ts";
 import { makeClone, SYNCED } from "./clone.ts";
 import { copyPaths, namesIn } from "./copy.ts";
-
-/** Names the ignored files that a checkout needs, in the syntax of `.gitignore`. */
-export const INCLUDE_FILE = ".worktreeinclude";
+import { includedFiles } from "./included_files.ts";
 
 /** What git itself keeps in `.git`. The rest may be a filter's, as git-crypt's keys are. */
 const GITS_OWN =
@@ -80,19 +77,6 @@ async function copyFilterState(root: string, source: string, folder: string): Pr
       (await namesIn(root, holder)).filter((name) => !GITS_OWN.test(name)),
     );
   }
-}
-
-/** The ignored files of the user's checkout that a `.worktreeinclude` names, as paths from its top, `source`. */
-export async function includedFiles(root: string, source: string): Promise<string[]> {
-  const project = isWithin(source, root) ? relative(source, root) : "";
-  const lists = ["ls-files", "--cached", "--others", "--", INCLUDE_FILE, join(project, INCLUDE_FILE)];
-  if (!await git(root, source, ["--literal-pathspecs", ...lists])) return [];
-  const others = ["ls-files", "-z", "--others"];
-  const [named, unignored] = await Promise.all([
-    gitPaths(root, source, [...others, "--ignored", `--exclude-per-directory=${INCLUDE_FILE}`]),
-    gitPaths(root, source, [...others, "--exclude-standard"]).then((paths) => new Set(paths)),
-  ]);
-  return named.filter((path) => !unignored.has(path) && !/(?:^|\/)\.maestro\/|\/$/.test(path));
 }
 
 /** The submodules of a checkout's commit, each with its path and commit. */

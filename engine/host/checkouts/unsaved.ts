@@ -2,7 +2,8 @@ import { join } from "pathe";
 import { gitEntryIn } from "../../store/checkouts.ts";
 import { git, gitPaths, NO_FILE, tryGit } from "../git.ts";
 import { SYNCED } from "./clone.ts";
-import { includedFiles, submodulesOf } from "./prepare.ts";
+import { includedFiles } from "./included_files.ts";
+import { submodulesOf } from "./prepare.ts";
 import { setupFiles } from "./setup_files.ts";
 
 /** What systems and editors drop anywhere, and people therefore ignore for themselves. */
