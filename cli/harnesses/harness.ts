@@ -45,10 +45,14 @@ export interface Parts {
 /** What `install` writes for a harness, and what `doctor` looks at. */
 export interface HarnessSetup {
   role(role: Role): Parts;
+  /** A role in the harness's own form, where `role` gives another. A person's own roles have this form. */
+  nativeRole?(role: Role): Parts;
   /** More files for the folder of a skill that the model is not to list, where its front matter does not do that. */
   unlistedSkill?: Record<string, string>;
   /** Keeps a skill off the model's list, where nothing in its folder can. A person still calls it by name. */
   unlist?(skill: { name: string; description: string }): Parts;
+  /** Maestro's lines in each of its ignore files, given the files, and folders with a final `/`, that are installed. */
+  ignores?(places: string[], files: Files): Record<string, string[]>;
   /** Lets agents run these verbs without asking. */
   allow(verbs: string[]): Parts;
   /** Lets workers edit and commit in this folder, which is relative to the project unless config says otherwise. */

@@ -1,14 +1,11 @@
 // Keeps the project's formatters off installed files, since no one layout suits every project's settings.
 import { parse } from "jsonc-parser";
-import { normalizeText, styledLike } from "../../engine/base/text.ts";
 import type { Files } from "../../engine/run/world.ts";
+import { withIgnoreLines } from "./ignore_files.ts";
 import type { SettingsEntry } from "./settings/entry.ts";
 
-const OPENING = "# Written by `maestro install`, which keeps these lines up to date.\n";
-const CLOSING = "# End of Maestro's lines.\n";
-
 /** Ignore files in the form of `.gitignore`, each with the names, of files or packages, that show its tool. */
-export const IGNORE_FILES: Record<string, RegExp> = {
+const IGNORE_FILES: Record<string, RegExp> = {
   ".prettierignore": /prettier|oxfmt/,
   ".markdownlintignore": /markdownlint/,
 };
@@ -26,28 +23,19 @@ export function placesOf(paths: string[]): string[] {
   return [...new Set(places)].sort();
 }
 
-/** The text that an ignore file should have; `undefined` for no file. */
-export function ignoreText(
-  files: Files,
-  file: string,
-  found: string | undefined,
-  places: string[],
-): string | undefined {
-  const text = normalizeText(found ?? "");
-  const [start, end] = [text.indexOf(OPENING), text.indexOf(CLOSING)];
-  const hasBlock = start >= 0 && end > start;
-  const [before, after] = hasBlock ? [text.slice(0, start), text.slice(end + CLOSING.length)] : ["", text];
-  const signs = [
-    ...files.list(".").filter((name) => name !== file),
-    ...TOOL_LISTS.map((list) => files.read(list, true)),
-  ];
-  const isUsed = Boolean(before + after) || signs.some((sign) => IGNORE_FILES[file].test(sign ?? ""));
-  const block = isUsed && places.length
-    ? OPENING + places.map((place) => `/${place}\n`).join("") + CLOSING
-    : "";
-  const wanted = before + block + after;
-  if (wanted === text) return found;
-  return wanted ? styledLike(found ?? "", wanted) : undefined;
+/** The lines for each formatter's ignore file: none where the project does not use that formatter. */
+export function formatterIgnores(files: Files, places: string[]): Record<string, string[]> {
+  return Object.fromEntries(
+    Object.entries(IGNORE_FILES).map(([file, tool]) => {
+      const signs = [
+        ...files.list(".").filter((name) => name !== file),
+        ...TOOL_LISTS.map((list) => files.read(list, true)),
+      ];
+      const hasOwnLines = withIgnoreLines(files.read(file, true), []);
+      const isUsed = hasOwnLines || signs.some((sign) => tool.test(sign ?? ""));
+      return [file, isUsed ? places.map((place) => `/${place}`) : []];
+    }),
+  );
 }
 
 /** Entries for the settings of Deno, dprint and Biome, where the project has them. */

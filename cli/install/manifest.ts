@@ -14,7 +14,8 @@ export const MANIFEST_FILE = ".maestro/install.json";
 /** Format 1 had no packs. Maestro 0.1 refuses any other, which keeps it from undoing a newer install. */
 export const MANIFEST_FORMAT = 2;
 
-const SHARED_PATH = /^\.maestro\/(?:(?:workflows|schemas|packs)\/|config-defaults\.json$|clone-checkouts$)/;
+const SHARED_PATH =
+  /^\.maestro\/(?:(?:workflows|schemas|packs|agents)\/|config-defaults\.json$|clone-checkouts$)/;
 
 /** The record travels through git, so it is not trusted to name any other place. */
 const OwnPath = v.pipe(

@@ -8,10 +8,6 @@ import type { Project } from "../../engine/store/project.ts";
 /** Compressed, so that no search, formatter or agent takes it for a second copy of every file. */
 export const BASES_FILE = ".maestro/install-base.gz";
 
-export const ATTRIBUTES_FILE = ".maestro/.gitattributes";
-/** Or a repository's `* text` would have git change its bytes, and `*.gz filter=lfs` would give some clones a pointer. */
-export const BASES_ATTRIBUTES = "/install-base.gz binary !filter\n";
-
 /** How many of a file's commits are searched for a text that is not on record. */
 const MAX_COMMITS = 50;
 

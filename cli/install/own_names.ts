@@ -46,9 +46,9 @@ export function findOwnNames(
       pack.roles.flatMap((role) =>
         ownAmong(
           role.name,
-          setups.flatMap((setup) => Object.entries(setup.role(role).files ?? {})).flatMap((file) =>
-            withNamesakes(role.name, file)
-          ),
+          setups.flatMap((setup) => [setup.role(role), setup.nativeRole?.(role)]).flatMap((parts) =>
+            Object.entries(parts?.files ?? {})
+          ).flatMap((file) => withNamesakes(role.name, file)),
         )
       ),
     ),

@@ -6,8 +6,9 @@ import { normalizeText } from "../../engine/base/text.ts";
 import { CONFIG_DEFAULTS, PROJECT_OVERLAYS, TEAM_PACKS } from "../../engine/workflow/sources.ts";
 import { overlayFiles } from "../../engine/workflow/overlays/overlay.ts";
 import { VERSION } from "../version.ts";
+import { ATTRIBUTES_FILE, withAttributes } from "./attributes.ts";
 import { Disk } from "./disk.ts";
-import { IGNORE_FILES, ignoreText } from "./formatters.ts";
+import { withIgnoreLines } from "./ignore_files.ts";
 import {
   formatManifest,
   type InstallChoices,
@@ -15,7 +16,7 @@ import {
   MANIFEST_FILE,
   MANIFEST_FORMAT,
 } from "./manifest.ts";
-import { ATTRIBUTES_FILE, BASES_ATTRIBUTES, BASES_FILE, MergeBases } from "./merge_bases.ts";
+import { BASES_FILE, MergeBases } from "./merge_bases.ts";
 import { mergeText, saysTheSame } from "./merge_text.ts";
 import { loadPack, type PackContents, WORKFLOW_FILE } from "./pack.ts";
 import type { SettingsEntry } from "./settings/entry.ts";
@@ -73,7 +74,7 @@ export async function reconcile(
   const earlierPacks = installedPacks(project, installed, bases);
   const teamPacks = choices.harnesses.length ? options.teamPacks ?? earlierPacks : [];
   const supply = { stock: options.pack ?? await loadPack(), teamPacks, safeVerbs };
-  const { files, entries, unformatted, aside } = await wantedParts(project, installed, choices, supply);
+  const { files, entries, ignores, aside } = await wantedParts(project, installed, choices, supply);
   const record: Manifest = {
     format: MANIFEST_FORMAT,
     version: removeOnly && installed ? installed.version : VERSION,
@@ -122,7 +123,7 @@ export async function reconcile(
     if (removeOnly && wantedSettings.has(path)) continue;
     work.attempt(path, () => work.merge(path, entries.filter((entry) => entry.file === path)));
   }
-  for (const path of Object.keys(IGNORE_FILES)) work.attempt(path, () => work.ignore(path, unformatted));
+  for (const [path, lines] of Object.entries(ignores)) work.attempt(path, () => work.ignore(path, lines));
   work.attempt(MANIFEST_FILE, () => work.saveManifest());
   return work.outcome;
 }
@@ -225,9 +226,9 @@ class Reconciler {
     }
   }
 
-  ignore(path: string, places: string[]): Verdict {
+  ignore(path: string, lines: string[]): Verdict {
     const found = this.disk.read(path);
-    const text = ignoreText(this.disk.project.files, path, found, places);
+    const text = withIgnoreLines(found, lines);
     if (text === found) return;
     text === undefined ? this.disk.remove(path) : this.disk.write(path, text);
     return { status: statusOf(found, text) };
@@ -277,7 +278,7 @@ class Reconciler {
     const { choices, files, offered, settings } = this.manifest;
     const found = this.disk.read(MANIFEST_FILE);
     const isEmpty = !choices.harnesses.length && !Object.keys({ ...files, ...offered, ...settings }).length;
-    this.#markBases(!isEmpty);
+    this.#setAttributes(!isEmpty);
     if (isEmpty) {
       for (const path of [BASES_FILE, MANIFEST_FILE]) {
         if (this.disk.project.files.kind(path) !== "missing") this.disk.remove(path);
@@ -289,11 +290,10 @@ class Reconciler {
     if (text !== normalizeText(found ?? "")) this.disk.write(MANIFEST_FILE, text);
   }
 
-  /** Adds or removes the one line that tells git how to store the merge bases. The user's own lines stay. */
-  #markBases(isWanted: boolean): void {
+  #setAttributes(isWanted: boolean): void {
     const found = normalizeText(this.disk.read(ATTRIBUTES_FILE) ?? "");
-    if (found.includes(BASES_ATTRIBUTES) === isWanted) return;
-    const text = isWanted ? BASES_ATTRIBUTES + found : found.replace(BASES_ATTRIBUTES, "");
+    const text = withAttributes(found, isWanted);
+    if (text === found) return;
     if (text) this.disk.write(ATTRIBUTES_FILE, text);
     else this.disk.remove(ATTRIBUTES_FILE);
   }

@@ -1,3 +1,4 @@
+import { digest } from "../../engine/base/digest.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { setting } from "../../engine/run/settings.ts";
 import { sharedCheckoutsFolder } from "../../engine/store/checkouts.ts";
@@ -5,17 +6,18 @@ import { parseSkill } from "../../engine/workflow/skills.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { HARNESSES } from "../harnesses/all.ts";
-import type { Parts } from "../harnesses/harness.ts";
-import { formatterEntries, placesOf } from "./formatters.ts";
+import type { HarnessSetup, Parts } from "../harnesses/harness.ts";
+import { formatterEntries, formatterIgnores, placesOf } from "./formatters.ts";
 import type { InstallChoices, Manifest } from "./manifest.ts";
 import { asideName, findOwnNames, steppingAside } from "./own_names.ts";
-import { forStacks, isUnlisted, type PackContents, skillFilesIn } from "./pack.ts";
+import { ownPlaces } from "./own_places.ts";
+import { forStacks, isUnlisted, type PackContents, type Role, skillFilesIn } from "./pack.ts";
 import { combinePacks, contentsOf } from "./team_packs/combine.ts";
 import type { TeamPack } from "./team_packs/team_pack.ts";
 
 export interface Wanted extends Required<Parts> {
-  /** What the project's formatters are to leave alone. */
-  unformatted: string[];
+  /** Maestro's lines in each ignore file that may have some. */
+  ignores: Record<string, string[]>;
   /** For each skill or role of the user's own that has a stock name, the name that stock's has instead. */
   aside: Map<string, string>;
 }
@@ -48,7 +50,7 @@ export async function wantedParts(
       ...skills.filter(isUnlisted).map(({ name, files }) =>
         setup.unlist?.({ name, description: parseSkill(files["SKILL.md"]).description ?? name }) ?? {}
       ),
-      ...pack.roles.map(setup.role),
+      ...pack.roles.map((role) => roleParts(project, installed, setup, role)),
       setup.allow(safeVerbs),
       ...(checkouts && setup.checkouts ? [setup.checkouts(checkouts)] : []),
       ...(choices.hooks ? [setup.hooks] : []),
@@ -58,13 +60,39 @@ export async function wantedParts(
   const files = Object.assign({}, ...parts.map((part) => part.files));
   const entries = parts.flatMap((part) => part.entries ?? []);
   const unformatted = placesOf([...Object.keys(files), ...entries.map(({ file }) => file)]);
+  const places = ownPlaces(project.files, installed, Object.keys(files));
+  const earlier = await Promise.all(
+    (installed?.choices.harnesses ?? []).map((name) => HARNESSES[name].setup()),
+  );
+  const ignores = Object.assign(
+    formatterIgnores(project.files, unformatted),
+    // One that is being uninstalled has lines to lose.
+    ...earlier.flatMap((setup) => Object.keys(setup.ignores?.([], project.files) ?? {}))
+      .map((file) => ({ [file]: [] })),
+    ...setups.map((setup) => setup.ignores?.(places, project.files)),
+  );
   const aside = [...taken.skills, ...taken.roles].filter(([name]) => asideName(name) !== name);
   return {
     files,
     entries: [...entries, ...formatterEntries(project.files, unformatted)],
-    unformatted,
+    ignores,
     aside: new Map(aside.map(([name, path]) => [path, asideName(name)])),
   };
+}
+
+/** A role that is installed in the harness's own form, and that the user has edited there, stays in that form. */
+function roleParts(
+  { files }: Project,
+  installed: Manifest | undefined,
+  setup: HarnessSetup,
+  role: Role,
+): Parts {
+  const native = setup.nativeRole?.(role);
+  const isEdited = Object.keys(native?.files ?? {}).some((path) => {
+    const [stock, found] = [installed?.files[path], files.read(path, true)];
+    return stock && found !== undefined && digest(found) !== stock;
+  });
+  return native && isEdited ? native : setup.role(role);
 }
 
 /** The folder that workers must be let into, as config names it or from the project's root. None for work in place. */

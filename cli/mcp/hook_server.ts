@@ -35,7 +35,7 @@ export async function serveHooks({ project, cwd }: Call, name: string): Promise<
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     let [printed, warning] = ["", ""];
     const output: Output = { print: (text) => printed = text, warn: (text) => warning = text };
-    await answer({ ...params.arguments, _meta: params._meta ?? null } as Values, output)
+    await answer({ ...params.arguments } as Values, output)
       .catch((error) => output.warn(describeHookError(error)));
     // To a client, an error is a hook that failed: it says so, and carries on.
     return { content: [{ type: "text", text: printed || warning }], isError: !printed && warning !== "" };

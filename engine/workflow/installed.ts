@@ -3,12 +3,25 @@
  *
  * @module
  */
+import { splitFrontMatter } from "../base/front_matter.ts";
 import { SKILL_FOLDERS, type Sources } from "./sources.ts";
 
 type Files = Pick<Sources, "read" | "list">;
 
 /** Roles that harnesses have without any file. */
 const STOCK_ROLES = /^(?:general|general-?purpose|default|worker|explorer?|plan)$/i;
+
+/** Roles that go to a worker in its prompt, for a harness that is not given them in its own form. */
+export const PROMPTED_ROLES = ".maestro/agents";
+
+/** The part of a prompt that gives a role, if it is one of the `PROMPTED_ROLES`. */
+export function describeRole(name: string, files: Files): string | undefined {
+  const text = /^\w[\w.-]*$/.test(name) && files.read(`${PROMPTED_ROLES}/${name}.md`);
+  // Another harness of the project may have started the worker in that role already.
+  return text
+    ? `Your role, unless you were started with one:\n${splitFrontMatter(text).body.trim()}`
+    : undefined;
+}
 
 /** The project-relative `SKILL.md` of a skill. */
 export function skillFileOf(name: string, files: Files): string | undefined {

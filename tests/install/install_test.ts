@@ -36,8 +36,8 @@ Deno.test("each harness gets skills, roles, hooks and rules in its own format", 
 
   equal(frontmatter(".claude/agents/discussant.md").tools, "Read, Grep, Glob");
   ok(project.exists(".claude/agents/go-reviewer.md") && !project.exists(".claude/agents/rust-reviewer.md"));
-  equal(parseToml(project.read(".codex/agents/discussant.toml")).sandbox_mode, "read-only");
-  match(parseToml(project.read(".codex/agents/qa.toml")).developer_instructions, /^You test\./);
+  match(project.read(".maestro/agents/qa.md"), /^You test\./m);
+  ok(!project.exists(".codex/agents"));
   deepStrictEqual(
     ["discussant", "general"].map((name) => frontmatter(`.cursor/agents/${name}.md`).readonly),
     [true, false],
@@ -47,7 +47,7 @@ Deno.test("each harness gets skills, roles, hooks and rules in its own format", 
     for (
       const event of ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"]
     ) {
-      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name};|"maestro_hooks"`));
+      match(JSON.stringify(json(path).hooks[event]), new RegExp(`maestro hook ${name};`));
     }
   }
   equal(json(".cursor/hooks.json").version, 1);
@@ -107,13 +107,13 @@ Deno.test("one bad file is refused and reported, and the rest is installed", asy
   using outside = new TestProject();
   using project = new TestProject({
     ".claude/settings.json": '{\n  "a": oops\n}',
-    ".codex/agents/qa.toml/x": "",
+    ".maestro/agents/qa.md/x": "",
   });
   Deno.symlinkSync(outside.root, project.path(".cursor"));
   const { code, stdout } = await project.call(["install", ...ALL]);
   equal(code, 3);
   match(stdout, /failed +Cannot merge into ".claude\/settings.json": .* at line 2, column 8/);
-  match(stdout, /failed +Cannot use ".codex\/agents\/qa.toml": it is a folder/);
+  match(stdout, /failed +Cannot use ".maestro\/agents\/qa.md": it is a folder/);
   match(stdout, /failed +Cannot use ".cursor\/hooks.json": .*out of the project/);
   equal(project.read(".claude/settings.json"), '{\n  "a": oops\n}');
   deepStrictEqual(snapshot(outside), {});

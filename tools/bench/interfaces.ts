@@ -91,7 +91,7 @@ export function* benchHooks(rig: Rig): Generator<Row> {
   yield judged(compare(rig, { ours, name: "Stop hook", args: hook, stdin: () => event("Stop", {}) }));
 }
 
-/** The same events, sent to the server that Codex and Claude Code's plugin keep running. */
+/** The same events, sent to the server that Claude Code's plugin keeps running. */
 export async function* benchServedHooks(rig: Rig): AsyncGenerator<Row> {
   using run = twins(rig, pack(), toMidRun());
   const { ours } = run;

@@ -19,14 +19,7 @@ import { fields, text } from "../shared/payload.ts";
 const PATCH_COMMAND = /^apply_patch <<'(\w+)'\n(?:(?!\1\n).*\n)*\1\n?$/;
 
 export const HOOKS: HookAdapter = {
-  decode(payload) {
-    // Sent to a server, an event cannot name a field that it may lack. The call says which thread it is from.
-    const { threadId = null } = fields(payload._meta);
-    return eventOf(
-      { agent_id: threadId === payload.session_id ? null : threadId, ...payload },
-      occasionOf(payload),
-    );
-  },
+  decode: (payload) => eventOf(payload, occasionOf(payload)),
   encode: encodeCommon,
   toolNames: {
     apply_patch: ["write", "edit"],
@@ -51,7 +44,13 @@ function occasionOf(payload: Values): HookOccasion | undefined {
         tool: toolCallOf(text(payload.tool_name) ?? "", fields(payload.tool_input)),
       };
     case "PostToolUse":
-      return { type: "workers-return", workers: [] };
+      return payload.tool_name === "Bash"
+        ? {
+          type: "after-tool",
+          tool: toolCallOf("Bash", fields(payload.tool_input)),
+          output: text(payload.tool_response) ?? "",
+        }
+        : { type: "workers-return", workers: [] };
     default:
       return commonOccasionOf(payload);
   }

@@ -1,24 +1,40 @@
 import { isAbsolute, join } from "pathe";
 import { stringify as toToml } from "smol-toml";
 import { CLONES_FILE } from "../../../engine/host/checkouts/place.ts";
-import type { SettingsEntry } from "../../install/settings/entry.ts";
+import { PROMPTED_ROLES } from "../../../engine/workflow/installed.ts";
 import type { HarnessSetup } from "../harness.ts";
 import {
   allowsEverything,
   groupedHook,
+  hookCommand,
   type HookRegistration,
   isReadOnly,
+  markdownRole,
   MCP_SERVER,
   RECORDING_TIMEOUT,
 } from "../shared/setup.ts";
 
 const CONFIG = ".codex/config.toml";
-const HOOK_SERVER = "maestro_hooks";
 const RULES = ".codex/rules";
 const BLANKET_RULE = /^\s*prefix_rule\(\s*pattern\s*=\s*\[\s*"maestro"\s*\](?![^)]*"(prompt|forbidden)")/m;
 
+/**
+ * Each is a process. Codex could call a running server, but never restarts one that has died, and then either lets
+ * every call through or blocks every one. A teammate who has no Maestro would see each hook fail.
+ */
+const HOOKS: HookRegistration[] = [
+  { event: "SessionStart", matcher: "compact" },
+  { event: "UserPromptSubmit" },
+  { event: "PreToolUse" },
+  { event: "PostToolUse", matcher: "^(Bash|.*wait_agent)$", timeout: RECORDING_TIMEOUT },
+  { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
+  { event: "Stop" },
+];
+
 export const SETUP: HarnessSetup = {
-  role: (role) => ({
+  // Once a project has any role in Codex's own form, each request describes Codex's built-in roles too, in 1.7 KB.
+  role: (role) => markdownRole(`${PROMPTED_ROLES}/${role.name}.md`, role, {}),
+  nativeRole: (role) => ({
     files: {
       [`.codex/agents/${role.name}.toml`]: toToml({
         name: role.name,
@@ -49,30 +65,9 @@ export const SETUP: HarnessSetup = {
     }],
   }),
   hooks: {
-    entries: [
-      {
-        file: CONFIG,
-        at: ["mcp_servers", HOOK_SERVER],
-        value: {
-          command: "maestro",
-          args: ["mcp", "--hooks", "codex"],
-          env_vars: ["MAESTRO_WORKER"],
-          tool_timeout_sec: RECORDING_TIMEOUT,
-        },
-      },
-      served({ event: "SessionStart", matcher: "compact" }),
-      served({ event: "UserPromptSubmit" }, "prompt"),
-      served({ event: "PreToolUse" }, "tool_name", "tool_input"),
-      served({ event: "PostToolUse", matcher: ".*wait_agent", timeout: RECORDING_TIMEOUT }),
-      served(
-        { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
-        "agent_id",
-        "model",
-        "last_assistant_message",
-        "agent_transcript_path",
-      ),
-      served({ event: "Stop" }),
-    ],
+    entries: HOOKS.map((hook) =>
+      groupedHook(".codex/hooks.json", hook, { type: "command", command: hookCommand("codex") })
+    ),
   },
   mcp: {
     entries: [{
@@ -86,16 +81,3 @@ export const SETUP: HarnessSetup = {
     files.list(RULES).map((name) => `${RULES}/${name}`)
       .filter((path) => BLANKET_RULE.test(files.read(path) ?? "")).map(allowsEverything),
 };
-
-/** A hook that goes to the running server, with these fields of its event. */
-function served(hook: HookRegistration, ...fields: string[]): SettingsEntry {
-  const input = Object.fromEntries(
-    ["hook_event_name", "session_id", "cwd", ...fields].map((name) => [name, `\${${name}}`]),
-  );
-  return groupedHook(".codex/hooks.json", hook, {
-    type: "mcp_tool",
-    server: HOOK_SERVER,
-    tool: "hook",
-    input,
-  });
-}

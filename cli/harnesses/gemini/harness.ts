@@ -5,7 +5,7 @@ export const GEMINI: Harness = {
   name: "gemini",
   title: "Gemini CLI",
   signs: { names: [".gemini", "GEMINI.md"], variables: ["GEMINI_CLI"], programs: ["gemini"] },
-  paths: [".gemini/", ".agents/"],
+  paths: [".gemini/", ".agents/", ".geminiignore"],
   skillFolder: ".agents/skills",
   skillPrefix: "/",
   rejectsInJson: { byteOrderMark: true },

@@ -2,6 +2,7 @@ import { parse } from "jsonc-parser";
 import { stringify as toToml } from "smol-toml";
 import { own } from "../../../engine/base/json.ts";
 import { LOCAL_FOLDER } from "../../../engine/run/ledger/files.ts";
+import { runFolder } from "../../../engine/run/state.ts";
 import type { Files } from "../../../engine/run/world.ts";
 import { type DoctorFinding, problem, warning } from "../../install/doctor/finding.ts";
 import type { HarnessSetup } from "../harness.ts";
@@ -20,7 +21,8 @@ import { QUESTION_TOOL } from "./questions.ts";
 
 const SETTINGS = ".gemini/settings.json";
 const POLICY = ".gemini/policies/maestro.toml";
-const IGNORE_FILE = ".gemini/maestro.ignore";
+/** Its listing of the project, which goes with every request, reads only the first. Its reading tools read both. */
+const [UNLISTED, READABLE] = [".geminiignore", ".gemini/maestro.ignore"];
 
 /** Gemini's tools for those of a role. */
 const TOOLS: Record<string, string[]> = {
@@ -49,21 +51,21 @@ const HOOKS: HookRegistration[] = [
   { event: "AfterAgent" },
 ];
 
-/** Gemini's tools refuse what git ignores. */
-const READABLE_PROMPTS = `# Lets Maestro's workers read their prompts and logs, which git ignores.
-!/${LOCAL_FOLDER}/
-/${LOCAL_FOLDER}/*
-!/${LOCAL_FOLDER}/runs/
-!/${LOCAL_FOLDER}/runs/**
-`;
+/** Gemini's tools refuse what git ignores, and workers must read their prompts and logs. */
+const READABLE_PROMPTS = [
+  `!/${LOCAL_FOLDER}/`,
+  `/${LOCAL_FOLDER}/*`,
+  `!/${LOCAL_FOLDER}/runs/`,
+  `!/${LOCAL_FOLDER}/runs/**`,
+];
 
-// There is no `checkouts`: Gemini refuses to start while a folder in `context.includeDirectories` is missing.
 /** Gemini shows a hook's errors, so a teammate who has no Maestro would read "not found" at every tool call. */
 const HOOK_COMMAND = forEitherShell(
   `command -v maestro >/dev/null && ${hookCommand("gemini")}`,
   `if (!(Get-Command maestro -EA 0)) { exit 0 }; ${hookCommand("gemini")}`,
 );
 
+// There is no `checkouts`: Gemini refuses to start while a folder in `context.includeDirectories` is missing.
 export const SETUP: HarnessSetup = {
   role: (role) =>
     markdownRole(`.gemini/agents/${role.name}.md`, role, {
@@ -80,6 +82,13 @@ export const SETUP: HarnessSetup = {
       }),
     },
   }),
+  ignores(places, files) {
+    // With this setting, no ignore file overrules another, and workers could not read their skills.
+    const canHide =
+      parse(files.read(SETTINGS, true) ?? "")?.context?.fileFiltering?.respectGitIgnore !== false;
+    const hidden = canHide ? [...places, `${runFolder("*")}/ledger/`].map((place) => `/${place}`) : [];
+    return { [UNLISTED]: hidden, [READABLE]: [...READABLE_PROMPTS, ...hidden.map((line) => `!${line}`)] };
+  },
   // Not `tools.allowed`: one command in that list makes Gemini deny all the others.
   allow: (verbs) => ({
     files: {
@@ -90,12 +99,11 @@ export const SETUP: HarnessSetup = {
           { toolName: "*", mcpName: "maestro" },
         ].map((rule) => ({ ...rule, decision: "allow", priority: 20 })),
       }),
-      [IGNORE_FILE]: READABLE_PROMPTS,
     },
     entries: [
       // This list takes the place of the person's own folder, so that is named too.
       ...[POLICY, "~/.gemini/policies"].map((item) => ({ file: SETTINGS, at: ["policyPaths"], item })),
-      { file: SETTINGS, at: ["context", "fileFiltering", "customIgnoreFilePaths"], item: IGNORE_FILE },
+      { file: SETTINGS, at: ["context", "fileFiltering", "customIgnoreFilePaths"], item: READABLE },
     ],
   }),
   hooks: {

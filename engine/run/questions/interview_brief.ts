@@ -1,3 +1,4 @@
+import { describeRole } from "../../workflow/installed.ts";
 import type { Values } from "../../base/json.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import { openInterviewStep, openQuestion } from "./interview.ts";
@@ -39,7 +40,9 @@ export function interviewBrief(
   const { slug } = run.state;
   const record = commandLine(["maestro", "interview-record-batch", "--slug", slug, "--step", step, "--peek"]);
   const background = toText(renderValue(context, lookup));
+  const role = aliased(place, "agent", renderText(discuss.agent ?? "discussant", lookup));
   const prompt = [
+    describeRole(role, run.world.files),
     "Help a person decide one question. Read what you need, change no file, and do not decide for them.",
     listValues("The question", question as unknown as Values),
     background && `Background:\n${background}`,
@@ -58,7 +61,7 @@ export function interviewBrief(
     step,
     section,
     skill,
-    agent_type: aliased(place, "agent", renderText(discuss.agent ?? "discussant", lookup)),
+    agent_type: role,
     ...modelOf(run, place.scope, discuss.model, lookup),
     question,
     prompt,

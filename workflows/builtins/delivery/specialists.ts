@@ -34,7 +34,9 @@ export function stackSkills(files: Files, folder: string): string[] {
 
 function isInstalled(files: Files, role: string): boolean {
   return [
-    ...[".claude", ".cursor", ".gemini", ".opencode"].map((folder) => `${folder}/agents/${role}.md`),
+    ...[".claude", ".cursor", ".gemini", ".maestro", ".opencode"].map((folder) =>
+      `${folder}/agents/${role}.md`
+    ),
     `.codex/agents/${role}.toml`,
     `.github/agents/${role}.agent.md`,
   ]
