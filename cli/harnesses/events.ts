@@ -29,6 +29,13 @@ export interface HookAdapter {
   callsForLead?: true;
   /** Whether a rule of the person's may deny a call of Maestro, in a harness where a hook's `allow` would overrule it. */
   mayBeDenied?(root: string): Promise<boolean>;
+  /** Its tools that only read, where it asks before each outside the project and a hook's `allow` spares that. */
+  readersOutside?: string[];
+  /**
+   * For a harness in which the answer to `compacted` reaches no model: `announced` if it sends that event even so,
+   * and `unannounced` if any moment may follow a compaction.
+   */
+  compaction?: "announced" | "unannounced";
   /** What a person types to let its agents into a folder, where nothing else can. */
   openFolder?(folder: string): string;
   /** The most that its question tool shows at once. Without it, hooks take no answers. */

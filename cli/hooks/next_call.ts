@@ -9,8 +9,11 @@ import type { Served } from "../../engine/run/actions.ts";
 import type { HookResponse, LeadCall, ToolCall } from "../harnesses/events.ts";
 import { formsOf } from "../question_forms.ts";
 import type { Hook } from "./firing.ts";
-import { drivingCall, runHere } from "./lead.ts";
+import { drivingCall, nextFor, runHere } from "./lead.ts";
 import { toolUseOf } from "./tool_use.ts";
+
+/** What `exec` prints from inside a harness's sandbox, where it cannot go on to the next step. Hooks run outside. */
+const STOPPED_SHORT = '"hint":"Recorded. Run';
 
 /** After the lead has called Maestro itself. What that printed is only checked: any program could print an action. */
 export async function afterTool(hook: Hook, call: ToolCall, output: string): Promise<HookResponse> {
@@ -18,6 +21,12 @@ export async function afterTool(hook: Hook, call: ToolCall, output: string): Pro
   const driver = driving && runHere(hook, hook.conversation.lead()?.slug);
   // With these, the lead means to do the work itself, or to pass whole prompts.
   if (!driver || ["serial", "inline-prompts"].some((flag) => driving.flags.has(flag))) return undefined;
+  if (output.includes(STOPPED_SHORT)) {
+    return {
+      context: `Maestro recorded the script, and has run "next" for you. ${await nextFor(hook, driver)}`,
+    };
+  }
+  if (!hook.adapter.callsForLead) return undefined;
   const action = await driver.next({ peek: true });
   const steps = action.action === "run_agents" ? action.agents : [action];
   if (steps.every((step) => "token" in step && output.includes(`"${step.token}"`))) hook.served.push(action);

@@ -1,24 +1,29 @@
 import type { HookResponse } from "../harnesses/events.ts";
 import { beforeTool } from "./before_tool.ts";
+import { afterCompaction, withReminder } from "./compaction.ts";
 import type { Hook } from "./firing.ts";
 import { afterTool, withNextCall } from "./next_call.ts";
-import { allowSafeVerbs } from "./permission.ts";
+import { allowCheckoutReads, allowSafeVerbs } from "./permission.ts";
 import { afterAsking, beforeAsking } from "./questions.ts";
 import { atWorkerStop, whenWorkersReturn } from "./results.ts";
 import { noticePerson } from "./person.ts";
 import { inSharedConversation } from "./shared_conversation.ts";
-import { afterCompaction, beforeStop } from "./stop.ts";
+import { beforeStop } from "./stop.ts";
 
 /** What Maestro does about an event, in any harness. */
-export async function respond(hook: Hook): Promise<HookResponse> {
+export function respond(hook: Hook): Promise<HookResponse> {
   const { sharedConversation, callsForLead } = hook.adapter;
-  const response = await (sharedConversation ? inSharedConversation(hook, toEvent) : toEvent(hook));
-  return callsForLead ? await withNextCall(hook, response) : response;
+  return withReminder(hook, async () => {
+    const response = await (sharedConversation ? inSharedConversation(hook, toEvent) : toEvent(hook));
+    return callsForLead ? await withNextCall(hook, response) : response;
+  });
 }
 
-function toEvent(hook: Hook): HookResponse | Promise<HookResponse> {
+async function toEvent(hook: Hook): Promise<HookResponse> {
   const { event } = hook;
-  if (event.type === "before-tool") return beforeTool(hook, event.tool);
+  if (event.type === "before-tool") {
+    return await beforeTool(hook, event.tool) ?? allowCheckoutReads(hook, event.tool);
+  }
   if (event.type === "permission") return allowSafeVerbs(hook, event.tool);
   if (!hook.conversation.lead()) return undefined;
   if (event.type === "worker-stops") return atWorkerStop(hook, event);

@@ -55,12 +55,3 @@ function adviceFor(run: Run, driver: Driver, isInFlight: (token: string) => bool
   }
   return dueAt === undefined || frontier.parents.length ? undefined : `Run "maestro wait ${slug}".`;
 }
-
-export function afterCompaction({ conversation }: Hook): HookResponse {
-  const lead = conversation.lead();
-  if (!lead || lead.interrupted) return undefined;
-  const peek = `maestro next --slug ${lead.slug} --peek`;
-  return {
-    context: `You are leading a Maestro run, by the skill "maestro". "${peek}" shows where it stands.`,
-  };
-}

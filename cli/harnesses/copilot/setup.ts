@@ -10,6 +10,7 @@ import {
 } from "../shared/setup.ts";
 
 const HOOKS: HookRegistration[] = [
+  { event: "PreCompact" },
   { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
   { event: "PreToolUse" },
   // A project cannot give it allow rules, so a hook stands in for them.

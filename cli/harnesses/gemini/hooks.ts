@@ -44,6 +44,8 @@ export const HOOKS: HookAdapter = {
   records: "on-return",
   sharedConversation: true,
   callsForLead: true,
+  // It fires `PreCompress` before every request, whether or not it then compresses.
+  compaction: "unannounced",
   openFolder: (folder) => `/directory add ${folder}`,
   dialog: { questions: 4, options: 4 },
 };
