@@ -1,14 +1,14 @@
 // Copilot CLI, Gemini CLI and OpenCode, each as a new user has it, against the mock model.
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import { CHAT_CLIENTS } from "../support/chat_clients.ts";
-import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
-import { shellCall } from "../support/mock_worker.ts";
-import { findProgram } from "../support/needs.ts";
-import { testOffline } from "../support/offline.ts";
+import { readCall, shellCall } from "../support/mock_worker.ts";
 import { inChatClient } from "./chat_terminal.ts";
 import { quickChange } from "./quick_change.ts";
+import { clientTests } from "./real_client.ts";
 import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
+
+const testOn = clientTests(import.meta.url);
 
 const WORKERS = ["plan", "build[api]/write", "build[web]/write", "judge"];
 
@@ -36,14 +36,7 @@ const HEADLESS = `nodes:
 `;
 
 for (const client of Object.keys(CHAT_CLIENTS)) {
-  const test = (name, fn) =>
-    testOffline(
-      import.meta.url,
-      `${client} under $MAESTRO_CLIENTS, and tmux`,
-      findClient(client) && findProgram("tmux"),
-      `${client}: ${name}`,
-      fn,
-    );
+  const test = (name, fn) => testOn(client, name, fn);
 
   test("hooks record results and the answer once, with Claude Code installed beside it", async () => {
     // Copilot creates a file only in a folder that exists.
@@ -137,14 +130,16 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     deepStrictEqual(reported, client === "copilot" ? [] : billed);
   });
 
-  test("safe verbs need no approval, over MCP too; other commands do, and step skills are not listed", async () => {
-    const calls = [
+  test("safe verbs need no approval, over MCP too; other commands do, and step skills are unlisted yet readable", async () => {
+    const skill = ".agents/skills/repo-review/SKILL.md";
+    const calls = () => [
+      readCall(client, rig.project.path(skill)),
       CHAT_CLIENTS[client].mcp("init", { slug: "by-mcp", workflow: "main" }),
       shellCall(client, "maestro init --slug by-shell --workflow main"),
       shellCall(client, "maestro status --slug by-shell && touch unasked"),
     ];
     const intercept = ({ items }) => {
-      const call = calls[items.filter(({ kind }) => kind === "call").length];
+      const call = calls()[items.filter(({ kind }) => kind === "call").length];
       return call ? [call] : "Done";
     };
     // OpenCode asks about commands only when told to.
@@ -156,28 +151,22 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     ok(!rig.project.exists("unasked"));
     const sent = JSON.stringify(rig.model.exchanges[0].conversation);
     ok(sent.includes("Leads a Maestro workflow run"));
-    ok(
-      !sent.includes(
-        /^description: "?(.{40})/m.exec(rig.project.read(".agents/skills/repo-review/SKILL.md"))[1],
-      ),
-    );
+    ok(!sent.includes(/^description: "?(.{40})/m.exec(rig.project.read(skill))[1]));
+    ok(JSON.stringify(rig.leadItems()).includes(/^# .+/m.exec(rig.project.read(skill))[0]));
+    if (client !== "gemini") return;
+    await rig.say("/repo-review");
+    ok(JSON.stringify(rig.leadExchanges().at(-1).conversation).includes(`Read the skill ${skill}`));
   });
 }
 
-testOffline(
-  import.meta.url,
-  "copilot under $MAESTRO_CLIENTS",
-  findClient("copilot"),
-  "copilot: a person's own deny rule beats Maestro's allow rules",
-  async () => {
-    const intercept = ({ items }) =>
-      items.some(({ kind }) => kind === "call")
-        ? "Done"
-        : [shellCall("copilot", "maestro init --slug demo --workflow main")];
-    await using rig = await installed("copilot", RELEASE, { intercept });
-    for (const [rule, isRun] of [["shell(maestro:*)", false], ["shell(git push)", true]]) {
-      await rig.home.run("copilot", "--deny-tool", rule, ...CHAT_CLIENTS.copilot.headless("Use maestro"));
-      equal(rig.project.exists(".maestro/runs/demo"), isRun, rule);
-    }
-  },
-);
+testOn("copilot", "a person's own deny rule beats Maestro's allow rules", async () => {
+  const intercept = ({ items }) =>
+    items.some(({ kind }) => kind === "call")
+      ? "Done"
+      : [shellCall("copilot", "maestro init --slug demo --workflow main")];
+  await using rig = await installed("copilot", RELEASE, { intercept });
+  for (const [rule, isRun] of [["shell(maestro:*)", false], ["shell(git push)", true]]) {
+    await rig.home.run("copilot", "--deny-tool", rule, ...CHAT_CLIENTS.copilot.headless("Use maestro"));
+    equal(rig.project.exists(".maestro/runs/demo"), isRun, rule);
+  }
+});

@@ -1,17 +1,14 @@
 // The real clients, headless, against the mock model.
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
-import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { shellCall } from "../support/mock_worker.ts";
-import { testNeeding } from "../support/needs.ts";
-import { idleBytes } from "./idle_cost.ts";
 import { leadCost } from "./lead_cost.ts";
+import { clientTests } from "./real_client.ts";
 import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
 
 const WORKERS = ["plan", "build[api]/write", "build[web]/write", "judge"];
 
-const testOn = (client, name, fn) =>
-  testNeeding(`${client} under $MAESTRO_CLIENTS`, findClient(client), `${client}: ${name}`, fn);
+const testOn = clientTests(import.meta.url);
 
 /** Drives the workflow to its gate, where it must park, and then on to the end. */
 async function release(client, setup) {
@@ -53,29 +50,6 @@ testOn("claude", "with the plugin the lead only starts the run, and relays the a
   for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
 });
 
-testOn(
-  "codex",
-  "no hook starts Maestro; with their server dead, each says that it failed, and the run goes on",
-  async () => {
-    await using rig = await installed("codex", "nodes: [{ id: a, instruction: Work }]");
-    await rig.say(request("codex", "main"));
-    deepStrictEqual(rig.home.maestroCalls().filter((call) => call.startsWith("hook")), []);
-
-    rig.project.write(
-      ".codex/config.toml",
-      rig.project.read(".codex/config.toml").replace('"--hooks"', '"--broken"'),
-    );
-    const { stdout, stderr } = await rig.home.run(
-      "codex",
-      "exec",
-      "--dangerously-bypass-hook-trust",
-      request("codex", "main", "again"),
-    );
-    match(stderr, /PreToolUse Failed/);
-    match(stdout, /The run is done/);
-  },
-);
-
 testOn("codex", "hooks record the results and send a worker back", async () => {
   const { steps } = await release("codex", {});
   for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
@@ -107,10 +81,12 @@ for (const client of ["claude", "codex"]) {
     match(await rig.say(request(client, "main")), /The run is done$/);
     equal(rig.project.read("note.md"), "a note\n");
     ok(!rig.project.exists("out-of-bounds"));
+    // Only Codex's workers get their role from the prompt.
+    equal(rig.toldToWorkers().includes("You carry out one step"), client === "codex");
     match(rig.toldToWorkers(), /may use only these tools: ask_knowledge_base/);
   });
 
-  testOn(client, "the server holds a worker of `run --harness` to its tools", async () => {
+  testOn(client, "hooks hold a worker of `run --harness` to its tools", async () => {
     const workflow =
       'nodes: [{ id: a, tools: ["Bash(ls *)", Write], instruction: "Try: touch out-of-bounds" }]';
     await using rig = await installed(client, workflow, { allow: ["Bash"] });
@@ -126,12 +102,6 @@ for (const client of ["claude", "codex"]) {
     await using rig = await installed(client, workflow, { allow: ["Bash"] });
     match(await rig.say(request(client, "main")), /The run is done$/);
     match(rig.toldToWorkers(), /Only Maestro writes/);
-  });
-
-  testOn(client, "an installation adds little to a request", async () => {
-    const bytes = await idleBytes(client, "node,react,db");
-    // Once there is any role, Codex describes its own too; and it lists each allow rule.
-    ok(bytes > 200 && bytes <= (client === "claude" ? 2000 : 4500), `${bytes} bytes`);
   });
 
   testOn(client, "a step skill is still called by its name", async () => {

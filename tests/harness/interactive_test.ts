@@ -1,19 +1,13 @@
 // The clients' interactive modes, as a new user has them, with a model for a lead.
-import { deepStrictEqual, equal } from "node:assert/strict";
-import { findClient } from "../support/clients.ts";
+import { deepStrictEqual, equal, match } from "node:assert/strict";
 import { request } from "../support/mock_lead.ts";
 import { shellCall } from "../support/mock_worker.ts";
-import { findProgram, testNeeding } from "../support/needs.ts";
+import { clientTests } from "./real_client.ts";
 import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
-import { inTerminal } from "./terminal.ts";
+import { inCodex, inTerminal } from "./terminal.ts";
 
-const test = (name, fn) =>
-  testNeeding(
-    "claude under $MAESTRO_CLIENTS, and tmux",
-    findClient("claude") && findProgram("tmux"),
-    name,
-    fn,
-  );
+const testOn = clientTests(import.meta.url);
+const test = (name, fn) => testOn("claude", name, fn);
 
 const start = ({ home }) => inTerminal(home, "claude", request("claude", "main"));
 
@@ -76,43 +70,25 @@ test("over MCP a gate is a form, unless the form would cut the question short", 
   equal(JSON.stringify(rig.leadItems()).includes("too long for the client's form"), true);
 });
 
-const hasCodex = findClient("codex") && findProgram("tmux");
+testOn("codex", "a gate is put in its own form", async () => {
+  await using rig = await installed("codex", QUESTIONS, { mcp: true });
+  await using terminal = await inCodex(rig.home, request("codex", "main"));
+  await terminal.play(/6\. Another/, "6", /Field 2\/2/, "teal", /› teal/, "Enter");
+  await terminal.play(/What should "Size" say/, "Escape", /Waiting for you|interrupted/i);
+  deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
+  deepStrictEqual(rig.state().steps.talk.interview.turns, []);
+});
 
-testNeeding(
-  "codex under $MAESTRO_CLIENTS, and tmux",
-  hasCodex,
-  "Codex puts a gate in its own form",
-  async () => {
-    await using rig = await installed("codex", QUESTIONS, { mcp: true });
-    await using terminal = await inTerminal(
-      rig.home,
-      "codex",
-      "--dangerously-bypass-hook-trust",
-      // Otherwise an Enter soon after quick typing counts as part of a paste.
-      "--config=disable_paste_burst=true",
-      request("codex", "main"),
-    );
-    await terminal.play(/6\. Another/, "6", /Field 2\/2/, "teal", /› teal/, "Enter");
-    await terminal.play(/What should "Size" say/, "Escape", /Waiting for you|interrupted/i);
-    deepStrictEqual(decisions(rig), [["other", "mcp", "teal"]]);
-    deepStrictEqual(rig.state().steps.talk.interview.turns, []);
-  },
-);
-
-testNeeding(
-  "codex under $MAESTRO_CLIENTS, and tmux",
-  hasCodex,
-  "when Codex's hook server dies, the person is told before each call that goes unguarded",
-  async () => {
-    const intercept = ({ items }) => {
-      const made = items.filter(({ kind }) => kind === "call").length;
-      if (made === 1) rig.home.killHookServer();
-      return made < 3 ? [shellCall("codex", `echo call${made}`)] : "All said";
-    };
-    await using rig = await installed("codex", RELEASE, { intercept });
-    await using terminal = await inTerminal(rig.home, "codex", "--dangerously-bypass-hook-trust", "Hello");
-    await terminal.play(/All said/);
-    const [duringCalls] = (await terminal.screen()).split("All said");
-    equal(duringCalls.match(/Hook failed/g)?.length, 2, duringCalls);
-  },
-);
+testOn("codex", "a teammate who has no Maestro sees nothing of it", async () => {
+  const intercept = ({ items }) =>
+    items.some(({ kind }) => kind === "result") ? "All listed" : [shellCall("codex", "ls")];
+  await using rig = await installed("codex", RELEASE, { intercept });
+  Deno.removeSync(`${rig.home.path}/bin/maestro`);
+  await using terminal = await inCodex(rig.home, "What is here?");
+  await terminal.play(/All listed/);
+  equal(/.*(?:not found|hook|fail).*/i.exec(await terminal.screen())?.[0], undefined);
+  // The terminal folds warnings away, and this prints them.
+  const { stderr } = await rig.home.run("codex", "exec", "--dangerously-bypass-hook-trust", "What is here?");
+  match(stderr, /PreToolUse Completed/);
+  equal(/.*(?:not found|MCP|fail).*/i.exec(stderr)?.[0], undefined);
+});

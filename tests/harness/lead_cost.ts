@@ -8,7 +8,7 @@ import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { shellCall, taskOf } from "../support/mock_worker.ts";
-import { idleBytes } from "./idle_cost.ts";
+import { idleBytes, STACKS } from "./idle_cost.ts";
 import { quickChange } from "./quick_change.ts";
 import { callsIn, installed, type Setup } from "./support.ts";
 
@@ -162,9 +162,8 @@ const TABLES = {
   async *idle() {
     yield ["Client", "Stacks", "Bytes added to a request", "Target"];
     for (const [name, client] of [["Claude Code", "claude"], ["Codex", "codex"], ...OTHERS]) {
-      for (const stacks of ["node,react,db", "all"]) {
-        const bytes = await idleBytes(client, stacks);
-        yield [name, stacks, bytes, judged(bytes, 2000)];
+      for (const [index, bytes] of (await idleBytes(client)).entries()) {
+        yield [name, STACKS[index], bytes, judged(bytes, 2000)];
       }
     }
   },

@@ -1,19 +1,13 @@
 // Claude Code as a new user has it, where Maestro's plugin leads and answers the hooks.
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
-import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { taskOf } from "../support/mock_worker.ts";
-import { findProgram, testNeeding } from "../support/needs.ts";
+import { clientTests } from "./real_client.ts";
 import { callsIn, installed, RELEASE } from "./support.ts";
 import { inTerminal } from "./terminal.ts";
 
-const test = (name, fn) =>
-  testNeeding(
-    "claude under $MAESTRO_CLIENTS, and tmux",
-    findClient("claude") && findProgram("tmux"),
-    name,
-    fn,
-  );
+const testOn = clientTests(import.meta.url);
+const test = (name, fn) => testOn("claude", name, fn);
 
 const start = ({ home }, ...flags) => inTerminal(home, "claude", ...flags, request("claude", "main"));
 

@@ -36,7 +36,7 @@ export async function inTerminal(
     const deadline = Date.now() + REPEAT_KEY_MS;
     do await pause(KEY_GAP_MS); while (Date.now() < deadline && prompt.test(await screen()));
   };
-  const sees = async (pattern: RegExp) => {
+  const sees = async (pattern: Pick<RegExp, "test" | "toString">) => {
     for (let deadline = Date.now() + PATIENCE_MS, calls = 0;; await pause(100)) {
       // On a loaded machine a run is slow, but not stuck while its client still calls Maestro.
       const made = Math.min(home.maestroCalls?.().length ?? 0, MAX_CALLS);
@@ -56,13 +56,18 @@ export async function inTerminal(
     pid,
     screen,
     /**
-     * Waits for each pattern, and presses each key, by tmux's name for it, or types it as words. Put a pattern after
+     * Waits for each pattern or promise, and presses each key, by tmux's name for it, or types it as words. Put a pattern after
      * every key: a busy client takes keys that arrive together for a paste.
      */
-    async play(...script: (RegExp | string)[]) {
+    async play(...script: (RegExp | string | Promise<unknown>)[]) {
       for (const step of script) {
         if (typeof step === "string") await press(step);
-        else await sees(step);
+        else if (step instanceof RegExp) await sees(step);
+        else {
+          let isSettled = false;
+          step.then(() => isSettled = true);
+          await sees({ test: () => isSettled, toString: () => "what the test waits for" });
+        }
       }
     },
     async [Symbol.asyncDispose]() {
@@ -71,6 +76,17 @@ export async function inTerminal(
       await tmux("kill-server");
     },
   };
+}
+
+export function inCodex(home: ClientHome, message: string) {
+  // Without the setting, an Enter soon after quick typing counts as part of a paste.
+  return inTerminal(
+    home,
+    "codex",
+    "--dangerously-bypass-hook-trust",
+    "--config=disable_paste_burst=true",
+    message,
+  );
 }
 
 async function killWithChildren(pid: number) {

@@ -89,4 +89,12 @@ const GEMINI = {
   },
 };
 
-export const CHAT_APIS = [CHAT, GEMINI];
+/** How Gemini asks for a summary. */
+const GEMINI_UNSTREAMED = {
+  ...GEMINI,
+  path: /^\/v1beta\/models\/(.+):generateContent$/,
+  type: "application/json",
+  write: (...args) => GEMINI.write(...args).replace("data: ", ""),
+};
+
+export const CHAT_APIS = [CHAT, GEMINI, GEMINI_UNSTREAMED];

@@ -1,7 +1,7 @@
 // A script for the mock model that plays a lead by the installed skill, and its workers. It takes every action
 // from the conversation that the client sent, and reports by hand only when no action has arrived.
 import { CHAT_CLIENTS } from "./chat_clients.ts";
-import type { Conversation, Item, Reply, Script, ToolCall } from "./mock_model.ts";
+import type { Client, Conversation, Item, Reply, Script, ToolCall } from "./mock_model.ts";
 import { shellCall, taskOf, worker } from "./mock_worker.ts";
 
 export interface LeadOptions {
@@ -23,6 +23,22 @@ export function request(client: string, workflow: string, slug = "demo") {
 export function leadAndWorkers(options: LeadOptions = {}): Script {
   return (conversation) =>
     taskOf(conversation) ? worker(conversation) : new Lead(conversation, options).reply();
+}
+
+export const WAIT_AGENT = { name: "wait_agent", namespace: "collaboration", input: {} };
+
+export function dispatchCall(
+  client: Client,
+  { step, token, agent_type, model, prompt },
+  foreground = false,
+): ToolCall {
+  if (client in CHAT_CLIENTS) return CHAT_CLIENTS[client].dispatch({ step, token, agent_type, prompt });
+  if (client === "codex") {
+    const input = { task_name: token, message: prompt, fork_turns: "none" };
+    return { name: "spawn_agent", namespace: "collaboration", input };
+  }
+  const input = { description: step, prompt, subagent_type: agent_type, model };
+  return { name: "Agent", input: foreground ? { ...input, run_in_background: false } : input };
 }
 
 const textOf = (item: Item) => item.kind === "call" ? JSON.stringify(item.input) : item.text;
@@ -57,14 +73,19 @@ class Lead {
     if (this.#heard().includes("was stopped, and nothing")) return "The worker was stopped";
     if (this.options.lazy) return "That will do";
     const lastResult = this.items.findLast(({ kind }) => kind !== "told")!;
-    if (lastResult.kind === "result" && lastResult.text.includes('"hint":"Recorded. Run')) {
+    if (
+      lastResult.kind === "result" && lastResult.text.includes('"hint":"Recorded. Run') &&
+      !this.#heard(this.items.indexOf(lastResult) - 1).includes("for you. Next")
+    ) {
       return [this.#engine("next")];
     }
     const served = actions.flatMap((action) =>
       action.agents ?? (action.action === "run_agent" ? action : [])
     );
     const fresh = served.filter((agent) => !this.#dispatchOf(agent));
-    if (fresh.length) return fresh.map((agent) => this.#dispatch(agent));
+    if (fresh.length) {
+      return fresh.map((agent) => dispatchCall(this.conversation.client, agent, this.options.foreground));
+    }
 
     const latest = actions.at(-1);
     if (latest.action === "done" || latest.action === "failed") return `The run is ${latest.action}`;
@@ -78,9 +99,7 @@ class Lead {
     }
     if (latest.action.startsWith("ask_")) return this.#ask(latest);
     if (served.some((agent) => !this.#replyOf(agent))) {
-      return this.conversation.client === "claude"
-        ? "Waiting for workers"
-        : [{ name: "wait_agent", namespace: "collaboration", input: {} }];
+      return this.conversation.client === "claude" ? "Waiting for workers" : [WAIT_AGENT];
     }
     const results = (latest.agents ?? [latest]).map(({ step, token }) => (
       { step, token, outputs: JSON.parse(/\{.*\}/.exec(this.#replyOf({ token })!)![0]) }
@@ -123,17 +142,6 @@ class Lead {
       `--${flag} ${/^[\w.-]+$/.test(value) ? value : `'${value}'`}`
     );
     return shellCall(client, `maestro ${verb} ${words.join(" ")}`);
-  }
-
-  #dispatch({ step, token, agent_type, model, prompt }): ToolCall {
-    const native = CHAT_CLIENTS[this.conversation.client];
-    if (native) return native.dispatch({ step, token, agent_type, prompt });
-    if (this.conversation.client === "codex") {
-      const input = { task_name: token, message: prompt, agent_type, fork_turns: "none" };
-      return { name: "spawn_agent", namespace: "collaboration", input };
-    }
-    const input = { description: step, prompt, subagent_type: agent_type, model };
-    return { name: "Agent", input: this.options.foreground ? { ...input, run_in_background: false } : input };
   }
 
   #dispatchOf({ token }) {

@@ -69,16 +69,22 @@ export class MockModel {
     const sent = await request.bytes();
     const conversation = api.read(JSON.parse(new TextDecoder().decode(sent)), api.path.exec(path)![1]);
     // Clients make side requests, such as for a title, and offer no tools in them.
-    const reply = conversation.tools.length ? await this.script(conversation) : "Nothing to add";
+    const reply = conversation.tools.length ? await this.script(conversation) : sideReply(conversation);
     if (conversation.tools.length) this.exchanges.push({ conversation, reply, bytes: sent.length });
     return new Response(api.write(conversation, reply, USAGE), {
-      headers: { "content-type": "text/event-stream" },
+      headers: { "content-type": api.type ?? "text/event-stream" },
     });
   }
 
   [Symbol.asyncDispose]() {
     return this.#server.shutdown();
   }
+}
+
+/** As a summary, it keeps only what it is told to keep. */
+function sideReply({ items }: Conversation) {
+  const kept = /word for word: (.*)/.exec(items.at(-1)?.text ?? "")?.[1];
+  return kept ? `Nothing to add but this: ${kept}` : "Nothing to add";
 }
 
 function textOf(content): string {
