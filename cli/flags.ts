@@ -81,10 +81,16 @@ export function checkArguments(command: Command, { flags, positionals }: Argumen
   if (positionals.length && !command.arguments) {
     refuse(`"${command.name}" takes only flags, not "${positionals[0]}"`);
   }
-  for (const [name, { type, required, multiple, choices }] of Object.entries(command.flags)) {
+  for (
+    const [name, { type, required, requiredWithout, multiple, choices }] of Object.entries(command.flags)
+  ) {
     const values = flags.get(name) ?? [];
     const count = values.length + (flags.get(`${name}-file`)?.length ?? 0);
-    if (required && !count) refuse(`"${command.name}" needs --${name}`);
+    if (!count && (required || (requiredWithout && !flags.has(requiredWithout)))) {
+      refuse(
+        `"${command.name}" needs --${name}`,
+      );
+    }
     if (count > 1 && !multiple) refuse(`--${name} was given more than once`);
     for (const value of values) {
       if (type === "number" && (!value.trim() || !isFinite(Number(value)))) {

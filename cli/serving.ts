@@ -2,7 +2,7 @@ import type { Call, Command } from "../engine/runtime/command.ts";
 
 /** Whether a call takes the next action of a run, as only its lead does. */
 export function takesAction(command: Command | undefined, flags: ReadonlyMap<string, unknown>): boolean {
-  return command !== undefined && "serial" in command.flags &&
+  return command !== undefined && ("serial" in command.flags || flags.has("brief")) &&
     !["peek", "check", "help"].some((flag) => flags.has(flag));
 }
 

@@ -19,8 +19,13 @@ outputs:
 guarantees:
   - { gate: accept=pull_request, before: push }
   - { gate: approve_plan=approve, before: implement }
+phases:
+  - { id: plan, title: Write the plan }
+  - { id: approve, title: Approve the plan }
+  - { id: build, title: Build and verify }
 nodes:
   - id: start
+    phase: plan
     label: Read the request
     type: subworkflow
     workflow: start-from
@@ -35,6 +40,7 @@ nodes:
     next: open
 
   - id: open
+    phase: plan
     type: builtin
     call: open_plan
     with: { request: "${inputs.feature}", spec: "${inputs.spec}", repo: "${inputs.repo}" }
@@ -44,6 +50,7 @@ nodes:
       - { to: plan }
 
   - id: plan
+    phase: plan
     label: Write the plan
     agent: planner
     skill: feature-plan
@@ -62,18 +69,21 @@ nodes:
     next: criteria
 
   - id: criteria
+    phase: plan
     type: builtin
     call: read_plan
     on_fail: plan
     next: changes
 
   - id: changes
+    phase: plan
     type: builtin
     call: describe_changes
     with: { paths: ["${run.dir}/plan.md"], name: plan }
     next: approve_plan
 
   - id: approve_plan
+    phase: approve
     label: Approve the plan
     type: gate
     prompt: |-
@@ -87,12 +97,14 @@ nodes:
 
   # The plan may have been edited at the gate.
   - id: approved
+    phase: approve
     type: builtin
     call: read_plan
     on_fail: plan
     next: build
 
   - id: build
+    phase: build
     label: Build and verify
     type: subworkflow
     workflow: quick-change

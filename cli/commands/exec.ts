@@ -3,15 +3,15 @@ import { interruptibly } from "../../engine/host/interrupt.ts";
 import { execStep } from "../../engine/runtime/exec.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
-import { workAt } from "../../engine/run/tasks/launch.ts";
+import { needsFreeHands, workAt } from "../../engine/run/tasks/launch.ts";
 import { untilRunEnds } from "../../engine/runtime/run_end.ts";
-import type { Node } from "../../engine/workflow/plan.ts";
-import { nextOptions } from "../flag_values.ts";
+import { printAction } from "../brief.ts";
+import { addressOf, nextOptions } from "../flag_values.ts";
 
 export async function exec(call: Call): Promise<number | void> {
   const driver = await call.driver();
   const confined = isConfined(driver.project.root);
-  const request = { step: call.text("step")!, token: call.text("token"), argv: call.positionals };
+  const request = { ...await addressOf(call, driver), argv: call.positionals };
   if (confined && await driver.read((run) => needsFreeHands(workAt(run, request.step).node))) {
     throw new MaestroError(
       "setup",
@@ -25,14 +25,9 @@ export async function exec(call: Call): Promise<number | void> {
       (error) => signal.aborted ? false : Promise.reject(error),
     )
   );
-  if (finished) return call.print(await driver.next({ ...nextOptions(call, driver), confined }));
+  if (finished) return printAction(call, await driver.next({ ...nextOptions(call, driver), confined }));
   call.warn(`Interrupted. Nothing was recorded for "${request.step}"; the same command runs it again.`);
   return EXIT_INTERRUPTED;
-}
-
-/** A served built-in writes to git, and a sandboxed script starts a sandbox of its own. */
-function needsFreeHands(node: Node): boolean {
-  return node.type === "builtin" ? node.served === true : node.type === "script" && node.sandbox === true;
 }
 
 /**

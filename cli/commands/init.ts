@@ -1,7 +1,8 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
 import type { Call } from "../../engine/runtime/command.ts";
-import { pairsOf } from "../flag_values.ts";
+import { printAction } from "../brief.ts";
+import { nextOptions, pairsOf } from "../flag_values.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 const MAX_CURSORS_LISTED = 50;
@@ -23,10 +24,20 @@ export async function init(call: Call): Promise<number | void> {
   const { slug, project } = named === undefined
     ? await call.driver()
     : { slug: call.text("slug")!, project: call.project };
-  const request: InitRequest = { slug, inputs: pairsOf(call, "input"), force: call.has("force") };
+  const request: InitRequest = {
+    slug,
+    inputs: pairsOf(call, "input"),
+    force: call.has("force"),
+    strict: call.has("brief"),
+  };
   if (named !== undefined) request.workflow = workflowArgument(call, named);
   const { created, workflow, cursors, status, todo, warnings } = await initRun(project, request);
   for (const warning of warnings) call.warn(`warning: ${warning}`);
+  if (call.has("brief")) {
+    const driver = await call.driver(slug);
+    const served = await driver.next(nextOptions(call, driver));
+    return printAction(call, { todo, ...served }, { todo: served.todo ?? (todo.length ? todo : undefined) });
+  }
   call.print({
     ok: true,
     created,

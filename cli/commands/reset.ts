@@ -4,6 +4,7 @@ import { resetAll } from "../../engine/operations/history/reset.ts";
 import type { Served } from "../../engine/run/actions.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
+import { printAction } from "../brief.ts";
 import { nextOptions } from "../flag_values.ts";
 import { columns } from "../terminal/columns.ts";
 import { workflowArgument } from "../workflow_argument.ts";
@@ -24,7 +25,7 @@ export async function reset(call: Call): Promise<void> {
     await rebaseRun(driver, { keep: true });
     await driver.send({ type: "reset", steps: call.texts("step"), cascade: call.has("cascade") });
   }
-  call.print(await serve(call, driver));
+  printAction(call, await serve(call, driver));
 }
 
 export async function rebase(call: Call): Promise<void> {
@@ -39,7 +40,7 @@ export async function rebase(call: Call): Promise<void> {
     : "No step of this run has changed.";
   if (call.has("dry-run")) return call.print(table);
   call.warn(table);
-  call.print({ ...await serve(call, driver), changes });
+  printAction(call, await serve(call, driver), { changes });
 }
 
 /** A person at a terminal will not dispatch a worker, so none is claimed for them. */

@@ -12,19 +12,28 @@ import { trailingObject, typeOutput } from "../../engine/run/tasks/outputs.ts";
 import { locate } from "../../engine/run/scope.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
-import { nextOptions, pairsOf } from "../flag_values.ts";
+import { KEPT } from "../../engine/run/tasks/prompt.ts";
+import { printAction } from "../brief.ts";
+import { addressOf, nextOptions, pairsOf } from "../flag_values.ts";
 
 export async function next(call: Call): Promise<void> {
   const driver = await call.driver();
-  call.print(await driver.next(nextOptions(call, driver)));
+  printAction(call, await driver.next(nextOptions(call, driver)));
 }
 
 export async function complete(call: Call): Promise<number | void> {
   const driver = await call.driver();
   const event = await resultOf(call, driver);
-  if (!call.has("check")) return call.print(await driver.report(event, nextOptions(call, driver)));
+  if (!call.has("check")) return printAction(call, await driver.report(event, nextOptions(call, driver)));
+  const keep = (outputs?: Values): boolean =>
+    !call.has("step") && driver.claims.keepOutputs(event.token!, outputs);
+  keep(undefined);
   const complaints = await driver.check(event);
-  if (!complaints.length) return call.print({ ok: true });
+  if (!complaints.length) {
+    const isKept = event.type === "complete" &&
+      keep({ ...event.outputs, ...(event.unchanged && { unchanged: true }) });
+    return call.print(isKept ? KEPT : { ok: true });
+  }
   throw new MaestroError(
     "transition",
     `This result would fail:\n${complaints.join("\n")}`,
@@ -34,6 +43,7 @@ export async function complete(call: Call): Promise<number | void> {
 
 export async function completeBatch(call: Call): Promise<number> {
   const results = jsonFlag(call, "results", Array.isArray, "a JSON list") as Json[];
+  const driver = await call.driver();
   const reports = results.map((result, index): Report => {
     const { step, token, outputs = {}, fail, telemetry, unchanged } = isValues(result)
       ? result
@@ -53,12 +63,16 @@ export async function completeBatch(call: Call): Promise<number> {
       ...(isValues(telemetry) && { telemetry }),
     } as const;
     return fail === undefined || fail === null || fail === false
-      ? { type: "complete", ...report, outputs: outputs as Values, unchanged: unchanged === true }
+      ? {
+        type: "complete",
+        ...report,
+        outputs: driver.claims.withKept(report.token, outputs as Values),
+        unchanged: unchanged === true,
+      }
       : { type: "fail", ...report, reason: toText(fail) };
   });
-  const driver = await call.driver();
   const served = await driver.reportAll(reports, nextOptions(call, driver));
-  call.print(served);
+  printAction(call, served);
   const refused = served.batch!.filter(({ error }) => error);
   for (const { error } of refused) call.warn(`error: ${error}`);
   return refused.length ? EXIT_CODES.transition : 0;
@@ -67,7 +81,6 @@ export async function completeBatch(call: Call): Promise<number> {
 export function fail(call: Call): Promise<void> {
   return report(call, {
     type: "fail",
-    ...addressOf(call),
     reason: call.text("reason")!,
     ...telemetryOf(call),
   });
@@ -76,14 +89,13 @@ export function fail(call: Call): Promise<void> {
 export function gateRecord(call: Call): Promise<void> {
   return report(call, {
     type: "decide",
-    ...addressOf(call),
     option: call.text("option")!,
     input: call.text("input"),
   });
 }
 
 export function gateInputRecord(call: Call): Promise<void> {
-  return report(call, { type: "gate-input", ...addressOf(call), input: call.text("input")! });
+  return report(call, { type: "gate-input", input: call.text("input")! });
 }
 
 export function interviewRecord(call: Call): Promise<void> {
@@ -98,7 +110,6 @@ export function interviewRecord(call: Call): Promise<void> {
   const responses = { [call.text("section")!]: response };
   return report(call, {
     type: "interview",
-    ...addressOf(call),
     responses,
     raise: call.texts("raise"),
     single: true,
@@ -107,17 +118,16 @@ export function interviewRecord(call: Call): Promise<void> {
 
 export function interviewRecordBatch(call: Call): Promise<void> {
   const responses = jsonFlag(call, "responses", isValues, "a JSON object") as Answered["responses"];
-  return report(call, { type: "interview", ...addressOf(call), responses, raise: call.texts("raise") });
+  return report(call, { type: "interview", responses, raise: call.texts("raise") });
 }
 
-async function report(call: Call, event: Report): Promise<void> {
-  const driver = await call.driver();
-  call.print(await driver.report(event, nextOptions(call, driver)));
-}
+type Unaddressed<Event> = Event extends Report ? Omit<Event, "step" | "via"> : never;
 
 /** Whatever arrives through these verbs is the lead's word. */
-function addressOf(call: Call): { step: string; token?: string; via: "lead" } {
-  return { step: call.text("step")!, token: call.text("token"), via: "lead" };
+async function report(call: Call, event: Unaddressed<Report>): Promise<void> {
+  const driver = await call.driver();
+  const addressed = { ...event, ...await addressOf(call, driver), via: "lead" } as const;
+  printAction(call, await driver.report(addressed, nextOptions(call, driver)));
 }
 
 function telemetryOf(call: Call): { telemetry?: Values } {
@@ -127,7 +137,7 @@ function telemetryOf(call: Call): { telemetry?: Values } {
 }
 
 async function resultOf(call: Call, driver: Driver): Promise<Completed | Exited> {
-  const common = { ...addressOf(call), ...telemetryOf(call) };
+  const common = { ...await addressOf(call, driver), via: "lead", ...telemetryOf(call) } as const;
   const exitCode = call.number("exit-code");
   const hasOutputs = call.has("outputs") || call.has("output");
   if (exitCode === undefined ? call.has("stdout") : hasOutputs) {
@@ -145,7 +155,12 @@ async function resultOf(call: Call, driver: Driver): Promise<Completed | Exited>
       outputs[name] = typeOutput(text, node.type === "agent" ? own(node.outputs, name) : undefined);
     }
   }
-  return { type: "complete", ...common, outputs, unchanged: call.has("unchanged") };
+  return {
+    type: "complete",
+    ...common,
+    outputs: driver.claims.withKept(common.token, outputs),
+    unchanged: call.has("unchanged"),
+  };
 }
 
 function jsonFlag(call: Call, flag: string, fits: (value: unknown) => boolean, shape: string): Json {

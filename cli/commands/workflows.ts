@@ -36,7 +36,8 @@ export function workflows(call: Call): void {
       tier,
       shadowed_by ? "shadowed" : status,
       updated_at.slice(0, 10),
-      truncate(description, DESCRIPTION_WIDTH),
+      // A lead chooses by it.
+      call.interactive ? truncate(description, DESCRIPTION_WIDTH) : description,
     ]),
   ]));
   if (inner.length) {

@@ -4,11 +4,11 @@
  * @module
  */
 import type { Driver } from "../../engine/runtime/driver.ts";
-import type { AgentAction, Served } from "../../engine/run/actions.ts";
 import { frontierOf } from "../../engine/run/serve.ts";
 import { checkSlug } from "../../engine/store/ledger.ts";
 import { isDrivenIn } from "../../engine/store/project.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
+import { briefly } from "../brief.ts";
 import { takesAction } from "../serving.ts";
 import { PROTOCOL_COMMANDS } from "../table/protocol.ts";
 import type { EngineCall } from "./tool_use.ts";
@@ -46,10 +46,11 @@ export async function noticeDriving(hook: Hook, calls: EngineCall[]): Promise<vo
 
 /** Serves the next action, in words for the lead. */
 export async function nextFor(hook: Hook, driver: Driver): Promise<string> {
+  const isAnother = hook.conversation.lead()?.slug !== driver.slug;
   hook.conversation.drive(driver.slug, { behind: undefined });
   const served = await orExplain(async () => {
     const inFlight = await driver.read((run) => frontierOf(run, driver.claims.has).claimed.length);
-    return await driver.next({ maxWorkers: Math.max(1, MAX_WORKERS_IN_FLIGHT - inFlight) });
+    return await driver.next({ brief: true, maxWorkers: Math.max(1, MAX_WORKERS_IN_FLIGHT - inFlight) });
   });
   if (typeof served === "string") return served;
   hook.served.push(served);
@@ -57,7 +58,7 @@ export async function nextFor(hook: Hook, driver: Driver): Promise<string> {
   if (served.action === "wait" && served.in_flight.length && !served.todo) {
     return "Other workers are running.";
   }
-  return `Next, for --slug ${driver.slug}: ${JSON.stringify(slim(served))}`;
+  return `Next${isAnother ? `, for --slug ${driver.slug}` : ""}: ${JSON.stringify(briefly(served))}`;
 }
 
 /** Gives the lead a refusal in words, where silence would leave it guessing. */
@@ -68,26 +69,4 @@ export async function orExplain<T>(work: () => Promise<T>): Promise<T | string> 
     if (error instanceof MaestroError) return `Maestro stopped at this: ${describeError(error)}`;
     throw error;
   }
-}
-
-/** A lead that only dispatches has no use for the rest of a worker's action. */
-function slim(served: Served): object {
-  const essentials = ({ step, token, agent_type, model, claude_model, prompt }: AgentAction): object => ({
-    step,
-    token,
-    agent_type,
-    model,
-    claude_model,
-    prompt,
-  });
-  if (served.action === "run_agents") {
-    return {
-      action: served.action,
-      agents: served.agents.map(essentials),
-      more: served.more,
-      todo: served.todo,
-    };
-  }
-  if (served.action !== "run_agent") return served;
-  return { action: served.action, ...essentials(served), todo: served.todo };
 }

@@ -76,7 +76,7 @@ export async function whenWorkersReturn(hook: Hook, returned: ReturnedWorker[]):
       conversation.dropWorker(agent);
       if (typeof recorded === "string") sentences.push(`"${worker.step}" is not recorded. ${recorded}`);
       else if (recorded) {
-        sentences.push(`Maestro recorded "${worker.step}".`);
+        sentences.push(`Maestro recorded ${returned.length > 1 ? `"${worker.step}"` : "it"}.`);
         moved.add(worker.slug);
       }
     }

@@ -63,7 +63,7 @@ export async function checkDispatch(hook: Hook, prompt: string): Promise<HookRes
 export async function objectionTo(hook: Hook, worker: WorkerNotes, reply: string): Promise<string | void> {
   const driver = hook.driver(worker.slug);
   if (!await driver.read((run) => isOpen(run, worker) && !isHeld(run, worker.step))) return;
-  const result = resultOf(worker, reply);
+  const result = resultOf(driver, worker, reply);
   if (!result) return NO_RESULT;
   if (result.type === "fail") return;
   try {
@@ -89,7 +89,7 @@ export function record(
     if (!isOpen(session.run, worker)) return false;
     const result = "crash" in ending
       ? failure(worker, ending.crash)
-      : resultOf(worker, ending.reply) ?? failure(worker, NO_RESULT);
+      : resultOf(driver, worker, ending.reply) ?? failure(worker, NO_RESULT);
     try {
       await session.apply({ ...result, telemetry });
     } catch (error) {
@@ -104,12 +104,18 @@ function isOpen(run: Run, attempt: { step: string; token: string }): boolean {
   return isOpenAttempt(run, attempt) && run.entry(attempt.step)!.node_type === "agent";
 }
 
-function resultOf(worker: WorkerNotes, reply: string): Completed | Failed | undefined {
+function resultOf({ claims }: Driver, worker: WorkerNotes, reply: string): Completed | Failed | undefined {
   const outputs = trailingObject(reply);
   if (!outputs) return undefined;
   const reason = failureIn(outputs);
   if (reason) return failure(worker, reason);
-  return { type: "complete", step: worker.step, token: worker.token, outputs, via: "hook" };
+  return {
+    type: "complete",
+    step: worker.step,
+    token: worker.token,
+    outputs: claims.withKept(worker.token, outputs),
+    via: "hook",
+  };
 }
 
 /** Why a worker says that it failed. A step may well declare a boolean or a count named "fail". */

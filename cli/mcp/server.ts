@@ -18,6 +18,7 @@ import { runCommand } from "../call.ts";
 import { readSlugs } from "../flags.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { onlyRun } from "../only_run.ts";
+import { briefly, wantsBrief } from "../brief.ts";
 import { takesAction } from "../serving.ts";
 import { VERSION } from "../version.ts";
 import { type Asker, askThroughClient } from "./elicit.ts";
@@ -69,9 +70,10 @@ async function serveVerbs({ project, commands }: Call): Promise<void> {
 
     if (asker && relayed === undefined && takesAction(command, flags) && isAsk(JSON.parse(printed[0]))) {
       const driver = drivers.get(flags.get("slug")?.[0] ?? await onlyRun(project))!;
-      const options = { serial: flags.has("serial"), inlinePrompts: flags.has("inline-prompts") };
+      const brief = wantsBrief(flags);
+      const options = { brief, serial: flags.has("serial"), inlinePrompts: flags.has("inline-prompts") };
       const { served, remark } = await askThroughClient(asker, driver, JSON.parse(printed[0]), options);
-      printed[0] = JSON.stringify(served);
+      printed[0] = JSON.stringify(brief && !remark ? briefly(served) : served);
       if (remark) remarks.push(remark);
     }
     return resultOf([printed.join("\n"), remarks.join("\n")], code !== 0);

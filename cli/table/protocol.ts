@@ -1,4 +1,6 @@
 import {
+  ADDRESS,
+  BRIEF,
   type Command,
   type Flag,
   type Handler,
@@ -6,7 +8,6 @@ import {
   SERVING,
   SLUG,
   STEP,
-  TOKEN,
 } from "../../engine/runtime/command.ts";
 import { status } from "../commands/status.ts";
 import * as steps from "../commands/steps.ts";
@@ -34,6 +35,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
       workflow: { type: "string", value: "FILE|ID", help: "What to run; optional when resuming" },
       input: { type: "text", value: "NAME=VALUE", multiple: true, help: "An input of the workflow" },
       force: { type: "boolean", help: "Start over under this slug. The old history stays in the journal" },
+      brief: { ...BRIEF, help: "Go on to serve the first action, in its short form" },
     },
     example: 'maestro init --slug dark-mode --workflow quick-change --input change="Add a dark theme"',
     safe: true,
@@ -71,8 +73,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Report a step's result",
     flags: {
       ...SERVING,
-      step: STEP,
-      token: TOKEN,
+      ...ADDRESS,
       outputs: {
         type: "text",
         value: "JSON",
@@ -116,8 +117,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Report that an attempt failed",
     flags: {
       ...SERVING,
-      step: STEP,
-      token: TOKEN,
+      ...ADDRESS,
       reason: { type: "text", required: true, help: "What went wrong; a retry is told" },
       telemetry: TELEMETRY,
     },
@@ -132,8 +132,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Relay a person's choice at a gate",
     flags: {
       ...SERVING,
-      step: STEP,
-      token: TOKEN,
+      ...ADDRESS,
       option: { type: "string", value: "ID", required: true, help: "The option that they chose" },
       input: { type: "text", help: "Their text, for an option that collects some" },
     },
@@ -148,8 +147,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Relay the text that a chosen option asked for",
     flags: {
       ...SERVING,
-      step: STEP,
-      token: TOKEN,
+      ...ADDRESS,
       input: { type: "text", required: true, help: "Their words" },
     },
     example: 'maestro gate-input-record --slug dark-mode --step approve --input "Too dim"',
@@ -163,8 +161,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Relay the answer to the current interview question",
     flags: {
       ...SERVING,
-      step: STEP,
-      token: TOKEN,
+      ...ADDRESS,
       section: { type: "string", value: "ID", required: true, help: "The question" },
       accept: { type: "boolean", help: "They accepted the proposal" },
       option: { type: "number", help: "They chose this alternative, counting from 1" },
@@ -186,8 +183,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Relay several interview answers, all or none",
     flags: {
       ...SERVING,
-      step: STEP,
-      token: TOKEN,
+      ...ADDRESS,
       responses: {
         type: "text",
         value: "JSON",
@@ -208,7 +204,7 @@ export const PROTOCOL_COMMANDS: Command[] = [
     summary: "Run a served script, record its result and print the next action",
     details: 'Use the "command" of a run_script action as it is: any other argv is refused.',
     arguments: "-- ARGV...",
-    flags: { ...SERVING, step: STEP, token: TOKEN },
+    flags: { ...SERVING, ...ADDRESS },
     example: "maestro exec --slug login --step test --token t4k2a -- npm test",
     load: async () => (await import("../commands/exec.ts")).exec,
   },

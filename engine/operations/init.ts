@@ -22,6 +22,8 @@ export interface InitRequest {
   inputs?: Values;
   /** Start over though the run exists. Its history stays in the journal. */
   force?: boolean;
+  /** Refuse to resume a run that has other inputs, for a caller that would go on before it read a warning. */
+  strict?: boolean;
 }
 
 export interface StartedRun {
@@ -83,6 +85,13 @@ export async function initRun(project: Project, request: InitRequest): Promise<S
     const ignored = Object.keys(inputs).filter((name) =>
       !supplied.includes(name) && String(own(run.state.inputs, name)) !== String(inputs[name])
     );
+    if (ignored.length && request.strict) {
+      throw new MaestroError(
+        "setup",
+        `There is already a run "${slug}", with another ${ignored.join(", ")}`,
+        "Choose another slug, or resume that run without --input",
+      );
+    }
     if (ignored.length) {
       warnings.push(
         `Run "${slug}" was resumed, and keeps its own ${ignored.join(", ")}; --force starts over`,

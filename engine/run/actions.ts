@@ -62,6 +62,8 @@ export interface ScriptAction {
   timeout: number;
   /** Where it starts, if not at the project's root. */
   cwd?: string;
+  /** In the short form only: it cannot run inside a harness's own sandbox. */
+  outside_sandbox?: true;
   /** Runs `argv`, records the result and serves the next action. */
   command: string;
 }

@@ -7,7 +7,7 @@ import type { StepEntry } from "./state.ts";
 import { unreachable } from "../base/unreachable.ts";
 import { mapStrings, type Values } from "../base/json.ts";
 import type { Action, AskAction, WaitAction } from "./actions.ts";
-import { isHeld, unresolvedError } from "./address.ts";
+import { isHeld, refusal, tokenOf, unresolvedError } from "./address.ts";
 import { maskedError, maskedNeeds } from "./masked.ts";
 import { conceal, concealFromWorker } from "./redact.ts";
 import { gateAction, holdingGate, inputAction } from "./questions/gates.ts";
@@ -53,6 +53,8 @@ export interface ServeOptions {
   maxWorkers?: number;
   /** Show claimed workers again, and rank workers last. */
   peek?: boolean;
+  /** Word commands for a lead that takes the short form: by token alone. */
+  brief?: boolean;
 }
 
 /** Whether the attempt with this token has been handed out. */
@@ -133,6 +135,20 @@ export function questionsOf(run: Run, frontier: Frontier = frontierOf(run)): Ask
 }
 
 /**
+ * The step that a token was served for, if it is still open or was the last to be reported there.
+ *
+ * @throws {MaestroError} Otherwise.
+ */
+export function stepOfToken(run: Run, token: string): string {
+  const { steps } = run.state;
+  const step = [...run.cursors].find((step) => tokenOf(steps[step]) === token) ??
+    Object.keys(steps).find((step) => steps[step].reported === token) ??
+    questionsOf(run).find((question) => question.token === token)?.step;
+  if (step !== undefined) return step;
+  throw refusal(run, `Token "${token}" is not that of a current attempt, so nothing was recorded`);
+}
+
+/**
  * The next action, with whole prompts. It changes nothing: claiming is the caller's business.
  *
  * @throws {MaestroError} If all that is left is a step with a strict placeholder that has no value.
@@ -152,12 +168,12 @@ export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier =
 
   const { scripts, builtins, inputs, gates, interviews, leads, unresolved, claimed } = frontier;
   const workers = options.peek ? [...claimed, ...frontier.workers] : frontier.workers;
-  if (builtins.length || scripts.length) return scriptAction(run, builtins[0] ?? scripts[0]);
+  if (builtins.length || scripts.length) return scriptAction(run, builtins[0] ?? scripts[0], options.brief);
   if (inputs.length) return inputAction(run, inputs[0]);
   if (workers.length && !options.peek) return wave(run, workers, options);
   if (gates.length) return gateAction(run, gates[0]);
   if (interviews.length) return interviewAction(run, interviews[0]);
-  if (leads.length) return agentAction(run, leads[0]);
+  if (leads.length) return agentAction(run, leads[0], options.brief);
   if (workers.length) return wave(run, workers, options);
   if (unresolved.length) {
     const masked = maskedNeeds(run, unresolved[0]);
@@ -168,10 +184,10 @@ export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier =
   return waitAction(run, frontier);
 }
 
-function wave(run: Run, steps: string[], { serial, maxWorkers = Infinity }: ServeOptions): Action {
-  if (serial || steps.length === 1) return agentAction(run, steps[0]);
+function wave(run: Run, steps: string[], { serial, brief, maxWorkers = Infinity }: ServeOptions): Action {
+  if (serial || steps.length === 1) return agentAction(run, steps[0], brief);
   const agents = steps.slice(0, Math.min(maxWorkers, limit(run.world.config, "wave"))).map((step) =>
-    agentAction(run, step)
+    agentAction(run, step, brief)
   );
   return {
     action: "run_agents",

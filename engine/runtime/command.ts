@@ -13,6 +13,8 @@ export interface Flag {
   multiple?: boolean;
   /** It must be given. */
   required?: boolean;
+  /** It must be given, unless this other flag is. */
+  requiredWithout?: string;
   /** The only values that it takes. */
   choices?: readonly string[];
   /** It is not offered over MCP, where a call has one answer. */
@@ -87,12 +89,22 @@ export const STEP: Flag = {
   required: true,
   help: "The step, as it was served",
 };
-export const TOKEN: Flag = { type: "string", value: "TOKEN", help: "The token that came with the action" };
+const TOKEN: Flag = {
+  type: "string",
+  value: "TOKEN",
+  help: "The token that came with the action. Without --step, it implies --brief",
+};
+export const ADDRESS: Record<string, Flag> = {
+  step: { ...STEP, required: false, requiredWithout: "token" },
+  token: TOKEN,
+};
+export const BRIEF: Flag = { type: "boolean", help: "Print the action in its short form" };
 export const JSON_OUTPUT: Flag = { type: "boolean", help: "Print JSON" };
 
 /** The flags of every verb that prints the next action. */
 export const SERVING: Record<string, Flag> = {
   slug: SLUG,
+  brief: BRIEF,
   serial: { type: "boolean", help: "Serve one worker at a time" },
   "inline-prompts": { type: "boolean", help: "Put whole prompts in the action instead of in files" },
 };

@@ -1,4 +1,5 @@
-import { isValues, tryParseJson } from "../base/json.ts";
+import { MaestroError } from "../base/errors.ts";
+import { isValues, tryParseJson, type Values } from "../base/json.ts";
 import type { Run } from "../run/run.ts";
 import { inFolder, readText, replaceFile, signature, writeError } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
@@ -138,5 +139,29 @@ export class Claims {
     } catch (cause) {
       throw writeError(path, cause);
     }
+  }
+
+  /** Remembers the outputs that an attempt last had checked: nothing, if they failed. Says whether it could. */
+  keepOutputs(token: string, outputs?: Values): boolean {
+    try {
+      replaceFile(this.#outputsPath(token), JSON.stringify(outputs ?? null));
+      return true;
+    } catch (error) {
+      // A worker may be in a read-only sandbox.
+      if (error instanceof MaestroError) return false;
+      throw error;
+    }
+  }
+
+  /** Reported outputs, with the kept ones in the place of `"kept": true`. */
+  withKept(token: string | undefined, outputs: Values): Values {
+    if (!token || !isValues(outputs) || outputs.kept !== true || /\W/.test(token)) return outputs;
+    const stored = tryParseJson(readText(this.#outputsPath(token)) ?? "");
+    const { kept: _, ...rest } = outputs;
+    return isValues(stored) ? { ...stored, ...rest } : outputs;
+  }
+
+  #outputsPath(token: string): string {
+    return this.promptPath(token).replace(/md$/, "json");
   }
 }

@@ -10,6 +10,7 @@ import {
   type BuiltinNode,
   commandChecksOf,
   DEFAULTS,
+  type Node,
   type ScriptNode,
   type Tier,
 } from "../../workflow/plan.ts";
@@ -122,7 +123,7 @@ export function builtinCallOf(run: Run, step: string): BuiltinCall {
 }
 
 /** The step as the lead and the harness's permission rules see it. */
-export function scriptAction(run: Run, step: string): ScriptAction {
+export function scriptAction(run: Run, step: string, brief = false): ScriptAction {
   const place = workAt(run, step) as Place<ScriptNode | BuiltinNode>;
   const { node } = place;
   const lookup = lookupAt(run, place);
@@ -131,10 +132,24 @@ export function scriptAction(run: Run, step: string): ScriptAction {
     ? argvOf(node, lookup, (text) => conceal(run, text))
     : ["maestro", "builtin", node.call];
   const cwd = node.type === "script" && folderOf(run, step, renderText(node.cwd ?? "", lookup));
-  const address = ["--slug", run.state.slug, "--step", step, "--token", token];
+  const address = ["--slug", run.state.slug, ...brief ? [] : ["--step", step], "--token", token];
   const command = servedLine(run, ["maestro", "exec", ...address, "--", ...spelledFor(run, argv)]);
   const timeout = node.timeout ?? DEFAULTS.scriptTimeout;
-  return { action: "run_script", step, token, argv, timeout, ...(cwd && { cwd }), command };
+  return {
+    action: "run_script",
+    step,
+    token,
+    argv,
+    timeout,
+    ...(cwd && { cwd }),
+    ...(brief && needsFreeHands(node) && { outside_sandbox: true }),
+    command,
+  };
+}
+
+/** A served built-in writes to git, and a sandboxed script starts a sandbox of its own. */
+export function needsFreeHands(node: Node): boolean {
+  return node.type === "builtin" ? node.served === true : node.type === "script" && node.sandbox === true;
 }
 
 const PLAIN_WORD = /^[\w@%+:,./-][\w@%+=:,./-]*$/;

@@ -22,8 +22,11 @@ import { locate, type Place } from "../scope.ts";
 import { defaultOf, toolsOf } from "../settings.ts";
 import { RUNS_FOLDER } from "../state.ts";
 
+/** Stands for a result that its worker has had checked, so that neither it nor the lead types that again. */
+export const KEPT = { kept: true };
+
 /** An open agent step, with its whole prompt. */
-export function agentAction(run: Run, step: string): AgentAction {
+export function agentAction(run: Run, step: string, brief = false): AgentAction {
   const place = locate(run, step) as Place<AgentNode>;
   const { node, scope } = place;
   const entry = run.entry(step)!;
@@ -41,7 +44,7 @@ export function agentAction(run: Run, step: string): AgentAction {
     artifacts: entry.artifact ?? [],
     ...(tools && { tools }),
     ...(node.timeout && { timeout: node.timeout }),
-    prompt: concealFromWorker(run, renderPrompt(run, place, tools)),
+    prompt: concealFromWorker(run, renderPrompt(run, place, tools, brief)),
   };
 }
 
@@ -63,7 +66,12 @@ export function listValues(heading: string, values: Values): string {
   return lines.length ? `${heading}:\n${lines.join("\n")}` : "";
 }
 
-function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undefined): string {
+function renderPrompt(
+  run: Run,
+  place: Place<AgentNode>,
+  tools: string[] | undefined,
+  brief: boolean,
+): string {
   const { root } = run.world;
   const { skill, worktree, artifact = [], baseline = {}, reason } = run.entry(place.path)!;
   const absolute = (path: string): string => /^(?:\/|[a-z]:[\\/])/i.test(path) ? path : join(root, path);
@@ -92,7 +100,7 @@ function renderPrompt(run: Run, place: Place<AgentNode>, tools: string[] | undef
     'Where one exists already and needs no change, leave it and add "unchanged": true to your result.',
     describeCopies(run),
     describeCommandChecks(run, place),
-    describeResult(run, place, artifact.length > 0 && !tools),
+    describeResult(run, place, artifact.length > 0 && !tools, brief),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
@@ -128,23 +136,35 @@ function describeCommandChecks(run: Run, place: Place<AgentNode>): string {
   return lines.length ? `Your work is accepted only if this then succeeds:\n${lines.join("\n")}` : "";
 }
 
-function describeResult(run: Run, { node, path }: Place<AgentNode>, worthChecking: boolean): string {
+function describeResult(
+  run: Run,
+  { node, path }: Place<AgentNode>,
+  worthChecking: boolean,
+  brief: boolean,
+): string {
   const fields = Object.entries(node.outputs ?? {}).map(([name, type]) =>
     `- "${name}": ${describeType(type)}`
   );
   const shape = fields.length
     ? `one JSON object with these fields, kept short:\n${fields.join("\n")}`
     : 'this JSON: {"ok": true}';
-  const address = ["--slug", run.state.slug, "--step", path];
+  const address = [
+    "--slug",
+    run.state.slug,
+    ...brief ? ["--token", run.entry(path)!.token!] : ["--step", path],
+  ];
   if (node.execution === "lead") {
     return `Report with ${commandLine(["maestro", "complete", ...address])} --outputs, giving ${shape}`;
   }
+  const checks = worthChecking || (node.checks?.length ?? 0) > commandChecksOf(node).length;
   const check = commandLine(["maestro", "complete", "--check", ...address]);
   return [
     `Your reply's last line must be ${shape}`,
     'If you cannot do the work, make that line {"fail": "the reason"}.',
-    (worthChecking || (node.checks?.length ?? 0) > commandChecksOf(node).length) &&
-    `To check your result first, run: ${check} --outputs '<that JSON>'`,
+    checks && `To check your result first, run: ${check} --outputs '<that JSON>'`,
+    checks && brief && fields.length &&
+    `If that prints ${JSON.stringify(KEPT)}, Maestro has your result: make that your last line instead.`,
+    brief && "Only that line is read, so say little else.",
     "Do not report the step yourself, and run no other maestro command that changes the run.",
   ].filter(Boolean).join("\n");
 }

@@ -35,6 +35,14 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
     outputs: {},
     load: async () => (await import("./start.ts")).fetchStart,
   }),
+  issue_title: defineBuiltin({
+    summary: "Read an issue's title from the forge, by which a lead chooses a workflow",
+    kind: "served",
+    needsHost: true,
+    args: { issue: needs("string", "Its URL or number"), repo: WISH.repo },
+    outputs: { title: "string" },
+    load: async () => (await import("./start.ts")).issueTitle,
+  }),
   describe_start: defineBuiltin({
     summary: "Give a run's ticket and base, and a line that points agents to its issue",
     kind: "step",

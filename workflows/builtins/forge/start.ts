@@ -102,6 +102,22 @@ export async function fetchStart(
   return { outputs: {} };
 }
 
+export async function issueTitle(
+  { issue, repo }: { issue: string; repo?: string },
+  context: BuiltinContext,
+): Promise<BuiltinResult<{ title: string }>> {
+  const reference = await issueOf({ request: issue, repo, kind: "" }, context);
+  if (!reference) {
+    throw new MaestroError(
+      "usage",
+      `"${issue}" is no issue of this project's forge`,
+      "Give its URL or number",
+    );
+  }
+  const forge = await requireForge(context, reference.address, `read issue ${reference.number}`);
+  return { outputs: { title: (await forge.issue(reference.number)).title } };
+}
+
 export function describeStart(
   _: object,
   context: BuiltinContext,

@@ -65,8 +65,9 @@ export function canDo(action: Served, hasPerson: boolean): boolean {
 }
 
 /** Does an action, and all that follow from it. */
-export async function carryOut($: Engine, run: Leading, action: Served): Promise<void> {
-  run.stage = action.todo?.findLast(({ status }) => status === "in_progress")?.content ?? run.stage;
+export async function carryOut($: Engine, run: Leading, action: Served & { stage?: string }): Promise<void> {
+  run.stage = action.stage ?? action.todo?.findLast(({ status }) => status === "in_progress")?.content ??
+    run.stage;
   // A script that ran in the client's sandbox leaves what follows it to a call from outside.
   if (action.action === "wait" && action.hint.startsWith('Recorded. Run "maestro next')) {
     return await follow($, run, saidBy(await shell($, `maestro next --slug ${run.slug}`, MAX_SHELL_SECONDS)));
