@@ -44,7 +44,8 @@ export async function serveNext(
   if (options.confined) {
     // Reading brings `state.yaml` up to date, which the chores would have done.
     await driver.read(() => {});
-    return { action: "wait", in_flight: [], hint: `Recorded. Run "maestro next --slug ${driver.slug}" now` };
+    const next = `maestro next --slug ${driver.slug}${options.brief ? " --brief" : ""}`;
+    return { action: "wait", in_flight: [], hint: `Recorded. Run "${next}" now` };
   }
 
   const { runAutomaticSteps } = await import("./automatic_steps.ts");

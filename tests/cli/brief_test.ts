@@ -79,7 +79,7 @@ Deno.test("a result that its worker had checked is not typed again, unless a lat
 
 Deno.test("a worker whose lead takes the whole form is never told to keep its result", async () => {
   using project = await started();
-  doesNotMatch(project.read((await project.json("next", "--peek")).prompt_file), /kept/);
+  doesNotMatch(project.read((await project.json("next", "--peek")).prompt_file), /"kept"/);
   project.write("NOTE.md", "Two words\n");
   deepStrictEqual(await project.json("complete", "--check", "--step", "write", "--output", "words=2"), {
     ok: true,

@@ -36,6 +36,7 @@ Deno.test("an issue becomes a pull request: a moved base is merged, and a failin
   for (const body of ["First.", "Second.", "Third."]) {
     await api("POST", `${repo}/issues/1/comments`, { body });
   }
+  deepStrictEqual(await folder.json("builtin", "issue_title", "#1"), { title: "Add a note" });
   const fetched = await commitOn(repo, "main", "early.txt", "Not yet pulled.\n");
   reportStatus(folder, repo, "git grep -q three $new -- notes.txt && echo success || echo failure");
   const lead = await start(folder, "quick-change", { change: issue.html_url }, {
