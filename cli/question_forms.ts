@@ -41,7 +41,7 @@ export function formsOf(ask: AskAction): QuestionForm[] {
   const form = { id: ask.step, title: ask.step.split("/").at(-1)!, prompt: ask.prompt };
   if (ask.action === "ask_input") return [{ ...form, details: [], choices: [] }];
   const choices = ask.options.map(({ id, label, input }) => (
-    { label, description: input ? `Then give your ${input}` : "", option: id, input }
+    { label, description: input ? `Then give your ${input.replaceAll("_", " ")}` : "", option: id, input }
   ));
   const details = ask.show?.length ? [`This decision covers ${listed(ask.show)}`] : [];
   return [{ ...form, details, choices: distinct(choices) }];
