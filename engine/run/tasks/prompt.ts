@@ -6,7 +6,7 @@
 import { join } from "pathe";
 import type { Json, Values } from "../../base/json.ts";
 import { type AgentNode, CHECKOUT_INPUTS, commandChecksOf, DEFAULTS } from "../../workflow/plan.ts";
-import { skillFileOf } from "../../workflow/installed.ts";
+import { describeRole, skillFileOf } from "../../workflow/installed.ts";
 import { renderText, renderValue, toText } from "../../workflow/templates/template.ts";
 import type { AgentAction } from "../actions.ts";
 import { aliased } from "../aliases.ts";
@@ -80,6 +80,7 @@ function renderPrompt(
     .filter(([name]) => !worktree || !CHECKOUT_INPUTS.includes(name))
     .filter(([name, value]) => !isAbsentFile(run, name, value));
   const sections = [
+    run.entry(place.path)!.execution !== "lead" && describeRole(roleOf(run, place), run.world.files),
     renderText(place.node.instruction, lookupAt(run, place)).trim(),
     listValues("Inputs", Object.fromEntries(inputs)),
     describeCause(run, place),
