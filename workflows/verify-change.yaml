@@ -135,7 +135,7 @@ nodes:
     agent: implementer
     skill: fix-loop
     isolate: worktree
-    instruction: Fix `tests` if they failed, else `contract_check` if it failed, else the blockers in `review`. Commit.
+    instruction: Fix `tests` if they failed, else `contract_check` if it failed, else the blockers in the review. Commit.
     inputs:
       goal: ${inputs.goal}
       acceptance_criteria: ${inputs.criteria}
@@ -144,7 +144,7 @@ nodes:
       tests: ${steps.test.status} ${steps.test.reason}
       output_of_the_last_failed_tests: ${steps.failure.outputs.excerpt}
       contract_check: ${steps.contract.status} ${steps.contract.outputs.log}
-      review: ${inputs.report}
+      review_if_any: ${inputs.report}
       setup_command: ${steps.pin.outputs.commands.setup}
       test_command: ${steps.pin.outputs.commands.test}
       commit_subjects_must_match: ${steps.open.outputs.commit_pattern}

@@ -105,6 +105,7 @@ export class Lead {
     const key =
       Object.keys(this.parts).filter((key) => name.endsWith(key)).sort((a, b) => b.length - a.length)[0];
     ok(key, `Nobody plays "${name}": ${action.prompt}`);
+    if (action.action !== "ask_gate") this.#checkFilesListed(name, action);
     let part = this.parts[key];
     if (Array.isArray(part)) part = part.length > 1 ? part.shift() : part[0];
     const reply = typeof part === "function" ? await part(this.#desk(action)) : part;
@@ -119,6 +120,14 @@ export class Lead {
       outputs: { summary: "Done.", ...reply },
       via: "lead",
     });
+  }
+
+  /** A worker that is pointed at a file of the run which is not there spends a turn on finding that out. */
+  #checkFilesListed(name: string, { prompt, artifacts }) {
+    const inputs = /^Inputs:\n[^]*?\n\n/m.exec(prompt)?.[0] ?? "";
+    for (const [path] of inputs.matchAll(/\.maestro\/runs\/[\w./-]*[\w/]/g)) {
+      ok(this.folder.exists(path) || artifacts.includes(path), `"${name}" is pointed at the missing ${path}`);
+    }
   }
 
   /** What a worker has to hand: its prompt, its artifacts and its worktree. */
