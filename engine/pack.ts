@@ -33,9 +33,18 @@ export { describeError, MaestroError } from "./base/errors.ts";
 export { isValues, type Json, own, tryParseJson, type Values } from "./base/json.ts";
 export { projectPath } from "./base/paths.ts";
 export { didYouMean, nearest } from "./base/suggest.ts";
-export { counted, normalizeText, quoteAll, shellQuote, someOf, styledLike } from "./base/text.ts";
+export { printable } from "./base/printable.ts";
+export {
+  blockQuote,
+  counted,
+  escapeRegExp,
+  normalizeText,
+  quoteAll,
+  shellQuote,
+  someOf,
+  styledLike,
+} from "./base/text.ts";
 
-export type { BuiltinArgument } from "./workflow/builtin_spec.ts";
 export type { OutputType } from "./workflow/plan.ts";
 export type { DocumentPath } from "./workflow/problem.ts";
 export { CONFIG_FILE, SKILL_FOLDERS } from "./workflow/sources.ts";
@@ -50,12 +59,11 @@ export { type GateDecision, runFolder, RUNS_FOLDER, type State, timestamp, type 
 export { branchUseOf, ownBranch, type WorktreeRequest } from "./run/tasks/isolation.ts";
 export { commandLine } from "./run/tasks/launch.ts";
 export { describeNow } from "./run/todo.ts";
-export type { Files } from "./run/world.ts";
+export { type Files, overrideFiles } from "./run/world.ts";
 
 export { EXIT_SETUP_FAILED, failingOnAnyError } from "./workflow/templates/command_line.ts";
-export { WINDOWS } from "./host/environment.ts";
+export { toolPath, WINDOWS } from "./host/environment.ts";
 export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
-export { toolPath } from "./host/environment.ts";
 export { sleep } from "./host/sleep.ts";
 export { checkoutMode, type Site } from "./host/checkouts/place.ts";
 export { INCLUDE_FILE, includedFiles } from "./host/checkouts/included_files.ts";

@@ -71,11 +71,13 @@ function addScripts(
       const other = copies.get(inPack) ?? script;
       if (to.startsWith("workflows/")) warn(`${from} runs ${script}, which each repository must have`);
       else if (other === script) copies.set(inPack, script);
-      else {throw new MaestroError(
+      else {
+        throw new MaestroError(
           "setup",
           `Both ${other} and ${script} would be the pack's ${inPack}`,
           "Rename one",
-        );}
+        );
+      }
     }
     if (scripts.length && to.startsWith("overlays/")) rewritten.set(to, withPackScripts(text, name, scripts));
   }
@@ -106,9 +108,11 @@ async function ownFiles(project: Project, warn: Call["warn"]): Promise<Map<strin
     for (const name of files.list(folder)) {
       if (!isOwn(`${folder}/${name}/SKILL.md`) || copies.has(`skills/${name}/SKILL.md`)) continue;
       if (stock.has(name)) warn(`${folder}/${name} is left out: a pack cannot have a skill of a stock name`);
-      else {for (const path of under(`${folder}/${name}`)) {
+      else {
+        for (const path of under(`${folder}/${name}`)) {
           copies.set(`skills${path.slice(folder.length)}`, path);
-        }}
+        }
+      }
     }
   }
   return copies;

@@ -22,9 +22,9 @@ export async function tokenUseIn(
 /** Transcripts are outside the project, which only a child process may read. Tool results stay behind. */
 async function linesWithUsage(root: string, path: string): Promise<string[]> {
   // On demand, or the bundler would have every script load the hooks for it.
-  const { toolOutput } = await import("../../engine/host/environment.ts");
+  const { git } = await import("../../engine/host/git.ts");
   // Git is the one searcher that every system with Maestro has. The flags undo what a user's config may add.
   const search = ["grep", "--no-index", "--no-color", "--no-line-number", "--no-column", "-ahF", '"usage":{'];
-  const args = ["-C", dirname(path), "--literal-pathspecs", ...search, "--", basename(path)];
-  return (await toolOutput(root, "git", args)).split("\n").filter(Boolean);
+  const args = ["--literal-pathspecs", ...search, "--", basename(path)];
+  return (await git(root, dirname(path), args).catch(() => "")).split("\n").filter(Boolean);
 }

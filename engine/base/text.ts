@@ -53,3 +53,13 @@ export function foldText(text: string): string {
 export function someOf(names: string[]): string {
   return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
 }
+
+/** Text as a regular expression that matches just that text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** Text as a Markdown quote, so that none of its lines reads as part of what is around it. */
+export function blockQuote(text: string): string {
+  return text.replace(/^/gm, "> ");
+}

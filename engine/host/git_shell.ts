@@ -1,5 +1,6 @@
 import { join } from "pathe";
-import { toolOutput, WINDOWS } from "./environment.ts";
+import { WINDOWS } from "./environment.ts";
+import { git } from "./git.ts";
 import type { ProcessRequest } from "./process.ts";
 
 /**
@@ -8,7 +9,7 @@ import type { ProcessRequest } from "./process.ts";
  */
 export async function withGitShell(request: ProcessRequest): Promise<ProcessRequest> {
   // Such as C:/Program Files/Git/mingw64/libexec/git-core.
-  const helpers = (await toolOutput(request.root, "git", ["--exec-path"])).trim();
+  const helpers = await git(request.root, ".", ["--exec-path"]).catch(() => "");
   if (!helpers) return request;
   const tools = join(helpers, "../../../usr/bin");
   const path = request.env?.PATH ?? Deno.env.get("PATH");

@@ -7,6 +7,7 @@
  * @module
  */
 import { isValues, type Json, mapStrings, mapValues, own, type Values } from "../base/json.ts";
+import { escapeRegExp } from "../base/text.ts";
 import type { InputSpec } from "../workflow/plan.ts";
 import type { JournalRecord } from "./change.ts";
 import {
@@ -29,7 +30,7 @@ import type { State } from "./state.ts";
 export type Secrets = Record<string, string | number>;
 
 /** A word joiner, which shows as nothing. */
-export const MARK = "\u2060";
+const MARK = "\u2060";
 const MASK = /\$\{([^{}]+)\}\u2060/g;
 
 /** A shorter value is masked only under its own name. */
@@ -206,7 +207,7 @@ function replaceSecrets(secrets: Secrets, whole: Json, replace: (label: string) 
   const long = values.filter(({ length }) => length > LONGEST_PATTERN);
   const patterns = values.slice(long.length).filter(({ length }) => length >= SHORTEST_SECRET)
     .map((value) => {
-      const literal = value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+      const literal = escapeRegExp(value);
       return value.length < SHORTEST_UNIQUE ? `(?<![a-zA-Z0-9])${literal}(?![a-zA-Z0-9])` : literal;
     });
   const pattern = new RegExp([MASK.source, ...patterns].join("|"), "g");

@@ -10,7 +10,7 @@ import type { Run } from "./run.ts";
 import { findPlace, innerScope, isWithin, type Place, placeOf, rootScope, type Scope } from "./scope.ts";
 import { awaitsPerson, isFinished, type StepEntry } from "./state.ts";
 
-export function titleOf(node: Node): string {
+function titleOf(node: Node): string {
   return node.label ?? node.id;
 }
 

@@ -34,6 +34,24 @@ export interface Files {
   locate?(path: string): string | undefined;
 }
 
+/** The same files, with some of their methods replaced. Spreading would lose the methods of a class. */
+export function overrideFiles(files: Files, overrides: Partial<Files>): Files {
+  return {
+    kind: (path) => files.kind(path),
+    read: (path, lenient) => files.read(path, lenient),
+    hash: (path) => files.hash(path),
+    list: (folder) => files.list(folder),
+    glob: (pattern, whole) => files.glob(pattern, whole),
+    write: (path, text) => files.write(path, text),
+    remove: (path) => files.remove(path),
+    tail: files.tail?.bind(files),
+    walk: files.walk?.bind(files),
+    fingerprint: files.fingerprint?.bind(files),
+    locate: files.locate?.bind(files),
+    ...overrides,
+  } satisfies Files & Record<keyof Files, unknown>;
+}
+
 export interface CachedResult {
   outputs: Values;
   /** The hash of each artifact. */

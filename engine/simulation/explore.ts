@@ -15,7 +15,7 @@ import { activePlaces, valueAt } from "./search/situation.ts";
 import type { Simulation } from "./simulation.ts";
 import { pathInFile, siteOf, type StepSite } from "./sites.ts";
 
-export interface Fault {
+interface Fault {
   kind: "dead-end" | "never-takeable" | "endless-loop";
   file: string;
   /** The path from the top of that file. */

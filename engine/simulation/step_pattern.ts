@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../base/text.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { nearest } from "../base/suggest.ts";
 import { ANY_ITEM, layoutOf, type Segment, type StepSite } from "./sites.ts";
@@ -20,7 +21,7 @@ export class StepPattern {
   constructor(readonly text: string) {
     for (const [, id, lane] of text.trim().matchAll(/([^/[]+)(?:\[([^\]]*)\]?)?/g)) {
       const wild = id !== "**" && id.includes("*");
-      const expression = wild && id.split("*").map((piece) => piece.replace(/[^\w-]/g, "\\$&")).join(".*");
+      const expression = wild && id.split("*").map(escapeRegExp).join(".*");
       const part = {
         id: expression ? new RegExp(`^${expression}$`) : id,
         lane: lane === "*" ? undefined : lane,

@@ -7,7 +7,7 @@ import { digestChunks } from "../base/digest.ts";
 import { isValues, tryParseJson } from "../base/json.ts";
 import { LEDGER_FILE } from "../run/ledger/files.ts";
 import type { State } from "../run/state.ts";
-import type { Files } from "../run/world.ts";
+import { type Files, overrideFiles } from "../run/world.ts";
 import { inFolder, readText, replaceFile, unlessMissing } from "./disk.ts";
 import type { Ledger } from "./ledger.ts";
 import { textChunks } from "./text_chunks.ts";
@@ -89,18 +89,12 @@ export function withCopies(files: Files, copies: Map<string, string>): Files {
     [...copies.keys()].flatMap((path) =>
       path.startsWith(`${folder}/`) ? path.slice(folder.length + 1).split("/")[0] : []
     );
-  const standIns: Partial<Files> = {
+  return overrideFiles(files, {
     kind: (path) => files.kind(actual(path)),
     read: (path, lenient) => files.read(actual(path), lenient),
     // A decision covers what a person can open, so a file that is there speaks for itself.
     hash: (path) => files.hash(path) ?? files.hash(actual(path)),
     list: (folder) => [...new Set([...files.list(folder), ...inside(folder)])].sort(),
-  };
-  return new Proxy(files, {
-    get(target, name: keyof Files) {
-      const member = standIns[name] ?? target[name];
-      return typeof member === "function" ? member.bind(target) : member;
-    },
   });
 }
 

@@ -45,11 +45,6 @@ export function compile(file: string, sources: Sources, overlays?: Overlay[]): C
   return { plan, problems };
 }
 
-/** The problems that {@link compile} would give, without the cost of a plan. */
-export function lint(file: string, sources: Sources): Problem[] {
-  return analyseOverlaid(file, readingOnce(sources)).problems;
-}
-
 interface Analysed {
   units: Unit[];
   env: Set<string>;

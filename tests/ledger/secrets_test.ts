@@ -1,6 +1,7 @@
 // What the shared ledger leaves out, and how another clone does without it.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { namesCredential } from "../../engine/run/credentials.ts";
+import { maskingWrites } from "../../engine/run/ledger/masking_files.ts";
 import { refused } from "../support/driver.ts";
 import { Clone, RUN, started } from "./support.ts";
 
@@ -183,4 +184,19 @@ Deno.test("a secret of 100 KB is masked like any other", async () => {
   equal(prompt, "Got ${steps.a.outputs.bundle}");
   using mate = clone.clone();
   deepEqual([(await mate.state()).run.cursors, clone.shared().includes("madeup")], [["b"], false]);
+});
+
+Deno.test("a secret that a built-in writes as JSON is masked, though an escape is in it or before it", () => {
+  let written;
+  const files = maskingWrites({ write: (_, text) => written = text }, {
+    "inputs.a": "hunter2",
+    "inputs.b": 'p"ss',
+  });
+  files.write(
+    ".maestro/runs/job/origin.json",
+    JSON.stringify({ words: 'Use\nhunter2 or p"ss', path: "a\\b" }),
+  );
+  const { words, path } = JSON.parse(written);
+  equal(words.replaceAll("\u2060", ""), "Use\n${inputs.a} or ${inputs.b}");
+  equal(path, "a\\b");
 });

@@ -1,8 +1,8 @@
 // "Verified" is about one commit, alone, and the gate gives the evidence.
 import { deepStrictEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { Driver } from "../../engine/runtime/driver.ts";
-import { excerptOf } from "../../workflows/builtins/delivery/checks.ts";
 import { ranNoTests } from "../../workflows/builtins/delivery/empty_run.ts";
+import { excerptOf } from "../../workflows/builtins/delivery/log_excerpt.ts";
 import { filesLosingTests } from "../../workflows/builtins/delivery/lost_tests.ts";
 import { changesOf } from "../../workflows/builtins/delivery/test_files.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";

@@ -4,6 +4,7 @@
  * @module
  */
 import { isValues, type Json, type Values } from "../../engine/base/json.ts";
+import { escapeRegExp } from "../../engine/base/text.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { mapsIn, referencesOf } from "../diagram/diagram.ts";
@@ -45,7 +46,7 @@ export function renameOption(draft: Values, path: DocumentPath, from: string, to
 /** Changes a literal wherever a condition compares it with a placeholder whose end matches `ending`. */
 export function renameCompared(condition: string, ending: string, from: string, to: string): string {
   const subject = String.raw`["']?\$\{[^{}]*${ending}["']?`;
-  const literal = String.raw`(?<![^\s,(\[=])(["']?)${escaped(from)}\1(?![^\s,)\]=!])`;
+  const literal = String.raw`(?<![^\s,(\[=])(["']?)${escapeRegExp(from)}\1(?![^\s,)\]=!])`;
   const spelled = /^[\w.-]+$/.test(to) ? to : JSON.stringify(to);
   const comparison = new RegExp(
     String.raw`(${subject}\s*)([=!]=\s*(?:"[^"]*"|'[^']*'|[^\s)]+)|(?:not\s+)?in\s*\[[^\]]*\])` +
@@ -69,10 +70,6 @@ export function mapTexts(
   const keys = Array.isArray(value) ? [...value.keys()] : isValues(value) ? Object.keys(value) : [];
   for (const key of keys) setAt(value, [key], mapTexts(valueAt(value, [key])!, change, [...at, key]));
   return value;
-}
-
-export function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Has the placeholders follow an output of the step at `path` to its new name. */
@@ -113,7 +110,7 @@ export function rewrite(
   hiddenIn: (at: DocumentPath) => string[] = () => [],
 ): Json {
   const pattern = new RegExp(
-    String.raw`(?<!\$)(\$\{\s*)${escaped(from)}(?=\s*[.}])`,
+    String.raw`(?<!\$)(\$\{\s*)${escapeRegExp(from)}(?=\s*[.}])`,
     "g",
   );
   const hidden = new Set<string>();

@@ -5,6 +5,7 @@
  * @module
  */
 import { isValues, type Json, type Values } from "../../engine/base/json.ts";
+import { escapeRegExp } from "../../engine/base/text.ts";
 import { readScenarioFile, SCENARIO_ENDING } from "../../engine/simulation/scenario_file.ts";
 import { ANY_ITEM, type Segment } from "../../engine/simulation/sites.ts";
 import { StepPattern } from "../../engine/simulation/step_pattern.ts";
@@ -15,7 +16,7 @@ import type { Sources } from "../../engine/workflow/sources.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
 import { listOf, mapsIn, referencesOf } from "../diagram/diagram.ts";
 import { mapAt, stepsIn, valueAt } from "../diagram/levels.ts";
-import { escaped, mapTexts, renameCompared, rewrite } from "./rename.ts";
+import { mapTexts, renameCompared, rewrite } from "./rename.ts";
 import { renameKey, setAt } from "./values.ts";
 
 export interface Rename {
@@ -183,7 +184,7 @@ function followInOverlay(overlay: Values, names: Names, isOnly: boolean): void {
   if (kind === "step") rewrite(overlay, [], steps, `steps.${to}`);
   if (kind === "output") rewrite(overlay, [], `${steps}.outputs.${from}`, `${steps}.outputs.${to}`);
   if (kind === "option") {
-    const choice = `${escaped(`${steps}.outputs.choice`)}\\s*\\}`;
+    const choice = `${escapeRegExp(`${steps}.outputs.choice`)}\\s*\\}`;
     mapTexts(overlay, (text, at) => at.includes("when") ? renameCompared(text, choice, from, to) : text);
   }
   for (const edit of mapsIn(overlay.edits)) {

@@ -6,6 +6,7 @@
 import { relative } from "pathe";
 import { unlessMissing } from "../../engine/store/disk.ts";
 import { GIT_FILE } from "../../engine/store/files.ts";
+import { readEnd } from "../../engine/store/log_tail.ts";
 import type { Project } from "../../engine/store/project.ts";
 
 const LOG_TAIL_BYTES = 200_000;
@@ -19,15 +20,7 @@ export function locateShown(project: Project, path: string): string | undefined 
 /** The end of a log, from the start of a line. */
 export function tailOf(project: Project, path: string): string | undefined {
   const real = locateShown(project, path);
-  const file = real && unlessMissing(() => Deno.openSync(real));
-  if (!file) return undefined;
-  try {
-    const { size } = file.statSync();
-    const bytes = new Uint8Array(Math.min(size, LOG_TAIL_BYTES));
-    file.seekSync(size - bytes.length, Deno.SeekMode.Start);
-    const text = new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-    return size > bytes.length ? `[The end of ${path}]\n${text.replace(/^.*\n(?=[^])/, "")}` : text;
-  } finally {
-    file.close();
-  }
+  const end = real && unlessMissing(() => readEnd(real, LOG_TAIL_BYTES));
+  if (!end) return undefined;
+  return end.isCut ? `[The end of ${path}]\n${end.text.replace(/^.*\n(?=[^])/, "")}` : end.text;
 }

@@ -50,7 +50,10 @@ export function featureOf({ slug }: { slug?: Json }, { files, run }: BuiltinCont
   );
 }
 
-/** What a person typed, without the run's secrets. A feature's folder is committed. */
+/**
+ * A value as it will read in the feature's folder, where the engine masks all that is written. It is for text that is
+ * hashed, or compared with what was stored earlier.
+ */
 export function withoutSecrets<Value>({ run }: BuiltinContext, value: Value): Value {
   return mask(run?.state.local?.secrets, value);
 }

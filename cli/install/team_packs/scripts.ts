@@ -1,6 +1,7 @@
 // The project's scripts that an overlay runs, which must travel with it into a pack.
 import { isValues, type Json } from "../../../engine/base/json.ts";
 import { projectPath } from "../../../engine/base/paths.ts";
+import { escapeRegExp } from "../../../engine/base/text.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { TEAM_PACKS } from "../../../engine/workflow/sources.ts";
 
@@ -24,7 +25,7 @@ export function pathInPack(script: string): string {
 /** An overlay's text with each of the scripts named where the installed pack has it. */
 export function withPackScripts(text: string, pack: string, scripts: string[]): string {
   if (!scripts.length) return text;
-  const names = scripts.map((script) => script.replace(/[^\w/]/g, "\\$&")).join("|");
+  const names = scripts.map(escapeRegExp).join("|");
   const mention = new RegExp(`(?<![\\w./-])(?:\\./)?(${names})(?![\\w/-]|\\.\\w)`, "g");
   return text.replace(mention, (_, script) => `${TEAM_PACKS}/${pack}/${pathInPack(script)}`);
 }

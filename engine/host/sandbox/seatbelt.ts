@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../base/text.ts";
 import type { Confinement } from "./confinement.ts";
 import { PROTECTED_NAMES } from "./protected.ts";
 
@@ -26,9 +27,9 @@ export function seatbeltProfile({ root, workspace }: Confinement, scratch: strin
     paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(" ");
   const protectedIn = (folder: string): string[] =>
     PROTECTED_NAMES.map((name) => {
-      const anyCase = literal(name).replace(/[a-z]/gi, (letter) =>
+      const anyCase = escapeRegExp(name).replace(/[a-z]/gi, (letter) =>
         `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
-      return `(regex ${JSON.stringify(`^${literal(folder)}/(.*/)?${anyCase}(/|$)`)})`;
+      return `(regex ${JSON.stringify(`^${escapeRegExp(folder)}/(.*/)?${anyCase}(/|$)`)})`;
     });
   return [
     "(version 1)",
@@ -47,8 +48,4 @@ export function seatbeltProfile({ root, workspace }: Confinement, scratch: strin
     ...hidden.map((path) => `(deny file-read-data file-write* ${under([path])})`),
     "(deny file-link)",
   ].join("\n");
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -35,7 +35,7 @@ export function cancelInside(run: Run, where: Place | Scope): void {
 }
 
 /** Stops a step if it is open. */
-export function cancel(run: Run, place: Place): void {
+function cancel(run: Run, place: Place): void {
   const { path } = place;
   const running = run.entry(path)?.status === "running";
   if (!running && !run.cursors.has(path)) return;

@@ -5,6 +5,7 @@
  */
 import { printable } from "../../base/printable.ts";
 import { mapStrings } from "../../base/json.ts";
+import { blockQuote } from "../../base/text.ts";
 import { failureTarget } from "../../workflow/graph.ts";
 import type { AgentNode } from "../../workflow/plan.ts";
 import { renderValue } from "../../workflow/templates/template.ts";
@@ -82,5 +83,5 @@ export function describeCause(run: Run, place: Place<AgentNode>): string {
 }
 
 function quoted(text: string): string {
-  return text.trimEnd().replace(/^/gm, "> ");
+  return blockQuote(text.trimEnd());
 }

@@ -4,6 +4,7 @@
  * @module
  */
 import { own, type Values } from "../../base/json.ts";
+import { escapeRegExp } from "../../base/text.ts";
 import { renderValue, toText } from "../../workflow/templates/template.ts";
 import type { Patch } from "../change.ts";
 import { lookupAt } from "../lookup.ts";
@@ -85,7 +86,7 @@ export function ownBranch({ slug, run: { forked } }: Readonly<State>, branch: st
 
 /** A branch's name with another slug in it; `undefined` if it has no such word. */
 export function withSlug(branch: string, slug: string, other: string): string | undefined {
-  const word = new RegExp(`(?<=^|/)${slug.replace(/\W/g, "\\$&")}(?=$|[/-])`, "g");
+  const word = new RegExp(`(?<=^|/)${escapeRegExp(slug)}(?=$|[/-])`, "g");
   const last = [...branch.matchAll(word)].at(
     branch.startsWith(`maestro/${slug}/`) && slug !== "maestro" ? 0 : -1,
   );

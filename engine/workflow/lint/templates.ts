@@ -17,7 +17,7 @@ import type { LintScope, NodeSite, Unit } from "../compiler/unit.ts";
  * What a template is for. `fixed` ones (paths, items, caps) are recorded or acted on by the engine itself;
  * a `default` is filled in before any step exists.
  */
-export type Purpose = "text" | "fixed" | "default" | "condition";
+type Purpose = "text" | "fixed" | "default" | "condition";
 
 /** One placeholder, with what is needed to resolve and to blame it. */
 export interface Use {

@@ -7,7 +7,7 @@ import { checkShape } from "../schema/shape.ts";
 import { PROJECT_OVERLAYS, SELF_SERVE_OVERLAYS, type Sources, TEAM_PACKS } from "../sources.ts";
 import { overlaySchema, type WrittenOverlay } from "./schema.ts";
 
-export const MAX_EDITS = 500;
+const MAX_EDITS = 500;
 
 /** The key that names an edit's step, and the key that must go with it. */
 const EDIT_KINDS = { before: "insert", after: "insert", step: "set", remove: undefined } as const;

@@ -65,7 +65,7 @@ function exitsOf(step: WrittenMap): LinkKey[] {
   return step.routes || (step.type === "gate" && !step.next) ? choices : [[step, "next"], ...choices];
 }
 
-export function targetOf([holder, key]: LinkKey): string {
+function targetOf([holder, key]: LinkKey): string {
   return String(holder[key] ?? "end");
 }
 

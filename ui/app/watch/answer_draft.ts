@@ -4,7 +4,7 @@
  * @module
  */
 import type { State } from "../../../engine/run/state.ts";
-import { truncate } from "../../../engine/base/text.ts";
+import { blockQuote, truncate } from "../../../engine/base/text.ts";
 import { keep, kept, useKept } from "../parts/kept.ts";
 
 export interface CommentPlace {
@@ -89,7 +89,7 @@ export function feedbackOf(draft: AnswerDraft): string {
   const comments = writtenComments(draft).map((comment) => {
     const { file, removed, quote, text } = comment;
     const place = `${file}:${linesOf(comment)}${removed ? " (removed)" : ""}`;
-    return [place, quote.trim() && quote.trimEnd().replace(/^/gm, "> "), text.trim()].filter(Boolean).join(
+    return [place, quote.trim() && blockQuote(quote.trimEnd()), text.trim()].filter(Boolean).join(
       "\n",
     );
   });

@@ -1,7 +1,7 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import type { DiffLine } from "./lines.tsx";
 
-export interface Hunk {
+interface Hunk {
   /** How many unchanged lines lie between it and the one before. */
   gap: number;
   lines: DiffLine[];

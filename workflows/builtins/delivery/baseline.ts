@@ -5,15 +5,16 @@ import {
   checkoutMode,
   digest,
   EXIT_SETUP_FAILED,
+  someOf,
 } from "../../../engine/pack.ts";
 import { decisionOn } from "../decisions.ts";
 import { featureOf } from "../feature.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { proposalOf } from "../workspace/commands.ts";
-import { someOf } from "../workspace/history.ts";
 import { neededFiles } from "../workspace/needed_files.ts";
 import { LOCAL_CHECKS, trustedCommands } from "../workspace/trusted_commands.ts";
-import { type Checks, checksFor, excerptOf } from "./checks.ts";
+import { type Checks, checksFor } from "./checks.ts";
+import { excerptOf } from "./log_excerpt.ts";
 import type { Work } from "./work.ts";
 
 type Result = { exit_code: number; log: string };

@@ -6,17 +6,19 @@ import {
   type BuiltinResult,
   checkoutMode,
   git,
+  isAncestor,
   MaestroError,
   ownBranch,
   removeWorktree,
   repositoryAt,
+  someOf,
   tryGit,
   unsavedIn,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { commitPattern, misnamedCommits } from "../forge/conventions.ts";
 import { originOf } from "../forge/origin.ts";
-import { changedFiles, isAncestor, short, someOf, uncommitted, WHOLE_PRODUCT } from "../workspace/history.ts";
+import { changedFiles, short, uncommitted, WHOLE_PRODUCT } from "../workspace/history.ts";
 import { type Repo, repoNamed } from "../workspace/repos.ts";
 import { stackSkills } from "./specialists.ts";
 import { noteUserEdits } from "./stray_edits.ts";

@@ -99,7 +99,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     needsHost: true,
     args: { log: takes("string", "The log") },
     outputs: { excerpt: "string" },
-    load: async () => (await import("./checks.ts")).describeFailure,
+    load: async () => (await import("./log_excerpt.ts")).describeFailure,
   }),
   describe_setup_failure: defineBuiltin({
     summary: "Quote why the setup command failed, and record the commands for a gate that may change them",

@@ -1,6 +1,6 @@
 // Many runners exit with 0 when they find no test, as after a rename, a deletion or a wrong pattern.
 import type { BuiltinContext } from "../../../engine/pack.ts";
-import { readLog } from "./checks.ts";
+import { readLog } from "./log_excerpt.ts";
 
 /** In the words of unittest, Node, Cargo, Go, Mocha, Jest, Vitest, RSpec, Minitest, PHPUnit and Maven. */
 const NONE =

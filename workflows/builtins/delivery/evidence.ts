@@ -1,7 +1,7 @@
 // All that is known of one commit, and its wording: once for gates, pull requests and the page.
-import { counted } from "../../../engine/pack.ts";
+import { counted, someOf } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
-import { short, someOf } from "../workspace/history.ts";
+import { short } from "../workspace/history.ts";
 import type { ChangedPath } from "./test_files.ts";
 
 export type Verdict = "verified" | "unverified" | "failing" | "blocked";

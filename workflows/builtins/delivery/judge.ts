@@ -10,18 +10,20 @@ import {
   MaestroError,
   repositoryAt,
   SKILL_FOLDERS,
+  someOf,
   type State,
   toText,
   tryGit,
 } from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { coverageOf } from "../workspace/coverage.ts";
-import { changedFiles, someOf } from "../workspace/history.ts";
+import { changedFiles } from "../workspace/history.ts";
 import { commandsIn, type RepoCommands, repoCommands, sameCommands } from "../workspace/trusted_commands.ts";
 import { describeExit } from "./baseline.ts";
-import { excerptOf, NOT_A_TEST_FAILURE } from "./checks.ts";
+import { NOT_A_TEST_FAILURE } from "./checks.ts";
 import { ranNoTests } from "./empty_run.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
+import { excerptOf } from "./log_excerpt.ts";
 import { filesLosingTests } from "./lost_tests.ts";
 import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";

@@ -8,15 +8,15 @@ import {
   MaestroError,
   OWN_EMAIL,
   removeWorktree,
+  someOf,
   tryGit,
   type Values,
 } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { baseCommit } from "../forge/origin.ts";
 import { readSealed } from "../stored.ts";
-import { changedFiles, headOf, short, someOf } from "../workspace/history.ts";
-import { repoNamed, reposOf } from "../workspace/repos.ts";
-import { forEachRepo } from "../workspace/standing.ts";
+import { changedFiles, headOf, short } from "../workspace/history.ts";
+import { forEachRepo, repoNamed, reposOf } from "../workspace/repos.ts";
 import { trustedCommands } from "../workspace/trusted_commands.ts";
 import { claimedBranch } from "./branch.ts";
 import { checksFor } from "./checks.ts";

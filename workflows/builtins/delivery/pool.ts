@@ -2,11 +2,10 @@
 import { type Builtin, type BuiltinContext, type Json, own, ownBranch } from "../../../engine/pack.ts";
 import { designOfRepo } from "../design/effective.ts";
 import { designedRepos } from "../design/layout.ts";
-import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
+import { type Feature, featureOf } from "../feature.ts";
 import { originOf } from "../forge/origin.ts";
 import { lockOf } from "../workspace/lock.ts";
-import { pickNames, type Repo, repoNamed, ROOT } from "../workspace/repos.ts";
-import { forEachRepo } from "../workspace/standing.ts";
+import { forEachRepo, pickNames, type Repo, repoNamed, ROOT } from "../workspace/repos.ts";
 import type { Verdict } from "./evidence.ts";
 import { requireTip, tipOf, type Work } from "./work.ts";
 
@@ -64,7 +63,7 @@ export const openBatch: Builtin<{ slug?: string; feedback?: string }, { ask: boo
 ) => {
   const feature = featureOf(args, context);
   const designed = designedRepos(feature);
-  if (args.feedback) sendBack(feature, designed, withoutSecrets(context, args.feedback));
+  if (args.feedback) sendBack(feature, designed, args.feedback);
   const { due } = await poolOf(context, feature);
   const ask = designed.length > 1 && due.length > 0 && !due.some(({ rework }) => rework);
   return { outputs: { ask, due: due.map(({ name }) => name).join(", ") } };
@@ -127,6 +126,6 @@ export const requestRework: Builtin<
   { slug?: string; repos: Json[]; note: string; guidance?: string },
   { repos: Json[] }
 > = (args, context) => {
-  const note = withoutSecrets(context, [args.guidance, args.note].filter(Boolean).join("\n").trim());
+  const note = [args.guidance, args.note].filter(Boolean).join("\n").trim();
   return { outputs: { repos: sendBack(featureOf(args, context), args.repos.map(String), note) } };
 };

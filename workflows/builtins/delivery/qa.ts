@@ -1,8 +1,15 @@
 // Judges a round of QA by exit codes, and by whether the code under test stayed the code that was merged.
-import { type Builtin, type BuiltinResult, commitOf, type Json, type Values } from "../../../engine/pack.ts";
+import {
+  type Builtin,
+  type BuiltinResult,
+  commitOf,
+  type Json,
+  someOf,
+  type Values,
+} from "../../../engine/pack.ts";
 import { featureOf } from "../feature.ts";
 import { readSealed } from "../stored.ts";
-import { short, someOf, uncommitted } from "../workspace/history.ts";
+import { short, uncommitted } from "../workspace/history.ts";
 import { describeConflict, type MergedRepo } from "./merge.ts";
 import { INTEGRATION, mayRun, QA_REPORT, QA_RESULT, unconfirmedFiles, wereConfirmed } from "./qa_files.ts";
 

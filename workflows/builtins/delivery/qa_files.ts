@@ -12,8 +12,9 @@ import {
 import { decidedDirectly } from "../decisions.ts";
 import { describeChanges } from "../design/differences.ts";
 import { type Feature, featureOf } from "../feature.ts";
-import { saveCommands, storedCommands } from "../workspace/commands.ts";
+import { saveCommands } from "../workspace/commands.ts";
 import { type Repo, reposOf, ROOT } from "../workspace/repos.ts";
+import { commandsIn } from "../workspace/trusted_commands.ts";
 
 const ACCEPTANCE = "qa/acceptance.json";
 export const INTEGRATION = "qa/integration.json";
@@ -92,7 +93,7 @@ export const sealAcceptance: Builtin<
   const paths = Object.keys(hashes).map((name) => feature.path(name));
   const { outputs: changes } = await describeChanges({ slug: feature.slug, paths, name: "qa" }, context);
   const files = [...changes.files, ...paths, feature.path(ACCEPTANCE)];
-  const command = String(storedCommands(context, ROOT).acceptance || DEFAULT_COMMAND);
+  const command = String(commandsIn(context.config, ROOT).acceptance || DEFAULT_COMMAND);
   const { folders = {} } = args;
   const variables = variableNames(Object.keys(folders));
   const merges = Object.fromEntries(
@@ -118,7 +119,7 @@ export function wereConfirmed(context: BuiltinContext, feature: Feature): boolea
 
 /** Whether the tests that were last sealed run without anyone's being asked. */
 export function mayRun(context: BuiltinContext, feature: Feature): boolean {
-  return Boolean(storedCommands(context, ROOT).acceptance) || wereConfirmed(context, feature);
+  return Boolean(commandsIn(context.config, ROOT).acceptance) || wereConfirmed(context, feature);
 }
 
 /** The files of the acceptance tests that are not as they were let run. */

@@ -1,6 +1,6 @@
 // Whether a bug's test was seen to fail before the fix.
-import type { BuiltinContext, BuiltinResult } from "../../../engine/pack.ts";
-import { changedFiles, short, someOf } from "../workspace/history.ts";
+import { type BuiltinContext, type BuiltinResult, someOf } from "../../../engine/pack.ts";
+import { changedFiles, short } from "../workspace/history.ts";
 import { NOT_A_TEST_FAILURE } from "./checks.ts";
 import type { Work } from "./work.ts";
 

@@ -1,6 +1,6 @@
 // The verdict of a plan that version 0.1 froze, which tests in the worker's checkout. Newer ones use judge.ts.
-import type { Builtin, BuiltinResult } from "../../../engine/pack.ts";
-import { someOf, uncommitted } from "../workspace/history.ts";
+import { type Builtin, type BuiltinResult, someOf } from "../../../engine/pack.ts";
+import { uncommitted } from "../workspace/history.ts";
 import type { Verdict } from "./evidence.ts";
 import { requireTip, type Work } from "./work.ts";
 

@@ -1,5 +1,6 @@
 // One page of all that people have decided about a feature, in interviews and at gates, less what they reversed.
 import {
+  blockQuote,
   type Builtin,
   type BuiltinContext,
   isValues,
@@ -8,7 +9,7 @@ import {
   tryParseJson,
   type Values,
 } from "../../../engine/pack.ts";
-import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
+import { type Feature, featureOf } from "../feature.ts";
 import { type CorrectionRequest, recordCorrection } from "./corrections.ts";
 import { designedRepos, documentAt, HLD, lldOf, PRD, repoOfLld } from "./layout.ts";
 
@@ -48,9 +49,7 @@ export function renderDecisions(context: BuiltinContext, feature: Feature, super
     const name = `${RECORDS}/${run.state.slug}.json`;
     const stored = feature.read<RunRecord>(name) ?? { requests: [], superseded: [] };
     const fresh = run.state.gates
-      .flatMap(({ at, step, input }) =>
-        input && GATES.test(step) ? [{ at, step, text: withoutSecrets(context, input) }] : []
-      )
+      .flatMap(({ at, step, input }) => input && GATES.test(step) ? [{ at, step, text: input }] : [])
       .filter(({ at, step }) => !stored.requests.some((known) => known.at === at && known.step === step));
     if (fresh.length || superseded.length) {
       feature.write(name, {
@@ -64,7 +63,7 @@ export function renderDecisions(context: BuiltinContext, feature: Feature, super
     ...answers.map(({ id, at, text }) => ({ at, heading: id, text })),
     ...requests.map(({ step, at, text }) => ({ at, heading: `Asked for at the gate ${step}`, text })),
   ].sort((one, other) => one.at.localeCompare(other.at)).reverse();
-  const sections = entries.map(({ heading, text }) => `## ${heading}\n\n${text.replace(/^/gm, "> ")}`);
+  const sections = entries.map(({ heading, text }) => `## ${heading}\n\n${blockQuote(text)}`);
   const page = ["# Decisions", sections.length ? LEAD : "None yet.", ...sections].join("\n\n");
   feature.files.write(feature.path(PAGE), `${page}\n`);
 }

@@ -1,5 +1,5 @@
 // The design as it stands: its documents, the corrections that override them and the commits that it assumes.
-import { type Builtin, type BuiltinContext, digest, own } from "../../../engine/pack.ts";
+import { blockQuote, type Builtin, type BuiltinContext, digest, own } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { lockOf } from "../workspace/lock.ts";
@@ -27,7 +27,7 @@ const EMPTY_CONTRACT = ".maestro/local/empty-openapi.yaml";
 export function renderDesign(feature: Feature): void {
   const corrections = openCorrections(feature);
   const sections = corrections.map((correction) => {
-    const quoted = describeCorrection(correction).replace(/^/gm, "> ");
+    const quoted = blockQuote(describeCorrection(correction));
     return `## ${correction.id}\n\nOverrides ${awaiting(feature, correction).join(", ")}:\n\n${quoted}`;
   });
   const lead = sections.length

@@ -1,5 +1,5 @@
 // The one document of the `feature` workflow: written for it, or a spec that a person brought.
-import { type Builtin, MaestroError } from "../../../engine/pack.ts";
+import { blockQuote, type Builtin, MaestroError } from "../../../engine/pack.ts";
 import { featureOf, withoutSecrets } from "../feature.ts";
 import { openMarkers } from "../validators/prd.ts";
 import { repoNamed } from "../workspace/repos.ts";
@@ -28,7 +28,7 @@ export const openPlan: Builtin<
   const spec = requirement.spec();
   if (spec === undefined) return { outputs: { ready: false, gaps: "", repo_path } };
   // Words that come with a spec may narrow it, so they are approved with it.
-  const request = words && words.replace(/^/gm, "> ");
+  const request = words && blockQuote(words);
   files.write(
     feature.path(PLAN),
     request ? `${spec.trimEnd()}\n\n# The request, which outranks the above\n\n${request}\n` : spec,

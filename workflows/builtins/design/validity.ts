@@ -1,5 +1,5 @@
 // Chooses the validator that fits each document.
-import type { Builtin, BuiltinContext, Files, Values } from "../../../engine/pack.ts";
+import { type Builtin, type BuiltinContext, overrideFiles, type Values } from "../../../engine/pack.ts";
 import type { Feature } from "../feature.ts";
 import { VALIDATOR_BUILTINS } from "../validators/catalog.ts";
 import {
@@ -45,15 +45,11 @@ async function mendedPrd(context: BuiltinContext, feature: Feature): Promise<str
   const path = feature.path(PRD);
   if (files.kind(path) !== "file") return undefined;
   let mended: string | undefined;
-  const draft: Files = {
-    kind: (name) => files.kind(name),
-    hash: (name) => files.hash(name),
-    list: (name) => files.list(name),
-    glob: (pattern) => files.glob(pattern),
+  const draft = overrideFiles(files, {
     read: (name) => name === path && mended || files.read(name),
     write: (_, text) => void (mended = text),
     remove: () => {},
-  };
+  });
   const drafting = { ...context, files: draft };
   await (await VALIDATOR_BUILTINS.fix_prd.load())({ path }, drafting);
   return mended && !(await faultsOf(drafting, feature, PRD)).length ? mended : undefined;

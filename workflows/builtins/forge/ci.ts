@@ -8,7 +8,7 @@ import {
   sleep,
   someOf,
 } from "../../../engine/pack.ts";
-import { excerptOf } from "../delivery/checks.ts";
+import { excerptOf } from "../delivery/log_excerpt.ts";
 import type { Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";

@@ -1,5 +1,5 @@
 // How a team names its branches and words its commits.
-import { git, someOf, type Values } from "../../../engine/pack.ts";
+import { escapeRegExp, git, someOf, type Values } from "../../../engine/pack.ts";
 import type { Work } from "../delivery/work.ts";
 import { badSetting, setting } from "./settings.ts";
 
@@ -17,7 +17,7 @@ export function branchName(config: Values, parts: { kind: string; slug: string; 
 /** What a commit's subject must match, if the team has a rule. */
 export function commitPattern(config: Values, ticket = ""): RegExp | undefined {
   const pattern = setting(config, "conventions", "commit");
-  const literal = ticket.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") || "\\S+";
+  const literal = escapeRegExp(ticket) || "\\S+";
   try {
     return pattern ? new RegExp(pattern.replaceAll("{ticket}", () => literal)) : undefined;
   } catch {

@@ -3,7 +3,7 @@ import type { Api, Client } from "./api.ts";
 
 export type ForgeComment = { id: string; author: string; text: string };
 
-export type Issue = { title: string; url: string; comments: ForgeComment[] };
+type Issue = { title: string; url: string; comments: ForgeComment[] };
 
 export type Pull = {
   number: number;
@@ -17,7 +17,7 @@ export type Pull = {
   target: string;
 };
 
-export type PullDraft = Pick<Pull, "title" | "body" | "head" | "from" | "target">;
+type PullDraft = Pick<Pull, "title" | "body" | "head" | "from" | "target">;
 
 /** A conversation on a line, or one comment on the whole, that nobody has resolved. */
 export type Thread = {

@@ -68,7 +68,7 @@ export function trackingRef({ name }: Remote, branch: string): string {
   return `refs/remotes/${name}/${branch}`;
 }
 
-/** Hooks run, as they would for the user: one may guard the push, or upload large files. */
+/** Not the engine's `git`, which turns hooks off: one of the user's may guard the push, or upload large files. */
 async function reach({ root, path }: Remote, args: string[]): Promise<Ran> {
   const options = { folder: path, env: { LC_ALL: "C" }, seconds: 480 };
   const ran = await runProgram(root, ["git", ...args], options);

@@ -1,5 +1,5 @@
 // Reading a shell command for what it would run. Nothing is run.
-import { isValues, tryParseJson } from "../../../engine/pack.ts";
+import { escapeRegExp, isValues, tryParseJson } from "../../../engine/pack.ts";
 
 /** The scripts of a `package.json`, by name. */
 export function scriptsIn(manifest: string): Map<string, string> {
@@ -43,5 +43,5 @@ function scriptsCalled(text: string, scripts: Map<string, string>): string[] {
 
 /** Whether a folder, or a package, stands in a command as a word of its own. */
 export function namesFolder(text: string, path: string): boolean {
-  return new RegExp(`(?:^|[\\s"'=(]|\\./)${path.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`).test(text);
+  return new RegExp(`(?:^|[\\s"'=(]|\\./)${escapeRegExp(path)}(?![\\w.-])`).test(text);
 }

@@ -6,7 +6,6 @@ import {
   CONFIG_FILE,
   MaestroError,
   own,
-  type Values,
 } from "../../../engine/pack.ts";
 import { decisionOn } from "../decisions.ts";
 import type { Work } from "../delivery/work.ts";
@@ -33,10 +32,6 @@ export function proposalOf(repo: string): string {
   return `commands/${repo}.json`;
 }
 
-export function storedCommands({ config }: BuiltinContext, repo: string): Values {
-  return commandsIn(config, repo);
-}
-
 export function saveCommands(
   { files, root, exclusive }: BuiltinContext,
   repo: string,
@@ -54,7 +49,7 @@ export async function proposeCommands(
   context: BuiltinContext,
 ): Promise<BuiltinResult<Commands & { confirmed: boolean; summary: string }>> {
   const repo = repoNamed(context.files, args.repo);
-  const stored = storedCommands(context, repo.name);
+  const stored = commandsIn(context.config, repo.name);
   const configured = repoCommands(stored);
   const trusted = await trustedCommands(context, repo.name, args.work?.base ?? "HEAD");
   const isSet = configured.test !== null;
@@ -139,7 +134,7 @@ export async function storeCommands(
     ...feature.read<Partial<Proposal>>(name),
     ...typedChanges(decision.input ?? ""),
   };
-  const stored = storedCommands(context, repo.name);
+  const stored = commandsIn(context.config, repo.name);
   // A repository that has no tests today is asked about again in the next run.
   const kinds = KINDS.filter((kind) => proposal[kind] || own(stored, kind) !== undefined);
   const entries = Object.fromEntries(kinds.map((kind) => [kind, proposal[kind]]));

@@ -2,8 +2,6 @@
 import { commitOf, gitPaths, MaestroError, STATUS, tryGit } from "../../../engine/pack.ts";
 import type { Repo } from "./repos.ts";
 
-export { isAncestor, someOf } from "../../../engine/pack.ts";
-
 export const LIVING_DOCS = ["docs/architecture.md", "docs/technical", "docs/functional"];
 
 /** What Maestro and its installer write. Changing these is not changing the product. */

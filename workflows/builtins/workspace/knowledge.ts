@@ -1,9 +1,15 @@
 // Which commits the living docs describe.
-import { type Builtin, type BuiltinContext, type Json, own, type Values } from "../../../engine/pack.ts";
+import {
+  type Builtin,
+  type BuiltinContext,
+  isAncestor,
+  type Json,
+  own,
+  type Values,
+} from "../../../engine/pack.ts";
 import { readStored, writeStored } from "../stored.ts";
-import { headOf, isAncestor, sameProduct } from "./history.ts";
-import { type Repo, reposOf } from "./repos.ts";
-import { forEachRepo } from "./standing.ts";
+import { headOf, sameProduct } from "./history.ts";
+import { forEachRepo, type Repo, reposOf } from "./repos.ts";
 
 const STATE = ".maestro/index/living-docs.json";
 

@@ -2,8 +2,7 @@
 import { join } from "pathe";
 import { type Builtin, type Json, MaestroError, timestamp, type Values } from "../../../engine/pack.ts";
 import { changedFiles, headOf, sameProduct } from "./history.ts";
-import { type Repo, repoNamed, reposOf } from "./repos.ts";
-import { forEachRepo } from "./standing.ts";
+import { forEachRepo, type Repo, repoNamed, reposOf } from "./repos.ts";
 
 const STAMP = /^<!-- maestro-codebase-map commit=([0-9a-f]{7,64})\b.*-->[ \t]*\n*/m;
 

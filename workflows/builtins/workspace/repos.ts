@@ -63,3 +63,18 @@ function matchName(typed: string, known: string[]): string {
 function same(one: string, other: string): boolean {
   return one.normalize().toLowerCase() === other.normalize().toLowerCase();
 }
+
+const AT_ONCE = 8;
+
+/** Does the work for several repositories at a time, and keeps their order. */
+export async function forEachRepo<R extends Repo, T>(
+  repos: R[],
+  work: (repo: R) => Promise<T>,
+): Promise<T[]> {
+  const results: T[] = [];
+  const queue = repos.entries();
+  await Promise.all(Array.from({ length: AT_ONCE }, async () => {
+    for (const [index, repo] of queue) results[index] = await work(repo);
+  }));
+  return results;
+}

@@ -41,18 +41,3 @@ export async function remoteOf(root: string, { path }: Repo): Promise<string | u
   const remote = branch && (await tryGit(root, path, ["config", `branch.${branch}.remote`])).stdout;
   return remote && remote !== "." ? remote : undefined;
 }
-
-const AT_ONCE = 8;
-
-/** Does the work for several repositories at a time, and keeps their order. */
-export async function forEachRepo<R extends Repo, T>(
-  repos: R[],
-  work: (repo: R) => Promise<T>,
-): Promise<T[]> {
-  const results: T[] = [];
-  const queue = repos.entries();
-  await Promise.all(Array.from({ length: AT_ONCE }, async () => {
-    for (const [index, repo] of queue) results[index] = await work(repo);
-  }));
-  return results;
-}

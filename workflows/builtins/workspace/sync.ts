@@ -6,6 +6,7 @@ import {
   type Json,
   MaestroError,
   own,
+  someOf,
   tryGit,
   type Values,
 } from "../../../engine/pack.ts";
@@ -13,11 +14,11 @@ import { restedOn } from "../design/footprint.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { baseCommit } from "../forge/origin.ts";
 import { readSealed } from "../stored.ts";
-import { changedFiles, sameProduct, short, someOf } from "./history.ts";
+import { changedFiles, sameProduct, short } from "./history.ts";
 import { undocumented } from "./knowledge.ts";
 import { LOCK, type Lock, lockOf } from "./lock.ts";
-import { type Repo, reposOf } from "./repos.ts";
-import { canAdvance, forEachRepo, remoteOf, type RepoStanding, standingOf } from "./standing.ts";
+import { forEachRepo, type Repo, reposOf } from "./repos.ts";
+import { canAdvance, remoteOf, type RepoStanding, standingOf } from "./standing.ts";
 
 const PLAN = "workspace-plan.json";
 
