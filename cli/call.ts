@@ -7,7 +7,7 @@ import { type Arguments, checkArguments } from "./flags.ts";
 import { openProject } from "./project.ts";
 
 /** Where a call is made from, and where its output goes. */
-export interface Setting {
+export interface CallContext {
   project: Project;
   cwd: string;
   commands: Call["commands"];
@@ -27,7 +27,7 @@ const PER_STEP_VERBS = /^(?:next|wait|exec|fail|status|todo|note|hook)$|^(?:comp
 const AUTHORING_VERBS = /^(?:validate|test|graph|convert|simulate)$/;
 
 /** Checks a command's arguments, reads its `-file` flags and runs it. Gives the exit code. */
-export async function runCommand(command: Command, args: Arguments, setting: Setting): Promise<number> {
+export async function runCommand(command: Command, args: Arguments, setting: CallContext): Promise<number> {
   checkArguments(command, args);
   for (const [name, flag] of Object.entries(command.flags)) {
     if (flag.type !== "text") continue;
@@ -48,7 +48,7 @@ export async function runCommand(command: Command, args: Arguments, setting: Set
   ) ?? 0;
 }
 
-function callOf({ flags, positionals }: Arguments, setting: Setting): Call {
+function callOf({ flags, positionals }: Arguments, setting: CallContext): Call {
   const { project, cwd } = setting;
   return {
     positionals,

@@ -1,6 +1,6 @@
 import { MaestroError } from "../engine/base/errors.ts";
 import { decodeText, normalizeText } from "../engine/base/text.ts";
-import type { Setting } from "./call.ts";
+import type { CallContext } from "./call.ts";
 import type { Flag } from "../engine/runtime/command.ts";
 import { readUserFile } from "./user_file.ts";
 
@@ -9,7 +9,7 @@ export async function readFlagFile(
   name: string,
   flag: Flag,
   argument: string,
-  setting: Setting,
+  setting: CallContext,
 ): Promise<string> {
   const pair = flag.value === "NAME=VALUE" ? /^([^=]+=)(.+)$/s.exec(argument) : ["", "", argument];
   if (!pair) {

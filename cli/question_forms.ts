@@ -35,7 +35,7 @@ export interface FilledForm {
   text?: string;
 }
 
-export function formsOf(ask: AskAction): QuestionForm[] {
+export function questionForms(ask: AskAction): QuestionForm[] {
   if (ask.action === "ask_interview") return [interviewForm(ask)];
   if (ask.action === "ask_interview_batch") return ask.questions.map(interviewForm);
   const form = { id: ask.step, title: ask.step.split("/").at(-1)!, prompt: ask.prompt };
@@ -48,7 +48,11 @@ export function formsOf(ask: AskAction): QuestionForm[] {
 }
 
 /** The report of what was filled in, by form id; nothing when that decides nothing. */
-export function reportOf(ask: AskAction, filled: Map<string, FilledForm>, via: Via): Report | undefined {
+export function reportFromForms(
+  ask: AskAction,
+  filled: Map<string, FilledForm>,
+  via: Via,
+): Report | undefined {
   const address = { step: ask.step, token: ask.token, via };
   if (ask.action === "ask_gate" || ask.action === "ask_input") {
     const { choice, text } = filled.get(ask.step) ?? {};

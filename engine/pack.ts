@@ -65,7 +65,7 @@ export { EXIT_SETUP_FAILED, failingOnAnyError } from "./workflow/templates/comma
 export { toolPath, WINDOWS } from "./host/environment.ts";
 export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
 export { sleep } from "./host/sleep.ts";
-export { checkoutMode, type Site } from "./host/checkouts/place.ts";
+export { checkoutMode, type CheckoutSite } from "./host/checkouts/place.ts";
 export { INCLUDE_FILE, includedFiles } from "./host/checkouts/included_files.ts";
 export { repositoryAt } from "./host/checkouts/repository.ts";
 export { STATUS, unsavedIn } from "./host/checkouts/unsaved.ts";

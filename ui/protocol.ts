@@ -100,7 +100,7 @@ export interface CodeChange {
   diff: { patch: string } | { absent: string };
 }
 
-export type Control =
+export type RunControl =
   | { type: "pause" }
   | { type: "resume" }
   | { type: "cancel"; reason?: string }

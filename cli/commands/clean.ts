@@ -1,4 +1,4 @@
-import { cleanWorktrees, nameOf } from "../../engine/runtime/worktrees.ts";
+import { cleanWorktrees, describeWorktree } from "../../engine/runtime/worktrees.ts";
 import { counted } from "../../engine/base/text.ts";
 import { cleanLogs } from "../../engine/runtime/logs.ts";
 import type { Call } from "../../engine/runtime/command.ts";
@@ -13,7 +13,7 @@ export async function clean(call: Call): Promise<void> {
   }
   if (!worktrees.length) call.print("There are no worktrees.");
   for (const worktree of worktrees) {
-    const [name, kept] = [nameOf(worktree), worktree.kept];
+    const [name, kept] = [describeWorktree(worktree), worktree.kept];
     call.print(kept ? `Kept ${name}: ${kept}` : `${dryRun ? "Would remove" : "Removed"} ${name}`);
   }
 }

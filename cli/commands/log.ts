@@ -2,7 +2,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { truncate } from "../../engine/base/text.ts";
 import { sleep } from "../../engine/host/sleep.ts";
 import { type Moment, timelineOf } from "../../engine/run/history/timeline.ts";
-import { findPlace, isWithin, locate } from "../../engine/run/scope.ts";
+import { findPlace, isWithinStep, locate } from "../../engine/run/scope.ts";
 import { awaitsPerson } from "../../engine/run/state.ts";
 import { describeMarks } from "../../engine/workflow/overlays/marks.ts";
 import type { Call } from "../../engine/runtime/command.ts";
@@ -21,7 +21,7 @@ export async function log(call: Call): Promise<void> {
   const within = call.text("step");
   if (within !== undefined) await driver.read((run) => locate(run, within));
   const isWanted = ({ step }: Entry): boolean =>
-    within === undefined || (step !== undefined && isWithin(step, within));
+    within === undefined || (step !== undefined && isWithinStep(step, within));
   if (call.has("follow")) {
     let limit = last;
     for await (const entries of follow(driver)) {

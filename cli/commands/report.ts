@@ -5,7 +5,7 @@ import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { duration } from "../../engine/base/duration.ts";
-import { type Page, tableOf, toMarkdown, toText } from "../terminal/page.ts";
+import { type Page, tableOf, toMarkdown, toPlainText } from "../terminal/page.ts";
 
 const MAX_ROWS = 25;
 
@@ -26,7 +26,7 @@ export async function report(call: Call): Promise<void> {
 function show(call: Call, data: unknown, page: Page): void {
   const format = call.has("json") ? "json" : call.text("format");
   if (format === "json") call.print(data);
-  else call.print(format === "markdown" ? toMarkdown(page) : toText(page));
+  else call.print(format === "markdown" ? toMarkdown(page) : toPlainText(page));
 }
 
 function troublePage(reports: RunReport[], steps: ReturnType<typeof troubleAcross>): Page {

@@ -1,5 +1,5 @@
 import { simulationOf } from "../../engine/operations/testing/scaffold.ts";
-import { describeEnding } from "../../engine/simulation/expectations.ts";
+import { describeSimulationEnd } from "../../engine/simulation/expectations.ts";
 import { explore } from "../../engine/simulation/explore.ts";
 import { happyPath } from "../../engine/simulation/happy_path.ts";
 import { requireGate } from "../../engine/simulation/require_gate.ts";
@@ -67,7 +67,7 @@ async function happyWalk(plan: Plan, options: SearchOptions): Promise<Report> {
     ? `Done after ${count("agent", "agent step")}, ${count("script")}, ${count("gate")} ` +
       `and ${count("interview")}.`
     : "Found no walk to the end within the bound. The plainest, above, ends or comes round again: " +
-      `the run ${describeEnding(walk)}`;
+      `the run ${describeSimulationEnd(walk)}`;
   const { outputs, reason } = walk.run.state.run;
   return {
     ok,

@@ -7,7 +7,7 @@
 import { dirname, resolve } from "pathe";
 import type { Served } from "../../engine/run/actions.ts";
 import type { HookResponse, LeadCall, ToolCall } from "../harnesses/events.ts";
-import { formsOf } from "../question_forms.ts";
+import { questionForms } from "../question_forms.ts";
 import type { Hook } from "./firing.ts";
 import { drivingCall, nextFor, runHere } from "./lead.ts";
 import { toolUseOf } from "./tool_use.ts";
@@ -58,7 +58,7 @@ function callFor(action: Served): LeadCall | undefined {
     // An interview may be meant for chat, and the lead decides that.
     case "ask_gate":
     case "ask_input":
-      return { question: formsOf(action)[0].prompt };
+      return { question: questionForms(action)[0].prompt };
   }
 }
 

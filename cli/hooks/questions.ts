@@ -5,7 +5,13 @@
  * @module
  */
 import type { AskAction } from "../../engine/run/actions.ts";
-import { type Choice, type FilledForm, formsOf, type QuestionForm, reportOf } from "../question_forms.ts";
+import {
+  type Choice,
+  type FilledForm,
+  type QuestionForm,
+  questionForms,
+  reportFromForms,
+} from "../question_forms.ts";
 import { nextFor, orExplain, runHere } from "./lead.ts";
 import type { AfterQuestions, BeforeQuestions, DialogQuestion, HookResponse } from "../harnesses/events.ts";
 import { noticeAnswers } from "./person.ts";
@@ -29,7 +35,7 @@ export async function beforeAsking(
   const wanted = questions.map(squeeze);
   const isWanted = (form: QuestionForm): boolean =>
     wanted.some((text) => [form.prompt, textOf(form)].map(squeeze).includes(text));
-  const ask = (await driver.questions()).find((ask) => formsOf(ask).some(isWanted));
+  const ask = (await driver.questions()).find((ask) => questionForms(ask).some(isWanted));
   // Where calls have no names of their own, a cancelled one must not be taken for this.
   if (!ask) return lead.asking?.call === call ? void conversation.note({ asking: undefined }) : undefined;
   if (prefilled) return { deny: "Only the person answers. Ask again, without answers." };
@@ -61,7 +67,7 @@ export async function afterAsking(hook: Hook, event: AfterQuestions): Promise<Ho
       return "Maestro recorded nothing, since the person did not see the question as it was served.";
     }
     const filled = new Map(forms.map((form, index) => [form.id, filledIn(ask, form, questions[index])]));
-    const report = reportOf(ask, filled, "hook");
+    const report = reportFromForms(ask, filled, "hook");
     if (report) {
       return await driver.send(report) ? `Maestro recorded the answer. ${await nextFor(hook, driver)}` : "";
     }
@@ -84,7 +90,7 @@ export async function afterAsking(hook: Hook, event: AfterQuestions): Promise<Ho
 /** The forms as the tool can show them. A gate with too many options turns pages. */
 function shown({ adapter }: Hook, ask: AskAction, page: number): QuestionForm[] {
   const { questions: maxQuestions, options: maxOptions } = adapter.dialog!;
-  const forms = formsOf(ask).filter((form, index, all) =>
+  const forms = questionForms(ask).filter((form, index, all) =>
     all.findIndex((other) => textOf(other) === textOf(form)) === index
   );
   return forms.slice(0, maxQuestions).map((form) => {
@@ -119,7 +125,7 @@ function filledIn(
   { answer, notes }: { answer?: string; notes?: string },
 ): FilledForm {
   if (answer === undefined) return {};
-  const all = [...formsOf(ask).find(({ id }) => id === form.id)!.choices, ...form.choices];
+  const all = [...questionForms(ask).find(({ id }) => id === form.id)!.choices, ...form.choices];
   const choice = all.find(({ label }) => label === answer);
   if (choice) {
     return ask.action === "ask_input" ? {} : { choice, text: notes };

@@ -8,7 +8,7 @@ import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotoco
 import type { Driver, NextOptions } from "../../engine/runtime/driver.ts";
 import { type AskAction, isAsk, type Served } from "../../engine/run/actions.ts";
 import { HARNESSES } from "../harnesses/all.ts";
-import { type FilledForm, formsOf, type QuestionForm, reportOf } from "../question_forms.ts";
+import { type FilledForm, type QuestionForm, questionForms, reportFromForms } from "../question_forms.ts";
 
 export interface Asker {
   /** The name that the client gave. */
@@ -36,12 +36,12 @@ export async function askThroughClient(
 ): Promise<{ served: Served; remark?: string }> {
   while (isAsk(served)) {
     // One question at a time, so that each answer is stored before the next is asked.
-    const [form] = formsOf(served);
+    const [form] = questionForms(served);
     const request = requestOf(served, form);
     if (isClipped(client, request.message)) return { served, remark: TOO_LONG };
     const { action, content = {} } = await elicit(request);
     const report = action === "accept" &&
-      reportOf(served, new Map([[form.id, filledIn(form, content)]]), "mcp");
+      reportFromForms(served, new Map([[form.id, filledIn(form, content)]]), "mcp");
     if (!report) return { served, remark: UNANSWERED };
     // An answer is dropped if the question was settled elsewhere, or its files changed, while the form was open.
     const counted = await driver.sendIfCurrent([report]);

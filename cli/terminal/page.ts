@@ -20,7 +20,7 @@ export function tableOf<T>(items: T[], cells: Record<string, (item: T) => Cell>)
   return [Object.keys(cells), ...items.map((item) => Object.values(cells).map((cell) => cell(item)))];
 }
 
-export function toText(page: Page): string {
+export function toPlainText(page: Page): string {
   const tables = filled(page).map(([name, rows]) => `${name}\n${columns(rows)}`);
   return [`${page.title}\n${page.lead}`, ...tables].join("\n\n");
 }

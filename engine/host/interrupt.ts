@@ -17,7 +17,7 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
 }
 
 /** For a process that an interrupt would simply end: it still ends, but `work` gets to tidy up first. */
-export async function tidyingFirst<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function withCleanupOnInterrupt<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   let given: AbortSignal | undefined;
   try {
     return await interruptibly((signal) => work(given = signal));

@@ -22,7 +22,7 @@ export interface CollectionSummary {
   cards: number;
 }
 
-export interface Search {
+export interface SearchRequest {
   query: string;
   /** @default all of them */
   collections?: string[];
@@ -69,7 +69,7 @@ export function listCollections({ files }: Project): CollectionSummary[] {
  *
  * @throws {MaestroError} If the query has no words, or a named collection does not exist.
  */
-export async function searchCollections(project: Project, search: Search): Promise<Hit[]> {
+export async function searchCollections(project: Project, search: SearchRequest): Promise<Hit[]> {
   const { files } = project;
   const { matchesPrefix, openIndex, termsOf } = await import("../store/collections_index.ts");
   const { query, limit = DEFAULT_HITS } = search;

@@ -6,7 +6,7 @@
 import { MaestroError } from "../base/errors.ts";
 import { quoteAll } from "../base/text.ts";
 import { type Run, serialOf } from "./run.ts";
-import { isWithin, locate, type Place } from "./scope.ts";
+import { isWithinStep, locate, type Place } from "./scope.ts";
 import type { StepEntry } from "./state.ts";
 
 interface Address {
@@ -33,7 +33,7 @@ export function isOpenAttempt(run: Run, { step, token }: Required<Address>): boo
 /** Whether `pause --at` is holding a step back. */
 export function isHeld(run: Run, path: string): boolean {
   const at = run.state.run.pause?.at;
-  return at !== undefined && (isWithin(path, at) || path.endsWith(`/${at}`) || path.includes(`/${at}/`));
+  return at !== undefined && (isWithinStep(path, at) || path.endsWith(`/${at}`) || path.includes(`/${at}/`));
 }
 
 export function refusal(run: Run, message: string, advice?: string): MaestroError {

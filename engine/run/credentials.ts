@@ -47,7 +47,7 @@ export function credentialsIn(name: string, value: Json, named: boolean): [strin
 }
 
 /** By the name of each way of spelling a secret: encoded, or a part that is as good as the whole. */
-export function formsOf(secret: string): Record<string, string> {
+export function encodingsOf(secret: string): Record<string, string> {
   if (secret.length > LONGEST_WITH_FORMS) return {};
   const bytes = new TextEncoder().encode(secret);
   const forms: Record<string, string> = {

@@ -7,11 +7,11 @@ import { describeError, MaestroError } from "../base/errors.ts";
 import { type Json, own, type Values } from "../base/json.ts";
 import { reachable } from "../workflow/graph.ts";
 import { renderValue, toText } from "../workflow/templates/template.ts";
-import { formsOf } from "./credentials.ts";
+import { encodingsOf } from "./credentials.ts";
 import { argumentsOf } from "./flow/cache.ts";
 import { coerce } from "./inputs.ts";
 import { lookupIn, select } from "./lookup.ts";
-import { formIn, labelsIn, nameOf, type Secrets } from "./redact.ts";
+import { formIn, labelsIn, secretName, type Secrets } from "./redact.ts";
 import type { Run } from "./run.ts";
 import { findPlace, isDag, locate, type Place } from "./scope.ts";
 import { typeOutput } from "./tasks/outputs.ts";
@@ -68,11 +68,11 @@ export function suppliedSecrets(run: Run, given: Values): { secrets: Secrets; us
   for (const label of local?.masked ? labelsIn(state as unknown as Json) : []) {
     const name = inputNameOf(label);
     if (own(given, name) === undefined) continue;
-    const inside = nameOf(label).replace(/^inputs\./, "").slice(name.length).split(".").slice(1);
+    const inside = secretName(label).replace(/^inputs\./, "").slice(name.length).split(".").slice(1);
     const value = select(undefined, typed(run, name, given[name]), inside);
     if (value === undefined) continue;
     const form = formIn(label);
-    secrets[label] = (form && formsOf(toText(value))[form]) ||
+    secrets[label] = (form && encodingsOf(toText(value))[form]) ||
       (typeof value === "number" ? value : toText(value));
     used.add(name);
   }
@@ -81,7 +81,7 @@ export function suppliedSecrets(run: Run, given: Values): { secrets: Secrets; us
 
 /** An input goes by its own name, and anything else by its placeholder's. A part of a value is given with the rest. */
 function inputNameOf(label: string): string {
-  const name = nameOf(label);
+  const name = secretName(label);
   return /^inputs\.([^.]+)/.exec(name)?.[1] ?? /^steps\..+?\.outputs\.[^.]+/.exec(name)?.[0] ?? name;
 }
 

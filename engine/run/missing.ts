@@ -6,7 +6,7 @@ import { truncate } from "../base/text.ts";
 import type { Files } from "./world.ts";
 
 /** Says that a placeholder has no value, and what stands where its value was looked for. */
-export function describeMissing(name: string, lookup: Lookup, files: Files): string {
+export function describeMissingValue(name: string, lookup: Lookup, files: Files): string {
   const keys = name.split(".");
   const plain = `\${${name}} has no value`;
   for (let depth = keys.length - 1; depth > 1; depth--) {

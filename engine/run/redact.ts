@@ -12,7 +12,7 @@ import type { InputSpec } from "../workflow/plan.ts";
 import type { JournalRecord } from "./change.ts";
 import {
   credentialsIn,
-  formsOf,
+  encodingsOf,
   holdsPassword,
   namesCredential,
   SHORTEST_CREDENTIAL,
@@ -52,7 +52,7 @@ export function maskOf(label: string): string {
 }
 
 /** A label as people are shown it. */
-export function nameOf(label: string): string {
+export function secretName(label: string): string {
   return label.replace(/(?:~\w+)?(?:#\w+)?$/, "");
 }
 
@@ -157,8 +157,8 @@ export function redactText(run: Run, text: string): string {
 function withForms(secrets: Secrets): Secrets {
   const forms: Secrets = {};
   for (const [label, value] of Object.entries(secrets)) {
-    if (formIn(label) || !isSensitive(nameOf(label), value)) continue;
-    for (const [form, text] of Object.entries(formsOf(String(value)))) {
+    if (formIn(label) || !isSensitive(secretName(label), value)) continue;
+    for (const [form, text] of Object.entries(encodingsOf(String(value)))) {
       forms[label.replace(/(?:#\w+)?$/, `~${form}$&`)] = text;
     }
   }
@@ -177,9 +177,9 @@ function isSensitive(name: string, value: string | number): boolean {
 }
 
 function concealThese(secrets: Secrets | undefined, text: string, wanted: typeof isSensitive): string {
-  const chosen = Object.entries(secrets ?? {}).filter(([label, value]) => wanted(nameOf(label), value));
+  const chosen = Object.entries(secrets ?? {}).filter(([label, value]) => wanted(secretName(label), value));
   if (!chosen.length) return text;
-  return replaceSecrets(Object.fromEntries(chosen), text, (label) => `\${${nameOf(label)}}`) as string;
+  return replaceSecrets(Object.fromEntries(chosen), text, (label) => `\${${secretName(label)}}`) as string;
 }
 
 /** The variables that the workflow cites, and those that are credentials by their name or their shape. */
@@ -225,7 +225,7 @@ function replaceSecrets(secrets: Secrets, whole: Json, replace: (label: string) 
       return mapValues(value, (item, name) => visit(item, name, isValue || VALUE_FIELDS.has(name)));
     }
     const label = isValue ? labels.get(String(value)) : undefined;
-    if (label && (String(value).length >= SHORTEST_SECRET || nameOf(label).endsWith(`.${key}`))) {
+    if (label && (String(value).length >= SHORTEST_SECRET || secretName(label).endsWith(`.${key}`))) {
       return replace(label);
     }
     if (typeof value !== "string" || (!isValue && STRUCTURE.has(key))) return value;

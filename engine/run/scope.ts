@@ -94,7 +94,7 @@ export function locate(run: Run, path: string): Place {
 }
 
 /** Whether `path` is the step `outer` or lies inside it. */
-export function isWithin(path: string, outer: string): boolean {
+export function isWithinStep(path: string, outer: string): boolean {
   return path.startsWith(outer) && (path.length === outer.length || "/[".includes(path[outer.length]));
 }
 

@@ -21,7 +21,7 @@ export function holdsCredentials(path: string): boolean {
 }
 
 /** The same files, less those that are secret by the name given or by their real path. */
-export function withoutSecrets(files: Files, root: string): Files {
+export function hidingSecretFiles(files: Files, root: string): Files {
   const isSecret = (path: string): boolean =>
     [path, files.locate?.(path) ?? ""].some((name) => {
       const inside = name.startsWith(`${root}/`) ? name.slice(root.length + 1) : name;
@@ -49,5 +49,5 @@ export function withoutSecrets(files: Files, root: string): Files {
 /** What a run of this plan may see. A simulated world holds only what its scenario put there. */
 export function worldFor(plan: Plan, world: World): World {
   const restricted = !world.simulated && Object.values(plan.files).some(({ tier }) => tier === "self-serve");
-  return restricted ? { ...world, files: withoutSecrets(world.files, world.root) } : world;
+  return restricted ? { ...world, files: hidingSecretFiles(world.files, world.root) } : world;
 }

@@ -7,7 +7,7 @@ import { findNode } from "../workflow/graph.ts";
 import { type ContainerNode, type Graph, isContainer, type Node } from "../workflow/plan.ts";
 import type { TodoItem } from "./actions.ts";
 import type { Run } from "./run.ts";
-import { findPlace, innerScope, isWithin, type Place, placeOf, rootScope, type Scope } from "./scope.ts";
+import { findPlace, innerScope, isWithinStep, type Place, placeOf, rootScope, type Scope } from "./scope.ts";
 import { awaitsPerson, isFinished, type StepEntry } from "./state.ts";
 
 function titleOf(node: Node): string {
@@ -31,7 +31,7 @@ export function describeNow(run: Run, within?: string): string {
   const asking: string[] = [];
   const working: string[] = [];
   for (const step of run.cursors) {
-    if (within !== undefined && !isWithin(step, within)) continue;
+    if (within !== undefined && !isWithinStep(step, within)) continue;
     if (awaitsPerson(run.state.steps[step])) asking.push(step);
     else if (working.length <= 3) working.push(step);
   }

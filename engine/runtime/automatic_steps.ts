@@ -18,7 +18,7 @@ export type AutoScript = NonNullable<Served["auto_scripts"]>[number];
 const AUTOMATIC_WAIT_SECONDS = 3600;
 
 /** Calls that race each other must not both run the same built-in. */
-export function amongChores<T>({ project, slug }: Driver, work: () => Promise<T>): Promise<T> {
+export function withAutomaticStepsLock<T>({ project, slug }: Driver, work: () => Promise<T>): Promise<T> {
   return project.exclusive(`chores-${slug}`, work, AUTOMATIC_WAIT_SECONDS);
 }
 
@@ -30,7 +30,7 @@ export function amongChores<T>({ project, slug }: Driver, work: () => Promise<T>
  */
 export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts: boolean): Promise<boolean> {
   const { project } = driver;
-  return amongChores(driver, async () => {
+  return withAutomaticStepsLock(driver, async () => {
     const { state, calls, scripts, parents } = await driver.transact(async (session) => {
       const frontier = await catchUp(session);
       const { run } = session;
@@ -69,7 +69,7 @@ export function runAutomaticSteps(driver: Driver, ran: AutoScript[], withScripts
       await Promise.all(scripts.map((attempt) => timed(attempt.step, runAttempt(driver, attempt))));
     }
     if (parents.length) {
-      const { tendChildRuns } = await import("./child_runs.ts");
+      const { syncChildRuns: tendChildRuns } = await import("./child_runs.ts");
       for (const step of parents) events.push(...await tendChildRuns(driver, step));
     }
     return await driver.sendIfCurrent(events) || scripts.length > 0;

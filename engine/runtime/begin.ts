@@ -18,7 +18,7 @@ export function currentMemory({ files }: Project): Values {
 }
 
 /** Does what must come between compiling a plan and running it. */
-export async function readyPlan({ files }: Project, plan: Plan): Promise<void> {
+export async function preparePlan({ files }: Project, plan: Plan): Promise<void> {
   if (plan.globs) await files.enableGlobs();
   await Promise.all(
     Object.values(plan.files).map(async (file) => file.sha256 ||= await nativeDigest(file.source)),
@@ -32,7 +32,7 @@ export async function freshRun(
   start: Omit<Start, "slug">,
   memory: Values,
 ): Promise<{ run: Run; trace: Trace[] }> {
-  await readyPlan(project, plan);
+  await preparePlan(project, plan);
   const sha256 = await nativeDigest(JSON.stringify(memory));
   ledger.values.set(sha256, memory);
   const world = worldOf(ledger, { memory: { sha256 } }, await project.config());

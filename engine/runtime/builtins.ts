@@ -9,7 +9,7 @@ import { type Completed, type Failed, OUT_OF_TIME } from "../run/events.ts";
 import type { BuiltinCall } from "../run/tasks/launch.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
-import { withoutSecrets } from "../run/secrets.ts";
+import { hidingSecretFiles } from "../run/secrets.ts";
 import type { State } from "../run/state.ts";
 import { Ledger } from "../store/ledger.ts";
 import { copiesInUse, withCopies } from "../store/run_files.ts";
@@ -37,7 +37,7 @@ export async function builtinContext(
   const trusted = tier === "package" || calls.every((call) => builtins[call]?.stores);
   const ledger = run && new Ledger(project, run.state.slug);
   const all = ledger ? withCopies(project.files, copiesInUse(ledger, ledger.filesAway())) : project.files;
-  const files = maskingWrites(trusted ? all : withoutSecrets(all, root), run?.state.local?.secrets);
+  const files = maskingWrites(trusted ? all : hidingSecretFiles(all, root), run?.state.local?.secrets);
   const exclusive: BuiltinContext["exclusive"] = (name, work) => project.exclusive(name, work);
   const isStashed = async (path: string): Promise<boolean> =>
     (await (await import("./git_copies.ts")).stashedFiles(project, [path])).has(path);

@@ -15,7 +15,7 @@ import { Driver } from "./driver.ts";
 import { beginRun } from "./begin.ts";
 
 /** Gives the events that tell the parent which children have started and which have ended. */
-export async function tendChildRuns(parent: Driver, step: string): Promise<RunEvent[]> {
+export async function syncChildRuns(parent: Driver, step: string): Promise<RunEvent[]> {
   const { run, memory, lanes } = await parent.read((run) => ({
     run,
     memory: run.world.memory(),

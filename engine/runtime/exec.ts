@@ -75,7 +75,7 @@ export async function execStep(
   });
   // Any serving call may be running this built-in too, under a lock of its own.
   if (served?.isChore) {
-    const { amongChores } = await import("./automatic_steps.ts");
+    const { withAutomaticStepsLock: amongChores } = await import("./automatic_steps.ts");
     return void await amongChores(driver, () => runAttempt(driver, served, { signal }));
   }
   const until = Date.now() + MAX_POLLING_MS;

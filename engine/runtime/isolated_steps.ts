@@ -6,7 +6,7 @@
 import { relative, resolve } from "pathe";
 import { describeError, MaestroError } from "../base/errors.ts";
 import { removeFolder } from "../host/checkouts/copy.ts";
-import type { Site } from "../host/checkouts/place.ts";
+import type { CheckoutSite } from "../host/checkouts/place.ts";
 import { repositoryAt } from "../host/checkouts/repository.ts";
 import { settingUp } from "../host/checkouts/setup_files.ts";
 import { checkOutOnce, editedIn, redirectedEnvironment } from "../host/checkouts/single_use.ts";
@@ -25,7 +25,7 @@ import type { Driver } from "./driver.ts";
 /** A large repository takes its time, and whoever waits for it loses nothing by waiting. */
 const WAIT_SECONDS = 3600;
 
-export async function siteOf(project: Project): Promise<Site> {
+export async function checkoutSiteOf(project: Project): Promise<CheckoutSite> {
   return { root: project.root, config: await project.config() };
 }
 
@@ -71,7 +71,7 @@ async function worktreeFor({ project }: Driver, isolation: Isolation, uses: Bran
     use.branch === branch && resolve(project.root, use.repo) === resolve(project.root, repo)
   );
   const earlier = own.at(-1);
-  const site = await siteOf(project);
+  const site = await checkoutSiteOf(project);
   const make = (): Promise<Worktree> =>
     ensureWorktree(site, {
       ...isolation,
@@ -92,7 +92,7 @@ export async function collectCommits(
   project: Project,
   { repo, branch }: Worktree,
 ): Promise<string | undefined> {
-  await findWorktree(await siteOf(project), await repositoryAt(project.root, repo), branch);
+  await findWorktree(await checkoutSiteOf(project), await repositoryAt(project.root, repo), branch);
   return await commitOf(project.root, repo, `refs/heads/${branch}`);
 }
 
@@ -116,7 +116,7 @@ export async function launchIsolated(
       launch = await driver.read((run) => launchOf(run, step));
       folder = resolve(root, worktree.path);
     } else {
-      folder = await checkOutOnce(await siteOf(project), repository, commit, `${slug}/${step}`);
+      folder = await checkOutOnce(await checkoutSiteOf(project), repository, commit, `${slug}/${step}`);
       if (folder !== repository.top) disposable = folder;
       launch = { ...launch, cwd: relative(root, resolve(folder, repository.prefix, launch.cwd)) || "." };
     }

@@ -10,7 +10,7 @@ import { type Plan, PLAN_FORMAT } from "../workflow/plan.ts";
 import { JOURNAL_FORMAT, type JournalRecord, replay } from "../run/change.ts";
 import { timelineOf } from "../run/history/timeline.ts";
 import { sharedPath } from "../run/ledger/files.ts";
-import { type Line, mergeLines, partsOf, workOf } from "../run/ledger/merge.ts";
+import { type Line, mergeLines, partsOf, partsWorkedIn } from "../run/ledger/merge.ts";
 import { withSources } from "../run/ledger/plans.ts";
 import { ancestryOf, headsOf, historyOf, type Records, tokensSpentIn } from "../run/ledger/records.ts";
 import { damagedShared, type SharedLedger, sharedPlan, tooNew } from "../run/ledger/shared.ts";
@@ -256,7 +256,7 @@ function describeDivergence(ours: Line, theirs: Line, contested: string[]): Dive
   const workIn = (part: string): JournalRecord[][] =>
     [[ours, theirs], [theirs, ours]].map(([line, other]) =>
       line.records.filter((record) =>
-        workOf(record, line, other).some((path) =>
+        partsWorkedIn(record, line, other).some((path) =>
           partsOf(path).includes(part) || partsOf(part).includes(path)
         )
       )

@@ -45,7 +45,7 @@ function refuseIfRenewed({ run, claims }: Session, { step, token }: Decided): vo
  *
  * @throws {MaestroError} If hooks have heard none since the question was served, or it has been renewed.
  */
-export function wordsBehind(
+export function requirePersonsWords(
   session: Session,
   event: Decided | InputGiven | Answered,
 ): string | undefined {

@@ -10,7 +10,7 @@ import {
   type RunEvent,
   type Trace,
 } from "../run/events.ts";
-import { wordsBehind } from "./relayed_answers.ts";
+import { requirePersonsWords } from "./relayed_answers.ts";
 import { isRefusal, isRepeat, refusal } from "../run/address.ts";
 import { planDigestText } from "../run/ledger/plans.ts";
 import { divergenceGate } from "../run/ledger/divergence.ts";
@@ -55,7 +55,7 @@ export class Session {
       await (await import("./isolated_steps.ts")).collectCommits(this.ledger.project, worktree);
     const complaints = isResult && !isRepeat(this.run, event) ? await this.check(event) : [];
     const checked = isAnswer(event)
-      ? { ...event, said: wordsBehind(this, event) }
+      ? { ...event, said: requirePersonsWords(this, event) }
       : isResult
       ? { ...event, ...(complaints.length && { complaints }), ...(tip && { tip }) }
       : event;
@@ -95,7 +95,7 @@ export class Session {
       throw refusal(this.run, `Two clones have moved "${step}", and a person must choose "ours" or "theirs"`);
     }
     if (confirm && via === "lead") throw needsDirectAnswer(this.run, step);
-    const said = wordsBehind(this, event);
+    const said = requirePersonsWords(this, event);
     const { head } = this.run.state.local!.diverged!;
     this.commit();
     const { recover } = await import("./recovery.ts");

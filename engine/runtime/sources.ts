@@ -1,10 +1,10 @@
 import type { Sources } from "../workflow/sources.ts";
-import { withoutSecrets } from "../run/secrets.ts";
+import { hidingSecretFiles } from "../run/secrets.ts";
 import type { Project } from "../store/project.ts";
 import { builtinsOf } from "../builtins/catalog.ts";
 
 export function sourcesOf({ files, root, packs }: Project): Sources {
-  const readable = withoutSecrets(files, root);
+  const readable = hidingSecretFiles(files, root);
   return {
     // Lint points at the place where a file is not UTF-8, and one such file does not hide the others.
     read: (path) => readable.read(path, true),

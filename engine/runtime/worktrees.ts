@@ -59,14 +59,14 @@ export async function describeWorktreesLeft(driver: Driver): Promise<string> {
   if (!paths.length) return "";
   const fates = await cleanWorktrees(driver.project, { dryRun: true, paths });
   const kept = fates.filter((fate) => fate.kept);
-  const lines = kept.map((fate) => `Kept ${nameOf(fate)}: ${fate.kept}`);
+  const lines = kept.map((fate) => `Kept ${describeWorktree(fate)}: ${fate.kept}`);
   if (kept.length) lines.push(WAYS_TO_REMOVE);
   const idle = fates.length - kept.length;
   if (idle) lines.push(`"maestro clean" removes ${counted(idle, "worktree")} holding no work`);
   return ["", ...lines].join("\n");
 }
 
-export function nameOf({ path, branch }: Cleaned): string {
+export function describeWorktree({ path, branch }: Cleaned): string {
   return branch ? `${path} (${branch})` : path;
 }
 

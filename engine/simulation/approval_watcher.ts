@@ -1,6 +1,6 @@
 import type { Plan } from "../workflow/plan.ts";
 import type { Trace } from "../run/events.ts";
-import { isWithin } from "../run/scope.ts";
+import { isWithinStep } from "../run/scope.ts";
 import type { GateRequirement } from "./requirement.ts";
 import { ANY_ITEM, siteOf, type StepSite } from "./sites.ts";
 import { isSkip } from "./visits.ts";
@@ -35,7 +35,7 @@ export class ApprovalWatcher {
       if (trace.kind === "ended") continue;
       const { step } = trace;
       const site = siteOf(plan, step);
-      const holdsGate = gates.some(({ path }) => isWithin(path, site.path));
+      const holdsGate = gates.some(({ path }) => isWithinStep(path, site.path));
       if (
         trace.kind === "routed" && trace.by === "option" &&
         requirement.approvals.get(site)?.includes(String(trace.choice))
@@ -46,10 +46,10 @@ export class ApprovalWatcher {
       if (trace.kind !== "entered" && trace.kind !== "retried") continue;
 
       if (holdsGate) {
-        for (const fact of facts) if (isWithin(fact.replace(/!$/, ""), step)) facts.delete(fact);
+        for (const fact of facts) if (isWithinStep(fact.replace(/!$/, ""), step)) facts.delete(fact);
       }
       const { owner } = site.region;
-      if (owner?.node.type === "map" && gates.some(({ path }) => isWithin(path, owner.path))) {
+      if (owner?.node.type === "map" && gates.some(({ path }) => isWithinStep(path, owner.path))) {
         facts.add(step.slice(0, step.lastIndexOf("/")));
       }
       const starts = trace.kind === "entered" && requirement.steps.includes(site) &&

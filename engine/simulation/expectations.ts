@@ -7,7 +7,7 @@ import { isValues, type Json, own } from "../base/json.ts";
 import type { DocumentPath } from "../workflow/problem.ts";
 import { counted, quoteAll, truncate } from "../base/text.ts";
 import { innerDepartures } from "./inner_paths.ts";
-import { departureFrom, describeCause, listSteps } from "./path.ts";
+import { departureFrom, describeHowReached, listSteps } from "./path.ts";
 import type { Expectations, Failure, Scenario, TextExpectation } from "./scenario.ts";
 import type { Simulation } from "./simulation.ts";
 import { StepPattern } from "./step_pattern.ts";
@@ -56,7 +56,7 @@ export function unmetExpectations({ expect, at: scenarioAt }: Scenario, log: Vis
     if (!visit) return;
     fail(["never", index], `"${visit.step}" ran`, [
       `path: ${listSteps(ran.slice(0, ran.indexOf(visit) + 1))}`,
-      ...describeCause(visit),
+      ...describeHowReached(visit),
     ]);
   });
   if (expect.outputs) {
@@ -92,7 +92,7 @@ export function unmetExpectations({ expect, at: scenarioAt }: Scenario, log: Vis
 }
 
 /** How a run stands, in words. */
-export function describeEnding(simulation: Simulation): string {
+export function describeSimulationEnd(simulation: Simulation): string {
   const { run, status } = simulation;
   if (status !== "waiting") return status === "done" ? "is done" : `failed: ${run.state.run.reason}`;
   const stops = simulation.open().slice(0, 5).map((step) => {
@@ -108,7 +108,7 @@ export function describeEnding(simulation: Simulation): string {
 function wrongEnding({ status, reason, waiting }: Expectations, log: VisitLog): string | undefined {
   const { simulation } = log;
   const wanted = status ?? (waiting ? "waiting" : reason ? "failed" : "done");
-  const actual = `but it ${describeEnding(simulation)}`;
+  const actual = `but it ${describeSimulationEnd(simulation)}`;
   if (waiting) {
     const patterns = waiting.map((step) => new StepPattern(step));
     const open = simulation.open().map((step) => log.latest(step).segments);

@@ -11,7 +11,7 @@ import type { FlowPoint } from "./analysis/traps.ts";
 import { admits } from "./analysis/value.ts";
 import { Coverage, type Way } from "./coverage.ts";
 import { retrace, search, type SearchOptions, type SearchSummary, type Trail } from "./search/search.ts";
-import { activePlaces, valueAt } from "./search/situation.ts";
+import { activePlaces, liveValueOf } from "./search/situation.ts";
 import type { Simulation } from "./simulation.ts";
 import { pathInFile, siteOf, type StepSite } from "./sites.ts";
 
@@ -80,7 +80,7 @@ export async function explore(plan: Plan, options: SearchOptions): Promise<Explo
       const site = siteOf(plan, place.path);
       const trap = traps.get(site)?.find(({ known }) =>
         [...known.values].every(([variable, value]) =>
-          variable.name === "visits" || admits(value, toText(valueAt(run, place, variable)))
+          variable.name === "visits" || admits(value, toText(liveValueOf(run, place, variable)))
         )
       );
       if (!trap) continue;

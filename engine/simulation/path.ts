@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { isWithin } from "../run/scope.ts";
+import { isWithinStep } from "../run/scope.ts";
 import { ANY_STEPS } from "./scenario.ts";
 import { StepPattern } from "./step_pattern.ts";
 import type { Visit } from "./visits.ts";
@@ -40,7 +40,7 @@ export function listSteps(visits: { step: string }[]): string {
   return [...visits.length > steps.length ? ["…"] : [], ...steps].join(" > ") || "(no step)";
 }
 
-export function describeCause({ cause }: Visit): string[] {
+export function describeHowReached({ cause }: Visit): string[] {
   if (!cause) return [];
   const { step, by, choice, why } = cause;
   const how = by === "option"
@@ -64,7 +64,7 @@ function inView(patterns: StepPattern[], ran: Visit[]): Visit[] {
   if (!inner.length) return visits;
   return visits.filter(({ step, segments }) =>
     patterns.some((pattern) => pattern.matches(segments)) ||
-    !inner.some((other) => other.step !== step && isWithin(other.step, step))
+    !inner.some((other) => other.step !== step && isWithinStep(other.step, step))
   );
 }
 
@@ -87,7 +87,7 @@ function describe(path: string[], visits: Visit[], wanted: number, seen: number)
     details: [
       `expected: ${listSteps(path.slice(0, wanted + 1).map((step) => ({ step })))}`,
       `actual:   ${listSteps(visits.slice(0, seen + 1))}`,
-      ...next ? describeCause(next) : [],
+      ...next ? describeHowReached(next) : [],
     ],
   };
 }

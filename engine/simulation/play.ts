@@ -6,7 +6,7 @@
 import { MaestroError } from "../base/errors.ts";
 import { isContainer, type Plan } from "../workflow/plan.ts";
 import type { Builtins } from "../run/builtins/builtin.ts";
-import { describeEnding, unmetExpectations } from "./expectations.ts";
+import { describeSimulationEnd, unmetExpectations } from "./expectations.ts";
 import type { Backdrop } from "./memory_files.ts";
 import { isResult, type Reply } from "./reply.ts";
 import { ReplyBook } from "./reply_book.ts";
@@ -119,7 +119,7 @@ async function answerAll(
     if (await answer(step)) continue;
     throw new MaestroError(
       "usage",
-      `"${step}" is next in "order", but cannot be answered: the run ${describeEnding(simulation)}`,
+      `"${step}" is next in "order", but cannot be answered: the run ${describeSimulationEnd(simulation)}`,
     );
   }
   for (let moved = true; moved;) {

@@ -16,7 +16,7 @@ import type { InterviewProgress, StepEntry } from "../run/state.ts";
 import type { Files } from "../run/world.ts";
 import type { Builtins } from "../run/builtins/builtin.ts";
 import { isComputed } from "./builtins.ts";
-import { describeEnding } from "./expectations.ts";
+import { describeSimulationEnd } from "./expectations.ts";
 import { SIMULATED_ROOT } from "./memory_files.ts";
 import type { Setup } from "./memory_world.ts";
 import type { Reply } from "./reply.ts";
@@ -88,13 +88,16 @@ export async function walkOfRun(
     for (const [step, patch] of answeredIn(record)) {
       if (!walk.needOf(step)) {
         if (patch.cached) continue;
-        refuse(`it went to "${step}", but with the same replies it now ${describeEnding(walk)}`, instead);
+        refuse(
+          `it went to "${step}", but with the same replies it now ${describeSimulationEnd(walk)}`,
+          instead,
+        );
       }
       await walk.give(step, portable(replyOf(walk, step, patch, record, origin.files)));
     }
   }
   if (status !== "running" && status !== walk.status) {
-    refuse(`it ended as ${status}, but with the same replies it now ${describeEnding(walk)}`, instead);
+    refuse(`it ended as ${status}, but with the same replies it now ${describeSimulationEnd(walk)}`, instead);
   }
   return walk;
 }

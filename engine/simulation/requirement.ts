@@ -8,7 +8,7 @@ import { findNode } from "../workflow/graph.ts";
 import type { GateNode, Plan } from "../workflow/plan.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
-import { isWithin } from "../run/scope.ts";
+import { isWithinStep } from "../run/scope.ts";
 import type { Approvals } from "./analysis/interpreter.ts";
 import { exitsOf, leadsOnward } from "./onward.ts";
 import type { StepSite } from "./sites.ts";
@@ -87,7 +87,7 @@ function approvingOptions(gate: StepSite, steps: StepSite[]): string[] {
   const { graph, sites } = gate.region;
   const node = gate.node as GateNode;
   const goals = [...sites.values()].filter((site) =>
-    site !== gate && steps.some(({ path }) => isWithin(path, site.path))
+    site !== gate && steps.some(({ path }) => isWithinStep(path, site.path))
   ).map((site) => site.node.id);
   const aheadOf = (target: string): Set<string> => {
     const ahead = new Set([target]);

@@ -14,7 +14,7 @@ import type { Place } from "../run/scope.ts";
 import type { Question } from "../run/state.ts";
 import { leadsOnward } from "./onward.ts";
 import { literalsOf, type Operand, operandsOf } from "./operands.ts";
-import { outputsRead, setAt, withParts } from "./shapes.ts";
+import { outputsRead, withParts, withValueAt } from "./shapes.ts";
 import { siteOf } from "./sites.ts";
 
 /** How many sets of outputs are tried in search of one that goes forward. */
@@ -94,7 +94,7 @@ export function madeUpOutputs(
     if (own(given, name) !== undefined || !own(declared, name)) continue;
     const literals = operands.flatMap((operand) => literalsOf(operand, lookupIn(run, scope)));
     const candidates = length
-      ? candidateValues(name, "number", literals).map((count) => setAt(plain[name], [length], count))
+      ? candidateValues(name, "number", literals).map((count) => withValueAt(plain[name], [length], count))
       : candidateValues(name, declared[name], literals);
     const values = [plain[name], ...candidates.filter((value) => value !== plain[name])];
     tried = values.flatMap((value) => tried.map((outputs) => ({ ...outputs, [name]: value }))).slice(

@@ -58,10 +58,10 @@ export function withParts(plan: Plan, site: StepSite | undefined, name: string, 
     const keys = path.slice(name.length + 1).split(".");
     if (keys.at(-1) === "length") {
       const measured = keys.slice(0, -1);
-      return partAt(whole, measured) === undefined ? setAt(whole, measured, [MADE_UP_ITEM]) : whole;
+      return partAt(whole, measured) === undefined ? withValueAt(whole, measured, [MADE_UP_ITEM]) : whole;
     }
     if (isIndex(keys[0]) !== Array.isArray(value) && typeof value === "object") return whole;
-    return setAt(
+    return withValueAt(
       whole,
       keys,
       literals?.length === 0
@@ -91,17 +91,20 @@ export function partAt(value: Json | undefined, keys: string[]): Json | undefine
 }
 
 /** A copy with one part replaced, and with the lists and objects on the way to it made if need be. */
-export function setAt(whole: Json | undefined, [key, ...deeper]: string[], part: Json): Json {
+export function withValueAt(whole: Json | undefined, [key, ...deeper]: string[], part: Json): Json {
   if (key === undefined) return part;
   if (key === "length" && !deeper.length && whole !== undefined) return resized(whole, Number(part));
   if (!isIndex(key)) {
-    return { ...isValues(whole) ? whole : {} as Values, [key]: setAt(partAt(whole, [key]), deeper, part) };
+    return {
+      ...isValues(whole) ? whole : {} as Values,
+      [key]: withValueAt(partAt(whole, [key]), deeper, part),
+    };
   }
   const list = Array.isArray(whole) ? whole : [];
   const index = Math.max(0, Number(key));
   return Array.from(
     { length: Math.max(list.length, index + 1) },
-    (_, at) => at === index ? setAt(list[at] ?? list[0], deeper, part) : list[at] ?? list[0] ?? null,
+    (_, at) => at === index ? withValueAt(list[at] ?? list[0], deeper, part) : list[at] ?? list[0] ?? null,
   );
 }
 

@@ -1,6 +1,6 @@
 /** Text to plan: reads a workflow of any dialect with its children, lints them and spells them out. @module */
 
-import { describeMissing, loadAll, nearestWorkflow } from "./compiler/includes.ts";
+import { describeMissingWorkflow, loadAll, nearestWorkflow } from "./compiler/includes.ts";
 import { lintBuiltins } from "./lint/builtins.ts";
 import { lintFlow } from "./lint/flow.ts";
 import { lintReferences } from "./lint/references.ts";
@@ -101,7 +101,7 @@ function missingFile(file: string, sources: Sources): Problem {
   return {
     level: "error",
     code: "missing-file",
-    message: describeMissing(file),
+    message: describeMissingWorkflow(file),
     ...place,
     ...(suggestion && { suggestion }),
   };

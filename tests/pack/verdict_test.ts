@@ -2,7 +2,7 @@
 import { deepStrictEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { Driver } from "../../engine/runtime/driver.ts";
 import { ranNoTests } from "../../workflows/builtins/delivery/empty_run.ts";
-import { excerptOf } from "../../workflows/builtins/delivery/log_excerpt.ts";
+import { failureExcerpt } from "../../workflows/builtins/delivery/log_excerpt.ts";
 import { filesLosingTests } from "../../workflows/builtins/delivery/lost_tests.ts";
 import { changesOf } from "../../workflows/builtins/delivery/test_files.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
@@ -339,7 +339,7 @@ Deno.test("an excerpt gives up stack frames before the cause", () => {
       "Stopped",
     ];
     match(
-      excerptOf({ files: { read: () => text.join("\n") } }, "log", 12),
+      failureExcerpt({ files: { read: () => text.join("\n") } }, "log", 12),
       /cannot load such file[^]*Stopped/,
     );
   }

@@ -1,6 +1,6 @@
 // Each way of reading a file is tried in both tiers, so that the package tier shows that it would have leaked.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { withoutSecrets } from "../../engine/run/secrets.ts";
+import { hidingSecretFiles } from "../../engine/run/secrets.ts";
 import { Project } from "../../mod.ts";
 import { TestProject } from "../support/cli.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
@@ -107,7 +107,7 @@ Deno.test("a file is secret by its name or by its real path, at any depth", () =
   Deno.symlinkSync(".git", folder.path("linked"));
   Deno.symlinkSync("a.env", folder.path(".env.prod"));
   const { files, root } = new Project(folder.root);
-  const visible = withoutSecrets(files, root);
+  const visible = hidingSecretFiles(files, root);
   for (const path of [...secret, "linked/config", ".env.prod", "a/../.ENV/.", folder.path(".ENV")]) {
     deepEqual([path, files.read(path), visible.read(path), visible.hash(path)], [
       path,

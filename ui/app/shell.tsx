@@ -8,7 +8,7 @@ import { Badge, IconButton, Notice } from "./parts/controls.tsx";
 import { Overlays } from "./parts/overlays.tsx";
 import { unlessSame, usePolled } from "./parts/polling.ts";
 import { useRemembered } from "./parts/remembered.ts";
-import { titleOf } from "./parts/words.ts";
+import { labelOfKey } from "./parts/words.ts";
 import { draftOf, refresh, useProject } from "./project.ts";
 import { linkTo, useRoute, VIEWS } from "./route.ts";
 import { NotificationButton } from "./watch/notifications.tsx";
@@ -72,7 +72,7 @@ export function Shell({ preloaded }: { preloaded: boolean }): ReactNode {
             return (
               <a key={one} href={linkTo(one, subjects[one])} aria-current={one === view ? "page" : undefined}>
                 <Icon aria-hidden />
-                {titleOf(one)}
+                {labelOfKey(one)}
                 {one === "watch" && waiting > 0 && (
                   <Badge tone="amber" icon={Hand}>
                     {waiting}

@@ -63,11 +63,11 @@ export interface Diagram {
 
 const MAX_INCOMING = 6;
 
-export function mapsIn(value: Json | undefined): Values[] {
+export function asMaps(value: Json | undefined): Values[] {
   return Array.isArray(value) ? value.map((item) => isValues(item) ? item : {}) : [];
 }
 
-export function listOf(value: Json | undefined): Json[] {
+export function asList(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 }
 
@@ -78,16 +78,16 @@ export function referencesOf(step: Values): Reference[] {
     if (target !== undefined && target !== null) found.push({ kind, at, target: toText(target), label });
   };
   add("next", ["next"], step.next);
-  const routes = mapsIn(step.routes);
+  const routes = asMaps(step.routes);
   routes.forEach(({ when, to }, index) => {
-    const label = joinConditions(listOf(when).map((one) => shortened(one))) ||
+    const label = joinConditions(asList(when).map((one) => shortened(one))) ||
       (routes.length > 1 ? "otherwise" : undefined);
     add("route", ["routes", index, "to"], to, label);
   });
-  mapsIn(step.options).forEach(({ id, label, to }, index) =>
+  asMaps(step.options).forEach(({ id, label, to }, index) =>
     add("option", ["options", index, "to"], to, shortened(label ?? "", "‹$1›") || toText(id))
   );
-  listOf(step.needs).forEach((need, index) =>
+  asList(step.needs).forEach((need, index) =>
     add("needs", Array.isArray(step.needs) ? ["needs", index] : ["needs"], need)
   );
   add("on_fail", ["on_fail"], step.on_fail, "on failure");
@@ -131,7 +131,7 @@ function drawTrack(track: Track): Diagram {
   if (track.order === "needs") {
     const fallbacks = new Set(steps.map(({ step }) => step!.on_fail));
     for (const card of steps) {
-      if (listOf(card.step!.needs).length || fallbacks.has(card.step!.id)) continue;
+      if (asList(card.step!.needs).length || fallbacks.has(card.step!.id)) continue;
       link(start, { kind: "start", at: [card.key], target: toText(card.step!.id) });
     }
   } else if (steps.length) {

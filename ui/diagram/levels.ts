@@ -7,7 +7,7 @@ import { isValues, type Json, own, type Values } from "../../engine/base/json.ts
 import type { Node } from "../../engine/workflow/plan.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { mapsIn, type Track } from "./diagram.ts";
+import { asMaps, type Track } from "./diagram.ts";
 
 /** In a document, the key of a step is its path, and the key of a track is the path of its list. */
 export function keyOf(path: DocumentPath): string {
@@ -57,7 +57,7 @@ export function tracksAt(document: Values, level: DocumentPath): Track[] {
     key: keyOf(path),
     label,
     order,
-    steps: mapsIn(valueAt(document, path)).map((step, index) => ({ key: keyOf([...path, index]), step })),
+    steps: asMaps(valueAt(document, path)).map((step, index) => ({ key: keyOf([...path, index]), step })),
     start: toText(owner.start) || undefined,
     maxVisits: valueAt(document, ["defaults", "max_visits"]),
   });
@@ -66,7 +66,7 @@ export function tracksAt(document: Values, level: DocumentPath): Track[] {
   const order = own(INNER_ORDER, typeOf(container));
   if (!order) return [];
   return container.type === "parallel"
-    ? mapsIn(container.branches).map((branch, index) =>
+    ? asMaps(container.branches).map((branch, index) =>
       track(branch, [...level, "branches", index, "steps"], order, toText(branch.label ?? branch.id))
     )
     : [track(container, [...level, "steps"], order, order === "written" ? "Each item" : undefined)];

@@ -26,11 +26,11 @@ export function same(a: unknown, b: unknown): boolean {
 }
 
 /** A deep copy in which nothing is shared, not even what the text shares through an alias. */
-export function draftOf(value: Json, origins: CopiedFrom): Json {
+export function unaliasedCopy(value: Json, origins: CopiedFrom): Json {
   if (value === null || typeof value !== "object") return value;
   const copy = Array.isArray(value)
-    ? value.map((item) => draftOf(item, origins))
-    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, draftOf(item, origins)]));
+    ? value.map((item) => unaliasedCopy(item, origins))
+    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unaliasedCopy(item, origins)]));
   origins.set(copy, value);
   return copy;
 }

@@ -7,7 +7,7 @@ import { readDocument } from "../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import { isValues, type Json, tryParseJson, type Values } from "../../engine/base/json.ts";
 import { valueAt } from "../diagram/levels.ts";
-import { changesBetween, type CopiedFrom, draftOf, same, type ValueChange } from "./changes.ts";
+import { changesBetween, type CopiedFrom, same, unaliasedCopy, type ValueChange } from "./changes.ts";
 import { entry, type Style } from "./render.ts";
 import { valueAsTyped, withSpellingsOf } from "./spelling.ts";
 import { splice } from "./splice.ts";
@@ -31,7 +31,7 @@ export function editText(text: string, change: (draft: Values) => void): string 
     );
   }
   const origins: CopiedFrom = new WeakMap();
-  const draft = draftOf(before ?? {}, origins) as Values;
+  const draft = unaliasedCopy(before ?? {}, origins) as Values;
   change(draft);
   if (before === null) {
     const lines = Object.entries(draft).flatMap(([key, value]) => entry(key, value, "yaml"));

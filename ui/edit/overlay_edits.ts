@@ -8,9 +8,9 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import { isValues, type Json, own, type Values } from "../../engine/base/json.ts";
 import { spellOutNext, stepsOf } from "../../engine/workflow/overlays/steps.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { listOf, mapsIn } from "../diagram/diagram.ts";
+import { asList, asMaps } from "../diagram/diagram.ts";
 import { holdsSteps, keyOf, mapAt, type NamedStep, stepsIn } from "../diagram/levels.ts";
-import { type CopiedFrom, draftOf, same } from "./changes.ts";
+import { type CopiedFrom, same, unaliasedCopy } from "./changes.ts";
 import { setAt } from "./values.ts";
 
 /** The workflow with all its overlays, given the value of the one being edited; nothing if an edit is refused. */
@@ -32,7 +32,7 @@ export function editThroughOverlay(
   const editor = new OverlayEditor(overlay, composer);
   const before = editor.composed();
   const origins: CopiedFrom = new WeakMap();
-  const wanted = draftOf(before, origins) as Values;
+  const wanted = unaliasedCopy(before, origins) as Values;
   change(wanted);
   spellOut(wanted);
 
@@ -56,14 +56,14 @@ export function editThroughOverlay(
 
 /** Takes back what an overlay set on a step, and its removal of that step. */
 export function resetStep(overlay: Values, name: string): void {
-  setEdits(overlay, mapsIn(overlay.edits).filter((edit) => edit.insert || !isAnchoredAt(edit, name)));
+  setEdits(overlay, asMaps(overlay.edits).filter((edit) => edit.insert || !isAnchoredAt(edit, name)));
 }
 
 class OverlayEditor {
   constructor(readonly overlay: Values, readonly composer: Composer) {}
 
   get edits(): Values[] {
-    return mapsIn(this.overlay.edits);
+    return asMaps(this.overlay.edits);
   }
 
   composed(): Values {
@@ -76,7 +76,7 @@ class OverlayEditor {
   }
 
   skip({ name, step }: NamedStep): void {
-    const anchors = [name, ...mapsIn(step.options).map(({ id }) => `${name}=${id}`)];
+    const anchors = [name, ...asMaps(step.options).map(({ id }) => `${name}=${id}`)];
     const others = this.edits.filter((edit) => !(edit.remove && isAnchoredAt(edit, name)));
     this.#takeFirst(anchors.map((remove) => [...others, { remove }]));
   }
@@ -86,7 +86,7 @@ class OverlayEditor {
     if (!found) return;
     const { edit, step } = found;
     const { insert, ...anchor } = edit;
-    const rest = listOf(insert).filter((other) => other !== step);
+    const rest = asList(insert).filter((other) => other !== step);
     if (rest.length) edit.insert = rest;
     // What was inserted beside the step takes its place.
     const edits = this.edits.flatMap((other): Values[] => {
@@ -104,7 +104,7 @@ class OverlayEditor {
     const [previous, following] = [beside(-1), beside(1)];
     // Left to the overlay, the way on still holds when an upgrade changes it.
     const { next: _next, needs: _needs, overlay: _marks, ...insert } = step;
-    const options = mapsIn(previous?.step.options).toSorted((a, b) =>
+    const options = asMaps(previous?.step.options).toSorted((a, b) =>
       Number(b.to === step.id) - Number(a.to === step.id)
     );
     const anchors: Values[] = !previous
@@ -167,7 +167,7 @@ class OverlayEditor {
     const write = (key: string, value: Values | Json[]): unknown =>
       keys.includes(key) && setAt(this.overlay, [key], Object.keys(value).length ? value : undefined);
     write("inputs", patchBetween(mapAt(stock, ["inputs"]) ?? {}, mapAt(wanted, ["inputs"]) ?? {}));
-    write("guarantees", listOf(wanted.guarantees).slice(listOf(stock.guarantees).length));
+    write("guarantees", asList(wanted.guarantees).slice(asList(stock.guarantees).length));
     const [left] = keys.length ? differing() : [];
     if (left) refuse(`An overlay cannot make this change to the workflow's "${left}"`);
   }
@@ -189,7 +189,7 @@ class OverlayEditor {
     const id = name.split("/").at(-1);
     const scope = name.slice(0, name.lastIndexOf("/") + 1);
     for (const edit of this.edits) {
-      const step = mapsIn(listOf(edit.insert)).find((one) => toText(one.id) === id);
+      const step = asMaps(asList(edit.insert)).find((one) => toText(one.id) === id);
       if (!step) continue;
       // A bare id will do for a nested anchor, so the workflow itself says where that is.
       const beside = stepsIn(
@@ -238,7 +238,7 @@ function ownKeys({ ...step }: Values, whole: unknown): Values {
   if (step.next === "end" && step.type !== "gate") delete step.next;
   if (whole || !holdsSteps(step)) return step;
   const { steps: _, branches, ...rest } = step;
-  return branches ? { ...rest, branches: mapsIn(branches).map(({ steps: _, ...branch }) => branch) } : rest;
+  return branches ? { ...rest, branches: asMaps(branches).map(({ steps: _, ...branch }) => branch) } : rest;
 }
 
 /** The JSON merge patch from one map to another. */

@@ -7,7 +7,7 @@ import { isValues, type Json, type Values } from "../../engine/base/json.ts";
 import { escapeRegExp } from "../../engine/base/text.ts";
 import type { DocumentPath } from "../../engine/workflow/problem.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { mapsIn, referencesOf } from "../diagram/diagram.ts";
+import { asMaps, referencesOf } from "../diagram/diagram.ts";
 import { keyOf, mapAt, tracksAt, valueAt } from "../diagram/levels.ts";
 import { setAt } from "./values.ts";
 
@@ -19,7 +19,7 @@ export function renameStep(draft: Values, path: DocumentPath, id: string): void 
   const step = mapAt(draft, path)!;
   const old = toText(step.id);
   step.id = id;
-  const siblings = mapsIn(valueAt(draft, path.slice(0, -1)));
+  const siblings = asMaps(valueAt(draft, path.slice(0, -1)));
   // A route to "end" or "abort" never meant a step, whatever the step was called.
   if (["", "end", "abort"].includes(old) || siblings.some((other) => other.id === old)) return;
   for (const other of siblings) {
@@ -33,7 +33,7 @@ export function renameStep(draft: Values, path: DocumentPath, id: string): void 
 /** Renames an option of the gate at `path`, with every condition that compares the gate's choice with it. */
 export function renameOption(draft: Values, path: DocumentPath, from: string, to: string): void {
   const gate = mapAt(draft, path)!;
-  mapsIn(gate.options).find(({ id }) => toText(id) === from)!.id = to;
+  asMaps(gate.options).find(({ id }) => toText(id) === from)!.id = to;
   // Following the output to a name that nothing else has finds just the placeholders that mean this gate's.
   const marked = `choice${MARK}`;
   followOutput(draft, path, "choice", marked);

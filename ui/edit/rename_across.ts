@@ -14,7 +14,7 @@ import { locateWorkflow, tierOf } from "../../engine/workflow/locate.ts";
 import { readOverlays } from "../../engine/workflow/overlays/overlay.ts";
 import type { Sources } from "../../engine/workflow/sources.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { listOf, mapsIn, referencesOf } from "../diagram/diagram.ts";
+import { asList, asMaps, referencesOf } from "../diagram/diagram.ts";
 import { mapAt, stepsIn, valueAt } from "../diagram/levels.ts";
 import { mapTexts, renameCompared, rewrite } from "./rename.ts";
 import { renameKey, setAt } from "./values.ts";
@@ -40,12 +40,12 @@ export function followRename(rename: Rename, sources: Sources): (file: string, d
     if (workflow === undefined) return;
     const names = new Names(rename, calls.prefixesOf(rename.file, workflow));
     if (isScenarios) {
-      for (const given of [draft, ...mapsIn(draft.scenarios)]) {
+      for (const given of [draft, ...asMaps(draft.scenarios)]) {
         followInScenario(given, names, workflow === rename.file);
       }
       return;
     }
-    for (const guarantee of mapsIn(draft.guarantees)) mapTexts(guarantee, (text) => names.withOption(text));
+    for (const guarantee of asMaps(draft.guarantees)) mapTexts(guarantee, (text) => names.withOption(text));
     const namesakes = calls.stepsCalled(workflow, names.id);
     if (overlays.has(file) && workflow === rename.file) followInOverlay(draft, names, namesakes.length === 1);
     if (rename.kind === "input") {
@@ -152,7 +152,7 @@ function followInScenario(given: Values, names: Names, isOwn: boolean): void {
   const expect = mapAt(given, ["expect"]) ?? {};
   for (const map of [given.replies, expect.steps].filter(isValues)) {
     for (const pattern of Object.keys(map).filter((key) => names.means(key))) {
-      const replies = listOf(map[pattern]).map((reply): Json => {
+      const replies = asList(map[pattern]).map((reply): Json => {
         if (kind === "output") renameIn(mapAt(reply, ["outputs"]));
         if (kind !== "option") return reply;
         for (const at of [["option"], ["outputs", "choice"]]) {
@@ -187,11 +187,11 @@ function followInOverlay(overlay: Values, names: Names, isOnly: boolean): void {
     const choice = `${escapeRegExp(`${steps}.outputs.choice`)}\\s*\\}`;
     mapTexts(overlay, (text, at) => at.includes("when") ? renameCompared(text, choice, from, to) : text);
   }
-  for (const edit of mapsIn(overlay.edits)) {
+  for (const edit of asMaps(overlay.edits)) {
     for (const key of ["before", "after", "step", "remove"]) {
       if (typeof edit[key] === "string") edit[key] = names.withOption(edit[key], isOnly);
     }
-    for (const step of kind === "step" ? mapsIn(listOf(edit.insert ?? edit.set)) : []) {
+    for (const step of kind === "step" ? asMaps(asList(edit.insert ?? edit.set)) : []) {
       for (const { at, target } of referencesOf(step)) if (target === from) setAt(step, at, to);
     }
   }

@@ -7,7 +7,7 @@ import { isValues, type Json, own, type Values } from "../../engine/base/json.ts
 import { checkoutOf } from "../../engine/workflow/overlays/checkout.ts";
 import type { Node } from "../../engine/workflow/plan.ts";
 import { toText } from "../../engine/workflow/templates/template.ts";
-import { capOf, type Card, type Link, listOf, mapsIn, referencesOf, type Track } from "../diagram/diagram.ts";
+import { asList, asMaps, capOf, type Card, type Link, referencesOf, type Track } from "../diagram/diagram.ts";
 import { keyOf, mapAt, pathOf, typeOf, valueAt } from "../diagram/levels.ts";
 import { same } from "./changes.ts";
 import { renameKey, setAt } from "./values.ts";
@@ -51,7 +51,7 @@ export function addStep(draft: Values, what: Node["type"] | Values, place: Inser
   const list = pathOf(track.key);
   if (!Array.isArray(valueAt(draft, list))) setAt(draft, list, []);
   const steps = valueAt(draft, list) as Values[];
-  const id = freeId(typeof what === "string" ? what : toText(what.id), mapsIn(steps));
+  const id = freeId(typeof what === "string" ? what : toText(what.id), asMaps(steps));
   const step: Values = typeof what === "string"
     ? { id, ...(what !== "agent" && { type: what }), ...TEMPLATES[what](id) }
     : { ...structuredClone(what), id };
@@ -81,7 +81,7 @@ export function addStep(draft: Values, what: Node["type"] | Values, place: Inser
 }
 
 function leadOn(step: Values, target: string): void {
-  if (step.type === "gate") mapsIn(step.options)[0].to = target;
+  if (step.type === "gate") asMaps(step.options)[0].to = target;
   else if (target !== "end") step.next = target;
 }
 
@@ -103,7 +103,7 @@ export function changeType(step: Values, type: Node["type"]): void {
     if (!Object.hasOwn(step, key)) setAt(step, [key], value);
   }
   if (type !== "gate" || step.next === undefined) return;
-  mapsIn(step.options)[0].to = step.next;
+  asMaps(step.options)[0].to = step.next;
   delete step.next;
 }
 
@@ -113,7 +113,7 @@ export function connect(draft: Values, from: Card, target: string): string | und
   const indexOf = (id: Json): number => track.steps.findIndex(({ step }) => step.id === id);
   if (track.order === "needs") {
     const waiting = mapAt(draft, pathOf(track.steps[indexOf(target)]?.key ?? "none"));
-    if (waiting && from.step) waiting.needs = [...new Set([...listOf(waiting.needs), from.step.id])];
+    if (waiting && from.step) waiting.needs = [...new Set([...asList(waiting.needs), from.step.id])];
     return;
   }
   if (!from.step) return void setAt(draft, [...pathOf(track.key).slice(0, -1), "start"], target);
@@ -121,7 +121,7 @@ export function connect(draft: Values, from: Card, target: string): string | und
   const step = mapAt(draft, pathOf(from.key))!;
   const back = indexOf(target) >= 0 && indexOf(target) <= indexOf(step.id);
   if (step.type === "gate") {
-    const options = mapsIn(step.options);
+    const options = asMaps(step.options);
     const id = freeId(back ? "revise" : target, options);
     const label = id[0].toUpperCase() + id.slice(1).replaceAll("-", " ");
     step.options = [...options, { id, label, to: target, ...(back && { input: "feedback" }) }];
@@ -152,7 +152,7 @@ export function connect(draft: Values, from: Card, target: string): string | und
 function someCondition(step: Values): string {
   if (step.type === "script" && !step.outputs) return `\${steps.${step.id}.outputs.exit_code} != 0`;
   if (!step.outputs && (step.type ?? "agent") === "agent") step.outputs = { again: "boolean" };
-  const [name, type] = isValues(step.outputs) ? Object.entries(step.outputs)[0] ?? [] : listOf(step.outputs);
+  const [name, type] = isValues(step.outputs) ? Object.entries(step.outputs)[0] ?? [] : asList(step.outputs);
   if (name === undefined) return `\${steps.${step.id}.status} == done`;
   return `\${steps.${step.id}.outputs.${name}} == ${Array.isArray(type) ? type.at(-1) : true}`;
 }
@@ -186,7 +186,7 @@ export function disconnect(draft: Values, { kind, from, to, at }: Link): void {
   if (Array.isArray(step.needs) && !step.needs.length) delete step.needs;
   if (kind !== "route") return;
   // The last route takes whatever is left, so it has no condition.
-  const routes = mapsIn(step.routes);
+  const routes = asMaps(step.routes);
   delete routes.at(-1)?.when;
   if (routes.length > 1) return;
   renameKey(step, "routes", "next");
@@ -200,19 +200,19 @@ export function removeStep(draft: Values, card: Card): void {
   const index = Number(pathOf(card.key).at(-1));
   const steps = valueAt(draft, list) as Values[];
   steps.splice(index, 1);
-  if (mapsIn(steps).some((step) => step.id === id)) return;
+  if (asMaps(steps).some((step) => step.id === id)) return;
 
-  const earlier = new Set([id, ...mapsIn(steps).slice(0, index).map((step) => step.id)]);
+  const earlier = new Set([id, ...asMaps(steps).slice(0, index).map((step) => step.id)]);
   const onward = referencesOf(card.step!).filter(({ kind }) => !kind.startsWith("on_") && kind !== "needs")
     .map(({ target }) => target).filter((target) => !earlier.has(target) && target !== "abort");
   const following = card.track.order === "written" ? steps[index]?.id : undefined;
   const heir = onward.at(card.step!.type === "gate" ? 0 : -1) ?? following ?? "end";
-  for (const step of mapsIn(steps)) {
+  for (const step of asMaps(steps)) {
     for (const { kind, at, target } of referencesOf(step)) {
       if (target === id && kind !== "needs") setAt(step, at, kind.startsWith("on_") ? undefined : heir);
     }
-    if (!listOf(step.needs).includes(id)) continue;
-    const inherited = new Set(listOf(step.needs).flatMap((need) => need === id ? listOf(needs) : [need]));
+    if (!asList(step.needs).includes(id)) continue;
+    const inherited = new Set(asList(step.needs).flatMap((need) => need === id ? asList(needs) : [need]));
     setAt(step, ["needs"], inherited.size ? [...inherited] : undefined);
   }
   const owner = mapAt(draft, list.slice(0, -1))!;

@@ -8,7 +8,7 @@ import { digest } from "../../engine/base/digest.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Starters } from "../protocol.ts";
 import { describeForPage } from "../wording.ts";
-import { bearing, confined, sameOrigin } from "./guards.ts";
+import { requireToken, sameOrigin, securityHeaders } from "./guards.ts";
 import { listKept, storeKept } from "./kept.ts";
 import { ANSWER, bodyOf, CONTROL, INSTALL, KEPT_LIST, PROMOTION, RUN, SAVE } from "./requests.ts";
 import { Runs } from "./runs.ts";
@@ -41,9 +41,9 @@ export function createApp({ project, page, token, named, port, installer }: AppO
     context.json({ error: `Cannot take more than ${MAX_BODY_MB} MB at once` }, 413);
   const app = new Hono();
 
-  app.use(confined(page), sameOrigin(port));
+  app.use(securityHeaders(page), sameOrigin(port));
   app.get("/", (c) => c.html(page));
-  app.use("/api/*", bearing(token), bodyLimit({ maxSize: MAX_BODY_MB * 2 ** 20, onError: tooLarge }));
+  app.use("/api/*", requireToken(token), bodyLimit({ maxSize: MAX_BODY_MB * 2 ** 20, onError: tooLarge }));
 
   app.get("/api/workspace", async (c) => {
     const workspace = await sources.workspace();

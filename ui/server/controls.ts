@@ -2,10 +2,10 @@ import { rebase } from "../../engine/operations/history/rebase.ts";
 import { rewind } from "../../engine/operations/history/rewind.ts";
 import { pauseRun, resumeRun } from "../../engine/operations/pause.ts";
 import type { Driver } from "../../engine/runtime/driver.ts";
-import type { Control, Controlled } from "../protocol.ts";
+import type { Controlled, RunControl } from "../protocol.ts";
 
 /** Does what the verb of the same name does. */
-export async function control(driver: Driver, wish: Control): Promise<Controlled> {
+export async function control(driver: Driver, wish: RunControl): Promise<Controlled> {
   switch (wish.type) {
     case "pause":
       await pauseRun(driver);

@@ -24,7 +24,7 @@ export function sameOrigin(port: () => number): MiddlewareHandler {
 }
 
 /** Refuses a request without this launch's token. A header, unlike a cookie, is never sent unasked. */
-export function bearing(token: string): MiddlewareHandler {
+export function requireToken(token: string): MiddlewareHandler {
   return async (context, next) => {
     if (!await timingSafeEqual(`Bearer ${token}`, context.req.header("authorization") ?? "")) {
       return context.json({
@@ -36,7 +36,7 @@ export function bearing(token: string): MiddlewareHandler {
 }
 
 /** Sends the page's own policy as a header too, which alone can forbid framing it. */
-export function confined(page: string): MiddlewareHandler {
+export function securityHeaders(page: string): MiddlewareHandler {
   const policy = /http-equiv="Content-Security-Policy" content="([^"]+)"/.exec(page)![1];
   return async (context, next) => {
     await next();

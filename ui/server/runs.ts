@@ -19,9 +19,9 @@ import type { Project } from "../../engine/store/project.ts";
 import type {
   Answer,
   CodeChange,
-  Control,
   Controlled,
   Figures,
+  RunControl,
   RunFile,
   RunRequest,
   RunRow,
@@ -125,7 +125,7 @@ export class Runs {
     throw new MaestroError("transition", "This question had been answered already, and that answer stands");
   }
 
-  control(slug: string, wish: Control): Promise<Controlled> {
+  control(slug: string, wish: RunControl): Promise<Controlled> {
     return control(this.#driverOf(slug), wish);
   }
 

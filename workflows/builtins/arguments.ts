@@ -15,5 +15,5 @@ export function takes<const Type extends OutputType>(
   return { type, description };
 }
 
-export const SLUG = takes("string", "The feature's run; in a workflow, that run");
+export const SLUG_ARGUMENT = takes("string", "The feature's run; in a workflow, that run");
 export const REPO = takes("string", "The repository; optional when there is only one");

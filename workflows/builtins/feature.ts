@@ -54,6 +54,6 @@ export function featureOf({ slug }: { slug?: Json }, { files, run }: BuiltinCont
  * A value as it will read in the feature's folder, where the engine masks all that is written. It is for text that is
  * hashed, or compared with what was stored earlier.
  */
-export function withoutSecrets<Value>({ run }: BuiltinContext, value: Value): Value {
+export function asStored<Value>({ run }: BuiltinContext, value: Value): Value {
   return mask(run?.state.local?.secrets, value);
 }

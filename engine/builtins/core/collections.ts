@@ -1,5 +1,5 @@
 import { normalize } from "pathe";
-import { withoutSecrets } from "../../run/secrets.ts";
+import { hidingSecretFiles } from "../../run/secrets.ts";
 import { Collection } from "../../store/collections.ts";
 import { relativePath } from "../../workflow/dialects/json_steps/fnmatch.ts";
 import { MaestroError } from "../../base/errors.ts";
@@ -24,7 +24,7 @@ export const ingestToCollection: Builtin<
   const collection = Collection.open(files, toText(args.collection));
   const path = documentPath(args.path);
   // In either tier, since an agent often chooses the path and collections are committed.
-  const readable = withoutSecrets(files, root);
+  const readable = hidingSecretFiles(files, root);
   const text = readable.read(path, true);
   if (text === undefined) throw new MaestroError("usage", `Cannot ingest: ${faultOf(readable, path)}`);
   if (text.includes("\0")) {

@@ -33,7 +33,7 @@ export async function moveMissing(root: string, from: string, to: string): Promi
 }
 
 /** Empty if there is no such file. */
-export function textOf(root: string, path: string, maxBytes?: number): Promise<string> {
+export function readThroughGit(root: string, path: string, maxBytes?: number): Promise<string> {
   return inGitShell(root, `[ ! -f "$1" ] || ${maxBytes ? `head -c ${maxBytes}` : "cat"} "$1"`, [path]);
 }
 

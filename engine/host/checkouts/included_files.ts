@@ -9,7 +9,7 @@ import { MaestroError } from "../../base/errors.ts";
 import { normalizeText } from "../../base/text.ts";
 import { isWithin } from "../environment.ts";
 import { gitPaths } from "../git.ts";
-import { textOf } from "./copy.ts";
+import { readThroughGit } from "./copy.ts";
 
 /** In the syntax of `.gitignore`. One in a folder speaks of that folder. */
 export const INCLUDE_FILE = ".worktreeinclude";
@@ -48,7 +48,7 @@ export async function includedFiles(root: string, source: string): Promise<strin
 /** A file's patterns, as seen from the top of the checkout. */
 async function patternsIn(root: string, source: string, file: string): Promise<string[]> {
   // No character takes more than four bytes.
-  const text = await textOf(root, join(source, file), 4 * MAX_CHARACTERS + 8);
+  const text = await readThroughGit(root, join(source, file), 4 * MAX_CHARACTERS + 8);
   if (text.length > MAX_CHARACTERS) {
     const message = `${file} is over the limit of ${MAX_CHARACTERS} characters`;
     throw new MaestroError("setup", message, "Name folders, or use wildcards");

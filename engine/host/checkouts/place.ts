@@ -20,7 +20,7 @@ import { exists } from "../../store/project.ts";
 import { CONFIG_FILE } from "../../workflow/sources.ts";
 
 /** A project and its config. A built-in's context is one. */
-export interface Site {
+export interface CheckoutSite {
   root: string;
   config: Values;
 }
@@ -32,14 +32,14 @@ export const CLONES_VARIABLE = "MAESTRO_CLONE_CHECKOUTS";
 /** Where the project and its checkouts were when the last was made. It moves with the project. */
 export const HOME_FILE = ".maestro/local/checkouts.json";
 
-export function checkoutMode({ root, config }: Site): "worktree" | "clone" | "in-place" {
+export function checkoutMode({ root, config }: CheckoutSite): "worktree" | "clone" | "in-place" {
   const mode = setting(config, "checkouts", "mode");
   if (mode === "worktree" || mode === "clone" || mode === "in-place") return mode;
   return Deno.env.get(CLONES_VARIABLE) || exists(join(root, CLONES_FILE)) ? "clone" : "worktree";
 }
 
 /** The absolute folder that config names for checkouts, if it does. */
-export function configuredFolder({ root, config }: Site): string | undefined {
+export function configuredFolder({ root, config }: CheckoutSite): string | undefined {
   const named = setting(config, "checkouts", "folder");
   if (!named || typeof named !== "string") return undefined;
   const home = Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? "~";
@@ -47,7 +47,7 @@ export function configuredFolder({ root, config }: Site): string | undefined {
 }
 
 /** The absolute folders that may hold this project's checkouts. New ones go in the first. */
-export function checkoutFolders(site: Site): string[] {
+export function checkoutFolders(site: CheckoutSite): string[] {
   const { root } = site;
   const configured = configuredFolder(site);
   const way = relative(dirname(outermostCheckout(root)), root);
@@ -71,7 +71,7 @@ export function checkoutName(repository: string, label: string): string {
 }
 
 /** The absolute folder of the checkout of this name, if there is one. */
-export function findCheckout(site: Site, name: string): string | undefined {
+export function findCheckout(site: CheckoutSite, name: string): string | undefined {
   return checkoutFolders(site).map((folder) => join(folder, name)).find(gitEntryIn);
 }
 
@@ -85,12 +85,12 @@ export function checkoutsIn(folder: string): string[] {
 }
 
 /** The absolute folder for a new checkout. @throws {MaestroError} If its parent cannot be written. */
-export function placeForCheckout(site: Site, name: string): string {
+export function placeForCheckout(site: CheckoutSite, name: string): string {
   return join(claimFolder(site), name);
 }
 
 /** Lets the project and the folder for its new checkouts find each other. Gives that folder. */
-export function claimFolder(site: Site): string {
+export function claimFolder(site: CheckoutSite): string {
   const [folder] = checkoutFolders(site);
   try {
     // No `.gitignore` may go here: linters that read those of parent folders would then check nothing.

@@ -8,12 +8,12 @@ import { isValues, tryParseJson } from "../../base/json.ts";
 import { gitEntryIn, OWNER_FILE } from "../../store/checkouts.ts";
 import { readText, replaceFile } from "../../store/disk.ts";
 import { tryGit } from "../git.ts";
-import { isPresent, moveMissing, textOf } from "./copy.ts";
-import { checkoutFolders, checkoutsIn, claimFolder, HOME_FILE, type Site } from "./place.ts";
+import { isPresent, moveMissing, readThroughGit } from "./copy.ts";
+import { checkoutFolders, checkoutsIn, type CheckoutSite, claimFolder, HOME_FILE } from "./place.ts";
 import { submodulesOf } from "./prepare.ts";
 
 /** If the project is not where its checkouts were made, moves them to its new folder and links them to it again. */
-export async function followProject(site: Site): Promise<void> {
+export async function followProject(site: CheckoutSite): Promise<void> {
   const { root } = site;
   const home = tryParseJson(readText(join(root, HOME_FILE)) ?? "");
   if (!isValues(home) || home.root === root) return;
@@ -24,7 +24,7 @@ export async function followProject(site: Site): Promise<void> {
   const folders = checkoutFolders(site);
   // Where a parent was moved as well, the folder came along under its old name.
   for (const from of new Set([oldFolder, resolve(root, relative(oldRoot, oldFolder))])) {
-    const isOurs = await textOf(root, join(from, OWNER_FILE)) === relative(oldFolder, oldRoot);
+    const isOurs = await readThroughGit(root, join(from, OWNER_FILE)) === relative(oldFolder, oldRoot);
     if (isOurs && from !== folders[0]) await moveMissing(root, from, folders[0]);
   }
   for (const checkout of folders.flatMap(checkoutsIn)) await reattach(root, oldRoot, checkout);

@@ -5,7 +5,7 @@
  */
 import { join } from "pathe";
 import { gitFolders, gitPaths, NO_FILE } from "../git.ts";
-import { appendText, textOf } from "./copy.ts";
+import { appendText, readThroughGit } from "./copy.ts";
 
 /** Git cannot ignore a loose file in one worktree alone, so those are listed here, in its own folder. */
 const LIST = "MAESTRO_SETUP_FILES";
@@ -33,7 +33,7 @@ export async function settingUp<T>(root: string, folder: string, setUp: () => Pr
 
 /** The loose files that a checkout's setup left. */
 export async function setupFiles(root: string, folder: string): Promise<string[]> {
-  return (await textOf(root, await listOf(root, folder))).split("\n");
+  return (await readThroughGit(root, await listOf(root, folder))).split("\n");
 }
 
 async function listOf(root: string, folder: string): Promise<string> {

@@ -9,7 +9,7 @@ import { isWithin, WINDOWS } from "../environment.ts";
 import { commitOf, gitPaths } from "../git.ts";
 import { makeClone } from "./clone.ts";
 import { removeFolder } from "./copy.ts";
-import { checkoutMode, checkoutName, placeForCheckout, type Site } from "./place.ts";
+import { checkoutMode, checkoutName, type CheckoutSite, placeForCheckout } from "./place.ts";
 import { fillCheckout } from "./prepare.ts";
 import type { Repository } from "./repository.ts";
 import { STATUS } from "./unsaved.ts";
@@ -24,7 +24,7 @@ export const SINGLE_USE = /\.once-[0-9a-f]{8}$/;
  * @throws {MaestroError} If there is no such commit, or it cannot be checked out.
  */
 export async function checkOutOnce(
-  site: Site,
+  site: CheckoutSite,
   { repo, top }: Repository,
   name: string,
   label: string,

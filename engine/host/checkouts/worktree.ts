@@ -13,7 +13,7 @@ import { isWithin } from "../environment.ts";
 import { commitOf, git, tryGit } from "../git.ts";
 import { makeClone, syncClone } from "./clone.ts";
 import { removeFolder } from "./copy.ts";
-import { checkoutMode, checkoutName, findCheckout, placeForCheckout, type Site } from "./place.ts";
+import { checkoutMode, checkoutName, type CheckoutSite, findCheckout, placeForCheckout } from "./place.ts";
 import { copyIgnored, fillCheckout, hideRunFiles } from "./prepare.ts";
 import { followProject } from "./relocate.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
@@ -32,13 +32,13 @@ let queue: Promise<unknown> = Promise.resolve();
  * @throws {MaestroError} If there is no such repository or commit, the branch is checked out elsewhere, or the
  * run has worked on it and this clone lacks it.
  */
-export function ensureWorktree(site: Site, request: WorktreeRequest): Promise<Worktree> {
+export function ensureWorktree(site: CheckoutSite, request: WorktreeRequest): Promise<Worktree> {
   const made = queue.then(() => makeWorktree(site, request));
   queue = made.catch(() => {});
   return made;
 }
 
-async function makeWorktree(site: Site, request: WorktreeRequest): Promise<Worktree> {
+async function makeWorktree(site: CheckoutSite, request: WorktreeRequest): Promise<Worktree> {
   const { root } = site;
   const repository = await repositoryAt(root, request.repo);
   const { repo, top, prefix } = repository;
@@ -82,7 +82,7 @@ export function worktreeName(root: string, { top }: Repository, branch: string):
 
 /** The absolute folder of a branch's checkout, if it has one. The repository then has all of its commits. */
 export async function findWorktree(
-  site: Site,
+  site: CheckoutSite,
   repository: Repository,
   branch: string,
 ): Promise<string | undefined> {
@@ -130,7 +130,11 @@ async function switchTo(root: string, repo: string, branch: string): Promise<voi
   await git(root, repo, ["switch", "-q", "--no-guess", branch]);
 }
 
-async function addCheckout(site: Site, repository: Repository, request: WorktreeRequest): Promise<string> {
+async function addCheckout(
+  site: CheckoutSite,
+  repository: Repository,
+  request: WorktreeRequest,
+): Promise<string> {
   const { root } = site;
   const { repo, top } = repository;
   const { branch, earlier } = request;
@@ -195,7 +199,7 @@ export async function workOnlyIn(root: string, top: string, folder: string): Pro
 }
 
 /** Removes a branch's checkout, unless that would lose work. The branch stays. */
-export async function removeWorktree(site: Site, repo: string, branch: string): Promise<boolean> {
+export async function removeWorktree(site: CheckoutSite, repo: string, branch: string): Promise<boolean> {
   const repository = await repositoryAt(site.root, repo);
   const folder = await findWorktree(site, repository, branch);
   if (!folder || await workOnlyIn(site.root, repository.top, folder)) return false;

@@ -16,7 +16,7 @@ import {
   type ProcessResult,
   runProcess,
 } from "../process.ts";
-import { tidyingFirst } from "../interrupt.ts";
+import { withCleanupOnInterrupt } from "../interrupt.ts";
 import { bubblewrapOptions } from "./bubblewrap.ts";
 import type { Confinement } from "./confinement.ts";
 import { type Exclusive, guarded, SANDBOX_FOLDER } from "./guard.ts";
@@ -30,7 +30,9 @@ const NEVER_BARE = "A sandboxed step never runs without a sandbox";
 
 /** Like `runProcess`, except that `env` is all that the program inherits. Refuses where there is no sandbox. */
 export async function runSandboxed(request: ProcessRequest, exclusive: Exclusive): Promise<ProcessResult> {
-  if (!request.signal) return await tidyingFirst((signal) => runSandboxed({ ...request, signal }, exclusive));
+  if (!request.signal) {
+    return await withCleanupOnInterrupt((signal) => runSandboxed({ ...request, signal }, exclusive));
+  }
   const refuse = (reason: string): ProcessResult => notLaunched(request, reason);
   const root = Deno.realPathSync(request.root);
   const workspaceOf = (path: string): string | undefined => {

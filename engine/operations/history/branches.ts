@@ -6,7 +6,7 @@
 import { relative } from "pathe";
 import { MaestroError } from "../../base/errors.ts";
 import { isValues, type Json, mapValues, own } from "../../base/json.ts";
-import { checkoutMode, type Site } from "../../host/checkouts/place.ts";
+import { checkoutMode, type CheckoutSite } from "../../host/checkouts/place.ts";
 import { repositoryAt } from "../../host/checkouts/repository.ts";
 import {
   ensureWorktree,
@@ -20,7 +20,7 @@ import { childRunsIn } from "../../run/history/report.ts";
 import type { State } from "../../run/state.ts";
 import { type BranchUse, branchUseOf, withSlug } from "../../run/tasks/isolation.ts";
 import { Driver } from "../../runtime/driver.ts";
-import { branchUses, siteOf } from "../../runtime/isolated_steps.ts";
+import { branchUses, checkoutSiteOf } from "../../runtime/isolated_steps.ts";
 import { readHistory } from "../../store/journal.ts";
 
 function distinct<T extends BranchUse>(uses: T[]): T[] {
@@ -34,7 +34,7 @@ function distinct<T extends BranchUse>(uses: T[]): T[] {
  */
 export async function forkBranches(source: Driver, past: State, slug: string): Promise<State> {
   const { project, project: { root } } = source;
-  const site = await siteOf(project);
+  const site = await checkoutSiteOf(project);
   const uses = branchUses(await source.journal());
   const sofar = [
     ...uses.filter(({ seq }) => seq <= past.seq),
@@ -92,7 +92,7 @@ export async function forkBranches(source: Driver, past: State, slug: string): P
 export async function setBranchesAside(driver: Driver): Promise<string[]> {
   const uses = distinct((await usesWithChildren(driver)).filter(({ made }) => made));
   if (!uses.length) return [];
-  const site = await siteOf(driver.project);
+  const site = await checkoutSiteOf(driver.project);
   const lines: string[] = [];
   for (const use of uses) {
     const name = await driver.project.exclusive("worktrees", () => setAside(site, use));
@@ -113,7 +113,7 @@ async function usesWithChildren(driver: Driver): Promise<BranchUse[]> {
   return uses;
 }
 
-async function setAside(site: Site, { repo, branch, base }: BranchUse): Promise<string | undefined> {
+async function setAside(site: CheckoutSite, { repo, branch, base }: BranchUse): Promise<string | undefined> {
   const { root } = site;
   if (!await commitOf(root, repo, `refs/heads/${branch}`)) return undefined;
   await removeWorktree(site, repo, branch);

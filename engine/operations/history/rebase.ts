@@ -6,7 +6,7 @@ import { lookupIn } from "../../run/lookup.ts";
 import { Run } from "../../run/run.ts";
 import { findPlace, rootScope } from "../../run/scope.ts";
 import type { Driver } from "../../runtime/driver.ts";
-import { readyPlan } from "../../runtime/begin.ts";
+import { preparePlan } from "../../runtime/begin.ts";
 import { compileOrRefuse, refuseBrokenGuarantees } from "../compile.ts";
 import { refuseGone } from "../../runtime/frozen_plan.ts";
 
@@ -43,7 +43,7 @@ function rebaseOne(driver: Driver, { keep = false, dryRun, workflow }: RebaseOpt
     const before = session.run;
     const plan = compiled(before.plan.main);
     await refuseBrokenGuarantees(driver.project, plan);
-    await readyPlan(driver.project, plan);
+    await preparePlan(driver.project, plan);
     if (driver.ledger.holdsPlan && JSON.stringify(plan) === JSON.stringify(before.plan)) return [];
 
     const run = new Run(plan, structuredClone(before.snapshot()), before.world);

@@ -11,7 +11,7 @@ import { resolveScalars } from "../../workflow/document/yaml_tags.ts";
 import { adoptLedger, type ForeignLedger, isForeignLedger } from "./ledger.ts";
 import { worldOf } from "../../store/world.ts";
 import type { Driver } from "../../runtime/driver.ts";
-import { currentMemory, freshRun, readyPlan } from "../../runtime/begin.ts";
+import { currentMemory, freshRun, preparePlan } from "../../runtime/begin.ts";
 import { compileOrRefuse } from "../compile.ts";
 
 export interface Upgrade {
@@ -41,7 +41,7 @@ export async function upgradeRun(
   const foreign = readForeign(driver, statePath, text);
 
   const { plan } = compileOrRefuse(project, options.workflow ?? foreign.workflow.file);
-  await readyPlan(project, plan);
+  await preparePlan(project, plan);
   const { run, unknown } = adoptLedger(plan, foreign, slug, worldOf(ledger, foreign, await project.config()));
   const lost = foreign.run.status === "running"
     ? foreign.run.cursors.filter((step) => unknown.includes(step))

@@ -14,9 +14,9 @@ import { readDocument } from "../../workflow/document/document.ts";
 import { formatProblems } from "../../workflow/problem_format.ts";
 import { checkShape } from "../../workflow/schema/shape.ts";
 import { SCENARIO_FILE } from "../../simulation/scenario_schema.ts";
-import { describeEnding } from "../../simulation/expectations.ts";
+import { describeSimulationEnd } from "../../simulation/expectations.ts";
 import { happyPath } from "../../simulation/happy_path.ts";
-import { withoutSecrets } from "../../run/secrets.ts";
+import { hidingSecretFiles } from "../../run/secrets.ts";
 import { type RecordedProject, walkOfRun } from "../../simulation/recorded_walk.ts";
 import { scenarioPathOf } from "../../simulation/scenario_file.ts";
 import type { SearchOptions } from "../../simulation/search/search.ts";
@@ -75,7 +75,7 @@ export async function scenarioFromRun(project: Project, slug: string): Promise<W
   );
   const origin: RecordedProject = {
     root: project.root,
-    files: withoutSecrets(project.files, project.root),
+    files: hidingSecretFiles(project.files, project.root),
     journalOf: (run) => new Driver(project, run).journal(),
   };
   return await addScenario(
@@ -109,5 +109,5 @@ async function addScenario(project: Project, walk: Simulation, wanted: string): 
   // A JSON workflow may have a YAML one of the same name beside it.
   const workflow = /\.json$/i.test(main) ? basename(main) : undefined;
   project.files.write(file, scenarioText(await scenarioOf(walk, name), { existing, workflow }));
-  return { file, name, ending: describeEnding(walk) };
+  return { file, name, ending: describeSimulationEnd(walk) };
 }

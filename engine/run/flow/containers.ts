@@ -15,7 +15,7 @@ import { bindInputs, isYes } from "../inputs.ts";
 import { endLane, itemsOf, openLanes, skippedFailureIn } from "./lanes.ts";
 import { toList, wasPrinted } from "../lists.ts";
 import { callerOf, inputsOf, lookupIn } from "../lookup.ts";
-import { capOf } from "./prepare.ts";
+import { maxVisitsOf } from "./prepare.ts";
 import type { Run } from "../run.ts";
 import { innerScope, type Place, type Scope, scopeInParent } from "../scope.ts";
 
@@ -33,7 +33,7 @@ export function openContainer(run: Run, place: Place<ContainerNode>): void {
   const missing: string[] = [];
   const lookup = noting(run, scope, missing);
   try {
-    capOf(run, place);
+    maxVisitsOf(run, place);
     if (node.type === "subworkflow") bindFrame(run, { ...place, node }, lookup);
     if (node.type === "map") entry.items = itemsOf(run, node, lookup);
   } catch (error) {

@@ -19,8 +19,8 @@ import { cancelInside, clearForEntry } from "./clear.ts";
 import { closeScope, openContainer } from "./containers.ts";
 import { releaseDependents, startFallback } from "./dag.ts";
 import { lookupIn } from "../lookup.ts";
-import { describeMissing } from "../missing.ts";
-import { capOf, prepare } from "./prepare.ts";
+import { describeMissingValue } from "../missing.ts";
+import { maxVisitsOf, prepare } from "./prepare.ts";
 import { maskedError } from "../masked.ts";
 import { labelsIn, redactText } from "../redact.ts";
 import type { Run } from "../run.ts";
@@ -114,7 +114,7 @@ export function visit(run: Run, place: Place): void {
   const now = run.world.now();
   Object.assign(entry, { node_type: node.type, started_at: timestamp(now), started_at_ms: now });
   run.tell({ kind: "entered", step: path, visit: entry.visits });
-  if (!node.when || holds(run, scope, node.when)) return attempt(run, place);
+  if (!node.when || holds(run, scope, node.when)) return startAttempt(run, place);
   if (overStepLimit(run)) return;
   entry.token = run.newToken();
   finish(run, place, "skipped", {}, `Not met: ${joinConditions(node.when)}`);
@@ -122,7 +122,7 @@ export function visit(run: Run, place: Place): void {
 }
 
 /** Starts an attempt under a new token. */
-export function attempt(run: Run, place: Place): void {
+export function startAttempt(run: Run, place: Place): void {
   if (overStepLimit(run)) return;
   const { node, path } = place;
   const entry = run.edit(path);
@@ -146,7 +146,7 @@ export function attempt(run: Run, place: Place): void {
 export function refuseMissing(run: Run, place: Place, missing: string[]): boolean {
   const policy = place.scope.workflow.defaults.on_missing ?? "empty";
   if (!missing.length || policy === "empty") return false;
-  const reason = describeMissing(missing[0], lookupIn(run, place.scope), run.world.files);
+  const reason = describeMissingValue(missing[0], lookupIn(run, place.scope), run.world.files);
   if (policy === "fail" && place.node.type !== "gate" && place.node.type !== "interview") {
     failAttempt(run, place, reason, true);
   } else {
@@ -207,7 +207,7 @@ export function failAttempt(run: Run, place: Place, cause: string, final = false
     run.tell({ kind: "retried", step: path, reason });
     // Closed first, so that moves still queued for the failed attempt are dropped.
     entry.status = "pending";
-    return laterIn(run, scope, () => attempt(run, place));
+    return laterIn(run, scope, () => startAttempt(run, place));
   }
 
   finish(run, place, "failed", entry.outputs, reason);
@@ -271,7 +271,7 @@ function holds(run: Run, scope: Scope, conditions: string[]): string | undefined
 /** A cap that does not resolve is reported when the step is prepared. */
 function capOrDefault(run: Run, place: Place): number {
   try {
-    return capOf(run, place);
+    return maxVisitsOf(run, place);
   } catch (error) {
     if (error instanceof MaestroError) return DEFAULTS.maxVisits;
     throw error;

@@ -28,7 +28,7 @@ export function strictly(lookup: Lookup, key: string): Lookup {
   };
 }
 
-export function capOf(run: Run, { node, scope }: Place): number {
+export function maxVisitsOf(run: Run, { node, scope }: Place): number {
   const cap = node.max_visits ?? defaultOf(run.world.config, scope, "max_visits") ?? DEFAULTS.maxVisits;
   const text = toText(renderValue(cap, strictly(lookupIn(run, scope), "max_visits")));
   if (/^\s*[1-9]\d*\s*$/.test(text)) return Number(text);
@@ -86,7 +86,7 @@ export function prepare(run: Run, place: Place): string[] {
   const missed = [...missing];
   for (const check of isTask(node) && node.checks || []) renderValue(check.with, lookup);
   try {
-    capOf(run, place);
+    maxVisitsOf(run, place);
     resolveStrictKeys(run, place, lookup);
     delete entry.unresolved;
   } catch (error) {

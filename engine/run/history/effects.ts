@@ -16,7 +16,7 @@ import { isFinished } from "../state.ts";
 const roleOf = (key: string): string => KEY_ROLES[key as StepKey] ?? "work";
 
 /** What a step is asked to do, as text. */
-export function workOf(node: Node): string {
+export function workDefinition(node: Node): string {
   const work = Object.entries(node).filter(([key]) => roleOf(key) === "work").sort(([a], [b]) =>
     a < b ? -1 : 1
   );
@@ -66,7 +66,7 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
         continue;
       }
       const open = before.cursors.has(step) || entry?.status === "running";
-      if (workOf(was) !== workOf(node)) {
+      if (workDefinition(was) !== workDefinition(node)) {
         const place = entry && findPlace(before, step);
         const later = place && stepBefore(before, place) ? "applies from its next visit" : "it is done again";
         const finished = keep || !live ? "its result stands" : later;

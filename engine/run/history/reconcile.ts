@@ -7,14 +7,14 @@ import { isContainer, isTask } from "../../workflow/plan.ts";
 import { workKey } from "../flow/cache.ts";
 import { clear, enteredPlaces } from "../flow/clear.ts";
 import type { Trace } from "../events.ts";
-import { advance, attempt, goTo, laterIn, startScope } from "../flow/flow.ts";
+import { advance, goTo, laterIn, startAttempt, startScope } from "../flow/flow.ts";
 import { hasChildRuns, startLane } from "../flow/lanes.ts";
 import { prepare } from "../flow/prepare.ts";
 import { resetSteps, resumeDag, resumeLanes, stepBefore } from "../flow/reset.ts";
 import type { Run } from "../run.ts";
 import { findPlace, innerScope, innerScopes, isDag, type Place, rootScope, type Scope } from "../scope.ts";
 import { isFinished, type KeptResult } from "../state.ts";
-import { type Effect, effectsOn, workOf } from "./effects.ts";
+import { type Effect, effectsOn, workDefinition } from "./effects.ts";
 
 /** Drops whatever the run's plan has no place for, and finds every open scope something to do. */
 export function fitToPlan(run: Run): void {
@@ -86,7 +86,8 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
     const was = findPlace(before, step)?.node;
     const { status, pending_ask } = run.entry(step)!;
     if (status === "running") return changed.includes(step) && !keep;
-    return run.cursors.has(step) && !pending_ask && was && workOf(was) !== workOf(findPlace(run, step)!.node);
+    return run.cursors.has(step) && !pending_ask && was &&
+      workDefinition(was) !== workDefinition(findPlace(run, step)!.node);
   });
   for (const step of run.cursors) if (!reopened.includes(step)) takeUpModel(run, before, step);
   if (redone.length) {
@@ -110,7 +111,7 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
         baseline && { baseline },
         cause && { cause },
       );
-      attempt(run, place);
+      startAttempt(run, place);
     });
   }
   trace.push(...run.settle()?.trace ?? []);

@@ -64,7 +64,7 @@ export function mergeLines(preferred: Line, other: Line, world: World): Merged {
 }
 
 /** The parts that a record did work in; `""` when it bears on the whole run. */
-export function workOf({ event, state, change }: JournalRecord, line: Line, other: Line): string[] {
+export function partsWorkedIn({ event, state, change }: JournalRecord, line: Line, other: Line): string[] {
   const { type, step } = event;
   if (PASSIVE.has(type)) return [];
   if (type === "merge") return [event.contested ?? []].flat().map(String);
@@ -101,7 +101,7 @@ class Side {
 
   constructor(readonly line: Line, other: Line) {
     this.state = line.state;
-    this.moved = new Set(line.records.flatMap((record) => workOf(record, line, other)));
+    this.moved = new Set(line.records.flatMap((record) => partsWorkedIn(record, line, other)));
     for (const parts of Array.from(this.moved, partsOf)) {
       for (const [depth, part] of parts.entries()) {
         const inside = this.worked.get(part) ?? new Set();

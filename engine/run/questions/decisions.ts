@@ -9,7 +9,7 @@ import { quoteAll } from "../../base/text.ts";
 import type { GateAction } from "../actions.ts";
 import { openStep, refusal } from "../address.ts";
 import type { Decided, InputGiven } from "../events.ts";
-import { advance, attempt, endRun, finish, goTo, visit } from "../flow/flow.ts";
+import { advance, endRun, finish, goTo, startAttempt, visit } from "../flow/flow.ts";
 import { directOptions } from "./direct.ts";
 import { decideBudget } from "./budget.ts";
 import { gateAction, optionOf, proofGate } from "./gates.ts";
@@ -117,7 +117,7 @@ function decideOwnGate(run: Run, place: Place, option: string): void {
   delete entry.finished_at;
   delete entry.duration_ms;
   run.tell({ kind: "retried", step: place.path, reason: entry.reason ?? "" });
-  attempt(run, place);
+  startAttempt(run, place);
 }
 
 function decideLostProof(run: Run, gate: GateAction, event: Decided): void {

@@ -165,11 +165,11 @@ class Checker {
     this.issues.push({ level: "warning", path, message: `${spell(path)} ${problem}` });
   }
 
-  text(value: Json | undefined, path: Path, mostWords = Infinity): string {
+  text(value: Json | undefined, path: Path, maxWords = Infinity): string {
     const text = typeof value === "string" ? value.trim() : "";
     const words = text.split(/\s+/).length;
     if (text === "") this.error(path, value === undefined ? "is missing: add it" : "must be non-blank text");
-    else if (words > mostWords) this.error(path, `has ${words} words: cut it to ${mostWords}`);
+    else if (words > maxWords) this.error(path, `has ${words} words: cut it to ${maxWords}`);
     return text;
   }
 

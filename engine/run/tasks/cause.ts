@@ -27,7 +27,7 @@ export function describeExit({ exitCode, reason, log }: Exited): string {
 }
 
 /** The end of a script's output, set off so that none of it reads as part of a prompt. */
-export function excerptOf(run: Run, log: string | undefined): string {
+export function quotedLogTail(run: Run, log: string | undefined): string {
   const tail = tailOf(run, log).slice(-MAX_EXCERPT);
   return tail && quoted(tail);
 }
@@ -73,7 +73,7 @@ export function describeCause(run: Run, place: Place<AgentNode>): string {
   const { step, kind, text } = cause;
   if (kind === "feedback") return isCited(text.trim()) ? "" : `At "${step}", a person said:\n${quoted(text)}`;
   const log = LOG_NOTE.exec(text)?.[1];
-  const excerpt = excerptOf(run, log);
+  const excerpt = quotedLogTail(run, log);
   const isNew = excerpt && !text.includes(excerpt) && !isCited(tailOf(run, log));
   return [
     !isCited(text.trim()) && `This step runs because "${step}" failed: ${text.replace(LOG_NOTE, "")}`,

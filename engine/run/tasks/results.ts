@@ -12,7 +12,7 @@ import { rememberResult } from "../flow/cache.ts";
 import type { Completed, Exited, Failed } from "../events.ts";
 import { failAttempt, succeed } from "../flow/flow.ts";
 import { lookupAt } from "../lookup.ts";
-import { describeExit, excerptOf } from "./cause.ts";
+import { describeExit, quotedLogTail } from "./cause.ts";
 import { commandLine, scriptAction } from "./launch.ts";
 import { isPending, pollAgain } from "./poll.ts";
 import { tokensIn } from "./telemetry.ts";
@@ -87,7 +87,7 @@ function judgeCheck(run: Run, place: Place<TaskNode>, event: Completed | Exited)
   const proof = inspectProof(run, place.path, true);
   if (!event.exitCode) return { place, outputs, proof, failure: proof.problems.join("; ") || undefined };
   const command = truncate(commandLine(scriptAction(run, place.path).argv), 200);
-  const failure = `The check \`${command}\` failed: ${describeExit(event)}\n${excerptOf(run, event.log)}`;
+  const failure = `The check \`${command}\` failed: ${describeExit(event)}\n${quotedLogTail(run, event.log)}`;
   return { place, outputs, failure: failure.trimEnd() };
 }
 

@@ -13,7 +13,7 @@ import { sleep } from "../../host/sleep.ts";
 import { runAutomaticSteps } from "../automatic_steps.ts";
 import { type Attempt, runAttempt } from "../exec.ts";
 import type { AgentResult, Ending, RunnerOptions } from "./types.ts";
-import { Watch } from "./watch.ts";
+import { WatchedRun } from "./watch.ts";
 
 export type * from "./types.ts";
 
@@ -42,10 +42,10 @@ export async function driveRun(driver: Driver, options: RunnerOptions = {}): Pro
 }
 
 class Runner {
-  readonly #main: Watch;
+  readonly #main: WatchedRun;
   /** Every live run, with the one that waits for it. */
-  readonly #watches = new Map<string, { watch: Watch; parent?: Watch }>();
-  readonly #all: Watch[] = [];
+  readonly #watches = new Map<string, { watch: WatchedRun; parent?: WatchedRun }>();
+  readonly #all: WatchedRun[] = [];
   readonly #running = new Set<Promise<void>>();
   /** Scripts that wait for one of the `slots`. */
   readonly #queue = new Set<() => void>();
@@ -108,12 +108,12 @@ class Runner {
   }
 
   /** A look costs as much as there are open steps, so one after every script would take quadratic time. */
-  #wantsLook({ stale, lookedAt, lookMs }: Watch): boolean {
+  #wantsLook({ stale, lookedAt, lookMs }: WatchedRun): boolean {
     return stale && (!this.#queue.size || performance.now() - lookedAt > lookMs * REST_FACTOR);
   }
 
   /** Stops the work that a run no longer wants, and starts what it does. */
-  async #advance(watch: Watch): Promise<void> {
+  async #advance(watch: WatchedRun): Promise<void> {
     const earlier = watch.needs?.children ?? [];
     const needs = await watch.look();
     for (const [token, task] of watch.tasks) if (token !== CHORES && !needs.open.has(token)) task.abort();
@@ -154,8 +154,8 @@ class Runner {
     }
   }
 
-  #adopt(driver: Driver, parent?: Watch): Watch {
-    const watch = new Watch(driver, this.options.onProgress);
+  #adopt(driver: Driver, parent?: WatchedRun): WatchedRun {
+    const watch = new WatchedRun(driver, this.options.onProgress);
     this.#watches.set(driver.slug, { watch, parent });
     this.#all.push(watch);
     return watch;
@@ -169,7 +169,7 @@ class Runner {
     for (const child of watch?.needs?.children ?? []) this.#release(child);
   }
 
-  #start(watch: Watch, key: string, work: (signal: AbortSignal) => Promise<unknown>): void {
+  #start(watch: WatchedRun, key: string, work: (signal: AbortSignal) => Promise<unknown>): void {
     const task = new AbortController();
     watch.tasks.set(key, task);
     const running: Promise<void> = work(task.signal).catch((error) => {
@@ -183,7 +183,7 @@ class Runner {
     this.#running.add(running);
   }
 
-  async #script(watch: Watch, attempt: Attempt, signal: AbortSignal): Promise<void> {
+  async #script(watch: WatchedRun, attempt: Attempt, signal: AbortSignal): Promise<void> {
     if (this.slots > 0) this.slots--;
     else await new Promise<void>((resolve) => this.#queue.add(resolve));
     const subject = { slug: watch.driver.slug, step: attempt.step };
@@ -205,7 +205,7 @@ class Runner {
     }
   }
 
-  async #agent(watch: Watch, action: AgentAction, signal: AbortSignal): Promise<void> {
+  async #agent(watch: WatchedRun, action: AgentAction, signal: AbortSignal): Promise<void> {
     const { driver, driver: { slug, project } } = watch;
     const { step, token } = action;
     this.#agents++;
@@ -226,7 +226,7 @@ class Runner {
     }
   }
 
-  async #ask(watch: Watch, question: AskAction, signal: AbortSignal): Promise<void> {
+  async #ask(watch: WatchedRun, question: AskAction, signal: AbortSignal): Promise<void> {
     const { slug } = watch.driver;
     this.#asking = "now";
     this.#asked.add(`${slug} ${question.token}`);

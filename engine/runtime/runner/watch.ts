@@ -8,7 +8,7 @@ import { type Needs, needsOf } from "./needs.ts";
 import type { Progress } from "./types.ts";
 
 /** One run in the runner's care: the main one, or a child. */
-export class Watch {
+export class WatchedRun {
   needs?: Needs;
   /** Whether the run may have moved since `needs` was taken. */
   stale = true;

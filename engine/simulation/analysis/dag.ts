@@ -6,7 +6,7 @@
  */
 import type { Node } from "../../workflow/plan.ts";
 import type { Region } from "../sites.ts";
-import { needsOf, orderOf } from "./dag_order.ts";
+import { orderOf, transitiveNeeds } from "./dag_order.ts";
 import type { Interpreter, Leaving } from "./interpreter.ts";
 import { bounded, Knowledge } from "./knowledge.ts";
 import { UNKNOWN } from "./value.ts";
@@ -52,7 +52,7 @@ export function dagEndings(
   for (const node of nodes) {
     after.set(
       node,
-      settle(afterAll(waitsFor.get(node)!, () => needsOf(graph, node)), node),
+      settle(afterAll(waitsFor.get(node)!, () => transitiveNeeds(graph, node)), node),
     );
   }
   if (tangled) aborts.push({ from: region.owner!, to: "abort", known: start, forced: true });

@@ -56,7 +56,7 @@ export function orderOf(graph: Graph): DagOrder {
 }
 
 /** All that a step waits for, directly or not. */
-export function needsOf(graph: Graph, node: Node): Set<Node> {
+export function transitiveNeeds(graph: Graph, node: Node): Set<Node> {
   const { waitsFor, closures } = orderOf(graph);
   let closure = closures.get(node);
   if (closure) return closure;

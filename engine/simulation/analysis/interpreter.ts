@@ -11,7 +11,7 @@ import type { BuiltinCatalog } from "../../workflow/builtin_spec.ts";
 import { failureTarget } from "../../workflow/graph.ts";
 import { loopsOf } from "../../workflow/lint/cycles.ts";
 import { type GateNode, isContainer, isTask, type Plan } from "../../workflow/plan.ts";
-import { isWithin } from "../../run/scope.ts";
+import { isWithinStep } from "../../run/scope.ts";
 import { wayKey, type WayKind } from "../coverage.ts";
 import { layoutOf, type Region, type StepSite } from "../sites.ts";
 import { containerResults } from "./containers.ts";
@@ -21,7 +21,7 @@ import { assignCases, fieldOf, outputsAt, type Result, taskResults } from "./lea
 import { Tracking } from "./tracking.ts";
 import { type FlowPoint, trappedAmong } from "./traps.ts";
 import { BOOLEAN, casesOf, EMPTY, exactly, orEmpty, UNKNOWN, type Value, ZERO } from "./value.ts";
-import { isResult, readerAt } from "./variables.ts";
+import { isStatusOrOutput, readerAt } from "./variables.ts";
 
 /** The gates whose approval is followed, each with the options that give it. */
 export type Approvals = Map<StepSite, string[]>;
@@ -40,7 +40,7 @@ export interface Leaving {
 
 /** What is known of a step's value before the step has run. */
 function cleared(variable: Tracked): Value {
-  return isResult(variable) ? EMPTY : UNKNOWN;
+  return isStatusOrOutput(variable) ? EMPTY : UNKNOWN;
 }
 
 class TooLarge extends Error {}
@@ -101,7 +101,7 @@ export class Interpreter {
   /** The bits of the required gates at or inside a step. */
   gatesWithin(site: StepSite): number {
     return [...this.approvals.keys()].reduce(
-      (bits, gate, index) => isWithin(gate.path, site.path) ? bits | 1 << index : bits,
+      (bits, gate, index) => isWithinStep(gate.path, site.path) ? bits | 1 << index : bits,
       0,
     );
   }
@@ -170,7 +170,7 @@ export class Interpreter {
       node.when,
     );
     // What `when` showed of these ends with the step's new result.
-    const parts = this.tracking.resultsOf(site).filter((variable) => !isResult(variable));
+    const parts = this.tracking.resultsOf(site).filter((variable) => !isStatusOrOutput(variable));
     return [
       ...distinct(fails).flatMap((one) => this.#routes(site, this.#marked(site, one, "skipped"))),
       ...distinct(holds.map((one) => one.with(parts, cleared))).flatMap((one) => {

@@ -7,7 +7,7 @@ import { own } from "../../base/json.ts";
 import type { Graph, Node, Plan } from "../../workflow/plan.ts";
 import type { Placeholder } from "../../workflow/templates/template.ts";
 import { layoutOf, type Region, siteNamed, type StepSite } from "../sites.ts";
-import { needsOf } from "./dag_order.ts";
+import { transitiveNeeds } from "./dag_order.ts";
 
 /** Something that a run stores and a template can read. */
 export interface Variable {
@@ -66,12 +66,12 @@ export function readingOf(plan: Plan, reader: Reader, placeholder: string): Read
   // An agent is held to its types, and so what it gave as an object or a list is no file's path.
   const type = site.node.type === "agent" && keys[0] === "outputs" && own(site.node.outputs, keys[1]);
   const inObject = keys.length === 3 && (type === "object" || type === "list");
-  if (isResult(variable) || inObject) return { variable };
+  if (isStatusOrOutput(variable) || inObject) return { variable };
   return { variable, doubt: keys[0] === "outputs" ? "edit" : "unfollowed" };
 }
 
 /** Whether it is a step's status or one whole output. Of any other, the analysis knows only what conditions show. */
-export function isResult({ site, name }: Variable): boolean {
+export function isStatusOrOutput({ site, name }: Variable): boolean {
   const fact = site?.node.type === "parallel" ? name.replace(/^branches\.[^.]+\./, "") : name;
   return /^(?:status|outputs\.[^.]+)$/.test(fact);
 }
@@ -106,5 +106,6 @@ function isSettledFor(reader: Reader, step: StepSite): boolean {
   let { site, region } = reader;
   while (region !== step.region) [site, region] = [region.owner, region.owner!.region];
   if (site === step) return reader.site === step;
-  return !site || region.owner?.node.type !== "dag" || needsOf(region.graph, site.node).has(step.node);
+  return !site || region.owner?.node.type !== "dag" ||
+    transitiveNeeds(region.graph, site.node).has(step.node);
 }

@@ -13,7 +13,7 @@ import { candidateValues, inputType, madeUpInputs, STRUCTURED } from "../sample_
 import type { Setup } from "../memory_world.ts";
 import { leadsOnward } from "../onward.ts";
 import { MADE_UP_FAILURE, type Move, type Reply } from "../reply.ts";
-import { isLength, partAt, setAt, withParts } from "../shapes.ts";
+import { isLength, partAt, withParts, withValueAt } from "../shapes.ts";
 import type { Simulation } from "../simulation.ts";
 import { layoutOf, siteOf, type StepSite } from "../sites.ts";
 
@@ -218,7 +218,8 @@ export class SearchChoices {
     this.cut ||= cut;
     return picks.map((values) =>
       values.reduce<Values>(
-        (all, value, index) => value === undefined ? all : setAt(all, keysOf(read[index]), value) as Values,
+        (all, value, index) =>
+          value === undefined ? all : withValueAt(all, keysOf(read[index]), value) as Values,
         plain,
       )
     );

@@ -4,7 +4,7 @@ import { lonePlaceholder, nameOf, parseTemplate } from "../../workflow/templates
 import { lookupIn } from "../../run/lookup.ts";
 import { locate } from "../../run/scope.ts";
 import { candidateValues } from "../sample_values.ts";
-import { setAt } from "../shapes.ts";
+import { withValueAt } from "../shapes.ts";
 import type { Simulation } from "../simulation.ts";
 import { siteOf } from "../sites.ts";
 
@@ -29,7 +29,7 @@ export class LateConfig {
         const [root, ...keys] = nameOf(placeholder, lookup).split(".");
         if (root !== "config" || !keys.length) return [];
         return candidateValues(keys.at(-1)!, "any", literalsOf(operand, lookup)).map((value) =>
-          setAt(world.config, keys, value) as Values
+          withValueAt(world.config, keys, value) as Values
         );
       });
     });

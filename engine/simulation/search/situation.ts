@@ -31,7 +31,7 @@ export function activePlaces(run: Run): Place[] {
 }
 
 /** A variable that is live at a place, as the run has it now. */
-export function valueAt(run: Run, place: Place, { site, name }: Tracked): Json | undefined {
+export function liveValueOf(run: Run, place: Place, { site, name }: Tracked): Json | undefined {
   if (!site || name.startsWith("inputs.")) return lookupIn(run, place.scope, { expandEnv: true })(name);
   // Any map around the variable's step is around the place too, and it is the same item.
   const actual = place.path.split("/");
@@ -51,9 +51,9 @@ export function situationOf(run: Run, tracking: Tracking): { shape: string; coun
     const live = described.has(place.scope) ? [] : [...tracking.liveDuring(siteOf(run.plan, place.path))];
     described.add(place.scope);
     const values = live.map((variable) => {
-      const value = valueAt(run, place, variable);
+      const value = liveValueOf(run, place, variable);
       if (variable.name === "visits") {
-        counts.push(Math.min(Number(value ?? 0), mostVisitsOf(variable)));
+        counts.push(Math.min(Number(value ?? 0), maxTrackedVisits(variable)));
         return null;
       }
       // Conditions that compare it with nothing ask only whether it is true.
@@ -88,7 +88,7 @@ function progress(status: string, node?: Node): string {
 }
 
 /** Past this count, further visits change nothing. */
-function mostVisitsOf({ site, literals = [] }: Tracked): number {
+function maxTrackedVisits({ site, literals = [] }: Tracked): number {
   const cap = Number(site!.node.max_visits ?? site!.region.workflow.defaults.max_visits) ||
     DEFAULTS.maxVisits;
   return 1 + Math.max(site!.node.on_exhausted ? cap : 0, ...literals.map(Number).filter(Number.isFinite));

@@ -36,7 +36,7 @@ export function loadAll(
     const file = locateWorkflow(node.workflow, sources, from)?.file;
     if (file === undefined) {
       const meant = nearestWorkflow(node.workflow, sources, from, dirname(unit.workflow.file));
-      return refuse("subworkflow-missing-file", describeMissing(node.workflow), meant);
+      return refuse("subworkflow-missing-file", describeMissingWorkflow(node.workflow), meant);
     }
     const longer = [...chain, file];
     if (chain.includes(file)) {
@@ -75,7 +75,7 @@ export function loadAll(
   return files;
 }
 
-export function describeMissing(idOrPath: string): string {
+export function describeMissingWorkflow(idOrPath: string): string {
   return projectPath(idOrPath) === undefined
     ? `Cannot use workflow "${idOrPath}": give a path from the project's root that stays inside it`
     : `Cannot find workflow "${idOrPath}"`;

@@ -5,7 +5,7 @@ import type { Document } from "../document/document.ts";
 import type { OverlayMarks } from "../plan.ts";
 import type { DocumentPath, Finding, Problem } from "../problem.ts";
 import { checkoutOf } from "./checkout.ts";
-import { inside, isMap, type Origin, Origins, valueAt, type WrittenMap } from "./origins.ts";
+import { inside, isWrittenMap, type Origin, Origins, valueAt, type WrittenMap } from "./origins.ts";
 import type { Edit, Overlay } from "./overlay.ts";
 import {
   idOf,
@@ -44,7 +44,7 @@ export function compose(base: Document, overlays: Overlay[], native: unknown = b
     marks,
     marksAt(path) {
       const step = valueAt(tree, path);
-      return isMap(step) ? marks.get(step) : undefined;
+      return isWrittenMap(step) ? marks.get(step) : undefined;
     },
     originOf: (path) => origins.find(tree, path),
   };
@@ -66,14 +66,14 @@ class Composer {
   readonly tree: WrittenMap;
 
   constructor(readonly base: Document, native: unknown) {
-    const copy = this.origins.copy(isMap(native) ? native : {}, { document: base, path: [] });
+    const copy = this.origins.copy(isWrittenMap(native) ? native : {}, { document: base, path: [] });
     this.tree = copy as WrittenMap;
   }
 
   apply({ document, edits }: Overlay): void {
     const top = { document, path: [] };
     const [inputs, guarantees] = ["inputs", "guarantees"].map((key) => valueAt(document.tree, [key]));
-    if (isMap(inputs)) {
+    if (isWrittenMap(inputs)) {
       // An input with nothing after its name is declared, not deleted.
       const declared = Object.fromEntries(Object.entries(inputs).map(([name, spec]) => [name, spec ?? {}]));
       this.origins.merge(this.tree, { inputs: declared }, top);

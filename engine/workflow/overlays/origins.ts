@@ -12,14 +12,14 @@ export interface Origin {
 /** A map as it was written, not yet checked against any schema. */
 export type WrittenMap = Record<string, unknown>;
 
-export function isMap(value: unknown): value is WrittenMap {
+export function isWrittenMap(value: unknown): value is WrittenMap {
   return isTreeMap(value);
 }
 
 export function valueAt(tree: unknown, path: DocumentPath): unknown {
   return path.reduce(
     (value: unknown, key) =>
-      Array.isArray(value) ? value[Number(key)] : isMap(value) ? own(value, String(key)) : undefined,
+      Array.isArray(value) ? value[Number(key)] : isWrittenMap(value) ? own(value, String(key)) : undefined,
     tree,
   );
 }
@@ -35,7 +35,7 @@ export class Origins {
 
   /** A copy that shares nothing, so that an edit of one step never reaches another through a YAML alias. */
   copy(value: unknown, origin: Origin): unknown {
-    if (!Array.isArray(value) && !isMap(value)) return value;
+    if (!Array.isArray(value) && !isWrittenMap(value)) return value;
     const copy = Array.isArray(value)
       ? value.map((item, index) => this.copy(item, inside(origin, index)))
       : Object.fromEntries(
@@ -56,7 +56,7 @@ export class Origins {
     for (const [key, value] of Object.entries(patch)) {
       const [current, at] = [own(map, key), inside(origin, key)];
       if (value === null) delete map[key];
-      else if (isMap(value) && isMap(current)) this.merge(current, value, at);
+      else if (isWrittenMap(value) && isWrittenMap(current)) this.merge(current, value, at);
       else this.set(map, key, this.copy(value, at), at);
     }
   }
@@ -66,9 +66,9 @@ export class Origins {
     let origin = this.#parts.get(tree)!;
     let value: unknown = tree;
     for (const key of path) {
-      const setAt = isMap(value) ? this.#keys.get(value)?.get(key) : undefined;
+      const setAt = isWrittenMap(value) ? this.#keys.get(value)?.get(key) : undefined;
       value = valueAt(value, [key]);
-      const copied = isMap(value) || Array.isArray(value) ? this.#parts.get(value) : undefined;
+      const copied = isWrittenMap(value) || Array.isArray(value) ? this.#parts.get(value) : undefined;
       origin = copied ?? setAt ?? inside(origin, key);
     }
     return origin;

@@ -1,5 +1,5 @@
 /** The steps of a workflow as written: finding one by name, and following the ways between them. @module */
-import { isMap, type WrittenMap } from "./origins.ts";
+import { isWrittenMap, type WrittenMap } from "./origins.ts";
 
 /** Steps that share a namespace. */
 export interface StepList {
@@ -20,7 +20,7 @@ export interface WrittenStep {
 export type LinkKey = [holder: WrittenMap, key: string];
 
 export function mapsIn(list: unknown): WrittenMap[] {
-  return Array.isArray(list) ? list.filter(isMap) : [];
+  return Array.isArray(list) ? list.filter(isWrittenMap) : [];
 }
 
 export function idOf(step: WrittenMap): string {

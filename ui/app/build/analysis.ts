@@ -15,7 +15,7 @@ import type { Dialect, Plan } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath, Problem } from "../../../engine/workflow/problem.ts";
 import type { Sources } from "../../../engine/workflow/sources.ts";
 import { resolveScalars } from "../../../engine/workflow/document/yaml_tags.ts";
-import { listOf } from "../../diagram/diagram.ts";
+import { asList } from "../../diagram/diagram.ts";
 import { mapAt, stepsIn } from "../../diagram/levels.ts";
 import { valueAsTyped } from "../../edit/spelling.ts";
 import { type Range, SourceText } from "./source_text.ts";
@@ -52,7 +52,7 @@ export class Analysis {
       const translation = translate(this.dialect, this.#written.tree, { ...sources, read });
       const translated = resolveScalars(translation.document, "value") as Values;
 
-      this.#native = listOf(translated.nodes).length ? translated : undefined;
+      this.#native = asList(translated.nodes).length ? translated : undefined;
       this.#pathInDialect = (path) => translation.origin(path);
     }
 
@@ -132,7 +132,7 @@ export class Analysis {
 
   /** What one file says of a part of `document`. A step that an overlay changed is written in both files. */
   #rangesOf(path: DocumentPath, file: string): Range[] {
-    const keys = listOf(mapAt(this.document, [...path, "overlay"])?.keys).map(String);
+    const keys = asList(mapAt(this.document, [...path, "overlay"])?.keys).map(String);
     return [path, ...keys.map((key) => [...path, key])].flatMap((part) => {
       const origin = this.#composition?.originOf(part) ?? { document: this.#written, path: part };
       if (origin.document.file !== file) return [];

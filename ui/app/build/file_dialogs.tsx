@@ -18,7 +18,7 @@ import { valueAt } from "../../diagram/levels.ts";
 import { TIER_FOLDERS } from "../../workspace.ts";
 import { Button, Notice } from "../parts/controls.tsx";
 import { Difference } from "../parts/difference.tsx";
-import { attempt, Dialog, dismiss, show, toast } from "../parts/overlays.tsx";
+import { Dialog, dismiss, reportingErrors, show, toast } from "../parts/overlays.tsx";
 import { pickFile } from "../parts/transfer.ts";
 import { baseName } from "../parts/words.ts";
 import {
@@ -114,7 +114,7 @@ export function NewWorkflow({ pasted, fileName }: { pasted?: string; fileName?: 
 }
 
 export function openFromComputer(): Promise<void> {
-  return attempt(async () => {
+  return reportingErrors(async () => {
     const file = await pickFile(".yaml,.yml,.json");
     const text = decodeText(await file.arrayBuffer());
     if (text === undefined) {
@@ -129,7 +129,7 @@ export function openFromComputer(): Promise<void> {
 
 /** Saves a file and those that were edited along with it. `agreed` are versions on disk that may be replaced. */
 export function save(path: string, agreed: Record<string, string | null> = {}): Promise<void> {
-  return attempt(async () => {
+  return reportingErrors(async () => {
     if (!draftOf(path)) return toast("There is nothing to save yet");
     const files = [path, ...unsavedAlong(path)];
     for (const file of files) {

@@ -13,7 +13,7 @@ import { addStep, connect, disconnect, type InsertionPoint, removeStep, retarget
 import type { Editing } from "../canvas/canvas.tsx";
 import { TYPE_NAMES, TYPES } from "../canvas/looks.ts";
 import { focusFirstControl } from "../forms/fields.tsx";
-import { attempt, Menu, type MenuItem, show, toast } from "../parts/overlays.tsx";
+import { Menu, type MenuItem, reportingErrors, show, toast } from "../parts/overlays.tsx";
 import type { Analysis } from "./analysis.ts";
 import { editWorkflow } from "./edit_file.ts";
 
@@ -98,7 +98,7 @@ export class Gestures implements Editing {
 
   /** `change` gives the key of what to select afterwards. */
   #edit(change: (draft: Values) => string | undefined): void {
-    attempt(() => {
+    reportingErrors(() => {
       let key: string | undefined;
       editWorkflow(this.analysis, (draft) => key = change(draft));
       this.select(key);

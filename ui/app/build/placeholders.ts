@@ -13,7 +13,7 @@ import type { Node } from "../../../engine/workflow/plan.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { CONFIG_FILE } from "../../../engine/workflow/sources.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { listOf, mapsIn } from "../../diagram/diagram.ts";
+import { asList, asMaps } from "../../diagram/diagram.ts";
 import { levelOf, mapAt, typeOf, valueAt } from "../../diagram/levels.ts";
 
 import type { Analysis } from "./analysis.ts";
@@ -38,7 +38,7 @@ export function placeholdersAt(analysis: Analysis, step: DocumentPath): Completi
   ) {
     const container = mapAt(document, levelOf(path));
     if (container?.type === "map") {
-      for (const name of ["item", "index", ...listOf(container.as)]) {
+      for (const name of ["item", "index", ...asList(container.as)]) {
         add(
           `loop.${name}`,
           `Of ${container.id}`,
@@ -46,7 +46,7 @@ export function placeholdersAt(analysis: Analysis, step: DocumentPath): Completi
         );
       }
     }
-    for (const other of mapsIn(valueAt(document, path.slice(0, -1)))) {
+    for (const other of asMaps(valueAt(document, path.slice(0, -1)))) {
       for (const name of namesIn(analysis, other)) add(`steps.${other.id}.${name}`, "", 2);
       for (const fact of ["status", "reason", "visits"]) add(`steps.${other.id}.${fact}`, "", -1);
     }
@@ -73,7 +73,7 @@ export function childOf(
 }
 
 const writtenOutputs = ({ outputs }: Values): Json[] =>
-  isValues(outputs) ? Object.keys(outputs) : listOf(outputs);
+  isValues(outputs) ? Object.keys(outputs) : asList(outputs);
 
 /** The outputs of each type of step, besides those that the engine gives it. */
 const OUTPUTS: Record<Node["type"], (step: Values, analysis: Analysis) => Json[]> = {
@@ -88,7 +88,7 @@ const OUTPUTS: Record<Node["type"], (step: Values, analysis: Analysis) => Json[]
         : own(sources.builtins, toText(step.call))?.outputs ?? {},
     ),
   ],
-  gate: ({ options }) => mapsIn(options).flatMap(({ input }) => listOf(input)),
+  gate: ({ options }) => asMaps(options).flatMap(({ input }) => asList(input)),
   subworkflow: (step, analysis) => writtenOutputs(mapAt(childOf(analysis, step)?.value, []) ?? {}),
   interview: () => [],
   parallel: () => [],
@@ -104,8 +104,8 @@ function namesIn(analysis: Analysis, step: Values): string[] {
     namesIn(analysis, inner).map((name) => `${prefix}.${name}`);
   return [
     ...outputs.map((name) => `outputs.${toText(name)}`),
-    ...mapsIn(step.branches).flatMap(({ id, steps }) => inside(`branches.${id}`, mapsIn(steps).at(-1))),
-    ...type === "dag" ? mapsIn(step.steps).flatMap((inner) => inside(`steps.${inner.id}`, inner)) : [],
+    ...asMaps(step.branches).flatMap(({ id, steps }) => inside(`branches.${id}`, asMaps(steps).at(-1))),
+    ...type === "dag" ? asMaps(step.steps).flatMap((inner) => inside(`steps.${inner.id}`, inner)) : [],
   ];
 }
 

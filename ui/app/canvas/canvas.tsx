@@ -9,7 +9,7 @@ import { Boundary } from "../parts/boundary.tsx";
 import { Empty, IconButton } from "../parts/controls.tsx";
 import { count } from "../parts/words.ts";
 import { useCamera } from "./camera.ts";
-import { CardActions, type Mark, NODE_TYPES } from "./cards.tsx";
+import { CARD_COMPONENTS, CardActions, type Mark } from "./cards.tsx";
 import { opens } from "./looks.ts";
 import { useWindow } from "./window.ts";
 import { Wires } from "./wires.tsx";
@@ -151,7 +151,7 @@ function Flow(props: Props): ReactNode {
         <CardActions value={{ select: onSelect, open: onOpen }}>
           <ReactFlow
             nodes={nodes}
-            nodeTypes={NODE_TYPES}
+            nodeTypes={CARD_COMPONENTS}
             nodesDraggable={false}
             nodesFocusable={false}
             disableKeyboardA11y

@@ -105,4 +105,4 @@ function Grip(): ReactNode {
   return <Handle type="source" position={Position.Bottom} className="grip" title="Drag to another step" />;
 }
 
-export const NODE_TYPES = { card: memo(CardView), grip: Grip };
+export const CARD_COMPONENTS = { card: memo(CardView), grip: Grip };

@@ -3,7 +3,7 @@ import { MessagesSquare, Network, Repeat2, SquareTerminal } from "lucide-react";
 import { own, type Values } from "../../../engine/base/json.ts";
 import type { Node } from "../../../engine/workflow/plan.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { listOf, mapsIn } from "../../diagram/diagram.ts";
+import { asList, asMaps } from "../../diagram/diagram.ts";
 import { holdsSteps, typeOf, valueAt } from "../../diagram/levels.ts";
 import { spellCommand } from "../../edit/command_line.ts";
 import { count } from "../parts/words.ts";
@@ -43,15 +43,15 @@ export function opens(step: Values | undefined): boolean {
 const GISTS: Record<Node["type"], (step: Values) => string> = {
   agent: ({ instruction }) => toText(instruction),
   script: ({ skill, command, setup, run }) =>
-    toText(skill ?? command ?? setup) || spellCommand(listOf(run).map(toText)),
+    toText(skill ?? command ?? setup) || spellCommand(asList(run).map(toText)),
   builtin: ({ call }) => toText(call),
   gate: ({ prompt }) => toText(prompt).replaceAll("**", ""),
   interview: ({ sections }) =>
-    sections ? count(listOf(sections).length, "question") : "Questions from an earlier step",
+    sections ? count(asList(sections).length, "question") : "Questions from an earlier step",
   subworkflow: ({ workflow }) => toText(workflow).replace(/^.*\//, ""),
-  parallel: ({ branches }) => mapsIn(branches).map(({ id }) => toText(id)).join(" · "),
+  parallel: ({ branches }) => asMaps(branches).map(({ id }) => toText(id)).join(" · "),
   map: ({ over }) => `Each of ${Array.isArray(over) ? count(over.length, "item") : toText(over)}`,
-  dag: (step) => count(listOf(step.steps ?? valueAt(step, ["body", "nodes"])).length, "step"),
+  dag: (step) => count(asList(step.steps ?? valueAt(step, ["body", "nodes"])).length, "step"),
 };
 
 /** The line under a card's title. */

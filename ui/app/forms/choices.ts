@@ -9,7 +9,7 @@ import { tierOf, workflowIds } from "../../../engine/workflow/locate.ts";
 import { listSkills } from "../../../engine/workflow/skills.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
-import { mapsIn } from "../../diagram/diagram.ts";
+import { asMaps } from "../../diagram/diagram.ts";
 import { mapAt, stepsIn, valueAt } from "../../diagram/levels.ts";
 import type { FormState } from "./context.ts";
 
@@ -28,7 +28,7 @@ export function closedChoices(
   key: string,
   path: DocumentPath,
 ): string[] | undefined {
-  const ids = (list: DocumentPath): string[] => mapsIn(valueAt(document, list)).map(({ id }) => toText(id));
+  const ids = (list: DocumentPath): string[] => asMaps(valueAt(document, list)).map(({ id }) => toText(id));
   if (key === "phase") return ids(["phases"]);
   if (key === "start") return ids([...path.slice(0, -1), path.length > 1 ? "steps" : "nodes"]);
   return ENDINGS.has(key) ? [...ids(step.slice(0, -1)), ...ENDINGS.get(key)!] : undefined;
@@ -54,7 +54,7 @@ export function openChoices({ analysis, step }: FormState, key: string): (() => 
     case "gate":
       return () =>
         stepsIn(document ?? {}).flatMap(({ name, step }) =>
-          mapsIn(step.options).map(({ id, label }) => ({ label: `${name}=${id}`, detail: toText(label) }))
+          asMaps(step.options).map(({ id, label }) => ({ label: `${name}=${id}`, detail: toText(label) }))
         );
     case "workflow":
       return () => workflowIds(sources, tierOf(file)).map((label) => ({ label }));

@@ -8,14 +8,14 @@ import { type ReactNode, useState } from "react";
 import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { listOf, mapsIn } from "../../diagram/diagram.ts";
+import { asList, asMaps } from "../../diagram/diagram.ts";
 import { keyOf, mapAt, valueAt } from "../../diagram/levels.ts";
 import { followInput, followOutput, renameOption } from "../../edit/rename.ts";
 import { freeId, newBranch } from "../../edit/steps.ts";
 import { renameKey, setAt } from "../../edit/values.ts";
 import { childOf } from "../build/placeholders.ts";
 import { IconButton } from "../parts/controls.tsx";
-import { titleOf } from "../parts/words.ts";
+import { labelOfKey } from "../parts/words.ts";
 import { CheckControl, newCommandCheck } from "./checks.tsx";
 import { closedChoices, openChoices } from "./choices.ts";
 import { CommandInput } from "./command_input.tsx";
@@ -61,7 +61,7 @@ export function Control(props: ControlProps): ReactNode {
 
   if (name === "run" && Array.isArray(value ?? [])) {
     const onChange = (words: string[]): void => form.set(path, words.length || keep ? words : undefined);
-    return <CommandInput label={label} words={listOf(value).map(toText)} onChange={onChange} />;
+    return <CommandInput label={label} words={asList(value).map(toText)} onChange={onChange} />;
   }
   if (path.at(-3) === "options" && (name === "id" || name === "input") && !nested) {
     return <OptionName {...props} />;
@@ -113,7 +113,7 @@ function OptionName({ name, label, path }: ControlProps): ReactNode {
   const form = useForm();
   const from = toText(valueAt(form.analysis.document, path));
   const gate = path.slice(0, -3);
-  const names = mapsIn(valueAt(form.analysis.document, path.slice(0, -2))).map((option) => option[name]);
+  const names = asMaps(valueAt(form.analysis.document, path.slice(0, -2))).map((option) => option[name]);
   const rename = (to: string): void => {
     // A name that another option has too still means that one.
     if (!from || !to || names.filter((other) => toText(other) === from).length > 1) {
@@ -151,10 +151,10 @@ function ListControl(
 ): ReactNode {
   const form = useForm();
   const value = valueAt(form.analysis.document, path);
-  const items = listOf(value);
+  const items = asList(value);
   const change = (alter: (items: Json[]) => void): void =>
     form.edit((draft) => {
-      const list = listOf(valueAt(draft, path));
+      const list = asList(valueAt(draft, path));
       alter(list);
       setAt(draft, path, list.length || keep ? list : undefined);
     });
@@ -162,7 +162,7 @@ function ListControl(
     change((list) => {
       // The route without a condition stays last.
       if (name === "routes" && list.length) list.splice(-1, 0, { when: "", to: "end" });
-      else list.push(newItem(name, item, mapsIn(list)));
+      else list.push(newItem(name, item, asMaps(list)));
     });
 
   if (alone && !Array.isArray(value) && name !== "needs") {
@@ -211,7 +211,7 @@ function newItem(name: string, item: Shape, others: Values[]): Json {
   const id = freeId(name.replace(/s$/, ""), others);
   const required = Object.keys(item.fields).filter((key) => item.fields[key].required);
   return Object.fromEntries(
-    required.map((key) => [key, key === "id" ? id : key === "to" ? "end" : titleOf(id)]),
+    required.map((key) => [key, key === "id" ? id : key === "to" ? "end" : labelOfKey(id)]),
   );
 }
 
@@ -302,7 +302,7 @@ function GroupControl(
         [key, { schema, required, description }],
       ) => (
         <div key={keyOf([...path, key])} title={helpFor(key, description)}>
-          <span aria-hidden>{titleOf(key)}</span>
+          <span aria-hidden>{labelOfKey(key)}</span>
           <Control
             name={key}
             label={`${label} ${key}`}

@@ -7,7 +7,7 @@ import type { Field, Fields } from "../../../engine/workflow/schema/schema_parts
 import { valueAt } from "../../diagram/levels.ts";
 import { Complaints } from "../build/problems.tsx";
 import { IconButton } from "../parts/controls.tsx";
-import { titleOf } from "../parts/words.ts";
+import { labelOfKey } from "../parts/words.ts";
 import { useForm } from "./context.ts";
 import { Control } from "./control.tsx";
 import { defaultIn, helpFor } from "./help.ts";
@@ -68,7 +68,7 @@ export function Section(
               onClick={({ currentTarget }) => open(key, currentTarget.closest("section")!)}
             >
               <Plus aria-hidden />
-              {titleOf(key)}
+              {labelOfKey(key)}
             </button>
           ))}
         </div>
@@ -86,7 +86,7 @@ function FieldView(
 ): ReactNode {
   const form = useForm();
   const name = String(path.at(-1));
-  const label = within ? `${within} ${name}` : titleOf(name);
+  const label = within ? `${within} ${name}` : labelOfKey(name);
   const shape: Shape = field ? shapeOf(field.schema) : { kind: "any" };
   const clear = (): void => {
     form.edit((draft) => delete Object(valueAt(draft, path.slice(0, -1)))[name]);
@@ -95,7 +95,7 @@ function FieldView(
   return (
     <div className="field" role="group" aria-label={`${label} field`}>
       <div className="field-head">
-        <span>{titleOf(name)}</span>
+        <span>{labelOfKey(name)}</span>
         <small className="grow">{helpFor(name, field?.description)}</small>
         {!field?.required && <IconButton icon={X} label={`Clear ${label}`} onClick={clear} />}
       </div>

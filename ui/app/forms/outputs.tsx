@@ -4,7 +4,7 @@ import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, type Values } from "../../../engine/base/json.ts";
 import type { DocumentPath } from "../../../engine/workflow/problem.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { listOf } from "../../diagram/diagram.ts";
+import { asList } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { same } from "../../edit/changes.ts";
 import { followOutput } from "../../edit/rename.ts";
@@ -23,7 +23,7 @@ const TYPES = ["string", "number", "boolean", ENUMERATION, "list", "object", "sc
 export function OutputsControl({ path }: { path: DocumentPath }): ReactNode {
   const form = useForm();
   const typed = (value: Json | undefined): Values =>
-    isValues(value) ? value : Object.fromEntries(listOf(value).map((name) => [toText(name), "scalar"]));
+    isValues(value) ? value : Object.fromEntries(asList(value).map((name) => [toText(name), "scalar"]));
   const outputs = typed(valueAt(form.analysis.document, path));
   const names = Object.keys(outputs);
   const changeIn = (draft: Values, alter: (outputs: Values) => void): void => {
@@ -98,7 +98,7 @@ function Allowed(
   { name, values, onChange }: { name: string; values: Json[]; onChange(values: Json[]): void },
 ): ReactNode {
   const [typed, setTyped] = useState("");
-  const parse = (text: string): Json[] => listOf(readDocument("", `[${text}]`).value ?? text);
+  const parse = (text: string): Json[] => asList(readDocument("", `[${text}]`).value ?? text);
   const text = same(parse(typed), values) ? typed : inline(values, "yaml", true).slice(1, -1);
   return (
     <input

@@ -3,11 +3,11 @@ import type { Promoted } from "../../../engine/operations/self_serve/tiers.ts";
 import type {
   Answer,
   CodeChange,
-  Control,
   Controlled,
   Figures,
   KeptList,
   Refused,
+  RunControl,
   RunFile,
   RunRequest,
   RunRow,
@@ -52,7 +52,7 @@ export interface RunReader {
 
 export interface PageEngine {
   start(request: RunRequest): Promise<Started>;
-  control(slug: string, wish: Control): Promise<Controlled>;
+  control(slug: string, wish: RunControl): Promise<Controlled>;
   /** The code that the gate at a step is about. */
   changes(slug: string, step: string): Promise<CodeChange[]>;
   figures(slug: string): Promise<Figures>;

@@ -4,7 +4,7 @@ import { PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS } from "../../../engine/workflo
 import { FileButtons } from "../build/toolbar.tsx";
 import { CAN_OPEN_FOLDER, pickFolder } from "../hosts/folder.ts";
 import { Button, Notice, Search } from "../parts/controls.tsx";
-import { attempt, show } from "../parts/overlays.tsx";
+import { reportingErrors, show } from "../parts/overlays.tsx";
 import { download, pickFile } from "../parts/transfer.ts";
 import { switchHost, useProject, useTexts } from "../project.ts";
 import { Import } from "./dialogs.tsx";
@@ -50,7 +50,9 @@ export function LibraryView({ lint, onStarted }: { lint: boolean; onStarted(): v
               : "This browser cannot open a folder, so Save downloads the file."}
           </p>
           {CAN_OPEN_FOLDER && (
-            <Button onClick={() => attempt(async () => switchHost(await pickFolder()))}>Open a folder</Button>
+            <Button onClick={() => reportingErrors(async () => switchHost(await pickFolder()))}>
+              Open a folder
+            </Button>
           )}
         </Notice>
       )}
@@ -79,7 +81,9 @@ export function LibraryView({ lint, onStarted }: { lint: boolean; onStarted(): v
                     look="quiet"
                     icon={Upload}
                     onClick={() =>
-                      attempt(async () => show(<Import file={await pickFile(".zip,.json,.yaml,.yml")} />))}
+                      reportingErrors(async () =>
+                        show(<Import file={await pickFile(".zip,.json,.yaml,.yml")} />)
+                      )}
                   >
                     Import
                   </Button>
@@ -87,7 +91,8 @@ export function LibraryView({ lint, onStarted }: { lint: boolean; onStarted(): v
                     look="quiet"
                     icon={Download}
                     disabled={!own.length}
-                    onClick={() => attempt(async () => download("workflows.zip", await engine.exportAll()))}
+                    onClick={() =>
+                      reportingErrors(async () => download("workflows.zip", await engine.exportAll()))}
                   >
                     Download all
                   </Button>

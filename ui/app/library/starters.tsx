@@ -6,14 +6,14 @@ import { PACKAGE_WORKFLOWS } from "../../../engine/workflow/sources.ts";
 import type { Starters } from "../../protocol.ts";
 import type { PageEngine } from "../hosts/host.ts";
 import { Button } from "../parts/controls.tsx";
-import { attempt, Dialog, show, toast } from "../parts/overlays.tsx";
+import { Dialog, reportingErrors, show, toast } from "../parts/overlays.tsx";
 import { bringAlong, createFile, refresh } from "../project.ts";
 import { go } from "../route.ts";
 
 /** What a project with no workflows can begin from. */
 export function StartingPoints({ engine }: { engine: PageEngine }): ReactNode {
   const [starters, setStarters] = useState<Starters>();
-  useEffect(() => void attempt(async () => setStarters(await engine.starters())), [engine]);
+  useEffect(() => void reportingErrors(async () => setStarters(await engine.starters())), [engine]);
   if (!starters) return null;
   return (
     <section className="stack tight" aria-label="Get started">

@@ -31,7 +31,7 @@ export function toast(text: string, failed = false): void {
 }
 
 /** Runs what a click started, and tells the person if it fails. */
-export async function attempt(work: () => unknown): Promise<void> {
+export async function reportingErrors(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {

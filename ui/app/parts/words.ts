@@ -3,7 +3,7 @@ export function count(n: number, noun: string, plural = `${noun}s`): string {
 }
 
 /** `on_fail` reads "On fail". */
-export function titleOf(key: string): string {
+export function labelOfKey(key: string): string {
   return key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 }
 

@@ -5,7 +5,7 @@ import type { Simulation } from "../../../engine/simulation/simulation.ts";
 import { scenarioOf, scenarioText } from "../../../engine/simulation/writer.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { MaestroError } from "../../../engine/base/errors.ts";
-import { mapsIn } from "../../diagram/diagram.ts";
+import { asMaps } from "../../diagram/diagram.ts";
 import { valueAt } from "../../diagram/levels.ts";
 import { useOverlayChoice } from "../build/overlay_choice.tsx";
 import { Dialog, toast } from "../parts/overlays.tsx";
@@ -29,7 +29,7 @@ export function SaveScenario({ simulation }: { simulation: Simulation }): ReactN
     const before = draftOf(path)?.text ?? "";
     // An overlay's scenario would replace the workflow's own of the same name.
     for (const file of new Set([path, scenarioPathOf(main)])) {
-      const others = mapsIn(valueAt(readDocument(file, draftOf(file)?.text ?? "").value, ["scenarios"]));
+      const others = asMaps(valueAt(readDocument(file, draftOf(file)?.text ?? "").value, ["scenarios"]));
       if (others.some((other) => other.name === scenario.name)) {
         throw new MaestroError("usage", `${baseName(file)} already has a scenario of that name`);
       }

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { isWithin } from "../../../engine/run/scope.ts";
+import { isWithinStep } from "../../../engine/run/scope.ts";
 import type { Reply } from "../../../engine/simulation/reply.ts";
 import { routesIn } from "../../runs.ts";
 import { withoutCommands } from "../../wording.ts";
@@ -35,7 +35,7 @@ export function Stage({ played, onReply, onStandIn }: Props): ReactNode {
     ? focusOn(run, open[0])
     : { level: "" };
   const onFocus = (next: Focus): void => setLooked({ played, focus: next });
-  const step = focus.step ?? open.find((one) => !focus.level || isWithin(one, focus.level)) ?? open[0];
+  const step = focus.step ?? open.find((one) => !focus.level || isWithinStep(one, focus.level)) ?? open[0];
   const { status, reason, outputs = {} } = run.state.run;
   return (
     <>

@@ -11,7 +11,7 @@ import { inputSpecsOf } from "../library/input_specs.ts";
 import { InputsForm } from "../library/inputs_form.tsx";
 import { Badge, Button, Empty, Notice } from "../parts/controls.tsx";
 import { keep } from "../parts/kept.ts";
-import { attempt, show } from "../parts/overlays.tsx";
+import { reportingErrors, show } from "../parts/overlays.tsx";
 import { baseName } from "../parts/words.ts";
 import { sourcesOver, useTexts } from "../project.ts";
 import { linkTo } from "../route.ts";
@@ -41,7 +41,7 @@ export function TryView({ file }: { file: string }): ReactNode {
   const { simulation, moves = [] } = (plan && played) ?? {};
   const setMoves = (next: Move[]): void => setWalk({ ...walk, moves: next });
   const give = (step: string, reply: Reply): Promise<void> =>
-    attempt(async () => {
+    reportingErrors(async () => {
       // Tried on a copy first, so that a refusal is told rather than dropped.
       await simulation!.fork().give(step, reply);
       keep(replyKey(file, step), undefined);
@@ -76,7 +76,8 @@ export function TryView({ file }: { file: string }): ReactNode {
           look="quiet"
           icon={FastForward}
           disabled={!simulation?.open().some((step) => canSkip(simulation, played!.guide, step))}
-          onClick={() => attempt(async () => setMoves([...moves, ...await movesAhead(played!, walk)]))}
+          onClick={() =>
+            reportingErrors(async () => setMoves([...moves, ...await movesAhead(played!, walk)]))}
         >
           Skip to a question
         </Button>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Run } from "../../../engine/run/run.ts";
-import { isWithin } from "../../../engine/run/scope.ts";
+import { isWithinStep } from "../../../engine/run/scope.ts";
 import type { StepEntry } from "../../../engine/run/state.ts";
 import { subjectOf } from "../../standing.ts";
 import { Log } from "../parts/log.tsx";
@@ -14,7 +14,7 @@ export function failedStepAt(run: Run, step: string): string | undefined {
   if (hasLog(entry)) return step;
   const subject = subjectOf(run, step);
   return Object.entries(run.state.steps).findLast(([path, inner]) =>
-    path !== step && isWithin(path, subject) && inner.status === "failed" && hasLog(inner)
+    path !== step && isWithinStep(path, subject) && inner.status === "failed" && hasLog(inner)
   )?.[0];
 }
 

@@ -5,7 +5,7 @@
  */
 import type { AskAction } from "../../../engine/run/actions.ts";
 import type { Run } from "../../../engine/run/run.ts";
-import { findPlace, isWithin, rootScope } from "../../../engine/run/scope.ts";
+import { findPlace, isWithinStep, rootScope } from "../../../engine/run/scope.ts";
 import { subjectOf } from "../../standing.ts";
 
 /** `level` is empty for the top, the path of a container, or that of one item, such as `files[3]`. */
@@ -43,6 +43,6 @@ export function questionsAt(run: Run, questions: AskAction[], { level, step }: F
   // A map as a whole is a list of items, none of which has been chosen.
   const only = step ?? (findPlace(run, level)?.node.type === "map" ? level : undefined);
   return questions.filter((question) =>
-    only ? question.step === only : !level || isWithin(subjectOf(run, question.step), level)
+    only ? question.step === only : !level || isWithinStep(subjectOf(run, question.step), level)
   );
 }

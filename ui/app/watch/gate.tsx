@@ -3,7 +3,7 @@ import { flushSync } from "react-dom";
 import type { GateAction, InputAction } from "../../../engine/run/actions.ts";
 import { withoutCommands } from "../../wording.ts";
 import { Button } from "../parts/controls.tsx";
-import { count, titleOf } from "../parts/words.ts";
+import { count, labelOfKey } from "../parts/words.ts";
 import { changeDraft, feedbackOf, useAnswerDraft, writtenComments } from "./answer_draft.ts";
 import { CommentList } from "./comments.tsx";
 import type { FormProps } from "./question.tsx";
@@ -90,7 +90,7 @@ function Feedback({ keptAs, field }: { keptAs: string; field: string }): ReactNo
   const { text = "" } = useAnswerDraft(keptAs);
   return (
     <Words
-      label={titleOf(field)}
+      label={labelOfKey(field)}
       text={text}
       onChange={(text) => changeDraft(keptAs, () => ({ text }))}
     />

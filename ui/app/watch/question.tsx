@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { AskAction } from "../../../engine/run/actions.ts";
 import type { Answer } from "../../protocol.ts";
-import { attempt } from "../parts/overlays.tsx";
+import { reportingErrors } from "../parts/overlays.tsx";
 import { type AnswerDraft, changeDraft } from "./answer_draft.ts";
 import { Gate, GateInput } from "./gate.tsx";
 import { Interview } from "./interview.tsx";
@@ -29,7 +29,7 @@ export function Question({ question, onAnswer, ...props }: Props): ReactNode {
   const [busy, setBusy] = useState(false);
   const send: FormProps<AskAction>["onAnswer"] = (answer, rest) => {
     setBusy(true);
-    attempt(async () => {
+    reportingErrors(async () => {
       await onAnswer(answer);
       changeDraft(props.keptAs, rest);
     }).then(() => setBusy(false));

@@ -6,16 +6,16 @@
 import { Ban, Pause, Play, Rewind } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Run } from "../../../engine/run/run.ts";
-import type { Control, Controlled } from "../../protocol.ts";
+import type { Controlled, RunControl } from "../../protocol.ts";
 import { Button } from "../parts/controls.tsx";
-import { attempt, Dialog, show, toast } from "../parts/overlays.tsx";
+import { Dialog, reportingErrors, show, toast } from "../parts/overlays.tsx";
 import { nameOfStep } from "./facts.tsx";
 
 interface Props {
   run: Run;
   /** The step that is selected. */
   step?: string;
-  onControl(wish: Control): Promise<Controlled>;
+  onControl(wish: RunControl): Promise<Controlled>;
 }
 
 const MAX_STEPS_OFFERED = 200;
@@ -23,7 +23,7 @@ const MAX_STEPS_OFFERED = 200;
 export function RunControls(props: Props): ReactNode {
   const { run, onControl } = props;
   const { status, pause } = run.state.run;
-  const toggle = (): Promise<void> => attempt(() => onControl({ type: pause ? "resume" : "pause" }));
+  const toggle = (): Promise<void> => reportingErrors(() => onControl({ type: pause ? "resume" : "pause" }));
   return (
     <>
       {status === "running" && (
@@ -100,7 +100,7 @@ export function TakeUpEdit({ onControl }: Pick<Props, "onControl">): ReactNode {
       </Dialog>,
     );
   };
-  return <Button onClick={() => attempt(preview)}>Take up the edit</Button>;
+  return <Button onClick={() => reportingErrors(preview)}>Take up the edit</Button>;
 }
 
 function Notes({ notes }: { notes: string[] }): ReactNode {

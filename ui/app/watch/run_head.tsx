@@ -1,6 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Control, Controlled, RunView } from "../../protocol.ts";
+import type { Controlled, RunControl, RunView } from "../../protocol.ts";
 import { withoutCommands } from "../../wording.ts";
 import { Badge, Notice } from "../parts/controls.tsx";
 import { host } from "../project.ts";
@@ -17,7 +17,7 @@ interface Props {
   /** Why the last look at the run failed. */
   failure?: string;
   onChoose(step: string): void;
-  onControl(wish: Control): Promise<Controlled>;
+  onControl(wish: RunControl): Promise<Controlled>;
 }
 
 /** A run's name, standing, controls and figures, and whatever keeps it from going on. */

@@ -1,7 +1,7 @@
 import { CircleAlert, FileDiff, ScrollText } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { AskAction } from "../../../engine/run/actions.ts";
-import type { Answer, Control, Controlled, RunView } from "../../protocol.ts";
+import type { Answer, Controlled, RunControl, RunView } from "../../protocol.ts";
 import { detachedRun } from "../../runs.ts";
 import type { Stamped } from "../hosts/host.ts";
 import { Empty } from "../parts/controls.tsx";
@@ -46,7 +46,7 @@ export function RunPanes(
     await host().engine!.answer(slug, given).finally(lookAgain);
     toast("Recorded. The lead picks it up from here");
   };
-  const control = (wish: Control): Promise<Controlled> =>
+  const control = (wish: RunControl): Promise<Controlled> =>
     host().engine!.control(slug, wish).finally(lookAgain);
   return (
     <LoadedRun view={view} address={address} failure={polled.failure} onAnswer={answer} onControl={control} />
@@ -59,7 +59,7 @@ interface Props {
   address: string;
   failure?: string;
   onAnswer(answer: Answer): Promise<void>;
-  onControl(wish: Control): Promise<Controlled>;
+  onControl(wish: RunControl): Promise<Controlled>;
 }
 
 /** What the middle shows. `material` is what the question is about, a diff or a failed script's log. */

@@ -1,6 +1,6 @@
 import { CircleAlert, Info } from "lucide-react";
 import type { ReactNode } from "react";
-import { findPlace, isWithin } from "../../../engine/run/scope.ts";
+import { findPlace, isWithinStep } from "../../../engine/run/scope.ts";
 import { duration } from "../../../engine/base/duration.ts";
 import type { Values } from "../../../engine/base/json.ts";
 import type { StepTexts } from "../../protocol.ts";
@@ -52,7 +52,7 @@ export function StepPane(
         <StepList
           title="Waiting for you"
           run={run}
-          steps={waiting.filter((step) => isWithin(step, path))}
+          steps={waiting.filter((step) => isWithinStep(step, path))}
           onChoose={onChoose}
         />
         <StepResult statuses={statuses} path={path} />

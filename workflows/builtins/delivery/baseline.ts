@@ -14,7 +14,7 @@ import { proposalOf } from "../workspace/commands.ts";
 import { neededFiles } from "../workspace/needed_files.ts";
 import { LOCAL_CHECKS, trustedCommands } from "../workspace/trusted_commands.ts";
 import { type Checks, checksFor } from "./checks.ts";
-import { excerptOf } from "./log_excerpt.ts";
+import { failureExcerpt } from "./log_excerpt.ts";
 import type { Work } from "./work.ts";
 
 type Result = { exit_code: number; log: string };
@@ -67,8 +67,8 @@ export async function judgeBaseline(
   const cause = [
     ...result
       ? [
-        `${describeExit(result.exit_code, setup, test ?? "")}:`,
-        excerptOf(context, result.log, LINES_FOR_A_PERSON) || "(It printed nothing.)",
+        `${describeCommandExit(result.exit_code, setup, test ?? "")}:`,
+        failureExcerpt(context, result.log, LINES_FOR_A_PERSON) || "(It printed nothing.)",
         `The whole log: ${result.log}`,
         ...exit_code === undefined
           ? ["That is the result of an earlier try. If this machine has changed since, run them again."]
@@ -93,10 +93,10 @@ export async function describeSetupFailure(
 ): Promise<BuiltinResult<{ excerpt: string }>> {
   const { setup, test, contract } = await trustedCommands(context, work.repo, work.base);
   featureOf({}, context).write(proposalOf(work.repo), { setup, test: test ?? "", contract });
-  return { outputs: { excerpt: log ? excerptOf(context, log, LINES_FOR_A_PERSON) : "" } };
+  return { outputs: { excerpt: log ? failureExcerpt(context, log, LINES_FOR_A_PERSON) : "" } };
 }
 
-export function describeExit(code: number, setup: string, command: string): string {
+export function describeCommandExit(code: number, setup: string, command: string): string {
   if (code === EXIT_SETUP_FAILED && setup) return `\`${setup}\` failed, so \`${command}\` was not run`;
   return `\`${command}\` exited with ${code}${
     code === 124 ? " (timed out)" : code === 127 ? " (not found)" : ""

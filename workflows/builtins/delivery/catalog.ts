@@ -1,5 +1,5 @@
 import { type BuiltinEntry, defineBuiltin } from "../../../engine/pack.ts";
-import { needs, REPO, SLUG, takes } from "../arguments.ts";
+import { needs, REPO, SLUG_ARGUMENT, takes } from "../arguments.ts";
 import type { Verdict } from "./evidence.ts";
 import { WORK } from "./work_argument.ts";
 
@@ -156,7 +156,10 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "List the designed repositories that are not built, and say whether to ask which to build",
     kind: "step",
     needsHost: true,
-    args: { slug: SLUG, feedback: takes("string", "Sends every built repository back with these words") },
+    args: {
+      slug: SLUG_ARGUMENT,
+      feedback: takes("string", "Sends every built repository back with these words"),
+    },
     outputs: { ask: "boolean", due: "string" },
     load: async () => (await import("./pool.ts")).openBatch,
   }),
@@ -164,7 +167,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Choose the repositories to build: those sent back, else those picked, else all that are due",
     kind: "step",
     needsHost: true,
-    args: { slug: SLUG, pick: takes("string", "The names that a person typed") },
+    args: { slug: SLUG_ARGUMENT, pick: takes("string", "The names that a person typed") },
     outputs: { repos: "list" },
     load: async () => (await import("./pool.ts")).selectBatch,
   }),
@@ -173,7 +176,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       work: WORK,
       commit: COMMIT,
       design: needs("string", "The digest that select_batch gave"),
@@ -189,7 +192,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       repos: needs("list", "Their names"),
       note: needs("string", "What went wrong"),
       guidance: takes("string", "What a person added"),
@@ -201,7 +204,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "List the exact commits that are built, and the repositories that are deferred",
     kind: "step",
     needsHost: true,
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { sha256: "string", count: "number", deferred: "list" },
     load: async () => (await import("./manifest.ts")).writeManifest,
   }),
@@ -209,7 +212,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Merge each built commit with the checked-out branch, in an integration worktree",
     kind: "served",
     needsHost: true,
-    args: { slug: SLUG, sha256: needs("string", "The hash that write_manifest gave") },
+    args: { slug: SLUG_ARGUMENT, sha256: needs("string", "The hash that write_manifest gave") },
     outputs: {
       sha256: "string",
       folders: "object",
@@ -235,7 +238,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
   seal_acceptance: defineBuiltin({
     summary: "List the files of the acceptance tests, and say whether and how they may be run",
     kind: "step",
-    args: { slug: SLUG, folders: takes("object", "The folders that merge_for_test gave") },
+    args: { slug: SLUG_ARGUMENT, folders: takes("object", "The folders that merge_for_test gave") },
     outputs: { confirmed: "boolean", command: "string", paths: "object", files: "list", changes: "string" },
     load: async () => (await import("./qa_files.ts")).sealAcceptance,
   }),
@@ -251,7 +254,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Remove a released feature's worktrees that hold nothing uncommitted, and keep its branches",
     kind: "step",
     needsHost: true,
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { removed: "list" },
     load: async () => (await import("./merge.ts")).dropWorktrees,
   }),
@@ -260,7 +263,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       sha256: needs("string", "The hash that merge_for_test gave"),
       failures: takes("list", "The failures of the map that tested the merges"),
       choice: takes("string", "`skip` if a person declined the acceptance tests"),
@@ -275,7 +278,7 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Write down each repository's commit and what is known of it, for the release gate",
     kind: "step",
     needsHost: true,
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { design_approved: "boolean", summary: "string", pages: "list" },
     load: async () => (await import("./release.ts")).describeRelease,
   }),

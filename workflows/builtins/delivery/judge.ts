@@ -19,11 +19,11 @@ import { featureOf } from "../feature.ts";
 import { coverageOf } from "../workspace/coverage.ts";
 import { changedFiles } from "../workspace/history.ts";
 import { commandsIn, type RepoCommands, repoCommands, sameCommands } from "../workspace/trusted_commands.ts";
-import { describeExit } from "./baseline.ts";
+import { describeCommandExit } from "./baseline.ts";
 import { NOT_A_TEST_FAILURE } from "./checks.ts";
 import { ranNoTests } from "./empty_run.ts";
 import { type Evidence, evidenceLines, type Verdict, writeEvidence } from "./evidence.ts";
-import { excerptOf } from "./log_excerpt.ts";
+import { failureExcerpt } from "./log_excerpt.ts";
 import { filesLosingTests } from "./lost_tests.ts";
 import { sinceAsked } from "./since_asked.ts";
 import { strayEdits } from "./stray_edits.ts";
@@ -65,7 +65,10 @@ export async function judgeCommit(
   const { missed, assumed } = await coverageOfChange(context, work, folder, commit, commands, changes);
   const [verdict, headline] = failed
     ? ["failing" as const, `FAILING: the ${failed[0]} command exits with an error`]
-    : weigh(context, steps, commands, { missed, lost: await filesLosingTests(root, work, commit, changes) });
+    : verdictOf(context, steps, commands, {
+      missed,
+      lost: await filesLosingTests(root, work, commit, changes),
+    });
   const base = baseline?.outputs.status;
   const { repo, repo_path, branch } = work;
   const copied = inPlace || !scripts.length
@@ -104,7 +107,7 @@ export async function judgeCommit(
   };
   // Output may hold secrets, so it goes to the gate and not into the tracked file.
   const cause = failed && evidence.log
-    ? [excerptOf(context, evidence.log, LINES_AT_A_GATE), `The whole log: ${evidence.log}`]
+    ? [failureExcerpt(context, evidence.log, LINES_AT_A_GATE), `The whole log: ${evidence.log}`]
     : [];
   const since = await sinceAsked(context, feature, work, commit);
   const text = [`${evidence.headline}.`, since, ...evidenceLines(evidence), ...cause].filter(Boolean).join(
@@ -138,10 +141,12 @@ function describeCommands(scripts: [string, Step][], { setup, test, contract }: 
   const described = scripts.map(([id, { outputs: { exit_code }, reason }]) => {
     const command = id === "test" ? test : id === "contract" ? contract : undefined;
     if (typeof exit_code !== "number") return `the step "${id}" could not start: ${reason}`;
-    return command ? describeExit(exit_code, setup, command) : `the step "${id}" exited with ${exit_code}`;
+    return command
+      ? describeCommandExit(exit_code, setup, command)
+      : `the step "${id}" exited with ${exit_code}`;
   });
   const wasSetUp = setup && scripts.length && !/failed, so|could not start/.test(described[0]);
-  return wasSetUp ? [describeExit(0, "", setup), ...described] : described;
+  return wasSetUp ? [describeCommandExit(0, "", setup), ...described] : described;
 }
 
 /**
@@ -149,7 +154,7 @@ function describeCommands(scripts: [string, Step][], { setup, test, contract }: 
  *
  * @param gaps The files that no command covers, and those that have lost tests.
  */
-function weigh(
+function verdictOf(
   { files }: BuiltinContext,
   steps: Steps,
   commands: RepoCommands,

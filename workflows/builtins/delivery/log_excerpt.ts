@@ -23,7 +23,7 @@ export function readLog(files: BuiltinContext["files"], log: string): string | u
 }
 
 /** The part of a log that shows the failure: from the first complaint, and its end. */
-export function excerptOf({ files }: Pick<BuiltinContext, "files">, log: string, size: number): string {
+export function failureExcerpt({ files }: Pick<BuiltinContext, "files">, log: string, size: number): string {
   const text = readLog(files, log);
   if (text === undefined) return "(The log is too large to quote.)";
   const all = text.replace(GONE_CHECKOUT, "").split("\n").filter((line) => line.trim() && !PASSED.test(line));
@@ -47,7 +47,7 @@ export function describeFailure(
   return {
     outputs: {
       excerpt: log &&
-        `${excerptOf(context, log, LINES_FOR_A_FIXER)}\n(All of it is in ${join(context.root, log)})`,
+        `${failureExcerpt(context, log, LINES_FOR_A_FIXER)}\n(All of it is in ${join(context.root, log)})`,
     },
   };
 }

@@ -9,7 +9,7 @@ import {
 } from "../../../engine/pack.ts";
 import { decidedDirectly } from "../decisions.ts";
 import { isApproved } from "../design/effective.ts";
-import { EFFECTIVE, outlineOf } from "../design/layout.ts";
+import { designOutlineOf, EFFECTIVE } from "../design/layout.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import type { BuildManifest } from "./manifest.ts";
@@ -53,7 +53,7 @@ export const describeRelease: Builtin<
     `QA: ${qa}`,
   ];
   // A small feature has no review pack, since its reports are short enough to read as they are.
-  const pages = outlineOf(feature).small
+  const pages = designOutlineOf(feature).small
     ? [...repositories.map(({ name }) => `repos/${name}/review.md`), QA_REPORT].filter((name) =>
       feature.hash(name)
     )

@@ -3,12 +3,12 @@ import { join, relative, resolve } from "pathe";
 import {
   type BuiltinContext,
   checkoutMode,
+  type CheckoutSite,
   commitOf,
   ensureWorktree,
   findWorktree,
   MaestroError,
   repositoryAt,
-  type Site,
   type WorktreeRequest,
 } from "../../../engine/pack.ts";
 import { short } from "../workspace/history.ts";
@@ -41,7 +41,7 @@ export async function openWork(
  *
  * @throws {MaestroError} If its checkout is gone.
  */
-export async function folderOf(site: Site, { repo_path, branch }: Work): Promise<string> {
+export async function folderOf(site: CheckoutSite, { repo_path, branch }: Work): Promise<string> {
   const repository = await repositoryAt(site.root, repo_path);
   const checkout = await findWorktree(site, repository, branch);
   if (checkout) return relative(site.root, join(checkout, repository.prefix));
@@ -57,13 +57,13 @@ export function tipOf(
 }
 
 /** Where a branch is, with what a worker has committed in a clone. Empty if it is gone. */
-export async function syncedTip(site: Site, work: Work): Promise<string> {
+export async function syncedTip(site: CheckoutSite, work: Work): Promise<string> {
   await findWorktree(site, await repositoryAt(site.root, work.repo_path), work.branch);
   return await tipOf(site.root, work) ?? "";
 }
 
 /** @throws {MaestroError} If the branch is no longer at the commit that was checked. */
-export async function requireTip(site: Site, work: Work, commit: string): Promise<void> {
+export async function requireTip(site: CheckoutSite, work: Work, commit: string): Promise<void> {
   if (await syncedTip(site, work) === commit) return;
   throw new MaestroError(
     "transition",

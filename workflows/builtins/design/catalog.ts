@@ -1,5 +1,5 @@
 import { type Builtins, defineBuiltin } from "../../../engine/pack.ts";
-import { needs, REPO, SLUG, takes } from "../arguments.ts";
+import { needs, REPO, SLUG_ARGUMENT, takes } from "../arguments.ts";
 import type { Basis } from "./documents.ts";
 
 const DOCUMENT = needs("string", "The document, in its run's folder");
@@ -16,7 +16,7 @@ export const DESIGN_BUILTINS: Builtins = {
   open_feature: defineBuiltin({
     summary: "Store a feature's request, and import the design documents found with it",
     kind: "step",
-    args: { slug: SLUG, request: REQUEST, more: takes("string", "Words to add"), spec: SPEC },
+    args: { slug: SLUG_ARGUMENT, request: REQUEST, more: takes("string", "Words to add"), spec: SPEC },
     outputs: { found: "boolean", has_prd: "boolean", repos: "list", imported: "list", unfit: "string" },
     load: async () => (await import("./intake.ts")).openFeature,
   }),
@@ -34,7 +34,7 @@ export const DESIGN_BUILTINS: Builtins = {
     summary: "Record whether a feature is small, and so which documents and questions apply",
     kind: "step",
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       judged: takes(["small", "large"], "An agent's estimate"),
       chosen: takes(["small", "large"], "A person's choice, which wins"),
       repos: takes("list", "The repositories that it changes; a small feature changes one"),
@@ -45,28 +45,31 @@ export const DESIGN_BUILTINS: Builtins = {
   design_outline: defineBuiltin({
     summary: "Say whether a feature has an HLD, and which documents have a gate of their own",
     kind: "step",
-    args: { slug: SLUG, pass: takes("number", "After the first, the design is approved only as a whole") },
+    args: {
+      slug: SLUG_ARGUMENT,
+      pass: takes("number", "After the first, the design is approved only as a whole"),
+    },
     outputs: { large: "boolean", hld: "boolean", approve_prd: "boolean", approve_hld: "boolean" },
     load: async () => (await import("./outline.ts")).designOutline,
   }),
   plan_contract: defineBuiltin({
     summary: "Say whether a feature needs an API contract: it does once an LLD offers an HTTP operation",
     kind: "step",
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { applies: "boolean" },
     load: async () => (await import("./outline.ts")).planContract,
   }),
   open_plan: defineBuiltin({
     summary: "Store a request, take any spec that came with it as plan.md, and say what that lacks",
     kind: "step",
-    args: { slug: SLUG, request: REQUEST, spec: SPEC, repo: REPO },
+    args: { slug: SLUG_ARGUMENT, request: REQUEST, spec: SPEC, repo: REPO },
     outputs: { ready: "boolean", gaps: "string", repo_path: "string" },
     load: async () => (await import("./plan.ts")).openPlan,
   }),
   read_plan: defineBuiltin({
     summary: "List the acceptance criteria of plan.md in criteria.md, and fail if there are none",
     kind: "step",
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { criteria_count: "number" },
     load: async () => (await import("./plan.ts")).readPlan,
   }),
@@ -74,7 +77,7 @@ export const DESIGN_BUILTINS: Builtins = {
     summary: "Write decisions.md: what people answered and asked for, less the answers that they reversed",
     kind: "step",
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       superseded: takes("list", "The ids of answers that a later word has reversed"),
       document: takes("string", "The document that already follows it; any other is reopened"),
     },
@@ -154,7 +157,7 @@ export const DESIGN_BUILTINS: Builtins = {
   list_llds: defineBuiltin({
     summary: "List the repositories that could get a low-level design, and say whether to ask",
     kind: "step",
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { ask: "boolean", repos: "string", suggested: "string" },
     load: async () => (await import("./llds.ts")).listLlds,
   }),
@@ -162,7 +165,7 @@ export const DESIGN_BUILTINS: Builtins = {
     summary: "Store which repositories a feature changes, and list those whose design is due",
     kind: "step",
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       choice: takes(["suggested", "all", "pick"], "Without it, the last selection stands"),
       pick: takes("string", "The names that a person typed"),
     },
@@ -172,7 +175,7 @@ export const DESIGN_BUILTINS: Builtins = {
   effective_design: defineBuiltin({
     summary: "Write the design as it stands with its corrections, and say whether that is approved",
     kind: "step",
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: {
       complete: "boolean",
       approved: "boolean",
@@ -188,7 +191,11 @@ export const DESIGN_BUILTINS: Builtins = {
   validate_corrections: defineBuiltin({
     summary: "Check that each correction has text, a known scope and known repositories",
     kind: "check",
-    args: { slug: SLUG, corrections: CORRECTIONS, required: takes("boolean", "Refuse an empty list") },
+    args: {
+      slug: SLUG_ARGUMENT,
+      corrections: CORRECTIONS,
+      required: takes("boolean", "Refuse an empty list"),
+    },
     outputs: {},
     load: async () => (await import("./reopen.ts")).validateCorrections,
   }),
@@ -202,21 +209,21 @@ export const DESIGN_BUILTINS: Builtins = {
   plan_fold: defineBuiltin({
     summary: "Copy the design's documents, for corrections to be folded into",
     kind: "step",
-    args: { slug: SLUG },
+    args: { slug: SLUG_ARGUMENT },
     outputs: { count: "number", folder: "string" },
     load: async () => (await import("./fold.ts")).planFold,
   }),
   validate_fold: defineBuiltin({
     summary: "Check that every correction is in the copies, and that they are still valid",
     kind: "check",
-    args: { slug: SLUG, applied: APPLIED },
+    args: { slug: SLUG_ARGUMENT, applied: APPLIED },
     outputs: {},
     load: async () => (await import("./fold.ts")).validateFold,
   }),
   seal_fold: defineBuiltin({
     summary: "Record the hashes of the final documents, if the fold is whole",
     kind: "step",
-    args: { slug: SLUG, applied: APPLIED },
+    args: { slug: SLUG_ARGUMENT, applied: APPLIED },
     outputs: { sha256: "string" },
     load: async () => (await import("./fold.ts")).sealFold,
   }),
@@ -224,7 +231,7 @@ export const DESIGN_BUILTINS: Builtins = {
     summary: "Copy the sealed final documents into the project, overwriting nobody's work",
     kind: "step",
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       to: needs("string", "The folder"),
       sha256: needs("string", "The hash that seal_fold gave"),
     },

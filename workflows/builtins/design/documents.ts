@@ -13,12 +13,12 @@ import { renderDecisions } from "./decision_log.ts";
 import { keepVersion, writeDifference } from "./differences.ts";
 import {
   documentAt,
-  filesOf,
+  documentFiles,
   importedDocuments,
   needsApproval,
   PRD,
   repoOfTasks,
-  sourcesOf,
+  sourceDocuments,
 } from "./layout.ts";
 import { type Receipt, receiptOf, writeReceipt } from "./receipts.ts";
 import { faultsOf } from "./validity.ts";
@@ -39,13 +39,13 @@ function standingOf(feature: Feature, name: string): Standing {
   const receipt = receiptOf(feature, name);
   const repo = repoOfTasks(name);
   const basis = feature.hashes([
-    ...sourcesOf(feature, name),
+    ...sourceDocuments(feature, name),
     ...repo ? correctionsBearingOn(feature, repo) : [],
   ]);
   const corrections = openCorrections(feature).filter((open) => awaiting(feature, open).includes(name));
   const moved = receipt ? differingPaths(receipt.basis, basis) : [];
   const outdated = moved.length > 0 || corrections.some(({ reopened_by }) => reopened_by);
-  const intact = receipt && !differingPaths(receipt.files, feature.hashes(filesOf(name))).length;
+  const intact = receipt && !differingPaths(receipt.files, feature.hashes(documentFiles(name))).length;
   return { basis, corrections, moved, outdated, current: Boolean(intact) && !outdated };
 }
 
@@ -113,7 +113,7 @@ export const recordDocument: Builtin<
   keepVersion(feature, path);
   if (name === PRD) (await import("./criteria_page.ts")).writeCriteria(feature, PRD);
   writeReceipt(feature, name, {
-    files: feature.hashes(filesOf(name)),
+    files: feature.hashes(documentFiles(name)),
     basis: from.basis,
     corrections: [...receiptOf(feature, name)?.corrections ?? [], ...from.corrections],
     approval: decision && context.run &&

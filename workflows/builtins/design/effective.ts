@@ -11,11 +11,11 @@ import {
   CONTRACT,
   designDocuments,
   designedRepos,
+  designOutlineOf,
+  documentFiles,
   EFFECTIVE,
-  filesOf,
   HLD,
   lldOf,
-  outlineOf,
   PRD,
 } from "./layout.ts";
 
@@ -36,7 +36,7 @@ export function renderDesign(feature: Feature): void {
   feature.files.write(feature.path(OVERRIDES), `${["# Corrections", lead, ...sections].join("\n\n")}\n`);
   const { commits } = lockOf(feature);
   feature.write(EFFECTIVE, {
-    documents: feature.hashes(designDocuments(feature).flatMap(filesOf)),
+    documents: feature.hashes(designDocuments(feature).flatMap(documentFiles)),
     corrections: corrections.map(({ id }) => id),
     commits: Object.fromEntries(designedRepos(feature).map((repo) => [repo, own(commits, repo)])),
   });
@@ -74,7 +74,7 @@ export const effectiveDesign: Builtin<{ slug?: string }, EffectiveDesign> = (arg
   const feature = featureOf(args, context);
   const approved = isApproved(context, feature);
   renderDecisions(context, feature);
-  const { small, contract } = outlineOf(feature);
+  const { small, contract } = designOutlineOf(feature);
   if (!contract) {
     context.files.write(
       EMPTY_CONTRACT,

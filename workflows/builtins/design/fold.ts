@@ -3,7 +3,7 @@ import { type Builtin, type BuiltinContext, type Json, quoteAll, toText } from "
 import { type Feature, featureOf } from "../feature.ts";
 import { awaiting, openCorrections } from "./corrections.ts";
 import { isCurrent } from "./documents.ts";
-import { CASES, designDocuments, filesOf, PRD } from "./layout.ts";
+import { CASES, designDocuments, documentFiles, PRD } from "./layout.ts";
 import { faultsOf } from "./validity.ts";
 
 export const FINAL = "final-design/";
@@ -18,7 +18,7 @@ export interface Fold {
 type Applied = { slug?: string; applied?: Json[] };
 
 function designFiles(feature: Feature): string[] {
-  return Object.keys(feature.hashes(designDocuments(feature).flatMap(filesOf)));
+  return Object.keys(feature.hashes(designDocuments(feature).flatMap(documentFiles)));
 }
 
 export const planFold: Builtin<{ slug?: string }, { count: number; folder: string }> = (args, context) => {

@@ -1,9 +1,9 @@
 // Gathers what a feature starts from: a request in words, files, and design documents written elsewhere.
 import type { Builtin, BuiltinContext } from "../../../engine/pack.ts";
-import { type Feature, featureOf, withoutSecrets } from "../feature.ts";
+import { asStored, type Feature, featureOf } from "../feature.ts";
 import { type Repo, reposOf } from "../workspace/repos.ts";
 import { recordCorrection } from "./corrections.ts";
-import { filesOf, HLD, IMPORTED, importedDocuments, lldOf, OUTLINE, PRD } from "./layout.ts";
+import { documentFiles, HLD, IMPORTED, importedDocuments, lldOf, OUTLINE, PRD } from "./layout.ts";
 import { RECEIPTS } from "./receipts.ts";
 import { Requirement } from "./requirement.ts";
 import { faultsOf } from "./validity.ts";
@@ -31,7 +31,7 @@ export const openFeature: Builtin<
   const { run } = context;
   const startsOver = run?.state.run.first_serial && run.state.steps[run.step].visits === 1;
   if (startsOver && args.request && requirement.differsFrom(args.request)) setDocumentsAside(feature);
-  requirement.add(withoutSecrets(context, [args.request ?? "", args.more ?? ""]), args.spec);
+  requirement.add(asStored(context, [args.request ?? "", args.more ?? ""]), args.spec);
   const imports = await importDocuments(context, feature, requirement);
   return {
     outputs: {
@@ -82,7 +82,7 @@ async function importDocuments(
   const earlier = importedDocuments(feature);
   feature.write(IMPORTED, { documents: [...earlier, ...names] });
   for (const name of names) {
-    const parts = filesOf(name).filter((part) => !feature.hash(part) && given(part));
+    const parts = documentFiles(name).filter((part) => !feature.hash(part) && given(part));
     for (const part of parts) files.write(feature.path(part), given(part) ?? "");
     const [fault] = name === PRD ? [] : await faultsOf(context, feature, name);
     if (fault) {

@@ -27,7 +27,7 @@ export interface DesignOutline {
 }
 
 /** A feature that was never sized has every document. */
-export function outlineOf(feature: Feature): DesignOutline {
+export function designOutlineOf(feature: Feature): DesignOutline {
   return feature.read<DesignOutline>(OUTLINE) ?? { small: false, hld: true, contract: true };
 }
 
@@ -53,7 +53,7 @@ export function designedRepos(feature: Feature): string[] {
 }
 
 export function designDocuments(feature: Feature): string[] {
-  const { hld, contract } = outlineOf(feature);
+  const { hld, contract } = designOutlineOf(feature);
   return [
     PRD,
     ...hld ? [HLD] : [],
@@ -64,7 +64,7 @@ export function designDocuments(feature: Feature): string[] {
 }
 
 /** A document with the files that belong to it. */
-export function filesOf(name: string): string[] {
+export function documentFiles(name: string): string[] {
   return name === HLD ? [HLD, OPEN_QUESTIONS] : [name];
 }
 
@@ -73,7 +73,7 @@ export function needsApproval(name: string): boolean {
 }
 
 /** The documents whose change makes this one outdated. */
-export function sourcesOf(feature: Feature, name: string): string[] {
+export function sourceDocuments(feature: Feature, name: string): string[] {
   const repo = repoOfTasks(name);
   if (repo) return [lldOf(repo), CONTRACT];
   if (name === HLD) return [PRD];
@@ -82,7 +82,7 @@ export function sourcesOf(feature: Feature, name: string): string[] {
   // A run of format 1 with no outline writes its cases after the contract, and from it.
   if (name === CASES) return feature.hash(OUTLINE) ? [PRD, ...llds] : [PRD, CONTRACT];
   if (!repoOfLld(name)) return [];
-  return outlineOf(feature).hld ? [HLD] : [PRD];
+  return designOutlineOf(feature).hld ? [HLD] : [PRD];
 }
 
 /** @throws {MaestroError} If the path is not that of a feature's document. */

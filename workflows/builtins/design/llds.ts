@@ -3,7 +3,7 @@ import type { Builtin } from "../../../engine/pack.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { pickNames, type Repo, reposOf } from "../workspace/repos.ts";
 import { isCurrent } from "./documents.ts";
-import { designedRepos, type DesignScope, HLD, lldOf, outlineOf, SCOPE } from "./layout.ts";
+import { designedRepos, designOutlineOf, type DesignScope, HLD, lldOf, SCOPE } from "./layout.ts";
 
 /** With a space on each side of every word, so that a name of several words is found whole. */
 function spacedWords(text: string): string {
@@ -52,7 +52,7 @@ export const selectLlds: Builtin<
   feature.write(SCOPE, { repos, hld: feature.hash(HLD) });
   const due = all.filter(({ name }) => repos.includes(name) && !isCurrent(feature, lldOf(name)));
   const llds = repos.map((repo) => feature.path(lldOf(repo)));
-  const { small, hld } = outlineOf(feature);
+  const { small, hld } = designOutlineOf(feature);
   const alone = repos.length === 1 && due.length === 1;
   return { outputs: { llds, due, alone, interview: !small, hld: hld ? feature.path(HLD) : "" } };
 };

@@ -6,11 +6,11 @@ import {
   CONTRACT,
   designedRepos,
   type DesignOutline,
+  designOutlineOf,
   HLD,
   importedDocuments,
   lldOf,
   OUTLINE,
-  outlineOf,
   SCOPE,
 } from "./layout.ts";
 
@@ -39,7 +39,7 @@ export const designOutline: Builtin<
   { slug?: string; pass?: number },
   { large: boolean; hld: boolean; approve_prd: boolean; approve_hld: boolean }
 > = (args, context) => {
-  const { small, hld } = outlineOf(featureOf(args, context));
+  const { small, hld } = designOutlineOf(featureOf(args, context));
   // A document gets a gate of its own only while much is still to be written from it.
   const approve_prd = !small && (args.pass ?? 1) === 1;
   const approve_hld = approve_prd && reposOf(context.files).length > 1;
@@ -48,7 +48,7 @@ export const designOutline: Builtin<
 
 export const planContract: Builtin<{ slug?: string }, { applies: boolean }> = async (args, context) => {
   const feature = featureOf(args, context);
-  const outline = outlineOf(feature);
+  const outline = designOutlineOf(feature);
   if (outline.contract) return { outputs: { applies: true } };
   const { offersHttp } = await import("../validators/lld.ts");
   const applies = designedRepos(feature).map(lldOf).some((name) =>

@@ -1,6 +1,6 @@
 // The one document of the `feature` workflow: written for it, or a spec that a person brought.
 import { blockQuote, type Builtin, MaestroError } from "../../../engine/pack.ts";
-import { featureOf, withoutSecrets } from "../feature.ts";
+import { asStored, featureOf } from "../feature.ts";
 import { openMarkers } from "../validators/prd.ts";
 import { repoNamed } from "../workspace/repos.ts";
 import { writeCriteria } from "./criteria_page.ts";
@@ -16,7 +16,7 @@ export const openPlan: Builtin<
   const feature = featureOf(args, context);
   const repo_path = repoNamed(files, args.repo).path;
   const requirement = new Requirement(feature);
-  const words = withoutSecrets(context, args.request ?? "").trim();
+  const words = asStored(context, args.request ?? "").trim();
   requirement.add([words], args.spec);
   if (requirement.isEmpty()) {
     throw new MaestroError(

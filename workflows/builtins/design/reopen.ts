@@ -1,9 +1,9 @@
 // Corrections that a review or a person asks for, which send their documents back to be revised.
 import { type Builtin, describeError, type Json, MaestroError, type Values } from "../../../engine/pack.ts";
-import { featureOf, withoutSecrets } from "../feature.ts";
+import { asStored, featureOf } from "../feature.ts";
 import { reposOf } from "../workspace/repos.ts";
 import { awaiting, readRequest, recordCorrection } from "./corrections.ts";
-import { OUTLINE, outlineOf } from "./layout.ts";
+import { designOutlineOf, OUTLINE } from "./layout.ts";
 
 export const validateCorrections: Builtin<
   { slug?: string; corrections: Json[]; required?: boolean },
@@ -35,11 +35,11 @@ export const reopenDesign: Builtin<{ corrections: Json[]; guidance?: string }, {
   }
   const feature = featureOf({}, context);
   const occasion = {
-    guidance: args.guidance && withoutSecrets(context, args.guidance),
+    guidance: args.guidance && asStored(context, args.guidance),
     reopened_by: run.state.steps[run.step].token,
   };
-  const requests = withoutSecrets(context, args.corrections).map((value) => readRequest(feature, value));
-  const outline = outlineOf(feature);
+  const requests = asStored(context, args.corrections).map((value) => readRequest(feature, value));
+  const outline = designOutlineOf(feature);
   // A feature that was sized as one repository's may turn out to need others.
   if (
     !outline.hld && reposOf(context.files).length > 1 &&

@@ -7,7 +7,7 @@ import {
   toText,
   tryParseJson,
 } from "../../../engine/pack.ts";
-import { lastWords, runProgram } from "./program.ts";
+import { errorTail, runProgram } from "./program.ts";
 
 export type RequestFields = Record<string, string | number>;
 
@@ -135,7 +135,7 @@ export class Api {
       const advice = `If you are not logged in, run "${login}"`;
       throw new MaestroError(
         "setup",
-        `${command[0]} could not reach the forge: ${lastWords(ran.stderr)}`,
+        `${command[0]} could not reach the forge: ${errorTail(ran.stderr)}`,
         advice,
       );
     }
@@ -162,5 +162,5 @@ function rateLimitOf({ status, headers, text }: Reply): number | undefined {
 function complaintIn({ text }: Reply): string {
   const value = tryParseJson(text);
   const parts = isValues(value) ? [value.message, value.error, value.errors] : [text];
-  return lastWords(parts.map(toText).filter(Boolean).join(" "));
+  return errorTail(parts.map(toText).filter(Boolean).join(" "));
 }

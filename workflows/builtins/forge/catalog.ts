@@ -3,7 +3,7 @@ import { needs, REPO, takes } from "../arguments.ts";
 import { ANY_WORK, WORK } from "../delivery/work_argument.ts";
 import type { Released } from "./living_docs.ts";
 
-const WISH = {
+const START_REQUEST = {
   request: takes("string", "Words, or an issue's URL or number"),
   ticket: takes("string", "An issue's URL or number, or a name in another tracker"),
   base: takes("string", "The branch to start from; else conventions.base, else HEAD"),
@@ -23,7 +23,7 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Note a run's ticket, base and branch, and say whether anything must be fetched",
     kind: "step",
     needsHost: true,
-    args: WISH,
+    args: START_REQUEST,
     outputs: { fetch: "boolean", branch: "string" },
     load: async () => (await import("./start.ts")).planStart,
   }),
@@ -31,7 +31,7 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Fetch a run's base, and read its issue from the forge",
     kind: "served",
     needsHost: true,
-    args: WISH,
+    args: START_REQUEST,
     outputs: {},
     load: async () => (await import("./start.ts")).fetchStart,
   }),
@@ -39,7 +39,7 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Read an issue's title from the forge, by which a lead chooses a workflow",
     kind: "served",
     needsHost: true,
-    args: { issue: needs("string", "Its URL or number"), repo: WISH.repo },
+    args: { issue: needs("string", "Its URL or number"), repo: START_REQUEST.repo },
     outputs: { title: "string" },
     load: async () => (await import("./start.ts")).issueTitle,
   }),
@@ -64,7 +64,7 @@ export const FORGE_BUILTINS: Record<string, BuiltinEntry> = {
       merge: "string",
       conflicts: "string",
     },
-    load: async () => (await import("./catch_up.ts")).catchUp,
+    load: async () => (await import("./catch_up.ts")).catchUpBranch,
   }),
   place_living_docs: defineBuiltin({
     summary: "Say where a released feature's living docs are to be updated: on its branch, if they can be",

@@ -13,8 +13,8 @@ import { openWork, syncedTip, type Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
 import { isAsChecked } from "./documents.ts";
 import { originOf } from "./origin.ts";
-import { lastWords } from "./program.ts";
-import { type PullRecord, recordOf, writeRecord } from "./record.ts";
+import { errorTail } from "./program.ts";
+import { type PullRecord, pullRecordOf, writeRecord } from "./record.ts";
 import { defaultBranch, fetchBranch, mainRemote, pushRemote } from "./remotes.ts";
 
 type CaughtUp = {
@@ -26,14 +26,14 @@ type CaughtUp = {
   conflicts: string;
 };
 
-export async function catchUp(
+export async function catchUpBranch(
   { work, commit }: { work: Work; commit: string },
   context: BuiltinContext,
 ): Promise<BuiltinResult<CaughtUp>> {
   const { root } = context;
   const { repo, repo_path: path, branch } = work;
   const feature = featureOf({}, context);
-  const record = recordOf(context, work) ?? await newRecord(context, work);
+  const record = pullRecordOf(context, work) ?? await newRecord(context, work);
   const incoming: [name: string, commit?: string][] = [];
   let { base } = work;
   if (record) {
@@ -70,7 +70,7 @@ export async function catchUp(
     const conflicts = await gitPaths(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
     await tryGit(root, folder, ["merge", "--abort"]);
     if (!conflicts.length) {
-      throw new MaestroError("setup", `Cannot merge ${name} into ${branch}: ${lastWords(merged.stderr)}`);
+      throw new MaestroError("setup", `Cannot merge ${name} into ${branch}: ${errorTail(merged.stderr)}`);
     }
     return {
       outputs: {

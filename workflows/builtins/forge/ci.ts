@@ -8,14 +8,14 @@ import {
   sleep,
   someOf,
 } from "../../../engine/pack.ts";
-import { excerptOf } from "../delivery/log_excerpt.ts";
+import { failureExcerpt } from "../delivery/log_excerpt.ts";
 import type { Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import type { ForgeCheck } from "./forge.ts";
-import { MATERIAL, quoted } from "./markdown.ts";
+import { quoted, UNTRUSTED_TEXT_NOTICE } from "./markdown.ts";
 import { ownPull } from "./own_pull.ts";
-import { badSetting, setting } from "./settings.ts";
+import { badSetting, textSetting } from "./settings.ts";
 
 type Outcome = { state: ForgeCheck["state"] | "none"; summary: string; failures: string };
 
@@ -32,7 +32,7 @@ export async function waitForChecks(
   { work, commit }: { work: Work; commit: string },
   context: BuiltinContext,
 ): Promise<BuiltinResult<Outcome>> {
-  const seconds = Number(setting(context.config, "forge", "poll_seconds") || POLL_SECONDS);
+  const seconds = Number(textSetting(context.config, "forge", "poll_seconds") || POLL_SECONDS);
   if (!(seconds > 0 && seconds <= 90)) {
     throw badSetting("forge.poll_seconds", "is not a number above 0 and up to 90", `Try ${POLL_SECONDS}`);
   }
@@ -69,7 +69,7 @@ export async function waitForChecks(
 async function keepLogs(context: BuiltinContext, { repo }: Work, failed: ForgeCheck[]): Promise<string> {
   if (!failed.length) return "";
   const folder = `.maestro/local/runs/${featureOf({}, context).slug}/ci/${repo}`;
-  const sections = [`# Failed checks\n\n${MATERIAL}`];
+  const sections = [`# Failed checks\n\n${UNTRUSTED_TEXT_NOTICE}`];
   for (const [index, { name, url, summary, log }] of failed.entries()) {
     sections.push(`## Check ${index + 1}`, quoted([name, url, summary].filter(Boolean).join("\n")));
     const text = index < MAX_LOGS &&
@@ -79,7 +79,7 @@ async function keepLogs(context: BuiltinContext, { repo }: Work, failed: ForgeCh
     context.files.write(path, text);
     sections.push(
       `From its log, ${join(context.root, path)}:`,
-      quoted(excerptOf(context, path, LINES_OF_A_LOG)),
+      quoted(failureExcerpt(context, path, LINES_OF_A_LOG)),
     );
   }
   context.files.write(`${folder}/failures.md`, `${sections.join("\n\n")}\n`);

@@ -5,8 +5,8 @@ import type { Forge, ForgeKind } from "./forge.ts";
 import { GITEA } from "./gitea.ts";
 import { GITHUB } from "./github.ts";
 import { GITLAB } from "./gitlab.ts";
-import type { Address } from "./remotes.ts";
-import { badSetting, setting } from "./settings.ts";
+import type { RemoteAddress } from "./remotes.ts";
+import { badSetting, textSetting } from "./settings.ts";
 
 const KINDS: Record<string, ForgeKind> = { gitea: GITEA, forgejo: GITEA, github: GITHUB, gitlab: GITLAB };
 
@@ -14,8 +14,11 @@ const KINDS: Record<string, ForgeKind> = { gitea: GITEA, forgejo: GITEA, github:
 export type Connection = { forge: Forge; project: string } | { missing: string; kind?: ForgeKind };
 
 /** The kind is the config's, or else that of the program with a login there, or else what the host's name says. */
-export async function connect(context: BuiltinContext, address: Address | undefined): Promise<Connection> {
-  const name = setting(context.config, "forge", "kind").toLowerCase();
+export async function findForge(
+  context: BuiltinContext,
+  address: RemoteAddress | undefined,
+): Promise<Connection> {
+  const name = textSetting(context.config, "forge", "kind").toLowerCase();
   const configured = own(KINDS, name);
   if (name === "none") return { missing: 'forge.kind is "none"' };
   if (name && !configured) {
@@ -54,10 +57,10 @@ export function isProject(path: string, project: string): boolean {
 /** @param purpose Such as "read the issue". */
 export async function requireForge(
   context: BuiltinContext,
-  address: Address | undefined,
+  address: RemoteAddress | undefined,
   purpose: string,
 ): Promise<Forge> {
-  const connection = await connect(context, address);
+  const connection = await findForge(context, address);
   if ("forge" in connection) return connection.forge;
   const advice = "Install gh, glab or tea and log in, then retry";
   throw new MaestroError("setup", `Cannot ${purpose}: ${connection.missing}`, advice);

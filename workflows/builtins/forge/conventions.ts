@@ -1,11 +1,11 @@
 // How a team names its branches and words its commits.
 import { escapeRegExp, git, someOf, type Values } from "../../../engine/pack.ts";
 import type { Work } from "../delivery/work.ts";
-import { badSetting, setting } from "./settings.ts";
+import { badSetting, textSetting } from "./settings.ts";
 
 /** The name that `conventions.branch` gives. With no ticket, that part and its separator are left out. */
 export function branchName(config: Values, parts: { kind: string; slug: string; ticket: string }): string {
-  const pattern = setting(config, "conventions", "branch") || "{kind}/{slug}";
+  const pattern = textSetting(config, "conventions", "branch") || "{kind}/{slug}";
   const unknown = /\{(?!(?:kind|slug|ticket)\})[^}]*\}/.exec(pattern);
   if (unknown) throw badSetting("conventions.branch", `has ${unknown[0]}`, "Use {kind}, {slug} and {ticket}");
   const ticket = parts.ticket.replace(/[^\w-]+/g, "-").replace(/^-|-$/g, "");
@@ -16,7 +16,7 @@ export function branchName(config: Values, parts: { kind: string; slug: string; 
 
 /** What a commit's subject must match, if the team has a rule. */
 export function commitPattern(config: Values, ticket = ""): RegExp | undefined {
-  const pattern = setting(config, "conventions", "commit");
+  const pattern = textSetting(config, "conventions", "commit");
   const literal = escapeRegExp(ticket) || "\\S+";
   try {
     return pattern ? new RegExp(pattern.replaceAll("{ticket}", () => literal)) : undefined;

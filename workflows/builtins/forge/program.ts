@@ -52,7 +52,7 @@ export async function runProgram(
 const LINES_QUOTED = 12;
 
 /** A program's last words, fit to be stored: a URL in them may hold a token. */
-export function lastWords(text: string): string {
+export function errorTail(text: string): string {
   return text.replace(/(?<=:\/\/)[^/\s]*@/g, "").trim().split(/\r?\n/).slice(-LINES_QUOTED).join("\n").slice(
     -1500,
   );

@@ -4,11 +4,11 @@ import { syncedTip, type Work } from "../delivery/work.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
 import { reposOf } from "../workspace/repos.ts";
-import { connect, isProject, requireForge } from "./connect.ts";
+import { findForge, isProject, requireForge } from "./connect.ts";
 import { describePull, withOwnPart } from "./description.ts";
 import { commitDocuments, documentsOf, isAsChecked } from "./documents.ts";
-import { type PullRecord, recordFile, recordOf, writeRecord } from "./record.ts";
-import { addressOf, pushCommit } from "./remotes.ts";
+import { type PullRecord, pullRecordOf, recordFile, writeRecord } from "./record.ts";
+import { pushCommit, remoteAddress } from "./remotes.ts";
 
 type PushArguments = { work: Work; accepted: string; verified?: string; summary?: string; proof?: string };
 
@@ -26,9 +26,9 @@ export async function pushBranch(
       "Nothing was pushed. Put it back, and retry",
     );
   }
-  const record = recordOf(context, work);
+  const record = pullRecordOf(context, work);
   const remote = record && { root, path, name: record.remote };
-  const connection = await connect(context, remote && await addressOf(context, remote));
+  const connection = await findForge(context, remote && await remoteAddress(context, remote));
   const known = record?.number && "forge" in connection
     ? await connection.forge.pull(record.number)
     : undefined;
@@ -65,7 +65,7 @@ export async function pushBranch(
   const source = { root, path, name: record.push_remote };
   await pushCommit(source, commit, head);
   writeRecord(feature, repo, { ...record, pushed: commit });
-  const sourcePath = (await addressOf(context, source))?.project ?? "";
+  const sourcePath = (await remoteAddress(context, source))?.project ?? "";
   if ("missing" in connection) {
     const draft = { title, body, head, target, from: sourcePath };
     const generic = ["git", "-C", path, "request-pull", `${record.remote}/${target}`, source.name, head];
@@ -101,7 +101,7 @@ async function updateDescriptions(context: BuiltinContext, feature: Feature): Pr
     const part = links.length ? `${body}\n\n## In other repositories\n\n${links.join("\n")}` : body;
     const forge = await requireForge(
       context,
-      await addressOf(context, { root: context.root, path, name: remote }),
+      await remoteAddress(context, { root: context.root, path, name: remote }),
       "update a pull request",
     );
     const pull = await forge.pull(number);

@@ -26,7 +26,7 @@ export function recordFile(repo: string): string {
   return `repos/${repo}/pull-request.json`;
 }
 
-export function recordOf(context: BuiltinContext, { repo, branch }: Work): PullRecord | undefined {
+export function pullRecordOf(context: BuiltinContext, { repo, branch }: Work): PullRecord | undefined {
   const record = featureOf({}, context).read<PullRecord>(recordFile(repo));
   return record?.branch === branch ? record : undefined;
 }

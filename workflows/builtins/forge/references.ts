@@ -1,9 +1,9 @@
 // The ways that people name an issue or a pull request.
 import type { BuiltinContext } from "../../../engine/pack.ts";
 import type { Repo } from "../workspace/repos.ts";
-import { type Address, addressOf, mainRemote, type Remote, sameHost } from "./remotes.ts";
+import { mainRemote, type Remote, type RemoteAddress, remoteAddress, sameHost } from "./remotes.ts";
 
-export type ForgeReference = { number: number; address?: Address };
+export type ForgeReference = { number: number; address?: RemoteAddress };
 
 const PAGES = { issue: "issues|work_items", pull: "pulls?|merge_requests" };
 
@@ -27,18 +27,18 @@ export function isOnlyAnIssue(text: string): boolean {
   return reference !== undefined && (!reference.address || !/\s/.test(text.trim()));
 }
 
-export type Home = { repo: Repo; remote: Remote; address: Address };
+export type RepoOnForge = { repo: Repo; remote: Remote; address: RemoteAddress };
 
 /** Those of the repositories that a reference could be about. No host is asked but a remote's. */
-export async function homesOf(
+export async function reposMatching(
   context: BuiltinContext,
   repos: Repo[],
   { address: wanted }: ForgeReference,
-): Promise<Home[]> {
-  const homes: Home[] = [];
+): Promise<RepoOnForge[]> {
+  const homes: RepoOnForge[] = [];
   for (const repo of repos) {
     const remote = await mainRemote(context, repo.path);
-    const address = remote && await addressOf(context, remote);
+    const address = remote && await remoteAddress(context, remote);
     if (address && (!wanted || sameHost(wanted.host, address.host))) homes.push({ repo, remote, address });
   }
   return homes;

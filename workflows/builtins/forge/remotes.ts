@@ -1,7 +1,7 @@
 // A repository's remotes: which to use, where each is, fetching and pushing.
 import { type BuiltinContext, commitOf, git, MaestroError, tryGit } from "../../../engine/pack.ts";
-import { lastWords, type Ran, runProgram } from "./program.ts";
-import { badSetting, setting } from "./settings.ts";
+import { errorTail, type Ran, runProgram } from "./program.ts";
+import { badSetting, textSetting } from "./settings.ts";
 
 export interface Remote {
   root: string;
@@ -11,9 +11,9 @@ export interface Remote {
 }
 
 /** `host` has the port of an HTTP address, and not that of an SSH one. */
-export type Address = { host: string; project: string };
+export type RemoteAddress = { host: string; project: string };
 
-export function parseAddress(url: string): Address | undefined {
+export function parseAddress(url: string): RemoteAddress | undefined {
   const [, scheme, host, port = "", path] =
     /^(https?|(?:git\+)?ssh|git):\/\/(?:[^/]*@)?(\w[\w.-]*)(:\d+)?\/(.+)$/i.exec(url) ??
       /^()(?:[^/@]+@)?(\w[\w.-]+)():(?!\/\/)\/?(.+)$/.exec(url) ?? [];
@@ -42,7 +42,7 @@ export async function mainRemote(
   path: string,
 ): Promise<Remote | undefined> {
   const remotes = await remotesOf(root, path);
-  const wanted = setting(config, "forge", "remote");
+  const wanted = textSetting(config, "forge", "remote");
   const found = remotes.find(({ name }) => name === (wanted || "origin"));
   if (found || !wanted) return found ?? remotes[0];
   throw badSetting("forge.remote", `is "${wanted}", which is no remote of "${path}"`, 'See "git remote"');
@@ -55,13 +55,16 @@ export async function pushRemote(main: Remote): Promise<Remote> {
 }
 
 /** Nothing for a remote that is a folder. */
-export async function addressOf({ config }: BuiltinContext, remote: Remote): Promise<Address | undefined> {
-  const read = async (...args: string[]): Promise<Address | undefined> =>
+export async function remoteAddress(
+  { config }: BuiltinContext,
+  remote: Remote,
+): Promise<RemoteAddress | undefined> {
+  const read = async (...args: string[]): Promise<RemoteAddress | undefined> =>
     parseAddress((await tryGit(remote.root, remote.path, args)).stdout);
   // `insteadOf` may expand a short name, or lead to a local mirror.
   const address = await read("remote", "get-url", "--", remote.name) ??
     await read("config", `remote.${remote.name}.url`);
-  return address && { ...address, host: setting(config, "forge", "host").toLowerCase() || address.host };
+  return address && { ...address, host: textSetting(config, "forge", "host").toLowerCase() || address.host };
 }
 
 export function trackingRef({ name }: Remote, branch: string): string {
@@ -69,7 +72,7 @@ export function trackingRef({ name }: Remote, branch: string): string {
 }
 
 /** Not the engine's `git`, which turns hooks off: one of the user's may guard the push, or upload large files. */
-async function reach({ root, path }: Remote, args: string[]): Promise<Ran> {
+async function gitAsUser({ root, path }: Remote, args: string[]): Promise<Ran> {
   const options = { folder: path, env: { LC_ALL: "C" }, seconds: 480 };
   const ran = await runProgram(root, ["git", ...args], options);
   if (ran) return ran;
@@ -81,14 +84,14 @@ export async function fetchBranch(remote: Remote, branch: string): Promise<strin
   const ref = trackingRef(remote, branch);
   await requireBranchName(remote, branch);
   const fetch = ["fetch", "--quiet", "--no-tags", "--", remote.name, `+refs/heads/${branch}:${ref}`];
-  const { code, stderr } = await reach(remote, fetch);
+  const { code, stderr } = await gitAsUser(remote, fetch);
   if (!code) return commitOf(remote.root, remote.path, ref);
   if (/couldn't find remote ref/i.test(stderr)) return undefined;
-  throw new MaestroError("setup", `Cannot fetch ${branch} from ${remote.name}: ${lastWords(stderr)}`);
+  throw new MaestroError("setup", `Cannot fetch ${branch} from ${remote.name}: ${errorTail(stderr)}`);
 }
 
 export async function defaultBranch(remote: Remote): Promise<string | undefined> {
-  const { stdout } = await reach(remote, ["ls-remote", "--symref", "--", remote.name, "HEAD"]);
+  const { stdout } = await gitAsUser(remote, ["ls-remote", "--symref", "--", remote.name, "HEAD"]);
   return /^ref: refs\/heads\/(\S+)/.exec(stdout)?.[1];
 }
 
@@ -96,11 +99,11 @@ export async function defaultBranch(remote: Remote): Promise<string | undefined>
 export async function pushCommit(remote: Remote, commit: string, branch: string): Promise<void> {
   await requireBranchName(remote, branch);
   const push = ["push", "--no-follow-tags", "--", remote.name, `${commit}:refs/heads/${branch}`];
-  const { code, stdout, stderr } = await reach(remote, push);
+  const { code, stdout, stderr } = await gitAsUser(remote, push);
   if (!code) return;
   throw new MaestroError(
     "setup",
-    `The push of ${branch} to ${remote.name} was refused:\n${lastWords(stdout + stderr)}`,
+    `The push of ${branch} to ${remote.name} was refused:\n${errorTail(stdout + stderr)}`,
     "The branch is intact here. Put that right and retry",
   );
 }

@@ -6,12 +6,12 @@ import { short } from "../workspace/history.ts";
 import { repoNamed, reposOf } from "../workspace/repos.ts";
 import { isProject, requireForge } from "./connect.ts";
 import type { Thread } from "./forge.ts";
-import { conversation, inert, MATERIAL, quoted } from "./markdown.ts";
+import { conversation, inert, quoted, UNTRUSTED_TEXT_NOTICE } from "./markdown.ts";
 import { ownPull } from "./own_pull.ts";
 import { publicText } from "./public_text.ts";
 import { writeRecord } from "./record.ts";
-import { type Home, homesOf, parseReference } from "./references.ts";
-import { addressOf, fetchBranch, type Remote, remotesOf } from "./remotes.ts";
+import { parseReference, type RepoOnForge, reposMatching } from "./references.ts";
+import { fetchBranch, type Remote, remoteAddress, remotesOf } from "./remotes.ts";
 
 const THREADS = "review-threads.json";
 const COMMENTS = "comments.md";
@@ -53,7 +53,7 @@ export async function readPullRequest(
   const threads = unanswered(await forge.threads(pull));
   feature.write(THREADS, { threads: threads.map((thread) => ({ ...thread, comments: [] })) });
   const page = [
-    `# Pull request ${url}\n\n${MATERIAL}\n\nIts title and description:\n\n${
+    `# Pull request ${url}\n\n${UNTRUSTED_TEXT_NOTICE}\n\nIts title and description:\n\n${
       quoted(`${pull.title}\n\n${pull.body}`)
     }`,
     ...threads.map(({ place, comments }, index) =>
@@ -68,7 +68,7 @@ export async function readPullRequest(
 async function locate(
   args: { pull_request: string; repo?: string },
   context: BuiltinContext,
-): Promise<{ number: number; home: Home }> {
+): Promise<{ number: number; home: RepoOnForge }> {
   const reference = parseReference(args.pull_request, "pull");
   if (!reference) {
     throw new MaestroError(
@@ -79,7 +79,7 @@ async function locate(
   }
   const { number, address } = reference;
   const repos = address && !args.repo ? reposOf(context.files) : [repoNamed(context.files, args.repo)];
-  const home = (await homesOf(context, repos, reference)).find((home) =>
+  const home = (await reposMatching(context, repos, reference)).find((home) =>
     !address || isProject(address.project, home.address.project)
   );
   if (home) return { number, home };
@@ -90,9 +90,9 @@ async function locate(
   );
 }
 
-async function remoteFor(context: BuiltinContext, home: Home, project: string): Promise<Remote> {
+async function remoteFor(context: BuiltinContext, home: RepoOnForge, project: string): Promise<Remote> {
   for (const remote of [home.remote, ...await remotesOf(context.root, home.repo.path)]) {
-    const address = await addressOf(context, remote);
+    const address = await remoteAddress(context, remote);
     if (address?.host === home.address.host && isProject(address.project, project)) return remote;
   }
   throw new MaestroError(

@@ -2,7 +2,7 @@
 import { CONFIG_FILE, isValues, MaestroError, own, toText, type Values } from "../../../engine/pack.ts";
 
 /** Empty if it is not set. */
-export function setting(config: Values, section: "conventions" | "forge", key: string): string {
+export function textSetting(config: Values, section: "conventions" | "forge", key: string): string {
   const values = own(config, section);
   return isValues(values) ? toText(own(values, key)).trim() : "";
 }

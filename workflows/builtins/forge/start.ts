@@ -11,13 +11,13 @@ import { featureOf } from "../feature.ts";
 import { type Repo, repoNamed, reposOf, ROOT } from "../workspace/repos.ts";
 import { requireForge } from "./connect.ts";
 import { branchName, commitPattern } from "./conventions.ts";
-import { conversation, MATERIAL, quoted } from "./markdown.ts";
+import { conversation, quoted, UNTRUSTED_TEXT_NOTICE } from "./markdown.ts";
 import { ORIGIN, originOf, type RequestOrigin } from "./origin.ts";
-import { homesOf, isOnlyAnIssue, parseReference } from "./references.ts";
-import { type Address, fetchBranch, mainRemote, trackingRef } from "./remotes.ts";
-import { setting } from "./settings.ts";
+import { isOnlyAnIssue, parseReference, reposMatching } from "./references.ts";
+import { fetchBranch, mainRemote, type RemoteAddress, trackingRef } from "./remotes.ts";
+import { textSetting } from "./settings.ts";
 
-type Wish = {
+type StartRequest = {
   request?: string;
   ticket?: string;
   base?: string;
@@ -29,7 +29,7 @@ type Wish = {
 const TICKET_FILE = "requirement/ticket.md";
 
 export async function planStart(
-  wish: Wish,
+  wish: StartRequest,
   context: BuiltinContext,
 ): Promise<BuiltinResult<{ fetch: boolean; branch: string }>> {
   const { root, config } = context;
@@ -67,7 +67,7 @@ export async function planStart(
 }
 
 export async function fetchStart(
-  wish: Wish,
+  wish: StartRequest,
   context: BuiltinContext,
 ): Promise<BuiltinResult<Record<never, never>>> {
   const feature = featureOf({}, context);
@@ -95,7 +95,9 @@ export async function fetchStart(
     origin.issue = { title, url, step: context.run?.step };
     context.files.write(
       feature.path(TICKET_FILE),
-      `# Issue ${url}\n\n${MATERIAL}\n\nIts title:\n\n${quoted(title)}\n\n${conversation(comments)}\n`,
+      `# Issue ${url}\n\n${UNTRUSTED_TEXT_NOTICE}\n\nIts title:\n\n${quoted(title)}\n\n${
+        conversation(comments)
+      }\n`,
     );
   }
   feature.write(ORIGIN, origin);
@@ -146,27 +148,27 @@ function issueAlreadyRead(ticket: string, context: BuiltinContext): RequestOrigi
   return earlier?.ticket === ticket && reader?.status === "done" ? earlier.issue : undefined;
 }
 
-function baseOf({ base }: Wish, { config }: BuiltinContext): string {
-  return base?.trim() || setting(config, "conventions", "base");
+function baseOf({ base }: StartRequest, { config }: BuiltinContext): string {
+  return base?.trim() || textSetting(config, "conventions", "base");
 }
 
-function reposIn({ repo }: Wish, { files }: BuiltinContext): Repo[] {
+function reposIn({ repo }: StartRequest, { files }: BuiltinContext): Repo[] {
   return repo ? [repoNamed(files, repo)] : reposOf(files);
 }
 
 /** The issue to read. A ticket that is on no forge of this workspace is only a name. */
 async function issueOf(
-  wish: Wish,
+  wish: StartRequest,
   context: BuiltinContext,
-): Promise<{ number: number; address: Address } | undefined> {
+): Promise<{ number: number; address: RemoteAddress } | undefined> {
   const reference = parseReference(wish.ticket?.trim() || (wish.request ?? ""), "issue");
   if (!reference) return undefined;
   const repos = reposIn(wish, context);
   const umbrella = { name: ROOT, path: "." };
   const candidates = reference.address ? [...repos, umbrella] : repos.length > 1 ? [umbrella] : repos;
-  const [home] = setting(context.config, "forge", "kind") === "none"
+  const [home] = textSetting(context.config, "forge", "kind") === "none"
     ? []
-    : await homesOf(context, candidates, reference);
+    : await reposMatching(context, candidates, reference);
   if (home) {
     return {
       number: reference.number,

@@ -31,7 +31,11 @@ export function exactly<Entries extends v.ObjectEntries>(
   );
 }
 
-export function checkSlug(file: DataFile, written: string | undefined, expected: string | undefined): void {
+export function checkFeatureSlug(
+  file: DataFile,
+  written: string | undefined,
+  expected: string | undefined,
+): void {
   if (written && expected && written !== expected) {
     file.error(["feature_slug"], `"feature_slug" is "${written}": write "${expected}"`);
   }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { quoteAll } from "../../../engine/pack.ts";
 import { DataFile } from "./data_file.ts";
-import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
+import { checkFeatureSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
 import { type ValidationReport, type Validator, validator } from "./report.ts";
 
 const ANSWERED = ["picked", "other", "you-decide"] as const;
@@ -45,7 +45,7 @@ export function checkLedger(
   const file = DataFile.read(report, "json");
   const ledger = file?.shape(LEDGER);
   if (!file || !ledger?.questions) return;
-  checkSlug(file, ledger.feature_slug, slug);
+  checkFeatureSlug(file, ledger.feature_slug, slug);
   const questions = Array.from(ledger.questions, (question) => question ?? {});
   checkUnique(file, questions.map(({ id }) => id), (index) => ["questions", index, "id"]);
   questions.forEach(({ status, resolution }, index) => {

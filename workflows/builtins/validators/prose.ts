@@ -6,7 +6,7 @@ const LEAST_WORDS_OF_A_REPEAT = 8;
 const SENTENCE_END = /(?<=[.!?]["')”]?\s)(?<!\b(?:e\.g|i\.e|vs)\.\s)/;
 
 /** Tables and code repeat themselves for good reasons, so only paragraphs and list items count. */
-export function checkSentences(report: ValidationReport, { blocks }: Markdown, mostWords: number): void {
+export function checkSentences(report: ValidationReport, { blocks }: Markdown, maxWords: number): void {
   const firstLines = new Map<string, number>();
   for (const block of blocks.filter(({ kind }) => kind === "paragraph")) {
     let nextLine = block.line;
@@ -15,10 +15,10 @@ export function checkSentences(report: ValidationReport, { blocks }: Markdown, m
       const line = nextLine;
       nextLine += sentence.split("\n").length - 1;
       const words = sentence.toLowerCase().split(/\s+/).filter((word) => /[\p{L}\p{N}<>=]/u.test(word));
-      if (words.length > mostWords) {
+      if (words.length > maxWords) {
         report.warn(
           line,
-          `a sentence has ${words.length} words: split it into ones of ${mostWords} or fewer`,
+          `a sentence has ${words.length} words: split it into ones of ${maxWords} or fewer`,
         );
       }
       if (words.length < LEAST_WORDS_OF_A_REPEAT) continue;

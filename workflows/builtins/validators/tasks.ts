@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { projectPath } from "../../../engine/pack.ts";
 import type { Salvaged } from "../../../engine/pack_parsers.ts";
 import { DataFile } from "./data_file.ts";
-import { checkSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
+import { checkFeatureSlug, checkUnique, exactly, listOf, TEXT } from "./fields.ts";
 import { validator } from "./report.ts";
 
 const TEXTS = listOf(TEXT);
@@ -41,7 +41,7 @@ export const validateTasks = validator<{ slug?: string }, Counts>(
     const file = DataFile.read(report, "json");
     const plan = file?.shape(PLAN);
     if (!file || !plan) return;
-    checkSlug(file, plan.feature_slug, args.slug);
+    checkFeatureSlug(file, plan.feature_slug, args.slug);
     const tasks = Array.from(plan.tasks ?? [], (task) => task ?? {});
     const slices = Array.from(plan.slices ?? [], (slice) => slice ?? {});
     checkUnique(file, tasks.map(({ id }) => id), (index) => ["tasks", index, "id"]);

@@ -1,5 +1,5 @@
 import { type BuiltinEntry, defineBuiltin } from "../../../engine/pack.ts";
-import { needs, REPO, SLUG, takes } from "../arguments.ts";
+import { needs, REPO, SLUG_ARGUMENT, takes } from "../arguments.ts";
 import { ANY_WORK } from "../delivery/work_argument.ts";
 
 const UNREACHABLE = takes("list", "The repositories that could not be fetched");
@@ -35,7 +35,7 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Say which repositories are behind, diverged, dirty, off their pin or ahead of the docs",
     kind: "step",
     needsHost: true,
-    args: { slug: SLUG, unreachable: UNREACHABLE },
+    args: { slug: SLUG_ARGUMENT, unreachable: UNREACHABLE },
     outputs: { attention: "boolean", concerns: "string", can_advance: "boolean", sha256: "string" },
     load: async () => (await import("./sync.ts")).planSync,
   }),
@@ -43,7 +43,7 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     summary: "Fast-forward the clean repositories that are behind, unless anything changed since the plan",
     kind: "served",
     needsHost: true,
-    args: { slug: SLUG, sha256: needs("string", "The hash that plan_sync gave") },
+    args: { slug: SLUG_ARGUMENT, sha256: needs("string", "The hash that plan_sync gave") },
     outputs: { advanced: "list" },
     load: async () => (await import("./sync.ts")).applySync,
   }),
@@ -52,7 +52,7 @@ export const WORKSPACE_BUILTINS: Record<string, BuiltinEntry> = {
     kind: "step",
     needsHost: true,
     args: {
-      slug: SLUG,
+      slug: SLUG_ARGUMENT,
       unreachable: UNREACHABLE,
       choice: takes("string", "Only `sync` or `current` moves an earlier pin"),
     },

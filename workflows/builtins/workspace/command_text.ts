@@ -15,7 +15,7 @@ export function doesNothing(command: string): boolean {
 }
 
 /** A command with the text of the scripts and targets that it calls. */
-export function spelledOut(command: string, read: (name: string) => string): string {
+export function withCalledScripts(command: string, read: (name: string) => string): string {
   const called = [...command.matchAll(/(?:\b(?:ba|z)?sh\s+|(?:^|[\s;&|(])\.\/)([\w./-]+)/g)]
     .map(([, path]) => path).filter((path) => !/^(?:gradlew|mvnw|\.+)$/.test(path));
   if (/\bmake\b/.test(command)) called.push("Makefile");

@@ -1,7 +1,7 @@
 // Which changed files a test command does not reach, and which it is only assumed to.
 import { join, relative } from "pathe";
 import type { BuiltinContext } from "../../../engine/pack.ts";
-import { doesNothing, namesFolder, spelledOut } from "./command_text.ts";
+import { doesNothing, namesFolder, withCalledScripts } from "./command_text.ts";
 import { type DetectedProject, findProjects, isBelow } from "./detect_commands.ts";
 import { type Toolchain, TOOLCHAINS } from "./toolchains.ts";
 
@@ -25,7 +25,7 @@ export async function coverageOf(
   command: string,
   changed: string[],
 ): Promise<{ missed: string[]; assumed: string[] }> {
-  const text = spelledOut(command, (name) => context.files.read(join(folder, name), true) ?? "");
+  const text = withCalledScripts(command, (name) => context.files.read(join(folder, name), true) ?? "");
   const toolchains = Object.values(TOOLCHAINS);
   const runs = (toolchain: Toolchain): boolean => toolchain.programs.test(text);
   const isIdle = doesNothing(command);

@@ -15,7 +15,7 @@ export type RepoStanding = Repo & {
 };
 
 /** @param base A commit to work from, in place of the one that is checked out. */
-export async function standingOf(root: string, repo: Repo, base?: string): Promise<RepoStanding> {
+export async function repoStanding(root: string, repo: Repo, base?: string): Promise<RepoStanding> {
   const head = await headOf(root, repo);
   const [branch, upstream = null, changes] = await Promise.all([
     git(root, repo.path, ["branch", "--show-current"]),

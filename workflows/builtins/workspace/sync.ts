@@ -18,7 +18,7 @@ import { changedFiles, sameProduct, short } from "./history.ts";
 import { undocumented } from "./knowledge.ts";
 import { LOCK, type Lock, lockOf } from "./lock.ts";
 import { forEachRepo, type Repo, reposOf } from "./repos.ts";
-import { canAdvance, remoteOf, type RepoStanding, standingOf } from "./standing.ts";
+import { canAdvance, remoteOf, type RepoStanding, repoStanding } from "./standing.ts";
 
 const PLAN = "workspace-plan.json";
 
@@ -103,7 +103,8 @@ export const lockWorkspace: Builtin<
     const { name, head } = repo;
     const pinned = own(earlier, name);
     // A new pin reopens the design, so a commit that touches nothing it rests on leaves the old one.
-    const stays = pinned && (!repin || !await shiftUnder(feature, context.root, repo, [pinned, head]));
+    const stays = pinned &&
+      (!repin || !await changesUnderDesign(feature, context.root, repo, [pinned, head]));
     return [name, stays ? pinned : head];
   });
   const commits: Record<string, string> = Object.fromEntries(pins);
@@ -117,12 +118,12 @@ export const lockWorkspace: Builtin<
 function survey({ files, root }: BuiltinContext, feature: Feature): Promise<RepoStanding[]> {
   return forEachRepo(
     reposOf(files),
-    async (repo) => standingOf(root, repo, await baseCommit(root, feature, repo)),
+    async (repo) => repoStanding(root, repo, await baseCommit(root, feature, repo)),
   );
 }
 
 /** Names what the design rests on and differs between two commits; empty when nothing does. */
-async function shiftUnder(
+async function changesUnderDesign(
   feature: Feature,
   root: string,
   repo: Repo,
@@ -143,9 +144,9 @@ async function concernsOf(
   const concerns = await forEachRepo(repos, async (repo) => {
     const { name, state, head, upstream, dirty, checkout } = repo;
     const pinned = own(commits, name);
-    const moved = pinned && await shiftUnder(feature, context.root, repo, [pinned, head]);
+    const moved = pinned && await changesUnderDesign(feature, context.root, repo, [pinned, head]);
     const upstreamMatters = !pinned || !upstream ||
-      await shiftUnder(feature, context.root, repo, [pinned, upstream]);
+      await changesUnderDesign(feature, context.root, repo, [pinned, upstream]);
     return [
       unreachable.includes(name) && `${name} could not be fetched; "git fetch" there says why`,
       upstreamMatters && state === "behind" &&

@@ -1,7 +1,7 @@
 // What is known of each way to build and test code. To support another, add a row.
 import { dirname, join } from "pathe";
 import { commandLine, isValues, type Json, tryParseJson, type Values } from "../../../engine/pack.ts";
-import { doesNothing, scriptsIn, spelledOut } from "./command_text.ts";
+import { doesNothing, scriptsIn, withCalledScripts } from "./command_text.ts";
 import { pythonCommands } from "./python_commands.ts";
 import { isPackageMember, isTomlMember, testsPackage } from "./workspace_members.ts";
 
@@ -113,7 +113,7 @@ function denoCommands(folder: ProjectFolder): Partial<Commands> {
 /** Whether a file's package has tests, and `go test` is given only other packages. */
 function skipsGoPackage(folder: ProjectFolder, command: string, file: string): boolean {
   const home = dirname(file);
-  const calls = spelledOut(command, folder.read).match(/\bgo test\b[^;&|\n]*/g) ?? [];
+  const calls = withCalledScripts(command, folder.read).match(/\bgo test\b[^;&|\n]*/g) ?? [];
   const skips = (call: string): boolean => {
     const packages = call.match(/(?<=\s)\.(?:\/[^\s)]*)?(?![^\s)])/g);
     return packages !== null && !/[$`]/.test(call) && !packages.some((pattern) => {
@@ -140,7 +140,7 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
     installsNested: isPackageMember,
     leavesOut(folder, command): boolean {
       const script = scriptsIn(folder.read("package.json")).get("test");
-      const beyond = spelledOut(command, folder.read).replace(RUNS_TEST_SCRIPT, "");
+      const beyond = withCalledScripts(command, folder.read).replace(RUNS_TEST_SCRIPT, "");
       return script !== undefined && doesNothing(script) && !this.programs.test(beyond);
     },
     commands: javascriptCommands,
@@ -168,7 +168,7 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
       const manifest = folder.read("Cargo.toml");
       // Where the top is a crate too, Cargo tests only that one unless told otherwise.
       const takesAll = !/^\[package\]/m.test(manifest) ||
-        /--(?:workspace|all)(?![\w-])/.test(spelledOut(command, folder.read));
+        /--(?:workspace|all)(?![\w-])/.test(withCalledScripts(command, folder.read));
       return takesAll && isTomlMember(manifest, "workspace", path);
     },
     commands: (folder) => ({

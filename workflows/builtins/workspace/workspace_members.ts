@@ -2,7 +2,7 @@
 import { dirname } from "pathe";
 import picomatch from "picomatch/posix.js";
 import { isValues, tryParseJson } from "../../../engine/pack.ts";
-import { doesNothing, namesFolder, scriptsIn, spelledOut } from "./command_text.ts";
+import { doesNothing, namesFolder, scriptsIn, withCalledScripts } from "./command_text.ts";
 import type { ProjectFolder } from "./toolchains.ts";
 
 /** The strings of the first list with this key, in JSON or TOML. */
@@ -56,7 +56,7 @@ const RUNNERS = /\b(?:jest|vitest|mocha|ava|tape?|uvu|karma|jasmine|playwright|n
 export function testsPackage(folder: ProjectFolder, path: string, command: string): boolean {
   if (!isPackageMember(folder, path)) return false;
   // Building or installing every package tests none.
-  const steps = spelledOut(command, folder.read).split(/\n|;|&&/);
+  const steps = withCalledScripts(command, folder.read).split(/\n|;|&&/);
   const perPackage = steps.filter((step) =>
     MANAGER.test(step) && (step.match(CHOOSES) || RUNS_EACH.test(step))
   );
@@ -81,7 +81,7 @@ export function testsPackage(folder: ProjectFolder, path: string, command: strin
   if (runsScriptOf(path)) return true;
 
   const own = scriptOf(path);
-  const ownRunners = spelledOut("npm test", (name) => folder.read(`${path}/${name}`)).match(RUNNERS);
+  const ownRunners = withCalledScripts("npm test", (name) => folder.read(`${path}/${name}`)).match(RUNNERS);
   const topRunners: string[] = atTop.match(RUNNERS) ?? [];
   // A runner at the top finds a package's tests, unless they are written for another.
   if (topRunners.length && (!ownRunners || ownRunners.some((runner) => topRunners.includes(runner)))) {

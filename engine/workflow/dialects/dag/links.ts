@@ -4,7 +4,7 @@ import { nearest } from "../../../base/suggest.ts";
 import { escapeTemplate, parseTemplate, type Placeholder, TemplateError } from "../../templates/template.ts";
 import type { Draft } from "../draft.ts";
 import { rewriteStrings } from "../rewrite.ts";
-import { allSteps, type DagScope, type DagStep } from "./steps.ts";
+import { allDagSteps, type DagScope, type DagStep } from "./steps.ts";
 
 const ROOTS = ["inputs", "steps", "env", "config", "loop"];
 const FORMS =
@@ -28,7 +28,7 @@ export class Links {
   readonly rootId: string;
 
   constructor(readonly draft: Draft, readonly top: DagScope) {
-    this.steps = allSteps(top);
+    this.steps = allDagSteps(top);
     this.#ids = draft.idsOf(this.steps.map(({ id }) => id));
     this.rootId = draft.newId("dag");
   }

@@ -44,8 +44,10 @@ export function readScope(draft: Draft, list: unknown[], path: DocumentPath, own
 }
 
 /** Every step in file order, containers before what they contain. */
-export function allSteps(scope: DagScope): DagStep[] {
-  return [...scope.steps.values()].flatMap((step) => step.inner ? [step, ...allSteps(step.inner)] : [step]);
+export function allDagSteps(scope: DagScope): DagStep[] {
+  return [...scope.steps.values()].flatMap((step) =>
+    step.inner ? [step, ...allDagSteps(step.inner)] : [step]
+  );
 }
 
 function readStep(draft: Draft, value: unknown, path: DocumentPath, scope: DagScope): DagStep | undefined {

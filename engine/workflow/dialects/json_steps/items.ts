@@ -5,7 +5,7 @@ import type { FieldsOf } from "./schema.ts";
 import type { PlaceholderScope } from "./scope.ts";
 
 /** A native `over`, or else the arguments of an `expand` step that lists the items first. */
-export type Items = ({ over: Json } | { expand: Json }) & { isFile: boolean };
+export type MapItems = ({ over: Json } | { expand: Json }) & { isFile: boolean };
 
 /** Translates each map's `over`. */
 export class ItemSources {
@@ -27,7 +27,7 @@ export class ItemSources {
       .map(({ path }) => path.replaceAll("{item}", "**/*"));
   }
 
-  of(over: FieldsOf<"map">["over"], path: DocumentPath, scope: PlaceholderScope): Items {
+  of(over: FieldsOf<"map">["over"], path: DocumentPath, scope: PlaceholderScope): MapItems {
     if (Array.isArray(over)) return { over: scope.value(over, path), isFile: false };
     if (typeof over !== "string") return { expand: scope.value(over, path), isFile: false };
 

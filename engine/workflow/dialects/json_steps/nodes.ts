@@ -5,11 +5,11 @@ import { escapeTemplate } from "../../templates/template.ts";
 import { writeCondition } from "../conditions.ts";
 import type { Draft } from "../draft.ts";
 import { type Exit, Flow } from "./flow.ts";
-import { type Items, ItemSources } from "./items.ts";
+import { ItemSources, type MapItems } from "./items.ts";
 import { Reads } from "./reads.ts";
 import type { FieldsOf } from "./schema.ts";
 import type { PlaceholderScope, Readable } from "./scope.ts";
-import { allSteps, type JsonStep } from "./steps.ts";
+import { allJsonSteps, type JsonStep } from "./steps.ts";
 import { agentFields, capabilityFields, type NodeFields, sandboxFields } from "./tasks.ts";
 
 const RENAMES: Record<string, DocumentPath> = {
@@ -48,7 +48,7 @@ export class JsonNodeWriter {
 
   /** `phaseIds` gives the native id of each phase. */
   constructor(readonly draft: Draft, steps: JsonStep[], readonly phaseIds: Map<string, string>) {
-    const all = allSteps(steps);
+    const all = allJsonSteps(steps);
     for (const step of all) if (step.fields.name) this.#ids.set(step, draft.newId(step.fields.name));
     const top = new Set(steps);
     for (const step of all) {
@@ -196,7 +196,7 @@ export class JsonNodeWriter {
     this.#declare(step, outer, [], { fields: MAP_FIELDS, lists: ["outputs", "results", "failures"] });
   }
 
-  #overOf(step: JsonStep, items: Items, flow: Flow): Json {
+  #overOf(step: JsonStep, items: MapItems, flow: Flow): Json {
     if ("over" in items) return items.over;
     const id = this.draft.newId(`${this.#ids.get(step)}-items`);
     flow.add(this.node(step, { type: "builtin", call: "expand", with: items.expand, on_fail: "abort" }, id));

@@ -31,8 +31,8 @@ export function readSteps(
 }
 
 /** Every step in file order. */
-export function allSteps(steps: JsonStep[]): JsonStep[] {
-  return steps.flatMap((step) => [step, ...allSteps(step.blocks.flat())]);
+export function allJsonSteps(steps: JsonStep[]): JsonStep[] {
+  return steps.flatMap((step) => [step, ...allJsonSteps(step.blocks.flat())]);
 }
 
 function readStep(
