@@ -14,9 +14,9 @@ const WORKERS = ["plan", "build[api]/write", "build[web]/write", "judge"];
 
 /** Gemini's hooks make every call but the first two and a wave's. */
 const LEAD_CALLS = {
-  copilot: ["init", "next", "task", "task", "task", "task", "exec", "ask_user"],
-  gemini: ["init", "next", "invoke_agent", "invoke_agent"],
-  opencode: ["init", "next", "task", "task", "task", "task", "exec", "question"],
+  copilot: ["init", "task", "task", "task", "task", "exec", "ask_user"],
+  gemini: ["init", "invoke_agent", "invoke_agent"],
+  opencode: ["init", "task", "task", "task", "task", "exec", "question"],
 };
 
 /** What a person must add for a headless worker to edit and commit. */

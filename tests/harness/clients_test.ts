@@ -34,7 +34,7 @@ for (const foreground of [true, false]) {
     `the lead only dispatches ${foreground ? "foreground" : "background"} workers`,
     async () => {
       const { steps, calls } = await release("claude", { foreground, plugin: false });
-      deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "gate-record"]);
+      deepStrictEqual(calls, ["init", "Agent", "Agent", "Agent", "Agent", "exec", "gate-record"]);
       for (const step of WORKERS) {
         const { via, attempts, telemetry: { model } } = steps[step];
         deepStrictEqual([via, attempts], ["hook", 0]);
@@ -46,7 +46,7 @@ for (const foreground of [true, false]) {
 
 testOn("claude", "with the plugin the lead only starts the run, and relays the answer", async () => {
   const { steps, calls } = await release("claude", {});
-  deepStrictEqual(calls, ["init", "next", "gate-record"]);
+  deepStrictEqual(calls, ["init", "gate-record"]);
   for (const step of WORKERS) deepStrictEqual([steps[step].via, steps[step].attempts], ["hook", 0]);
 });
 
@@ -58,7 +58,7 @@ testOn("codex", "hooks record the results and send a worker back", async () => {
 for (const client of ["claude", "codex"]) {
   testOn(client, "without hooks the lead reports once a wave", async () => {
     const { steps, calls } = await release(client, { hooks: false });
-    equal(calls.filter((call) => call === "complete-batch").length, 4);
+    equal(calls.filter((call) => call.startsWith("complete")).length, 4);
     for (const step of WORKERS) equal(steps[step].via, "lead");
     equal(steps.judge.attempts, 1);
   });
@@ -141,11 +141,11 @@ for (const client of ["claude", "codex"]) {
   });
 }
 
-testOn("claude", "a worker step costs the lead one turn, no engine call and at most 800 bytes", async () => {
+testOn("claude", "a worker step costs the lead one turn, no engine call and at most 600 bytes", async () => {
   const { turnsPerStep, engineCallsPerStep, bytesPerStep } = await leadCost({
     foreground: true,
     plugin: false,
   }, [1, 3]);
   deepStrictEqual([turnsPerStep, engineCallsPerStep], [1, 0]);
-  ok(bytesPerStep > 300 && bytesPerStep <= 800, `${bytesPerStep} bytes`);
+  ok(bytesPerStep > 300 && bytesPerStep <= 600, `${bytesPerStep} bytes`);
 });

@@ -19,7 +19,7 @@ test("a whole run costs the lead no engine call after the first action", async (
   await terminal.play(/2\. Publish/, "2", /The run is done/);
 
   const calls = callsIn(rig.leadItems());
-  deepStrictEqual(calls, ["init", "next", "Agent", "Agent", "Agent", "Agent", "exec", "AskUserQuestion"]);
+  deepStrictEqual(calls, ["init", "Agent", "Agent", "Agent", "Agent", "exec", "AskUserQuestion"]);
   deepStrictEqual(decisions(rig), [["publish", "hook", undefined]]);
   const { judge } = rig.state().steps;
   deepStrictEqual([judge.via, judge.attempts], ["hook", 0]);
@@ -46,7 +46,7 @@ for (const plugin of [true, false]) {
       "hook",
     ]]);
     equal(stored[1].answer, "Zed");
-    equal(rig.leadExchanges().length === 2, plugin);
+    equal(rig.leadExchanges().length === 1, plugin);
   });
 
   test(`${led}, a cancelled dialog decides nothing`, async () => {

@@ -2,7 +2,7 @@
 import { equal, ok } from "node:assert/strict";
 import { agentAction } from "../../engine/run/tasks/prompt.ts";
 import { Driver } from "../../mod.ts";
-import { players, service, SLUG } from "../pack/feature.ts";
+import { players, service, sized, SLUG } from "../pack/feature.ts";
 import { Lead } from "../pack/lead.ts";
 import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { findClient } from "../support/clients.ts";
@@ -55,32 +55,48 @@ export async function leadCost(setup: Setup, [few, many] = [2, 8]) {
   };
 }
 
+/** All that Maestro sent a lead, without the client's own framing. */
+const linesIn = (items) =>
+  items.flatMap(({ text }) => text?.match(/(?:Maestro recorded|^\{"action":).*/gm) ?? []);
+const typedIn = (items, pattern: RegExp) =>
+  items.filter((item) => item.kind === "call").map(({ input }) => JSON.stringify(input))
+    .filter((input) => pattern.test(input));
+
 /**
  * The bytes of each worker step on the happy path of sdlc-main: its action, its dispatch, the worker's last line and
  * the report. The pack's scripted players do the workers' work, and answer the questions at a terminal.
+ *
+ * @param size What the intake judges the feature to be.
+ * @param checks Whether workers check their results where their prompt offers that.
  */
-export async function sdlcBytes(setup: Setup) {
+export async function sdlcBytes(setup: Setup, { size = "small", checks = true } = {}) {
   const results: string[] = [];
   const answered = new Set<string>();
+  const work = async (driver, path: string, token: string, conversation) => {
+    const checked = conversation.items.find(({ kind }) => kind === "result");
+    if (checked) return checked.text.trim();
+    const action = await driver.read((run) =>
+      agentAction(run, [...run.cursors].find((step) => run.entry(step).token === token))
+    );
+    let line;
+    await cast.carryOut({ send: ({ outputs }) => line = JSON.stringify(outputs) }, action.step, action);
+    const check = checks && /run: (.+) '<that JSON>'\nIf that prints/.exec(Deno.readTextFileSync(path))?.[1];
+    return check ? [shellCall("claude", `${check} '${line}'`)] : line;
+  };
   const intercept = async (conversation) => {
     const driver = new Driver(cast.project, SLUG);
-    const token = /(\w+)\.md and do/.exec(taskOf(conversation) ?? "")?.[1];
+    const [, path, token] = /Read (.+\/(\w+)\.md) and do/.exec(taskOf(conversation) ?? "") ?? [];
     if (token) {
-      const action = await driver.read((run) =>
-        agentAction(run, [...run.cursors].find((step) => run.entry(step).token === token))
-      );
-      await cast.carryOut(
-        { send: ({ outputs }) => results.push(JSON.stringify(outputs)) },
-        action.step,
-        action,
-      );
-      return `Finished.\n${results.at(-1)}`;
+      const reply = await work(driver, path, token, conversation);
+      if (typeof reply !== "string") return reply;
+      results.push(reply);
+      return `Finished.\n${reply}`;
     }
     const served = conversation.items.flatMap(({ text }) => text?.match(/\{"action":.*\}/g) ?? []).at(-1);
     if (!served?.startsWith('{"action":"ask_') || answered.has(served)) return undefined;
     answered.add(served);
     await cast.carryOut(driver, JSON.parse(served).step, JSON.parse(served));
-    return [shellCall("claude", `maestro next --slug ${SLUG}`)];
+    return [shellCall("claude", `maestro next --slug ${SLUG} --brief`)];
   };
   const input = "feature=Let members save searches";
   await using rig = await installed("claude", undefined, {
@@ -90,19 +106,29 @@ export async function sdlcBytes(setup: Setup) {
     input,
     intercept,
   });
-  const cast = new Lead(rig.project.commit(), SLUG, players(rig.project));
+  const cast = new Lead(rig.project.commit(), SLUG, {
+    ...players(rig.project),
+    "intake/brief": sized(size, "root"),
+  });
   const said = await rig.say(request("claude", "sdlc-main", SLUG));
   equal(rig.state(SLUG).run.status, "done", said);
 
   const items = rig.leadItems();
-  const typed = items.filter((item) => item.kind === "call").map(({ input }) => JSON.stringify(input))
-    .filter((input) => /do what it says|complete-batch/.test(input));
-  const served = items.flatMap(({ text }) => text?.match(/(?:Maestro recorded|^\{"action":).*/gm) ?? [])
-    .filter((line) => !line.includes('{"action":') || line.includes('{"action":"run_agent'));
-  return {
-    steps: results.length,
-    bytes: Math.round(sizeOf([...typed, ...served, ...typed.length ? results : []]) / results.length),
-  };
+  const dispatches = typedIn(items, /do what it says/);
+  const parts = [
+    linesIn(items).filter((line) => !line.includes('{"action":') || line.includes('{"action":"run_agent')),
+    dispatches,
+    dispatches.length ? results : [],
+    typedIn(items, /maestro complete/),
+  ];
+  const perStep = (texts) => Math.round(sizeOf(texts) / results.length);
+  return { steps: results.length, parts: parts.map(perStep), bytes: perStep(parts.flat()) };
+}
+
+/** The actions of a run's scripts, and the calls that ran them. */
+function scriptBytes(items) {
+  const served = linesIn(items).filter((line) => line.includes('{"action":"run_script'));
+  return sizeOf([...served, ...typedIn(items, /maestro exec/)]);
 }
 
 const judged = (value: number, limit: number) => `${limit} at most: ${value <= limit ? "met" : "**missed**"}`;
@@ -110,6 +136,12 @@ const LEADS = {
   "The plugin leads": {},
   "The model leads, with hooks": { plugin: false },
   "The model leads, without hooks": { hooks: false },
+};
+
+const FEATURES = {
+  "Small": {},
+  "Small; no worker checks its result": { checks: false },
+  "Large": { size: "large" },
 };
 
 const OTHERS = Object.entries(CHAT_CLIENTS).map(([client, { title }]) => [title, client]);
@@ -131,14 +163,23 @@ const TABLES = {
     }
   },
   async *"sdlc-bytes"() {
-    yield ["Claude Code", "Worker steps of `sdlc-main`", "Bytes per step", "Target"];
+    const parts = ["Action", "Dispatch", "Result", "Report"];
+    yield ["Claude Code", "Feature", "Worker steps of `sdlc-main`", ...parts, "Bytes per step", "Target"];
     for (const [name, setup] of Object.entries(LEADS)) {
-      const { steps, bytes } = await sdlcBytes(setup);
-      yield [name, steps, bytes, judged(bytes, 600)];
+      for (const [feature, options] of Object.entries(FEATURES)) {
+        const { steps, parts, bytes } = await sdlcBytes(setup, options);
+        yield [name, feature, steps, ...parts, bytes, judged(bytes, 600)];
+      }
     }
   },
   async *"quick-change"() {
-    yield ["A whole `quick-change`", "Lead requests", "Worker requests", "Hooks that started Maestro"];
+    yield [
+      "A whole `quick-change`",
+      "Lead requests",
+      "Worker requests",
+      "Hooks that started Maestro",
+      "Bytes of scripts",
+    ];
     for (
       const [name, client, setup] of [
         ["Claude Code", "claude"],
@@ -156,6 +197,7 @@ const TABLES = {
         lead,
         rig.model.exchanges.length - lead,
         rig.home.maestroCalls().filter((call) => call.startsWith("hook")).length,
+        scriptBytes(rig.leadItems()),
       ];
     }
   },

@@ -64,11 +64,8 @@ class Lead {
     const actions = this.#actions();
     if (!actions.length) {
       const { input } = this.options;
-      const [init, next] = [
-        this.#engine("init", { workflow: this.workflow, ...(input && { input }) }),
-        this.#engine("next"),
-      ];
-      return [[init], [next], `Stuck: ${textOf(this.items.at(-1)!)}`][this.#calls().length];
+      const init = this.#engine("init", { brief: true, workflow: this.workflow, ...(input && { input }) });
+      return this.#calls().length ? `Stuck: ${textOf(this.items.at(-1)!)}` : [init];
     }
     if (this.#heard().includes("was stopped, and nothing")) return "The worker was stopped";
     if (this.options.lazy) return "That will do";
@@ -77,7 +74,7 @@ class Lead {
       lastResult.kind === "result" && lastResult.text.includes('"hint":"Recorded. Run') &&
       !this.#heard(this.items.indexOf(lastResult) - 1).includes("for you. Next")
     ) {
-      return [this.#engine("next")];
+      return [this.#engine("next", { brief: true })];
     }
     const served = actions.flatMap((action) =>
       action.agents ?? (action.action === "run_agent" ? action : [])
@@ -95,7 +92,7 @@ class Lead {
       return [shellCall(this.conversation.client, latest.command)];
     }
     if (latest.action === "run_lead" && !this.#calls().some((call) => textOf(call).includes(latest.token))) {
-      return [this.#engine("complete", { step: latest.step, token: latest.token, outputs: '{"ok":true}' })];
+      return [this.#engine("complete", { token: latest.token, outputs: '{"ok":true}' })];
     }
     if (latest.action.startsWith("ask_")) return this.#ask(latest);
     if (served.some((agent) => !this.#replyOf(agent))) {
@@ -104,7 +101,9 @@ class Lead {
     const results = (latest.agents ?? [latest]).map(({ step, token }) => (
       { step, token, outputs: JSON.parse(/\{.*\}/.exec(this.#replyOf({ token })!)![0]) }
     ));
-    const report = this.#engine("complete-batch", { results: JSON.stringify(results) });
+    const report = latest.agents
+      ? this.#engine("complete-batch", { brief: true, results: JSON.stringify(results) })
+      : this.#engine("complete", { token: latest.token, outputs: JSON.stringify(results[0].outputs) });
     const repeated = this.#calls().some((call) => textOf(call) === JSON.stringify(report.input));
     return repeated ? `Stuck: ${textOf(this.items.at(-1)!)}` : [report];
   }
@@ -128,7 +127,7 @@ class Lead {
     ).filter(({ action }) => action !== "wait");
   }
 
-  #engine(verb: string, flags: Record<string, string> = {}): ToolCall {
+  #engine(verb: string, flags: Record<string, string | true> = {}): ToolCall {
     const { client } = this.conversation;
     const input = { slug: this.slug, ...flags };
     const tool = verb.replaceAll("-", "_");
@@ -139,7 +138,7 @@ class Lead {
         : { name: tool, namespace: "mcp__maestro", input };
     }
     const words = Object.entries(input).map(([flag, value]) =>
-      `--${flag} ${/^[\w.-]+$/.test(value) ? value : `'${value}'`}`
+      value === true ? `--${flag}` : `--${flag} ${/^[\w.-]+$/.test(value) ? value : `'${value}'`}`
     );
     return shellCall(client, `maestro ${verb} ${words.join(" ")}`);
   }
@@ -182,6 +181,6 @@ class Lead {
     if (since.includes("I have answered.") && !asked) return [this.#engine("wait")];
     const option = action.options?.find(({ label }) => since.includes(`I choose ${label}.`));
     if (!option || asked) return `Waiting for you: ${action.prompt}`;
-    return [this.#engine("gate-record", { step: action.step, token: action.token, option: option.id })];
+    return [this.#engine("gate-record", { token: action.token, option: option.id })];
   }
 }
