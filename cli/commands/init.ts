@@ -1,5 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
+import { outermost } from "../../engine/run/todo.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { printAction } from "../brief.ts";
 import { nextOptions, pairsOf } from "../flag_values.ts";
@@ -36,7 +37,9 @@ export async function init(call: Call): Promise<number | void> {
   if (call.has("brief")) {
     const driver = await call.driver(slug);
     const served = await driver.next(nextOptions(call, driver));
-    return printAction(call, { todo, ...served }, { todo: served.todo ?? (todo.length ? todo : undefined) });
+    const list = served.todo ?? outermost(todo);
+    const stages = list.map(({ content }) => content);
+    return printAction(call, { ...served, todo: list }, stages.length ? { stages } : {});
   }
   call.print({
     ok: true,

@@ -147,7 +147,7 @@ async function resultOf(call: Call, driver: Driver): Promise<Completed | Exited>
 
   const reply = call.text("outputs");
   const outputs = reply === undefined
-    ? {}
+    ? (call.has("step") ? undefined : driver.claims.keptOutputs(common.token!)) ?? {}
     : trailingObject(reply) ?? jsonFlag(call, "outputs", isValues, "a JSON object") as Values;
   if (call.has("output")) {
     const node = await driver.read((run) => locate(run, common.step).node);

@@ -12,7 +12,7 @@ import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
 import { workAt } from "../run/tasks/launch.ts";
-import { todoOf } from "../run/todo.ts";
+import { outermost, todoOf } from "../run/todo.ts";
 import { setting } from "../run/settings.ts";
 import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
 import { noteServed } from "./relayed_answers.ts";
@@ -107,7 +107,7 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
   if (isAsk(action)) noteServed(session, action);
   if (options.peek) return action;
   if (isAsk(action) || action.action === "wait") claims.tell("idleAt", run.state.seq);
-  const todo = todoOf(run);
+  const todo = options.brief ? outermost(todoOf(run)) : todoOf(run);
   if (todo.length && claims.tell("todo", JSON.stringify(todo))) action.todo = todo;
   return action;
 }

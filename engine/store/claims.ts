@@ -153,12 +153,17 @@ export class Claims {
     }
   }
 
+  keptOutputs(token: string): Values | undefined {
+    const stored = /^\w+$/.test(token) && tryParseJson(readText(this.#outputsPath(token)) ?? "");
+    return isValues(stored) ? stored : undefined;
+  }
+
   /** Reported outputs, with the kept ones in the place of `"kept": true`. */
   withKept(token: string | undefined, outputs: Values): Values {
-    if (!token || !isValues(outputs) || outputs.kept !== true || /\W/.test(token)) return outputs;
-    const stored = tryParseJson(readText(this.#outputsPath(token)) ?? "");
+    if (!token || !isValues(outputs) || outputs.kept !== true) return outputs;
     const { kept: _, ...rest } = outputs;
-    return isValues(stored) ? { ...stored, ...rest } : outputs;
+    const stored = this.keptOutputs(token);
+    return stored ? { ...stored, ...rest } : outputs;
   }
 
   #outputsPath(token: string): string {

@@ -32,8 +32,9 @@ Deno.test("a run is led from one call, by tokens alone, with nothing that a lead
     "model",
     "prompt",
     "stage",
-    "todo",
+    "stages",
   ]);
+  deepStrictEqual([action.stage, action.stages], ["Make", ["Make", "Ship"]]);
   project.write("NOTE.md", "Two words\n");
   const report = ["complete", ...byToken, "--outputs", '{"words":2}'];
   const script = await project.json(...report);
@@ -75,6 +76,15 @@ Deno.test("a result that its worker had checked is not typed again, unless a lat
   const served = await project.json("complete-batch", "--brief", "--results", results);
   deepStrictEqual([served.step, served.batch], ["count", undefined]);
   equal((await project.json("status", "--json")).steps.write.outputs.words, 3);
+});
+
+Deno.test("a report by token with no outputs takes the kept ones, and one by step does not", async () => {
+  using project = await started();
+  project.write("NOTE.md", "Two words\n");
+  equal((await project.call(["complete", ...project.byToken])).code, 4);
+  await project.text("complete", "--check", ...project.byToken, "--output", "words=2");
+  equal((await project.call(["complete", "--step", "write", ...project.byToken])).code, 4);
+  equal((await project.json("complete", ...project.byToken)).step, "count");
 });
 
 Deno.test("a worker whose lead takes the whole form is never told to keep its result", async () => {

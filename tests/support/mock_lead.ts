@@ -101,9 +101,13 @@ class Lead {
     const results = (latest.agents ?? [latest]).map(({ step, token }) => (
       { step, token, outputs: JSON.parse(/\{.*\}/.exec(this.#replyOf({ token })!)![0]) }
     ));
+    const [{ outputs }] = results;
     const report = latest.agents
       ? this.#engine("complete-batch", { brief: true, results: JSON.stringify(results) })
-      : this.#engine("complete", { token: latest.token, outputs: JSON.stringify(results[0].outputs) });
+      : this.#engine("complete", {
+        token: latest.token,
+        ...(!outputs.kept && { outputs: JSON.stringify(outputs) }),
+      });
     const repeated = this.#calls().some((call) => textOf(call) === JSON.stringify(report.input));
     return repeated ? `Stuck: ${textOf(this.items.at(-1)!)}` : [report];
   }
