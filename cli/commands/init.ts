@@ -1,6 +1,6 @@
 import { MaestroError } from "../../engine/base/errors.ts";
 import { type InitRequest, initRun } from "../../engine/operations/init.ts";
-import { outermost } from "../../engine/run/todo.ts";
+import { outermost } from "../../engine/runtime/offer.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { printAction } from "../brief.ts";
 import { nextOptions, pairsOf } from "../flag_values.ts";

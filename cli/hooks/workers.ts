@@ -18,7 +18,7 @@ import type { HookResponse } from "../harnesses/events.ts";
 import type { Hook } from "./firing.ts";
 
 const PROMPT_PATH = /\.maestro[\\/]+local[\\/]+runs[\\/]+([a-z0-9._-]+)[\\/]+prompts[\\/]+(\w+)\.md/;
-const POINTER = /^Read [^\n]+\.md and do what it says\.?$/;
+const POINTER = /^Read [^\n]+\.md and do it\.?$/;
 const NO_RESULT = "The reply does not end with a JSON object on a line of its own";
 
 /** The run whose prompt file the text names. */

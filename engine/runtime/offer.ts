@@ -5,14 +5,14 @@
  */
 import { resolve } from "pathe";
 import { DEFAULTS } from "../workflow/plan.ts";
-import { type Action, type AgentAction, isAsk, type Served } from "../run/actions.ts";
+import { type Action, type AgentAction, isAsk, type Served, type TodoItem } from "../run/actions.ts";
 import { isHeld, isOpenAttempt } from "../run/address.ts";
 import { OUT_OF_TIME } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { locate } from "../run/scope.ts";
 import { type Frontier, frontierOf, serve, type ServeOptions } from "../run/serve.ts";
 import { workAt } from "../run/tasks/launch.ts";
-import { outermost, todoOf } from "../run/todo.ts";
+import { todoOf } from "../run/todo.ts";
 import { setting } from "../run/settings.ts";
 import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
 import { noteServed } from "./relayed_answers.ts";
@@ -112,6 +112,11 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
   return action;
 }
 
+/** A list without its `Parent › Child` items. A lead spends a tool call on each change to its own. */
+export function outermost(todo: TodoItem[]): TodoItem[] {
+  return todo.filter(({ content }) => !content.includes(" › "));
+}
+
 /** Claims a worker, and swaps its prompt for a pointer so that the lead never reads or retypes it. */
 export function handOut(session: Session, agent: AgentAction, options: NextOptions): void {
   const { run, claims } = session;
@@ -123,7 +128,7 @@ export function handOut(session: Session, agent: AgentAction, options: NextOptio
   if (options.inlinePrompts) return;
   const path = claims.promptPath(token);
   claims.writePrompt(token, agent.prompt);
-  agent.prompt = `Read ${path} and do what it says.`;
+  agent.prompt = `Read ${path} and do it.`;
   agent.prompt_file = options.absolutePaths ? path : path.slice(run.world.root.length + 1);
 }
 

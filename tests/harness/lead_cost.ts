@@ -114,7 +114,7 @@ export async function sdlcBytes(setup: Setup, { size = "small", checks = true } 
   equal(rig.state(SLUG).run.status, "done", said);
 
   const items = rig.leadItems();
-  const dispatches = typedIn(items, /do what it says/);
+  const dispatches = typedIn(items, /\.md and do it/);
   const parts = [
     linesIn(items).filter((line) => !line.includes('{"action":') || line.includes('{"action":"run_agent')),
     dispatches,

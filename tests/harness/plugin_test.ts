@@ -11,12 +11,12 @@ const test = (name, fn) => testOn("claude", name, fn);
 
 const start = ({ home }, ...flags) => inTerminal(home, "claude", ...flags, request("claude", "main"));
 
-test("two lead requests start a run of waves, a send-back, a script and a gate; few hooks start Maestro", async () => {
+test("one lead request starts a run of waves, a send-back, a script and a gate; few hooks start Maestro", async () => {
   await using rig = await installed("claude", RELEASE);
   await using terminal = await start(rig);
   await terminal.play(/2\. Publish/, "2", /The run is done/);
 
-  equal(rig.leadExchanges().length, 2);
+  equal(rig.leadExchanges().length, 1);
   equal(rig.project.read("out/all.md"), "api\nweb\n");
   const { gates: [{ option, via }], steps: { judge } } = rig.state();
   deepStrictEqual([option, via, judge.via, judge.attempts], ["publish", "hook", "hook", 0]);
@@ -48,7 +48,7 @@ test("a worker is held to its tools, a failed one is tried again, and a lead's o
 
   ok(!rig.project.exists("out-of-bounds"));
   match(rig.toldToWorkers(), /may use only these tools: Read.*No access/s);
-  deepStrictEqual(callsIn(rig.leadItems()), ["init", "next", "complete"]);
+  deepStrictEqual(callsIn(rig.leadItems()), ["init", "complete"]);
   deepStrictEqual(Object.values(rig.state().steps).map(({ via }) => via), ["hook", "hook", "lead", "hook"]);
 });
 
@@ -85,7 +85,7 @@ test("a gate beside another branch's workers is asked once", async () => {
   await terminal.play(/1\. Go/, "1", /The run is done/);
   deepStrictEqual([rig.state().gates.length, rig.leadExchanges().length, rig.project.exists("ran")], [
     1,
-    2,
+    1,
     true,
   ]);
 });

@@ -9,7 +9,7 @@
 import { CHAT_CLIENTS } from "./chat_clients.ts";
 import type { Client, Conversation, Reply, ToolCall } from "./mock_model.ts";
 
-const POINTER = /^Read (.+\/prompts\/\w+\.md) and do what it says\.$/m;
+const POINTER = /^Read (.+\/prompts\/\w+\.md) and do it\.$/m;
 /** How a worker ends in Claude Code's auto mode. */
 const HAND_BACK = "SubagentHandback";
 const WHOLE_PROMPT = /^Your reply's last line must be/m;

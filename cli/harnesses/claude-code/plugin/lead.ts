@@ -9,7 +9,7 @@ import { fields, text } from "../../shared/payload.ts";
 import type { Engine, ToolResult } from "./api.ts";
 import { dispatchInBackground, dispatchInForeground } from "./workers.ts";
 
-const POINTER = /^Read [^\n]+\/\.maestro\/local\/runs\/[\w.-]+\/prompts\/\w+\.md and do what it says\.$/;
+const POINTER = /^Read [^\n]+\/\.maestro\/local\/runs\/[\w.-]+\/prompts\/\w+\.md and do it\.$/;
 const MAX_SHELL_SECONDS = 600;
 
 /** Where a run stands when the plugin can do no more for it. */
