@@ -18,6 +18,8 @@ export function own<T>(record: Readonly<Record<string, T>> | undefined, key: str
 
 /** Parses JSON; `undefined` when the text is something else. */
 export function tryParseJson(text: string): Json | undefined {
+  // A missing file is often read as empty, and throwing is slow.
+  if (!text) return undefined;
   try {
     return JSON.parse(text);
   } catch {
