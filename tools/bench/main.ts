@@ -9,9 +9,11 @@ import { benchBuilder } from "./builder.ts";
 import { benchCalls, benchLargeRuns } from "./calls.ts";
 import { benchBytes, benchHooks, benchResident, benchServedHooks } from "./interfaces.ts";
 import { benchClients } from "./lead.ts";
+import { benchPacks } from "./packs.ts";
 import { benchCollections, benchProject, benchRunner } from "./project.ts";
 import { type Rig, type Row, Scratch } from "./rig.ts";
 import { benchScenarios } from "./scenarios.ts";
+import { benchSizes } from "./sizes.ts";
 import { benchWholeRuns } from "./whole_runs.ts";
 
 type Timed = (rig: Rig) => Iterable<Row> | AsyncIterable<Row> | Promise<Row[]>;
@@ -29,6 +31,8 @@ const SECTIONS: Record<string, (rig: Rig) => AsyncIterable<string[]> | Iterable<
   "quick-change": () => benchClients("quick-change"),
   idle: () => benchClients("idle"),
   "whole-runs": timed(benchWholeRuns),
+  sizes: benchSizes,
+  packs: timed(benchPacks),
   runner: timed(benchRunner),
   project: timed(benchProject),
   collections: timed(benchCollections),

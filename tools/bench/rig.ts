@@ -64,6 +64,13 @@ export class Scratch {
     return { ms, stdout, stderr };
   }
 
+  /** Runs a program as `run` does, and gives its peak memory in MB where GNU time can tell it. */
+  peakMemory(argv: string[], stdin?: string): number | undefined {
+    if (Deno.build.os !== "linux") return void this.run(argv, stdin);
+    const { stderr } = this.run(["/usr/bin/time", "-f", "%M", ...argv], stdin);
+    return Number(stderr.trim().split("\n").at(-1)) / 1024;
+  }
+
   [Symbol.dispose](): void {
     Deno.removeSync(this.root, { recursive: true });
   }
@@ -83,8 +90,6 @@ export interface ComparedCall {
   stdin?(sample: number): string;
   samples?: number;
 }
-
-const GNU_TIME = "/usr/bin/time";
 
 /** Takes the samples in turn from each program, so that a slow moment of the machine falls on all of them. */
 export function compare(
@@ -110,10 +115,7 @@ export function compare(
         ...args(sample, (...setup) => project.run([...argv, ...setup]).stdout, project),
       ];
       if (sample > 0) side.times.push(project.run(words, stdin?.(sample)).ms);
-      else if (Deno.build.os !== "linux") project.run(words, stdin?.(sample));
-      else {side.mb = Number(
-          project.run([GNU_TIME, "-f", "%M", ...words], stdin?.(sample)).stderr.trim().split("\n").at(-1),
-        ) / 1024;}
+      else side.mb = project.peakMemory(words, stdin?.(sample));
     }
     if (sample > 0) bare.push(ours.run(rig.bare, stdin?.(sample)).ms);
   }

@@ -8,6 +8,17 @@ import { range } from "./workflows.ts";
 const SAMPLES = 3;
 const GIT = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
 
+// As long as what people and workers write, since the ledger holds them.
+const REQUEST =
+  "The cart shows a total of 0.00 when a discount code has expired. It should keep the full price, " +
+  "and say beside the field that the code is no longer valid.";
+const CHANGE_SUMMARY =
+  "An expired code made `applyDiscount` return nothing, which the cart formatted as 0.00. " +
+  "It now returns the unchanged price with the reason, and the form shows that reason beside the field. " +
+  "Three new tests cover an expired code, one that expires today, and a valid one after an expired one.";
+const REVIEW_SUMMARY = "The change does what was asked, and its tests fail without it. Nothing blocks it. " +
+  "One remark: the message is not translated yet, like the others in that form.";
+
 export async function* benchWholeRuns(rig: Rig): AsyncGenerator<Row> {
   for (const files of [100, 5_000]) {
     using scratch = repositoryOf(rig, files);
@@ -22,7 +33,7 @@ export async function* benchWholeRuns(rig: Rig): AsyncGenerator<Row> {
   }
 }
 
-function repositoryOf({ maestro }: Rig, files: number): Scratch {
+export function repositoryOf({ maestro }: Rig, files: number): Scratch {
   const scratch = new Scratch({ "shop/maestro.config.yaml": "commands: { root: { test: 'true' } }\n" });
   for (const index of range(files)) scratch.write(`shop/src/p${index % 500}/f${index}.ts`, `// ${index}\n`);
   scratch.run([...GIT, "-C", "shop", "init", "-q"]);
@@ -33,7 +44,7 @@ function repositoryOf({ maestro }: Rig, files: number): Scratch {
 }
 
 /** The sum of Maestro's calls, its checkouts included. The workers' part is not timed, and the tests take no time. */
-async function timeQuickChange({ maestro }: Rig, scratch: Scratch, slug: string): Promise<number> {
+export async function timeQuickChange({ maestro }: Rig, scratch: Scratch, slug: string): Promise<number> {
   const driver = new Driver(new Project(join(scratch.root, "shop")), slug);
   let total = 0;
   const call = (verb: string, ...args: string[]): Served => {
@@ -41,7 +52,7 @@ async function timeQuickChange({ maestro }: Rig, scratch: Scratch, slug: string)
     total += ms;
     return JSON.parse(stdout.trim().split("\n").at(-1)!);
   };
-  call("init", "--workflow", "quick-change", "--input", "change=Add a line");
+  call("init", "--workflow", "quick-change", "--input", `change=${REQUEST}`);
   for (let served = call("next"); served.action !== "done";) {
     if (served.action === "run_script") served = call("exec", "--step", served.step, "--", ...served.argv);
     else if (served.action === "ask_gate" && served.step === "accept") {
@@ -53,7 +64,11 @@ async function timeQuickChange({ maestro }: Rig, scratch: Scratch, slug: string)
         scratch.run([...GIT, "-C", join("shop", checkout), "commit", "-qam", "Add a line"]);
       }
       for (const path of served.artifacts) scratch.write(join("shop", path), "No findings.\n");
-      served = call("complete", "--step", served.step, "--outputs", '{"summary":"Done.","blocking":false}');
+      const outputs = JSON.stringify({
+        summary: served.step === "implement" ? CHANGE_SUMMARY : REVIEW_SUMMARY,
+        blocking: false,
+      });
+      served = call("complete", "--step", served.step, "--outputs", outputs);
     } else throw new Error(`quick-change left its happy path: ${JSON.stringify(served)}`);
   }
   return total;
