@@ -22,21 +22,24 @@ export async function compactShared(ledger: Ledger, run: Run): Promise<void> {
   const { project, slug } = ledger;
   const folder = sharedPath(slug, "records");
   const pathOf = (name: string): string => `${project.root}/${folder}/${name}`;
-  const isWorthIt = (names: string[]): boolean => {
-    const bytes = names.reduce((sum, name) => sum + Deno.statSync(pathOf(name)).size, 0);
-    return bytes >= MIN_BYTES && bytes <= MAX_BYTES;
-  };
+  const sizeOf = (names: string[]): number =>
+    names.reduce((sum, name) => sum + Deno.statSync(pathOf(name)).size, 0);
+  const isWorthIt = (bytes: number): boolean => bytes >= MIN_BYTES && bytes <= MAX_BYTES;
   try {
-    if (!isWorthIt(project.files.list(folder))) return;
+    if (!isWorthIt(sizeOf(project.files.list(folder)))) return;
     const untracked = (await untrackedIn(project, folder)).map((path) => path.slice(folder.length + 1));
     const files = untracked.filter(isSharedFile).sort().flatMap((name) => {
       const file = tryParseJson(readText(pathOf(name)) ?? "");
       return isValues(file) && Array.isArray(file.records) ? { name, file } : [];
     });
     const names = files.map(({ name }) => name);
-    if (!isWorthIt(names) || ledger.findings.shared !== ledger.sharedSignature()) return;
+    const bytes = sizeOf(names);
+    if (!isWorthIt(bytes) || ledger.findings.shared !== ledger.sharedSignature()) return;
+    const text = compact(files.map(({ file }) => file));
+    // A long list of short texts, all different, takes more room this way.
+    if (text.length > bytes) return;
     const name = names.at(-1)!.replace(/\w+(?=\.jsonl$)/, randomName(4));
-    ledger.replaceShared(names, name, compact(files.map(({ file }) => file)));
+    ledger.replaceShared(names, name, text);
     ledger.publish(run.plan, run.snapshot());
   } catch {
     // The next call looks at what is there.

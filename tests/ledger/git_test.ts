@@ -215,12 +215,14 @@ for (const committed of [0, 2]) {
     }));
     using clone = await started(JSON.stringify({ nodes }));
     for (const [n, { id }] of nodes.entries()) {
-      await clone.complete(id, { v: { $said: n, word: `plain-é${n}`, long: n % 9 ? "" : "x".repeat(300) } });
+      await clone.complete(id, {
+        v: { index: `${n}`, word: `plain-é${n}`, long: n % 9 ? "" : "x".repeat(300) },
+      });
       if (n + 1 === committed) clone.commit();
     }
     equal([...Deno.readDirSync(clone.path(`${RUN}/ledger`))].length, committed ? committed + 2 : 1);
     equal(clone.git("status", "--short", "-uno"), "");
-    ok(clone.shared().length < 12_000 && clone.shared().includes("plain-é17"));
+    ok(clone.shared().length < 12_000 && clone.shared().includes('{"word":"plain-é17"}'));
     using mate = clone.clone();
     deepEqual(await mate.driver.journal(), await clone.driver.journal());
     equal((await mate.next()).action, "done");

@@ -1,6 +1,6 @@
 /**
- * Many shared files as one. What people, agents and scripts said stays plain text, for reviewers and for scanners of
- * secrets. The plan and the engine's own notes, which are most of the bytes, are gzipped.
+ * Many shared files as one. Each text that a person, an agent or a script gave stays plain, once, for reviewers and
+ * for scanners of secrets. The plan and the engine's own notes, which are most of the bytes, are gzipped.
  *
  * @module
  */
@@ -11,56 +11,54 @@ import { REFERENCE, VALUE_FIELDS } from "./packing.ts";
 
 const PLAIN_FIELDS = new Set([...VALUE_FIELDS, "reason", "input", "said", "text"]);
 
-/** Stands where a value was taken out, and holds its index. */
-const TAKEN = "$said";
-
 /** @param files In order, as `formatShared` wrote them. */
 export function compact(files: Values[]): string {
-  const said: Json[] = [];
-  const indexes = new Map<string, number>();
-  const take = (value: Json, key = ""): Json => {
-    if (PLAIN_FIELDS.has(key) || key === TAKEN) {
-      const text = JSON.stringify(value);
-      if (text === "{}" || text.startsWith(`"${REFERENCE}`)) return value;
-      if (!indexes.has(text)) indexes.set(text, said.push(value) - 1);
-      return { [TAKEN]: indexes.get(text)! };
-    }
-    if (Array.isArray(value)) return value.map((item) => take(item));
-    return isValues(value) ? mapValues(value, take) : value;
-  };
   const records = files.flatMap((file) => file.records as Values[]);
-  const hashes = new Set(records.map(({ state }) => ((state as Values)?.workflow as Values)?.plan));
-  const values = files.flatMap((file) => Object.entries(file.values ?? {}));
-  const plans = Object.fromEntries(values.filter(([hash]) => hashes.has(hash)));
-  const gzipped = gzipSync(strToU8(JSON.stringify({ records: take(records), plans })), {
-    level: 9,
-    mtime: 0,
+  const planHashes = new Set(records.map(({ state }) => ((state as Values)?.workflow as Values)?.plan));
+  const [plans, values]: Values[] = [{}, {}];
+  for (const [hash, value] of files.flatMap((file) => Object.entries(file.values ?? {}))) {
+    (planHashes.has(hash) ? plans : values)[hash] = value;
+  }
+  // Each text stands under the first name that it had, and leaves its index behind.
+  const said: Values[] = [];
+  const indexes = new Map<string, number>();
+  const rest = replaceTexts({ records, values }, (text, name) => {
+    if (!indexes.has(text)) indexes.set(text, said.push({ [name]: text }) - 1);
+    return String(indexes.get(text));
   });
-  const file = {
-    format: JOURNAL_FORMAT,
-    said,
-    values: Object.fromEntries(values.filter(([hash]) => !hashes.has(hash))),
-    gzip: btoa(strFromU8(gzipped, true)),
-  };
-  return `${JSON.stringify(file)}\n`;
+  const gzipped = gzipSync(strToU8(JSON.stringify({ plans, ...rest })), { level: 9, mtime: 0 });
+  return `${JSON.stringify({ format: JOURNAL_FORMAT, said, gzip: btoa(strFromU8(gzipped, true)) })}\n`;
 }
 
 /** A shared file in its usual shape, whether or not it was compacted; `undefined` if it is garbled. */
 export function expand(file: Json | undefined): Json | undefined {
   if (!isValues(file) || typeof file.gzip !== "string") return file;
-  const { format, said, values, gzip } = file;
-  const put = (value: Json): Json => {
-    if (Array.isArray(value)) return value.map(put);
-    if (!isValues(value)) return value;
-    if (typeof value[TAKEN] !== "number") return mapValues(value, put);
-    const taken = (said as Json[])[value[TAKEN]];
-    if (taken === undefined) throw new RangeError(TAKEN);
-    return taken;
-  };
+  const { format, said, gzip } = file;
   try {
-    const { records, plans } = tryParseJson(strFromU8(gunzipSync(strToU8(atob(gzip), true)))) as Values;
-    return { format, records: put(records), values: { ...values as Values, ...plans as Values } };
+    const { plans, ...rest } = tryParseJson(strFromU8(gunzipSync(strToU8(atob(gzip), true)))) as Values;
+    const { records, values } = replaceTexts(rest, (index) => {
+      const [text] = Object.values((said as Values[])[Number(index)]);
+      if (typeof text !== "string") throw new RangeError(index);
+      return text;
+    });
+    return { format, records, values: { ...values as Values, ...plans as Values } };
   } catch {
     return undefined;
   }
+}
+
+/** Replaces each text in a file's values, and in the plain fields of its records. */
+function replaceTexts({ records, values }: Values, replace: (text: string, name: string) => string): Values {
+  const walk = (value: Json, name: string, isPlain: boolean): Json => {
+    if (Array.isArray(value)) return value.map((item) => walk(item, name, isPlain));
+    if (isValues(value)) {
+      return mapValues(value, (item, key) => walk(item, key, isPlain || PLAIN_FIELDS.has(key)));
+    }
+    const isText = isPlain && typeof value === "string" && value && !value.startsWith(REFERENCE);
+    return isText ? replace(value, name) : value;
+  };
+  return {
+    records: walk(records, "", false),
+    values: mapValues(values as Values, (value) => walk(value, "text", true)),
+  };
 }
