@@ -194,3 +194,15 @@ refuses(
   1,
   /retries.*1,?000/,
 );
+
+refuses(
+  "over 2,000 edits to a workflow, however they are split",
+  () => {
+    const overlay = JSON.stringify({ extends: "main.yaml", edits: Array(401).fill({ remove: "work" }) });
+    const overlays = [1, 2, 3, 4, 5].map((name) => [`.maestro/overlays/${name}.json`, overlay]);
+    return { "main.yaml": flow(AGENT), ...Object.fromEntries(overlays) };
+  },
+  [INIT],
+  1,
+  /main\.yaml are over the limit of 2000 edits.*overlays\/5\.json/,
+);

@@ -53,3 +53,9 @@ Deno.test("a list in UTF-16, or past the limit, is refused by name", async () =>
     /\.worktreeinclude is over the limit of 8000 characters/,
   );
 });
+
+Deno.test("the limit is of all the lists together", async () => {
+  const list = "*.local\n".repeat(600);
+  using folder = project({ ".worktreeinclude": list, "web/.worktreeinclude": list });
+  await rejects(includedFiles(folder.root, folder.root), /web\/\.worktreeinclude, with the others .* 8000/);
+});

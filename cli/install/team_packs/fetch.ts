@@ -9,6 +9,7 @@ import { PACK_FOLDERS, PACK_MANIFEST, type PackOrigin, readTeamPack, type TeamPa
 
 const MAX_FILES = 2_000;
 const MAX_MEGABYTES = 16;
+const TOO_LARGE = `it is over the limit of ${MAX_FILES} files or ${MAX_MEGABYTES} MB`;
 const PARTS = [PACK_MANIFEST, ...PACK_FOLDERS];
 
 /** `scheme://...`, or ssh's `host:path`. One letter before the colon is a drive. */
@@ -57,6 +58,10 @@ export async function fetchPack(root: string, { source, ref }: PackOrigin): Prom
 
 type Refuse = (reason: string, advice?: string) => never;
 
+function isInstalled(path: string): boolean {
+  return !/(?:^|\/)\./.test(path);
+}
+
 async function isBare(root: string, folder: string): Promise<boolean> {
   return (await tryGit(root, folder, ["rev-parse", "--is-bare-repository"])).stdout === "true";
 }
@@ -74,8 +79,11 @@ async function stageFolder(
   const inFolder = (...args: string[]): Promise<string> =>
     git(root, folder, [`--git-dir=${scratch}/.git`, "--work-tree=.", ...args]);
   const present = await inFolder("ls-files", "-z", "--others", "--exclude-standard", "--", ...PARTS);
-  const parts = new Set(present.split("\0").filter(Boolean).map((path) => path.split("/")[0]));
-  if (parts.has(PACK_MANIFEST)) await inFolder("add", "--", ...parts);
+  const paths = present.split("\0").filter(Boolean);
+  if (paths.filter(isInstalled).length > MAX_FILES) refuse(TOO_LARGE, "Split it");
+  const parts = new Set(paths.map((path) => path.split("/")[0]));
+  // Sizes are known only once git holds the files, and compressing a stray large one would take most of the time.
+  if (parts.has(PACK_MANIFEST)) await inFolder("-c", "core.compression=0", "add", "--", ...parts);
   const staged = await git(root, scratch, ["ls-tree", await git(root, scratch, ["write-tree"])]);
   const committed = await tryGit(root, folder, ["ls-tree", "HEAD", "--", ...PARTS]);
   return committed.ok && committed.stdout === staged ? await commitOf(root, folder, "HEAD") : undefined;
@@ -113,7 +121,7 @@ async function readStaged(root: string, scratch: string, refuse: Refuse): Promis
   const listing = await git(root, scratch, ["ls-tree", "-r", "-l", "-z", tree, "--", ...PARTS]);
   const entries = Array.from(listing.matchAll(/(\d+) \w+ \w+ +(\S+)\t([^\0]*)\0/g))
     .map(([, mode, size, path]) => ({ mode, size: Number(size), path }))
-    .filter(({ path }) => !/(?:^|\/)\./.test(path));
+    .filter(({ path }) => isInstalled(path));
   for (const { mode, path } of entries) {
     if (!mode.startsWith("100")) {
       refuse(`${path} is a link or a submodule`, "Put the files themselves in the pack");
@@ -125,7 +133,7 @@ async function readStaged(root: string, scratch: string, refuse: Refuse): Promis
   if (
     entries.length > MAX_FILES || entries.reduce((sum, { size }) => sum + size, 0) > MAX_MEGABYTES * 2 ** 20
   ) {
-    refuse(`it is over the limit of ${MAX_FILES} files or ${MAX_MEGABYTES} MB`, "Split it");
+    refuse(TOO_LARGE, "Split it");
   }
   const parts = new Set(entries.map(({ path }) => path.split("/")[0]));
   if (parts.size) await git(root, scratch, ["checkout", "-q", tree, "--", ...parts]);

@@ -14,13 +14,13 @@ import { readThroughGit } from "./copy.ts";
 /** In the syntax of `.gitignore`. One in a folder speaks of that folder. */
 export const INCLUDE_FILE = ".worktreeinclude";
 
-/** The patterns go on git's command line, which Windows limits. */
+/** Of all such files together. The patterns go on git's command line, which Windows limits. */
 const MAX_CHARACTERS = 8_000;
 
 /**
  * The ignored files of the user's checkout that a `.worktreeinclude` names, as paths from its top, `source`.
  *
- * @throws {MaestroError} If such a file is too long, or is not UTF-8.
+ * @throws {MaestroError} If such files are too long, or one is not UTF-8.
  */
 export async function includedFiles(root: string, source: string): Promise<string[]> {
   const list = (...args: string[]): Promise<string[]> => gitPaths(root, source, ["ls-files", "-z", ...args]);
@@ -39,20 +39,26 @@ export async function includedFiles(root: string, source: string): Promise<strin
   ]);
   // The last pattern that matches decides, so a folder's own file comes after those around it.
   const files = [...new Set([...outer, ...inner])].sort((one, other) => one.length - other.length);
-  const patterns = (await Promise.all(files.map((file) => patternsIn(root, source, file)))).flat();
+  const patterns: string[] = [];
+  let characters = 0;
+  for (const file of files) {
+    // No character takes more than four bytes.
+    const text = await readThroughGit(root, join(source, file), 4 * MAX_CHARACTERS + 8);
+    characters += text.length;
+    if (characters > MAX_CHARACTERS) {
+      const others = text.length > MAX_CHARACTERS ? "" : ", with the others of that name,";
+      const message = `${file}${others} is over the limit of ${MAX_CHARACTERS} characters`;
+      throw new MaestroError("setup", message, "Name folders, or use wildcards");
+    }
+    patterns.push(...patternsIn(file, text));
+  }
   if (!patterns.length) return [];
   const named = await list("--others", "--ignored", ...patterns.map((pattern) => `--exclude=${pattern}`));
   return named.filter((path) => !unignored.has(path) && !/(?:^|\/)\.maestro\/|\/$/.test(path));
 }
 
 /** A file's patterns, as seen from the top of the checkout. */
-async function patternsIn(root: string, source: string, file: string): Promise<string[]> {
-  // No character takes more than four bytes.
-  const text = await readThroughGit(root, join(source, file), 4 * MAX_CHARACTERS + 8);
-  if (text.length > MAX_CHARACTERS) {
-    const message = `${file} is over the limit of ${MAX_CHARACTERS} characters`;
-    throw new MaestroError("setup", message, "Name folders, or use wildcards");
-  }
+function patternsIn(file: string, text: string): string[] {
   const folder = dirname(file).replace(/[\\*?[]/g, "\\$&");
   return normalizeText(text).split("\n").flatMap((written, index) => {
     const line = written.trim() + (written.endsWith("\\ ") ? " " : "");

@@ -162,7 +162,9 @@ async function addCheckout(
     throw new MaestroError(
       "setup",
       `Cannot prepare a checkout of "${branch}": ${describeError(cause)}`,
-      "Make that filter or submodule work in a fresh checkout, or set checkouts.mode to in-place",
+      cause instanceof MaestroError && cause.advice
+        ? undefined
+        : "Make that filter or submodule work in a fresh checkout, or set checkouts.mode to in-place",
       { cause },
     );
   }

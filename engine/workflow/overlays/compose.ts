@@ -18,6 +18,9 @@ import {
   type WrittenStep,
 } from "./steps.ts";
 
+/** To one workflow, from all its overlays. Each edit walks the steps that the earlier ones added. */
+const MAX_EDITS = 2_000;
+
 export interface Composition {
   /** A native workflow, with scalars as `Document.tree` holds them. */
   tree: WrittenMap;
@@ -36,7 +39,16 @@ export interface Composition {
  */
 export function compose(base: Document, overlays: Overlay[], native: unknown = base.tree): Composition {
   const composer = new Composer(base, native);
-  for (const overlay of overlays) composer.apply(overlay);
+  const excess =
+    overlays.flatMap(({ document, edits }) => edits.map(({ path }) => ({ document, path })))[MAX_EDITS];
+  if (excess) {
+    const message =
+      `The overlays of ${base.file} are over the limit of ${MAX_EDITS} edits: write a workflow instead`;
+    composer.problems.push(
+      excess.document.place({ level: "error", code: "too-large", message, path: excess.path }),
+    );
+  }
+  for (const overlay of excess ? [] : overlays) composer.apply(overlay);
   const { tree, problems, marks, origins } = composer;
   return {
     tree,

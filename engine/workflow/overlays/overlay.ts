@@ -7,8 +7,6 @@ import { checkShape } from "../schema/shape.ts";
 import { PROJECT_OVERLAYS, SELF_SERVE_OVERLAYS, type Sources, TEAM_PACKS } from "../sources.ts";
 import { overlaySchema, type WrittenOverlay } from "./schema.ts";
 
-const MAX_EDITS = 500;
-
 /** The key that names an edit's step, and the key that must go with it. */
 const EDIT_KINDS = { before: "insert", after: "insert", step: "set", remove: undefined } as const;
 
@@ -66,11 +64,6 @@ export function readOverlay(file: string, text: string, sources: Sources): Overl
 }
 
 function editsOf({ edits = [] }: WrittenOverlay, findings: Finding[]): Edit[] {
-  if (edits.length > MAX_EDITS) {
-    const message = `An overlay holds at most ${MAX_EDITS} edits: split it`;
-    findings.push({ level: "error", code: "too-large", message, path: ["edits"] });
-    return [];
-  }
   return edits.flatMap((edit, index) => {
     const path = ["edits", index];
     const kind = (["before", "after", "step", "remove"] as const).find((key) => edit[key] !== undefined);
