@@ -31,6 +31,7 @@ export { splitFrontMatter } from "./base/front_matter.ts";
 export { digest } from "./base/digest.ts";
 export { describeError, MaestroError } from "./base/errors.ts";
 export { isValues, type Json, own, tryParseJson, type Values } from "./base/json.ts";
+export { keySlips } from "./base/key_slips.ts";
 export { projectPath } from "./base/paths.ts";
 export { didYouMean, nearest } from "./base/suggest.ts";
 export { printable } from "./base/printable.ts";

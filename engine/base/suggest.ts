@@ -1,10 +1,8 @@
-const MAX_EDITS = 2;
-
-/** The candidate that `word` was probably meant to be: the closest within two edits, ignoring case. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+/** The candidate that `word` was probably meant to be: the closest within `maxEdits`, ignoring case. */
+export function nearest(word: string, candidates: Iterable<string>, maxEdits = 2): string | undefined {
   const typed = word.toLowerCase();
   // Two edits turn any short word into any other.
-  let limit = Math.min(MAX_EDITS, Math.floor(typed.length / 2));
+  let limit = Math.min(maxEdits, Math.floor(typed.length / 2));
   let best: string | undefined;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - typed.length) > limit) continue;

@@ -1,6 +1,7 @@
 import { MaestroError } from "../base/errors.ts";
 import { own, type Values } from "../base/json.ts";
 import type { Plan } from "../workflow/plan.ts";
+import { CONFIG_FILE } from "../workflow/sources.ts";
 import { nearest } from "../base/suggest.ts";
 import { counted } from "../base/text.ts";
 import type { TodoItem } from "../run/actions.ts";
@@ -58,6 +59,7 @@ export async function initRun(project: Project, request: InitRequest): Promise<S
   if (!exists || force) {
     const workflow = request.workflow ?? (exists ? await driver.read((run) => run.plan.main) : undefined);
     if (workflow === undefined) throw driver.ledger.missing();
+    refuseMisnamedConfig(project);
     const plan = await compileFor(project, workflow, inputs, warnings);
     if ((inputs.slug ?? slug) !== slug) warnings.push(`The input "slug" is ignored: it is always "${slug}"`);
     if (await beginRun(driver, plan, { inputs }, { type: "init" })) {
@@ -100,6 +102,15 @@ export async function initRun(project: Project, request: InitRequest): Promise<S
     await session.apply({ type: "resume", claimed: frontierOf(run, claims.has).claimed });
     return summarize(session, false);
   });
+}
+
+/** The run would otherwise go by the defaults, with no budget and no team settings. */
+function refuseMisnamedConfig({ files }: Project): void {
+  if (files.kind(CONFIG_FILE) !== "missing") return;
+  const misnamed = files.list(".").find((name) => /^\.?maestro[._-]config\.ya?ml(?:\.txt)?$/i.test(name));
+  if (misnamed) {
+    throw new MaestroError("setup", `Maestro does not read ${misnamed}`, `Rename it to ${CONFIG_FILE}`);
+  }
 }
 
 /** Its parent would take whatever ran in its place for the item, and so go past the item's gates. */

@@ -1,6 +1,8 @@
 import { readDocument } from "./document/document.ts";
 import { MaestroError } from "../base/errors.ts";
-import { isValues, type Values } from "../base/json.ts";
+import { isValues, mapValues, type Values } from "../base/json.ts";
+import { keySlips } from "../base/key_slips.ts";
+import type { Finding } from "./problem.ts";
 import { formatProblems } from "./problem_format.ts";
 import {
   closed,
@@ -18,14 +20,15 @@ import { CONFIG_FILE } from "./sources.ts";
 import { resolveScalars } from "./document/yaml_tags.ts";
 
 /** Checks the keys that Maestro reads, and lets the author's own through unseen. */
-function open(fields: Fields) {
-  return expanding(
+function open<F extends Fields>(fields: F) {
+  const schema = expanding(
     closed("the config", fields),
     (input) =>
       isValues(input)
         ? Object.fromEntries(Object.entries(input).filter(([key]) => Object.hasOwn(fields, key)))
         : input,
   );
+  return { ...schema, fields };
 }
 
 const amount = numberIn("integer", 1, 1e9);
@@ -76,21 +79,35 @@ const CONFIG = open({
   ),
 });
 
-/**
- * Reads `maestro.config.yaml`. A number that would print otherwise, such as `3.10`, stays as it was typed.
- *
- * @throws {MaestroError} If the text is not YAML, or a key that Maestro reads has a wrong value.
- */
-export function parseConfig(source: string): Values {
-  const document = readDocument(CONFIG_FILE, source);
-  const { value, findings } = checkShape(CONFIG, document.tree ?? {});
-  const problems = [...document.problems, ...findings.map(document.place)];
-  if (problems.length) {
-    throw new MaestroError("setup", `Cannot read ${CONFIG_FILE}\n${formatProblems(problems)}`);
-  }
-  const config = resolveScalars(document.tree ?? {}, "text") as Values;
+const SETTINGS = mapValues(
+  CONFIG.fields,
+  ({ schema }) => "fields" in schema ? Object.keys(schema.fields as Fields) : [],
+);
+
+/** Reads the tree of a config. A number that would print otherwise, such as `3.10`, stays as it was typed. */
+export function checkConfig(tree: unknown): { config: Values; findings: Finding[] } {
+  const { value, findings } = checkShape(CONFIG, tree ?? {});
+  if (!value) return { config: {}, findings };
+  const config = resolveScalars(tree ?? {}, "text") as Values;
   for (const [section, settings] of Object.entries(value as Record<string, Values>)) {
     Object.assign(config[section] as Values, settings);
   }
-  return config;
+  const slips = keySlips(config, SETTINGS);
+  return {
+    config,
+    findings: slips.map((slip) => ({ level: "error", code: "unknown-key", atKey: true, ...slip })),
+  };
+}
+
+/**
+ * Reads `maestro.config.yaml`.
+ *
+ * @throws {MaestroError} If the text is not YAML, or a key that Maestro reads is mistyped or has a wrong value.
+ */
+export function parseConfig(source: string): Values {
+  const document = readDocument(CONFIG_FILE, source);
+  const { config, findings } = checkConfig(document.tree);
+  const problems = [...document.problems, ...findings.map(document.place)];
+  if (!problems.length) return config;
+  throw new MaestroError("setup", `Cannot read ${CONFIG_FILE}\n${formatProblems(problems)}`);
 }

@@ -45,7 +45,7 @@ Deno.test("a pack says what it runs, runs nothing, needs only the commit afterwa
   await mate.text("install", "codex", "--no-check");
   equal(mate.read(".agents/skills/acme-notes/SKILL.md"), skillText("acme-notes"));
   await mate.json("init", "--slug", "a", "--workflow", "deploy");
-  match((await mate.json("next", "--inline-prompts")).prompt, /^To eu as me/);
+  match((await mate.json("next", "--inline-prompts")).prompt, /^To eu as me$/m);
 
   match((await project.call(["uninstall", "--pack", "acne"])).stderr, /did you mean "acme"/);
   await project.text("uninstall", "--pack", "acme", "--no-check");
@@ -98,7 +98,8 @@ Deno.test("a pack that cannot be used is refused by name, and nothing changes", 
     ],
     [{ "skills/x/SKILL.md": skillText("../../x") }, "", /a skill or role named "\.\.\/\.\.\/x"/],
     [{}, "config: { acme: { region: us } }", /the setting acme\.region comes from both/],
-    [{}, "config: { limits: { wave: many } }", /"config" in maestro-pack\.yaml of "other": "wave" must be/],
+    [{}, "config: { limits: { wave: many } }", /"wave" must be[^]*maestro-pack\.yaml:3:27/],
+    [{}, "config: { limits: { token: 5 } }", /"limits\.token" is not a setting[^]*maestro-pack\.yaml:3:21/],
     [{}, "maestro: soon", /must be a range of versions[^]*maestro-pack\.yaml:3:10/],
     [
       { "overlays/a.yaml": "extends: ship\nedits: [{ step: write, set: { skill: gone } }]" },

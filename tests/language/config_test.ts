@@ -1,5 +1,6 @@
-import { deepEqual, throws } from "node:assert/strict";
+import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { parseConfig } from "../../engine/workflow/config.ts";
+import { TestProject } from "../support/cli.ts";
 
 Deno.test("config keeps the author's own keys, and versions as typed", () => {
   deepEqual(parseConfig("\uFEFFpython: 3.10\r\nlimits: {steps: 1e3, mine: 2}\r\nmodels:\r\non: True\r\n"), {
@@ -34,4 +35,41 @@ error: bad-type: "steps" must be a whole number from 1 to 1000000000, not "many"
   });
   throws(() => parseConfig("a: [\n"), { kind: "setup", message: /bad-yaml.*\n --> maestro.config.yaml:1:/ });
   throws(() => parseConfig("- a\n"), { kind: "setup", message: /The file must be a map/ });
+});
+
+Deno.test("a setting that is mistyped or out of its section is refused, where it would be ignored", () => {
+  const cases = [
+    [
+      "limits:\n  token: 5",
+      /"limits.token" is not a setting: write "tokens".*\n --> maestro.config.yaml:2:3/,
+    ],
+    ["Limits: { tokens: 5 }", /"Limits" is not a setting: write "limits"/],
+    ["self-serve: { tools: [Read] }", /write "self_serve"/],
+    ["defaults: { maxVisits: 2 }", /write "max_visits"/],
+    ["checkouts: { \u200Bmode: clone }", /write "mode"/],
+    ["limits:\ntokens: 5", /"tokens" is not inside "limits": indent it.*\n --> maestro.config.yaml:2:1/],
+    ["limits:\n  steps: 5\n\u00A0\u00A0tokens: 5", /is not inside "limits"/],
+  ];
+  for (const [text, message] of cases) throws(() => parseConfig(text), { kind: "setup", message }, text);
+});
+
+Deno.test("the author's own key may look like a setting", () => {
+  const cases = [
+    { limit: 5, model: "mine", default: { colour: "red" } },
+    { defaults: { model: "opus", mode: "fast" }, model: "mine" },
+    { models: { aliases: { defaults: "opus" } }, mine: { Limits: { tokens: 1 } } },
+  ];
+  for (const config of cases) deepEqual(parseConfig(JSON.stringify(config)), config);
+});
+
+Deno.test("no run starts beside a config that has another name", async () => {
+  const files = {
+    "w.yaml": "nodes: [{ id: a, instruction: x }]",
+    "maestro.config.yml": "limits: { tokens: 5 }",
+  };
+  using project = new TestProject(files);
+  const init = () => project.call(["init", "--slug", "demo", "--workflow", "w.yaml"]);
+  match((await init()).stderr, /does not read maestro\.config\.yml\nRename it to maestro\.config\.yaml/);
+  project.write("maestro.config.yaml", "");
+  equal((await init()).code, 0);
 });

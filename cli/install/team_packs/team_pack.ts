@@ -3,7 +3,7 @@ import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Values } from "../../../engine/base/json.ts";
-import { parseConfig } from "../../../engine/workflow/config.ts";
+import { checkConfig } from "../../../engine/workflow/config.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { formatProblems } from "../../../engine/workflow/problem_format.ts";
 import {
@@ -69,22 +69,14 @@ export function readTeamPack(files: PackFiles, origin: PackOrigin): TeamPack {
     const message = `"maestro" must be a range of versions such as ">=0.2", not "${value.maestro}"`;
     findings.push({ level: "error", code: "bad-value", message, path: ["maestro"] });
   }
+  const { config, findings: inConfig } = checkConfig(value?.config);
+  findings.push(...inConfig.map((finding) => ({ ...finding, path: ["config", ...finding.path] })));
   const problems = document.problems.length ? document.problems : findings.map(document.place);
   if (!value || problems.length) {
     throw new MaestroError("setup", `Cannot read the pack ${origin.source}\n${formatProblems(problems)}`);
   }
   const { name, version, maestro } = value;
-  return { name, version, maestro, config: configOf(name, value.config), origin, files };
-}
-
-function configOf(name: string, written: Values = {}): Values {
-  try {
-    return parseConfig(JSON.stringify(written));
-  } catch (cause) {
-    if (!(cause instanceof MaestroError)) throw cause;
-    const [, reason] = /^error: [\w-]+: (.*) \[/m.exec(cause.message) ?? [];
-    throw new MaestroError("setup", `Cannot use "config" in ${PACK_MANIFEST} of "${name}": ${reason}`);
-  }
+  return { name, version, maestro, config, origin, files };
 }
 
 /** @throws {MaestroError} If the pack needs another version of Maestro. */

@@ -1,10 +1,10 @@
 // The `conventions` and `forge` sections of the config.
-import { CONFIG_FILE, isValues, MaestroError, own, toText, type Values } from "../../../engine/pack.ts";
+import { CONFIG_FILE, MaestroError, own, toText, type Values } from "../../../engine/pack.ts";
+import { configSection } from "../settings.ts";
 
 /** Empty if it is not set. */
 export function textSetting(config: Values, section: "conventions" | "forge", key: string): string {
-  const values = own(config, section);
-  return isValues(values) ? toText(own(values, key)).trim() : "";
+  return toText(own(configSection(config, section), key)).trim();
 }
 
 export function badSetting(name: string, fault: string, advice: string): MaestroError {

@@ -10,6 +10,7 @@ import {
   tryGit,
   type Values,
 } from "../../../engine/pack.ts";
+import { configSection } from "../settings.ts";
 import { readStored, writeStored } from "../stored.ts";
 import { ROOT } from "./repos.ts";
 
@@ -26,8 +27,7 @@ export type RepoCommands = {
 };
 
 export function commandsIn(config: Json, repo: string): Values {
-  const all = isValues(config) ? config.commands : undefined;
-  const stored = isValues(all) ? own(all, repo) : undefined;
+  const stored = isValues(config) ? own(configSection(config, "commands"), repo) : undefined;
   return isValues(stored) ? stored : {};
 }
 
