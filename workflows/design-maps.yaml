@@ -22,7 +22,7 @@ nodes:
         label: Map the repository
         agent: analyst
         skill: codebase-map
-        instruction: Map this repository. Given `changed_since`, update its map for what changed after that commit.
+        instruction: Map this repository. If the inputs have `changed_since`, only update its map for what changed after that commit.
         inputs: { repository: "${loop.repo.path}", changed_since: "${loop.repo.since}" }
         artifact: ${loop.repo.map}
         outputs: { summary: string }

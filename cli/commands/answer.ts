@@ -16,7 +16,8 @@ export async function answer(call: Call): Promise<number | void> {
   for (let answered = 0;; answered++) {
     const [driver, question] = await firstQuestion(main) ?? [];
     if (!driver || !question) {
-      const onward = `If your agent has stopped, tell it to go on. With no agent: maestro run --slug ${main.slug}`;
+      const onward =
+        `If your agent has stopped, tell it to go on. With no agent: maestro run --slug ${main.slug}`;
       return call.print(
         answered ? `Recorded. ${onward}` : `Nothing in "${main.slug}" is waiting for a person.`,
       );

@@ -76,9 +76,10 @@ Deno.test("every agent step has a skill whose output contract names all of its o
   deepStrictEqual(stepSkills.filter((name) => !used.has(name)), []);
 });
 
-Deno.test("no step's skill offers an output that no step asks for", () => {
-  const asked = new Set(NODES.flatMap(({ node }) => node.type ? [] : Object.keys(node.outputs)));
+Deno.test("no skill offers an output that none of its steps asks for", () => {
   for (const { name } of Deno.readDirSync(join(REPO, "skills/core/sdlc"))) {
+    const steps = NODES.filter((step) => !step.node.type && skillsOf(step).includes(name));
+    const asked = new Set(steps.flatMap(({ node }) => Object.keys(node.outputs)));
     const offered = SKILLS[name].split("\n## Output contract\n")[1].match(/(?<=^- `)\w+(?=`:)/gm) ?? [];
     deepStrictEqual(offered.filter((output) => !asked.has(output)), [], name);
   }

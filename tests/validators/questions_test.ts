@@ -29,6 +29,7 @@ rules("validate_questions", ARGS, [
     /to 90/,
   ]],
   ["two questions in one", first({ question: "Who? When?" }), ["Who?", /one thing/]],
+  ["a mark in code or a URL asks nothing", first({ question: "Is `a ?? b` kept for /find?q=1 and x?.y?" })],
   ["a direction needs a proposal", first({ proposal: " " }), ["proposal", /non-blank/]],
   ["a heading as title", first({ title: "non goals" }), ["non goals", /heading/]],
   ["a repeated id", first({ id: "expiry" }), ["expiry", /questions\[1\].id .* twice/]],

@@ -105,7 +105,9 @@ function readQuestion(check: Checker, item: Json, path: Path, version: number): 
     kind,
     why: check.text(fields.why, at("why"), WORDS.why),
   };
-  if (read.question && !/^[^?？؟]+[?？؟]$/.test(read.question)) {
+  // A mark in code, such as a URL's or an operator, asks nothing.
+  const prose = read.question.replace(/`[^`]*`|\?(?=[\w=&.[])/g, "x");
+  if (read.question && !/^[^?？؟]+[?？؟]$/.test(prose)) {
     check.error(at("question"), 'must ask one thing, with a single "?" at its end');
   }
 

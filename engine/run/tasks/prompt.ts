@@ -159,12 +159,13 @@ function describeResult(
   }
   const checks = worthChecking || (node.checks?.length ?? 0) > commandChecksOf(node).length;
   const check = commandLine(["maestro", "complete", "--check", ...address]);
+  const kept = JSON.stringify(KEPT);
   return [
     `Your reply's last line must be ${shape}`,
     'If you cannot do the work, make that line {"fail": "the reason"}.',
     checks && `To check your result first, run: ${check} --outputs '<that JSON>'`,
     checks && brief && fields.length &&
-    `If that prints ${JSON.stringify(KEPT)}, Maestro has your result: make that your last line instead.`,
+    `If that prints ${kept}, the result is sound, and your last line is just ${kept}.`,
     brief && "Only that line is read, so say little else.",
     "Do not report the step yourself, and run no other maestro command that changes the run.",
   ].filter(Boolean).join("\n");
