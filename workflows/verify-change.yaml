@@ -104,6 +104,7 @@ nodes:
       folder: ${steps.open.outputs.folder}
       base: ${inputs.work.base}
       commit: ${steps.pin.outputs.commit}
+      test_command: ${steps.pin.outputs.commands.test}
       tests: ${steps.test.status} ${steps.test.outputs.log}
       reply_to_the_last_review: ${steps.fix.outputs.summary}
       stack_skills: ${steps.open.outputs.skills}
