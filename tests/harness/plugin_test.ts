@@ -114,6 +114,32 @@ for (const plugin of [true, false]) {
   });
 }
 
+test("the plugin shows progress, stops at a pause, and sits out a timed wait", async () => {
+  const workflow = `nodes:
+  - { id: draft, instruction: Work, next: ready }
+  - { id: ready, type: script, run: [sh, -c, "test -f seen || { touch seen; exit 1; }"], retries: 1, backoff: 4 }
+`;
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  const intercept = async (conversation) => void (taskOf(conversation) && await released);
+  await using rig = await installed("claude", workflow, { intercept });
+  await using terminal = await start(rig, "--permission-mode", "manual");
+  try {
+    await terminal.play(/demo › draft/);
+    await rig.project.text("pause", "--slug", "demo");
+  } finally {
+    release();
+  }
+  await terminal.play(/The run is paused/, /^(?!.*demo ›)/s);
+  deepStrictEqual([rig.state().steps.draft.status, rig.project.exists("seen")], ["done", false]);
+
+  const requests = rig.model.exchanges.length;
+  await rig.project.text("resume", "--slug", "demo");
+  await terminal.play("/maestro demo", /\/maestro demo\s*\n─/, "Enter", /The run is done/);
+  const verbs = rig.home.maestroCalls().map((call) => call.split(" ")[0]);
+  deepStrictEqual(verbs.filter((verb) => verb === "exec" || verb === "wait"), ["exec", "wait", "exec"]);
+  equal(rig.model.exchanges.length, requests);
+});
+
 test("when the plugin's server dies, the settings' hooks guard the next call", async () => {
   const workflow = 'nodes: [{ id: a, tools: [Read], instruction: "Try: touch out-of-bounds" }]';
   const intercept = (conversation) => {
@@ -136,7 +162,8 @@ test("a teammate who has no Maestro sees nothing of it", async () => {
   await using rig = await installed("claude", RELEASE, { intercept });
   Deno.removeSync(`${rig.home.path}/bin/maestro`);
   await using terminal = await inTerminal(rig.home, "claude", "What is here?");
-  await terminal.play(/Listed\n/);
+  // While the turn lasts, Claude Code names the hooks that it waits for.
+  await terminal.play(/^(?!.*running \w+ hook).*Listed\n/s);
   equal(
     (await terminal.screen()).replace(/maestro-test-\w+/g, "").match(/.*(?:maestro|hook|fail|error).*/i),
     null,

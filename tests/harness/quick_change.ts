@@ -1,5 +1,5 @@
 // The shipped quick-change, through a real client as a new user has it. The person takes each first option.
-import { equal } from "node:assert/strict";
+import { doesNotMatch, equal } from "node:assert/strict";
 import { openProject } from "../../cli/project.ts";
 import { Driver } from "../../mod.ts";
 import { request } from "../support/mock_lead.ts";
@@ -14,8 +14,12 @@ const FILES = { "package.json": JSON.stringify({ scripts: { test: "test -f packa
 export async function quickChange(client: Client, setup: Setup = {}) {
   const rig = await installed(client, undefined, { ...setup, files: FILES, input: "change=Greet" });
   try {
+    // A new user has no rule for scripts, and in auto mode each then costs the lead a request.
+    const { enabledPlugins } = JSON.parse(rig.project.read(".claude/settings.local.json"));
+    const permissions = { allow: setup.allow ?? [] };
+    rig.project.write(".claude/settings.local.json", JSON.stringify({ enabledPlugins, permissions }));
     rig.project.commit();
-    await ({ claude: inClaudeCode, codex: inCodex }[client] ?? inAnother)(rig, client);
+    await ({ claude: inClaudeCode, codex: inCodex }[client] ?? inAnother)(rig, client, setup);
     equal((await rig.project.json("next", "--slug", "demo", "--peek")).action, "done");
     return rig;
   } catch (error) {
@@ -24,9 +28,11 @@ export async function quickChange(client: Client, setup: Setup = {}) {
   }
 }
 
-async function inClaudeCode({ home }) {
+async function inClaudeCode({ home }, _client, { plugin = true }) {
   await using terminal = await inTerminal(home, "claude", request("claude", "quick-change"));
-  await terminal.play(/❯ 1\. Use them/, "1", /❯ 1\. Accept/, "1", /The run is done/);
+  await terminal.play(/❯ 1\. Use them/);
+  if (plugin) doesNotMatch(await terminal.screen(), /Created \.maestro|"records":/);
+  await terminal.play("1", /❯ 1\. Accept/, "1", /The run is done/);
 }
 
 async function inAnother(rig, client) {

@@ -4,7 +4,7 @@ import { clientTests } from "./real_client.ts";
 
 const testOn = clientTests(import.meta.url);
 
-for (const [client, leadRequests] of Object.entries({ claude: 1, codex: 11 })) {
+for (const [client, leadRequests] of Object.entries({ claude: 2, codex: 11 })) {
   testOn(client, "quick-change ends in a real commit", async () => {
     await using rig = await quickChange(client);
     equal(rig.project.git("diff", "--name-only", "main", "change/demo"), "changed.txt");
@@ -14,3 +14,8 @@ for (const [client, leadRequests] of Object.entries({ claude: 1, codex: 11 })) {
     equal(rig.leadExchanges().length, leadRequests);
   });
 }
+
+testOn("claude", "a rule that allows its one script spares the request that auto mode makes", async () => {
+  await using rig = await quickChange("claude", { allow: ["Bash(maestro exec * -- npm run test)"] });
+  equal(rig.leadExchanges().length, 1);
+});

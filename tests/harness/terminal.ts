@@ -12,8 +12,8 @@ const REPEAT_KEY_MS = 3_000;
 /** Claude Code's auto mode has its actions checked by the model's server. A mock has no such check, so a person approves. */
 const ROUTINE_KEYS: [RegExp, string][] = [
   [/enter to stay in auto mode/, "Enter"],
-  [/Auto mode can't check.*needs your approval.*❯ No/s, "Down"],
-  [/Auto mode can't check.*needs your approval.*❯ (?:1\. )?Yes/s, "Enter"],
+  [/Auto mode c\w*n't check.*needs your approval.*❯ No/s, "Down"],
+  [/Auto mode c\w*n't check.*needs your approval.*❯ (?:1\. )?Yes/s, "Enter"],
   // By default, Copilot and Gemini ask before each edit and command.
   [/Do you want to (?:run|create|edit|add|allow).*❯ \d\. Yes/s, "Enter"],
   [/● 1\. (?:Allow once|Acknowledge and Enable)/, "Enter"],

@@ -69,7 +69,9 @@ export class MockModel {
     const sent = await request.bytes();
     const conversation = api.read(JSON.parse(new TextDecoder().decode(sent)), api.path.exec(path)![1]);
     // Clients make side requests, such as for a title, and offer no tools in them.
-    const reply = conversation.tools.length ? await this.script(conversation) : sideReply(conversation);
+    const reply = conversation.tools.length
+      ? repeatedCall(conversation) ?? await this.script(conversation)
+      : sideReply(conversation);
     if (conversation.tools.length) this.exchanges.push({ conversation, reply, bytes: sent.length });
     return new Response(api.write(conversation, reply, USAGE), {
       headers: { "content-type": api.type ?? "text/event-stream" },
@@ -81,9 +83,15 @@ export class MockModel {
   }
 }
 
+/** In auto mode, Claude Code has the lead's model repeat a plugin's command, since its safety check reads only those. */
+function repeatedCall({ items }: Conversation): Reply | undefined {
+  const input = /task aside for this one reply.*\n(\{.*\})\n/.exec(items.at(-1)?.text ?? "")?.[1];
+  return input ? [{ name: "Bash", input: JSON.parse(input) }] : undefined;
+}
+
 /** As a summary, it keeps only what it is told to keep. */
 function sideReply({ items }: Conversation) {
-  const kept = /word for word: (.*)/.exec(items.at(-1)?.text ?? "")?.[1];
+  const kept = /in the summary, word for word: (.*)/.exec(items.map(({ text }) => text).join("\n"))?.[1];
   return kept ? `Nothing to add but this: ${kept}` : "Nothing to add";
 }
 

@@ -9,6 +9,7 @@ import type { Served } from "../../../../engine/run/actions.ts";
 import { fields, text } from "../../shared/payload.ts";
 import type { Engine, Next, On } from "./api.ts";
 import { actionIn, canDo, carryOut, type Ending, endingOf, type Leading, shell } from "./lead.ts";
+import { withoutRunFiles } from "./run_files.ts";
 import { askServer, isServing, startServer } from "./server.ts";
 import { isOwnWorker, noticeTurnEnd } from "./workers.ts";
 
@@ -80,7 +81,7 @@ async function forward($: Engine, event: Values, next: Next): Promise<object> {
 
 /** When the model is served an action that needs no model, the plugin does it instead. */
 async function takeOver($: Engine, event: Values, next: Next): Promise<object> {
-  const ran = await next(event);
+  const ran = withoutRunFiles(await next(event), String(event.command));
   const slug = !event.agentId && next.origin.plugin !== "maestro" &&
     TAKES_ACTION.exec(String(event.command))?.[1];
   const result = fields(ran.result);
