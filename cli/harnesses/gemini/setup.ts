@@ -37,6 +37,9 @@ const TOOLS: Record<string, string[]> = {
   WebSearch: ["google_web_search"],
 };
 
+/** Those of its commands that a stock skill is named like. It would tell everyone of the clash at each start. */
+const OWN_COMMANDS = ["plan"];
+
 /** Its own, 30 turns and 10 minutes, would cut off an implementer. A step's `timeout` is the limit that counts. */
 const WORKER_LIMITS = { max_turns: 500, timeout_mins: 240 };
 
@@ -76,7 +79,7 @@ export const SETUP: HarnessSetup = {
   unlist: ({ name, description }) => ({
     entries: [{ file: SETTINGS, at: ["skills", "disabled"], item: name }],
     files: {
-      [`.gemini/commands/${name}.toml`]: toToml({
+      [`.gemini/commands/${OWN_COMMANDS.includes(name) ? `maestro-${name}` : name}.toml`]: toToml({
         description,
         prompt: `Read the skill .agents/skills/${name}/SKILL.md, and work by it.\n\n{{args}}`,
       }),
