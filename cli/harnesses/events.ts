@@ -29,8 +29,6 @@ export interface HookAdapter {
   callsForLead?: true;
   /** Whether a rule of the person's may deny a call of Maestro, in a harness where a hook's `allow` would overrule it. */
   mayBeDenied?(root: string): Promise<boolean>;
-  /** Its tools that only read, where it asks before each outside the project and a hook's `allow` spares that. */
-  readersOutside?: string[];
   /**
    * For a harness in which the answer to `compacted` reaches no model: `announced` if it sends that event even so,
    * and `unannounced` if any moment may follow a compaction.

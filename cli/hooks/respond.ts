@@ -3,7 +3,7 @@ import { beforeTool } from "./before_tool.ts";
 import { afterCompaction, withReminder } from "./compaction.ts";
 import type { Hook } from "./firing.ts";
 import { afterTool, withNextCall } from "./next_call.ts";
-import { allowCheckoutReads, allowSafeVerbs } from "./permission.ts";
+import { allowSafeVerbs } from "./permission.ts";
 import { afterAsking, beforeAsking } from "./questions.ts";
 import { atWorkerStop, whenWorkersReturn } from "./results.ts";
 import { noticePerson } from "./person.ts";
@@ -21,9 +21,7 @@ export function respond(hook: Hook): Promise<HookResponse> {
 
 async function toEvent(hook: Hook): Promise<HookResponse> {
   const { event } = hook;
-  if (event.type === "before-tool") {
-    return await beforeTool(hook, event.tool) ?? allowCheckoutReads(hook, event.tool);
-  }
+  if (event.type === "before-tool") return await beforeTool(hook, event.tool);
   if (event.type === "permission") return allowSafeVerbs(hook, event.tool);
   if (!hook.conversation.lead()) return undefined;
   if (event.type === "worker-stops") return atWorkerStop(hook, event);

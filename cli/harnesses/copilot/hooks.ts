@@ -33,22 +33,17 @@ export const HOOKS: HookAdapter = {
       occasionOf(payload),
     );
   },
-  encode(response, native): Values | undefined {
+  encode(response): Values | undefined {
     if ("goOn" in response) return { decision: "block", reason: response.goOn };
     if ("context" in response) return { additionalContext: response.context };
     if ("deny" in response) return { permissionDecision: "deny", permissionDecisionReason: response.deny };
-    if ("allow" in response) {
-      return native.hook_event_name === "PreToolUse"
-        ? { permissionDecision: "allow" }
-        : { behavior: "allow" };
-    }
+    if ("allow" in response) return { behavior: "allow" };
     if ("ask" in response) return { modifiedArgs: toolInputOf(response.ask[0]) };
   },
   mayBeDenied: async (root) => (await import("./deny_rules.ts")).mayBeDenied(root),
   toolNames: { write_bash: ["bash"], write_powershell: ["bash"], read_agent: ["agent"] },
   // The result of its `task` tool does not say which worker it is from.
   records: "on-stop",
-  readersOutside: ["Read", "Grep", "Glob"],
   compaction: "announced",
   dialog: { questions: 1, options: 20 },
   // No `tokenUse`: its transcript is written too late to hold all of a worker's requests.
