@@ -215,7 +215,7 @@ Deno.test("UTF-16 and an inline TOML table are refused with the cause, and left 
 Deno.test("every workflow that the lead's skill picks for a wish is one to start from, and has the input named", async () => {
   using project = new TestProject();
   await project.text("install", "claude-code", "--stack", "none");
-  const rows = [...project.read(".claude/skills/maestro/start.md").matchAll(/\| `(.+)` \| `(.+)` \|$/gm)];
+  const rows = [...project.read(".claude/skills/maestro/SKILL.md").matchAll(/\| `(.+)` \| `(.+)` \|$/gm)];
   const listed = (await project.text("workflows")).match(/^[a-z-]+(?= )/gm);
   ok(rows.some(([, id]) => id === "quick-change"));
   for (const [, id, input] of rows) {
