@@ -61,7 +61,7 @@ nodes:
         prd: ${run.dir}/prd.md
         requirement: ${run.dir}/requirement/
         repositories: ${steps.repos.outputs.repos}
-        maps: docs/codebase-map.md in each repository, and docs/architecture.md
+        maps: docs/codebase-map.md in each repository, and docs/architecture.md if there is one
       lessons: ${memory.knowledge.design}
       own_gate: ${steps.outline.outputs.approve_hld}
     on_fail: abort
