@@ -25,6 +25,7 @@ import { findPlace } from "../run/scope.ts";
 import { identityOf } from "../run/start.ts";
 import { timestamp } from "../run/state.ts";
 import type { Claims } from "../store/claims.ts";
+import { copyDecided } from "../store/decided_files.ts";
 import { type Ledger, randomName } from "../store/ledger.ts";
 
 /** The fields of an event that say why a record exists. Its results are in the record's change. */
@@ -63,8 +64,7 @@ export class Session {
     const outcome = await this.#withFilesOf(event, () => applyEvent(this.run, checked));
     if (!outcome) return undefined;
     for (const decision of this.run.state.gates.slice(decided).filter(({ shown }) => shown)) {
-      const { copyDecided } = await import("../store/decided_files.ts");
-      copyDecided(this.ledger.project, this.run.state, decision);
+      await copyDecided(this.ledger.project, this.run.state, decision);
     }
 
     const fields = event as unknown as Values;
@@ -159,6 +159,7 @@ export class Session {
       if (entry?.shown) paths.push(...Object.keys(entry.shown));
       if (entry?.artifact && event.type === "complete") paths.push(...entry.artifact);
     }
+    if (event.type === "decide") paths.push(...artifactsToRedo(run, event));
     return this.ledger.project.files.withHashes(paths, work);
   }
 
@@ -190,6 +191,13 @@ export class Session {
       }),
     );
   }
+}
+
+/** The artifacts of the step that a decision sends the run back to. */
+function artifactsToRedo(run: Run, { step, option }: Decided): readonly string[] {
+  const place = findPlace(run, step);
+  const to = place?.node.type === "gate" && place.node.options.find(({ id }) => id === option)?.to;
+  return to && run.entry(place.scope.prefix + to)?.artifact || [];
 }
 
 function hasChecks(run: Run, step: string): boolean {

@@ -14,14 +14,19 @@ import type { Project } from "./project.ts";
 const MAX_COPIED_BYTES = 4 * 2 ** 20;
 
 /** Copies each file that a decision covers, once for each version. */
-export function copyDecided(project: Project, state: State, { shown = {} }: GateDecision): void {
+export async function copyDecided(
+  project: Project,
+  state: State,
+  { shown = {} }: GateDecision,
+): Promise<void> {
+  const { files } = project;
   for (const [path, hash] of Object.entries(shown)) {
     try {
       const copy = copyOf(project, state, hash);
-      const real = wasShown(hash) && !signature(copy) && project.files.locate(path);
+      const real = wasShown(hash) && !signature(copy) && files.locate(path);
       if (!real || Deno.statSync(real).size > MAX_COPIED_BYTES) continue;
       const bytes = Deno.readFileSync(real);
-      if (project.files.hash(path) === hash) replaceFile(copy, bytes);
+      if (await files.withHashes([path], () => files.hash(path)) === hash) replaceFile(copy, bytes);
     } catch {
       // The decision stands without a copy. The page then compares with what it showed.
     }

@@ -35,13 +35,17 @@ export class DiskFiles implements Files {
 
   /** Where a path really is, whether or not it exists yet; `undefined` when that is outside the project. */
   locate(path: string): string | undefined {
+    return this.#resolve(path)?.real;
+  }
+
+  #resolve(path: string): { real: string; exists: boolean } | undefined {
     const absolute = path.includes("\0") ? undefined : this.#underRoot(path);
     if (!absolute) return undefined;
     let existing = absolute;
     let real: string | undefined;
     while (!(real = unlessMissing(() => Deno.realPathSync(existing)))) existing = parentOf(existing);
     const whole = resolve(real) + absolute.slice(existing.length);
-    return this.#contains(whole) ? whole : undefined;
+    return this.#contains(whole) ? { real: whole, exists: existing === absolute } : undefined;
   }
 
   /** @throws {MaestroError} If the path leads out of the project. */
@@ -233,9 +237,9 @@ export class DiskFiles implements Files {
   }
 
   #find(path: string): { kind: FileKind; real?: string; size?: number; mode?: number | null } {
-    const real = this.locate(path);
+    const { real, exists } = this.#resolve(path) ?? {};
     if (!real) return { kind: "outside" };
-    const info = unlessMissing(() => Deno.statSync(real));
+    const info = exists && unlessMissing(() => Deno.statSync(real));
     if (!info) return { kind: "missing" };
     if (info.isFile) return { kind: "file", real, size: info.size, mode: info.mode };
     return { kind: info.isDirectory ? "directory" : "special", real, size: info.size };

@@ -91,13 +91,23 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     worker("work", { artifact: "page.md", next: "review" }),
     gate("review", "work", "end"),
   ];
+  const draft = (sample: number): string => `Draft ${sample} of a page.\n`.repeat(500);
   const rewriting = (sample: number, call: (...args: string[]) => string, project: Scratch): string[] => {
     if (sample) call(...choosing("review", "revise"));
-    project.write("page.md", `Draft ${sample} of a page.\n`.repeat(500));
+    project.write("page.md", draft(sample));
     return completing("work");
   };
   using proved = twins(rig, { "main.yaml": toYaml({ nodes: [work, review] }) });
   yield perStep(compare(rig, { ...proved, name: "`complete`, with a 10 KB artifact", args: rewriting }));
+  yield perStep(compare(rig, {
+    ...proved,
+    name: "`gate-record`, sending that artifact back",
+    args(sample, call, project): string[] {
+      project.write("page.md", draft(sample));
+      if (sample) call(...completing("work"));
+      return choosing("review", "revise");
+    },
+  }));
   const checks = [{ file_nonempty: { path: "page.md" } }];
   const tally = { id: "tally", type: "builtin", call: "set", next: "review" };
   using checked = new Scratch({

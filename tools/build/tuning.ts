@@ -10,6 +10,8 @@ const FLAGS = [
   "--min-semi-space-size=8",
   // Maestro shows no local time, and would load ICU's time zones for the first date that it makes.
   "--no-icu-timezone-data",
+  // Otherwise each missing file, being an exception, has V8 parse the functions on the stack again.
+  "--no-enable-lazy-source-positions",
   // Most patterns run a few times, on short text. One that runs more, or on long text, is still compiled.
   "--regexp-tier-up-ticks=100",
   "--no-regexp-peephole-optimization",

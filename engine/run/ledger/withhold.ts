@@ -65,8 +65,8 @@ function withoutFrozenOutputs(plan: Plan, parent: Parent): Parent {
 /** Which outputs of one step are shared. */
 class Rule {
   readonly node?: Node;
-  /** What follows the id in each placeholder that can reach them. */
-  #cited: string[] = [];
+  /** The steps whose citations can reach them: this one, and the containers that hand its outputs on. */
+  #citable: [Workflow, id: string][] = [];
 
   constructor(readonly plan: Plan, segments: string[], readonly path: string) {
     let workflow = plan.files[plan.main];
@@ -75,12 +75,11 @@ class Rule {
       // These hand on only what their own templates cite.
       if (this.node?.type === "subworkflow") workflow = plan.files[this.node.workflow];
       if (this.node?.type === "subworkflow" || (this.node?.type === "map" && this.node.outputs)) {
-        this.#cited = [];
+        this.#citable = [];
       }
       const [id, lane] = segment.split(/[[\]]/);
       const node: Node | undefined = this.node = graph && findNode(graph, id);
-      const cited = citationsIn(workflow);
-      this.#cited.push(...cited.get(id) ?? [], ...cited.get("*") ?? []);
+      this.#citable.push([workflow, id]);
       graph = node?.type === "parallel"
         ? node.branches.find((branch) => branch.id === lane)
         : node && graphsIn(plan, node)[0];
@@ -127,16 +126,18 @@ class Rule {
   }
 
   #isRead(name: string): boolean {
+    const reads = (rest: string): boolean =>
+      WHOLE.test(rest) || rest.includes("${") || `.${rest}.`.includes(`.${name}.`);
     return ENGINE_OUTPUTS.has(name) ||
-      this.#cited.some((rest) =>
-        WHOLE.test(rest) || rest.includes("${") || `.${rest}.`.includes(`.${name}.`)
+      this.#citable.some(([workflow, id]) =>
+        [id, "*"].some((key) => citationsIn(workflow).get(key)?.some(reads))
       );
   }
 }
 
 const citations = new WeakMap<Workflow, Map<string, string[]>>();
 
-/** By step id, or `*` where the id is itself a placeholder. */
+/** What follows the id in each placeholder, by step id, or by `*` where the id is itself a placeholder. */
 function citationsIn(workflow: Workflow): Map<string, string[]> {
   let cited = citations.get(workflow);
   if (cited) return cited;

@@ -172,18 +172,17 @@ function servedLine(run: Run, words: string[]): string {
 }
 
 /**
- * What no quoting gets past every shell of Windows. PowerShell 5.1 drops double quotes, and takes curly ones for
- * straight; a batch file reads `&`, `%` and the like again; Git Bash rewrites what looks like an absolute path.
+ * An argv without what no quoting gets past every shell of Windows. PowerShell 5.1 drops double quotes, and takes
+ * curly ones for straight; a batch file reads `&`, `%` and the like again; Git Bash rewrites what looks like an
+ * absolute path. These are written as in a URL, and an empty word as `%00`. It is compared, never run.
  */
-const FRAGILE = /[\p{Cc}"'‘-„\\%!&|<>^]|(?<=^|^-\w|[=:,;@])\//gu;
-
-/** An argv with those characters written as in a URL, and an empty word as `%00`. It is compared, never run. */
 export function escapeArgv(argv: string[]): string[] {
+  const fragile = /[\p{Cc}"'‘-„\\%!&|<>^]|(?<=^|^-\w|[=:,;@])\//gu;
   const escape = (character: string): string =>
     Array.from(new TextEncoder().encode(character), (byte) => `%${byte.toString(16).padStart(2, "0")}`).join(
       "",
     );
-  return argv.map((word) => (word || "\0").replace(FRAGILE, escape));
+  return argv.map((word) => (word || "\0").replace(fragile, escape));
 }
 
 function spelledFor(run: Run, argv: string[]): string[] {
