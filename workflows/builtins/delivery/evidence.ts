@@ -70,7 +70,7 @@ export function evidenceLines(evidence: Evidence): string[] {
       counted(size.files, "file")
     }, +${size.added} -${size.removed}`,
     unreviewed &&
-    `NOT REVIEWED: the branch also holds ${
+    `NOT REVIEWED in this run: the branch also holds ${
         counted(unreviewed.count, "commit")
       } that ${unreviewed.target} lacks: ` +
       unreviewed.subjects.join("; "),
