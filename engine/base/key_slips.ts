@@ -16,6 +16,7 @@ export function keySlips(values: Values, known: KnownKeys, above: string[] = [])
   return keys.flatMap((key, index) => {
     const [value, path] = [values[key], [...above, key]];
     const slip = (message: string): KeySlip => ({ path, message: `"${path.join(".")}" ${message}` });
+    if (key.startsWith("\u00A0")) return slip("is indented with no-break spaces: use plain ones");
     const inner = sectionOf(known, key);
     if (inner && isValues(value)) return keySlips(value, inner, path);
 
@@ -24,9 +25,9 @@ export function keySlips(values: Values, known: KnownKeys, above: string[] = [])
     if (namesIn(known).includes(key)) return [];
 
     const previous = keys[index - 1];
-    const belongsAbove = index > 0 && namesIn(sectionOf(known, previous)).includes(key.trim());
-    if (belongsAbove && !holds(values[previous], [key.trim()])) {
-      return slip(`is not inside "${previous}": indent it with plain spaces, or move it if it is your own`);
+    const belongsAbove = index > 0 && namesIn(sectionOf(known, previous)).includes(key);
+    if (belongsAbove && !holds(values[previous], [key])) {
+      return slip(`is not inside "${previous}": indent it, or move it if it is your own`);
     }
     const meant = nearest(key, namesIn(known), 1);
     if (meant && (Array.isArray(known) ? !Object.hasOwn(values, meant) : holds(value, known[meant]))) {

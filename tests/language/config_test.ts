@@ -48,7 +48,7 @@ Deno.test("a setting that is mistyped or out of its section is refused, where it
     ["defaults: { maxVisits: 2 }", /write "max_visits"/],
     ["checkouts: { \u200Bmode: clone }", /write "mode"/],
     ["limits:\ntokens: 5", /"tokens" is not inside "limits": indent it.*\n --> maestro.config.yaml:2:1/],
-    ["limits:\n  steps: 5\n\u00A0\u00A0tokens: 5", /is not inside "limits"/],
+    ["limits:\n  steps: 5\n\u00A0\u00A0tokens: 5", /is indented with no-break spaces/],
   ];
   for (const [text, message] of cases) throws(() => parseConfig(text), { kind: "setup", message }, text);
 });
