@@ -1,6 +1,6 @@
 import { readDocument } from "./document/document.ts";
 import { MaestroError } from "../base/errors.ts";
-import { isValues, mapValues, type Values } from "../base/json.ts";
+import { isValues, type Json, mapValues, type Values } from "../base/json.ts";
 import { keySlips } from "../base/key_slips.ts";
 import type { Finding } from "./problem.ts";
 import { formatProblems } from "./problem_format.ts";
@@ -85,7 +85,7 @@ const SETTINGS = mapValues(
 );
 
 /** Reads the tree of a config. A number that would print otherwise, such as `3.10`, stays as it was typed. */
-export function checkConfig(tree: unknown): { config: Values; findings: Finding[] } {
+export function readConfigTree(tree: unknown): { config: Values; findings: Finding[] } {
   const { value, findings } = checkShape(CONFIG, tree ?? {});
   if (!value) return { config: {}, findings };
   const config = resolveScalars(tree ?? {}, "text") as Values;
@@ -106,8 +106,15 @@ export function checkConfig(tree: unknown): { config: Values; findings: Finding[
  */
 export function parseConfig(source: string): Values {
   const document = readDocument(CONFIG_FILE, source);
-  const { config, findings } = checkConfig(document.tree);
+  const { config, findings } = readConfigTree(document.tree);
   const problems = [...document.problems, ...findings.map(document.place)];
   if (!problems.length) return config;
   throw new MaestroError("setup", `Cannot read ${CONFIG_FILE}\n${formatProblems(problems)}`);
+}
+
+/** Each value of a config under its dotted key. */
+export function settingsIn(config: Values, prefix = ""): [string, Json][] {
+  return Object.entries(config).flatMap(([key, value]): [string, Json][] =>
+    isValues(value) ? settingsIn(value, `${prefix}${key}.`) : [[prefix + key, value]]
+  );
 }

@@ -1,7 +1,8 @@
 import { deepEqual, equal, match } from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse, stringify } from "yaml";
-import { DOCUMENT_LIMITS, readDocument } from "../../engine/workflow/document/document.ts";
+import { readDocument } from "../../engine/workflow/document/document.ts";
+import { DOCUMENT_LIMITS } from "../../engine/workflow/document/document_limits.ts";
 
 const valueOf = (text) => readDocument("f.yaml", text).value;
 

@@ -28,7 +28,7 @@ export function singleRepository(files = {}) {
   return new TestProject({ ...packFiles(), ...service("."), ...files }).commit();
 }
 
-export const CLEAR = { needs_clarification: false, clarification: "", superseded: [] };
+const CLEAR = { needs_clarification: false, clarification: "", superseded: [] };
 
 export function lldFor(repo: string) {
   return sample("lld.md").replace("**Repository:** api", `**Repository:** ${repo}`);

@@ -265,7 +265,7 @@ class Author {
 }
 
 /** The files of one workflow, entered at `main.yaml`. Some have lint errors. */
-export function randomWorkflow(seed: number) {
+function randomWorkflow(seed: number) {
   const author = new Author(new Random(seed));
   author.file("main.yaml", 0);
   return author.files;

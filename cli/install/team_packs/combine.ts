@@ -1,8 +1,9 @@
 // Puts team packs together with the stock one, refusing any two that claim one name.
 import { isDeepStrictEqual } from "node:util";
 import { MaestroError } from "../../../engine/base/errors.ts";
-import { isValues, type Json, type Values } from "../../../engine/base/json.ts";
+import type { Json, Values } from "../../../engine/base/json.ts";
 import { mergeValues } from "../../../engine/base/merge_values.ts";
+import { settingsIn } from "../../../engine/workflow/config.ts";
 import { CONFIG_DEFAULTS, TEAM_PACKS } from "../../../engine/workflow/sources.ts";
 import { type PackContents, sortPack } from "../pack.ts";
 import type { TeamPack } from "./team_pack.ts";
@@ -67,11 +68,4 @@ export function combinePacks(stock: PackContents, teamPacks: TeamPack[]): PackCo
     roles: all.flatMap(({ roles }) => roles),
     shared: Object.assign({}, ...all.map(({ shared }) => shared), defaults),
   };
-}
-
-/** Each value of a config under its dotted key. */
-export function settingsIn(config: Values, prefix = ""): [string, Json][] {
-  return Object.entries(config).flatMap(([key, value]): [string, Json][] =>
-    isValues(value) ? settingsIn(value, `${prefix}${key}.`) : [[prefix + key, value]]
-  );
 }

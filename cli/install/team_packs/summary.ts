@@ -5,7 +5,7 @@ import { SCENARIO_ENDING } from "../../../engine/simulation/scenario_file.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { parseSkill } from "../../../engine/workflow/skills.ts";
 import { toText } from "../../../engine/workflow/templates/template.ts";
-import { settingsIn } from "./combine.ts";
+import { settingsIn } from "../../../engine/workflow/config.ts";
 import type { PackOrigin, TeamPack } from "./team_pack.ts";
 
 export interface PackSummary extends PackOrigin {

@@ -3,7 +3,7 @@ import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import { MaestroError } from "../../../engine/base/errors.ts";
 import type { Values } from "../../../engine/base/json.ts";
-import { checkConfig } from "../../../engine/workflow/config.ts";
+import { readConfigTree } from "../../../engine/workflow/config.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { formatProblems } from "../../../engine/workflow/problem_format.ts";
 import {
@@ -69,7 +69,7 @@ export function readTeamPack(files: PackFiles, origin: PackOrigin): TeamPack {
     const message = `"maestro" must be a range of versions such as ">=0.2", not "${value.maestro}"`;
     findings.push({ level: "error", code: "bad-value", message, path: ["maestro"] });
   }
-  const { config, findings: inConfig } = checkConfig(value?.config);
+  const { config, findings: inConfig } = readConfigTree(value?.config);
   findings.push(...inConfig.map((finding) => ({ ...finding, path: ["config", ...finding.path] })));
   const problems = document.problems.length ? document.problems : findings.map(document.place);
   if (!value || problems.length) {

@@ -10,6 +10,7 @@
 import { dirname, join, relative } from "pathe";
 import { digest } from "../../base/digest.ts";
 import { tryParseJson } from "../../base/json.ts";
+import { CONFIG_FILE } from "../../workflow/sources.ts";
 import { isAlive } from "../process_tree.ts";
 import { PROTECTED_NAMES } from "./protected.ts";
 import { type Survey, survey, surveyWithin } from "./survey.ts";
@@ -20,9 +21,8 @@ export type Exclusive = <T>(name: string, work: () => T | Promise<T>) => Promise
 /** Where sandboxed steps keep their sessions and scratch files. */
 export const SANDBOX_FOLDER = ".maestro/local/sandbox";
 
-const CONFIG = "maestro.config.yaml";
 /** Folders, which git does not see, except for the config. A placeholder for `*.md` would disturb globs. */
-const PLACEHOLDERS = PROTECTED_NAMES.filter((name) => name.startsWith(".") || name === CONFIG);
+const PLACEHOLDERS = PROTECTED_NAMES.filter((name) => name.startsWith(".") || name === CONFIG_FILE);
 
 interface Session {
   format: 1;
@@ -83,7 +83,7 @@ function begin(root: string, workspace: string, leftOver: string[]): Session {
   const present = new Set(Array.from(Deno.readDirSync(workspace), ({ name }) => name));
   const placeholders = PLACEHOLDERS.filter((name) => !present.has(name)).map((name) => {
     const path = `${workspace}/${name}`;
-    if (name === CONFIG) Deno.writeTextFileSync(path, "", { append: true });
+    if (name === CONFIG_FILE) Deno.writeTextFileSync(path, "", { append: true });
     else Deno.mkdirSync(path, { recursive: true });
     return path;
   });

@@ -11,7 +11,6 @@ import { translateJsonSteps } from "./json_steps/translate.ts";
 import type { Translation } from "./translation.ts";
 
 export { detectDialect } from "./detect.ts";
-export type { Translation };
 
 /** `value` is a `Document.tree`, or plain JSON. A native workflow is given back as it is. */
 export function translate(dialect: Dialect, value: unknown, sources: Sources): Translation {

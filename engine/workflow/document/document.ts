@@ -10,8 +10,6 @@ import { normalizeText } from "../../base/text.ts";
 import { explain } from "./yaml_errors.ts";
 import { resolveScalars, YAML_TAGS } from "./yaml_tags.ts";
 
-export { DOCUMENT_LIMITS };
-
 export interface Document {
   file: string;
   /** Without a BOM or carriage returns. */

@@ -5,6 +5,7 @@
  */
 import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 import { Decoration, type EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { settingsIn } from "../../../engine/workflow/config.ts";
 import { readDocument } from "../../../engine/workflow/document/document.ts";
 import { isValues, type Json, own, type Values } from "../../../engine/base/json.ts";
 import { OWN_OUTPUTS } from "../../../engine/workflow/lint/step_fields.ts";
@@ -52,7 +53,7 @@ export function placeholdersAt(analysis: Analysis, step: DocumentPath): Completi
     }
   }
   for (const config of [document.config, readDocument(CONFIG_FILE, sources.read(CONFIG_FILE) ?? "").value]) {
-    for (const name of leavesOf(config)) add(`config.${name}`);
+    for (const [name] of settingsIn(isValues(config) ? config : {})) add(`config.${name}`);
   }
   add("env.NAME", "An environment variable", -2);
   add("memory.knowledge.DOMAIN", "Lessons from earlier runs", -2);
@@ -107,12 +108,6 @@ function namesIn(analysis: Analysis, step: Values): string[] {
     ...asMaps(step.branches).flatMap(({ id, steps }) => inside(`branches.${id}`, asMaps(steps).at(-1))),
     ...type === "dag" ? asMaps(step.steps).flatMap((inner) => inside(`steps.${inner.id}`, inner)) : [],
   ];
-}
-
-function leavesOf(value: Json | undefined): string[] {
-  return Object.entries(isValues(value) ? value : {}).flatMap(([key, inner]) =>
-    isValues(inner) ? leavesOf(inner).map((name) => `${key}.${name}`) : key
-  );
 }
 
 /** Offers `names` after `${`, and closes the brace. */

@@ -4,6 +4,7 @@ import {
   type BuiltinContext,
   commitOf,
   git,
+  gitPaths,
   type Json,
   MaestroError,
   OWN_EMAIL,
@@ -118,13 +119,16 @@ async function merge(context: BuiltinContext, feature: Feature, repo: Implementa
   await git(root, folder, ["checkout", "--quiet", "--force", "-B", branch, target]);
   await git(root, folder, ["clean", "--quiet", "--force", "-d"]);
   const result = await tryGit(root, folder, [...AS_MAESTRO, ...MERGE, commit]);
-  const unmerged = result.ok ? "" : await git(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
+  const conflicts = result.ok
+    ? []
+    : await gitPaths(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
   if (!result.ok) {
     await tryGit(root, folder, ["merge", "--abort"]);
-    if (!unmerged) throw new MaestroError("setup", `Cannot merge ${name} for testing: ${result.stderr}`);
+    if (!conflicts.length) {
+      throw new MaestroError("setup", `Cannot merge ${name} for testing: ${result.stderr}`);
+    }
   }
   const merged = await git(root, folder, ["rev-parse", "HEAD"]);
   const changed = await changedFiles(root, folder, [commit, merged], ["--", ":/", ":(exclude).maestro"]);
-  const conflicts = unmerged.split("\0").filter(Boolean);
   return { name, folder, target, commit, merged, differs: changed?.length !== 0, conflicts };
 }

@@ -89,7 +89,7 @@ export async function changedTestConfig(
     `:(top,literal)${path}`
   );
   const touched = manifests.length
-    ? (await git(root, repo_path, [
+    ? await gitPaths(root, repo_path, [
       ...DIFF,
       "--name-only",
       `-G${ABOUT_TESTS}`,
@@ -97,7 +97,7 @@ export async function changedTestConfig(
       commit,
       "--",
       ...manifests.slice(0, 100),
-    ])).split("\0")
+    ])
     : [];
   return changes.map(({ path }) => path).filter((path) =>
     TEST_CONFIG.test(basename(path)) || touched.includes(path) ||

@@ -1,5 +1,5 @@
 // The living docs that a retrospective updates describe the feature, so they go into its pull request.
-import { type BuiltinContext, type BuiltinResult, git, type Json } from "../../../engine/pack.ts";
+import { type BuiltinContext, type BuiltinResult, git, gitPaths, type Json } from "../../../engine/pack.ts";
 import { openWork, syncedTip, type Work } from "../delivery/work.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { LIVING_DOCS, uncommitted } from "../workspace/history.ts";
@@ -45,7 +45,7 @@ export async function commitLivingDocs(
   const { root } = context;
   const { folder } = await openWork(context, repo, { branch: repo.branch, base: repo.base });
   const listing = ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", ...LIVING_DOCS];
-  const pages = (await git(root, folder, listing)).split("\0").filter((path) => path.endsWith(".md"));
+  const pages = (await gitPaths(root, folder, listing)).filter((path) => path.endsWith(".md"));
   if (!pages.length) return { outputs: { repos } };
 
   const feature = featureOf({}, context);

@@ -1,5 +1,13 @@
 // Questions put to a repository's history.
-import { commitOf, gitPaths, MaestroError, STATUS, tryGit } from "../../../engine/pack.ts";
+import {
+  commitOf,
+  CONFIG_FILE,
+  gitPaths,
+  INCLUDE_FILE,
+  MaestroError,
+  STATUS,
+  tryGit,
+} from "../../../engine/pack.ts";
 import type { Repo } from "./repos.ts";
 
 export const LIVING_DOCS = ["docs/architecture.md", "docs/technical", "docs/functional"];
@@ -7,8 +15,8 @@ export const LIVING_DOCS = ["docs/architecture.md", "docs/technical", "docs/func
 /** What Maestro and its installer write. Changing these is not changing the product. */
 const NOT_PRODUCT = [
   ".maestro",
-  "maestro.config.yaml",
-  ".worktreeinclude",
+  CONFIG_FILE,
+  INCLUDE_FILE,
   ".mcp.json",
   ".agents",
   ".claude",
