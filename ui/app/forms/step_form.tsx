@@ -104,8 +104,8 @@ export function StepForm({ card, onOpen, onDuplicate, onRemove, onReset }: Props
   const applies = (key: string): boolean => {
     if (Object.hasOwn(step, key)) return true;
     if (key === "needs" || key === "if_succeeded") return inDag;
-    // The control of `run` takes a command line too.
-    if (key === "command" || key === "setup" || key === "paths") return Boolean(step.command ?? step.setup);
+    // A script has `run` or command lines, so each is offered until the other is written.
+    if (["command", "setup", "paths"].includes(key) && step.run) return false;
     if (key === "run" && (step.command ?? step.setup)) return false;
     if (key === "next") return !inDag && !step.routes && (step.type !== "gate" || Boolean(step.when));
     return key !== "routes" && key !== "ui" && Object.hasOwn(fields, key);
