@@ -45,7 +45,9 @@ export class DiskFiles implements Files {
     let real: string | undefined;
     while (!(real = unlessMissing(() => Deno.realPathSync(existing)))) existing = parentOf(existing);
     const whole = resolve(real) + absolute.slice(existing.length);
-    return this.#contains(whole) ? { real: whole, exists: existing === absolute } : undefined;
+    return whole === absolute || this.#contains(whole)
+      ? { real: whole, exists: existing === absolute }
+      : undefined;
   }
 
   /** @throws {MaestroError} If the path leads out of the project. */

@@ -52,6 +52,9 @@ async function regroup(input: string): Promise<Map<string, string>> {
     scripts: /^exec-/,
     builtins: /^(?:automatic_steps|init|packs)-/,
     compiler: /^(?:validate|compile)-/,
+    checkouts: /^(?:isolated_steps|worktrees|git_copies|command_lines)-/,
+    branches: /^(?:branch|specialists|start)-/,
+    verdicts: /^judge-/,
   })
     .map(([name, roots], index) => {
       const paths = importedBy(input, roots);

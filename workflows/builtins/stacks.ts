@@ -77,9 +77,8 @@ export function stacksOf(files: Files, repository: string): Stack[] {
 
 function scanRepository(files: Files, repository: string, found: Set<Stack>): void {
   // Breadth first, so that the limit cuts off the deepest folders.
-  const queue = [{ folder: repository, depth: 0 }];
-  for (const { folder, depth } of queue) {
-    const names = files.list(folder);
+  const queue = [{ folder: repository, names: files.list(repository), depth: 0 }];
+  for (const { folder, names, depth } of queue) {
     const isFlutter = names.includes("pubspec.yaml");
     for (const name of names) {
       const path = folder === "." ? name : `${folder}/${name}`;
@@ -89,7 +88,8 @@ function scanRepository(files: Files, repository: string, found: Set<Stack>): vo
       }
       if (depth === MAX_DEPTH || queue.length >= MAX_FOLDERS || path === REPOS_FOLDER) continue;
       if (SKIPPED.test(name) || SURELY_FILE.test(name) || (isFlutter && FLUTTER_SHELLS.test(name))) continue;
-      if (files.kind(path) === "directory") queue.push({ folder: path, depth: depth + 1 });
+      const inside = files.list(path);
+      if (inside.length) queue.push({ folder: path, names: inside, depth: depth + 1 });
     }
   }
 }

@@ -1,5 +1,5 @@
 // Finds every project in a repository, and guesses its commands from its manifests. Nothing is run.
-import { basename, dirname, join, relative } from "pathe";
+import { dirname, join, relative } from "pathe";
 import { type BuiltinContext, commandLine, tryGit } from "../../../engine/pack.ts";
 import {
   type Commands,
@@ -66,10 +66,11 @@ export async function findProjects(
   const own = paths.filter((path) =>
     isBelow(".", path) && !NOT_OWN_CODE.test(path) && (command !== undefined || !SIDE_PROJECT.test(path))
   );
+  const names = own.map((path) => path.slice(path.lastIndexOf("/") + 1));
   const projects: DetectedProject[] = [];
   for (const toolchain of Object.values(TOOLCHAINS)) {
     const folders = new Set(
-      own.filter((path) => toolchain.manifest.test(basename(path))).map((path) => dirname(path)),
+      own.filter((_, index) => toolchain.manifest.test(names[index])).map((path) => dirname(path)),
     );
     for (const path of [...folders].sort((one, other) => depthOf(one) - depthOf(other))) {
       const around = projects.filter((project) => isBelow(project.path, path));

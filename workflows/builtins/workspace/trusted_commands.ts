@@ -1,5 +1,4 @@
 // The commands that a verdict may rest on. Any agent can edit the config, so its word alone is not enough.
-import { parse } from "yaml";
 import {
   type BuiltinContext,
   CONFIG_FILE,
@@ -81,6 +80,7 @@ async function committedCommands(
   repo: string,
 ): Promise<RepoCommands | undefined> {
   const { ok, stdout } = await tryGit(root, ".", ["cat-file", "blob", `${commit}:./${CONFIG_FILE}`]);
+  const { parse } = await import("yaml");
   try {
     const commands = repoCommands(commandsIn(ok ? parse(stdout, { schema: "failsafe" }) : null, repo));
     return commands.test === null ? undefined : commands;
