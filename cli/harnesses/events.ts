@@ -66,8 +66,11 @@ export type HookOccasion =
   /** The lead is about to hear of its subagents, and can be told something with it. */
   | { type: "workers-return"; workers: ReturnedWorker[] }
   | { type: "person-speaks"; text: string }
-  /** The lead is about to end its turn. `idle` is for a harness that knows that no subagent is running. */
-  | { type: "lead-stops"; idle?: boolean }
+  /**
+   * The lead is about to end its turn. `idle` is for a harness that knows that no subagent is running, and `message`
+   * for one where gates are answered in chat.
+   */
+  | { type: "lead-stops"; idle?: boolean; message?: string }
   | { type: "compacted" };
 
 export interface BeforeQuestions {

@@ -1,5 +1,6 @@
 import type { HookResponse } from "../harnesses/events.ts";
 import { beforeTool } from "./before_tool.ts";
+import { answerFromChat, noticeQuestion } from "./chat_answers.ts";
 import { afterCompaction, withReminder } from "./compaction.ts";
 import type { Hook } from "./firing.ts";
 import { afterTool, withNextCall } from "./next_call.ts";
@@ -36,8 +37,10 @@ async function toEvent(hook: Hook): Promise<HookResponse> {
     case "workers-return":
       return whenWorkersReturn(hook, event.workers);
     case "person-speaks":
-      return noticePerson(hook, event.text);
+      noticePerson(hook, event.text);
+      return answerFromChat(hook, event.text);
     case "lead-stops":
+      if (event.message !== undefined) await noticeQuestion(hook, event.message);
       return beforeStop(hook, event.idle);
     case "compacted":
       return afterCompaction(hook);

@@ -88,6 +88,8 @@ export interface GateAction {
   missing?: string[];
   /** The lead cannot record this decision: it must come through a hook, MCP, the page or a terminal. */
   confirm?: "direct";
+  /** In the short form: how to have a direct gate answered, where no hook can take the answer. */
+  hint?: string;
 }
 
 /** Have a person type the text that their choice takes. */

@@ -15,7 +15,7 @@ import { workAt } from "../run/tasks/launch.ts";
 import { todoOf } from "../run/todo.ts";
 import { setting } from "../run/settings.ts";
 import { checkoutAround, gitEntryIn } from "../store/checkouts.ts";
-import { noteServed } from "./relayed_answers.ts";
+import { hintWithoutHooks, noteServed } from "./relayed_answers.ts";
 import type { Session } from "./session.ts";
 
 /** How to serve the next action. */
@@ -105,6 +105,9 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
     else if (!options.peek) startClock(session, agent);
   }
   if (isAsk(action)) noteServed(session, action);
+  if (options.brief && action.action === "ask_gate" && action.confirm) {
+    action.hint = hintWithoutHooks(session);
+  }
   if (options.peek) return action;
   if (isAsk(action) || action.action === "wait") claims.tell("idleAt", run.state.seq);
   const todo = options.brief ? outermost(todoOf(run)) : todoOf(run);

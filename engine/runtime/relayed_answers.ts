@@ -10,7 +10,7 @@ import type { Answered, Decided, InputGiven } from "../run/events.ts";
 import { holdingGate } from "../run/questions/gates.ts";
 import type { Run } from "../run/run.ts";
 import { awaitsPerson } from "../run/state.ts";
-import { leadsOf } from "../store/conversations.ts";
+import { type LeadNotes, leadsOf } from "../store/conversations.ts";
 import type { Session } from "./session.ts";
 
 /** A hook fires just before each call of its lead. After this long, the caller is someone else. */
@@ -20,6 +20,18 @@ const ACTIVE_MS = 10 * 60_000;
 export function noteServed({ run, claims }: Session, { step, token }: AskAction): void {
   claims.ask(token, run.world.now());
   if (run.entry(step)!.shown) claims.ask(visitOf(run, step), run.world.now());
+}
+
+/** Where no hook has seen a lead, none will take the answer, so the harness's dialog would ask in vain. */
+export function hintWithoutHooks(session: Session): string | undefined {
+  if (hookedLeads(session).length) return undefined;
+  const slug = `--slug ${session.run.state.slug}`;
+  return `No hook can take this answer, so do not ask. Tell the person to run "maestro answer ${slug}" in a ` +
+    `terminal, and in the same message run "maestro wait ${slug} --brief"`;
+}
+
+function hookedLeads({ run: { state }, ledger }: Session): LeadNotes[] {
+  return leadsOf(ledger.project, [state.slug, ...state.parent ? [state.parent.slug] : []]);
 }
 
 function visitOf(run: Run, step: string): string {
@@ -49,13 +61,10 @@ export function requirePersonsWords(
   session: Session,
   event: Decided | InputGiven | Answered,
 ): string | undefined {
-  const { run, ledger, claims } = session;
+  const { run, claims } = session;
   if (event.via !== "lead" || isRepeat(run, event)) return undefined;
   if (event.type === "decide") refuseIfRenewed(session, event);
-  const slugs = [run.state.slug, ...run.state.parent ? [run.state.parent.slug] : []];
-  const leads = leadsOf(ledger.project, slugs).filter(({ activeAt = 0 }) =>
-    Date.now() - activeAt < ACTIVE_MS
-  );
+  const leads = hookedLeads(session).filter(({ activeAt = 0 }) => Date.now() - activeAt < ACTIVE_MS);
   if (!leads.length) return undefined;
 
   const lost = holdingGate(run);

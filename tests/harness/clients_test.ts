@@ -13,7 +13,10 @@ const testOn = clientTests(import.meta.url);
 /** Drives the workflow to its gate, where it must park, and then on to the end. */
 async function release(client, setup) {
   await using rig = await installed(client, RELEASE, setup);
-  match(await rig.say(request(client, "main")), /Waiting for you: Publish these 2 parts\?$/);
+  match(
+    await rig.say(request(client, "main")),
+    /Waiting for you: Publish these 2 parts\?\n1\. Drop\n2\. Publish$/,
+  );
   deepStrictEqual([rig.state().run.cursors, rig.state().gates], [["approve"], []]);
   equal(await rig.say("I choose Publish."), "The run is done");
 

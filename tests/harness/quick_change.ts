@@ -1,12 +1,10 @@
 // The shipped quick-change, through a real client as a new user has it. The person takes each first option.
 import { doesNotMatch, equal } from "node:assert/strict";
-import { openProject } from "../../cli/project.ts";
-import { Driver } from "../../mod.ts";
 import { request } from "../support/mock_lead.ts";
 import type { Client } from "../support/mock_model.ts";
 import { inChatClient } from "./chat_terminal.ts";
 import { installed, type Setup } from "./support.ts";
-import { inTerminal } from "./terminal.ts";
+import { inCodex, inTerminal } from "./terminal.ts";
 
 const FILES = { "package.json": JSON.stringify({ scripts: { test: "test -f package.json" } }) };
 
@@ -19,7 +17,7 @@ export async function quickChange(client: Client, setup: Setup = {}) {
     const permissions = { allow: setup.allow ?? [] };
     rig.project.write(".claude/settings.local.json", JSON.stringify({ enabledPlugins, permissions }));
     rig.project.commit();
-    await ({ claude: inClaudeCode, codex: inCodex }[client] ?? inAnother)(rig, client, setup);
+    await ({ claude: inClaudeCode, codex: inItsChat }[client] ?? inAnother)(rig, client, setup);
     equal((await rig.project.json("next", "--slug", "demo", "--peek")).action, "done");
     return rig;
   } catch (error) {
@@ -58,13 +56,15 @@ async function inAnother(rig, client) {
   await person.play(/The run is done/);
 }
 
-async function inCodex(rig) {
-  await rig.say(request("codex", "quick-change"));
-  const driver = new Driver(openProject(rig.project.root), "demo");
-  for (let asked = 0; asked < 2; asked++) {
-    const [{ step, confirm, options: [{ id, label }] }] = await driver.questions();
-    // Such a gate is answered in a terminal of the person's own.
-    if (confirm) await driver.send({ type: "decide", step, option: id, via: "tty" });
-    await rig.say(confirm ? "I have answered." : `I choose ${label}.`);
+async function inItsChat({ home }) {
+  await using terminal = await inCodex(home, request("codex", "quick-change"));
+  for (const option of [/1\. Use them/, /1\. Accept/]) {
+    await terminal.play(
+      new RegExp(`^(?!.*esc to interrupt).*${option.source}`, "s"),
+      "1",
+      /› 1\s*\n─/,
+      "Enter",
+    );
   }
+  await terminal.play(/The run is done/);
 }

@@ -4,7 +4,7 @@ import { clientTests } from "./real_client.ts";
 
 const testOn = clientTests(import.meta.url);
 
-for (const [client, leadRequests] of Object.entries({ claude: 2, codex: 11 })) {
+for (const [client, leadRequests] of Object.entries({ claude: 2, codex: 9 })) {
   testOn(client, "quick-change ends in a real commit", async () => {
     await using rig = await quickChange(client);
     equal(rig.project.git("diff", "--name-only", "main", "change/demo"), "changed.txt");

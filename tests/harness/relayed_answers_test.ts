@@ -58,3 +58,10 @@ Deno.test("a conversation that has long been quiet holds nobody up", async () =>
   await run.json(...record("one"));
   match(await run.text("log"), /one +the lead reported "go"\n/);
 });
+
+Deno.test("a direct gate sends the person to a terminal only where no hook has seen the lead", async () => {
+  using run = await led(GATES.replace("prompt: One?", "prompt: One?, confirm: direct"));
+  equal((await run.json("next", "--slug", "demo", "--brief")).hint, undefined);
+  const { hint } = await run.json("init", "--slug", "other", "--workflow", "main.yaml", "--brief");
+  match(hint, /"maestro answer --slug other".*"maestro wait --slug other --brief"/);
+});

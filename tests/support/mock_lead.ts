@@ -25,7 +25,11 @@ export function leadAndWorkers(options: LeadOptions = {}): Script {
     taskOf(conversation) ? worker(conversation) : new Lead(conversation, options).reply();
 }
 
-export const WAIT_AGENT = { name: "wait_agent", namespace: "collaboration", input: {} };
+export const WAIT_AGENT = {
+  name: "wait_agent",
+  namespace: "collaboration",
+  input: { timeout_ms: 3_600_000 },
+};
 
 export function dispatchCall(
   client: Client,
@@ -182,9 +186,11 @@ class Lead {
       });
       return [{ name: "AskUserQuestion", input: { questions } }];
     }
-    if (since.includes("I have answered.") && !asked) return [this.#engine("wait")];
     const option = action.options?.find(({ label }) => since.includes(`I choose ${label}.`));
-    if (!option || asked) return `Waiting for you: ${action.prompt}`;
+    if (!option || asked) {
+      const list = action.options?.map(({ label }, index) => `${index + 1}. ${label}`) ?? [];
+      return [...action.show ?? [], `Waiting for you: ${action.prompt}`, ...list].join("\n");
+    }
     return [this.#engine("gate-record", { token: action.token, option: option.id })];
   }
 }

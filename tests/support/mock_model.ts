@@ -68,11 +68,11 @@ export class MockModel {
     if (!api) return new Response(null, { status: 404 });
     const sent = await request.bytes();
     const conversation = api.read(JSON.parse(new TextDecoder().decode(sent)), api.path.exec(path)![1]);
-    // Clients make side requests, such as for a title, and offer no tools in them.
-    const reply = conversation.tools.length
-      ? repeatedCall(conversation) ?? await this.script(conversation)
-      : sideReply(conversation);
-    if (conversation.tools.length) this.exchanges.push({ conversation, reply, bytes: sent.length });
+    const isAside = isSideRequest(conversation);
+    const reply = isAside
+      ? sideReply(conversation)
+      : repeatedCall(conversation) ?? await this.script(conversation);
+    if (!isAside) this.exchanges.push({ conversation, reply, bytes: sent.length });
     return new Response(api.write(conversation, reply, USAGE), {
       headers: { "content-type": api.type ?? "text/event-stream" },
     });
@@ -81,6 +81,12 @@ export class MockModel {
   [Symbol.asyncDispose]() {
     return this.#server.shutdown();
   }
+}
+
+/** Clients make these in any session, such as for its title. Only Codex offers tools in one. */
+function isSideRequest({ tools, items }: Conversation) {
+  return !tools.length ||
+    items.some(({ text }) => text?.startsWith("Generate a concise, single-line task title"));
 }
 
 /** In auto mode, Claude Code has the lead's model repeat a plugin's command, since its safety check reads only those. */

@@ -51,6 +51,8 @@ function occasionOf(payload: Values): HookOccasion | undefined {
           output: text(payload.tool_response) ?? "",
         }
         : { type: "workers-return", workers: [] };
+    case "Stop":
+      return { type: "lead-stops", message: text(payload.last_assistant_message) ?? "" };
     default:
       return commonOccasionOf(payload);
   }

@@ -19,12 +19,12 @@ const RULES = ".codex/rules";
 const BLANKET_RULE = /^\s*prefix_rule\(\s*pattern\s*=\s*\[\s*"maestro"\s*\](?![^)]*"(prompt|forbidden)")/m;
 
 /**
- * Each is a process. Codex could call a running server, but never restarts one that has died, and then either lets
- * every call through or blocks every one. A teammate who has no Maestro would see each hook fail.
+ * Each is a process. With `mcp_tool`, Codex starts a server for each worker and restarts none. A dead one then either
+ * lets the worker's calls through and tells nobody, or blocks every call, as it would for a teammate with no Maestro.
  */
 const HOOKS: HookRegistration[] = [
   { event: "SessionStart", matcher: "compact" },
-  { event: "UserPromptSubmit" },
+  { event: "UserPromptSubmit", timeout: RECORDING_TIMEOUT },
   { event: "PreToolUse" },
   { event: "PostToolUse", matcher: "^(Bash|.*wait_agent)$", timeout: RECORDING_TIMEOUT },
   { event: "SubagentStop", timeout: RECORDING_TIMEOUT },
