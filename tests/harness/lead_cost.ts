@@ -8,6 +8,7 @@ import { CHAT_CLIENTS } from "../support/chat_clients.ts";
 import { findClient } from "../support/clients.ts";
 import { request } from "../support/mock_lead.ts";
 import { shellCall, taskOf } from "../support/mock_worker.ts";
+import { offline } from "../support/offline.ts";
 import { idleBytes, STACKS } from "./idle_cost.ts";
 import { quickChange } from "./quick_change.ts";
 import { callsIn, installed, type Setup } from "./support.ts";
@@ -183,6 +184,7 @@ const TABLES = {
     for (
       const [name, client, setup] of [
         ["Claude Code", "claude"],
+        ["Claude Code, its script allowed", "claude", { allow: ["Bash(maestro exec *)"] }],
         ["Claude Code, plugin off", "claude", {
           plugin: false,
         }],
@@ -211,7 +213,11 @@ const TABLES = {
   },
 };
 
-if (import.meta.main) {
+if (import.meta.main && !Deno.env.has("MAESTRO_TEST_OFFLINE")) {
+  const args = offline(Deno.execPath(), "run", "-A", "--no-check", import.meta.filename, ...Deno.args);
+  const again = new Deno.Command("unshare", { args, env: { MAESTRO_TEST_OFFLINE: "1" } });
+  Deno.exitCode = (await again.spawn().status).code;
+} else if (import.meta.main) {
   ok(
     ["claude", "codex", ...Object.keys(CHAT_CLIENTS)].every(findClient),
     "Not all of the clients are under $MAESTRO_CLIENTS",

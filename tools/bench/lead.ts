@@ -9,8 +9,8 @@ import { fileURLToPath } from "node:url";
 const RIG = fileURLToPath(import.meta.resolve("../../tests/harness/lead_cost.ts"));
 
 /**
- * The lines of one table. It needs tmux and the clients under `$MAESTRO_CLIENTS`, and runs `$MAESTRO_ENTRY` or
- * `dist/main.js`.
+ * The lines of one table. It needs `unshare`, tmux and the clients under `$MAESTRO_CLIENTS`, and runs
+ * `$MAESTRO_ENTRY` or `dist/main.js`.
  *
  * @throws {Error} If a client is missing or a run does not finish.
  */
