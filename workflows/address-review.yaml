@@ -9,12 +9,19 @@ outputs:
   pull_request: ${steps.read.outputs.pull_request}
   commit: ${steps.pull_request.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
+  replies_posted: ${steps.pull_request.outputs.replies_posted}
   outcome: ${steps.pull_request.outputs.outcome}
 guarantees:
   - { gate: accept=accept, before: push }
   - { gate: accept=accept, before: reply }
+phases:
+  - { id: prepare, title: Prepare }
+  - { id: address, title: Work through the comments }
+  - { id: verify, title: Test and review }
+  - { id: accept, title: Push and reply }
 nodes:
   - id: read
+    phase: prepare
     label: Read the pull request
     type: builtin
     call: read_pull_request
@@ -23,6 +30,7 @@ nodes:
     next: branch
 
   - id: branch
+    phase: prepare
     type: builtin
     call: open_branch
     with:
@@ -33,6 +41,7 @@ nodes:
     next: commands
 
   - id: commands
+    phase: prepare
     label: Find the test command
     type: subworkflow
     workflow: repo-commands
@@ -42,6 +51,7 @@ nodes:
       - { to: update }
 
   - id: address
+    phase: address
     label: Work through the comments
     agent: implementer
     skill: review-replies
@@ -66,6 +76,7 @@ nodes:
     next: update
 
   - id: update
+    phase: verify
     label: Catch up with the base
     type: subworkflow
     workflow: catch-up
@@ -81,6 +92,7 @@ nodes:
       - { to: tip }
 
   - id: verify
+    phase: verify
     label: Test and review
     type: subworkflow
     workflow: verify-change
@@ -93,6 +105,7 @@ nodes:
     next: tip
 
   - id: tip
+    phase: verify
     type: builtin
     call: open_branch
     with:
@@ -103,6 +116,7 @@ nodes:
     next: accept
 
   - id: accept
+    phase: accept
     label: Push and reply
     type: gate
     prompt: |-
@@ -117,6 +131,7 @@ nodes:
       - { id: reject, label: Stop; nothing is sent, to: rejected }
 
   - id: pull_request
+    phase: accept
     label: Push and wait for CI
     type: subworkflow
     workflow: pull-request
@@ -129,6 +144,7 @@ nodes:
     on_fail: abort
 
   - id: rejected
+    phase: accept
     type: builtin
     call: close_branch
     with: { work: "${steps.branch.outputs.work}" }

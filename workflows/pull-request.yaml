@@ -16,6 +16,7 @@ outputs:
   pull_request: ${steps.push.outputs.pull_request}
   commit: ${steps.push.outputs.commit}
   outcome: ${steps.ci.outputs.summary}${steps.push.outputs.note}
+  replies_posted: ${steps.reply.outputs.posted}
 nodes:
   - id: reopen
     type: builtin
@@ -81,13 +82,13 @@ nodes:
       proof: ${inputs.proof}
     timeout: 600
     routes:
-      - { when: "${steps.push.outputs.pull_request}", to: reply }
-      - { to: put_away }
+      - { when: "not ${steps.push.outputs.pull_request}", to: put_away }
+      - { when: "${inputs.replies} and ${steps.push.visits} == 1", to: reply }
+      - { to: ci }
 
   - id: reply
     label: Reply to the comments
     type: builtin
-    when: ${inputs.replies} and ${steps.push.visits} == 1
     call: post_replies
     with: { work: "${inputs.work}", commit: "${steps.push.outputs.commit}" }
     timeout: 600

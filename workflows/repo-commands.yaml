@@ -21,7 +21,7 @@ nodes:
     type: gate
     confirm: direct
     prompt: |-
-      Check changes to the repository "${inputs.repo}" like this? The commands run in a clean checkout, and are kept in maestro.config.yaml.
+      Check changes to this repository ("${inputs.repo}") with these commands? They run in a clean checkout, and are kept in maestro.config.yaml.
       ${steps.propose.outputs.summary}
     show: .maestro/runs/${inputs.slug}/commands/${inputs.repo}.json
     options:

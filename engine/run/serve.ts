@@ -162,7 +162,7 @@ export function serve(run: Run, options: ServeOptions = {}, frontier: Frontier =
     const shown = run.state.local
       ? mapStrings(outputs, (text) => concealFromWorker(run, text)) as Values
       : outputs;
-    return { action: "done", outputs: shown, summary: `${workflow.file} finished for ${slug}`, ...origin };
+    return { action: "done", outputs: shown, summary: `${workflow.name} finished for ${slug}`, ...origin };
   }
   if (status === "failed") return { action: "failed", reason: conceal(run, reason), ...origin };
 

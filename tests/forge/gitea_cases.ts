@@ -139,7 +139,9 @@ Deno.test("address-review answers someone else's pull request once, after a pers
   const tip = () => folder.git("ls-remote", "origin", "theirs").split("\t")[0];
   deepStrictEqual([tip(), await replies(), lead.count("resolve")], [head, [], 1]);
 
-  match((await lead.lead()).outputs.outcome, /^No CI reported/);
+  const { outputs } = await lead.lead();
+  match(outputs.outcome, /^No CI reported/);
+  equal(outputs.replies_posted, 2);
   folder.git("merge-base", "--is-ancestor", head, tip());
   folder.git("merge-base", "--is-ancestor", "origin/main", tip());
   deepStrictEqual((await replies()).map(({ body }) => body.split("\n\n")[1]), ["Fixed.", "It is asked for."]);
@@ -181,6 +183,10 @@ Deno.test("feature carries its plan on the branch, and a protected branch refuse
   deepStrictEqual([outputs.pull_request, title], [html_url, "2027"]);
   equal(folder.git("show", "origin/feature/job:docs/features/job/plan.md"), plan.trim());
   equal(folder.git("rev-list", "--count", "main..origin/feature/job"), "2");
+  const [head, verified] = ["origin/feature/job", "origin/feature/job~"].map((name) =>
+    folder.git("rev-parse", name).slice(0, 10)
+  );
+  match(outputs.outcome, new RegExp(`${head}.*only adds the documents to ${verified}`));
   match(body, /Closes .*issues\/1[^]*`approve_plan`[^]*docs\/features\/job\/plan\.md[^]*There are two notes/);
   doesNotMatch(body, /Build the approved plan/);
 });

@@ -85,7 +85,9 @@ export async function pushBranch(
     writeRecord(feature, repo, { ...record, pushed: commit, number, url, ...(!record.adopted && { body }) });
     await updateDescriptions(context, feature);
   });
-  return { outputs: { pull_request: url, commit, note: "" } };
+  // It follows the sentence on CI, which names a commit that the person has not seen.
+  const note = commit === checked ? "" : `. That commit only adds the documents to ${short(checked)}`;
+  return { outputs: { pull_request: url, commit, note } };
 }
 
 /** Makes the description of each of the run's pull requests current, with links to the others. */

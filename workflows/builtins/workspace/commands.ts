@@ -75,8 +75,10 @@ export async function proposeCommands(
   feature?.write(proposalOf(repo.name), proposal);
 
   const { copy, ...commands } = proposal;
+  // Few repositories have contract tests, and the others' owners would wonder what is meant.
+  const shown = KINDS.filter((kind) => kind !== "contract" || commands.contract || trusted.contract);
   const summary = [
-    ...KINDS.map((kind) => `- ${kind}: ${commands[kind] || "(none)"}`),
+    ...shown.map((kind) => `- ${kind}: ${commands[kind] || "(none)"}`),
     ...copy.length ? [`- copy: ${copy.join(", ")} (ignored by git, and copied into each checkout)`] : [],
     ...isSet && !confirmed
       ? [`${CONFIG_FILE} was edited. The test command was: ${trusted.test || "(none)"}`]
