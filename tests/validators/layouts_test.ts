@@ -23,6 +23,8 @@ const LAYOUTS = {
   "a table":
     "## Functional Requirements\n| Id | What |\n|-|-|\n| 1 | Adds |\n| 2 | Lists |\n## Non-functional requirements\n- Fast",
   "requirement ids under any heading": "## Vereisten\n- REQ-1 Adds\n- REQ-2 Lists\n- Later",
+  "a list with a remark that starts with an id":
+    "## Acceptance criteria\nAC-01 to AC-02 are about the basket.\n\n- AC-01: Adds\n- AC-02: Lists",
   "Spanish": "## Resumen\n- Listas\n## Criterios de aceptación\n- Adds\n- Lists",
   "Chinese": "## 概述\n- 列表\n## 三、验收标准\n- Adds\n- Lists",
 };

@@ -98,8 +98,12 @@ function regionsUnder(blocks: Block[], heading: RegExp): Block[][] {
 function statementsIn(region: Block[]): Statement[] {
   const blocks = region.filter(({ kind }) => kind !== "code");
   const items = blocks.filter((block) => block.item);
+  const idOf = ({ text }: Statement): number => Number(LEADING_ID.exec(text)?.[1]);
   const hasId = ({ text }: Statement): boolean => LEADING_ID.test(text);
-  const labelled = linesOf(blocks.filter((block) => !block.item), "text").filter(hasId);
+  // A line such as "AC-01 to AC-08 are about parsing" only speaks of the list.
+  const listed = new Set(items.filter(hasId).map(idOf));
+  const labelled = linesOf(blocks.filter((block) => !block.item), "text")
+    .filter((line) => hasId(line) && !listed.has(idOf(line)));
   // Beside labelled headings or rows, a list is their detail.
   if (labelled.length) {
     return [...labelled, ...items.some(hasId) ? items : []].sort((a, b) => a.line - b.line);
