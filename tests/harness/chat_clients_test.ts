@@ -96,7 +96,10 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     Deno.removeSync(`${rig.home.path}/bin/maestro`);
     await using person = await inChatClient(rig, client, "What is here?");
     await person.play(/All listed/);
-    equal(/.*(?:not found|ENOENT|hook.*fail).*/i.exec(await person.screen())?.[0], undefined);
+    equal(
+      /.*(?:not found|ENOENT|hook.*fail|renamed|conflict).*/i.exec(await person.screen())?.[0],
+      undefined,
+    );
   });
 
   test("quick-change ends in a real commit", async () => {
@@ -154,8 +157,11 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     ok(!sent.includes(/^description: "?(.{40})/m.exec(rig.project.read(skill))[1]));
     ok(JSON.stringify(rig.leadItems()).includes(/^# .+/m.exec(rig.project.read(skill))[0]));
     if (client !== "gemini") return;
-    await rig.say("/repo-review");
-    ok(JSON.stringify(rig.leadExchanges().at(-1).conversation).includes(`Read the skill ${skill}`));
+    for (const [command, name] of [["/repo-review", "repo-review"], ["/maestro-plan", "plan"]]) {
+      await rig.say(command);
+      const heard = JSON.stringify(rig.leadExchanges().at(-1).conversation);
+      ok(heard.includes(`Read the skill .agents/skills/${name}/SKILL.md`), command);
+    }
   });
 }
 

@@ -92,3 +92,14 @@ testOn("codex", "a teammate who has no Maestro sees nothing of it", async () => 
   match(stderr, /PreToolUse Completed/);
   equal(/.*(?:not found|MCP|fail).*/i.exec(stderr)?.[0], undefined);
 });
+
+test("the manual's status line shows where a run stands", async () => {
+  await using rig = await installed("claude", QUESTIONS, { plugin: false });
+  const manual = Deno.readTextFileSync(new URL("../../docs/reference/harnesses.md", import.meta.url));
+  const settings = JSON.parse(rig.project.read(".claude/settings.local.json"));
+  const offered = JSON.parse(/^\{ "statusLine".*/m.exec(manual)[0]);
+  rig.project.write(".claude/settings.local.json", JSON.stringify({ ...settings, ...offered }));
+  await rig.project.text("init", "--slug", "demo", "--workflow", "main");
+  await using terminal = await inTerminal(rig.home, "claude");
+  await terminal.play(/demo: running.*\n.*pick/);
+});

@@ -6,7 +6,7 @@ import { inChatClient } from "./chat_terminal.ts";
 import { installed, type Setup } from "./support.ts";
 import { inCodex, inTerminal } from "./terminal.ts";
 
-const FILES = { "package.json": JSON.stringify({ scripts: { test: "test -f package.json" } }) };
+export const FILES = { "package.json": JSON.stringify({ scripts: { test: "test -f package.json" } }) };
 
 /** Gives the rig once the run is done. Use with `await using`. */
 export async function quickChange(client: Client, setup: Setup = {}) {

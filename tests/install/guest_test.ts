@@ -144,3 +144,14 @@ Deno.test("a role is the user's own by the name that it declares, whatever its f
   await project.text("install", "claude-code", "--stack", "none");
   ok(project.exists(".claude/agents/maestro-reviewer.md") && !project.exists(".claude/agents/reviewer.md"));
 });
+
+Deno.test("a shared ledger is folded in pull requests, yet its text is in the patches that scanners read", async () => {
+  using project = new TestProject({
+    "main.yaml": "inputs: { note: {} }\nnodes: [{ id: a, instruction: Work }]",
+  });
+  await project.text("install", "claude-code", "--stack", "none");
+  await project.text("init", "--slug", "demo", "--workflow", "main.yaml", "--input", "note=tangerine");
+  const ledger = ".maestro/runs/demo/ledger";
+  match(project.commit().git("log", "-p", "--", ledger), /^\+.*tangerine/m);
+  match(project.git("check-attr", "linguist-generated", `${ledger}/any.json`), /: set$/);
+});
