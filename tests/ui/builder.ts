@@ -33,7 +33,10 @@ export async function attached(project, child) {
   const reader = child.stdout.getReader();
   const link = new TextDecoder().decode((await reader.read()).value).trim();
   reader.releaseLock();
-  if (!link) throw new Error(await new Response(child.stderr).text());
+  if (!link) {
+    const [said, { code, signal }] = await Promise.all([new Response(child.stderr).text(), child.status]);
+    throw new Error(`maestro ui ended with ${signal ?? code}: ${said}`);
+  }
   const { origin, hash } = new URL(link);
   const token = new URLSearchParams(hash.slice(1)).get("token");
   const stop = () => (child.kill(), Promise.all([child.stdin.close(), child.output()]));
