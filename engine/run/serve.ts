@@ -216,7 +216,9 @@ function waitHint(slug: string, { claimed, held }: Frontier, children: string[])
   if (claimed.length) {
     return `${claimed.length} in flight. Report each as it ends; "maestro init ${slug}" reissues any that were lost`;
   }
-  if (held.length) return `The run is paused. Stop here; a person goes on with "maestro resume ${slug}"`;
+  if (held.length) {
+    return `The run is paused, and all reports are recorded. Stop until the person asks to go on: "maestro resume ${slug}"`;
+  }
   if (children.length) {
     return `Drive each child run under its own slug, or leave it to its owner; then run "maestro next ${slug}"`;
   }

@@ -15,6 +15,7 @@ const CASES = [
     "café/package.json": '{"dependencies":{"nuxt":"4"}}',
   }],
   [["db", "python"], { "requirements-dev.txt": "pytest", "db/001.sql": "select 1" }],
+  [["python"], { "setup.py": "", "tests/files/query.sql": "select 1" }],
   [["java"], { "pom.xml": "<project/>" }],
   [["java"], { "build.gradle": "plugins {\n  id 'java-library'\n}" }],
   [["android", "kotlin"], {

@@ -7,9 +7,9 @@ import type { Stack } from "./stack_names.ts";
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 2000;
 
-/** Other people's code, build output and samples say nothing about what a team writes. */
+/** Other people's code, build output, samples and test data say nothing about what a team writes. */
 const SKIPPED =
-  /^(\..*|node_modules|vendor|third_party|target|build|dist|out|venv|__pycache__|pods|testdata|fixtures|examples?|docs?)$/i;
+  /^(\..*|node_modules|vendor|third_party|target|build|dist|out|venv|__pycache__|pods|tests?|testdata|fixtures|examples?|docs?)$/i;
 /** A Flutter app's platform folders are generated shells. */
 const FLUTTER_SHELLS = /^(android|ios|linux|macos|web|windows)$/;
 /** Spares a look at each source file; a folder such as `web.app` or `api.v2` is still entered. */
