@@ -95,7 +95,9 @@ nodes:
     label: Review the change
     agent: ${steps.reviewer.outputs.role}
     skill: repo-review
-    instruction: Review the change from `base` to `commit`, which is checked out in `folder`. Paths of code start there.
+    instruction: >-
+      Review the change from `base` to `commit`, which is checked out in `folder`. Paths of code start there.
+      Tests that are "done" passed.
     inputs:
       goal: ${inputs.goal}
       acceptance_criteria: ${inputs.criteria}
@@ -136,7 +138,9 @@ nodes:
     agent: implementer
     skill: fix-loop
     isolate: worktree
-    instruction: Fix `tests` if they failed, else `contract_check` if it failed, else the blockers in the review. Commit.
+    instruction: >-
+      Fix `tests` if they failed, else `contract_check` if it failed, else the blockers in the review. Commit.
+      A check that is "done" passed.
     inputs:
       goal: ${inputs.goal}
       acceptance_criteria: ${inputs.criteria}
