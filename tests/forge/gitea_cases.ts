@@ -186,7 +186,7 @@ Deno.test("feature carries its plan on the branch, and a protected branch refuse
   const [head, verified] = ["origin/feature/job", "origin/feature/job~"].map((name) =>
     folder.git("rev-parse", name).slice(0, 10)
   );
-  match(outputs.outcome, new RegExp(`${head}.*only adds the documents to ${verified}`));
+  match(outputs.outcome, new RegExp(`${head}.*adds only documents or run records to ${verified}`));
   match(body, /Closes .*issues\/1[^]*`approve_plan`[^]*docs\/features\/job\/plan\.md[^]*There are two notes/);
   doesNotMatch(body, /Build the approved plan/);
 });

@@ -86,7 +86,7 @@ export async function pushBranch(
     await updateDescriptions(context, feature);
   });
   // It follows the sentence on CI, which names a commit that the person has not seen.
-  const note = commit === checked ? "" : `. That commit only adds the documents to ${short(checked)}`;
+  const note = commit === checked ? "" : `. It adds only documents or run records to ${short(checked)}`;
   return { outputs: { pull_request: url, commit, note } };
 }
 
