@@ -149,7 +149,14 @@ const OTHERS = Object.entries(CHAT_CLIENTS).map(([client, { title }]) => [title,
 
 const TABLES = {
   async *lead() {
-    yield ["Claude Code", "Workers", "Lead requests per step", "Engine calls per step", "Bytes per step"];
+    yield [
+      "Claude Code",
+      "Workers",
+      "Lead requests per step",
+      "Target",
+      "Engine calls per step",
+      "Bytes per step",
+    ];
     for (const [name, setup] of Object.entries(LEADS)) {
       for (const foreground of setup === LEADS["The plugin leads"] ? [true] : [true, false]) {
         const { turnsPerStep, engineCallsPerStep, bytesPerStep } = await leadCost({ ...setup, foreground });
@@ -157,6 +164,10 @@ const TABLES = {
           name,
           foreground ? "Foreground" : "Background",
           turnsPerStep.toFixed(1),
+          // A model dispatches, and ends its turn if the worker is in the background. Without hooks there is no target.
+          setup.hooks === false
+            ? ""
+            : judged(turnsPerStep, setup.plugin === false ? (foreground ? 1 : 2) : 0),
           engineCallsPerStep.toFixed(1),
           bytesPerStep,
         ];
