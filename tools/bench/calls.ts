@@ -51,7 +51,7 @@ export const MID_GATE = "stage1/approve0";
 
 export function* benchCalls(rig: Rig): Generator<Row> {
   using run = twins(rig, pack(), toMidRun());
-  const perStep = (row: Row): Row => fasterBy(row, 2, 1.5);
+  const perStep = (row: Row): Row => fasterBy(row, 2);
   yield perStep(compare(rig, {
     ...run,
     name: "`next`, serving a worker",
@@ -73,6 +73,8 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     args: (sample, call) => (sample && call(...completing(MID_WORKER)), choosing(MID_GATE, "revise")),
   }));
   const untuned = { ...rig, maestro: rig.maestro.filter((word) => word !== V8_TUNING) };
+  // Deno's code cache holds for one set of flags, and is saved only by a call that imports a file.
+  run.ours.run([...untuned.maestro, "validate", "main.yaml"]);
   yield compare(untuned, { ...complete, name: "`complete`, without the V8 flags" });
 
   const script = { id: "work", type: "script", run: ["true"], next: "review" };

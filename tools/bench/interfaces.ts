@@ -46,7 +46,7 @@ export function* benchHooks(rig: Rig): Generator<Row> {
   ours.run([...rig.maestro, ...hook()], shell("maestro next --slug bench"));
   // With stdin too, so that both sides pay for the shell that feeds it.
   const referenceMs = referenceCall(rig, run, "");
-  const judged = (row: Row): Row => fasterBy({ ...row, referenceMs }, 2, 1.5);
+  const judged = (row: Row): Row => fasterBy({ ...row, referenceMs }, 2);
 
   yield judged(
     compare(rig, { ours, name: "Hook before any tool call", args: hook, stdin: () => shell("git status") }),

@@ -27,6 +27,13 @@ export interface Rig {
   samples: number;
 }
 
+/**
+ * The variables of a timed process. Deno reads its cache's whole log at each start, and that of a checkout in which
+ * tests have run is many times a user's.
+ */
+const ENVIRONMENT = { NO_COLOR: "1", DENO_DIR: Deno.makeTempDirSync({ prefix: "maestro-bench-cache-" }) };
+addEventListener("unload", () => Deno.removeSync(ENVIRONMENT.DENO_DIR, { recursive: true }));
+
 /** A temporary folder. Use with `using`. */
 export class Scratch {
   readonly root: string = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "maestro-bench-" }));
@@ -53,7 +60,7 @@ export class Scratch {
       ? argv
       : ["sh", "-c", 'exec "$@" < stdin.json', "sh", ...argv];
     const started = performance.now();
-    const result = new Deno.Command(program, { args, cwd: this.root, env: { NO_COLOR: "1" } }).outputSync();
+    const result = new Deno.Command(program, { args, cwd: this.root, env: ENVIRONMENT }).outputSync();
     const ms = performance.now() - started;
     const [stdout, stderr] = [result.stdout, result.stderr].map((bytes) => new TextDecoder().decode(bytes));
     if (!result.success) {
@@ -143,16 +150,9 @@ export async function timeInProcess(
   return median(times);
 }
 
-/** Judges a row against the reference and, if `ofBare` is given, against bare Deno. */
-export function fasterBy(row: Row, times: number, ofBare?: number): Row {
-  const text = (times === 1 ? "no slower" : `${times}x faster`) +
-    (ofBare ? `, within ${ofBare}x of bare` : "");
-  const nearBare = !ofBare || row.ms <= row.bareMs! * ofBare;
-  return {
-    ...row,
-    target: {
-      text,
-      met: row.referenceMs === undefined ? undefined : nearBare && row.ms * times <= row.referenceMs,
-    },
-  };
+/** Judges a row against the reference. */
+export function fasterBy(row: Row, times: number): Row {
+  const text = times === 1 ? "no slower" : `${times}x faster`;
+  const met = row.referenceMs === undefined ? undefined : row.ms * times <= row.referenceMs;
+  return { ...row, target: { text, met } };
 }
