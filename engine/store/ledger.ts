@@ -204,6 +204,9 @@ export class Ledger {
 
   /** One line of the journal. */
   format(record: JournalRecord): string {
+    // Most records are too short to hold a large value, and need not be walked for one.
+    const plain = this.#hasLargeValues ? undefined : JSON.stringify(record);
+    if (plain && plain.length < MIN_WORKING_VALUE && !plain.includes(REFERENCE)) return plain;
     const line = JSON.stringify(this.packer.pack(record));
     this.#hasLargeValues ||= line.includes(REFERENCE);
     return line;

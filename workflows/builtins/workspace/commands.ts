@@ -10,7 +10,6 @@ import {
 import { decisionOn } from "../decisions.ts";
 import type { Work } from "../delivery/work.ts";
 import { featureOf } from "../feature.ts";
-import { withCommands } from "./config_edit.ts";
 import { detectCommands } from "./detect_commands.ts";
 import { includeFiles, neededFiles } from "./needed_files.ts";
 import { repoNamed } from "./repos.ts";
@@ -32,12 +31,13 @@ export function proposalOf(repo: string): string {
   return `commands/${repo}.json`;
 }
 
-export function saveCommands(
+export async function saveCommands(
   { files, root, exclusive }: BuiltinContext,
   repo: string,
   commands: Record<string, string>,
 ): Promise<void> {
-  return exclusive("config", () => {
+  const { withCommands } = await import("./config_edit.ts");
+  await exclusive("config", () => {
     // `files` would give it without its BOM and line endings.
     const saved = files.hash(CONFIG_FILE) ? Deno.readTextFileSync(join(root, CONFIG_FILE)) : "";
     files.write(CONFIG_FILE, withCommands(saved, repo, commands));
