@@ -427,11 +427,16 @@ testNeeding(
   "a file that is only assumed to be tested is named, until covers lists it",
   async () => {
     const files = { "package.json": "{}", "a.js": "" };
-    const changed = { "a.js": "1;\n", "db/up.sql": "SELEKT;\n", "README.md": "Read me.\n" };
+    const changed = {
+      "a.js": "1;\n",
+      "db/authors.sql": "SELEKT;\n",
+      "README.md": "Read me.\n",
+      CHANGELOG: "New\n",
+    };
     for (
       const [commands, line] of [
-        [{ test: "node a.js" }, "db/up.sql"],
-        [{ test: NOT_BROKEN }, "a.js, db/up.sql"],
+        [{ test: "node a.js" }, "db/authors.sql"],
+        [{ test: NOT_BROKEN }, "a.js, db/authors.sql"],
         [{ test: "node a.js", covers: ["db"] }, undefined],
       ]
     ) {

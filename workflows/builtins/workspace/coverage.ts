@@ -6,8 +6,10 @@ import { type DetectedProject, findProjects, isBelow } from "./detect_commands.t
 import { type Toolchain, TOOLCHAINS } from "./toolchains.ts";
 
 /** Files that no test would read. */
-const PROSE =
-  /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg|webp)$|(?:^|\/)(?:LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)[^/]*$/i;
+const PROSE = /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg|webp|gitignore)$/i;
+/** Whole names, mostly in capitals, since `authors.py` and `bin/history` are code. */
+const PROJECT_NOTE =
+  /(?:^|\/)(?:LICEN[CS]E(?:-\w+)?|licen[cs]e|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CODEOWNERS|README|CHANGE(?:S|LOG)|HISTORY|NEWS)(?:\.txt)?$/;
 
 /** Programs that may run anything, in ways that cannot be read from here. */
 const OPAQUE =
@@ -29,7 +31,7 @@ export async function coverageOf(
   const toolchains = Object.values(TOOLCHAINS);
   const runs = (toolchain: Toolchain): boolean => toolchain.programs.test(text);
   const isIdle = doesNothing(command);
-  const code = changed.filter((path) => !PROSE.test(path));
+  const code = changed.filter((path) => !PROSE.test(path) && !PROJECT_NOTE.test(path));
   if (!isIdle && (OPAQUE.test(command) || !toolchains.some(runs))) return { missed: [], assumed: code };
 
   const projects = await findProjects(context, folder, command);
