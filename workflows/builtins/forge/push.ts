@@ -85,9 +85,16 @@ export async function pushBranch(
     writeRecord(feature, repo, { ...record, pushed: commit, number, url, ...(!record.adopted && { body }) });
     await updateDescriptions(context, feature);
   });
-  // It follows the sentence on CI, which names a commit that the person has not seen.
-  const note = commit === checked ? "" : `. It adds only documents or run records to ${short(checked)}`;
-  return { outputs: { pull_request: url, commit, note } };
+  return { outputs: { pull_request: url, commit, note: explainPushed(accepted, checked, commit) } };
+}
+
+/** Follows the sentence on CI, which may name a commit that the person has not seen. */
+function explainPushed(accepted: string, checked: string, pushed: string): string {
+  return [
+    pushed !== checked && `. It adds only documents or run records to ${short(checked)}`,
+    checked !== accepted &&
+    `. The branch moved on after you accepted ${short(accepted)}, so ${short(checked)} was checked afresh`,
+  ].filter(Boolean).join("");
 }
 
 /** Makes the description of each of the run's pull requests current, with links to the others. */
