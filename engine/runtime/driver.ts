@@ -35,6 +35,8 @@ export interface TransactOptions {
 
 /** How far `state.yaml` and the shared ledger may fall behind the journal during a batch. */
 const SNAPSHOT_INTERVAL_MS = 2_000;
+/** The same in characters. What is shared at once becomes one file, which is in memory several times over. */
+const MAX_UNPUBLISHED_SIZE = 4_000_000;
 
 /**
  * Drives one run. It keeps the run in memory between calls, and reloads when another process has moved it.
@@ -266,7 +268,8 @@ export class Driver {
     const now = Date.now();
     const recorded = session.commit();
     if (recorded) this.#snapshotDue ??= now + SNAPSHOT_INTERVAL_MS;
-    const deferred = (session.continues || this.#batches > 0) && now < this.#snapshotDue!;
+    const deferred = (session.continues || this.#batches > 0) && now < this.#snapshotDue! &&
+      this.ledger.unpublishedSize < MAX_UNPUBLISHED_SIZE;
     const shares = this.#snapshotDue !== undefined && !deferred;
     if (shares) {
       this.ledger.publish(run.plan, run.snapshot());

@@ -93,6 +93,8 @@ export class Ledger {
   /** Whether the plan that the state names was found. */
   holdsPlan = false;
   findings: Findings = { shared: "", hasFormat1: true };
+  /** The characters of the records and values that have been written since the last `publish`. */
+  unpublishedSize = 0;
   readonly #sharedFolder: string;
   #unshared: JournalRecord[] = [];
   #sharedValues?: Set<string>;
@@ -220,6 +222,7 @@ export class Ledger {
   append(lines: string[], own = true): void {
     const text = `${lines.join("\n")}\n`;
     this.flushValues();
+    this.unpublishedSize += text.length;
     if (signature(this.journalPath)) appendDurably(this.journalPath, text);
     else {
       replaceFile(this.journalPath, text, this.#working("scratch"), true);
@@ -233,15 +236,14 @@ export class Ledger {
   }
 
   flushValues(): void {
-    linkSpares(
-      this.project.root,
-      this.slug,
-      this.values.flush(this.#working("scratch")).map((name) => `${WORKING.values}/${name}`),
-    );
+    const written = this.values.flush(this.#working("scratch"));
+    linkSpares(this.project.root, this.slug, written.map(({ name }) => `${WORKING.values}/${name}`));
+    for (const { size } of written) this.unpublishedSize += size;
   }
 
   /** Shares what is new, writes the snapshot and seals both. A failure here costs the next call a replay, no more. */
   publish(plan: Plan | undefined, state: State): void {
+    this.unpublishedSize = 0;
     try {
       if (this.#unshared.length && plan) this.#share(plan, state);
       const seal: Seal = { format: JOURNAL_FORMAT, ...this.findings, ...this.#saveState(state) };

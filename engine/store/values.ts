@@ -34,15 +34,15 @@ export class ValueFiles implements ValueTable {
     if (/^\w+$/.test(hash)) this.#unwritten.set(hash, value);
   }
 
-  /** Must come before anything that names the values is written. Gives the names of their files. */
-  flush(scratch: string): string[] {
-    const written: string[] = [];
+  /** Must come before anything that names the values is written. Gives their files. */
+  flush(scratch: string): { name: string; size: number }[] {
+    const written: { name: string; size: number }[] = [];
     for (const [hash, value] of this.#unwritten) {
       const text = JSON.stringify(value);
       const path = this.#path(hash);
       if (unlessMissing(() => Deno.readTextFileSync(path)) !== text) {
         replaceFile(path, text, scratch, true);
-        written.push(`${hash}.json`);
+        written.push({ name: `${hash}.json`, size: text.length });
       }
       this.#unwritten.delete(hash);
     }

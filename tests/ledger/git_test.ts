@@ -228,3 +228,21 @@ for (const committed of [0, 2]) {
     equal((await mate.next()).action, "done");
   });
 }
+
+Deno.test("large results that come in one batch are shared in files of a few megabytes", async () => {
+  const step = { id: "do", instruction: "Write", outputs: ["text"] };
+  const over = Array.from({ length: 12 }, (_, n) => n);
+  using clone = await started(JSON.stringify({ nodes: [{ id: "each", type: "map", over, steps: [step] }] }));
+  const { driver } = clone;
+  await driver.batch(async () => {
+    for (const n of over) {
+      const outputs = { text: `${n} `.padEnd(800_000, "x") };
+      await driver.send({ type: "complete", step: `each[${n}]/do`, outputs, via: "lead" });
+    }
+  });
+  const folder = clone.path(`${RUN}/ledger`);
+  const sizes = [...Deno.readDirSync(folder)].map(({ name }) => Deno.statSync(`${folder}/${name}`).size);
+  ok(Math.max(...sizes) < 5_000_000, `${sizes}`);
+  using mate = clone.clone();
+  equal((await mate.next()).action, "done");
+});
