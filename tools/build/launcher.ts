@@ -20,15 +20,20 @@ export function writeLauncher(folder: string, entry: string, deno: string = Deno
   ];
   const path = join(folder, "maestro");
   const launcher = Deno.build.os === "windows" ? `${path}.cmd` : path;
+  // Deno would otherwise ask its makers' server for a newer version each day, and print the news.
+  const offline = "DENO_NO_UPDATE_CHECK=1";
   // Git Bash finds no batch file by its bare name, so Windows gets both.
   writeAtomically(
     path,
-    `#!/bin/sh\nMAESTRO_LAUNCHER=${commandLine([launcher])} exec ${commandLine(argv)} "$@"\n`,
+    `#!/bin/sh\n${offline} MAESTRO_LAUNCHER=${commandLine([launcher])} exec ${commandLine(argv)} "$@"\n`,
   );
   if (launcher === path) Deno.chmodSync(path, 0o755);
   else {
     const command = argv.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
-    writeAtomically(launcher, `@setlocal\r\n@set "MAESTRO_LAUNCHER=%~f0"\r\n@${command} %*\r\n`);
+    writeAtomically(
+      launcher,
+      `@setlocal\r\n@set ${offline}\r\n@set "MAESTRO_LAUNCHER=%~f0"\r\n@${command} %*\r\n`,
+    );
   }
   return launcher;
 }
