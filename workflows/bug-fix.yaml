@@ -13,6 +13,7 @@ outputs:
   commit: ${steps.verify.outputs.commit}
   verdict: ${steps.verify.outputs.verdict}
   pull_request: ${steps.pull_request.outputs.pull_request}
+  pushed: ${steps.pull_request.outputs.commit}
   outcome: ${steps.pull_request.outputs.outcome}
   reproduced: ${steps.proof.outputs.proven}
 guarantees:

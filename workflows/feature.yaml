@@ -15,6 +15,7 @@ outputs:
   verdict: ${steps.build.outputs.verdict}
   plan: ${run.dir}/plan.md
   pull_request: ${steps.build.outputs.pull_request}
+  pushed: ${steps.build.outputs.pushed}
   outcome: ${steps.build.outputs.outcome}
 guarantees:
   - { gate: accept=pull_request, before: push }

@@ -68,7 +68,8 @@ Deno.test("an issue becomes a pull request: a moved base is merged, and a failin
     "main",
     [],
   ]);
-  match(outputs.outcome, /^CI passed.*moved on after you accepted \w{10}, so \w{10} was checked afresh$/);
+  match(outputs.outcome, /^CI passed.*moved on after you accepted \w{10}, and \w{10} is verified$/);
+  equal(outputs.pushed, folder.git("rev-parse", "origin/change/1-job"));
   deepStrictEqual([lead.count("recheck/test"), lead.count("mend"), lead.count("accept")], [2, 1, 1]);
   folder.git("merge-base", "--is-ancestor", moved, "origin/change/1-job");
   const tip = folder.git("rev-parse", "origin/change/1-job").slice(0, 10);

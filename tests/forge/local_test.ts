@@ -121,7 +121,8 @@ Deno.test("a base that has gained only run records costs no second review, and o
     const lead = await start(folder, "quick-change", CHANGE);
     await lead.lead("accept");
     for (const [path, text] of Object.entries(more)) folder.write(path, text);
-    folder.git("add", ".maestro", ...Object.keys(more));
+    folder.write("maestro.config.yaml", `${folder.read("maestro.config.yaml")}\n# Confirmed.\n`);
+    folder.git("add", ".maestro", "maestro.config.yaml", ...Object.keys(more));
     folder.git("commit", "-qm", "Share the run");
     folder.git("push", "-q");
     match(folder.git("show", "--name-only"), /\.maestro\/runs\/job\//);

@@ -255,7 +255,11 @@ async function unreviewedCommits(root: string, { repo_path, base }: Work): Promi
         "refs/heads",
       ]),
     ]);
-    const subjects = [...log.split("\n"), ...count > 3 ? ["…"] : [], ...holder ? [`from ${holder}`] : []];
+    const subjects = [
+      ...log.split("\n"),
+      ...count > 3 ? ["…"] : [],
+      ...holder ? [`all on ${holder}`] : [],
+    ];
     return { target: target.stdout || name, count, subjects };
   }
 }

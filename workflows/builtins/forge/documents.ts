@@ -1,6 +1,7 @@
 // A feature's documents, committed to its branch.
 import {
   type BuiltinContext,
+  CONFIG_FILE,
   git,
   isAncestor,
   MaestroError,
@@ -34,8 +35,8 @@ export async function documentsOf(feature: Feature): Promise<Map<string, string>
   return documents;
 }
 
-/** What runs leave for their team to commit. No test reads it. */
-const RUN_RECORDS = [RUNS_FOLDER, ".maestro/memory", ".maestro/index"];
+/** What runs leave for their team to commit, the commands that a person confirmed included. No test reads it. */
+const RUN_RECORDS = [RUNS_FOLDER, CONFIG_FILE, ".maestro/memory", ".maestro/index"];
 
 /** Whether `tip` is the commit that was checked, with at most the documents, and the base's run records, on top. */
 export async function isAsChecked(

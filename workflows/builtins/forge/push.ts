@@ -1,5 +1,6 @@
 // Pushes a checked commit, and opens or updates its pull request.
 import { type BuiltinContext, type BuiltinResult, commandLine, MaestroError } from "../../../engine/pack.ts";
+import { type Evidence, evidenceFile } from "../delivery/evidence.ts";
 import { syncedTip, type Work } from "../delivery/work.ts";
 import { type Feature, featureOf } from "../feature.ts";
 import { short } from "../workspace/history.ts";
@@ -85,15 +86,27 @@ export async function pushBranch(
     writeRecord(feature, repo, { ...record, pushed: commit, number, url, ...(!record.adopted && { body }) });
     await updateDescriptions(context, feature);
   });
-  return { outputs: { pull_request: url, commit, note: explainPushed(accepted, checked, commit) } };
+  return {
+    outputs: {
+      pull_request: url,
+      commit,
+      note: explainPushed(feature, work, { accepted, checked, pushed: commit }),
+    },
+  };
 }
 
 /** Follows the sentence on CI, which may name a commit that the person has not seen. */
-function explainPushed(accepted: string, checked: string, pushed: string): string {
+function explainPushed(
+  feature: Feature,
+  { repo }: Work,
+  { accepted, checked, pushed }: Record<"accepted" | "checked" | "pushed", string>,
+): string {
+  const evidence = feature.read<Evidence>(evidenceFile(repo, "json"));
+  const verdict = evidence?.commit === checked ? evidence.verdict : "unverified";
   return [
     pushed !== checked && `. It adds only documents or run records to ${short(checked)}`,
     checked !== accepted &&
-    `. The branch moved on after you accepted ${short(accepted)}, so ${short(checked)} was checked afresh`,
+    `. The branch moved on after you accepted ${short(accepted)}, and ${short(checked)} is ${verdict}`,
   ].filter(Boolean).join("");
 }
 
