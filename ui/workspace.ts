@@ -13,6 +13,7 @@ import { DEFAULT_ENTRY_SCRIPT, parseSkill } from "../engine/workflow/skills.ts";
 import {
   CONFIG_DEFAULTS,
   CONFIG_FILE,
+  INSTALL_RECORD,
   PACKAGE_WORKFLOWS,
   PROJECT_OVERLAYS,
   SELF_SERVE_WORKFLOWS,
@@ -25,7 +26,6 @@ import { valueAt } from "./diagram/levels.ts";
 export const TIER_FOLDERS = [PACKAGE_WORKFLOWS, SELF_SERVE_WORKFLOWS];
 
 const MAX_DEPTH = 6;
-const INSTALL_RECORD = ".maestro/install.json";
 
 /** Text by project-relative path, exactly as it is stored. */
 export type Texts = Record<string, string>;

@@ -3,7 +3,7 @@ import { MaestroError } from "../../engine/base/errors.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { choose, type InstallRequest, parseHarnesses } from "../install/choices.ts";
-import { runsToRebase } from "../install/live_runs.ts";
+import { runsAffected } from "../install/live_runs.ts";
 import { readManifest, refuseDowngrade } from "../install/manifest.ts";
 import { findProgram } from "../install/programs.ts";
 import type { FileChange } from "../install/reconcile.ts";
@@ -64,11 +64,11 @@ export async function installAs(
     dryRun,
     force,
   });
-  const rebase = await runsToRebase(project, written);
+  const { goOn, halted } = await runsAffected(project, written);
 
   if (json) {
     const ok = !hasFailed(changes);
-    call.print({ ok, dry_run: dryRun, ...choices, packs: summaries, changes, needs_rebase: rebase });
+    call.print({ ok, dry_run: dryRun, ...choices, packs: summaries, changes, needs_rebase: halted });
   } else {
     const titles = choices.harnesses.map((name) => HARNESSES[name].title).join(", ");
     const fresh = dryRun
@@ -78,7 +78,8 @@ export async function installAs(
       `${dryRun ? "Would install" : "Installing"} for ${titles} in ${project.root}`,
       `Stacks: ${choices.stacks.join(", ") || "none"}${choices.detect_stacks ? " (detected)" : ""}`,
       ...formatChanges(changes, dryRun),
-      ...rebase.map((slug) =>
+      ...goOn.map((slug) => `Live run "${slug}" goes on under the workflow that it began with.`),
+      ...halted.map((slug) =>
         `The workflow of live run "${slug}" changes. To go on: maestro rebase --slug ${slug}`
       ),
       ...await Promise.all(

@@ -5,12 +5,12 @@ import * as v from "valibot";
 import type { Files } from "../../engine/run/world.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
 import type { Json } from "../../engine/base/json.ts";
+import { INSTALL_RECORD } from "../../engine/workflow/sources.ts";
 import { harnessOwning } from "../harnesses/all.ts";
 import { HARNESS_NAMES } from "../harnesses/names.ts";
 import { VERSION } from "../version.ts";
 import { FORMATTER_SETTINGS } from "./formatters.ts";
 
-export const MANIFEST_FILE = ".maestro/install.json";
 /** Format 1 had no packs. Maestro 0.1 refuses any other, which keeps it from undoing a newer install. */
 export const MANIFEST_FORMAT = 2;
 
@@ -59,6 +59,8 @@ const ManifestSchema = v.object({
   files: v.record(OwnPath, v.string()),
   /** For each edited file, the hash of the stock text last put beside it. */
   offered: v.record(OwnPath, v.string()),
+  /** For each workflow or overlay that upgrades changed, the hashes that it has had, ending with the last written. */
+  upgraded: v.optional(v.record(OwnPath, Keys)),
   settings: v.record(
     v.union([OwnPath, v.pipe(v.string(), v.regex(FORMATTER_SETTINGS))], ({ issues }) => issues![0].message),
     v.object({
@@ -75,7 +77,7 @@ export type Manifest = v.InferOutput<typeof ManifestSchema>;
 
 /** `undefined` when Maestro is not installed. */
 export function readManifest(files: Files): Manifest | undefined {
-  const text = files.read(MANIFEST_FILE);
+  const text = files.read(INSTALL_RECORD);
   if (text === undefined) return undefined;
   let format: unknown;
   let version: unknown;
@@ -87,7 +89,7 @@ export function readManifest(files: Files): Manifest | undefined {
     const [cause, advice] = Number(format) > MANIFEST_FORMAT
       ? [`a newer Maestro wrote it${version ? ` (${version})` : ""}`, "Upgrade Maestro."]
       : [(error as Error).message, "Restore it from git, or delete it and run `maestro install`."];
-    throw new MaestroError("setup", `Cannot read "${MANIFEST_FILE}": ${cause}`, advice);
+    throw new MaestroError("setup", `Cannot read "${INSTALL_RECORD}": ${cause}`, advice);
   }
 }
 

@@ -3,19 +3,18 @@ import type { Project } from "../../engine/store/project.ts";
 import { digest } from "../../engine/base/digest.ts";
 import { describeError, MaestroError } from "../../engine/base/errors.ts";
 import { normalizeText } from "../../engine/base/text.ts";
-import { CONFIG_DEFAULTS, PROJECT_OVERLAYS, TEAM_PACKS } from "../../engine/workflow/sources.ts";
+import {
+  CONFIG_DEFAULTS,
+  INSTALL_RECORD,
+  PROJECT_OVERLAYS,
+  TEAM_PACKS,
+} from "../../engine/workflow/sources.ts";
 import { overlayFiles } from "../../engine/workflow/overlays/overlay.ts";
 import { VERSION } from "../version.ts";
 import { ATTRIBUTES_FILE, withAttributes } from "./attributes.ts";
 import { Disk } from "./disk.ts";
 import { withIgnoreLines } from "./ignore_files.ts";
-import {
-  formatManifest,
-  type InstallChoices,
-  type Manifest,
-  MANIFEST_FILE,
-  MANIFEST_FORMAT,
-} from "./manifest.ts";
+import { formatManifest, type InstallChoices, type Manifest, MANIFEST_FORMAT } from "./manifest.ts";
 import { BASES_FILE, MergeBases } from "./merge_bases.ts";
 import { mergeText, saysTheSame } from "./merge_text.ts";
 import { loadPack, type PackContents, WORKFLOW_FILE } from "./pack.ts";
@@ -30,6 +29,10 @@ import { wantedParts } from "./wanted.ts";
 
 export const UPSTREAM = ".upstream";
 const BACKUP = ".edited";
+/** The files that a run's plan is made from. */
+const PLAN_SOURCE = /^\.maestro\/(?:workflows|packs)\/.+(?<!\.test)\.ya?ml$/;
+/** How many upgrades of one file a live run can sit out. */
+const MAX_UPGRADES_KEPT = 5;
 
 export interface FileChange {
   path: string;
@@ -83,6 +86,7 @@ export async function reconcile(
     files: { ...installed?.files },
     offered: { ...installed?.offered },
     settings: structuredClone(installed?.settings ?? {}),
+    ...installed?.upgraded && { upgraded: { ...installed.upgraded } },
   };
   const work = new Reconciler(new Disk(project, dryRun), record, bases, options);
   if (!removeOnly) await work.findBases(files);
@@ -124,7 +128,7 @@ export async function reconcile(
     work.attempt(path, () => work.merge(path, entries.filter((entry) => entry.file === path)));
   }
   for (const [path, lines] of Object.entries(ignores)) work.attempt(path, () => work.ignore(path, lines));
-  work.attempt(MANIFEST_FILE, () => work.saveManifest());
+  work.attempt(INSTALL_RECORD, () => work.saveManifest());
   return work.outcome;
 }
 
@@ -186,6 +190,7 @@ class Reconciler {
     const backup = isEdited && this.options.force ? this.#backUp(path, found) : undefined;
     const isChanged = found === undefined || normalizeText(found) !== normalizeText(text);
     if (isChanged) this.disk.write(path, text);
+    if (isChanged && found !== undefined && PLAN_SOURCE.test(path)) this.#noteUpgrade(path, found, text);
     this.bases.add(stock);
     files[path] = digest(stock);
     this.withdrawOffer(path);
@@ -198,6 +203,13 @@ class Reconciler {
     if (!isChanged) return { status: "kept", note: "yours differs from stock" };
     this.outcome.merged.push(path);
     return { status: "updated", note: "merged with your edits" };
+  }
+
+  /** This is how a live run, in any clone, tells an upgrade from an edit. */
+  #noteUpgrade(path: string, found: string, text: string): void {
+    const upgraded = this.manifest.upgraded ??= {};
+    const before = upgraded[path]?.at(-1) === digest(found) ? upgraded[path] : [digest(found)];
+    upgraded[path] = [...before.slice(-MAX_UPGRADES_KEPT), digest(text)];
   }
 
   /** What an edited file should become; `undefined` when a person must decide. */
@@ -245,6 +257,7 @@ class Reconciler {
     }
     if (isStock) this.disk.remove(path);
     delete this.manifest.files[path];
+    delete this.manifest.upgraded?.[path];
     if (found !== undefined) {
       return isStock ? { status: "removed" } : { status: "kept", note: "you edited it" };
     }
@@ -276,18 +289,18 @@ class Reconciler {
 
   saveManifest(): void {
     const { choices, files, offered, settings } = this.manifest;
-    const found = this.disk.read(MANIFEST_FILE);
+    const found = this.disk.read(INSTALL_RECORD);
     const isEmpty = !choices.harnesses.length && !Object.keys({ ...files, ...offered, ...settings }).length;
     this.#setAttributes(!isEmpty);
     if (isEmpty) {
-      for (const path of [BASES_FILE, MANIFEST_FILE]) {
+      for (const path of [BASES_FILE, INSTALL_RECORD]) {
         if (this.disk.project.files.kind(path) !== "missing") this.disk.remove(path);
       }
       return;
     }
     this.disk.keepBytes(BASES_FILE, () => this.bases.packed([files, offered].flatMap(Object.values)));
     const text = formatManifest(this.manifest);
-    if (text !== normalizeText(found ?? "")) this.disk.write(MANIFEST_FILE, text);
+    if (text !== normalizeText(found ?? "")) this.disk.write(INSTALL_RECORD, text);
   }
 
   #setAttributes(isWanted: boolean): void {

@@ -5,29 +5,60 @@
  */
 import { digest } from "../base/digest.ts";
 import { MaestroError } from "../base/errors.ts";
+import { isValues, own, tryParseJson, type Values } from "../base/json.ts";
+import { INSTALL_RECORD } from "../workflow/sources.ts";
 import type { Plan } from "../workflow/plan.ts";
 import { readText } from "../store/disk.ts";
 import type { Ledger } from "../store/ledger.ts";
 
-/** The workflow files and overlays that no longer say what the run took up. */
+/** A file that no longer holds the text that a run took up. */
+interface ChangedFile {
+  file: string;
+  /** Of the old text and the new. */
+  hash: string;
+  /** Only `install` has changed it, so the run goes on under its plan. */
+  isUpgrade: boolean;
+}
+
+/** The workflow files and overlays whose edits halt the run. */
 export function editedFiles(ledger: Ledger, plan: Plan): string[] {
   return editsOf(ledger, plan).map(({ file }) => file);
 }
 
-/** Each with a hash of its old text and its new. Edits that were found to mean nothing are left out. */
-function editsOf(ledger: Ledger, plan: Plan): { file: string; hash: string }[] {
+function editsOf(ledger: Ledger, plan: Plan): ChangedFile[] {
+  return changedFiles(ledger, plan).filter(({ isUpgrade }) => !isUpgrade);
+}
+
+/** Edits that were found to mean nothing are left out. */
+export function changedFiles(
+  ledger: Ledger,
+  plan: Plan,
+  read = (file: string): string | undefined => readText(`${ledger.project.root}/${file}`),
+): ChangedFile[] {
+  let upgrades: Values | undefined;
   return Object.values(plan.files).flatMap((workflow) => [workflow, ...workflow.overlays ?? []])
     .flatMap((taken) => {
-      const text = readText(`${ledger.project.root}/${taken.file}`);
+      const { file, source } = taken;
+      const text = read(file);
       // A plan from the shared ledger lacks the text of a workflow that differed when it arrived.
-      const old = taken.source || ("sha256" in taken ? taken.sha256 : "");
-      if (text !== undefined && old === (taken.source ? text : digest(text))) return [];
+      const old = source || ("sha256" in taken ? taken.sha256 : "");
+      if (text !== undefined && old === (source ? text : digest(text))) return [];
       const hash = digest(`${old}\0${text}`);
-      return ledger.reformatted().includes(hash) ? [] : { file: taken.file, hash };
+      if (ledger.reformatted().includes(hash)) return [];
+      const hashes = own(upgrades ??= upgradesIn(read(INSTALL_RECORD)), file);
+      const isUpgrade = text !== undefined && Array.isArray(hashes) && hashes.at(-1) === digest(text) &&
+        hashes.includes(source ? digest(source) : old);
+      return { file, hash, isUpgrade };
     });
 }
 
-/** @throws {MaestroError} If a workflow file has been removed, or edited other than as a formatter does. */
+/** By file, the hashes that `install` has taken it through. */
+function upgradesIn(installRecord = ""): Values {
+  const record = tryParseJson(installRecord);
+  return isValues(record) && isValues(record.upgraded) ? record.upgraded : {};
+}
+
+/** @throws {MaestroError} If a workflow file has been removed, or edited other than by a formatter or an upgrade. */
 export async function refuseEdited(ledger: Ledger, plan: Plan): Promise<void> {
   const edits = editsOf(ledger, plan);
   if (!edits.length) return;

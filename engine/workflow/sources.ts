@@ -34,6 +34,8 @@ export const TEAM_PACKS = ".maestro/packs";
 export const PACK_MANIFEST = "maestro-pack.yaml";
 /** The `config` of all the team packs, which `CONFIG_FILE` overrides. */
 export const CONFIG_DEFAULTS = ".maestro/config-defaults.json";
+/** What `maestro install` wrote. */
+export const INSTALL_RECORD = ".maestro/install.json";
 export const CONFIG_FILE = "maestro.config.yaml";
 
 /** So that a file is read once, and cannot change between being found and being used. */

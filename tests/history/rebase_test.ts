@@ -120,3 +120,19 @@ nodes:
   deepEqual([attempts, model], [1, "large"]);
   equal((await run.complete("work", {}, { token })).action, "done");
 });
+
+Deno.test("a step that is done again starts from the steps that were added before it", async () => {
+  using run = await edited((text) =>
+    text.replace(
+      "  - { id: a, instruction: First,",
+      `  - { id: x, instruction: X, next: y }
+  - { id: y, instruction: Y, outputs: [name], next: a }
+  - { id: a, instruction: "First on \${steps.y.outputs.name}",`,
+    )
+  );
+  await rebase(run.driver);
+  equal((await run.next()).step, "x");
+  await run.complete("x");
+  match((await run.complete("y", { name: "main" })).prompt, /^First on main/);
+  equal((await run.complete("a", { v: 1 })).step, "c");
+});

@@ -127,7 +127,7 @@ Deno.test("a retired skill goes; a retired workflow stays, since runs may use it
   deepStrictEqual(snapshot(project), {});
 });
 
-Deno.test("an upgrade names the live runs that need rebase, and uninstall keeps runs and edits", async () => {
+Deno.test("a live run sits out an upgrade but not an edit, and uninstall keeps runs and edits", async () => {
   using project = new TestProject({ "own.yaml": "nodes: [{ id: a, instruction: Own }]" });
   const pack = await loadPack();
   const [file] = Object.keys(pack.shared).filter((path) => /workflows\/[\w-]+\.yaml$/.test(path));
@@ -140,9 +140,24 @@ Deno.test("an upgrade names the live runs that need rebase, and uninstall keeps 
   }
   await project.json("complete", "--slug", "finished", "--step", "a", "--outputs", "{}");
 
-  deepStrictEqual((await project.json("install", "--dry-run", "--json")).needs_rebase, ["live"]);
-  match(await project.text("install"), /maestro rebase --slug live/);
-  equal((await project.call(["next", "--slug", "live"])).code, 3);
+  deepStrictEqual((await project.json("install", "--dry-run", "--json")).needs_rebase, []);
+  await install(project, {
+    ...pack,
+    shared: { ...pack.shared, [file]: "nodes: [{ id: b, instruction: B }]\n" },
+  });
+  match(await project.text("install"), /^Live run "live" goes on under the workflow that it began with/m);
+  project.commit();
+  using clone = new TestProject();
+  clone.git("clone", "-q", project.root, ".");
+  for (const folder of [project, clone]) {
+    equal((await folder.json("next", "--slug", "live", "--peek")).step, "a");
+    match((await folder.call(["doctor"])).stdout, /Readable runs: 3/);
+  }
+
+  const stock = clone.read(file);
+  clone.write(file, stock.replace(/^name: .*/m, "name: mine"));
+  equal((await clone.call(["next", "--slug", "live"])).code, 3);
+  Deno.removeSync(project.path(".git"), { recursive: true });
 
   project.write(".claude/skills/maestro/SKILL.md", "mine");
   await project.text("uninstall");

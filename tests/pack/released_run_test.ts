@@ -51,3 +51,15 @@ for (const [gate, ...flags] of [["prd/approve"], ["approve_design"], ["approve_r
     deepStrictEqual([lead.count("prd/write"), lead.count("/implement")], [1, 1]);
   });
 }
+
+Deno.test("one that waits at a gate goes on as it began after the project is upgraded", async () => {
+  using folder = singleRepository();
+  const lead = released(folder);
+  await lead.lead("approve_design");
+  match(
+    await folder.text("install", "claude-code", "--force"),
+    /goes on under the workflow that it began with/,
+  );
+  equal((await lead.lead()).action, "done");
+  deepStrictEqual(["intake/confirm", "prd/write", "/implement"].map((step) => lead.count(step)), [1, 1, 1]);
+});

@@ -3,11 +3,13 @@ import { sourcesOf } from "../../../engine/operations/compile.ts";
 import { sharedPath } from "../../../engine/run/ledger/files.ts";
 import { RUNS_FOLDER } from "../../../engine/run/state.ts";
 import { commandLine } from "../../../engine/run/tasks/launch.ts";
+import { editedFiles } from "../../../engine/runtime/frozen_plan.ts";
+import { compilesTo } from "../../../engine/runtime/same_plan.ts";
 import type { Project } from "../../../engine/store/project.ts";
 import { compile } from "../../../engine/workflow/compile.ts";
 import { NOT_INSTALLED } from "../../../engine/workflow/lint/installed.ts";
 import { locateWorkflow, workflowIds } from "../../../engine/workflow/locate.ts";
-import { changedSources, peekAtRun } from "../live_runs.ts";
+import { peekAtRun } from "../live_runs.ts";
 import { type DoctorFinding, failure, fine, problem, some, warning } from "./finding.ts";
 import { REPOS_FOLDER } from "../../../workflows/builtins/repos_folder.ts";
 
@@ -39,8 +41,9 @@ export async function checkRuns(project: Project): Promise<DoctorFinding[]> {
   const slugs = project.slugs();
   for (const slug of slugs) {
     try {
-      const changed = changedSources(await peekAtRun(project, slug), (file) => project.files.hash(file));
-      if (changed.length === 0) continue;
+      const { ledger, plan } = await peekAtRun(project, slug);
+      const changed = plan ? editedFiles(ledger, plan) : [];
+      if (!plan || changed.length === 0 || await compilesTo(project, plan)) continue;
       const gone = changed.filter((file) => project.files.kind(file) === "missing");
       const [cause, advice] = gone.length > 0
         ? [

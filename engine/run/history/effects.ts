@@ -59,9 +59,7 @@ export function effectsOn(after: Run, before: Run, keep: boolean): Effect[] {
       const was = old && findNode(old, node.id);
       const entry = before.entry(step);
       if (!was) {
-        const effect = isCurrent
-          ? "runs if the run comes to it; if it lies behind, rewind to the step before it"
-          : "not reached yet";
+        const effect = isCurrent ? "runs if the run comes to it" : "not reached yet";
         effects.push({ step, change: "added", effect });
         continue;
       }

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { liesBeyond, linksOf } from "../../workflow/graph.ts";
 import { isContainer, isTask } from "../../workflow/plan.ts";
 import { workKey } from "../flow/cache.ts";
 import { clear, enteredPlaces } from "../flow/clear.ts";
@@ -96,7 +97,7 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
       new Set(changed),
       Math.min(...redone.map((step) => run.entry(step)!.started_at_ms ?? 0)),
     );
-    resetSteps(run, redone, false);
+    resetSteps(run, redone.map((step) => firstAddedBefore(run, before, step)), false);
     run.state.kept = kept;
   }
   for (const step of reopened) {
@@ -116,6 +117,22 @@ export function rebaseRun(run: Run, before: Run, keep: boolean): { effects: Effe
   }
   trace.push(...run.settle()?.trace ?? []);
   return { effects, trace };
+}
+
+/** Where work that is done again starts: at the new steps right before it, if any, since it may read their outputs. */
+function firstAddedBefore(run: Run, before: Run, step: string): string {
+  const { scope, node } = findPlace(run, step)!;
+  if (isDag(scope)) return step;
+  const added = linksOf(scope.graph, "backward").get(node.id)!.find((id) =>
+    !findPlace(before, scope.prefix + id) && !run.entry(scope.prefix + id) &&
+    liesBeyond(scope.graph, node.id, id)
+  );
+  if (added === undefined) return step;
+  // A reset goes only to a step that has been entered.
+  const path = scope.prefix + added;
+  const { started_at_ms } = run.entry(step)!;
+  Object.assign(run.edit(path), { node_type: findPlace(run, path)!.node.type, started_at_ms });
+  return firstAddedBefore(run, before, path);
 }
 
 /** An open step keeps its attempt when only its model was edited, and is served on the new one from now on. */

@@ -64,7 +64,7 @@ export async function openBranch(
     const feature = featureOf({}, context);
     const start = run.state.run.first_serial ?? 0;
     const isOwn = claimedBranch(context, feature, repo.name) === branch;
-    if (!isOwn) await requireFreeName(root, repo, branch);
+    if (branch && !isOwn) await requireFreeName(root, repo, branch);
     const claim = feature.read<Claim>(claimOf(repo.name));
     // A loop may have cleared the steps that opened it.
     if (isOwn && (claim?.start ?? 0) === start) earlier = "";
