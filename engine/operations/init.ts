@@ -7,6 +7,7 @@ import { counted } from "../base/text.ts";
 import type { TodoItem } from "../run/actions.ts";
 import { frontierOf } from "../run/serve.ts";
 import type { RunStatus, State } from "../run/state.ts";
+import { branchUseOf } from "../run/tasks/isolation.ts";
 import { todoOf } from "../run/todo.ts";
 import { slugOf } from "../store/slugs.ts";
 import type { Project } from "../store/project.ts";
@@ -80,7 +81,8 @@ export async function initRun(project: Project, request: InitRequest): Promise<S
     }
   }
 
-  return await driver.transact(async (session) => {
+  let hasBranches = false;
+  const resumed = await driver.transact(async (session) => {
     const { run, claims } = session;
     if (request.workflow !== undefined) await refuseOtherWorkflow(driver, run.plan, request.workflow);
     const supplied = session.supply(inputs);
@@ -100,8 +102,13 @@ export async function initRun(project: Project, request: InitRequest): Promise<S
       );
     }
     await session.apply({ type: "resume", claimed: frontierOf(run, claims.has).claimed });
+    hasBranches = Object.values(run.state.steps).some(branchUseOf);
     return summarize(session, false);
   });
+  if (hasBranches && resumed.status === "running") {
+    await (await import("../runtime/isolated_steps.ts")).followBranches(driver);
+  }
+  return resumed;
 }
 
 /** The run would otherwise go by the defaults, with no budget and no team settings. */

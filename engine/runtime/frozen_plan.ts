@@ -41,7 +41,7 @@ export function changedFiles(
       const { file, source } = taken;
       const text = read(file);
       // A plan from the shared ledger lacks the text of a workflow that differed when it arrived.
-      const old = source || ("sha256" in taken ? taken.sha256 : "");
+      const old = source || ("sha256" in taken ? String(taken.sha256) : "");
       if (text !== undefined && old === (source ? text : digest(text))) return [];
       const hash = digest(`${old}\0${text}`);
       if (ledger.reformatted().includes(hash)) return [];

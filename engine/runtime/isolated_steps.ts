@@ -10,7 +10,7 @@ import type { CheckoutSite } from "../host/checkouts/place.ts";
 import { repositoryAt } from "../host/checkouts/repository.ts";
 import { settingUp } from "../host/checkouts/setup_files.ts";
 import { checkOutOnce, editedIn, redirectedEnvironment } from "../host/checkouts/single_use.ts";
-import { ensureWorktree, findWorktree } from "../host/checkouts/worktree.ts";
+import { ensureWorktree, findWorktree, followBranch } from "../host/checkouts/worktree.ts";
 import { commitOf } from "../host/git.ts";
 import type { JournalRecord } from "../run/change.ts";
 import type { Exited, Failed, RunEvent } from "../run/events.ts";
@@ -37,6 +37,38 @@ export function branchUses(records: JournalRecord[]): (BranchUse & { seq: number
       return use ? [{ ...use, seq }] : [];
     })
   );
+}
+
+/**
+ * Brings the branches of a run and its children up to what other clones have made of them. A branch that this clone
+ * does not have is left for the step that needs it.
+ *
+ * @throws {MaestroError} If a branch here lacks work that the run has recorded, and cannot be brought up to it.
+ */
+export async function followBranches(driver: Driver): Promise<void> {
+  const { project, project: { root } } = driver;
+  const latest = new Map<string, BranchUse>();
+  for (const use of branchUses(await driver.journal())) {
+    const key = `${resolve(root, use.repo)}\0${use.branch}`;
+    latest.set(key, { ...use, tip: use.tip ?? latest.get(key)?.tip });
+  }
+  for (const { repo, branch, tip } of latest.values()) {
+    if (project.files.kind(repo) === "missing" || !await commitOf(root, repo, `refs/heads/${branch}`)) {
+      continue;
+    }
+    const [site, repository] = await Promise.all([checkoutSiteOf(project), repositoryAt(root, repo)]);
+    await project.exclusive("worktrees", () => followBranch(site, repository, branch, tip), WAIT_SECONDS);
+    if (!tip || await commitOf(root, repo, tip)) continue;
+    throw new MaestroError(
+      "setup",
+      `This run has work on the branch ${branch} (${tip.slice(0, 10)}), which this clone of "${repo}" lacks`,
+      "Push it from the clone that has it, fetch it here, and try again. " +
+        `To go on without that work: maestro next --slug ${driver.slug}`,
+    );
+  }
+  for (const child of await driver.children()) {
+    if (await child.read(({ state }) => state.run.status === "running")) await followBranches(child);
+  }
 }
 
 /** Makes the checkouts of isolated steps. A step whose checkout cannot be made fails. */

@@ -1,6 +1,7 @@
 // Where quick-change works, what its checkouts hold, and what becomes of its branch.
 import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
 import { TestProject } from "../support/cli.ts";
+import { refused } from "../support/driver.ts";
 import { findProgram, testNeeding } from "../support/needs.ts";
 import { change, configWith, NOTES, repository, verdictOn } from "./change.ts";
 import { Lead, packFiles, passingReview } from "./lead.ts";
@@ -229,4 +230,73 @@ Deno.test("a feature that starts over with another request keeps the old one apa
     folder.read(`.maestro/runs/f/${where}requirement/request.md`)
   );
   deepStrictEqual(requests, ["Export invoices\n", "Saved searches\n"]);
+});
+
+/** A run that waits at `accept`, and a teammate who has added a commit to it and left it at `stop`. */
+async function handedOver(mode, stop) {
+  const folder = repository("true", {}, { checkouts: { mode } });
+  const lead = await change(folder, NOTES);
+  await lead.lead("accept");
+  folder.commit();
+  const mate = new TestProject();
+  mate.git("clone", "-q", folder.root, ".");
+  const theirs = await new Lead(mate, "job", {
+    ...lead.parts,
+    implement: ({ commit }) => commit({ "theirs.txt": "" }),
+  }).start("quick-change");
+  await theirs.decide("accept", "revise", "More");
+  await theirs.lead("accept");
+  if (stop === "implement") await theirs.decide("accept", "revise", "Still more");
+  mate.commit();
+  folder.git("remote", "add", "mate", mate.root);
+  const pull = (...branches) => {
+    folder.git("fetch", "-q", "mate", "main", ...branches);
+    folder.git("merge", "-q", "mate/main");
+  };
+  lead.parts.implement = ({ commit }) => commit({ "last.txt": "" });
+  const files = () => folder.git("diff", "--name-only", "main...change/job").split("\n");
+  return {
+    folder,
+    lead,
+    pull,
+    files,
+    [Symbol.dispose]: () => [folder, mate].forEach((one) => one[Symbol.dispose]()),
+  };
+}
+
+for (const mode of ["worktree", "clone"]) {
+  Deno.test(`${mode}: a run that is handed back goes on from the teammate's commits`, async () => {
+    using run = await handedOver(mode, "accept");
+    run.pull();
+    await refused(run.lead.start("quick-change"), /which this clone .* lacks/);
+    run.pull("change/job");
+    await run.lead.start("quick-change");
+    deepStrictEqual(run.files(), ["notes.txt", "theirs.txt"]);
+    const { outputs } = await run.lead.lead();
+    deepStrictEqual([outputs.commit, run.lead.count("verify/test")], [
+      run.folder.git("rev-parse", "mate/change/job"),
+      1,
+    ]);
+  });
+
+  Deno.test(`${mode}: so does a worker, after a pull with no resume`, async () => {
+    using run = await handedOver(mode, "implement");
+    run.pull("change/job");
+    equal((await run.lead.lead()).outputs.verdict, "verified");
+    deepStrictEqual(run.files(), ["last.txt", "notes.txt", "theirs.txt"]);
+  });
+}
+
+Deno.test("a handed-back branch that has moved here too is not guessed at, and a dropped commit stays out", async () => {
+  using run = await handedOver("worktree", "accept");
+  const { folder, lead } = run;
+  const checkout = /^worktree (.*change-job.*)/m.exec(folder.git("worktree", "list", "--porcelain"))[1];
+  folder.git("-C", checkout, "commit", "-q", "--allow-empty", "-m", "Mine");
+  run.pull("change/job");
+  await refused(lead.start("quick-change"), /has commits here, and other commits of this run on its remote/);
+
+  folder.git("-C", checkout, "reset", "-q", "--hard", "mate/change/job");
+  folder.git("-C", checkout, "reset", "-q", "--hard", "HEAD~1");
+  await lead.start("quick-change");
+  deepStrictEqual(run.files(), ["notes.txt"]);
 });

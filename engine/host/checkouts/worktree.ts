@@ -10,9 +10,10 @@ import type { Worktree } from "../../run/state.ts";
 import type { WorktreeRequest } from "../../run/tasks/isolation.ts";
 import { gitEntryIn, NESTED_CHECKOUTS } from "../../store/checkouts.ts";
 import { isWithin } from "../environment.ts";
-import { commitOf, git, tryGit } from "../git.ts";
+import { commitOf, git, isAncestor, tryGit } from "../git.ts";
 import { makeClone, syncClone } from "./clone.ts";
 import { removeFolder } from "./copy.ts";
+import { followRemote, publishedTip } from "./follow.ts";
 import { checkoutMode, checkoutName, type CheckoutSite, findCheckout, placeForCheckout } from "./place.ts";
 import { copyIgnored, fillCheckout, hideRunFiles } from "./prepare.ts";
 import { followProject } from "./relocate.ts";
@@ -50,6 +51,10 @@ async function makeWorktree(site: CheckoutSite, request: WorktreeRequest): Promi
   }
   let { branch } = request;
   let folder = await findWorktree(site, repository, branch);
+  const { holds } = request;
+  if (holds && !await isAncestor(root, repo, holds, `refs/heads/${branch}`)) {
+    await followBranch(site, repository, branch, holds);
+  }
   const inPlace = !folder && checkoutMode(site) === "in-place" && !request.apart;
   if (inPlace && request.unnamed) branch = await git(root, repo, ["branch", "--show-current"]) || branch;
 
@@ -92,6 +97,19 @@ export async function findWorktree(
   return folder;
 }
 
+/** Takes up what another clone has pushed to a run's branch. */
+export async function followBranch(
+  site: CheckoutSite,
+  repository: Repository,
+  branch: string,
+  holds?: string,
+): Promise<void> {
+  const folder = await findWorktree(site, repository, branch);
+  await followRemote(site.root, repository, { branch, holds, folder });
+  // A checkout that is a clone now has more than the repository.
+  await findWorktree(site, repository, branch);
+}
+
 /** Gives whether the branch is a new one. */
 async function ensureBranch(
   root: string,
@@ -117,12 +135,6 @@ async function ensureBranch(
   const origin = published ?? (from && await commitOf(root, repo, `refs/heads/${from}`) || start);
   await git(root, repo, ["branch", "--no-track", branch, origin]);
   return !published;
-}
-
-/** Where a remote has the branch, as it does when another clone began the work. */
-async function publishedTip(root: string, repo: string, branch: string): Promise<string | undefined> {
-  const format = ["--count=1", "--sort=-committerdate", "--format=%(objectname)"];
-  return await git(root, repo, ["for-each-ref", ...format, `refs/remotes/*/${branch}`]) || undefined;
 }
 
 async function switchTo(root: string, repo: string, branch: string): Promise<void> {
