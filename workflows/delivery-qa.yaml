@@ -158,4 +158,5 @@ nodes:
       acceptance: ${steps.acceptance.status}
       log: ${steps.acceptance.outputs.log}
       suspects: ${steps.automate.outputs.suspects}
+      summary: ${steps.automate.outputs.summary}
     on_fail: manifest

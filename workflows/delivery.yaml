@@ -7,6 +7,7 @@ defaults: { model: sonnet }
 outputs:
   ready: ${steps.facts.outputs.design_approved}
   summary: ${steps.facts.outputs.summary}
+  outstanding: ${steps.pack.outputs.summary}
   pages: ${steps.facts.outputs.pages}
 nodes:
   - id: sync

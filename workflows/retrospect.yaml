@@ -28,8 +28,8 @@ nodes:
     label: Update the docs and note the lessons
     skill: retrospect
     instruction: >-
-      Look back on this run. Update the living docs, in `docs_folder` or else in docs/, for what it built. Write its
-      lessons under the domains product, design, implementation, review and testing.
+      Look back on this run. Update the living docs for what it built: in `docs_folder` if the inputs name one,
+      else in docs/. Write its lessons under the domains product, design, implementation, review and testing.
     inputs:
       docs_folder: ${inputs.docs}
       documents: .maestro/runs/${inputs.of}/

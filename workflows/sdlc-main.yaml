@@ -111,6 +111,7 @@ nodes:
     prompt: |-
       Approve these branches for release? Merging them is left to you.
       ${steps.delivery.outputs.summary}
+      ${steps.delivery.outputs.outstanding}
     show: ["${steps.delivery.outputs.pages}", "${run.dir}/release.json", "${run.dir}/repos/*/evidence.md"]
     options:
       - { id: approve, label: Approve the release, to: release }

@@ -118,3 +118,16 @@ Deno.test("a PRD whose criteria are only misnumbered or wrapped is mended with n
   match(lead.lastPrompt("prd/write"), /"Summary" is missing/);
   deepStrictEqual([lead.count("prd/write"), folder.read(`${RUN}/prd.md`)], [2, sample("prd.md")]);
 });
+
+Deno.test("the release gate gives the cases that QA left out, and what the review pack finds outstanding", async () => {
+  using folder = singleRepository();
+  const saying = (step, summary) => (desk) => ({ ...players(folder)[step](desk), summary });
+  const lead = await start(folder, {
+    "qa/automate": saying("qa/automate", "7 passed, 4 not run."),
+    "delivery/pack": saying("delivery/pack", "Outstanding: a major finding."),
+  });
+  match(
+    (await lead.lead("approve_release")).prompt,
+    /Their author says: 7 passed, 4 not run\.\s+Outstanding: a major finding\./,
+  );
+});

@@ -270,6 +270,10 @@ export const DELIVERY_BUILTINS: Record<string, BuiltinEntry> = {
       acceptance: takes("string", "The status of the acceptance script"),
       log: takes("string", "Its output"),
       suspects: takes("list", "The repositories that QA blames"),
+      summary: takes(
+        "string",
+        "What the author of the tests says of them, such as which cases they leave out",
+      ),
     },
     outputs: { passed: "boolean", evidence: "string", repos: "list" },
     load: async () => (await import("./qa.ts")).judgeQa,

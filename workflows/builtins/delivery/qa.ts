@@ -31,6 +31,7 @@ export const judgeQa: Builtin<
     acceptance?: string;
     log?: string;
     suspects?: Json[];
+    summary?: string;
   },
   QaOutcome
 > = async (args, context) => {
@@ -86,7 +87,8 @@ export const judgeQa: Builtin<
     const which = wereConfirmed(context, feature)
       ? "that you confirmed"
       : `in ${feature.path("qa")}/, which an agent wrote and you have not been shown,`;
-    return judged(true, `The acceptance tests ${which} passed, merged with ${targets}`);
+    const said = args.summary ? `. Their author says: ${args.summary}` : "";
+    return judged(true, `The acceptance tests ${which} passed, merged with ${targets}${said}`);
   }
   const suspects = names.filter((name) => args.suspects?.includes(name));
   const log = args.log ?? "its output";
