@@ -35,11 +35,14 @@ export interface FilledForm {
   text?: string;
 }
 
+/** The one choice beside typing the text that an option takes. */
+const GO_BACK: Choice = { label: "Go back", description: "Choose another option" };
+
 export function questionForms(ask: AskAction): QuestionForm[] {
   if (ask.action === "ask_interview") return [interviewForm(ask)];
   if (ask.action === "ask_interview_batch") return ask.questions.map(interviewForm);
   const form = { id: ask.step, title: ask.step.split("/").at(-1)!, prompt: ask.prompt };
-  if (ask.action === "ask_input") return [{ ...form, details: [], choices: [] }];
+  if (ask.action === "ask_input") return [{ ...form, details: [], choices: [GO_BACK] }];
   const choices = ask.options.map(({ id, label, input }) => (
     { label, description: input ? `Then give your ${input.replaceAll("_", " ")}` : "", option: id, input }
   ));
@@ -57,6 +60,7 @@ export function reportFromForms(
   if (ask.action === "ask_gate" || ask.action === "ask_input") {
     const { choice, text } = filled.get(ask.step) ?? {};
     const input = text?.trim() || undefined;
+    if (choice === GO_BACK) return { type: "gate-input", ...address, input: "", back: true };
     if (ask.action === "ask_input") return input ? { type: "gate-input", ...address, input } : undefined;
     return choice?.option ? { type: "decide", ...address, option: choice.option, input } : undefined;
   }
@@ -71,6 +75,15 @@ export function reportFromForms(
     ? { type: "interview", ...address, responses: Object.fromEntries(responses) }
     : undefined;
 }
+
+/** In a conversation, words that end in a question mark ask the lead something. A shell's `$?` does not. */
+export function asksBack({ text = "" }: FilledForm): boolean {
+  return /(?<!\$)[?？؟]$/.test(text.trim());
+}
+
+/** What a lead is told when that kept an answer from being recorded. */
+export const ASKED_BACK = "Their words end in a question mark, so they count as a question to you. " +
+  "If they were meant as the answer, the person gives them again without it.";
 
 function interviewForm(question: AskedQuestion): QuestionForm {
   const { section, title, prompt, why, proposal, must_resolve, alternatives } = question;

@@ -1,9 +1,9 @@
 import { EXIT_INTERRUPTED } from "../../engine/host/process.ts";
 import { interruptibly } from "../../engine/host/interrupt.ts";
-import { execStep } from "../../engine/runtime/exec.ts";
+import { execStep, RUN_OUTSIDE } from "../../engine/runtime/exec.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { MaestroError } from "../../engine/base/errors.ts";
-import { needsFreeHands, workAt } from "../../engine/run/tasks/launch.ts";
+import { needsFreeHands } from "../../engine/run/tasks/launch.ts";
 import { untilRunEnds } from "../../engine/runtime/run_end.ts";
 import { printAction } from "../brief.ts";
 import { addressOf, nextOptions } from "../flag_values.ts";
@@ -11,12 +11,14 @@ import { addressOf, nextOptions } from "../flag_values.ts";
 export async function exec(call: Call): Promise<number | void> {
   const driver = await call.driver();
   const confined = isConfined(driver.project.root);
-  const request = { ...await addressOf(call, driver), argv: call.positionals };
-  if (confined && await driver.read((run) => needsFreeHands(workAt(run, request.step).node))) {
+  const request = { ...await addressOf(call, driver), argv: call.positionals, confined };
+  if (
+    confined && await driver.read((run) => run.cursors.has(request.step) && needsFreeHands(run, request.step))
+  ) {
     throw new MaestroError(
       "setup",
-      `Step "${request.step}" cannot run inside the harness's sandbox, where .git is read-only`,
-      "Nothing was run or recorded. Ask for the same command to be run outside that sandbox",
+      `Step "${request.step}" cannot run inside the harness's sandbox, which keeps it from .git, the home folder and the network`,
+      `Nothing was run or recorded. ${RUN_OUTSIDE}`,
     );
   }
   const finished = await interruptibly((signal) =>

@@ -4,6 +4,7 @@ import { outermost } from "../../engine/runtime/offer.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { printAction } from "../brief.ts";
 import { nextOptions, pairsOf } from "../flag_values.ts";
+import { noticeOfAbsentHooks } from "../hooks/absent.ts";
 import { workflowArgument } from "../workflow_argument.ts";
 
 const MAX_CURSORS_LISTED = 50;
@@ -32,6 +33,9 @@ export async function init(call: Call): Promise<number | void> {
     strict: call.has("brief"),
   };
   if (named !== undefined) request.workflow = workflowArgument(call, named);
+  const notice = call.has("brief") && !call.interactive
+    ? await noticeOfAbsentHooks(project, slug)
+    : undefined;
   const { created, workflow, cursors, status, todo, warnings } = await initRun(project, request);
   for (const warning of warnings) call.warn(`warning: ${warning}`);
   if (call.has("brief")) {
@@ -39,7 +43,7 @@ export async function init(call: Call): Promise<number | void> {
     const served = await driver.next(nextOptions(call, driver));
     const list = served.todo ?? outermost(todo);
     const stages = list.map(({ content }) => content);
-    return printAction(call, { ...served, todo: list }, stages.length ? { stages } : {});
+    return printAction(call, { ...served, todo: list }, { ...stages.length && { stages }, notice });
   }
   call.print({
     ok: true,

@@ -82,7 +82,7 @@ function runPage(report: RunReport): Page {
         Gate: (row) => row.step,
         Choice: (row) => row.option,
         Channel: (row) => describeChannel(row.via),
-        Text: (row) => row.input ?? "",
+        Text: ({ input = "", input_via }) => input_via ? `${input} (${describeChannel(input_via)})` : input,
       }),
     },
   };

@@ -95,7 +95,7 @@ export function gateRecord(call: Call): Promise<void> {
 }
 
 export function gateInputRecord(call: Call): Promise<void> {
-  return report(call, { type: "gate-input", input: call.text("input")! });
+  return report(call, { type: "gate-input", input: call.text("input") ?? "", back: call.has("back") });
 }
 
 export function interviewRecord(call: Call): Promise<void> {

@@ -6,7 +6,14 @@
  */
 import { escapeRegExp } from "../../engine/base/text.ts";
 import type { HookResponse } from "../harnesses/events.ts";
-import { type FilledForm, type QuestionForm, questionForms, reportFromForms } from "../question_forms.ts";
+import {
+  ASKED_BACK,
+  asksBack,
+  type FilledForm,
+  type QuestionForm,
+  questionForms,
+  reportFromForms,
+} from "../question_forms.ts";
 import type { Hook } from "./firing.ts";
 import { nextFor, orExplain, runHere } from "./lead.ts";
 
@@ -41,7 +48,9 @@ export async function answerFromChat(hook: Hook, reply: string): Promise<HookRes
       return `That question was settled elsewhere, or its files changed. "maestro next" gives what is due.`;
     }
     const [form] = questionForms(ask);
-    const report = reportFromForms(ask, new Map([[form.id, choiceIn(reply, form)]]), "hook");
+    const filled = choiceIn(reply, form);
+    if (asksBack(filled)) return `Maestro recorded nothing. ${ASKED_BACK}`;
+    const report = reportFromForms(ask, new Map([[form.id, filled]]), "hook");
     if (!report || !await driver.send(report)) return undefined;
     conversation.note({ interrupted: undefined });
     return `Maestro recorded the answer. ${await nextFor(hook, driver)}`;

@@ -6,6 +6,8 @@
  */
 import type { AskAction } from "../../engine/run/actions.ts";
 import {
+  ASKED_BACK,
+  asksBack,
   type Choice,
   type FilledForm,
   type QuestionForm,
@@ -67,7 +69,8 @@ export async function afterAsking(hook: Hook, event: AfterQuestions): Promise<Ho
       return "Maestro recorded nothing, since the person did not see the question as it was served.";
     }
     const filled = new Map(forms.map((form, index) => [form.id, filledIn(ask, form, questions[index])]));
-    const report = reportFromForms(ask, filled, "hook");
+    const answers = new Map([...filled].filter(([, form]) => !asksBack(form)));
+    const report = reportFromForms(ask, answers, "hook");
     if (report) {
       return await driver.send(report) ? `Maestro recorded the answer. ${await nextFor(hook, driver)}` : "";
     }
@@ -77,12 +80,12 @@ export async function afterAsking(hook: Hook, event: AfterQuestions): Promise<Ho
       return "Ask the same question again: Maestro will show the other options.";
     }
     // Words of their own may be an answer, which the lead can relay. A filler is none.
-    if ([...filled.values()].some(({ text }) => text)) noticeAnswers(hook, event);
+    if ([...filled.values()].some((form) => form.text && !asksBack(form))) noticeAnswers(hook, event);
     // Where a hook asked it, the lead has not seen the question.
     const asked = hook.adapter.callsForLead ? `The question was ${JSON.stringify(forms[0].prompt)}. ` : "";
     return asked +
       "That decides nothing, and Maestro recorded nothing. Reply to anything that the person wrote, " +
-      "and ask again only when they are ready.";
+      "and ask again only when they are ready." + (answers.size < filled.size ? ` ${ASKED_BACK}` : "");
   });
   return context ? { context } : undefined;
 }
@@ -127,11 +130,9 @@ function filledIn(
   if (answer === undefined) return {};
   const all = [...questionForms(ask).find(({ id }) => id === form.id)!.choices, ...form.choices];
   const choice = all.find(({ label }) => label === answer);
-  if (choice) {
-    return ask.action === "ask_input" ? {} : { choice, text: notes };
-  }
-  // In an interview, a reply that ends in "?" opens a discussion, so it is not recorded as the answer.
-  return ask.action !== "ask_input" && answer.trim().endsWith("?") ? {} : { text: answer };
+  if (!choice) return { text: answer };
+  // A note on a filler is not the text that was asked for.
+  return ask.action === "ask_input" ? { choice } : { choice, text: notes };
 }
 
 /** All that a person saw of some questions. */

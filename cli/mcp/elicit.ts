@@ -69,7 +69,11 @@ function requestOf(
   const isGate = ask.action === "ask_gate";
   const described = isGate ? [] : choices.map(({ label, description }) => `${label}: ${description}`);
   const message = [prompt.trim(), ...details, ...described].join("\n");
-  const labels = [LATER, ...choices.map(({ label }) => label), ...isGate ? [] : [OWN_WORDS]];
+  const offered = choices.map(({ label }) => label);
+  // Text alone answers `ask_input`, so what stands first must not undo it.
+  const labels = ask.action === "ask_input"
+    ? [OWN_WORDS, ...offered]
+    : [LATER, ...offered, ...isGate ? [] : [OWN_WORDS]];
   const collected = choices.flatMap(({ label, input }) => input ? `${input} (for ${label})` : []);
   const textTitle = ask.action === "ask_input"
     ? ask.field
@@ -81,7 +85,7 @@ function requestOf(
     requestedSchema: {
       type: "object",
       properties: {
-        ...(choices.length && { choice: { type: "string", title, enum: labels } }),
+        choice: { type: "string", title, enum: labels },
         ...(textTitle && { text: { type: "string", title: textTitle } }),
       },
     },

@@ -148,7 +148,8 @@ export const PROTOCOL_COMMANDS: Command[] = [
     flags: {
       ...SERVING,
       ...ADDRESS,
-      input: { type: "text", required: true, help: "Their words" },
+      input: { type: "text", help: "Their words" },
+      back: { type: "boolean", help: "They want another option: ask the gate again" },
     },
     example: 'maestro gate-input-record --slug dark-mode --step approve --input "Too dim"',
     safe: true,

@@ -19,7 +19,10 @@ export async function askAtTerminal(question: AskAction, signal?: AbortSignal): 
     return decision && { type: "decide", ...address, ...decision };
   }
   if (question.action === "ask_input") {
-    const input = await askText(question.prompt, signal);
+    const ways = [{ value: "type", label: "Type it" }, { value: "back", label: "Choose another option" }];
+    const way = await choose(question.prompt, ways, signal);
+    if (way === "back") return { type: "gate-input", ...address, input: "", back: true };
+    const input = way && await askText(`Your ${question.field}`, signal);
     return input === undefined ? undefined : { type: "gate-input", ...address, input };
   }
   // One question at a time, so that each answer is stored before the next is asked.

@@ -106,6 +106,10 @@ export interface InputAction {
   option: string;
   /** The output that the text becomes. */
   field: string;
+  /** As at its gate: the lead cannot record this text. */
+  confirm?: "direct";
+  /** As at its gate. */
+  hint?: string;
 }
 
 /** A question as it is served. */

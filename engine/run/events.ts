@@ -99,6 +99,8 @@ export interface InputGiven extends Answer {
   type: "gate-input";
   /** The text that was typed. */
   input: string;
+  /** Takes the choice back, so that the gate is asked again. `input` is then not read. */
+  back?: boolean;
   /** The channel that it arrived through. */
   via: Via;
 }

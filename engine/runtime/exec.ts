@@ -32,6 +32,9 @@ import { launchScript, logOf } from "./launch_script.ts";
 const MAX_POLLING_MS = 480_000;
 const WAKE_MS = 200;
 
+export const RUN_OUTSIDE =
+  "Ask for the same command to be run outside that sandbox. If you may not, the person can run it in a terminal";
+
 export interface Attempt {
   step: string;
   token: string;
@@ -39,6 +42,8 @@ export interface Attempt {
 
 export interface AttemptOptions {
   signal?: AbortSignal;
+  /** This process is inside a harness's own sandbox. */
+  confined?: boolean;
   /** Called once it is certain that this process runs the attempt. */
   onStart?(): void;
   /** Stores the result, for a caller that writes several at once. */
@@ -52,7 +57,7 @@ export interface AttemptOptions {
  */
 export async function execStep(
   driver: Driver,
-  { step, token, argv }: { step: string; token?: string; argv: string[] },
+  { step, token, argv, confined }: { step: string; token?: string; argv: string[]; confined?: boolean },
   signal?: AbortSignal,
 ): Promise<void> {
   const served = await driver.transact(({ run }) => {
@@ -84,7 +89,7 @@ export async function execStep(
     attempt;
     attempt = await nextPoll(driver, served!, until, signal)
   ) {
-    if (!await runAttempt(driver, attempt, { signal })) return;
+    if (!await runAttempt(driver, attempt, { signal, confined })) return;
   }
 }
 
@@ -149,7 +154,7 @@ async function perform(
   driver: Driver,
   attempt: Attempt,
   files: AttemptFiles,
-  { signal, onStart }: AttemptOptions,
+  { signal, confined, onStart }: AttemptOptions,
 ): Promise<Report | undefined> {
   const { project } = driver;
   const work = await driver.read((run) => workOf(run, attempt));
@@ -172,13 +177,29 @@ async function perform(
   };
   const isolation = await driver.read((run) => isolationOf(run, locate(run, attempt.step)));
   try {
-    if (!isolation) return await start(work);
-    return await (await import("./isolated_steps.ts")).launchIsolated(driver, work, isolation, start);
+    const result = isolation
+      ? await (await import("./isolated_steps.ts")).launchIsolated(driver, work, isolation, start)
+      : await start(work);
+    const failed = result.type === "fail" || (result.type === "exit" && result.exitCode !== 0);
+    if (confined && failed && (work.lines || isolation) && !work.repeatable) {
+      throw failedInSandbox(work, result);
+    }
+    return result;
   } catch (error) {
-    // It never started, or someone stopped it on purpose. Otherwise the note stays until the result is stored.
+    // It never started, was stopped on purpose, or does not count. Otherwise the note stays until the result is stored.
     files.dropNote();
     throw error;
   }
+}
+
+/** Sound tests fail there too, for want of a port, a cache or a checkout, and a worker would be sent to mend them. */
+function failedInSandbox(launch: Launch, result: Report): MaestroError {
+  const evidence = result.type === "fail" ? result.reason : `output in ${logOf(launch.slug, launch)}`;
+  return new MaestroError(
+    "setup",
+    `Step "${launch.step}" failed inside the harness's sandbox, which may be the cause (${evidence})`,
+    `Nothing was recorded. ${RUN_OUTSIDE}`,
+  );
 }
 
 function workOf(

@@ -105,7 +105,7 @@ export async function offer(session: Session, options: NextOptions, tidy: boolea
     else if (!options.peek) startClock(session, agent);
   }
   if (isAsk(action)) noteServed(session, action);
-  if (options.brief && action.action === "ask_gate" && action.confirm) {
+  if (options.brief && (action.action === "ask_gate" || action.action === "ask_input") && action.confirm) {
     action.hint = hintWithoutHooks(session);
   }
   if (options.peek) return action;

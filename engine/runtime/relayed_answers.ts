@@ -63,6 +63,8 @@ export function requirePersonsWords(
 ): string | undefined {
   const { run, claims } = session;
   if (event.via !== "lead" || isRepeat(run, event)) return undefined;
+  // Going back decides nothing.
+  if (event.type === "gate-input" && event.back) return undefined;
   if (event.type === "decide") refuseIfRenewed(session, event);
   const leads = hookedLeads(session).filter(({ activeAt = 0 }) => Date.now() - activeAt < ACTIVE_MS);
   if (!leads.length) return undefined;

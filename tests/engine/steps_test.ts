@@ -153,8 +153,10 @@ Deno.test("a direct gate refuses the lead, even by way of skipping the stage aro
   await refused(run.decide("stage/g", "ship"), /directly from a person/);
   equal((await run.decide("stage/g", "stop", { via: "tty" })).action, "ask_input");
   await refused(run.decide("stage/g", "ship", { via: "ui" }), /already chosen/);
-  await refused(run.report({ type: "gate-input", step: "stage/g", input: " " }), /blank/);
-  equal((await run.report({ type: "gate-input", step: "stage/g", input: "Not yet" })).confirm, "direct");
+  const text = { type: "gate-input", step: "stage/g", input: "Not yet" };
+  await refused(run.report(text), /directly from a person/);
+  await refused(run.report({ ...text, via: "tty", input: " " }), /blank/);
+  equal((await run.report({ ...text, via: "tty" })).confirm, "direct");
   await refused(run.decide("stage", "skip"), /directly from a person/);
 });
 

@@ -80,3 +80,9 @@ Deno.test("a message to a worker is no answer, and neither is one about files th
   match((await run.reply("3")).additionalContext, /changed/);
   deepStrictEqual(run.decisions(), []);
 });
+
+Deno.test("a question after an option's number is not that option's text", async () => {
+  using run = await asked();
+  match((await run.reply("2: what would that look like?")).additionalContext, /recorded nothing/);
+  deepStrictEqual(run.decisions(), []);
+});

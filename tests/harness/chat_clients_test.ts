@@ -72,7 +72,7 @@ for (const client of Object.keys(CHAT_CLIENTS)) {
     await using person = await inChatClient(rig, client, request(client, "main"));
     if (client === "gemini") await person.chooses("More options…");
     await person.chooses("Another");
-    await person.writes("Reply in chat", "teal");
+    await person.writes("Not now", "teal");
     await person.chooses("Accept the proposal");
     await person.writes('What should "Name" say', "Zed");
     if (client !== "copilot") await person.play(/Review/, "Enter");

@@ -34,7 +34,7 @@ for (const plugin of [true, false]) {
     await using rig = await installed("claude", QUESTIONS, { plugin });
     await using terminal = await start(rig);
     await terminal.play(/4\. More options/, "4", /2\. Another/, "2");
-    await terminal.play(/2\. Reply in chat/, "3", /❯ 3\./, "teal", /3\. teal/, "Enter");
+    await terminal.play(/2\. Not now/, "3", /❯ 3\./, "teal", /3\. teal/, "Enter");
     await terminal.play(/1\. Accept the proposal/, "1");
     await terminal.play(/What should "Name" say/, "3", /❯ 3\./, "Zed", /3\. Zed/, "Enter");
     await terminal.play(/Submit answers/, "Enter", /The run is done/);

@@ -105,3 +105,32 @@ Deno.test("in an interview, a question in return is no answer", async () => {
   equal(actionIn(await answer(run, await asked(), "Leave it open")).action, "done");
   equal(JSON.parse(run.read("d.json")).decisions[0].source, "deferred");
 });
+
+Deno.test("at a direct gate an option's text is the person's too, and they can go back", async () => {
+  using run = await gate();
+  const reply = async (text, question = "Ship it?", note = undefined) =>
+    await answer(run, (await ask(run, question)).updatedInput, text, note);
+  match((await reply("Revise", "Ship it?", { notes: "How?" })).additionalContext, /question mark/);
+  const { prompt, confirm, token } = actionIn(await reply("Revise"));
+  equal(confirm, "direct");
+  match((await reply("What would that be？", prompt)).additionalContext, /question mark/);
+  await run.fire("UserPromptSubmit", { prompt: "You pick" });
+  const relayed = await run.call(["gate-input-record", "--token", token, "--input", "Made up"]);
+  match(relayed.stderr, /directly from a person/);
+  equal(actionIn(await reply("Go back", prompt)).action, "ask_gate");
+  await reply("Revise");
+  equal((await run.json("gate-input-record", "--step", "ship", "--back")).action, "ask_gate");
+  deepStrictEqual(run.state().gates, []);
+  await reply("Revise");
+  equal(actionIn(await reply("End with exit $?", prompt)).action, "done");
+  match(await run.text("log"), /a person chose "revise" \(captured by a hook\), seeing notes.md: End with/);
+});
+
+Deno.test("text that the lead relays for a person's choice is shown as the lead's", async () => {
+  using run = await led(GATE.replace("    confirm: direct\n", ""), "claude-code", { "notes.md": "Notes" });
+  await answer(run, (await ask(run)).updatedInput, "Revise");
+  await run.fire("UserPromptSubmit", { prompt: "You pick" });
+  await run.json("gate-input-record", "--step", "ship", "--input", "Shorter");
+  match(await run.text("log"), /; the lead reported its text, after the person said "You pick": Shorter/);
+  match(await run.text("report"), /Shorter \(relayed by the lead\)/);
+});

@@ -65,3 +65,16 @@ Deno.test("a direct gate sends the person to a terminal only where no hook has s
   const { hint } = await run.json("init", "--slug", "other", "--workflow", "main.yaml", "--brief");
   match(hint, /"maestro answer --slug other".*"maestro wait --slug other --brief"/);
 });
+
+Deno.test("a lead is told at the start when the project's hooks are not running in its session", async () => {
+  using run = await led(GATES);
+  const start = async (slug) =>
+    (await run.json("init", "--slug", slug, "--workflow", "main.yaml", "--brief")).notice;
+  equal(await start("bare"), undefined);
+  await run.text("install", "claude-code");
+  match(await start("unseen"), /hooks are not running.*start the harness in \S+ itself/);
+  await run.shell("maestro init --slug seen --workflow main.yaml --brief");
+  equal(await start("seen"), undefined);
+  await run.text("install", "claude-code", "--no-hooks");
+  equal(await start("unwanted"), undefined);
+});

@@ -162,6 +162,43 @@ Deno.test("a skill's script gets its inputs, and a reduced environment", async (
   equal(stateOf(project).steps.a.outputs.stdout, '{"n":1} probe []');
 });
 
+async function execConfined(project, action) {
+  const git = project.path(".git");
+  const args = ["--dev-bind", "/", "/", "--ro-bind", git, git, "--", ...MAESTRO, ...execArgs(action)];
+  const { code, stdout, stderr } = await new Deno.Command("bwrap", { args, cwd: project.root }).output();
+  return [code, new TextDecoder().decode(code ? stderr : stdout)];
+}
+
+testNeeding(
+  "bubblewrap",
+  findProgram("bwrap"),
+  "a harness's sandbox runs no setup, and a command that fails there has not failed yet",
+  async () => {
+    const lines = (id, more) => ({ id, type: "script", ...more });
+    using project = projectWith([
+      lines("setup", { setup: "true", next: "passes" }),
+      lines("passes", { setup: "${config.setup}", command: "true", next: "hindered" }),
+      lines("hindered", { command: "git tag made", next: "isolated" }),
+      script("isolated", "true", { isolate: "worktree" }),
+    ]);
+    project.write("maestro.config.yaml", 'setup: ""');
+    project.commit();
+    const setup = await served(project);
+    const isOutside = async () => (await project.json("next", "--brief")).outside_sandbox;
+    equal(await isOutside(), true);
+    match((await execConfined(project, setup))[1], /Nothing was run.*outside that sandbox/);
+    const passes = await project.json(...execArgs(setup));
+    equal(await isOutside(), undefined);
+    equal((await execConfined(project, passes))[0], 0);
+    for (const step of ["hindered", "isolated"]) {
+      const action = await project.json("next");
+      match((await execConfined(project, action))[1], /failed inside the harness's sandbox/);
+      await project.json(...execArgs(action));
+      equal(stateOf(project).steps[step].status, "done");
+    }
+  },
+);
+
 testNeeding(
   "bubblewrap",
   findProgram("bwrap"),
@@ -173,12 +210,7 @@ testNeeding(
       build,
       script("check", "true", { sandbox: true }),
     ]).commit();
-    const git = project.path(".git");
-    const confined = async (action) => {
-      const args = ["--dev-bind", "/", "/", "--ro-bind", git, git, "--", ...MAESTRO, ...execArgs(action)];
-      const { code, stdout, stderr } = await new Deno.Command("bwrap", { args, cwd: project.root }).output();
-      return [code, new TextDecoder().decode(code ? stderr : stdout)];
-    };
+    const confined = (action) => execConfined(project, action);
     match(JSON.parse((await confined(await served(project)))[1]).hint, /maestro next/);
     equal((await project.json("next")).action, "run_agent");
     const check = await project.json("complete", "--step", "build");

@@ -38,7 +38,7 @@ export const INSTALL = v.strictObject({ harnesses: v.pipe(v.array(text), v.nonEm
 
 export const ANSWER = v.variant("type", [
   v.strictObject({ type: v.literal("decide"), ...addressed, option: text, input: v.optional(text) }),
-  v.strictObject({ type: v.literal("gate-input"), ...addressed, input: text }),
+  v.strictObject({ type: v.literal("gate-input"), ...addressed, input: text, back: v.optional(v.boolean()) }),
   // The engine judges each response, and words what is wrong with one.
   v.strictObject({
     type: v.literal("interview"),

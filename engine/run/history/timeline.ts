@@ -61,15 +61,16 @@ function attributed(verb: string, what: string, via: Reporter, said: string | un
 }
 
 function describeDecision(
-  { step, option, input, via, said, shown }: GateDecision,
+  { step, option, input, via, input_via, said, shown }: GateDecision,
 ): Omit<Moment, "seq" | "at"> {
   const files = Object.entries(shown ?? {}).map(([path, hash]) => wasShown(hash) ? path : `no ${path}`);
   const seeing = files.length ? `, seeing ${truncate(files.join(", "), 160)}` : "";
+  const giver = input_via ? `; ${attributed("gave", "its text", input_via, said)}` : "";
   return {
     step,
     kind: "decided",
     via,
-    text: `${attributed("chose", `"${option}"`, via, said)}${seeing}${input ? `: ${input}` : ""}`,
+    text: `${attributed("chose", `"${option}"`, via, said)}${seeing}${giver}${input ? `: ${input}` : ""}`,
   };
 }
 

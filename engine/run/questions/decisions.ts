@@ -12,7 +12,7 @@ import type { Decided, InputGiven } from "../events.ts";
 import { advance, endRun, finish, goTo, startAttempt, visit } from "../flow/flow.ts";
 import { directOptions } from "./direct.ts";
 import { decideBudget } from "./budget.ts";
-import { gateAction, optionOf, proofGate } from "./gates.ts";
+import { gateAction, inputAction, optionOf, proofGate } from "./gates.ts";
 import { decideLane } from "../flow/lanes.ts";
 import { differingPaths } from "../paths.ts";
 import { filesShown } from "../flow/prepare.ts";
@@ -35,7 +35,7 @@ export function decide(run: Run, event: Decided): void {
     throw refusal(
       run,
       `"${pending_gate_input.option}" was already chosen at "${path}"`,
-      `Give its ${pending_gate_input.field} with "maestro gate-input-record"`,
+      `Give its ${pending_gate_input.field} with "maestro gate-input-record", or add --back there to choose again`,
     );
   }
   const action = gateAction(run, path);
@@ -61,6 +61,11 @@ export function giveInput(run: Run, event: InputGiven): void {
   const place = openStep(run, event);
   const pending = run.entry(place.path)!.pending_gate_input;
   if (!pending) throw refusal(run, `Step "${place.path}" is not waiting for text`);
+  if (event.back) {
+    const asked = { pending_gate_input: undefined, reported: undefined, token: run.newToken() };
+    return void Object.assign(run.edit(place.path), asked);
+  }
+  if (event.via === "lead" && inputAction(run, place.path).confirm) throw needsDirectAnswer(run, place.path);
   if (!event.input.trim()) {
     throw refusal(run, `The ${pending.field} cannot be blank`, "Ask the person for it again");
   }

@@ -73,7 +73,8 @@ export function proofGate(run: Run): GateAction | undefined {
 export function inputAction(run: Run, step: string): InputAction {
   const { token, pending_gate_input } = run.entry(step)!;
   const { option, field } = pending_gate_input!;
-  const { label } = optionOf(locate(run, step), option);
+  const place = locate(run, step) as Place<GateNode>;
+  const { label } = optionOf(place, option);
   return {
     action: "ask_input",
     step,
@@ -81,6 +82,7 @@ export function inputAction(run: Run, step: string): InputAction {
     prompt: `${label}: please give the ${field}.`,
     option,
     field,
+    ...(place.node.confirm && { confirm: place.node.confirm }),
   };
 }
 

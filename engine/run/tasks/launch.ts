@@ -10,7 +10,6 @@ import {
   type BuiltinNode,
   commandChecksOf,
   DEFAULTS,
-  type Node,
   type ScriptNode,
   type Tier,
 } from "../../workflow/plan.ts";
@@ -142,14 +141,20 @@ export function scriptAction(run: Run, step: string, brief = false): ScriptActio
     argv,
     timeout,
     ...(cwd && { cwd }),
-    ...(brief && needsFreeHands(node) && { outside_sandbox: true }),
+    ...(brief && needsFreeHands(run, step) && { outside_sandbox: true }),
     command,
   };
 }
 
-/** A served built-in writes to git, and a sandboxed script starts a sandbox of its own. */
-export function needsFreeHands(node: Node): boolean {
-  return node.type === "builtin" ? node.served === true : node.type === "script" && node.sandbox === true;
+/**
+ * A served built-in writes to git, a sandboxed script starts a sandbox of its own, and a setup command needs the
+ * network and the caches in the home folder.
+ */
+export function needsFreeHands(run: Run, step: string): boolean {
+  const place = workAt(run, step);
+  const { node } = place;
+  if (node.type !== "script") return node.type === "builtin" && node.served === true;
+  return node.sandbox === true || Boolean(linesOf(node, lookupAt(run, place))?.setup?.trim());
 }
 
 const PLAIN_WORD = /^[\w@%+:,./-][\w@%+=:,./-]*$/;

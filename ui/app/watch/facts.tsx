@@ -166,11 +166,12 @@ function optionLabel(run: Run, step: string, option: string): string {
 }
 
 export function Decisions({ run, decisions }: { run: Run; decisions: GateDecision[] }): ReactNode {
-  const draw = ({ step, option, input, via, at }: GateDecision, index: number): ReactNode => (
+  const draw = ({ step, option, input, via, input_via, at }: GateDecision, index: number): ReactNode => (
     <div key={index} className="decided">
       <div className="row">
         <strong className="clip grow">{optionLabel(run, step, option)}</strong>
         <Badge tone={via === "lead" ? "amber" : "green"}>via {via}</Badge>
+        {input_via && <Badge tone={input_via === "lead" ? "amber" : "green"}>text via {input_via}</Badge>}
       </div>
       {input && <p className="typed">{input}</p>}
       <p className="hint clip">{step} · {ago(at)}</p>

@@ -75,6 +75,7 @@ export function GateInput({ question, busy, keptAs, onAnswer, children }: FormPr
   const draft = useAnswerDraft(keptAs);
   const input = feedbackOf(draft);
   const submit = (): void => onAnswer({ type: "gate-input", step, token, input }, () => SENT);
+  const goBack = (): void => onAnswer({ type: "gate-input", step, token, input: "", back: true }, () => ({}));
   return (
     <form className="stack" onSubmit={(event) => (event.preventDefault(), submit())}>
       <p className="asked">{prompt}</p>
@@ -82,6 +83,7 @@ export function GateInput({ question, busy, keptAs, onAnswer, children }: FormPr
       <CommentList draftKey={keptAs} comments={writtenComments(draft)} />
       <Feedback keptAs={keptAs} field={field} />
       <Button type="submit" look="primary" disabled={busy || !input}>Record decision</Button>
+      <Button disabled={busy} onClick={goBack}>Choose another option</Button>
     </form>
   );
 }
