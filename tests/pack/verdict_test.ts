@@ -147,7 +147,7 @@ Deno.test("the first gate proposes setup, tests and ignored files at once, and s
     (await lead.lead("accept")).prompt,
     /Verified[^]*`touch deps` exited with 0; `test -e deps -a -e \.env` exited with 0/,
   );
-  match(lead.lastPrompt("confirm"), /setup: npm ci\n- test: npm run test\n.*\n- copy: \.env \(/);
+  match(lead.lastPrompt("confirm"), /setup: npm ci\n- test: npm run test\n- copy: \.env \(/);
   equal(lead.count("confirm"), 1);
 });
 
@@ -363,6 +363,18 @@ Deno.test("a command typed at a red base is the one that later workers are given
   });
   await lead.lead();
   match(lead.lastPrompt("implement"), /test_command: test -e notes\.txt/);
+});
+
+Deno.test("changing one command at a gate keeps an edit to another in the config, and does not trust it", async () => {
+  using folder = repository({ setup: "true", test: "no-such-program" });
+  const lead = await change(folder, NOTES, { red_base: "change: test: test -e notes.txt" });
+  await lead.lead("red_base");
+  folder.write(
+    "maestro.config.yaml",
+    "commands:\n  root:\n    setup: touch mine\n    test: no-such-program\n",
+  );
+  match((await lead.lead("accept")).prompt, /`true` exited with 0; `test -e notes\.txt` exited with 0/);
+  match(folder.read("maestro.config.yaml"), /setup: touch mine\n +test: "?test -e notes\.txt/);
 });
 
 Deno.test("a red base that is only remembered says so", async () => {

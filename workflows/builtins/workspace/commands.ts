@@ -16,6 +16,7 @@ import { repoNamed } from "./repos.ts";
 import type { Commands } from "./toolchains.ts";
 import {
   commandsIn,
+  lastTrusted,
   repoCommands,
   sameCommands,
   trustCommands,
@@ -128,19 +129,28 @@ export async function storeCommands(
       `Confirm them at the gate, or write them in ${CONFIG_FILE} yourself and commit it`,
     );
   }
+  const typed = typedChanges(decision.input ?? "");
   const proposal = {
     setup: "",
     test: "",
     contract: "",
     copy: [],
     ...feature.read<Partial<Proposal>>(name),
-    ...typedChanges(decision.input ?? ""),
+    ...typed,
   };
   const stored = commandsIn(context.config, repo.name);
   // A repository that has no tests today is asked about again in the next run.
   const kinds = KINDS.filter((kind) => proposal[kind] || own(stored, kind) !== undefined);
   const entries = Object.fromEntries(kinds.map((kind) => [kind, proposal[kind]]));
-  if (kinds.some((kind) => stored[kind] !== proposal[kind])) await saveCommands(context, repo.name, entries);
+  // A command that this decision leaves as it was must not undo an edit made to the config since.
+  const before = lastTrusted(context, repo.name);
+  const changed = kinds.filter((kind) =>
+    stored[kind] !== proposal[kind] &&
+    (kind in typed || stored[kind] === undefined || before?.[kind] !== proposal[kind])
+  );
+  if (changed.length) {
+    await saveCommands(context, repo.name, Object.fromEntries(changed.map((kind) => [kind, proposal[kind]])));
+  }
   trustCommands(context, repo.name, repoCommands({ ...stored, ...entries }));
   includeFiles(context, repo, proposal.copy);
   return { outputs: { stored: kinds, setup: proposal.setup, test: proposal.test } };

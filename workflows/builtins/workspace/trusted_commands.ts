@@ -47,6 +47,10 @@ function recordOf(repo: string): string {
   return `${LOCAL_CHECKS}/commands-${repo}.json`;
 }
 
+export function lastTrusted({ files }: BuiltinContext, repo: string): RepoCommands | undefined {
+  return readStored<{ commands: RepoCommands }>(files, recordOf(repo))?.commands;
+}
+
 export function trustCommands({ files }: BuiltinContext, repo: string, commands: RepoCommands): void {
   writeStored(files, recordOf(repo), { commands });
 }
@@ -61,7 +65,7 @@ export async function trustedCommands(
   base: string,
 ): Promise<RepoCommands> {
   const configured = repoCommands(commandsIn(context.config, repo));
-  const known = readStored<{ commands: RepoCommands }>(context.files, recordOf(repo))?.commands;
+  const known = lastTrusted(context, repo);
   if (known && sameCommands(known, configured)) return configured;
   // The config of an umbrella is in no commit of its services.
   const committed = await committedCommands(context.root, repo === ROOT ? base : "HEAD", repo);
