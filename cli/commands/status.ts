@@ -44,7 +44,7 @@ function describeRun(run: Run, driver: Driver, diverged?: Divergence): string {
       ? "waiting on you: files that proved finished work are gone"
       : describeNow(run),
     pause && `${pause.at ? `pauses at ${pause.at}` : "paused"}; "maestro resume" lifts it`,
-    edited.length && `${edited.join(", ")} changed; "maestro rebase --dry-run" shows what that means`,
+    edited.length && `halted: ${edited.join(", ")} changed; "maestro rebase --dry-run" shows what that means`,
     reason,
     describeValues(outputs, 200),
   ];

@@ -4,7 +4,6 @@ export const INSPECT_COMMANDS: Command[] = [
   {
     name: "todo",
     group: "Inspect",
-    forAgents: true,
     summary: "Show a run's stages as a checklist",
     flags: { slug: SLUG, json: JSON_OUTPUT },
     example: "maestro todo --slug dark-mode",

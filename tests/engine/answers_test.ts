@@ -97,7 +97,7 @@ Deno.test("whoever answers second is told what stands, and the same answer again
   for (const [option, via] of [["stop", "ui"], ["stop", "lead"], ["go", "tty"]]) {
     await refused(
       run.decide("ok", option, { token, via }),
-      /already answered: "go" \(in the page\).*not recorded/,
+      /already answered: "go" \(in the builder\).*not recorded/,
     );
   }
   await refused(run.decide("ok", "stop"), /not active/);

@@ -28,7 +28,7 @@ Deno.test("the log says who decided what, through which channel, and why a route
   const log = await run.text("log");
   match(log, /write +will be tried again: No network \(relayed by the lead\)/);
   match(log, /write +→ approve, because \$\{steps\.write\.outputs\.risk\} == high \(saw "high"\)/);
-  match(log, /approve +a person chose "again" \(in the page\): Too \| long <b>/);
+  match(log, /approve +a person chose "again" \(in the builder\): Too \| long <b>/);
   equal(
     (await run.json("log", "--json", "--step", "approve", "--last", "1")).timeline[0].text,
     "started, visit 2",
@@ -77,7 +77,7 @@ Deno.test("a report splits time between work and people, and counts tokens by mo
 
   match(
     await run.text("report", "--format", "markdown"),
-    /\| approve \| again \| in the page \| Too \\\| long \\<b\\> \|/,
+    /\| approve \| again \| in the builder \| Too \\\| long \\<b\\> \|/,
   );
   match(await run.text("report", "--all"), /main\.yaml +write +1 +1 +1 +0/);
 });

@@ -93,6 +93,10 @@ Deno.test("a command that is edited during a run is not used, and the next run a
   match(said, /Test configuration changed: maestro\.config\.yaml/);
   const next = await (await change(folder, NOTES, {}, "next")).lead("confirm");
   match(next.prompt, /test: echo skipped[^]*was edited\. The test command was: test ! -e broken/);
+
+  folder.write("maestro.config.yaml", configWith({ test: NOT_BROKEN, setup: "true" })["maestro.config.yaml"]);
+  const { prompt } = await (await change(folder, NOTES, {}, "third")).lead("confirm");
+  match(prompt, /was edited\. The setup command was: \(none\)$/);
 });
 
 Deno.test("a green run does not test the base; a red one does, once for the commit", async () => {

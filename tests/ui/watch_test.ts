@@ -53,7 +53,10 @@ testPage("a person reads the document, asks for changes, sees what changed and a
   await project.text("run", "--slug", "demo");
   await card(page, "announce").click();
   await page.getByRole("group", { name: "Log" }).getByText("git version").waitFor();
-  match(await page.getByRole("region", { name: "Timeline" }).innerText(), /chose "publish" \(in the page\)/);
+  match(
+    await page.getByRole("region", { name: "Timeline" }).innerText(),
+    /chose "publish" \(in the builder\)/,
+  );
 });
 
 testPage("markup in a workflow or an artifact stays text", async (page) => {

@@ -53,7 +53,10 @@ export async function putOnPath(
 
   const binary = script ? undefined : await installBinary(folder, bundle).catch((error) => {
     // Compiling downloads a runtime, which a machine behind a firewall cannot.
-    console.error(`${describeError(error)}\nInstalling a script that runs on this Deno instead.`);
+    const cause = describeError(error).split("\n").at(-1)!.trim();
+    console.error(
+      `Installing a script that runs on this Deno, since no binary could be compiled (${cause}).`,
+    );
     return undefined;
   });
   if (binary && existsSync(bundleFolder)) {

@@ -4,7 +4,7 @@ const CHANNELS: Record<Reporter, string> = {
   lead: "relayed by the lead",
   hook: "captured by a hook",
   mcp: "through an MCP form",
-  ui: "in the page",
+  ui: "in the builder",
   tty: "at a terminal",
   engine: "run by Maestro",
 };

@@ -84,7 +84,7 @@ export function Control(props: ControlProps): ReactNode {
   }
   const values = shape.kind === "choice" ? shape.values : closedChoices(form, name, path);
   if (values && !nested) {
-    const blank = keep ? undefined : fallback ? `Default (${fallback})` : "None";
+    const blank = keep ? undefined : fallback ? `Default (${fallback})` : "Not set";
     return <Select label={label} value={toText(value)} values={values} blank={blank} onChange={set} />;
   }
   // A value of the wrong shape is shown as it is, beside the linter's complaint.

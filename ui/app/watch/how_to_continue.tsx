@@ -6,7 +6,7 @@ export function HowToContinue({ slug }: { slug: string }): ReactNode {
   return (
     <section className="stack tight">
       <h3 className="eyebrow">To continue it</h3>
-      <p className="hint">Send this in Claude Code or Cursor (in Codex, $maestro):</p>
+      <p className="hint">Send this to your coding agent (in Codex, $maestro):</p>
       <Verbatim label="Request" text={`/maestro ${slug}`} />
     </section>
   );

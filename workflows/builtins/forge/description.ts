@@ -33,7 +33,7 @@ const MAX_SECTION = 8000;
 const CHANNELS: Record<Exclude<Via, "lead">, string> = {
   hook: "in the agent's question dialog",
   mcp: "in a form",
-  ui: "on Maestro's page",
+  ui: "in Maestro's builder",
   tty: "in a terminal",
 };
 

@@ -78,12 +78,12 @@ export async function proposeCommands(
   const { copy, ...commands } = proposal;
   // Few repositories have contract tests, and the others' owners would wonder what is meant.
   const shown = KINDS.filter((kind) => kind !== "contract" || commands.contract || trusted.contract);
+  const edited = KINDS.filter((kind) => isSet && !confirmed && commands[kind] !== (trusted[kind] ?? ""))
+    .map((kind) => `The ${kind} command was: ${trusted[kind] || "(none)"}`);
   const summary = [
     ...shown.map((kind) => `- ${kind}: ${commands[kind] || "(none)"}`),
     ...copy.length ? [`- copy: ${copy.join(", ")} (ignored by git, and copied into each checkout)`] : [],
-    ...isSet && !confirmed
-      ? [`${CONFIG_FILE} was edited. The test command was: ${trusted.test || "(none)"}`]
-      : [],
+    ...isSet && !confirmed ? [`${CONFIG_FILE} was edited. ${edited.join("\n")}`.trim()] : [],
   ].join("\n");
   return { outputs: { confirmed, ...commands, summary } };
 }
