@@ -33,12 +33,10 @@ export async function init(call: Call): Promise<number | void> {
     strict: call.has("brief"),
   };
   if (named !== undefined) request.workflow = workflowArgument(call, named);
-  const notice = call.has("brief") && !call.interactive
-    ? await noticeOfAbsentHooks(project, slug)
-    : undefined;
   const { created, workflow, cursors, status, todo, warnings } = await initRun(project, request);
   for (const warning of warnings) call.warn(`warning: ${warning}`);
   if (call.has("brief")) {
+    const notice = call.interactive ? undefined : await noticeOfAbsentHooks(project, slug);
     const driver = await call.driver(slug);
     const served = await driver.next(nextOptions(call, driver));
     const list = served.todo ?? outermost(todo);

@@ -5,18 +5,21 @@
  * @module
  */
 import { tryParseJson } from "../../engine/base/json.ts";
-import { leadsOf } from "../../engine/store/conversations.ts";
+import { conversationsLeading } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
 import { fields } from "../harnesses/shared/payload.ts";
 
-/** A hook fires just before its lead's call. */
-const JUST_NOW_MS = 60_000;
-
-/** Words for a lead whose call no hook has announced. */
+/**
+ * For a lead's `init`. If no hook announced it, the run passes to a session without hooks, so the earlier lead is
+ * forgotten: its hooks would never hear the person again.
+ *
+ * @returns Words for the lead, if the project has hooks that this session lacks.
+ */
 export async function noticeOfAbsentHooks(project: Project, slug: string): Promise<string | undefined> {
-  if (leadsOf(project, [slug]).some(({ activeAt = 0 }) => Date.now() - activeAt < JUST_NOW_MS)) {
-    return undefined;
-  }
+  const leads = conversationsLeading(project, slug);
+  const announced = leads.find((one) => one.lead()?.starting);
+  if (announced) return void announced.note({ starting: undefined });
+  for (const earlier of leads) earlier.giveUp(slug);
   const { MANIFEST_FILE } = await import("../install/manifest.ts");
   // Not `readManifest`: a damaged record must not keep a run from starting.
   const { choices } = fields(tryParseJson(project.files.read(MANIFEST_FILE) ?? "null"));

@@ -20,6 +20,10 @@ import { nextFor, orExplain, runHere } from "./lead.ts";
 /** Stands for the tool call that put a question. */
 const CHAT = "chat";
 
+const NOT_AN_OPTION =
+  "Maestro recorded nothing, and you cannot relay this answer. If they meant to choose, write " +
+  'the question out again, and say to reply with a number alone, or with "2: text" for an option that takes text.';
+
 /** Notes the gate that the lead ends its turn with. With two, a number could mean either. */
 export async function noticeQuestion(hook: Hook, message: string): Promise<void> {
   const { conversation } = hook;
@@ -51,7 +55,8 @@ export async function answerFromChat(hook: Hook, reply: string): Promise<HookRes
     const filled = choiceIn(reply, form);
     if (asksBack(filled)) return `Maestro recorded nothing. ${ASKED_BACK}`;
     const report = reportFromForms(ask, new Map([[form.id, filled]]), "hook");
-    if (!report || !await driver.send(report)) return undefined;
+    if (!report) return "confirm" in ask ? NOT_AN_OPTION : undefined;
+    if (!await driver.send(report)) return undefined;
     conversation.note({ interrupted: undefined });
     return `Maestro recorded the answer. ${await nextFor(hook, driver)}`;
   });

@@ -41,7 +41,8 @@ export async function noticeDriving(hook: Hook, calls: EngineCall[]): Promise<vo
   const slug = call.flags.get("slug") ?? await (await import("../only_run.ts")).onlyRun(project);
   // The run may be started by the same command line, so it need not exist yet.
   checkSlug(slug);
-  conversation.drive(slug, { interrupted: undefined, behind: undefined });
+  const starting = calls.some(({ verb }) => verb === "init") || undefined;
+  conversation.drive(slug, { interrupted: undefined, behind: undefined, starting });
 }
 
 /** Serves the next action, in words for the lead. */

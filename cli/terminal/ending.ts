@@ -34,7 +34,7 @@ function linesOf(slug: string, ending: Ending, resume: string): string[] {
     case "done":
       return [
         `Run "${slug}" is done.`,
-        ...Object.entries(ending.outputs).map(([name, value]) =>
+        ...Object.entries(ending.outputs).filter(([, value]) => (value ?? "") !== "").map(([name, value]) =>
           `  ${name}: ${truncate(toText(value), 500)}`
         ),
       ];

@@ -25,7 +25,7 @@ export async function waitForMove(driver: Driver, options: WaitOptions = {}): Pr
   let todo: Served["todo"];
   for (let seen = idleAt;;) {
     const version = driver.ledger.version();
-    const action = await driver.next(options);
+    const action = await driver.next(options.signal?.aborted ? { ...options, peek: true } : options);
     todo = action.todo ?? todo;
     const { seq, dueAt } = await driver.read((run) => ({ seq: run.state.seq, dueAt: frontierOf(run).dueAt }));
     const idle = isAsk(action) || action.action === "wait";

@@ -9,6 +9,8 @@ const FOLDER = "conversations";
 export interface LeadNotes {
   /** The run that it drove last. */
   slug: string;
+  /** A hook has seen it about to call `init`, and that call has not come yet. */
+  starting?: boolean;
   /** The person has spoken since, so the lead may have other things to do. */
   interrupted?: boolean;
   /** The person's last words, and when they came. */
@@ -67,13 +69,12 @@ export class Conversation {
     const notes = this.lead();
     change = { ...change, activeAt: Date.now() };
     if (notes?.slug === slug) return this.note(change);
-    for (const other of this.otherLeadsOf(slug)) other.#giveUp(slug);
+    for (const other of this.otherLeadsOf(slug)) other.giveUp(slug);
     this.#write("lead", { interrupted: notes?.interrupted, said: notes?.said, ...change, slug });
   }
 
   otherLeadsOf(slug: string): Conversation[] {
-    return this.project.files.list(`${STORE_FOLDER}/${FOLDER}`).filter((name) => name !== this.#name)
-      .map((name) => new Conversation(this.project, name)).filter((other) => other.lead()?.slug === slug);
+    return conversationsLeading(this.project, slug).filter((other) => other.#name !== this.#name);
   }
 
   /** Changes the lead's notes, if it drives a run. */
@@ -100,7 +101,7 @@ export class Conversation {
   }
 
   /** Forgets a run. With workers still busy in another, it goes back to leading that one. */
-  #giveUp(slug: string): void {
+  giveUp(slug: string): void {
     for (const agent of this.#agents()) if (this.worker(agent)?.slug === slug) this.dropWorker(agent);
     const [busy] = this.workers();
     if (busy && !this.otherLeadsOf(busy.slug).length) {
@@ -130,10 +131,17 @@ export class Conversation {
   }
 }
 
+function conversationsIn(project: Project): Conversation[] {
+  return project.files.list(`${STORE_FOLDER}/${FOLDER}`).map((name) => new Conversation(project, name));
+}
+
+export function conversationsLeading(project: Project, slug: string): Conversation[] {
+  return conversationsIn(project).filter((one) => one.lead()?.slug === slug);
+}
+
 /** The notes of the conversations that drive any of these runs. */
 export function leadsOf(project: Project, slugs: string[]): LeadNotes[] {
-  return project.files.list(`${STORE_FOLDER}/${FOLDER}`)
-    .flatMap((name) => new Conversation(project, name).lead() ?? [])
+  return conversationsIn(project).flatMap((one) => one.lead() ?? [])
     .filter(({ slug }) => slugs.includes(slug));
 }
 

@@ -47,11 +47,8 @@ Deno.test("a reply that is not one option and no more decides nothing, and neith
     const reply of ["1", "4", "Revise", "2: ", "Ship (now)?", "Ship (now): but wait", "Do not Ship (now)"]
   ) {
     using run = await asked();
-    deepStrictEqual([await run.reply(reply), await run.reply("3"), run.decisions()], [
-      undefined,
-      undefined,
-      [],
-    ]);
+    match((await run.reply(reply)).additionalContext, /recorded nothing.*a number alone/);
+    deepStrictEqual([await run.reply("3"), run.decisions()], [undefined, []]);
   }
 });
 

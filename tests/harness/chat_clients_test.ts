@@ -7,6 +7,7 @@ import { inChatClient } from "./chat_terminal.ts";
 import { quickChange } from "./quick_change.ts";
 import { clientTests } from "./real_client.ts";
 import { callsIn, installed, QUESTIONS, RELEASE } from "./support.ts";
+import { inTerminal } from "./terminal.ts";
 
 const testOn = clientTests(import.meta.url);
 
@@ -175,4 +176,12 @@ testOn("copilot", "a person's own deny rule beats Maestro's allow rules", async 
     await rig.home.run("copilot", "--deny-tool", rule, ...CHAT_CLIENTS.copilot.headless("Use maestro"));
     equal(rig.project.exists(".maestro/runs/demo"), isRun, rule);
   }
+});
+
+testOn("opencode", "/maestro alone reaches the model, with the skill", async () => {
+  const intercept = ({ items }) => JSON.stringify(items).includes("# Lead a run") ? "Which run?" : "No skill";
+  await using rig = await installed("opencode", RELEASE, { intercept });
+  await using terminal = await inTerminal(rig.home, "opencode");
+  await terminal.play(/Ask anything/, "/maestro", /Start or resume/, "Enter", /^(?!.*Start or resume)/s);
+  await terminal.play("Enter", /Which run\?/);
 });

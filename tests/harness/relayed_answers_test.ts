@@ -78,3 +78,12 @@ Deno.test("a lead is told at the start when the project's hooks are not running 
   await run.text("install", "claude-code", "--no-hooks");
   equal(await start("unwanted"), undefined);
 });
+
+Deno.test("a session without hooks that resumes a run is not held to what the last one's hooks heard", async () => {
+  using run = await led(GATES);
+  await run.shell("maestro init --slug demo --brief");
+  await run.json("init", "--slug", "demo", "--brief");
+  await unheard(run, record("one"));
+  await run.json("init", "--slug", "demo", "--brief");
+  equal((await run.json(...record("one"))).step, "two");
+});

@@ -79,7 +79,7 @@ export function inputAction(run: Run, step: string): InputAction {
     action: "ask_input",
     step,
     token: token!,
-    prompt: `${label}: please give the ${field}.`,
+    prompt: `${label}: please give the ${field.replaceAll("_", " ")}.`,
     option,
     field,
     ...(place.node.confirm && { confirm: place.node.confirm }),

@@ -163,9 +163,9 @@ function handOver(action: Task, why: string): Ending {
 /** The endings that need no model to put them in words. */
 function forPerson(action: Served): Ending | undefined {
   if (action.action === "done" && !action.parent_slug) {
-    const outputs = Object.entries(action.outputs).map(([name, value]) =>
-      `${name}: ${text(value) ?? JSON.stringify(value)}`
-    );
+    const outputs = Object.entries(action.outputs).filter(([, value]) => (value ?? "") !== "").map((
+      [name, value],
+    ) => `${name}: ${text(value) ?? JSON.stringify(value)}`);
     return { text: [`The run is done. ${action.summary}`, ...outputs].join("\n"), needsModel: false };
   }
   if (action.action === "failed" && !action.parent_slug) {

@@ -135,11 +135,12 @@ async function leadInBackground($: Engine, slug: string, action: Served): Promis
     }
   ));
   if (!ending) return;
-  const message =
-    `${HAND_OVER}You lead the Maestro run "${slug}" again, by the skill "maestro".\n${ending.text}`;
-  if (ending.needsModel) return void await $.prompt.submit({ text: message });
-  for (const line of ending.text.split("\n")) $.ui.log(line);
-  // The model reads this with the person's next message.
+  if (!ending.needsModel) { for (const line of ending.text.split("\n")) $.ui.log(line); }
+  // The model reads this with the next message, and the person is not shown it.
   const note = `Maestro run "${slug}": ${ending.text}`;
   await $.session.append({ message: { type: "user", content: [{ type: "text", text: note }] } });
+  if (!ending.needsModel) return;
+  await $.prompt.submit({
+    text: `${HAND_OVER}You lead the Maestro run "${slug}" again, by the skill "maestro".`,
+  });
 }

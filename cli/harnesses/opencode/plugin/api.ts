@@ -6,6 +6,7 @@ export type Rules = string | Record<string, string>;
 export interface Config {
   permission?: Record<string, Rules | undefined>;
   mcp?: Record<string, unknown>;
+  command?: Record<string, { description: string; template: string }>;
 }
 
 export interface Part {

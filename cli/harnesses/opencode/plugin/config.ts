@@ -1,5 +1,5 @@
 // Adds Maestro's rules to the person's own, and weakens none that denies.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Config, Rules } from "./api.ts";
@@ -35,4 +35,14 @@ export function configure(config: Config, choices: Choices, root: string): void 
     add("external_directory", "allow", [resolve(existsSync(folder) ? realpathSync(folder) : folder, "*")]);
   }
   if (mcp) config.mcp = { maestro: { type: "local", command: ["maestro", "mcp"] }, ...config.mcp };
+  listLeadSkill(config, resolve(root, ".agents/skills/maestro"));
+}
+
+/** OpenCode's menu lists no skills, and takes no Enter while it matches nothing. So `/maestro` alone must be a command. */
+function listLeadSkill(config: Config, folder: string): void {
+  const file = resolve(folder, "SKILL.md");
+  if (!existsSync(file)) return;
+  const skill = readFileSync(file, "utf8").replace(/^\uFEFF?---.*?\n---\s*/s, "");
+  const template = `${skill}\nThe files that this skill links to are in ${folder}.`;
+  config.command = { maestro: { description: "Start or resume a Maestro run", template }, ...config.command };
 }
