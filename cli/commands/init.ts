@@ -36,7 +36,7 @@ export async function init(call: Call): Promise<number | void> {
   const { created, workflow, cursors, status, todo, warnings } = await initRun(project, request);
   for (const warning of warnings) call.warn(`warning: ${warning}`);
   if (call.has("brief")) {
-    const notice = call.interactive ? undefined : await noticeOfAbsentHooks(project, slug);
+    const notice = call.interactive ? undefined : noticeOfAbsentHooks(project, slug);
     const driver = await call.driver(slug);
     const served = await driver.next(nextOptions(call, driver));
     const list = served.todo ?? outermost(todo);

@@ -7,6 +7,7 @@
 import { tryParseJson } from "../../engine/base/json.ts";
 import { conversationsLeading } from "../../engine/store/conversations.ts";
 import type { Project } from "../../engine/store/project.ts";
+import { INSTALL_RECORD } from "../../engine/workflow/sources.ts";
 import { fields } from "../harnesses/shared/payload.ts";
 
 /**
@@ -15,14 +16,13 @@ import { fields } from "../harnesses/shared/payload.ts";
  *
  * @returns Words for the lead, if the project has hooks that this session lacks.
  */
-export async function noticeOfAbsentHooks(project: Project, slug: string): Promise<string | undefined> {
+export function noticeOfAbsentHooks(project: Project, slug: string): string | undefined {
   const leads = conversationsLeading(project, slug);
   const announced = leads.find((one) => one.lead()?.starting);
   if (announced) return void announced.note({ starting: undefined });
   for (const earlier of leads) earlier.giveUp(slug);
-  const { MANIFEST_FILE } = await import("../install/manifest.ts");
   // Not `readManifest`: a damaged record must not keep a run from starting.
-  const { choices } = fields(tryParseJson(project.files.read(MANIFEST_FILE) ?? "null"));
+  const { choices } = fields(tryParseJson(project.files.read(INSTALL_RECORD) ?? "null"));
   if (!fields(choices).hooks) return undefined;
   return "Tell the person once, then go on: Maestro's hooks are not running in this session, so steps cost more " +
     `and direct gates need a terminal. To get them, start the harness in ${project.root} itself, trust the ` +

@@ -46,6 +46,7 @@ test("a worker is held to its tools, a failed one is tried again, and a lead's o
   await using terminal = await start(rig, "--permission-mode", "manual");
   await terminal.play(/The run is done/);
 
+  ok(!(await terminal.screen()).includes('"run_lead"'));
   ok(!rig.project.exists("out-of-bounds"));
   match(rig.toldToWorkers(), /may use only these tools: Read.*No access/s);
   deepStrictEqual(callsIn(rig.leadItems()), ["init", "complete"]);

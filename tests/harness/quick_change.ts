@@ -19,6 +19,7 @@ export async function quickChange(client: Client, setup: Setup = {}) {
     rig.project.commit();
     await ({ claude: inClaudeCode, codex: inItsChat }[client] ?? inAnother)(rig, client, setup);
     equal((await rig.project.json("next", "--slug", "demo", "--peek")).action, "done");
+    doesNotMatch(JSON.stringify(rig.leadItems()), /hooks are not running/);
     return rig;
   } catch (error) {
     await rig[Symbol.asyncDispose]();
@@ -31,6 +32,7 @@ async function inClaudeCode({ home }, _client, { plugin = true }) {
   await terminal.play(/❯ 1\. Use them/);
   if (plugin) doesNotMatch(await terminal.screen(), /Created \.maestro|"records":/);
   await terminal.play("1", /❯ 1\. Accept/, "1", /The run is done/);
+  if (plugin) doesNotMatch(await terminal.screen(), /pull_request:/);
 }
 
 async function inAnother(rig, client) {
