@@ -140,3 +140,21 @@ Deno.test("nothing stored names the machine that made it", () => {
     ok(!/(?:^|[\s"'])(?:\/|[A-Z]:\\)\w/.test(text), path);
   }
 });
+
+Deno.test("the changelog's command removes what is generated and nothing else, whichever of it is there", async () => {
+  const [, command] = /```sh\n( +git rm[^`]+)/.exec(Deno.readTextFileSync(`${REPO}/CHANGELOG.md`));
+  for (const hasIndex of [true, false]) {
+    using project = stored();
+    project.write(".maestro/memory/knowledge/ours.md", "# Ours\n");
+    project.write(".maestro/runs/python/state.yaml", "version: 1\n");
+    if (!hasIndex) Deno.removeSync(project.path(".maestro/memory/index.md"));
+    project.commit();
+    ok(new Deno.Command("sh", { args: ["-c", command], cwd: project.root }).outputSync().success);
+    deepEqual(project.git("diff", "--name-only", "HEAD").split("\n"), [
+      ...hasIndex ? [".maestro/memory/index.md"] : [],
+      ".maestro/memory/knowledge/testing.md",
+      ...["spring--ask--api", "spring--ask--web", "spring"].map((slug) => `.maestro/runs/${slug}/state.yaml`),
+    ]);
+    match(await project.text("status", ...RUN), /^spring: running/);
+  }
+});

@@ -16,6 +16,7 @@ Deno.test("quick-change asks for the command once, and leaves the user's branch 
   deepStrictEqual(first.served, ["commands/confirm", "implement", "verify/test", "verify/review", "accept"]);
   deepStrictEqual(outputs, {
     pull_request: "",
+    pushed: "",
     outcome: "",
     branch: "change/one",
     commit: folder.git("rev-parse", "change/one"),
