@@ -5,6 +5,7 @@ import { listRuns } from "../../engine/operations/runs.ts";
 import { Driver } from "../../engine/runtime/driver.ts";
 import type { Call } from "../../engine/runtime/command.ts";
 import { duration } from "../../engine/base/duration.ts";
+import { truncate } from "../../engine/base/text.ts";
 import { type Page, tableOf, toMarkdown, toPlainText } from "../terminal/page.ts";
 
 const MAX_ROWS = 25;
@@ -81,7 +82,9 @@ function runPage(report: RunReport): Page {
       Decisions: tableOf(decisions.slice(-MAX_ROWS), {
         Gate: (row) => row.step,
         Choice: (row) => row.option,
-        Channel: (row) => describeChannel(row.via),
+        Channel: ({ via, said }) =>
+          describeChannel(via) +
+          (via === "lead" && said ? `, after ${JSON.stringify(truncate(said, 80))}` : ""),
         Text: ({ input = "", input_via }) => input_via ? `${input} (${describeChannel(input_via)})` : input,
       }),
     },

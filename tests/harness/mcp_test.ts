@@ -109,6 +109,13 @@ Deno.test("a refusal is a tool error in words, and the run keeps up with the com
   deepStrictEqual(mcp.decisions(), [["ship", "lead", undefined]]);
 });
 
+Deno.test("the form for an option's text leads back to the gate", async () => {
+  const answers = [{ choice: "Revise" }, { choice: "Go back" }, { choice: "Ship" }];
+  await using mcp = await connected(answers.map(accept));
+  equal((await mcp.toGate()).action, "done");
+  deepStrictEqual(mcp.decisions(), [["ship", "mcp", undefined]]);
+});
+
 Deno.test("a gate, its text and an interview are elicited inside one call", async () => {
   const answers = [{ choice: "Revise" }, { text: "Shorter" }, { choice: "Accept the proposal" }, {
     text: "Zed",

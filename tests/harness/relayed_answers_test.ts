@@ -33,6 +33,7 @@ for (
     await run.json(...record("two"));
     await run.json("gate-input-record", "--step", "two", "--input", "It is small");
     await unheard(run, ["interview-record", "--step", "ask", "--section", "q", "--accept"]);
+    match(await run.text("report"), /relayed by the lead, after "Yes, go"/);
     const log = await run.text("log");
     match(log, /one +the lead reported "go", after the person said "Yes, go"/);
     match(log, /two +the lead reported "go", after the person said "Go, since it is small": It is small/);

@@ -85,6 +85,14 @@ test("answer takes a decision only at a terminal, and starts no work", async () 
   equal((await project.json("next")).action, "run_agent");
 });
 
+test("a choice that waits for its text can be changed", async () => {
+  using project = projectWith([{ ...GATE, confirm: undefined }, { id: "after", instruction: "Publish" }]);
+  await project.call(RUN);
+  await project.json("gate-record", "--step", "approve", "--option", "no");
+  await atTerminal(project, ["answer"], ["Choose another", DOWN + DOWN + ENTER], ["Publish", DOWN + ENTER]);
+  deepEqual(stateOf(project).gates.map(({ option, via }) => [option, via]), [["yes", "tty"]]);
+});
+
 test("answer says so when someone else was first", async () => {
   using project = projectWith([{ ...GATE, confirm: undefined }, { id: "after", instruction: "Publish" }]);
   await project.call(RUN);

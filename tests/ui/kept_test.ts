@@ -134,3 +134,16 @@ Deno.test("the server keeps the later of two versions, and nothing of another pr
   equal((await ui.api("kept", { project: "other", entries: [{ key, at: 3, value: "x" }] })).status, 400);
   equal(ui.project.read(".maestro/local/.gitignore"), "*\n");
 });
+
+testPage("a choice that waits for its text can be changed, and what was typed stays", async (page) => {
+  await using ui = await served({ [REVIEW_FILE]: REVIEW });
+  const { step, token } = await written(ui.project, "# Owls\n");
+  await ui.api("runs/demo/answer", { type: "decide", step, token, option: "revise" });
+  await page.goto(ui.link);
+  await visit(page, "watch", "demo");
+  await type(field(page, "Feedback"), "Say more");
+  await button(page, "Choose another option").click();
+  await page.getByRole("radio", { name: "Publish" }).waitFor();
+  await holds(field(page, "Feedback"), "Say more");
+  deepEqual((await ui.api("runs/demo")).body.value.state.gates, []);
+});

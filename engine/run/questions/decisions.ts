@@ -166,7 +166,7 @@ export function needsDirectAnswer(run: Run, step: string): Error {
   return refusal(
     run,
     `"${step}" takes its answer directly from a person, not through the lead`,
-    "With hooks, ask it again in your question tool, or in Codex have them reply with an option's number. " +
+    "With hooks, ask it again: in your question tool or, where you ask in chat, for an option's number. " +
       `Otherwise ask them to run "maestro answer ${slug}" in a terminal or to answer in "maestro ui", ` +
       `then run "maestro wait ${slug}"`,
   );
