@@ -11,7 +11,7 @@ import { repositoryAt } from "../host/checkouts/repository.ts";
 import { settingUp } from "../host/checkouts/setup_files.ts";
 import { checkOutOnce, editedIn, redirectedEnvironment } from "../host/checkouts/single_use.ts";
 import { ensureWorktree, findWorktree, followBranch } from "../host/checkouts/worktree.ts";
-import { commitOf } from "../host/git.ts";
+import { commitOf, isAncestor } from "../host/git.ts";
 import type { JournalRecord } from "../run/change.ts";
 import type { Exited, Failed, RunEvent } from "../run/events.ts";
 import { lineageOf } from "../run/history/lineage.ts";
@@ -48,7 +48,9 @@ export function branchUses(records: JournalRecord[]): (BranchUse & { seq: number
 export async function followBranches(driver: Driver): Promise<void> {
   const { project, project: { root } } = driver;
   const latest = new Map<string, BranchUse>();
-  for (const use of branchUses(await driver.journal())) {
+  const records = await driver.journal();
+  const hasGoneBack = lineageOf(records).length < records.length;
+  for (const use of branchUses(records)) {
     const key = `${resolve(root, use.repo)}\0${use.branch}`;
     latest.set(key, { ...use, tip: use.tip ?? latest.get(key)?.tip });
   }
@@ -56,6 +58,8 @@ export async function followBranches(driver: Driver): Promise<void> {
     if (project.files.kind(repo) === "missing" || !await commitOf(root, repo, `refs/heads/${branch}`)) {
       continue;
     }
+    // What a remote has beyond the recorded work may then be work that the run gave up.
+    if (hasGoneBack && (!tip || await isAncestor(root, repo, tip, `refs/heads/${branch}`))) continue;
     const [site, repository] = await Promise.all([checkoutSiteOf(project), repositoryAt(root, repo)]);
     await project.exclusive("worktrees", () => followBranch(site, repository, branch, tip), WAIT_SECONDS);
     if (!tip || await commitOf(root, repo, tip)) continue;

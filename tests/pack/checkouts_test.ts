@@ -300,3 +300,14 @@ Deno.test("a handed-back branch that has moved here too is not guessed at, and a
   await lead.start("quick-change");
   deepStrictEqual(run.files(), ["notes.txt"]);
 });
+
+Deno.test("a run that starts over does not take back the work that it had pushed", async () => {
+  using folder = repository("true");
+  const lead = await change(folder, NOTES);
+  await lead.lead("accept");
+  folder.git("update-ref", "refs/remotes/origin/change/job", "change/job");
+  await lead.start("quick-change", { change: "Another way" }, true);
+  equal((await folder.json("next", "--slug", "job")).step, "implement");
+  await lead.start("quick-change");
+  equal(folder.git("diff", "--name-only", "main...change/job"), "");
+});
