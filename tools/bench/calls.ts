@@ -116,7 +116,8 @@ export function* benchCalls(rig: Rig): Generator<Row> {
     "main.yaml": toYaml({ nodes: [{ ...work, checks, next: "tally" }, tally, review] }),
   });
   checked.run([...rig.maestro, ...INIT]);
-  yield compare(rig, { ours: checked, name: "The same, with a check and a built-in step", args: rewriting });
+  const name = "`complete`, with that artifact, a check and a built-in step";
+  yield compare(rig, { ours: checked, name, args: rewriting });
 
   for (const [scale, size] of [[1, "40 KB"], [10, "400 KB"]] as const) {
     using fresh = twins(rig, pack(scale), []);
