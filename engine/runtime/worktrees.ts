@@ -6,7 +6,7 @@
 import { basename, dirname, join, relative } from "pathe";
 import { describeError } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
-import { syncClone } from "../host/checkouts/clone.ts";
+import { syncClone } from "../host/checkouts/sync_clone.ts";
 import { removeFolder } from "../host/checkouts/copy.ts";
 import { checkoutFolders, checkoutsIn } from "../host/checkouts/place.ts";
 import { followProject } from "../host/checkouts/relocate.ts";

@@ -6,6 +6,7 @@
 import { relative } from "pathe";
 import { MaestroError } from "../../base/errors.ts";
 import { commitOf, git, isAncestor, tryGit } from "../git.ts";
+import { refillSubmodules } from "./refill.ts";
 import type { Repository } from "./repository.ts";
 
 /** Where a remote has the branch, as it does when another clone has worked on it. */
@@ -38,6 +39,7 @@ export async function followRemote(
     const moved = isOut
       ? await tryGit(root, folder ?? repo, ["merge", "-q", "--ff-only", "--no-autostash", published])
       : await tryGit(root, repo, ["fetch", "-q", "--no-write-fetch-head", ".", `${published}:${ref}`]);
+    if (moved.ok && isOut && folder) await refillSubmodules(root, repo, folder);
     if (moved.ok) return;
     throw new MaestroError(
       "setup",

@@ -91,10 +91,11 @@ export async function submodulesOf(
   });
 }
 
-/** Borrows each from the user's own copy, which needs no network or password, and otherwise fetches it. */
-async function fillSubmodules(root: string, source: string, folder: string): Promise<void> {
+/** Borrows each empty one from the user's own copy, which needs no network or password, or else fetches it. */
+export async function fillSubmodules(root: string, source: string, folder: string): Promise<void> {
   for (const { path, commit } of await submodulesOf(root, folder)) {
     const [theirs, ours] = [join(source, path), join(folder, path)];
+    if (gitEntryIn(ours)) continue;
     const inUse = (await tryGit(root, theirs, ["rev-parse", "--show-prefix"])).stdout === "" &&
       await commitOf(root, theirs, "HEAD");
     if (inUse && await commitOf(root, theirs, commit)) {

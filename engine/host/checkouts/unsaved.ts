@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { gitEntryIn } from "../../store/checkouts.ts";
-import { git, gitPaths, NO_FILE, tryGit } from "../git.ts";
+import { commitOf, git, gitPaths, NO_FILE } from "../git.ts";
 import { SYNCED } from "./clone.ts";
 import { includedFiles } from "./included_files.ts";
 import { submodulesOf } from "./prepare.ts";
@@ -37,10 +37,13 @@ export async function unpushedSubmodules(root: string, folder: string): Promise<
   const found: string[] = [];
   for (const { path } of await submodulesOf(root, folder)) {
     const inner = join(folder, path);
-    if (!gitEntryIn(inner)) continue;
-    const borrowed = (await tryGit(root, inner, ["rev-parse", "-q", "--verify", SYNCED])).ok ? [SYNCED] : [];
-    const elsewhere = ["--not", "--remotes", "--tags", "--alternate-refs", ...borrowed];
-    if (await git(root, inner, ["rev-list", "-1", "HEAD", "--branches", ...elsewhere])) found.push(path);
+    if (gitEntryIn(inner) && await hasOwnCommits(root, inner)) found.push(path);
   }
   return found;
+}
+
+export async function hasOwnCommits(root: string, submodule: string): Promise<boolean> {
+  const borrowed = await commitOf(root, submodule, SYNCED) ? [SYNCED] : [];
+  const elsewhere = ["--not", "--remotes", "--tags", "--alternate-refs", ...borrowed];
+  return await git(root, submodule, ["rev-list", "-1", "HEAD", "--branches", ...elsewhere]) !== "";
 }

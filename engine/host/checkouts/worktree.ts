@@ -11,13 +11,14 @@ import type { WorktreeRequest } from "../../run/tasks/isolation.ts";
 import { gitEntryIn, NESTED_CHECKOUTS } from "../../store/checkouts.ts";
 import { isWithin } from "../environment.ts";
 import { commitOf, git, isAncestor, tryGit } from "../git.ts";
-import { makeClone, syncClone } from "./clone.ts";
+import { makeClone } from "./clone.ts";
 import { removeFolder } from "./copy.ts";
 import { followRemote, publishedTip } from "./follow.ts";
 import { checkoutMode, checkoutName, type CheckoutSite, findCheckout, placeForCheckout } from "./place.ts";
 import { copyIgnored, fillCheckout, hideRunFiles } from "./prepare.ts";
 import { followProject } from "./relocate.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
+import { syncClone } from "./sync_clone.ts";
 import { unpushedSubmodules, unsavedIn } from "./unsaved.ts";
 
 /** The committer of the commits that Maestro makes for testing, which are nobody's work. */

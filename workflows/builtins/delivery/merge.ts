@@ -8,6 +8,7 @@ import {
   type Json,
   MaestroError,
   OWN_EMAIL,
+  refillSubmodules,
   removeWorktree,
   someOf,
   tryGit,
@@ -128,6 +129,7 @@ async function merge(context: BuiltinContext, feature: Feature, repo: Implementa
       throw new MaestroError("setup", `Cannot merge ${name} for testing: ${result.stderr}`);
     }
   }
+  await refillSubmodules(root, repo.path, folder);
   const merged = await git(root, folder, ["rev-parse", "HEAD"]);
   const changed = await changedFiles(root, folder, [commit, merged], ["--", ":/", ":(exclude).maestro"]);
   return { name, folder, target, commit, merged, differs: changed?.length !== 0, conflicts };

@@ -6,6 +6,7 @@ import {
   isAncestor,
   MaestroError,
   own,
+  refillSubmodules,
   someOf,
   tryGit,
 } from "../../../engine/pack.ts";
@@ -66,7 +67,10 @@ export async function catchUpBranch(
       message,
       theirs,
     ]);
-    if (merged.ok) continue;
+    if (merged.ok) {
+      await refillSubmodules(root, path, folder);
+      continue;
+    }
     const conflicts = await gitPaths(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
     await tryGit(root, folder, ["merge", "--abort"]);
     if (!conflicts.length) {
