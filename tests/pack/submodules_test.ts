@@ -38,21 +38,21 @@ const UPGRADED = ["two\n", "two\n", false, ""];
 for (const mode of ["worktree", "clone"]) {
   const project = () => repository("true", {}, { checkouts: { mode } });
 
-  /** Has a worker look at its checkout, after someone else has pushed an upgrade to the run's branch. */
-  async function afterTheirUpgrade(meanwhile = (_folder, _checkout) => {}) {
+  /** What the checkout holds after someone else has pushed an upgrade to the run's branch. */
+  const afterTheirUpgrade = async (meanwhile?) => {
     using folder = project();
     using library = addLibrary(folder);
     let checkout;
     const lead = await change(folder, ({ commit, worktree }) => (checkout = worktree, commit(NOTES)));
     await lead.lead("accept");
-    meanwhile(folder, checkout);
+    meanwhile?.(folder, checkout);
     folder.git("switch", "-q", "--detach", "change/job");
     upgrade(folder, library);
     folder.git("update-ref", "refs/remotes/mate/change/job", "HEAD");
     folder.git("switch", "-q", "main");
     await lead.start("quick-change");
     return stateOf(folder, checkout);
-  }
+  };
 
   Deno.test(`${mode}: a branch that is handed back brings its submodules`, async () => {
     deepStrictEqual(await afterTheirUpgrade(), UPGRADED);
