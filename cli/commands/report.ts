@@ -1,4 +1,4 @@
-import { type RunReport, troubleAcross } from "../../engine/run/history/report.ts";
+import { type RunReport, troubleAcross, troubleOf } from "../../engine/run/history/report.ts";
 import { describeChannel } from "../../engine/run/history/channels.ts";
 import { reportOn } from "../../engine/operations/history/report.ts";
 import { listRuns } from "../../engine/operations/runs.ts";
@@ -54,7 +54,10 @@ function runPage(report: RunReport): Page {
   const { slug, stages, steps, models, decisions } = report;
   const leaves = steps.filter(({ type }) => !["subworkflow", "parallel", "map", "dag"].includes(type));
   const [stepsTitle, stepRows] = leaves.length > MAX_ROWS
-    ? [`The ${MAX_ROWS} longest steps`, leaves.toSorted((a, b) => b.ms - a.ms).slice(0, MAX_ROWS)]
+    ? [
+      `The ${MAX_ROWS} steps that looped, failed or took longest`,
+      leaves.toSorted((a, b) => troubleOf(b) - troubleOf(a) || b.ms - a.ms).slice(0, MAX_ROWS),
+    ]
     : ["Steps", leaves];
   const names = new Set(leaves.map(({ step }) => step));
   const stageRows = stages.some(({ stage }) => !names.has(stage)) ? stages.slice(0, MAX_ROWS) : [];

@@ -99,3 +99,20 @@ nodes:
   deepEqual([steps.at(-1).step, steps.at(-1).visits, retries], ["each[*]/work", 2, 1]);
   deepEqual(models.map(({ model, total_tokens }) => [model, total_tokens]), [["big", 10]]);
 });
+
+Deno.test("a report of many steps keeps the one that looped, however quick it was", async () => {
+  const chain = Array.from({ length: 30 }, (_, index) => (
+    { id: `s${index}`, type: "script", run: ["sleep", "0.01"], next: index < 29 ? `s${index + 1}` : "tally" }
+  ));
+  const options = [{ id: "again", label: "Again", to: "tally" }, { id: "stop", label: "Stop", to: "end" }];
+  using run = await started(JSON.stringify({
+    nodes: [
+      ...chain,
+      { id: "tally", type: "builtin", call: "set", next: "ask" },
+      { id: "ask", type: "gate", prompt: "Again?", options },
+    ],
+  }));
+  await run.call(["run"]);
+  await run.json("gate-record", "--step", "ask", "--option", "again");
+  match(await run.text("report"), /\btally +builtin +.* 2 +0 +0/);
+});

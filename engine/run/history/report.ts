@@ -271,6 +271,9 @@ export function troubleAcross(reports: RunReport[]): Trouble[] {
       }
     }
   }
-  const weight = ({ loops, retries, failures }: Trouble): number => loops + retries + failures;
-  return [...merged.values()].filter(weight).sort((a, b) => weight(b) - weight(a));
+  return [...merged.values()].filter(troubleOf).sort((a, b) => troubleOf(b) - troubleOf(a));
+}
+
+export function troubleOf({ loops, retries, failures }: StepTotals): number {
+  return loops + retries + failures;
 }
