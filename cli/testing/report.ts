@@ -35,11 +35,12 @@ export function describeFile(result: FileResult): string[] {
 /** Rounded down, so that only everything is 100. */
 export function percentCovered(files: FileCoverage[]): number {
   const { taken, total } = totalOf(files);
-  return total ? Math.floor(taken * 1000 / total) / 10 : 100;
+  return total ? Math.floor(taken * 1000 / total) / 10 : 0;
 }
 
 export function describeCoverage(files: FileCoverage[]): string[] {
   const { taken, total } = totalOf(files);
+  if (!total) return ["Coverage: not measured, since no workflow was loaded"];
   return [
     `Coverage: ${taken} of ${total} routes and options (${percentCovered(files)}%)`,
     ...files.flatMap(({ file, total, missed }) => [

@@ -217,3 +217,13 @@ Deno.test("--from-run of a cancelled run waits where that stood", async () => {
   match(await project.text("test", "--from-run", "gone"), /waits at "b"/);
   match(await project.text("test"), /1 passed, 0 failed/);
 });
+
+Deno.test("a workflow that does not load has no coverage to claim", async () => {
+  using project = new TestProject({
+    [WORKFLOW]: "nodes: [{ id: a, next: nowhere }]",
+    [SCENARIOS]: PUBLISHED,
+  });
+  const { code, stdout } = await project.call(["test", "review", "--min-coverage", "50"]);
+  equal(code, 1);
+  match(stdout, /Coverage: not measured[^]*Coverage is below 50%/);
+});
