@@ -97,5 +97,5 @@ function runPage(report: RunReport): Page {
 function leadOf({ workflow, status, elapsed_ms, waiting_ms, retries, loops, models }: RunReport): string {
   const time = `${duration(elapsed_ms)}, of which ${duration(waiting_ms)} waiting on people`;
   const unmeasured = models.length ? "" : " No harness reported token use.";
-  return `${workflow}: ${status} after ${time}. Retries: ${retries}. Loops: ${loops}.${unmeasured}`;
+  return `${workflow}: ${status} after ${time}. Retries: ${retries}. Steps run again: ${loops}.${unmeasured}`;
 }
