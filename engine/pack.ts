@@ -68,7 +68,7 @@ export { commitOf, git, gitPaths, isAncestor, tryGit } from "./host/git.ts";
 export { sleep } from "./host/sleep.ts";
 export { checkoutMode, type CheckoutSite } from "./host/checkouts/place.ts";
 export { INCLUDE_FILE, includedFiles } from "./host/checkouts/included_files.ts";
-export { refillSubmodules } from "./host/checkouts/refill.ts";
+export { moveWithSubmodules } from "./host/checkouts/move.ts";
 export { repositoryAt } from "./host/checkouts/repository.ts";
 export { STATUS, unsavedIn } from "./host/checkouts/unsaved.ts";
 export { ensureWorktree, findWorktree, OWN_EMAIL, removeWorktree } from "./host/checkouts/worktree.ts";

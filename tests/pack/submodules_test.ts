@@ -1,5 +1,5 @@
 // When Maestro moves a checkout to another commit, its submodules go along.
-import { deepStrictEqual, equal, match } from "node:assert/strict";
+import { deepStrictEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { relative } from "pathe";
 import { addRemote, start } from "../forge/players.ts";
 import { TestProject } from "../support/cli.ts";
@@ -7,7 +7,13 @@ import { change, NOTES, repository } from "./change.ts";
 import { players, singleRepository, SLUG } from "./feature.ts";
 import { Lead } from "./lead.ts";
 
-const ADD = ["-c", "protocol.file.allow=always", "submodule", "add", "-q"];
+const FROM_FOLDERS = ["-c", "protocol.file.allow=always"];
+const ADD = [...FROM_FOLDERS, "submodule", "add", "-q"];
+
+const stash = (folder, path) => folder.git("-C", path, "stash", "-q");
+
+/** The ways in which an edit can be kept in a submodule. */
+const WORK = { "an edit": () => {}, "a commit": (folder, path) => folder.commit(path), "a stash": stash };
 
 /** Gives a project the submodules `lib` and `old`. Use with `using`. */
 function addLibrary(folder) {
@@ -38,47 +44,128 @@ const UPGRADED = ["two\n", "two\n", false, ""];
 for (const mode of ["worktree", "clone"]) {
   const project = () => repository("true", {}, { checkouts: { mode } });
 
-  /** What the checkout holds after someone else has pushed an upgrade to the run's branch. */
-  const afterTheirUpgrade = async (meanwhile?) => {
-    using folder = project();
-    using library = addLibrary(folder);
+  /** Leads a change to its gate, and then has someone else push an upgrade to the run's branch. */
+  const withTheirUpgrade = async (folder, library) => {
     let checkout;
     const lead = await change(folder, ({ commit, worktree }) => (checkout = worktree, commit(NOTES)));
     await lead.lead("accept");
-    meanwhile?.(folder, checkout);
     folder.git("switch", "-q", "--detach", "change/job");
     upgrade(folder, library);
     folder.git("update-ref", "refs/remotes/mate/change/job", "HEAD");
     folder.git("switch", "-q", "main");
-    await lead.start("quick-change");
-    return stateOf(folder, checkout);
+    return { checkout, resume: () => lead.start("quick-change") };
   };
 
   Deno.test(`${mode}: a branch that is handed back brings its submodules`, async () => {
-    deepStrictEqual(await afterTheirUpgrade(), UPGRADED);
-  });
-
-  Deno.test(`${mode}: a submodule with an edit or a commit of its own is left as it is`, async () => {
-    const [lib, added, old] = await afterTheirUpgrade((folder, checkout) => {
-      for (const path of ["lib", "old"]) folder.write(`${checkout}/${path}/lib.txt`, "mine\n");
-      folder.commit(`${checkout}/old`);
-    });
-    deepStrictEqual([lib, added, old], ["mine\n", "two\n", "mine\n"]);
-  });
-
-  Deno.test(`${mode}: a base that is merged before the push brings its submodules`, async () => {
     using folder = project();
     using library = addLibrary(folder);
-    addRemote(folder);
-    const lead = await start(folder, "quick-change", { change: "Add a note" });
-    await lead.lead("accept");
-    upgrade(folder, library);
-    folder.git("push", "-q");
-    const { outputs } = await lead.lead();
-    match(outputs.outcome, /is pushed[^]*Verified/);
-    equal(folder.git("diff", "--name-only", "main", "change/job"), "notes.txt");
+    const { checkout, resume } = await withTheirUpgrade(folder, library);
+    await resume();
+    deepStrictEqual(stateOf(folder, checkout), UPGRADED);
   });
+
+  Deno.test(`${mode}: a submodule that moves keeps its stash and its untracked files`, async () => {
+    using folder = project();
+    using library = addLibrary(folder);
+    const { checkout, resume } = await withTheirUpgrade(folder, library);
+    folder.write(`${checkout}/lib/lib.txt`, "mine\n");
+    stash(folder, `${checkout}/lib`);
+    folder.write(`${checkout}/lib/__pycache__/lib.pyc`, "");
+    await resume();
+    equal(folder.read(`${checkout}/lib/lib.txt`), "two\n");
+    ok(folder.exists(`${checkout}/lib/__pycache__/lib.pyc`));
+    equal(folder.git("-C", `${checkout}/lib`, "show", "stash:lib.txt"), "mine");
+    equal(folder.git("-C", checkout, "diff", "--ignore-submodules=untracked"), "");
+  });
+
+  for (const path of ["lib", "old"]) {
+    for (const [work, keep] of Object.entries(WORK)) {
+      if (path === "lib" && work === "a stash") continue;
+      Deno.test(`${mode}: ${work} in ${path} stops the move until it is out of the way`, async () => {
+        using folder = project();
+        using library = addLibrary(folder);
+        const { checkout, resume } = await withTheirUpgrade(folder, library);
+        const [inner, tip] = [`${checkout}/${path}`, folder.git("rev-parse", "change/job")];
+        const pinned = folder.git("-C", inner, "rev-parse", "HEAD");
+        folder.write(`${inner}/lib.txt`, "mine\n");
+        keep(folder, inner);
+        await rejects(resume, new RegExp(`the submodule \\S+/${path}\\b`));
+        equal(folder.git("rev-parse", "change/job"), tip);
+        if (work === "a stash") folder.git("-C", inner, "stash", "pop");
+        equal(folder.read(`${inner}/lib.txt`), "mine\n");
+        folder.git("-C", inner, "reset", "-q", "--hard", pinned);
+        await resume();
+        deepStrictEqual(stateOf(folder, checkout), UPGRADED);
+      });
+    }
+  }
+
+  Deno.test(`${mode}: a stash in a submodule, however deep, keeps its checkout`, async () => {
+    using folder = project();
+    using library = new TestProject({ "lib.txt": "one\n" }).commit();
+    using _inner = addLibrary(library);
+    folder.git(...ADD, library.root, "outer");
+    folder.git(...FROM_FOLDERS, "submodule", "update", "-q", "--init", "--recursive");
+    folder.commit();
+    let inner;
+    const lead = await change(folder, ({ commit, worktree }) => {
+      folder.write(`${inner = `${worktree}/outer/lib`}/lib.txt`, "mine\n");
+      stash(folder, inner);
+      return commit(NOTES);
+    });
+    equal((await lead.lead()).outputs.verdict, "verified");
+    equal(folder.git("-C", inner, "show", "stash:lib.txt"), "mine");
+  });
+
+  for (const conflicts of [false, true]) {
+    const how = conflicts ? "by a worker, after a conflict," : "before the push";
+    Deno.test(`${mode}: a base that is merged ${how} brings its submodules`, async () => {
+      using folder = project();
+      using library = addLibrary(folder);
+      addRemote(folder);
+      const resolve = ({ commit, worktree, input }) => {
+        folder.git("-C", worktree, "merge", "--no-commit", "-Xours", input("merge"));
+        return commit({});
+      };
+      const lead = await start(folder, "quick-change", { change: "Add a note" }, { resolve });
+      await lead.lead("accept");
+      upgrade(folder, library);
+      if (conflicts) {
+        folder.write("notes.txt", "one\nthree\n");
+        folder.git("commit", "-qm", "Add another note", "notes.txt");
+      }
+      folder.git("push", "-q");
+      const { outputs } = await lead.lead();
+      equal(lead.count("resolve"), Number(conflicts));
+      match(outputs.outcome, /is pushed[^]*Verified/);
+      equal(folder.git("diff", "--name-only", "main", "change/job"), "notes.txt");
+    });
+  }
 }
+
+Deno.test("a submodule's commit that the user lacks comes from its remote, with the submodules in it", async () => {
+  using folder = repository("true");
+  using library = new TestProject({ "lib.txt": "one\n" }).commit();
+  using inner = addLibrary(library);
+  folder.git(...ADD, library.root, "outer");
+  folder.git(...FROM_FOLDERS, "submodule", "update", "-q", "--init", "--recursive");
+  folder.commit();
+  let checkout;
+  const lead = await change(folder, ({ commit, worktree }) => (checkout = worktree, commit(NOTES)));
+  await lead.lead("accept");
+  inner.write("lib.txt", "two\n");
+  inner.commit();
+  library.git("-C", "lib", "pull", "-q");
+  library.commit();
+  folder.git("switch", "-q", "--detach", "change/job");
+  folder.git("update-index", "--cacheinfo", `160000,${library.git("rev-parse", "HEAD")},outer`);
+  folder.git("commit", "-qm", "Upgrade");
+  folder.git("update-ref", "refs/remotes/mate/change/job", "HEAD");
+  folder.git("switch", "-q", "main");
+  await lead.start("quick-change");
+  equal(folder.read(`${checkout}/outer/lib/lib.txt`), "two\n");
+  equal(folder.git("-C", checkout, "status", "--porcelain"), "");
+});
 
 Deno.test("a commit that a person adds to the branch brings its submodules to a clone", async () => {
   using folder = repository("true", {}, { checkouts: { mode: "clone" } });

@@ -6,7 +6,7 @@
 import { relative } from "pathe";
 import { MaestroError } from "../../base/errors.ts";
 import { commitOf, git, isAncestor, tryGit } from "../git.ts";
-import { refillSubmodules } from "./refill.ts";
+import { moveWithSubmodules } from "./move.ts";
 import type { Repository } from "./repository.ts";
 
 /** Where a remote has the branch, as it does when another clone has worked on it. */
@@ -36,10 +36,11 @@ export async function followRemote(
   const where = folder ? relative(root, folder) : repo;
   if (await isAncestor(root, repo, tip, published)) {
     const isOut = await git(root, folder ?? repo, ["branch", "--show-current"]) === branch;
+    const merge = () =>
+      tryGit(root, folder ?? repo, ["merge", "-q", "--ff-only", "--no-autostash", published]);
     const moved = isOut
-      ? await tryGit(root, folder ?? repo, ["merge", "-q", "--ff-only", "--no-autostash", published])
+      ? await moveWithSubmodules(root, repo, folder ?? repo, `HEAD..${published}`, merge)
       : await tryGit(root, repo, ["fetch", "-q", "--no-write-fetch-head", ".", `${published}:${ref}`]);
-    if (moved.ok && isOut && folder) await refillSubmodules(root, repo, folder);
     if (moved.ok) return;
     throw new MaestroError(
       "setup",

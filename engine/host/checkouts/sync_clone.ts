@@ -8,7 +8,7 @@ import { MaestroError } from "../../base/errors.ts";
 import { commitOf, git, gitFolders, isAncestor, tryGit } from "../git.ts";
 import { FETCH, SYNCED } from "./clone.ts";
 import { copyMissing } from "./copy.ts";
-import { refillSubmodules } from "./refill.ts";
+import { moveWithSubmodules } from "./move.ts";
 
 /**
  * Brings a clone's commits into the repository's branch, or those that a person added there into the clone.
@@ -24,8 +24,8 @@ export async function syncClone(root: string, repo: string, folder: string, bran
   ]);
   if (!inClone || (inClone === inRepository && inClone === synced)) return;
   if (inRepository && inClone === synced) {
-    await git(root, folder, ["checkout", "-q", "-B", branch, inRepository]);
-    await refillSubmodules(root, repo, folder);
+    const checkOut = () => git(root, folder, ["checkout", "-q", "-B", branch, inRepository]);
+    await moveWithSubmodules(root, repo, folder, `HEAD..${inRepository}`, checkOut);
   } else if (
     !inRepository || inRepository === synced || await isAncestor(root, folder, inRepository, inClone)
   ) {

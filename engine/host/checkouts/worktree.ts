@@ -19,7 +19,7 @@ import { copyIgnored, fillCheckout, hideRunFiles } from "./prepare.ts";
 import { followProject } from "./relocate.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
 import { syncClone } from "./sync_clone.ts";
-import { unpushedSubmodules, unsavedIn } from "./unsaved.ts";
+import { UNPUSHED, unpushedSubmodules, unsavedIn } from "./unsaved.ts";
 
 /** The committer of the commits that Maestro makes for testing, which are nobody's work. */
 export const OWN_EMAIL = "maestro@localhost";
@@ -204,7 +204,7 @@ export async function workOnlyIn(root: string, top: string, folder: string): Pro
   const changes = await unsavedIn(root, top, folder);
   if (changes.length) return `it has uncommitted changes (${someOf(changes)})`;
   const submodules = await unpushedSubmodules(root, folder);
-  if (submodules.length) return `commits in the submodule ${someOf(submodules)} are not pushed`;
+  if (submodules.length) return `the submodule ${someOf(submodules)} has ${UNPUSHED}`;
   const saved = gitEntryIn(folder) === "folder"
     ? ["--branches", "--glob=refs/stash*", "--not", "--alternate-refs", "--remotes", "--glob=refs/maestro/*"]
     : ["--not", "--branches", "--remotes", "--tags"];

@@ -7,8 +7,8 @@ import {
   gitPaths,
   type Json,
   MaestroError,
+  moveWithSubmodules,
   OWN_EMAIL,
-  refillSubmodules,
   removeWorktree,
   someOf,
   tryGit,
@@ -117,19 +117,23 @@ async function merge(context: BuiltinContext, feature: Feature, repo: Implementa
   const branch = integrationBranch(feature);
   const target = await baseCommit(root, feature, repo) ?? await headOf(root, repo);
   const { folder } = await openWork(context, repo, { branch, base: target, apart: true, fresh: true });
-  await git(root, folder, ["checkout", "--quiet", "--force", "-B", branch, target]);
+  const move = <Result>(range: string, run: () => Promise<Result>) =>
+    moveWithSubmodules(root, repo.path, folder, range, run);
+  await move(`HEAD..${target}`, () => git(root, folder, ["checkout", "-q", "--force", "-B", branch, target]));
   await git(root, folder, ["clean", "--quiet", "--force", "-d"]);
-  const result = await tryGit(root, folder, [...AS_MAESTRO, ...MERGE, commit]);
+  const result = await move(
+    `HEAD...${commit}`,
+    () => tryGit(root, folder, [...AS_MAESTRO, ...MERGE, commit]),
+  );
   const conflicts = result.ok
     ? []
     : await gitPaths(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
   if (!result.ok) {
-    await tryGit(root, folder, ["merge", "--abort"]);
+    await move(`${commit}..HEAD`, () => tryGit(root, folder, ["merge", "--abort"]));
     if (!conflicts.length) {
       throw new MaestroError("setup", `Cannot merge ${name} for testing: ${result.stderr}`);
     }
   }
-  await refillSubmodules(root, repo.path, folder);
   const merged = await git(root, folder, ["rev-parse", "HEAD"]);
   const changed = await changedFiles(root, folder, [commit, merged], ["--", ":/", ":(exclude).maestro"]);
   return { name, folder, target, commit, merged, differs: changed?.length !== 0, conflicts };

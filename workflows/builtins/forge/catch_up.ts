@@ -5,8 +5,8 @@ import {
   gitPaths,
   isAncestor,
   MaestroError,
+  moveWithSubmodules,
   own,
-  refillSubmodules,
   someOf,
   tryGit,
 } from "../../../engine/pack.ts";
@@ -59,18 +59,10 @@ export async function catchUpBranch(
     if (!theirs || await isAncestor(root, path, theirs, await syncedTip(context, work))) continue;
     const { folder } = await openWork(context, { name: repo, path }, { branch, base: work.base });
     const message = `Merge branch '${name}' into ${record?.head}`;
-    const merged = await tryGit(root, folder, [
-      "merge",
-      "--ff",
-      "--no-autostash",
-      "--message",
-      message,
-      theirs,
-    ]);
-    if (merged.ok) {
-      await refillSubmodules(root, path, folder);
-      continue;
-    }
+    const merge = () =>
+      tryGit(root, folder, ["merge", "--ff", "--no-autostash", "--message", message, theirs]);
+    const merged = await moveWithSubmodules(root, path, folder, `HEAD...${theirs}`, merge);
+    if (merged.ok) continue;
     const conflicts = await gitPaths(root, folder, ["diff", "--name-only", "--diff-filter=U", "-z"]);
     await tryGit(root, folder, ["merge", "--abort"]);
     if (!conflicts.length) {
