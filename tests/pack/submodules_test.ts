@@ -23,6 +23,15 @@ function addLibrary(folder) {
   return library;
 }
 
+/** Gives a project `outer` as a submodule, with submodules of its own. Use with `using`. */
+function addNested(folder, outer) {
+  const library = addLibrary(outer);
+  folder.git(...ADD, outer.root, "outer");
+  folder.git(...FROM_FOLDERS, "submodule", "update", "-q", "--init", "--recursive");
+  folder.commit();
+  return library;
+}
+
 /** Commits a newer `lib`, and `new` in place of `old`. */
 function upgrade(folder, library) {
   library.write("lib.txt", "two\n");
@@ -31,6 +40,18 @@ function upgrade(folder, library) {
   folder.git("rm", "-q", "old");
   folder.git(...ADD, library.root, "new");
   folder.git("commit", "-qm", "Upgrade", "lib", "old", "new", ".gitmodules");
+}
+
+/** Leads a change to its gate, and then has someone else push to the run's branch what `theirs` commits. */
+async function handBack(folder, theirs) {
+  let checkout;
+  const lead = await change(folder, ({ commit, worktree }) => (checkout = worktree, commit(NOTES)));
+  await lead.lead("accept");
+  folder.git("switch", "-q", "--detach", "change/job");
+  theirs();
+  folder.git("update-ref", "refs/remotes/mate/change/job", "HEAD");
+  folder.git("switch", "-q", "main");
+  return { checkout, resume: () => lead.start("quick-change") };
 }
 
 function stateOf(folder, checkout) {
@@ -44,22 +65,10 @@ const UPGRADED = ["two\n", "two\n", false, ""];
 for (const mode of ["worktree", "clone"]) {
   const project = () => repository("true", {}, { checkouts: { mode } });
 
-  /** Leads a change to its gate, and then has someone else push an upgrade to the run's branch. */
-  const withTheirUpgrade = async (folder, library) => {
-    let checkout;
-    const lead = await change(folder, ({ commit, worktree }) => (checkout = worktree, commit(NOTES)));
-    await lead.lead("accept");
-    folder.git("switch", "-q", "--detach", "change/job");
-    upgrade(folder, library);
-    folder.git("update-ref", "refs/remotes/mate/change/job", "HEAD");
-    folder.git("switch", "-q", "main");
-    return { checkout, resume: () => lead.start("quick-change") };
-  };
-
   Deno.test(`${mode}: a branch that is handed back brings its submodules`, async () => {
     using folder = project();
     using library = addLibrary(folder);
-    const { checkout, resume } = await withTheirUpgrade(folder, library);
+    const { checkout, resume } = await handBack(folder, () => upgrade(folder, library));
     await resume();
     deepStrictEqual(stateOf(folder, checkout), UPGRADED);
   });
@@ -67,7 +76,7 @@ for (const mode of ["worktree", "clone"]) {
   Deno.test(`${mode}: a submodule that moves keeps its stash and its untracked files`, async () => {
     using folder = project();
     using library = addLibrary(folder);
-    const { checkout, resume } = await withTheirUpgrade(folder, library);
+    const { checkout, resume } = await handBack(folder, () => upgrade(folder, library));
     folder.write(`${checkout}/lib/lib.txt`, "mine\n");
     stash(folder, `${checkout}/lib`);
     folder.write(`${checkout}/lib/__pycache__/lib.pyc`, "");
@@ -84,7 +93,7 @@ for (const mode of ["worktree", "clone"]) {
       Deno.test(`${mode}: ${work} in ${path} stops the move until it is out of the way`, async () => {
         using folder = project();
         using library = addLibrary(folder);
-        const { checkout, resume } = await withTheirUpgrade(folder, library);
+        const { checkout, resume } = await handBack(folder, () => upgrade(folder, library));
         const [inner, tip] = [`${checkout}/${path}`, folder.git("rev-parse", "change/job")];
         const pinned = folder.git("-C", inner, "rev-parse", "HEAD");
         folder.write(`${inner}/lib.txt`, "mine\n");
@@ -103,10 +112,7 @@ for (const mode of ["worktree", "clone"]) {
   Deno.test(`${mode}: a stash in a submodule, however deep, keeps its checkout`, async () => {
     using folder = project();
     using library = new TestProject({ "lib.txt": "one\n" }).commit();
-    using _inner = addLibrary(library);
-    folder.git(...ADD, library.root, "outer");
-    folder.git(...FROM_FOLDERS, "submodule", "update", "-q", "--init", "--recursive");
-    folder.commit();
+    using _inner = addNested(folder, library);
     let inner;
     const lead = await change(folder, ({ commit, worktree }) => {
       folder.write(`${inner = `${worktree}/outer/lib`}/lib.txt`, "mine\n");
@@ -146,23 +152,16 @@ for (const mode of ["worktree", "clone"]) {
 Deno.test("a submodule's commit that the user lacks comes from its remote, with the submodules in it", async () => {
   using folder = repository("true");
   using library = new TestProject({ "lib.txt": "one\n" }).commit();
-  using inner = addLibrary(library);
-  folder.git(...ADD, library.root, "outer");
-  folder.git(...FROM_FOLDERS, "submodule", "update", "-q", "--init", "--recursive");
-  folder.commit();
-  let checkout;
-  const lead = await change(folder, ({ commit, worktree }) => (checkout = worktree, commit(NOTES)));
-  await lead.lead("accept");
-  inner.write("lib.txt", "two\n");
-  inner.commit();
-  library.git("-C", "lib", "pull", "-q");
-  library.commit();
-  folder.git("switch", "-q", "--detach", "change/job");
-  folder.git("update-index", "--cacheinfo", `160000,${library.git("rev-parse", "HEAD")},outer`);
-  folder.git("commit", "-qm", "Upgrade");
-  folder.git("update-ref", "refs/remotes/mate/change/job", "HEAD");
-  folder.git("switch", "-q", "main");
-  await lead.start("quick-change");
+  using inner = addNested(folder, library);
+  const { checkout, resume } = await handBack(folder, () => {
+    inner.write("lib.txt", "two\n");
+    inner.commit();
+    library.git("-C", "lib", "pull", "-q");
+    library.commit();
+    folder.git("update-index", "--cacheinfo", `160000,${library.git("rev-parse", "HEAD")},outer`);
+    folder.git("commit", "-qm", "Upgrade");
+  });
+  await resume();
   equal(folder.read(`${checkout}/outer/lib/lib.txt`), "two\n");
   equal(folder.git("-C", checkout, "status", "--porcelain"), "");
 });

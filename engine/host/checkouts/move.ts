@@ -73,19 +73,7 @@ async function moveSubmodule(root: string, source: string, folder: string, chang
   const [theirs, ours] = [join(source, path), join(folder, path)];
   const head = gitEntryIn(ours) && await commitOf(root, ours, "HEAD");
   if (!head || head === to) return;
-  if (!to) {
-    const work = await workInSubmodule(root, ours);
-    if (work) {
-      const advice = "Save that work elsewhere, delete the folder, and try again";
-      throw new MaestroError(
-        "setup",
-        `The new commits remove the submodule ${ours}, which has ${work}`,
-        advice,
-      );
-    }
-    removeFolder(ours);
-    return Deno.mkdirSync(ours);
-  }
+  if (!to) return emptySubmodule(root, ours);
 
   const refusal = (cause: string, advice: string): MaestroError =>
     new MaestroError("setup", `Cannot move the submodule ${ours} to ${to.slice(0, 10)}: ${cause}`, advice);
@@ -102,6 +90,20 @@ async function moveSubmodule(root: string, source: string, folder: string, chang
     const { ok, stderr } = await tryGit(root, ours, ["checkout", "-q", "--detach", to, "--"]);
     if (!ok) throw refusal(stderr, "In that folder, run: git stash --include-untracked");
   });
+}
+
+/** Git removes a dropped submodule only if its folder is empty. */
+async function emptySubmodule(root: string, submodule: string): Promise<void> {
+  const work = await workInSubmodule(root, submodule);
+  if (work) {
+    throw new MaestroError(
+      "setup",
+      `The new commits remove the submodule ${submodule}, which has ${work}`,
+      "Save that work elsewhere, delete the folder, and try again",
+    );
+  }
+  removeFolder(submodule);
+  Deno.mkdirSync(submodule);
 }
 
 /** From the user's own copy, which needs no network or password, or else from the remote. */
